@@ -1,0 +1,47 @@
+export const DETECTIONS = [
+  "dangerous_command",
+  "secret_in_args",
+  "path_traversal",
+  "sql_injection",
+  "taint_leak",
+  "taint_unknown",
+  "secret_in_output",
+  "prompt_injection_marker",
+  "path_denied",
+  "command_denied",
+  "host_denied",
+  "sampling_leak",
+  "elicitation_phishing",
+  "tool_poisoning",
+  "tool_changed",
+  "scan_incomplete",
+  "stale_placeholder",
+  "unclassified_argument",
+] as const;
+
+export type Detection = (typeof DETECTIONS)[number];
+
+export interface Span {
+  readonly start: number;
+  readonly end: number;
+}
+
+/** The one thing that a finding is about. An exception's `when` is matched against it. */
+export type Subject =
+  | { readonly kind: "command"; readonly text: string; readonly words: readonly string[] }
+  | { readonly kind: "path" | "host" | "sql" | "text"; readonly text: string };
+
+/** Something a detector saw. What to do about it is the guard's decision. */
+export interface Finding {
+  readonly detection: Detection;
+  readonly rule: string;
+  /** One sentence, shown to the model and the user. It quotes nothing from the message. */
+  readonly why: string;
+  readonly argument?: string;
+  /** Raw text: the guard masks it before it is shown or logged. */
+  readonly subject?: Subject;
+  /** The part that `redact` would mask, and the whole string that it lies in. */
+  readonly span?: Span & { readonly text: string };
+  /** For a leak: where the value was read. */
+  readonly source?: { readonly label: string; readonly callId: string };
+}

@@ -1,0 +1,11 @@
+type AtLeastOne<T> = readonly [T, ...T[]];
+
+/** What every built-in rule states. The tests run its examples, and the rule reference is generated from it. */
+export interface Rule {
+  /** In snake case, and unique across all detections. */
+  readonly id: string;
+  /** One sentence on what was seen and why it matters. */
+  readonly why: string;
+  /** `{alnum:36}` and the like stand for random characters, so that the source holds nothing shaped like a key. */
+  readonly examples: { readonly match: AtLeastOne<string>; readonly pass: AtLeastOne<string> };
+}

@@ -1,0 +1,27 @@
+import { randomUUID } from "node:crypto";
+import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, join } from "node:path";
+
+/** A path inside the folder that holds everything the guard keeps. */
+export function statePath(...names: string[]): string {
+  return join(homedir(), ".agent-guard", ...names);
+}
+
+/** Gives undefined if the file does not exist. */
+export function readState<T>(file: string): T | undefined {
+  try {
+    return JSON.parse(readFileSync(file, "utf8"));
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === "ENOENT") return undefined;
+    throw new Error(`Cannot read ${file}: ${(error as Error).message}`);
+  }
+}
+
+/** Replaces the file in one step, so that no reader sees half of it. Only its owner can read it. */
+export function writeState(file: string, value: unknown): void {
+  mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+  const draft = `${file}.${randomUUID()}.tmp`;
+  writeFileSync(draft, `${JSON.stringify(value)}\n`, { mode: 0o600 });
+  renameSync(draft, file);
+}

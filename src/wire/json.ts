@@ -1,0 +1,87 @@
+import { randomUUID } from "node:crypto";
+
+export const MAX_DEPTH = 256;
+
+// Carries a number's text through JSON.parse and JSON.stringify as a string that no peer can guess.
+const MARK = `number-${randomUUID()}:`;
+const MARKED_NUMBER = new RegExp(`"${MARK}([^"]+)"`, "g");
+const NUMBER = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?/y;
+
+let wroteMark = false;
+
+/** A number that JavaScript would write differently, such as a 64-bit id or `1.0`. It keeps its text. */
+export class ExactNumber extends Number {
+  readonly #text: string;
+
+  constructor(text: string) {
+    super(text);
+    this.#text = text;
+  }
+
+  override toString(): string {
+    return this.#text;
+  }
+
+  toJSON(): string {
+    wroteMark = true;
+    return MARK + this.#text;
+  }
+}
+
+/** Like `JSON.parse`, but numbers keep their digits, and nesting past `MAX_DEPTH` throws a `RangeError`. */
+export function parseJson(text: string): unknown {
+  const marked = markInexactNumbers(text);
+  return marked === undefined ? JSON.parse(text) : reviveNumbers(JSON.parse(marked));
+}
+
+export function stringifyJson(value: unknown): string {
+  wroteMark = false;
+  const text = JSON.stringify(value);
+  return wroteMark ? text.replace(MARKED_NUMBER, "$1") : text;
+}
+
+/** Checks the depth before `JSON.parse` can spend memory on it. Gives undefined if every number is safe. */
+function markInexactNumbers(text: string): string | undefined {
+  let marked = "";
+  let copied = 0;
+  let depth = 0;
+  for (let at = 0; at < text.length; at++) {
+    const char = text[at] as string;
+    if (char === '"') at = closingQuote(text, at);
+    else if (char === "]" || char === "}") depth--;
+    else if (char === "[" || char === "{") {
+      if (++depth > MAX_DEPTH) throw new RangeError(`is nested more than ${MAX_DEPTH} levels deep`);
+    } else if (char === "-" || (char >= "0" && char <= "9")) {
+      NUMBER.lastIndex = at;
+      const number = NUMBER.exec(text)?.[0];
+      if (number === undefined) continue;
+      if (String(Number(number)) !== number) {
+        marked += `${text.slice(copied, at)}"${MARK}${number}"`;
+        copied = at + number.length;
+        // As a string it would be a legal key, which a number is not.
+        if (/^\s*:/.test(text.slice(copied))) throw new SyntaxError("A number cannot be a key");
+      }
+      at += number.length - 1;
+    }
+  }
+  return copied === 0 ? undefined : marked + text.slice(copied);
+}
+
+function closingQuote(text: string, opening: number): number {
+  for (let at = text.indexOf('"', opening + 1); at !== -1; at = text.indexOf('"', at + 1)) {
+    let backslashes = 0;
+    while (text[at - backslashes - 1] === "\\") backslashes++;
+    if (backslashes % 2 === 0) return at;
+  }
+  return text.length;
+}
+
+// Several times faster than a reviver given to JSON.parse.
+function reviveNumbers(value: unknown): unknown {
+  if (typeof value === "string") return value.startsWith(MARK) ? new ExactNumber(value.slice(MARK.length)) : value;
+  if (typeof value !== "object" || value === null) return value;
+  if (Array.isArray(value)) return value.map(reviveNumbers);
+  const members = value as Record<string, unknown>;
+  for (const key of Object.keys(members)) members[key] = reviveNumbers(members[key]);
+  return members;
+}

@@ -1,0 +1,58 @@
+export type JsonObject = Record<string, unknown>;
+
+/** An id too large for a JavaScript number arrives as an `ExactNumber`. */
+export type RequestId = string | number | object;
+
+export interface RpcError {
+  readonly code: number;
+  readonly message: string;
+  readonly data?: unknown;
+}
+
+/** How a request ended. */
+export type Reply = { readonly result: JsonObject } | { readonly error: RpcError };
+
+export interface Notification {
+  readonly jsonrpc: "2.0";
+  readonly method: string;
+  readonly params?: JsonObject | undefined;
+}
+
+export interface Request extends Notification {
+  readonly id: RequestId;
+}
+
+export type Response = { readonly jsonrpc: "2.0"; readonly id: RequestId | null } & Reply;
+
+export type Message = Request | Notification | Response;
+
+export const ErrorCode = {
+  parse: -32700,
+  invalidRequest: -32600,
+  methodNotFound: -32601,
+  invalidParams: -32602,
+  internal: -32603,
+  connectionClosed: -32000,
+  resourceNotFound: -32002,
+} as const;
+
+export function failure(code: number, message: string): { readonly error: RpcError } {
+  return { error: { code, message } };
+}
+
+export function isObject(value: unknown): value is JsonObject {
+  return typeof value === "object" && value !== null && Object.getPrototypeOf(value) === Object.prototype;
+}
+
+export function isMessage(value: unknown): value is Message {
+  if (!isObject(value) || value.jsonrpc !== "2.0") return false;
+  if (typeof value.method === "string") {
+    return (value.params === undefined || isObject(value.params)) && (!("id" in value) || isRequestId(value.id));
+  }
+  if (!isRequestId(value.id) && value.id !== null) return false;
+  return "error" in value ? isObject(value.error) && !("result" in value) : isObject(value.result);
+}
+
+export function isRequestId(value: unknown): value is RequestId {
+  return typeof value === "string" || typeof value === "number" || value instanceof Number;
+}

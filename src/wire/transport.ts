@@ -1,0 +1,32 @@
+import type { Message, RequestId } from "./message.js";
+
+/** Input that could not be taken as a message. */
+export interface Unreadable {
+  /** Completes "the message ...", as in "is not JSON". */
+  readonly reason: string;
+  /** Set when it can be told which request this was, or answered, so that only that one fails. */
+  readonly id?: RequestId | undefined;
+  readonly isRequest?: boolean;
+  /** The start of the input, unmasked. */
+  readonly excerpt: string;
+}
+
+export interface TransportEvents {
+  message(message: Message): void;
+  unreadable(input: Unreadable): void;
+  /** Called at most once. `reason` completes "the server ...", as in "exited with code 1". */
+  closed(reason: string): void;
+}
+
+/** One connection that carries JSON-RPC messages. It is not reused after it closes. */
+export interface Transport {
+  /** Never throws: a transport that cannot deliver a request answers it with an error, or closes. */
+  send(message: Message): void;
+  /** Settles when the other side has taken what was sent; undefined if it is keeping up. */
+  backlog(): Promise<void> | undefined;
+  /** Takes no more input until `ready` settles. */
+  pauseUntil(ready: Promise<void>): void;
+  close(): Promise<void>;
+}
+
+export type Connect = (events: TransportEvents) => Transport;
