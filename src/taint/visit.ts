@@ -1,0 +1,24 @@
+import type { ClassifiedCall } from "../classify/types.js";
+import type { TextScan } from "../detectors/text/types.js";
+
+/** One request to a server. Its result is learnt under the same visit. */
+export interface Visit {
+  readonly server: string;
+  /** The full `server__tool` name, or a method such as `resources/read`. */
+  readonly tool: string;
+  readonly callId: string;
+  readonly call: ClassifiedCall;
+  readonly args: unknown;
+  /** The resource that `resources/read` asks for. */
+  readonly uri?: string | undefined;
+}
+
+/** One string, or one long number, from a call's arguments or from its result. */
+export interface ScannedText {
+  readonly text: string;
+  /** The nearest object key, such as `oldText`. */
+  readonly key: string;
+  /** Where it stands, such as `edits[0].oldText`. */
+  readonly name: string;
+  readonly scan: TextScan;
+}
