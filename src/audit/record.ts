@@ -18,7 +18,8 @@ export type EventName =
   | "kill_switch_on"
   | "kill_switch_off"
   | "server_problem"
-  | "torn_line";
+  | "torn_line"
+  | "records_missing";
 
 export interface RecordedDetection {
   readonly type: string;
@@ -75,6 +76,8 @@ export interface AuditEntry {
 export interface AuditRecord extends AuditEntry {
   readonly v: typeof FORMAT_VERSION;
   readonly ts: string;
+  /** On the first record after a rotation, so that the start of a file can be told from a cut. */
+  readonly rotated?: true;
   readonly seq: number;
   readonly prev_hash: string;
   readonly hash: string;

@@ -1,0 +1,53 @@
+import { createHash, type Hash, hash as hashOnce } from "node:crypto";
+import { type AuditEntry, FORMAT_VERSION } from "./record.js";
+
+/** A place in the chain: a record's number and hash. Before the first record, `seq` is 0. */
+export interface Head {
+  readonly seq: number;
+  readonly hash: string;
+}
+
+/** The fields that end every chained line. */
+export interface Link extends Head {
+  readonly prevHash: string;
+  readonly rotated: boolean;
+}
+
+const LINK = /(,"rotated":true)?,"seq":(\d{1,15}),"prev_hash":"(.{64})","hash":"(.{64})"\}$/;
+const MAX_LINK_BYTES = 192;
+const UNHASHED_BYTES = ',"hash":""}'.length + 64;
+
+/** Makes the line that follows `head`. Its hash covers every byte before `,"hash":`. */
+export function seal(entry: AuditEntry, head: Head, rotated: boolean): Head & { readonly line: string } {
+  const seq = head.seq + 1;
+  const start = `{"v":${FORMAT_VERSION},"ts":"${new Date().toISOString()}"`;
+  const link = `${rotated ? ',"rotated":true' : ""},"seq":${seq},"prev_hash":"${head.hash}"`;
+  const hashed = `${start},${JSON.stringify(entry).slice(1, -1)}${link}`;
+  const hash = hashOnce("sha256", hashed);
+  return { seq, hash, line: `${hashed},"hash":"${hash}"}` };
+}
+
+/** Reads the end of a line without parsing the rest. Gives undefined if the line is not chained. */
+export function readLink(line: Buffer): Link | undefined {
+  const match = LINK.exec(line.toString("latin1", Math.max(0, line.length - MAX_LINK_BYTES)));
+  if (match === null) return undefined;
+  const [, rotated, seq, prevHash = "", hash = ""] = match;
+  return { seq: Number(seq), prevHash, hash, rotated: rotated !== undefined };
+}
+
+export function matchesHash(line: Buffer, link: Link): boolean {
+  return hashOnce("sha256", line.subarray(0, -UNHASHED_BYTES)) === link.hash;
+}
+
+/** The hash by which a record vouches for unchained lines before it: torn ones, or ones older than the chain. */
+export class LinesDigest {
+  readonly #hash: Hash = createHash("sha256");
+
+  add(line: Buffer): void {
+    this.#hash.update(line).update("\n");
+  }
+
+  hex(): string {
+    return this.#hash.copy().digest("hex");
+  }
+}

@@ -1,0 +1,135 @@
+import { Appender } from "./appender.js";
+import { realLogPath } from "./files.js";
+import { withLock } from "./lock.js";
+import type { AuditEntry, EventName } from "./record.js";
+import { TurnLost } from "./turn.js";
+
+const IDLE_CHECK_MS = 5000;
+
+interface Waiting {
+  readonly entry: AuditEntry;
+  resolve(): void;
+  reject(error: Error): void;
+}
+
+/** Appends to a log that other processes share. It touches nothing on disk before the first `append`. */
+export class AuditLog {
+  readonly #path: string;
+  readonly #maxBytes: number;
+  readonly #queue: Waiting[] = [];
+  #appender: Appender | undefined;
+  #draining: Promise<void> | undefined;
+  #idleCheck: NodeJS.Timeout | undefined;
+  #lastSeq = 0;
+
+  constructor(options: { path: string; maxBytes: number }) {
+    this.#path = options.path;
+    this.#maxBytes = options.maxBytes;
+  }
+
+  /** Resolves once the line is in the file. Lines are written in the order of the calls. */
+  append(entry: AuditEntry): Promise<void> {
+    return new Promise((resolve, reject) => {
+      this.#queue.push({ entry, resolve, reject });
+      if (this.#draining !== undefined) return;
+      this.#attempt(() => {
+        if (this.#appender?.isCurrent()) this.#writeQueue(this.#appender);
+      });
+      if (this.#queue.length > 0) this.#draining = this.#drain();
+    });
+  }
+
+  async close(): Promise<void> {
+    while (this.#draining !== undefined) await this.#draining;
+    this.#replaceAppender(undefined);
+  }
+
+  async #drain(): Promise<void> {
+    while (this.#queue.length > 0) {
+      await this.#writeUnderLock().catch((error) => this.#fail(error));
+    }
+    this.#draining = undefined;
+  }
+
+  async #writeUnderLock(): Promise<void> {
+    const path = realLogPath(this.#path);
+    await withLock(path, () => this.#attempt(() => this.#writeQueue(this.#takeTurn(path))));
+  }
+
+  #attempt(work: () => void): void {
+    try {
+      work();
+    } catch (error) {
+      if (!(error instanceof TurnLost)) this.#fail(error);
+    }
+  }
+
+  #takeTurn(path: string): Appender {
+    const appender = new Appender(path);
+    const { entry } = this.#queue[0] as Waiting;
+    if (this.#appender?.wasWrittenByAnother(entry)) this.#queue.shift()?.resolve();
+    this.#replaceAppender(appender);
+    this.#noteDamage(appender, entry);
+    return appender;
+  }
+
+  #noteDamage(appender: Appender, { session_id, parent_run_id }: AuditEntry): void {
+    const { head, torn } = appender.ending;
+    const note = (event: EventName, args_summary: string, details: Record<string, unknown>): void => {
+      const entry = { session_id, parent_run_id, ...EVENT, event, args_summary, details };
+      // No rotation: the note belongs right after what it describes.
+      appender.append(entry, Number.POSITIVE_INFINITY);
+    };
+    if (torn) note("torn_line", "The line before this one was cut short, by a crash or a full disk", torn);
+    if (head.seq < this.#lastSeq) {
+      const summary = `The log was deleted or cut while in use: it had reached record ${this.#lastSeq}`;
+      note("records_missing", summary, { expected_seq: this.#lastSeq, found_seq: head.seq });
+    }
+    this.#lastSeq = appender.ending.head.seq;
+  }
+
+  #writeQueue(appender: Appender): void {
+    for (let next = this.#queue[0]; next !== undefined; next = this.#queue[0]) {
+      appender.append(next.entry, this.#maxBytes);
+      this.#lastSeq = appender.ending.head.seq;
+      this.#queue.shift();
+      next.resolve();
+    }
+  }
+
+  #fail(cause: unknown): void {
+    const error = new Error(`Cannot write the audit log ${this.#path}: ${(cause as Error).message}`, { cause });
+    this.#queue.shift()?.reject(error);
+    this.#replaceAppender(undefined);
+  }
+
+  #replaceAppender(appender: Appender | undefined): void {
+    const old = this.#appender;
+    this.#appender = appender;
+    old?.close();
+    clearInterval(this.#idleCheck);
+    if (appender !== undefined) this.#idleCheck = setInterval(() => this.#letGoIfOvertaken(), IDLE_CHECK_MS).unref();
+  }
+
+  // An idle proxy must not keep a rotated file open: its space would not be freed, and Windows could not replace it.
+  #letGoIfOvertaken(): void {
+    if (this.#draining !== undefined) return;
+    this.#attempt(() => {
+      if (!this.#appender?.isCurrent()) this.#replaceAppender(undefined);
+    });
+  }
+}
+
+const EVENT = {
+  call_id: null,
+  phase: "event",
+  server: "",
+  tool: "",
+  targets: {},
+  detections: [],
+  verdict: "warned",
+  risk_score: "medium",
+  scan_skipped: null,
+  result_hash: null,
+  duration_ms: null,
+} as const;
