@@ -30,12 +30,11 @@ export class AuditLog {
   /** Resolves once the line is in the file. Lines are written in the order of the calls. */
   append(entry: AuditEntry): Promise<void> {
     return new Promise((resolve, reject) => {
-      this.#queue.push({ entry, resolve, reject });
-      if (this.#draining !== undefined) return;
+      if (this.#queue.push({ entry, resolve, reject }) > 1) return;
       this.#attempt(() => {
         if (this.#appender?.isCurrent()) this.#writeQueue(this.#appender);
       });
-      if (this.#queue.length > 0) this.#draining = this.#drain();
+      if (this.#queue.length > 0) this.#draining ??= this.#drain();
     });
   }
 
