@@ -4,6 +4,23 @@ export const text = z.string().check(z.minLength(1));
 export const count = z.int().check(z.gte(1));
 export const seconds = z.number().check(z.gt(0), z.lte(86_400));
 
+/** One of a few words, in any letter case. */
+export function oneOf<const Words extends readonly [string, ...string[]]>(words: Words) {
+  return z.pipe(
+    z.transform((value) => (typeof value === "string" ? value.toLowerCase() : value)),
+    z.enum(words),
+  );
+}
+
+/** Takes YAML 1.1's `yes`, `no`, `on` and `off` too, as Python's parser does. */
+export function flag(fallback: boolean) {
+  const read = (value: unknown): unknown =>
+    typeof value === "string" && /^(?:true|yes|on|false|no|off)$/i.test(value)
+      ? /^(?:true|yes|on)$/i.test(value)
+      : value;
+  return z._default(z.pipe(z.transform(read), z.boolean()), fallback);
+}
+
 export function list<Item extends z.ZodMiniType>(item: Item, fallback: z.output<Item>[] = []) {
   return z._default(z.array(item), () => [...fallback]);
 }

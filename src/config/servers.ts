@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { described, list, seconds, text } from "./fields.js";
+import { described, flag, list, oneOf, seconds, section, text } from "./fields.js";
 
 // YAML reads `PORT: 3000` as a number, but a process or a header can only receive text.
 const launchValue = z.pipe(z.union([z.string(), z.number(), z.boolean()]), z.transform(String));
@@ -11,14 +11,11 @@ const commonKeys = {
     "Goes in front of the server's tools: name__tool.",
   ),
   tools: described(
-    z.prefault(z.strictObject({ include: z.optional(z.array(text)), exclude: list(text) }), {}),
+    section({ include: z.optional(z.array(text)), exclude: list(text) }),
     "Which tools to expose, by the server's own names. Hidden tools cannot be called.",
   ),
-  prefix: described(z._default(z.boolean(), true), "False exposes the server's own names."),
-  roots: described(
-    z._default(z.boolean(), false),
-    "True relays the client's roots, which can widen what the server may touch.",
-  ),
+  prefix: described(flag(true), "False exposes the server's own names."),
+  roots: described(flag(false), "True relays the client's roots, which can widen what the server may touch."),
   startup_timeout_seconds: described(z.optional(seconds), "Overrides limits.startup_timeout_seconds for this server."),
 };
 
@@ -37,8 +34,8 @@ export const remoteServerSchema = z.strictObject({
   ...commonKeys,
   url: described(text, "The server's MCP endpoint."),
   headers: described(launchValues, "Sent with every request to the server's own origin."),
-  transport: described(z._default(z.enum(["auto", "http", "sse"]), "auto"), "auto tries Streamable HTTP, then SSE."),
-  allow_http: described(z._default(z.boolean(), false), "True permits plain http: to a host other than loopback."),
+  transport: described(z._default(oneOf(["auto", "http", "sse"]), "auto"), "auto tries Streamable HTTP, then SSE."),
+  allow_http: described(flag(false), "True permits plain http: to a host other than loopback."),
   oauth: described(
     z.optional(
       z.strictObject({

@@ -1,0 +1,37 @@
+import type { Detection } from "../detectors/finding.js";
+
+/** From the mildest to the strictest. */
+export const ACTIONS = ["allow", "redact", "warn", "ask", "block"] as const;
+
+export type Action = (typeof ACTIONS)[number];
+
+/** `unclassified_argument` has no entry, because the key `unclassified_arguments` turns it on and off. */
+export const DEFAULT_ACTIONS = {
+  dangerous_command: "block",
+  secret_in_args: "block",
+  path_traversal: "warn",
+  sql_injection: "warn",
+  taint_leak: "block",
+  taint_unknown: "warn",
+  secret_in_output: "redact",
+  prompt_injection_marker: "warn",
+  path_denied: "block",
+  command_denied: "block",
+  host_denied: "block",
+  sampling_leak: "block",
+  elicitation_phishing: "block",
+  tool_poisoning: "block",
+  tool_changed: "warn",
+  scan_incomplete: "warn",
+  stale_placeholder: "block",
+} as const satisfies Record<Exclude<Detection, "unclassified_argument">, Action>;
+
+/** The detections whose findings have a span, which `redact` needs. */
+export const MASKABLE: readonly string[] = [
+  "secret_in_args",
+  "secret_in_output",
+  "taint_leak",
+  "sampling_leak",
+  "prompt_injection_marker",
+  "tool_poisoning",
+] satisfies Detection[];

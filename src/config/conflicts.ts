@@ -1,0 +1,57 @@
+import { builtInRuleIds } from "../detectors/catalogue.js";
+import { MASKABLE } from "./actions.js";
+import type { Mistake } from "./mistakes.js";
+import { didYouMean } from "./suggest.js";
+
+type Fields = Record<string, unknown>;
+
+/** Mistakes that lie between keys. It takes the unchecked input, so that they are reported along with all others. */
+export function findConflicts(input: unknown): Mistake[] {
+  const { servers, actions, exceptions, patterns } = fields(input);
+  const userRules = [...entries(fields(patterns).secrets), ...entries(fields(patterns).injection)];
+  return [
+    ...repeatedNames(entries(servers)),
+    ...Object.entries(fields(actions)).flatMap(([detection, action]) =>
+      unmaskable(detection, action, ["actions", detection]),
+    ),
+    ...entries(exceptions).flatMap((exception, index) =>
+      exceptionConflicts(exception, ["exceptions", index], userRules),
+    ),
+  ];
+}
+
+function repeatedNames(servers: readonly Fields[]): Mistake[] {
+  const names = servers.map((server) => server.name);
+  return names.flatMap((name, index) =>
+    name === undefined || names.indexOf(name) === index
+      ? []
+      : [{ path: ["servers", index, "name"], message: `repeats "${name}". Each server needs a name of its own.` }],
+  );
+}
+
+function unmaskable(detection: unknown, action: unknown, path: Mistake["path"]): Mistake[] {
+  if (String(action).toLowerCase() !== "redact" || MASKABLE.includes(String(detection).toLowerCase())) return [];
+  return [{ path, message: `cannot be redact, which needs a detection with text to mask: ${MASKABLE.join(", ")}.` }];
+}
+
+function exceptionConflicts(exception: Fields, path: Mistake["path"], userRules: readonly Fields[]): Mistake[] {
+  const { tool, detection, rule, when, action } = exception;
+  const mistakes = unmaskable(detection, action, [...path, "action"]);
+  if ((tool ?? detection ?? rule ?? when) === undefined) {
+    mistakes.push({ path, message: "would match everything. Give it a tool, detection, rule or when." });
+  }
+  if (typeof rule === "string") {
+    const known = [...builtInRuleIds(), ...userRules.map((userRule) => String(userRule.id))];
+    if (!known.includes(rule))
+      mistakes.push({ path: [...path, "rule"], message: `is not a known rule.${didYouMean(rule, known)}` });
+  }
+  return mistakes;
+}
+
+function fields(value: unknown): Fields {
+  return typeof value === "object" && value !== null ? (value as Fields) : {};
+}
+
+function entries(value: unknown): Fields[] {
+  return Array.isArray(value) ? value.map(fields) : [];
+}

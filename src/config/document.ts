@@ -1,0 +1,64 @@
+import {
+  type Document,
+  isCollection,
+  isMap,
+  isNode,
+  isPair,
+  isScalar,
+  LineCounter,
+  type Node,
+  parseDocument,
+  visit,
+} from "yaml";
+
+/** A config file's YAML, with the line of each key. */
+export interface ConfigDocument {
+  readonly syntaxErrors: readonly { readonly line: number; readonly message: string }[];
+  value(): unknown;
+  /** The line of the key at `path`, or of its nearest parent if it is missing. */
+  lineOf(path: readonly PropertyKey[]): number;
+}
+
+const TEXT_ONLY_KEYS = new Set(["name", "command", "env", "headers", "client_id", "client_secret"]);
+
+export function readDocument(text: string): ConfigDocument {
+  const lineCounter = new LineCounter();
+  const document = parseDocument(text, { lineCounter, merge: true, prettyErrors: false, logLevel: "error" });
+  const lineAt = (offset: number): number => lineCounter.linePos(offset).line;
+  const syntaxErrors = document.errors.map((error) => ({ line: lineAt(error.pos[0]), message: error.message }));
+
+  visit(document, {
+    Alias(_, alias) {
+      if (alias.resolve(document)) return;
+      const message = `*${alias.source} reads as a YAML alias. Put a pattern that starts with * in quotes`;
+      syntaxErrors.push({ line: lineAt(alias.range?.[0] ?? 0), message });
+    },
+    Scalar(role, scalar, parents) {
+      if (role === "key") return;
+      const keys = parents.flatMap((parent) => (isPair(parent) ? [String(parent.key)] : []));
+      // A launch value reaches the server as it was typed: 1.10 is not 1.1, nor 007 a 7.
+      if (
+        keys[0] === "servers" &&
+        keys.some((key) => TEXT_ONLY_KEYS.has(key)) &&
+        (scalar.value !== null || role !== "value" || keys.length > 2)
+      ) {
+        scalar.value = scalar.source;
+      } else if (scalar.value === null && role === "value") {
+        // A key whose entries are all commented out counts as absent.
+        scalar.value = undefined;
+      }
+    },
+  });
+
+  return { syntaxErrors, value: () => document.toJS() ?? {}, lineOf: (path) => lineAt(offsetOf(document, path)) };
+}
+
+function offsetOf(document: Document, path: readonly PropertyKey[]): number {
+  if (path.length === 0) return 0;
+  const parent = document.getIn(path.slice(0, -1), true);
+  const last = path.at(-1);
+  let node: unknown;
+  if (isMap(parent)) node = parent.items.find((pair) => isScalar(pair.key) && String(pair.key.value) === last)?.key;
+  else if (isCollection(parent)) node = parent.get(last, true);
+  return (isNode(node) ? (node as Node).range?.[0] : undefined) ?? offsetOf(document, path.slice(0, -1));
+}

@@ -1,0 +1,58 @@
+import { statSync } from "node:fs";
+import { isDeepStrictEqual } from "node:util";
+import { loadConfig } from "./load.js";
+import type { Config } from "./schema.js";
+
+const NEEDS_RESTART = ["servers", "audit"] as const;
+
+export type ConfigChange =
+  | { readonly kind: "applied"; readonly needsRestart: readonly string[] }
+  | { readonly kind: "rejected"; readonly reason: string };
+
+/** The last good config, kept in step with its file. */
+export class LiveConfig {
+  #current: Config;
+  #stamp: string;
+
+  constructor(file: string) {
+    this.#stamp = stampOf(file);
+    this.#current = loadConfig(file);
+  }
+
+  get current(): Config {
+    return this.#current;
+  }
+
+  /** Costs one `stat`, so it can run before every call. Unlike a watcher, it cannot miss or trail an edit. */
+  refresh(): ConfigChange | undefined {
+    const stamp = stampOf(this.#current.file);
+    if (stamp === this.#stamp) return undefined;
+    this.#stamp = stamp;
+    // An editor that is saving removes or empties the file for a moment.
+    if (stamp === "") return undefined;
+    try {
+      return this.#apply(loadConfig(this.#current.file));
+    } catch (error) {
+      return { kind: "rejected", reason: (error as Error).message };
+    }
+  }
+
+  #apply(edited: Config): ConfigChange | undefined {
+    const running = this.#current;
+    if (edited.hash === running.hash) return undefined;
+    this.#current = { ...edited, servers: running.servers, audit: running.audit };
+    return {
+      kind: "applied",
+      needsRestart: NEEDS_RESTART.filter((key) => !isDeepStrictEqual(edited[key], running[key])),
+    };
+  }
+}
+
+function stampOf(file: string): string {
+  try {
+    const { ino, size, ctimeMs, mtimeMs } = statSync(file);
+    return size === 0 ? "" : `${ino} ${size} ${ctimeMs} ${mtimeMs}`;
+  } catch {
+    return "";
+  }
+}

@@ -1,0 +1,71 @@
+import { createHash } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, resolve } from "node:path";
+import { findConflicts } from "./conflicts.js";
+import { readDocument } from "./document.js";
+import { explainIssue } from "./mistakes.js";
+import { type Config, configSchema } from "./schema.js";
+
+export const DEFAULT_CONFIG_FILE = "agent-guard.yaml";
+
+/** Its message has one line for each mistake, and is ready to print. */
+export class ConfigError extends Error {
+  override readonly name = "ConfigError";
+}
+
+export function loadConfig(file: string): Config {
+  return parseConfig(readConfigText(file), file);
+}
+
+export function readConfigText(file: string): string {
+  let text: string;
+  try {
+    text = readFileSync(file, "utf8");
+  } catch (error) {
+    const { code, message } = error as NodeJS.ErrnoException;
+    if (code !== "ENOENT") throw new ConfigError(`Cannot read the config ${resolve(file)}: ${message}`);
+    throw new ConfigError(
+      `There is no config at ${resolve(file)}. Name one with --config, or make one with agent-guard init.`,
+    );
+  }
+  if (text.includes("\0")) throw new ConfigError(`${file}: is not UTF-8 text. Save it as UTF-8.`);
+  return text;
+}
+
+/** `file` names the text in messages, and is what relative paths are resolved against. */
+export function parseConfig(text: string, file: string): Config {
+  const document = readDocument(text);
+  const [syntaxError] = document.syntaxErrors;
+  // Later syntax errors are mostly echoes of the first.
+  if (syntaxError) throw new ConfigError(`${file}:${syntaxError.line}: ${syntaxError.message}.`);
+
+  const input = document.value();
+  const parsed = configSchema.safeParse(input, { reportInput: true });
+  const mistakes = [...(parsed.error?.issues.flatMap((issue) => explainIssue(issue)) ?? []), ...findConflicts(input)];
+  if (!parsed.success || mistakes.length > 0) {
+    const lines = mistakes
+      .map((mistake) => ({ ...mistake, line: document.lineOf(mistake.path) }))
+      .sort((a, b) => a.line - b.line)
+      .map(({ line, path, message }) => `${file}:${line}: ${keyName(path)} ${message}`);
+    throw new ConfigError(lines.join("\n"));
+  }
+
+  const settings = parsed.data;
+  return {
+    ...settings,
+    audit: { ...settings.audit, path: resolveBeside(file, settings.audit.path) },
+    file: resolve(file),
+    hash: createHash("sha256").update(text).digest("hex"),
+  };
+}
+
+/** Resolves a path written in the config: `~` is the home folder, and a relative path starts at the config's folder. */
+export function resolveBeside(configFile: string, path: string): string {
+  return resolve(dirname(configFile), path.replace(/^~(?=$|[\\/])/, homedir));
+}
+
+function keyName(path: readonly PropertyKey[]): string {
+  const name = path.map((step) => (typeof step === "number" ? `[${step}]` : `.${String(step)}`)).join("");
+  return name.replace(/^\./, "") || "the config";
+}

@@ -1,0 +1,111 @@
+import * as z from "zod/mini";
+import { DETECTIONS } from "../detectors/finding.js";
+import { compileUserPattern } from "../detectors/user-pattern.js";
+import { ACTIONS, type Action, DEFAULT_ACTIONS } from "./actions.js";
+import { count, described, flag, list, oneOf, seconds, section, text } from "./fields.js";
+import { localServerSchema, remoteServerSchema } from "./servers.js";
+
+const MIB = 1024 * 1024;
+
+const action = oneOf(ACTIONS);
+
+const regex = text.check((context) => {
+  try {
+    compileUserPattern(context.value);
+  } catch (error) {
+    const message = `is not a regular expression in RE2 syntax (${(error as Error).message})`;
+    context.issues.push({ code: "custom", input: context.value, message });
+  }
+});
+
+const userRule = z.strictObject({
+  id: z.string().check(z.regex(/^[\w-]{1,64}$/, "must be 1 to 64 letters, digits, _ or -")),
+  regex,
+});
+
+const actions = section(
+  Object.fromEntries(
+    Object.entries(DEFAULT_ACTIONS).map(([name, fallback]) => [name, z._default(action, fallback)]),
+  ) as Record<keyof typeof DEFAULT_ACTIONS, z.ZodMiniType<Action>>,
+);
+
+const exception = z.strictObject({
+  tool: described(z.optional(text), "A pattern for the full server__tool name."),
+  detection: z.optional(oneOf(DETECTIONS)),
+  rule: described(z.optional(text), "A rule id."),
+  when: described(z.optional(text), "A pattern for the command, path or host that the finding is about."),
+  action,
+});
+
+const policy = section({
+  paths: described(
+    section({ deny: list(text), allow: z.optional(z.array(text)) }),
+    "deny adds to the built-in list and wins over allow. allow binds path arguments only.",
+  ),
+  commands: described(section({ deny: list(regex) }), "Tried on the whole line and on each parsed command."),
+  hosts: described(section({ deny: list(text), allow: z.optional(z.array(text)) }), "No allow list means any host."),
+});
+
+const taint = section({
+  sensitive_sources: described(
+    section({
+      files: list(text, [".env", ".env.*", "*secret*", "*credentials*", "id_rsa*"]),
+      db_tables: list(text),
+      uris: list(text, ["*.env", "*secret*", "*credential*", "*id_rsa*", "vault:*"]),
+      tools: list(text),
+    }),
+    "Distinctive values read from these are remembered. A list replaces its default.",
+  ),
+  external_sinks: described(
+    section({ tools: list(text, ["http__*", "email__*", "slack__*", "*send*", "*post*"]) }),
+    "Tools that a remembered value must not reach. A list replaces its default.",
+  ),
+});
+
+const limits = section({
+  // Past this, a message no longer fits in a JavaScript string.
+  max_message_bytes: described(
+    z._default(count.check(z.lte(500 * MIB)), 64 * MIB),
+    "A larger message fails its own call.",
+  ),
+  max_scan_bytes: described(z._default(count, 64 * MIB), "The rest of a longer result raises scan_incomplete."),
+  max_taint_value_bytes: described(z._default(count, 512), "The longest value that is remembered whole."),
+  max_taint_entries: described(z._default(count, 10_000), "Past this, the oldest remembered value is dropped."),
+  ask_timeout_seconds: described(z._default(seconds, 50), "A question with no answer by then is a block."),
+  startup_timeout_seconds: described(z._default(seconds, 8), "How long a list waits for a server to start."),
+  max_tool_name_length: described(
+    z._default(z.int().check(z.gte(20), z.lte(128)), 46),
+    "Longer names are shortened. Clients allow 64 characters, their own prefix included.",
+  ),
+});
+
+export const configSchema = z.strictObject({
+  servers: described(z.array(z.union([localServerSchema, remoteServerSchema])), "The MCP servers to guard."),
+  mode: described(z._default(oneOf(["enforce", "audit-only"]), "enforce"), "audit-only stops and rewrites nothing."),
+  actions: described(actions, "What to do about each detection."),
+  exceptions: described(list(exception), "The first entry that matches a finding decides its action."),
+  policy,
+  unclassified_arguments: described(
+    z._default(oneOf(["allow", "deny"]), "allow"),
+    "deny refuses a call with a string argument of unknown kind.",
+  ),
+  patterns: described(section({ secrets: list(userRule), injection: list(userRule) }), "Your own rules."),
+  taint,
+  limits,
+  audit: section({
+    path: described(z._default(text, "~/.agent-guard/audit.log"), "Relative to this file."),
+    max_bytes: described(z._default(count, 50 * MIB), "The size at which the log moves to audit.log.1."),
+  }),
+  kill_switch: described(flag(false), "True refuses every call, in any mode."),
+});
+
+export type Settings = z.output<typeof configSchema>;
+
+export type Exception = Settings["exceptions"][number];
+
+export interface Config extends Settings {
+  /** The absolute path of the config file. */
+  readonly file: string;
+  /** The SHA-256 of its text. */
+  readonly hash: string;
+}
