@@ -1,0 +1,78 @@
+import { parseJson } from "./json.js";
+import { isMessage } from "./message.js";
+import { Outline } from "./outline.js";
+import type { TransportEvents } from "./transport.js";
+
+const NEWLINE = 0x0a;
+const EXCERPT_BYTES = 4096;
+
+type Receiver = Pick<TransportEvents, "message" | "unreadable">;
+
+/** Turns chunks of bytes into messages, one a line. Time is linear in the input, and memory is capped by `maxBytes`. */
+export class MessageReader {
+  readonly #receiver: Receiver;
+  readonly #maxBytes: () => number;
+  #pieces: Buffer[] = [];
+  #size = 0;
+  /** Set once the current line is too long to keep. */
+  #overflow: Outline | undefined;
+
+  constructor(receiver: Receiver, maxBytes: () => number) {
+    this.#receiver = receiver;
+    this.#maxBytes = maxBytes;
+  }
+
+  push(chunk: Buffer): void {
+    let start = 0;
+    for (let end = chunk.indexOf(NEWLINE); end !== -1; end = chunk.indexOf(NEWLINE, start)) {
+      this.#collect(chunk.subarray(start, end));
+      this.endLine();
+      start = end + 1;
+      if (start === chunk.length) return;
+    }
+    this.#collect(chunk.subarray(start));
+  }
+
+  /** Also called at the end of input, where a last line may lack its newline. */
+  endLine(): void {
+    const [pieces, size, overflow] = [this.#pieces, this.#size, this.#overflow];
+    this.#pieces = [];
+    this.#size = 0;
+    this.#overflow = undefined;
+    if (overflow) {
+      const reason = `is ${size} bytes long, over the limit of ${this.#maxBytes()} (limits.max_message_bytes)`;
+      this.#receiver.unreadable({ reason, excerpt: "", ...overflow.identify() });
+    } else {
+      this.#read(pieces.length === 1 ? (pieces[0] as Buffer) : Buffer.concat(pieces, size));
+    }
+  }
+
+  #collect(piece: Buffer): void {
+    this.#size += piece.length;
+    this.#pieces.push(piece);
+    if (this.#size <= this.#maxBytes() && !this.#overflow) return;
+    this.#overflow ??= new Outline();
+    for (const held of this.#pieces.splice(0)) this.#overflow.add(held);
+  }
+
+  #read(line: Buffer): void {
+    // Whole lines are decoded, so a character split across chunks survives. Trimming drops a BOM and a CR.
+    const text = line.toString().trim();
+    if (text === "") return;
+    let value: unknown;
+    try {
+      value = parseJson(text);
+    } catch (error) {
+      this.#refuse(line, error instanceof RangeError ? error.message : "is not JSON");
+      return;
+    }
+    if (isMessage(value)) this.#receiver.message(value);
+    else this.#refuse(line, Array.isArray(value) ? "is a batch, which is not supported" : "is not JSON-RPC 2.0");
+  }
+
+  #refuse(line: Buffer, reason: string): void {
+    const outline = new Outline();
+    outline.add(line);
+    this.#receiver.unreadable({ reason, excerpt: line.toString("utf8", 0, EXCERPT_BYTES), ...outline.identify() });
+  }
+}

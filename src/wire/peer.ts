@@ -1,0 +1,155 @@
+import { Cancellation } from "./cancellation.js";
+import {
+  ErrorCode,
+  failure,
+  isObject,
+  type JsonObject,
+  type Message,
+  type Reply,
+  type Request,
+  type RequestId,
+} from "./message.js";
+import type { Connect, Transport, Unreadable } from "./transport.js";
+
+/** A request from the other side that has not been answered yet. */
+export interface Incoming {
+  readonly method: string;
+  readonly params: JsonObject;
+  readonly cancellation: Cancellation;
+  /** Reports progress under the sender's own token. Absent if the sender asked for none. */
+  readonly progress: ((params: JsonObject) => void) | undefined;
+}
+
+export interface RequestOptions {
+  readonly cancellation?: Cancellation;
+  readonly onProgress?: ((params: JsonObject) => void) | undefined;
+}
+
+export interface PeerHandlers {
+  /** Begins a sentence about the other side, as in `The client` or `Server "fs"`. */
+  readonly name: string;
+  request(request: Incoming): Promise<Reply> | Reply;
+  notification(method: string, params: JsonObject): void;
+  /** Input that belongs to no request. */
+  noise(input: Unreadable): void;
+  closed(reason: string): void;
+  /** Rewrites the reason for a cancellation, which is free text on its way out. */
+  screen(reason: string): string;
+}
+
+interface Outgoing extends RequestOptions {
+  settle(reply: Reply): void;
+}
+
+/**
+ * One end of a JSON-RPC conversation. It mints its own ids and progress tokens, so the other side can
+ * answer, cancel or report on only what passed between these two. It sets no timeouts.
+ */
+export class Peer {
+  readonly transport: Transport;
+  readonly #handlers: PeerHandlers;
+  readonly #outgoing = new Map<unknown, Outgoing>();
+  readonly #incoming = new Map<unknown, Cancellation>();
+  #nextId = 0;
+  #closedReply: Reply | undefined;
+
+  constructor(connect: Connect, handlers: PeerHandlers) {
+    this.#handlers = handlers;
+    this.transport = connect({
+      message: (message) => this.#receive(message),
+      unreadable: (input) => this.#receiveUnreadable(input),
+      closed: (reason) => this.#close(reason),
+    });
+  }
+
+  get isAnswering(): boolean {
+    return this.#incoming.size > 0;
+  }
+
+  /** Never rejects: a cancelled request or a closed connection gives an error reply. */
+  request(method: string, params: JsonObject | undefined, options: RequestOptions = {}): Promise<Reply> {
+    const { cancellation, onProgress } = options;
+    if (this.#closedReply) return Promise.resolve(this.#closedReply);
+    if (cancellation?.reason !== undefined) return Promise.resolve(CANCELLED);
+    // Starts at 1, because some peers take an id of 0 for none and then ignore its cancellation.
+    const id = ++this.#nextId;
+    return new Promise((settle) => {
+      this.#outgoing.set(id, { settle, onProgress });
+      const tokened = onProgress
+        ? { ...params, _meta: { ...(params?._meta as JsonObject), progressToken: id } }
+        : params;
+      this.transport.send({ jsonrpc: "2.0", id, method, params: tokened });
+      cancellation?.onCancel((reason) => {
+        if (!this.#settle(id, CANCELLED)) return;
+        this.notify("notifications/cancelled", { requestId: id, reason: this.#handlers.screen(reason) || undefined });
+      });
+    });
+  }
+
+  notify(method: string, params?: JsonObject): void {
+    this.transport.send({ jsonrpc: "2.0", method, params });
+  }
+
+  #receive(message: Message): void {
+    if (!("method" in message)) {
+      this.#settle(message.id, "error" in message ? { error: message.error } : { result: message.result });
+      return;
+    }
+    const params = message.params ?? {};
+    if ("id" in message) void this.#answer(message, params);
+    else if (message.method === "notifications/progress")
+      this.#outgoing.get(keyOf(params.progressToken))?.onProgress?.(params);
+    else if (message.method === "notifications/cancelled")
+      this.#incoming.get(keyOf(params.requestId))?.cancel(typeof params.reason === "string" ? params.reason : "");
+    else this.#handlers.notification(message.method, params);
+  }
+
+  async #answer({ id, method }: Request, params: JsonObject): Promise<void> {
+    const cancellation = new Cancellation();
+    const progressToken = isObject(params._meta) ? params._meta.progressToken : undefined;
+    const progress =
+      progressToken === undefined
+        ? undefined
+        : (update: JsonObject) => this.notify("notifications/progress", { ...update, progressToken });
+    let reply: Reply;
+    this.#incoming.set(keyOf(id), cancellation);
+    try {
+      reply = await this.#handlers.request({ method, params, cancellation, progress });
+    } catch (error) {
+      reply = failure(ErrorCode.internal, (error as Error).message);
+    }
+    this.#incoming.delete(keyOf(id));
+    if (cancellation.reason === undefined) this.transport.send({ jsonrpc: "2.0", id, ...reply });
+  }
+
+  #receiveUnreadable(input: Unreadable): void {
+    const { id, isRequest, reason } = input;
+    if (id !== undefined && isRequest) {
+      this.transport.send({ jsonrpc: "2.0", id, ...failure(ErrorCode.invalidRequest, `The request ${reason}.`) });
+    } else if (!this.#settle(id, failure(ErrorCode.internal, `${this.#handlers.name} sent a reply that ${reason}.`))) {
+      this.#handlers.noise(input);
+    }
+  }
+
+  #settle(id: RequestId | null | undefined, reply: Reply): boolean {
+    const key = keyOf(id);
+    this.#outgoing.get(key)?.settle(reply);
+    return this.#outgoing.delete(key);
+  }
+
+  #close(reason: string): void {
+    const reply = failure(ErrorCode.internal, `No answer: ${this.#handlers.name} ${reason}`);
+    this.#closedReply = reply;
+    for (const id of this.#outgoing.keys()) this.#settle(id as RequestId, reply);
+    for (const cancellation of this.#incoming.values()) cancellation.cancel("The connection closed.");
+    this.#handlers.closed(reason);
+  }
+}
+
+const CANCELLED: Reply = failure(ErrorCode.internal, "The request was cancelled.");
+
+/** Exact numbers are objects, which a Map would tell apart by identity. */
+function keyOf(id: unknown): unknown {
+  if (!(id instanceof Number)) return id;
+  return Number.isSafeInteger(id.valueOf()) ? id.valueOf() : `\0${id}`;
+}

@@ -1,0 +1,62 @@
+import type { Readable, Writable } from "node:stream";
+import { MessageReader } from "./framing.js";
+import { stringifyJson } from "./json.js";
+import { ErrorCode, failure, type Message } from "./message.js";
+import type { Transport, TransportEvents } from "./transport.js";
+
+/** Past this much unsent output, whoever feeds the stream is asked to wait. */
+const BACKLOG_BYTES = 1024 * 1024;
+/** Past this much, the other side has stopped reading, and further messages are not kept for it. */
+const STALLED_BYTES = 128 * 1024 * 1024;
+
+export interface Streams {
+  readonly input: Readable;
+  readonly output: Writable;
+  close(): Promise<void>;
+}
+
+/** Newline-delimited JSON-RPC over a pair of streams. Their owner decides when the connection has closed. */
+export class StreamTransport implements Transport {
+  readonly close: () => Promise<void>;
+  readonly #input: Readable;
+  readonly #output: Writable;
+  readonly #events: TransportEvents;
+  #drained: Promise<void> | undefined;
+
+  constructor({ input, output, close }: Streams, events: TransportEvents, maxBytes: () => number) {
+    this.close = close;
+    this.#input = input;
+    this.#output = output;
+    this.#events = events;
+    const reader = new MessageReader(events, maxBytes);
+    input.on("data", (chunk: Buffer) => reader.push(chunk));
+    input.on("end", () => reader.endLine());
+  }
+
+  send(message: Message): void {
+    if (this.#output.writableLength < STALLED_BYTES) {
+      this.#output.write(`${stringifyJson(message)}\n`);
+    } else if ("method" in message && "id" in message) {
+      const reply = failure(ErrorCode.internal, "The request was not sent, because its receiver has stopped reading.");
+      this.#events.message({ jsonrpc: "2.0", id: message.id, ...reply });
+    }
+  }
+
+  backlog(): Promise<void> | undefined {
+    if (this.#output.writableLength < BACKLOG_BYTES) return undefined;
+    this.#drained ??= new Promise((resolve) => {
+      // An empty write completes after those before it, and also if the stream breaks.
+      this.#output.write("", () => {
+        this.#drained = undefined;
+        resolve();
+      });
+    });
+    return this.#drained;
+  }
+
+  pauseUntil(ready: Promise<void>): void {
+    if (this.#input.isPaused()) return;
+    this.#input.pause();
+    void ready.then(() => this.#input.resume());
+  }
+}
