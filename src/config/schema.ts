@@ -23,11 +23,10 @@ const userRule = z.strictObject({
   regex,
 });
 
-const actions = section(
-  Object.fromEntries(
-    Object.entries(DEFAULT_ACTIONS).map(([name, fallback]) => [name, z._default(action, fallback)]),
-  ) as Record<keyof typeof DEFAULT_ACTIONS, z.ZodMiniType<Action>>,
+const actionKeys: Record<string, z.ZodMiniType<Action>> = Object.fromEntries(
+  Object.entries(DEFAULT_ACTIONS).map(([detection, fallback]) => [detection, z._default(action, fallback)]),
 );
+const actions = section(actionKeys as Record<keyof typeof DEFAULT_ACTIONS, z.ZodMiniType<Action>>);
 
 const exception = z.strictObject({
   tool: described(z.optional(text), "A pattern for the full server__tool name."),

@@ -27,6 +27,7 @@ export const localServerSchema = z.strictObject({
   ),
   env: described(launchValues, "Variables for this server alone."),
   env_file: described(z.optional(text), "A dotenv file with more variables; env wins over it."),
+  inherit_env: described(flag(false), "True passes on the guard's whole environment, not only the base variables."),
   cwd: described(z.optional(text), "The folder to start in."),
 });
 

@@ -1,0 +1,140 @@
+import type { ServerConfig } from "../config/servers.js";
+import { ErrorCode, failure, isObject, type JsonObject, type Reply } from "../wire/message.js";
+import { Peer, type PeerHandlers, type RequestOptions } from "../wire/peer.js";
+import { connectorFor } from "./connect.js";
+import { StderrDrain } from "./stderr.js";
+
+const FIRST_RETRY_MS = 250;
+const LONGEST_RETRY_MS = 30_000;
+
+export interface ServerHost extends Pick<PeerHandlers, "request" | "notification" | "noise" | "screen"> {
+  readonly configFile: string;
+  maxMessageBytes(): number;
+  /** After each handshake, the first and those that follow a restart. */
+  ready(): void;
+  /** `reason` completes "the server ...". */
+  lost(reason: string, wasReady: boolean): void;
+  stderr(text: string): void;
+}
+
+/** Keeps one downstream server running: start, handshake, restart with back-off, stop. It never replays a request. */
+export class Server {
+  readonly stderr: StderrDrain;
+  /** The result of the latest handshake. */
+  greeting: JsonObject = {};
+  /** Why the server is not running, if it is not. */
+  failure: string | undefined;
+
+  readonly #config: ServerConfig;
+  readonly #host: ServerHost;
+  readonly #closing = new Set<Promise<void>>();
+  #hello: JsonObject = {};
+  #peer: Peer | undefined;
+  #readySince: number | undefined;
+  #starting: Promise<void> | undefined;
+  #retry: NodeJS.Timeout | undefined;
+  #retryMs = FIRST_RETRY_MS;
+  #isStopped = false;
+
+  constructor(config: ServerConfig, host: ServerHost) {
+    this.#config = config;
+    this.#host = host;
+    this.stderr = new StderrDrain(host.stderr);
+  }
+
+  get isReady(): boolean {
+    return this.#readySince !== undefined;
+  }
+
+  /** Settles when the attempt to start that is under way has worked or failed. */
+  get starting(): Promise<void> | undefined {
+    return this.#starting;
+  }
+
+  offers(capability: string): boolean {
+    return isObject(this.greeting.capabilities) && isObject(this.greeting.capabilities[capability]);
+  }
+
+  /** `hello` is the params of `initialize`; later calls reuse it. Cuts a back-off short, and does nothing if running. */
+  start(hello: JsonObject = this.#hello): Promise<void> | undefined {
+    if (this.isReady || this.#isStopped) return undefined;
+    this.#hello = hello;
+    clearTimeout(this.#retry);
+    this.#starting ??= this.#connect().finally(() => {
+      this.#starting = undefined;
+    });
+    return this.#starting;
+  }
+
+  request(method: string, params?: JsonObject, options?: RequestOptions): Promise<Reply> {
+    if (this.#peer && this.isReady) return this.#peer.request(method, params, options);
+    return Promise.resolve(this.unavailable());
+  }
+
+  unavailable(): Reply {
+    const state = this.failure ?? "is still starting";
+    return failure(ErrorCode.internal, `Server "${this.#config.name}" is not available: it ${state}`);
+  }
+
+  notify(method: string, params?: JsonObject): void {
+    if (this.isReady) this.#peer?.notify(method, params);
+  }
+
+  pauseUntil(ready: Promise<void>): void {
+    this.#peer?.transport.pauseUntil(ready);
+  }
+
+  async stop(): Promise<void> {
+    this.#isStopped = true;
+    clearTimeout(this.#retry);
+    if (this.#peer) this.#close(this.#peer);
+    await Promise.all(this.#closing);
+  }
+
+  async #connect(): Promise<void> {
+    const { configFile, maxMessageBytes } = this.#host;
+    try {
+      const connect = await connectorFor(this.#config, { configFile, maxMessageBytes, stderr: this.stderr });
+      if (this.#isStopped) return;
+      const peer: Peer = new Peer(connect, {
+        ...this.#host,
+        name: `Server "${this.#config.name}"`,
+        closed: (reason) => peer === this.#peer && this.#lose(reason),
+      });
+      this.#peer = peer;
+      await this.#shakeHands(peer);
+    } catch (error) {
+      this.#lose(`could not be started: ${(error as Error).message}`);
+    }
+  }
+
+  async #shakeHands(peer: Peer): Promise<void> {
+    const reply = await peer.request("initialize", this.#hello);
+    if (peer !== this.#peer) return;
+    if ("error" in reply) return this.#lose(`refused the handshake: ${reply.error.message}`);
+    peer.notify("notifications/initialized");
+    this.greeting = reply.result;
+    this.failure = undefined;
+    this.#readySince = performance.now();
+    this.#host.ready();
+  }
+
+  #lose(reason: string): void {
+    const [peer, readySince] = [this.#peer, this.#readySince];
+    this.#peer = undefined;
+    this.#readySince = undefined;
+    this.failure = reason;
+    if (this.#isStopped) return;
+    // The child may be gone while its own children are not.
+    if (peer) this.#close(peer);
+    if (readySince !== undefined && performance.now() - readySince > LONGEST_RETRY_MS) this.#retryMs = FIRST_RETRY_MS;
+    this.#retry = setTimeout(() => this.start(), this.#retryMs);
+    this.#retryMs = Math.min(this.#retryMs * 2, LONGEST_RETRY_MS);
+    this.#host.lost(reason, readySince !== undefined);
+  }
+
+  #close(peer: Peer): void {
+    const closing = peer.transport.close().finally(() => this.#closing.delete(closing));
+    this.#closing.add(closing);
+  }
+}
