@@ -28,9 +28,32 @@ export interface SqlUse {
   readonly guessed: boolean;
 }
 
+/**
+ * What a call does with a path. `inspect` touches names and metadata only. `search`, `copy` and `move` take a folder's
+ * contents along; `copy` covers archiving and linking too, and `write` covers removal.
+ */
+export type PathAccess = "inspect" | "read" | "write" | "search" | "copy" | "move";
+
+/** One file or folder that a written path may mean. */
+export interface Place {
+  readonly path: string;
+  /** The same with symlinks followed. */
+  readonly real: string;
+  readonly exists: boolean;
+  /** False where another base is likelier. */
+  readonly likely: boolean;
+}
+
 export interface PathUse {
   readonly argument: string;
   readonly written: string;
+  readonly access: PathAccess;
+  /** One for each spelling and base. */
+  readonly places: readonly Place[];
+  /** For a path with wildcards, what it matches on disk. */
+  readonly matches?: readonly Place[];
+  /** For a folder that is copied or moved, the paths near its top. */
+  readonly contents: readonly string[];
   /** Every absolute, normalised path that it may mean, with `/` as the separator; the likeliest is first. */
   readonly candidates: readonly [string, ...string[]];
   readonly inShell: boolean;
@@ -40,6 +63,8 @@ export interface HostUse {
   readonly argument: string;
   /** Lower case, without user, port or final dot. */
   readonly host: string;
+  /** False if the host is settled only when the command runs, as in `curl $URL`; `host` is then the text as written. */
+  readonly known: boolean;
 }
 
 /** A call's arguments, each parsed once. */
@@ -58,6 +83,6 @@ export interface ClassifiedCall {
 /** What a server may resolve a path against. */
 export interface PathContext {
   readonly home: string;
-  /** The server's folder, its folder arguments and its roots. */
+  /** The server's roots, its folder arguments and its own folder; the likeliest is first. */
   readonly bases: readonly string[];
 }

@@ -1,0 +1,94 @@
+import { type Dirent, existsSync, lstatSync, readdirSync, readlinkSync, realpathSync } from "node:fs";
+import { posix } from "node:path";
+import { isAbsolute, join, normalise } from "./spelling.js";
+
+/** As many as Linux follows before it reports a loop. */
+const MAX_LINKS = 40;
+/** Folder entries that one call may look through. */
+const MAX_ENTRIES = 10_000;
+
+export interface Located {
+  readonly real: string;
+  readonly exists: boolean;
+}
+
+/** The file system as one call sees it. It reads names and links, never contents. */
+export class Disk {
+  #steps: Map<string, Located> | undefined;
+  #folders: Map<string, readonly Dirent[]> | undefined;
+  #entriesLeft = MAX_ENTRIES;
+
+  /** Follows the links in an absolute path, as far as the path exists. */
+  locate(path: string, links = { left: MAX_LINKS }): Located {
+    if (!isLocal(path)) return { real: normalise(path), exists: false };
+    const whole = existsSync(path) ? attempt(() => realpathSync.native(path)) : undefined;
+    if (whole !== undefined) return { real: normalise(whole), exists: true };
+
+    const [root, ...names] = path.split("/");
+    let here: Located = { real: `${root}/`, exists: true };
+    let next = 0;
+    while (here.exists && next < names.length) here = this.#step(here.real, names[next++] as string, links);
+    return { real: normalise([here.real, ...names.slice(next)].join("/")), exists: here.exists };
+  }
+
+  /** Empty for anything but a readable folder, and once the call has looked through its share of entries. */
+  list(folder: string): readonly Dirent[] {
+    if (this.#entriesLeft <= 0) return [];
+    const entries = this.#read(folder).slice(0, this.#entriesLeft);
+    this.#entriesLeft -= entries.length;
+    return entries;
+  }
+
+  #read(folder: string): readonly Dirent[] {
+    this.#folders ??= new Map();
+    let entries = this.#folders.get(folder);
+    if (entries === undefined) {
+      const isFolder = isLocal(folder) && existsSync(join(folder, "."));
+      entries = (isFolder && attempt(() => readdirSync(folder, { withFileTypes: true }))) || [];
+      this.#folders.set(folder, entries);
+    }
+    return entries;
+  }
+
+  #step(folder: string, name: string, links: { left: number }): Located {
+    if (name === "" || name === ".") return { real: folder, exists: true };
+    if (name === "..") return { real: posix.dirname(folder), exists: true };
+    const path = join(folder, name);
+    this.#steps ??= new Map();
+    const known = this.#steps.get(path);
+    if (known !== undefined) return known;
+    const found = this.#follow(folder, this.#nameOnDisk(folder, name), links);
+    if (links.left > 0) this.#steps.set(path, found);
+    return found;
+  }
+
+  #follow(folder: string, name: string, links: { left: number }): Located {
+    const path = join(folder, name);
+    const stats = attempt(() => lstatSync(path, { throwIfNoEntry: false }));
+    if (!stats?.isSymbolicLink()) return { real: path, exists: stats !== undefined };
+    const target = links.left-- > 0 ? attempt(() => readlinkSync(path)) : undefined;
+    if (target === undefined) return { real: path, exists: false };
+    return this.locate(isAbsolute(target) ? normalise(target) : join(folder, target), links);
+  }
+
+  /** The reference filesystem server takes `é` for `e` with an accent, and the other way round. */
+  #nameOnDisk(folder: string, name: string): string {
+    if (/^[ -~]*$/.test(name)) return name;
+    const forms = [name, name.normalize("NFC"), name.normalize("NFD")];
+    return forms.find((form) => existsSync(join(folder, form))) ?? name;
+  }
+}
+
+/** Looking at a network share would connect to its host. */
+function isLocal(path: string): boolean {
+  return process.platform === "win32" ? !/^[\\/]{2}/.test(path) : path.startsWith("/");
+}
+
+/** What the guard may not look at, or cannot name, is treated as missing. */
+function attempt<T>(look: () => T): T | undefined {
+  try {
+    return look();
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,90 @@
+import { compileGlob, escapeGlob, expandBraces, hasWildcard, literalsOf } from "../../classify/glob.js";
+import { Disk } from "../../classify/paths/disk.js";
+import { expandHome, isAbsolute, join, normalise, withSlashes } from "../../classify/paths/spelling.js";
+import { indexByLiteral } from "./literal-index.js";
+
+/** What `~` and relative patterns start from. */
+export interface PatternBase {
+  readonly home: string;
+  readonly configFolder: string;
+}
+
+/** Brings a pattern and a path to one form before they are compared. */
+export type Fold = (text: string) => string;
+
+/** Gives the pattern that matches a normalised, absolute path. */
+export type PathMatcher = (path: string) => string | undefined;
+
+export interface PathGlob {
+  readonly pattern: string;
+  /** Absolute, or beginning with `**`. */
+  readonly glob: string;
+}
+
+/** For patterns that forbid: every spelling that some system takes for the same file. */
+export function foldLoosely(path: string): string {
+  const lower = (/^[ -~]*$/.test(path) ? path : path.normalize("NFKC").toUpperCase()).toLowerCase();
+  // Windows ignores dots and spaces that end a name, and `::$DATA` names a file's own contents.
+  return lower.replace(/(?<![. /])[. ]+(?=\/|$)|::\$data$/g, "");
+}
+
+/** For patterns that permit: on Linux, `/srv/App` is not `/srv/app`. */
+export function foldStrictly(path: string): string {
+  return process.platform === "linux" ? path.normalize() : path.normalize().toLowerCase();
+}
+
+/** A pattern with a slash is a glob over the whole path; one without matches a name. */
+export function compilePathPatterns(patterns: readonly string[], base: PatternBase, fold = foldLoosely): PathMatcher {
+  return compilePathGlobs(globsOf(patterns, base).map(withContents), fold);
+}
+
+export function compilePathGlobs(globs: readonly PathGlob[], fold: Fold): PathMatcher {
+  if (globs.length === 0) return () => undefined;
+  const entries = globs.map(({ pattern, glob }) => {
+    const folded = fold(glob);
+    return { pattern, folded, matches: compileGlob(folded) };
+  });
+  // `**` may stand for no folder at all, and then takes a slash with it.
+  const candidatesFor = indexByLiteral(entries, ({ folded }) => literalsOf(folded.replace(/\/?\*\*\/?/g, "*")));
+  return (path) => {
+    const folded = fold(path);
+    const candidates = candidatesFor(folded);
+    if (candidates.length === 0) return undefined;
+    const parts = folded.split("/");
+    return candidates.find((entry) => entry.matches(parts))?.pattern;
+  };
+}
+
+/** The globs that patterns stand for, as written and with the links in their leading folders followed. */
+export function globsOf(patterns: readonly string[], base: PatternBase): PathGlob[] {
+  const disk = new Disk();
+  return patterns.flatMap((pattern) =>
+    expandBraces(withSlashes(pattern))
+      .flatMap((choice) => anchor(choice, base, disk))
+      .map((glob) => ({ pattern, glob })),
+  );
+}
+
+/** The leading part of a glob that has no wildcard, and the rest. */
+export function splitAtWildcard(glob: string): [fixed: string, rest: string] {
+  const parts = glob.split("/");
+  const first = parts.findIndex((part) => hasWildcard(part.replace(/\[[*?[{]\]/g, "")));
+  const fixed = (first === -1 ? parts : parts.slice(0, first)).join("/");
+  return [fixed.replace(/\[([*?[{])\]/g, "$1"), glob.slice(fixed.length)];
+}
+
+function anchor(pattern: string, { home, configFolder }: PatternBase, disk: Disk): string[] {
+  const expanded = expandHome(pattern, escapeGlob(home)).replace(/\/$/, "/**");
+  const isName = !expanded.includes("/") && expanded !== "." && expanded !== "..";
+  if (isName) return [hasWildcard(expanded) ? `**/${expanded}/**` : `**/${expanded}`];
+  if (/^\*\*?\//.test(expanded)) return [normalise(expanded.replace(/^\*+/, "**"))];
+  const glob = normalise(isAbsolute(expanded) ? expanded : join(escapeGlob(configFolder), expanded));
+  const [fixed, rest] = splitAtWildcard(glob);
+  const real = disk.locate(fixed).real;
+  return fixed === "" || real === fixed ? [glob] : [glob, normalise(escapeGlob(real) + rest)];
+}
+
+/** Whoever names a folder in full means what is in it too. */
+function withContents({ pattern, glob }: PathGlob): PathGlob {
+  return { pattern, glob: splitAtWildcard(glob)[1] === "" ? join(glob, "**") : glob };
+}
