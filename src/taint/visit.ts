@@ -1,5 +1,6 @@
 import type { ClassifiedCall } from "../classify/types.js";
 import type { TextScan } from "../detectors/text/types.js";
+import { snakeCase } from "./words.js";
 
 /** One request to a server. Its result is learnt under the same visit. */
 export interface Visit {
@@ -21,4 +22,12 @@ export interface ScannedText {
   /** Where it stands, such as `edits[0].oldText`. */
   readonly name: string;
   readonly scan: TextScan;
+}
+
+/** Whether the tool's own name, without its server's, has one of these words. */
+export function toolNameHas({ server, tool }: Visit, words: ReadonlySet<string>): boolean {
+  const ownName = tool.startsWith(`${server}__`) ? tool.slice(server.length + 2) : tool;
+  return snakeCase(ownName)
+    .split("_")
+    .some((word) => words.has(word));
 }

@@ -1,0 +1,74 @@
+import { unescape as unescapePercent } from "node:querystring";
+import type { PathUse } from "../../classify/types.js";
+import { compilePathPatterns, type PatternBase } from "../../detectors/match/path.js";
+import { compileWildcards } from "../../detectors/match/wildcard.js";
+import { tablesOf } from "../place.js";
+import { toolNameHas, type Visit } from "../visit.js";
+
+export interface SensitiveSources {
+  readonly files: readonly string[];
+  readonly db_tables: readonly string[];
+  readonly uris: readonly string[];
+  readonly tools: readonly string[];
+}
+
+/** Names the sensitive file, table, URI or tool that a call reads. For a call on several files, `file` picks one. */
+export type SourceFinder = (visit: Visit, file?: PathUse) => string | undefined;
+
+const TEMPLATE = /(?:^|[._-])(?:example|sample|template|tmpl|tpl|dist|schema)(?:\.[a-z]{1,5})?$/i;
+const PUBLIC_KEY = /\.(?:pub|crt|cer)$/i;
+const SOURCE_CODE =
+  /\.(?:[cm]?[jt]sx?|pyi?|go|rs|rb|java|kts?|scala|swift|cs|php|c|cc|cpp|h|hpp|exs?|dart|lua|vue|svelte|s?css|proto|tf|map)$|^package(?:-lock)?\.json$/i;
+const DEPENDENCY = /\/(?:node_modules|site-packages)\//;
+
+/** Tools whose results hold names and sizes, never what is in a file. */
+const LISTINGS = new Set(["list", "ls", "glob", "tree", "info", "stat", "directory"]);
+
+export function compileSources(sources: SensitiveSources, base: PatternBase): SourceFinder {
+  const isFile = compileFiles(sources.files, base);
+  const isTable = compileWildcards(sources.db_tables);
+  const isUri = compileUris(sources.uris);
+  const isTool = compileWildcards(sources.tools);
+  const isRead = (visit: Visit, path: PathUse): boolean =>
+    path.inShell ? path.access !== "inspect" && path.access !== "write" : !toolNameHas(visit, LISTINGS);
+
+  return (visit, file) =>
+    (file ? [file] : visit.call.paths).find((path) => path.candidates.some(isFile) && isRead(visit, path))?.written ??
+    (sources.db_tables.length > 0 ? tablesOf(visit.call) : []).find((table) => namesOf(table).some(isTable)) ??
+    urisOf(visit).find(isUri) ??
+    (isTool(visit.tool) ? visit.tool : undefined);
+}
+
+/** A pattern reaches templates, public keys and source code only if it asks for them, or names their folder. */
+function compileFiles(patterns: readonly string[], base: PatternBase): (path: string) => boolean {
+  const matchAny = compilePathPatterns(patterns, base);
+  const matchMeant = compilePathPatterns(
+    patterns.filter((pattern) => /^(?!\*)[^/]*\//.test(pattern) || isHarmlessByName(pattern)),
+    base,
+  );
+  return (path) => matchAny(path) !== undefined && (!isHarmlessByName(path) || matchMeant(path) !== undefined);
+}
+
+function compileUris(patterns: readonly string[]): (uri: string) => boolean {
+  const matchesAny = compileWildcards(patterns);
+  const matchesMeant = compileWildcards(patterns.filter((pattern) => pattern[0] !== "*" || isHarmlessByName(pattern)));
+  return (uri) => matchesAny(uri) && (!isHarmlessByName(uri) || matchesMeant(uri));
+}
+
+function isHarmlessByName(path: string): boolean {
+  const name = path.slice(path.lastIndexOf("/") + 1);
+  return TEMPLATE.test(name) || PUBLIC_KEY.test(name) || SOURCE_CODE.test(name) || DEPENDENCY.test(path);
+}
+
+/** `app.users` is also known as `users`. */
+function namesOf(table: string): string[] {
+  const parts = table.split(".").slice(-4);
+  return parts.map((_, index) => parts.slice(index).join("."));
+}
+
+function urisOf({ uri, call }: Visit): string[] {
+  const named = call.arguments.filter(({ kind, key }) => kind === "url" || /uris?$/i.test(key));
+  // Searching the web for a word does not make the results sensitive.
+  const fromArguments = named.map(({ value }) => (/^https?:/i.test(value) ? (value.split(/[?#]/, 1)[0] ?? "") : value));
+  return (uri === undefined ? fromArguments : [uri]).flatMap((one) => [one, unescapePercent(one)]);
+}

@@ -1,0 +1,78 @@
+import type { ClassifiedCall, HostUse, PathUse } from "../classify/types.js";
+import { hasOtherTarget, placesOf, tablesOf } from "./place.js";
+import { detach } from "./recent.js";
+import type { Visit } from "./visit.js";
+
+/** Where a value was read, or where a call would take it. */
+export interface Origin {
+  readonly server: string;
+  readonly places: readonly string[];
+  /** The hosts that the call talks to, as one text; undefined if it stays with its server. */
+  readonly hosts: string | undefined;
+}
+
+export interface Destination extends Origin {
+  /** True if the call may also deliver to something that its places and hosts do not describe. */
+  readonly strays: boolean;
+}
+
+const MAX_ORIGINS = 64;
+
+export function originOf(visit: Visit, file?: PathUse): Origin {
+  const { hosts } = visit.call;
+  const names = [...new Set(hosts.map(({ host }) => host))].sort();
+  return {
+    server: visit.server,
+    places: placesOf(visit, file).map(detach),
+    hosts: leavesServer(visit.call) ? detach(names.join(" ")) : undefined,
+  };
+}
+
+export function destinationOf(visit: Visit): Destination {
+  const { hosts } = visit.call;
+  const hostIsUnknown = leavesServer(visit.call) && (hosts.length === 0 || hosts.some(({ known }) => !known));
+  return { ...originOf(visit), strays: hostIsUnknown || hasOtherTarget(visit.call) };
+}
+
+/** The first origin stays first. Of the others the newest are kept, each place once. */
+export function withOrigin<Kind extends Origin>(
+  known: readonly [Kind, ...Kind[]] | undefined,
+  origin: Kind,
+): readonly [Kind, ...Kind[]] {
+  if (!known) return [origin];
+  if (known.at(-1) === origin) return known;
+  const [first, ...later] = known;
+  if (isSame(first, origin)) return [origin, ...later];
+  return [first, ...later.filter((other) => !isSame(other, origin)).slice(2 - MAX_ORIGINS), origin];
+}
+
+/** The origin that a call returns to, if its only targets are places where the value was read. */
+export function findPlaceOfOrigin<Kind extends Origin>(origins: readonly Kind[], to: Destination): Kind | undefined {
+  if (to.strays) return undefined;
+  const homes = homesAmong(origins, to);
+  const found = to.places.map((place) => homes.find((home) => home.places.includes(place)));
+  return found.includes(undefined) ? undefined : found[0];
+}
+
+/** Whether a call stays on a server where the value was read, and reaches no other host through it. */
+export function staysOnServer(origins: readonly Origin[], to: Destination): boolean {
+  return (to.hosts === undefined || !to.strays) && homesAmong(origins, to).length > 0;
+}
+
+/** A URL among the values of a table's row is stored, not visited. */
+function leavesServer(call: ClassifiedCall): boolean {
+  if (!call.usesNetwork) return false;
+  const isInRow = ({ argument }: HostUse): boolean => /[.[]/.test(argument);
+  return call.commands.length > 0 || !call.hosts.every(isInRow) || tablesOf(call).length === 0;
+}
+
+function homesAmong<Kind extends Origin>(origins: readonly Kind[], to: Destination): Kind[] {
+  // Anyone can put up a page that lists guesses, so the web is no home for what was also read from a server itself.
+  const isLocal = origins.some(({ hosts }) => hosts === undefined);
+  if (isLocal && to.hosts !== undefined) return [];
+  return origins.filter(({ server, hosts }) => server === to.server && (to.hosts === undefined || to.hosts === hosts));
+}
+
+function isSame(a: Origin, b: Origin): boolean {
+  return a.server === b.server && a.hosts === b.hosts && a.places.join("\n") === b.places.join("\n");
+}

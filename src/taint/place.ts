@@ -1,0 +1,104 @@
+import type { Argument, ClassifiedCall, PathUse } from "../classify/types.js";
+import { toolNameHas, type Visit } from "./visit.js";
+import { snakeCase } from "./words.js";
+
+/** Arguments that say where things live, but name no one thing. */
+const SCOPE =
+  /^(?:owner|org|organization|repo|repository|project|workspace|space|wiki|site|cloud|bucket|namespace|vault|database|db|schema|channel|cwd)(?:_(?:id|key|name|slug|path))?$/;
+
+/** Arguments that name one thing, best first. Beside an id, a title is content. */
+const IDENTIFIERS = [
+  /^(?!(?:request|session|trace|revision|version|idempotency|client|author)_)(?:\w+_)?(?:id|uuid|uri|url|number)$/,
+  /^(?:\w+_)?slug$|^(?:(?:page|issue|object|item)_)?key$|^(?:page|doc|document|note|article)$/,
+  /^(?:\w+_)?(?:title|name)$/,
+];
+
+/** Arguments that send the content somewhere besides the thing that is named. */
+const OTHER_TARGET =
+  /^(?:to|cc|bcc|dest|destination|recipients?|webhook|notify)(?:_|$)|^(?:parent|target|new)_(?:\w+_)?(?:id|key|slug|path|page)$|^(?:share|send|copy|forward)_(?:to|with)$/;
+
+const TABLE = /^(?:\w+_)?(?:table|collection)s?(?:_names?)?$/;
+const DEFAULT_SCHEMA = /^(?:public|dbo|main)\./;
+const SEARCHES = new Set(["search", "list", "ls", "find", "grep", "glob", "tree"]);
+
+/**
+ * The one file or page that a call is about, or its tables; none where that cannot be told.
+ * Places are made of values alone, because a server's read and write tools often name the same id differently.
+ * For a call that reads several files, `file` picks one.
+ */
+export function placesOf(visit: Visit, file?: PathUse): string[] {
+  const { call } = visit;
+  const tables = tablesOf(call).map((table) => `table ${table.replace(DEFAULT_SCHEMA, "")}`);
+  if (tables.length === 0 && toolNameHas(visit, SEARCHES)) return [];
+  const members = membersOf(visit);
+  const scope = members.filter(({ key }) => SCOPE.test(key));
+  const isShell = call.commands.some((use) => !use.guessed);
+  const paths = file ? [file] : isShell ? pathsInShell(call) : pathsOutside(scope, call);
+  const files = new Set(paths.map(({ places }) => `file ${places[0]?.real}`));
+  if (files.size > 1) return [];
+
+  const things = [...tables, ...files];
+  const rest = members.filter((one) => !scope.includes(one) && !paths.some(({ written }) => written === one.written));
+  const ids = isShell ? [] : identifiersAmong(rest, things.length > 0);
+  const within = JSON.stringify([scope, ids].map((group) => group.map(({ written }) => written).sort()));
+  if (things.length > 0) return things.map((thing) => `${within} ${thing}`);
+  return ids.length > 0 ? [within] : [];
+}
+
+/** Whether a call names a recipient or a destination, beyond its place. */
+export function hasOtherTarget(call: ClassifiedCall): boolean {
+  return call.arguments.some(({ key, value }) => value !== "" && OTHER_TARGET.test(snakeCase(key)));
+}
+
+export function tablesOf(call: ClassifiedCall): string[] {
+  const statements = [
+    ...call.sql.flatMap((use) => use.statements),
+    ...call.commands.flatMap((use) => use.script.statements),
+  ];
+  const named = call.arguments.filter(namesTable).map(({ value }) => value.toLowerCase());
+  return [...new Set([...statements.flatMap((statement) => statement.tables), ...named])];
+}
+
+function namesTable({ key, value }: Argument): boolean {
+  return /table|collection/i.test(key) && TABLE.test(snakeCase(key)) && /^[^\n]{1,256}$/.test(value);
+}
+
+/** The output of several commands cannot be traced to one file. */
+function pathsInShell(call: ClassifiedCall): PathUse[] {
+  const isSingle = call.commands.flatMap((use) => use.script.commands).length === 1 && !call.usesNetwork;
+  return isSingle ? call.paths.filter((path) => path.inShell) : [];
+}
+
+function pathsOutside(scope: readonly Member[], call: ClassifiedCall): PathUse[] {
+  return call.paths.filter((path) => !path.inShell && !scope.some(({ written }) => written === path.written));
+}
+
+interface Member {
+  readonly key: string;
+  readonly written: string;
+}
+
+/** The short values at the top of the arguments. Ids further down belong to the content. */
+function membersOf({ args, uri }: Visit): Member[] {
+  if (uri !== undefined) return [{ key: "uri", written: uri }];
+  return Object.entries(unwrap(args)).flatMap(([key, value]) => {
+    const isScalar = typeof value === "string" || typeof value === "number" || value instanceof Number;
+    const written = isScalar ? String(value) : "";
+    return written === "" || written.length > 2048 ? [] : [{ key: snakeCase(key), written }];
+  });
+}
+
+/** Some servers put all of a tool's arguments inside one object, such as `params`. */
+function unwrap(args: unknown): object {
+  if (typeof args !== "object" || args === null) return {};
+  const [only, ...others] = Object.values(args);
+  return others.length === 0 && only?.constructor === Object ? only : args;
+}
+
+function identifiersAmong(members: readonly Member[], isNamedAlready: boolean): Member[] {
+  const isPaging = ({ key, written }: Member): boolean =>
+    /^(?:page|page_number|line_number)$/.test(key) && /^\d{1,3}$/.test(written) && members.length > 1;
+  const candidates = members.filter((member) => !isPaging(member));
+  const ranks = isNamedAlready ? IDENTIFIERS.slice(0, 1) : IDENTIFIERS;
+  return ranks.map((rank) => candidates.filter(({ key }) => rank.test(key))).find((found) => found.length > 0) ?? [];
+}

@@ -1,0 +1,30 @@
+import type { PathUse } from "../classify/types.js";
+import type { Span } from "../detectors/finding.js";
+import type { Visit } from "./visit.js";
+
+/** A part of a result, and the file that it shows if the result shows several. */
+export interface Section extends Span {
+  readonly file?: PathUse;
+}
+
+/** A file's name on a line of its own, as the filesystem server prints it or as head and tail do. */
+const HEADING = /^(?:==> (.{1,4096}) <==|(.{1,4096}?):(?: Error\b.*)?)$/gm;
+
+/** Splits the result of reading several files. It stays whole unless each file has exactly one heading. */
+export function sectionsOf({ call }: Visit, text: string): Section[] {
+  const whole = [{ start: 0, end: text.length }];
+  if (call.paths.length < 2) return whole;
+  const files = new Map(call.paths.map((path) => [path.written, path]));
+  const headings: { start: number; file: PathUse }[] = [];
+  for (const match of text.matchAll(HEADING)) {
+    const file = files.get(match[1] ?? match[2] ?? "");
+    if (file) headings.push({ start: match.index, file });
+  }
+  const isClear = headings.length === files.size && new Set(headings.map(({ file }) => file)).size === files.size;
+  if (!isClear || headings[0]?.start !== 0) return whole;
+  return headings.map((heading, index) => ({ ...heading, end: headings[index + 1]?.start ?? text.length }));
+}
+
+export function sectionAt<Part extends Span>(sections: readonly Part[], position: number): Part {
+  return (sections.find(({ end }) => position < end) ?? sections.at(-1)) as Part;
+}

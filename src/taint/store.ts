@@ -1,0 +1,119 @@
+import type { Span } from "../detectors/finding.js";
+import { MIN_LENGTH } from "./lookup/forms.js";
+import { ValueIndex } from "./lookup/value-index.js";
+import { type Origin, withOrigin } from "./origin.js";
+import { detach, dropOldest, touch } from "./recent.js";
+
+export interface StoreLimits {
+  readonly maxValueBytes: number;
+  readonly maxEntries: number;
+}
+
+/** An origin, as the user is told of it. */
+export interface Source extends Origin {
+  readonly label: string;
+  readonly callId: string;
+}
+
+export interface Sighting {
+  readonly value: string;
+  readonly isCredential: boolean;
+  readonly source: Source;
+}
+
+export interface Entry {
+  readonly value: string;
+  readonly isCredential: boolean;
+  /** The first is where the value was first read. */
+  readonly sources: readonly [Source, ...Source[]];
+}
+
+export interface Match extends Span {
+  readonly entry: Entry;
+}
+
+/** At the default size this covers the longest private keys, while one blob cannot push out everything else. */
+const MAX_PIECES = 16;
+
+/** The tainted values of a session. When it is full, the one that was read longest ago goes first. */
+export class TaintStore {
+  readonly #entries = new Map<string, Entry>();
+  #index: ValueIndex | undefined;
+  #limits: StoreLimits;
+  #hasEvicted = false;
+
+  constructor(limits: StoreLimits) {
+    this.#limits = limits;
+  }
+
+  get size(): number {
+    return this.#entries.size;
+  }
+
+  get hasEvicted(): boolean {
+    return this.#hasEvicted;
+  }
+
+  configure(limits: StoreLimits): void {
+    this.#limits = limits;
+    this.#evictFrom(this.#entries);
+  }
+
+  /** Later sightings count as newer. */
+  remember(sightings: Iterable<Sighting>): void {
+    const batch = new Map<string, Entry>();
+    for (const { value, isCredential, source } of sightings) {
+      for (const piece of piecesOf(value, this.#limits.maxValueBytes)) {
+        const known = batch.get(piece) ?? this.#entries.get(piece);
+        const sources = withOrigin(known?.sources, source);
+        touch(batch, piece, { value: piece, isCredential: isCredential || known?.isCredential === true, sources });
+      }
+    }
+    // What would be evicted at once is not worth copying and indexing.
+    this.#evictFrom(batch);
+    const fresh: string[] = [];
+    for (const entry of batch.values()) {
+      const known = this.#entries.get(entry.value);
+      const value = known?.value ?? detach(entry.value);
+      if (!known) fresh.push(value);
+      touch(this.#entries, value, { ...entry, value });
+    }
+    this.#evictFrom(this.#entries);
+    if (fresh.length > 0) this.#addToIndex(fresh);
+  }
+
+  /** In order of position. Matches may overlap, since each value has sources of its own. */
+  find(text: string): Match[] {
+    if (!this.#index) return [];
+    const matches: Match[] = [];
+    for (const { value, start, end } of this.#index.find(text)) {
+      const entry = this.#entries.get(value);
+      if (entry) matches.push({ start, end, entry });
+    }
+    return matches.sort((a, b) => a.start - b.start || b.end - a.end);
+  }
+
+  #evictFrom(entries: Map<string, Entry>): void {
+    if (dropOldest(entries, () => entries.size > this.#limits.maxEntries) > 0) this.#hasEvicted = true;
+  }
+
+  /** Evicted values stay in the index until it fills up; it is then built again with room to spare. */
+  #addToIndex(fresh: readonly string[]): void {
+    if (this.#index && this.#index.size + fresh.length <= this.#index.capacity) {
+      for (const value of fresh) this.#index.add(value);
+      return;
+    }
+    this.#index = new ValueIndex(this.#entries.size * 1.25);
+    for (const value of this.#entries.keys()) this.#index.add(value);
+  }
+}
+
+/** A long value is kept in pieces, so that its tail is recognised as well as its head. */
+function piecesOf(value: string, maxBytes: number): string[] {
+  if (Buffer.byteLength(value) <= maxBytes) return [value];
+  const size = Math.max(MIN_LENGTH, new TextEncoder().encodeInto(value, new Uint8Array(maxBytes)).read);
+  const count = Math.min(MAX_PIECES, Math.ceil(value.length / size));
+  return Array.from({ length: count }, (_, index) =>
+    index === count - 1 ? value.slice(-size) : value.slice(index * size, (index + 1) * size),
+  );
+}

@@ -1,0 +1,110 @@
+import type { Finding, Span } from "../detectors/finding.js";
+import type { PatternBase } from "../detectors/match/path.js";
+import { compileWildcards } from "../detectors/match/wildcard.js";
+import { sightingsIn } from "./learn/sightings.js";
+import { compileSources, type SensitiveSources, type SourceFinder } from "./learn/sources.js";
+import { type Destination, destinationOf, findPlaceOfOrigin, staysOnServer } from "./origin.js";
+import { type Entry, type Match, type StoreLimits, TaintStore } from "./store.js";
+import type { ScannedText, Visit } from "./visit.js";
+
+export interface TaintSettings extends StoreLimits, PatternBase {
+  readonly sensitive_sources: SensitiveSources;
+  readonly external_sinks: { readonly tools: readonly string[] };
+}
+
+export interface TaintedSpan extends Span {
+  readonly source: { readonly label: string; readonly callId: string };
+}
+
+interface Rules {
+  readonly findSource: SourceFinder;
+  readonly isSinkTool: (fullName: string) => boolean;
+  readonly maxValueBytes: number;
+}
+
+const EVIDENCE_EVICTED: Finding = {
+  detection: "taint_unknown",
+  rule: "evidence_evicted",
+  why: "Some sensitive values from this session have been forgotten, so this call cannot be shown to be free of them.",
+};
+
+/** Remembers the sensitive values that a session has read, and notices when one is about to leave. */
+export class TaintTracker {
+  readonly #store: TaintStore;
+  #rules: Rules;
+
+  constructor(settings: TaintSettings) {
+    this.#store = new TaintStore(settings);
+    this.#rules = compileRules(settings);
+  }
+
+  /** What has been learnt stays, as far as the new limit allows. */
+  configure(settings: TaintSettings): void {
+    this.#store.configure(settings);
+    this.#rules = compileRules(settings);
+  }
+
+  isSinkTool(fullName: string): boolean {
+    return this.#rules.isSinkTool(fullName);
+  }
+
+  /** Takes in the texts of one result. */
+  learn(visit: Visit, texts: readonly ScannedText[]): void {
+    const sightings = sightingsIn(visit, texts, this.#rules.findSource, this.#rules.maxValueBytes);
+    if (sightings.length > 0) this.#store.remember(sightings);
+  }
+
+  /** Checks the texts of one call's arguments. */
+  detectLeaks(visit: Visit, texts: readonly ScannedText[]): Finding[] {
+    if (this.#store.size === 0 || !(visit.call.usesNetwork || this.isSinkTool(visit.tool))) return [];
+    let destination: Destination | undefined;
+    const isLeak = ({ entry }: Match): boolean => {
+      destination ??= destinationOf(visit);
+      return !isGoingHome(entry, destination);
+    };
+    const leaks = texts.flatMap(({ text, name }) =>
+      merge(this.#store.find(text).filter(isLeak)).map((span) => leakFinding(span, text, name)),
+    );
+    return leaks.length === 0 && this.#store.hasEvicted ? [EVIDENCE_EVICTED] : leaks;
+  }
+
+  /** Every tainted value in a text, plain or encoded: in order, and without overlaps. */
+  find(text: string): TaintedSpan[] {
+    return merge(this.#store.find(text));
+  }
+}
+
+function compileRules(settings: TaintSettings): Rules {
+  return {
+    findSource: compileSources(settings.sensitive_sources, settings),
+    isSinkTool: compileWildcards(settings.external_sinks.tools),
+    maxValueBytes: settings.maxValueBytes,
+  };
+}
+
+function isGoingHome({ isCredential, sources }: Entry, destination: Destination): boolean {
+  return isCredential ? findPlaceOfOrigin(sources, destination) !== undefined : staysOnServer(sources, destination);
+}
+
+/** Matches that overlap or touch become one span, under the source of the first. */
+function merge(matches: readonly Match[]): TaintedSpan[] {
+  const spans: { start: number; end: number; source: TaintedSpan["source"] }[] = [];
+  for (const { start, end, entry } of matches) {
+    const last = spans.at(-1);
+    const { label, callId } = entry.sources[0];
+    if (last && start <= last.end) last.end = Math.max(last.end, end);
+    else spans.push({ start, end, source: { label, callId } });
+  }
+  return spans;
+}
+
+function leakFinding({ start, end, source }: TaintedSpan, text: string, argument: string): Finding {
+  return {
+    detection: "taint_leak",
+    rule: "external_sinks",
+    why: "This call would send out a sensitive value that was read earlier in the session.",
+    argument,
+    span: { start, end, text },
+    source,
+  };
+}
