@@ -20,13 +20,27 @@ export function realLogPath(path: string): string {
   return statSync(path, { throwIfNoEntry: false })?.isFile() === false ? path : realLogPath(target);
 }
 
-/** Gives the rotated file and the current one, whichever exist, to `use`, and closes them afterwards. */
+/** Opens the rotated file and the current one, whichever exist, in that order. */
+export function openLog(path: string): LogFile[] {
+  const current = realLogPath(path);
+  const older = openLogFile(rotatedPath(current));
+  const files = [older, openLogFile(current)].filter((file) => file !== undefined);
+  if (statSync(rotatedPath(current), { throwIfNoEntry: false })?.ino === (older && fstatSync(older.fd).ino)) return files;
+  // A rotation fell between the two, so they are not neighbours.
+  closeLog(files);
+  return openLog(path);
+}
+
+export function closeLog(files: readonly LogFile[]): void {
+  for (const file of files) closeSync(file.fd);
+}
+
 export async function withLog<T>(path: string, use: (files: readonly LogFile[]) => T | Promise<T>): Promise<T> {
-  const files = openPair(realLogPath(path));
+  const files = openLog(path);
   try {
     return await use(files);
   } finally {
-    for (const file of files) closeSync(file.fd);
+    closeLog(files);
   }
 }
 
@@ -44,21 +58,7 @@ export function openLogFile(path: string): LogFile | undefined {
   }
 }
 
-/** Whether the name still leads to the file that was opened. */
-export function isStillAt(path: string, file: LogFile | undefined): boolean {
-  const found = statSync(path, { throwIfNoEntry: false });
-  return found?.ino === (file && fstatSync(file.fd).ino);
-}
-
 export function errorCode(error: unknown): string | undefined {
   return (error as NodeJS.ErrnoException).code;
 }
 
-function openPair(path: string): LogFile[] {
-  const older = openLogFile(rotatedPath(path));
-  const files = [older, openLogFile(path)].filter((file) => file !== undefined);
-  if (isStillAt(rotatedPath(path), older)) return files;
-  // A rotation fell between the two, so they are not neighbours.
-  for (const file of files) closeSync(file.fd);
-  return openPair(path);
-}

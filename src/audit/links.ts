@@ -1,0 +1,50 @@
+import { basename } from "node:path";
+import type { Link } from "./chain.js";
+import type { Place, Problem } from "./chain-status.js";
+import { rotatedPath } from "./files.js";
+
+export interface PlacedLink {
+  readonly link: Link;
+  readonly place: Place;
+}
+
+/** Whether the oldest record may be the oldest. `earlierHash` is the digest of the lines before it in its file. */
+export function checkFirstLink({ link, place }: PlacedLink, earlierHash: string): Problem | undefined {
+  if (link.seq === 1) {
+    if (link.prevHash === earlierHash) return undefined;
+    const message = "the lines before record 1 are not those that were there when the chain began";
+    return { kind: "edited", place, message };
+  }
+  // Rotation drops the file before `.1`, and never `.1` itself.
+  if (link.rotated && place.file.endsWith(rotatedPath(""))) return undefined;
+  const cause = link.rotated
+    ? `this file continues ${basename(rotatedPath(place.file))}, which is gone or holds no chain`
+    : "no rotation began a file here";
+  return { kind: "removed", place, message: `the records before record ${link.seq} are missing: ${cause}` };
+}
+
+/** Whether a record follows from the one before it. Both match their own hashes. */
+export function checkNextLink(previous: PlacedLink, { link, place }: PlacedLink): Problem | undefined {
+  const { seq, hash, prevHash } = previous.link;
+  if (link.seq === seq + 1) {
+    if (link.prevHash === hash) return undefined;
+    const message = `record ${seq} is not the one that record ${link.seq} was chained to: one of them was rehashed`;
+    return { kind: "edited", place: previous.place, seq, message };
+  }
+  if (link.seq > seq) {
+    const missing = link.seq === seq + 2 ? `record ${seq + 1} is` : `records ${seq + 1} to ${link.seq - 1} are`;
+    return { kind: "removed", place, seq: seq + 1, message: `${missing} missing before this line` };
+  }
+  if (link.prevHash === prevHash && link.hash !== hash) {
+    const message = `this line and the next both claim to be record ${seq}`;
+    return { kind: "inserted", place: previous.place, seq, message };
+  }
+  return { kind: "inserted", place, seq: link.seq, message: `record ${link.seq} cannot follow record ${seq}` };
+}
+
+/** The record that should have come at the first problem has turned up at `found`, which shows what happened. */
+export function reconsider(problem: Problem, found: PlacedLink): Problem {
+  const where = `record ${found.link.seq} belongs here, but is at ${basename(found.place.file)} line ${found.place.line}`;
+  if (problem.kind === "removed") return { ...problem, kind: "reordered", message: where };
+  return { ...problem, kind: "inserted", message: `this line is no part of the chain: ${where}` };
+}

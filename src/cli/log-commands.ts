@@ -1,0 +1,55 @@
+import { type Command, InvalidArgumentError } from "commander";
+
+/** Declares the commands that read the audit log. Each is loaded only when it runs. */
+export function addLogCommands(program: Command): void {
+  const addCommand = (name: string, description: string): Command =>
+    program
+      .command(name)
+      .description(description)
+      .option("--log <file>", "the audit log (default: audit.path of the config, else ~/.agent-guard/audit.log)")
+      .option("--config <file>", "the config that names the log (default: ./agent-guard.yaml, if it exists)");
+
+  addFilters(addCommand("tail", "show the latest records and follow the log"))
+    .option("-n, --lines <count>", "how many records to show first (default: 20; all with --no-follow)", parseCount)
+    .option("-f, --follow", "keep showing new records", true)
+    .option("--no-follow", "exit at the end of the log")
+    .option("--json", "print each record as a line of JSON")
+    .action(async (options) => (await import("./tail.js")).tail(options));
+
+  addFilters(addCommand("report", "summarise what the agent touched, and what was stopped"))
+    .option("--json", "print everything in full, as JSON")
+    .option("--html <file>", "write a self-contained web page")
+    .action(async (options) => (await import("./report.js")).report(options));
+
+  addCommand("verify", "check the log's hash chain (exit 0 intact, 1 broken, 2 nothing to check)")
+    .option("--anchor <anchor>", 'a line from "agent-guard anchor", or a file that ends with one')
+    .action(async (options) => {
+      process.exitCode = await (await import("./verify.js")).verify(options);
+    });
+
+  addCommand("anchor", "print one line that vouches for the log so far, to keep elsewhere").action(async (options) => {
+    process.exitCode = await (await import("./anchor.js")).anchor(options);
+  });
+}
+
+function addFilters(command: Command): Command {
+  return command
+    .option("--verdict <verdicts>", "only allowed, warned, blocked or error; commas join several", (value, earlier: string[] | undefined) =>
+      collect(value.toLowerCase(), earlier),
+    )
+    .option("--tool <patterns>", "only these tools, such as fs__* or shell__run", collect)
+    .option("--server <patterns>", "only these servers", collect)
+    .option("--run, --run-id <id>", "only this run id")
+    .option("--session-id, --session <id>", "only this session (its first 8 characters will do)")
+    .option("--call, --call-id <id>", "only this call")
+    .option("--since <when>", "only from an age (30m, 12h, 7d) or a time (2027-01-31T09:30) on");
+}
+
+function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, ...value.split(",").map((item) => item.trim())];
+}
+
+function parseCount(value: string): number {
+  if (!/^\d+$/.test(value)) throw new InvalidArgumentError("It must be a whole number.");
+  return Number(value);
+}

@@ -1,0 +1,88 @@
+import { basename } from "node:path";
+import { type LogFile, withLog } from "../audit/files.js";
+import { followLog } from "../audit/follow.js";
+import { findLast, type LogLine, logLines, parseObject, toRecord } from "../audit/read.js";
+import type { Filter } from "../report/filter.js";
+import { batch, print } from "../report/output.js";
+import { createRecordFormatter } from "../report/record-text.js";
+import { printable } from "../report/terminal.js";
+import { describeEmptyLog, describeFilter, type FilterOptions, readFilter } from "./log-options.js";
+import { findLog } from "./log-path.js";
+
+const RECORDS_BEFORE_FOLLOWING = 20;
+
+interface TailOptions extends FilterOptions {
+  readonly follow: boolean;
+  readonly lines?: number;
+  readonly json?: boolean;
+}
+
+export async function tail(options: TailOptions): Promise<void> {
+  const path = findLog(options);
+  const filter = readFilter(options);
+  const view = new View(filter, options.json === true);
+  const count = options.lines ?? (options.follow ? RECORDS_BEFORE_FOLLOWING : undefined);
+  const findStart = (files: readonly LogFile[]): number[] => {
+    if (files.every((file) => file.size === 0)) view.note(describeEmptyLog(path));
+    return count === undefined ? [] : findLast(files, count, filter);
+  };
+
+  if (options.follow) return print(follow(followLog(path, findStart), view));
+  await withLog(path, async (files) => {
+    const starts = findStart(files);
+    for (const [index, file] of files.entries()) await print(view.show(logLines(file, starts[index])));
+  });
+  const filters = describeFilter(options);
+  if (view.isBlank && filters !== "") view.note(`No record matches ${filters}.`);
+}
+
+async function* follow(looks: AsyncIterable<Iterable<LogLine>>, view: View): AsyncGenerator<string> {
+  for await (const lines of looks) yield* batch(view.show(lines));
+}
+
+/** Turns lines into output. With `--json`, standard output holds records and nothing else. */
+class View {
+  isBlank = true;
+  readonly #filter: Filter;
+  readonly #json: boolean;
+  readonly #format = createRecordFormatter();
+  #lastSeq: number | null = null;
+
+  constructor(filter: Filter, json: boolean) {
+    this.#filter = filter;
+    this.#json = json;
+  }
+
+  *show(lines: Iterable<LogLine>): Generator<string> {
+    for (const line of lines) {
+      const record = toRecord(parseObject(line.bytes));
+      if (record === undefined) {
+        yield* this.#remark(`Skipped a torn or unreadable line: ${describePlace(line)}.`);
+        continue;
+      }
+      if (this.#lastSeq !== null && record.seq !== null && record.seq > this.#lastSeq + 1) {
+        yield* this.#remark(`Records between ${this.#lastSeq} and ${record.seq} are no longer in the log.`);
+      }
+      this.#lastSeq = record.seq;
+      if (!this.#filter(record)) continue;
+      this.isBlank = false;
+      yield this.#json ? `${printable(line.bytes.toString().replace(/[\t\r]/g, " "))}\n` : this.#format(record);
+    }
+  }
+
+  note(text: string): void {
+    this.isBlank = false;
+    if (this.#json) console.error(text);
+    else console.log(text);
+  }
+
+  // Unlike a note, it keeps its place among the records.
+  *#remark(text: string): Generator<string> {
+    if (this.#json) console.error(text);
+    else yield `${text}\n`;
+  }
+}
+
+function describePlace({ file, number, end }: LogLine): string {
+  return `${printable(basename(file.path))} ${number === undefined ? `just before byte ${end}` : `line ${number}`}`;
+}

@@ -1,0 +1,89 @@
+import type { LoggedRecord } from "../audit/read.js";
+import type { RecordedDetection, Verdict } from "../audit/record.js";
+
+/** A call waits for its result while at least this many later ones are open too. Some never get one. */
+const MAX_OPEN_CALLS = 5000;
+const GRAVITY: Readonly<Record<Verdict, number>> = { allowed: 0, warned: 1, error: 2, blocked: 3 };
+
+/**
+ * A call with its result folded in, or a notice. `phase` is that of the last record, so a blocked call whose phase is
+ * `result` did reach its server.
+ */
+export type Call = LoggedRecord;
+
+/** Joins each call record to its result. */
+export class CallJoiner {
+  readonly #onCall: (call: Call) => void;
+  // Two generations, so that the oldest calls can be given up on without a search.
+  #open = new Map<string, LoggedRecord[]>();
+  #older = new Map<string, LoggedRecord[]>();
+  #openCount = 0;
+
+  constructor(onCall: (call: Call) => void) {
+    this.#onCall = onCall;
+  }
+
+  add(record: LoggedRecord): void {
+    if (record.phase === "event") return;
+    // The original has no call ids: its result belongs to the session's latest call of that tool.
+    const key = record.call_id ?? `${record.session_id} ${record.tool}`;
+    if (record.phase === "result") this.#onCall(join(this.#take(key, record), record));
+    else if (record.phase === "notice" || record.verdict === "blocked") this.#onCall(record);
+    else this.#keep(key, record);
+  }
+
+  finish(): void {
+    this.#ageOut();
+    this.#ageOut();
+  }
+
+  #keep(key: string, call: LoggedRecord): void {
+    if (this.#open.get(key)?.push(call) === undefined) this.#open.set(key, [call]);
+    if (++this.#openCount > MAX_OPEN_CALLS) this.#ageOut();
+  }
+
+  #take(key: string, result: LoggedRecord): LoggedRecord | undefined {
+    const generation = this.#open.has(key) ? this.#open : this.#older;
+    const calls = generation.get(key) ?? [];
+    const index = calls.findLastIndex((call) => call.session_id === result.session_id);
+    if (index === -1) return undefined;
+    if (generation === this.#open) this.#openCount--;
+    if (calls.length > 1) return calls.splice(index, 1)[0];
+    generation.delete(key);
+    return calls[0];
+  }
+
+  #ageOut(): void {
+    for (const calls of this.#older.values()) for (const call of calls) this.#onCall(call);
+    this.#older = this.#open;
+    this.#open = new Map();
+    this.#openCount = 0;
+  }
+}
+
+/** Whether a finding stopped its message, or would have outside audit-only mode. */
+export function stops({ action, enforced_action }: RecordedDetection): boolean {
+  return action === "block" || enforced_action === "block" || enforced_action === "ask";
+}
+
+export function wouldBeBlocked(call: Call): boolean {
+  return call.verdict !== "blocked" && call.detections.some((found) => found.enforced_action && stops(found));
+}
+
+/** What a call was aimed at, in short. */
+export function describeTarget({ targets, args_summary }: Call): string {
+  const { commands = [], paths = [], hosts = [], tables = [] } = targets;
+  return commands.join("; ") || [...paths, ...hosts, ...tables].join(", ") || args_summary;
+}
+
+function join(call: LoggedRecord | undefined, result: LoggedRecord): Call {
+  if (call === undefined) return result;
+  return {
+    ...call,
+    phase: "result",
+    verdict: GRAVITY[result.verdict] > GRAVITY[call.verdict] ? result.verdict : call.verdict,
+    detections: result.detections.length === 0 ? call.detections : [...call.detections, ...result.detections],
+    scan_skipped: result.scan_skipped ?? call.scan_skipped,
+    duration_ms: result.duration_ms,
+  };
+}

@@ -1,0 +1,50 @@
+import type { ChainStatus, Occurrences } from "../audit/chain-status.js";
+import { paint, printable } from "./terminal.js";
+import { formatPlace, plural } from "./words.js";
+
+const TITLES = { intact: "Chain intact", broken: "Chain BROKEN", unchained: "Nothing chained" } as const;
+const STYLES = { intact: "green", broken: "red", unchained: "yellow" } as const;
+
+export interface ChainWording {
+  readonly title: string;
+  readonly headline: string;
+  readonly notes: readonly string[];
+}
+
+export function formatChain(chain: ChainStatus): string {
+  const { title, headline, notes } = describeChain(chain);
+  const first = `${paint("bold", paint(STYLES[chain.status], title))}: ${headline}`;
+  return [first, ...notes.map((note) => `  ${note}`)].join("\n");
+}
+
+/** The chain's status in words that are safe to print. */
+export function describeChain(chain: ChainStatus): ChainWording {
+  return { title: TITLES[chain.status], headline: printable(headline(chain)), notes: notes(chain).map(printable) };
+}
+
+function headline({ problem, head, records, first_seq }: ChainStatus): string {
+  if (problem) return `${problem.kind}${problem.place ? `, at ${formatPlace(problem.place)}` : ""}`;
+  if (head === undefined) return "the log holds no record with a hash, so there is nothing to check";
+  return `${plural(records, "record")}${records > 1 ? ` (${first_seq} to ${head.seq})` : ""}`;
+}
+
+function notes(chain: ChainStatus): string[] {
+  const { problem, later_problems: later, first_seq = 1, unchained, torn, records_missing: missing, anchor } = chain;
+  return [
+    problem && `${problem.message.charAt(0).toUpperCase()}${problem.message.slice(1)}.`,
+    later > 0 && `The chain also fails at ${plural(later, "later place")}.`,
+    !problem && first_seq > 1 && `Rotation has dropped the records before record ${first_seq}.`,
+    unchained &&
+      `${plural(unchained.count, "record")} without hashes ${unchained.count === 1 ? "predates" : "predate"} the chain: ${formatRange(unchained)}.`,
+    torn && `Skipped ${plural(torn.count, "torn line")}, as a crash or a full disk leaves: ${formatRange(torn)}.`,
+    missing && `Warning: a proxy saw its log deleted or cut, and noted it at ${formatPlace(missing.last)}.`,
+    anchor?.status === "matches" && `The anchor matches record ${anchor.seq}.`,
+    anchor?.status === "rotated_away" &&
+      `The anchor cannot be checked: record ${anchor.seq} is older than this log. Use a later anchor.`,
+  ].filter((note) => typeof note === "string");
+}
+
+function formatRange({ count, first, last }: Occurrences): string {
+  if (count === 1) return formatPlace(first);
+  return `${formatPlace(first)} to ${first.file === last.file ? `line ${last.line}` : formatPlace(last)}`;
+}

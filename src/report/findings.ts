@@ -1,0 +1,40 @@
+import type { LoggedRecord } from "../audit/read.js";
+import type { RecordedDetection } from "../audit/record.js";
+import { stops } from "./calls.js";
+import { exceptionLine } from "./exception.js";
+import { paint, printable } from "./terminal.js";
+import { shorten } from "./words.js";
+
+const MAX_REASON_LENGTH = 400;
+
+export function nameFinding({ type, rule }: RecordedDetection): string {
+  return rule === "" ? type : `${type} (${rule})`;
+}
+
+/** The `exceptions` items that together would let a record through. The original's rule names mean nothing here. */
+export function exceptionLines({ tool, detections, seq }: LoggedRecord): string[] {
+  const lines = seq === null ? [] : detections.filter(stops).map((detection) => exceptionLine(tool, detection));
+  return [...new Set(lines)].filter((line) => line !== undefined);
+}
+
+/** Why a record was blocked, or would have been, and how to allow it: lines for a terminal. */
+export function explainBlock(record: LoggedRecord): string[] {
+  const reasons = new Set(record.detections.filter(stops).flatMap(explainFinding));
+  const exceptions = exceptionLines(record).map((line) => `  ${paint("cyan", line)}`);
+  const advice = exceptions.length > 0 ? [paint("dim", "To allow it, add under exceptions:"), ...exceptions] : [];
+  return [...reasons, ...advice];
+}
+
+function explainFinding(detection: RecordedDetection): string[] {
+  const { argument, why, matched, matched_source: source, source_call_id: sourceCall, answer } = detection;
+  const facts = [
+    why,
+    source === undefined ? matched && `Matched: ${matched}` : `Read from ${source}${sourceCall ? ` in call ${sourceCall}` : ""}`,
+    answer === "deny" && "The user was asked, and said no.",
+    answer === "timeout" && "The user was asked, and did not answer in time.",
+  ];
+  const title = `${nameFinding(detection)}${argument ? ` in ${argument}` : ""}`;
+  return [title, ...facts.flatMap((fact) => (fact ? [`  ${fact}`] : []))].map((line) =>
+    printable(shorten(line, MAX_REASON_LENGTH)),
+  );
+}
