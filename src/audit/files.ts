@@ -25,7 +25,8 @@ export function openLog(path: string): LogFile[] {
   const current = realLogPath(path);
   const older = openLogFile(rotatedPath(current));
   const files = [older, openLogFile(current)].filter((file) => file !== undefined);
-  if (statSync(rotatedPath(current), { throwIfNoEntry: false })?.ino === (older && fstatSync(older.fd).ino)) return files;
+  if (statSync(rotatedPath(current), { throwIfNoEntry: false })?.ino === (older && fstatSync(older.fd).ino))
+    return files;
   // A rotation fell between the two, so they are not neighbours.
   closeLog(files);
   return openLog(path);
@@ -61,4 +62,3 @@ export function openLogFile(path: string): LogFile | undefined {
 export function errorCode(error: unknown): string | undefined {
   return (error as NodeJS.ErrnoException).code;
 }
-

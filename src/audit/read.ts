@@ -6,7 +6,16 @@ export const VERDICTS: readonly Verdict[] = ["allowed", "warned", "blocked", "er
 export const TARGET_KINDS = ["paths", "hosts", "commands", "tables", "unclassified"] as const;
 
 const PHASES: readonly Phase[] = ["call", "result", "notice", "event"];
-const OPTIONAL_TEXTS = ["matched", "matched_source", "source_call_id", "argument", "why", "when", "enforced_action", "answer"];
+const OPTIONAL_TEXTS = [
+  "matched",
+  "matched_source",
+  "source_call_id",
+  "argument",
+  "why",
+  "when",
+  "enforced_action",
+  "answer",
+];
 
 /** What readers use of a record. Each field has its type, whatever the line held. */
 export interface LoggedRecord extends Omit<AuditEntry, "event" | "details" | "risk_score" | "result_hash"> {
@@ -34,7 +43,11 @@ export function* logLines(file: LogFile, from = 0): Generator<LogLine> {
 }
 
 /** The offset in each file at which the last `count` matching records begin. */
-export function findLast(files: readonly LogFile[], count: number, matches: (record: LoggedRecord) => boolean): number[] {
+export function findLast(
+  files: readonly LogFile[],
+  count: number,
+  matches: (record: LoggedRecord) => boolean,
+): number[] {
   const offsets = files.map((file) => file.size);
   let wanted = count;
   for (const [index, file] of [...files.entries()].reverse()) {

@@ -34,8 +34,10 @@ export function addLogCommands(program: Command): void {
 
 function addFilters(command: Command): Command {
   return command
-    .option("--verdict <verdicts>", "only allowed, warned, blocked or error; commas join several", (value, earlier: string[] | undefined) =>
-      collect(value.toLowerCase(), earlier),
+    .option(
+      "--verdict <verdicts>",
+      "only allowed, warned, blocked or error; commas join several",
+      (value, earlier: string[] | undefined) => collect(value.toLowerCase(), earlier),
     )
     .option("--tool <patterns>", "only these tools, such as fs__* or shell__run", collect)
     .option("--server <patterns>", "only these servers", collect)

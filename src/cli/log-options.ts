@@ -24,7 +24,11 @@ export interface FilterOptions extends LogOptions, Omit<Filters, "tool" | "serve
 
 export function readFilter(options: FilterOptions): Filter {
   const { tool, server } = options;
-  return compileFilter({ ...options, tool: tool && compileWildcards(tool), server: server && compileWildcards(server) });
+  return compileFilter({
+    ...options,
+    tool: tool && compileWildcards(tool),
+    server: server && compileWildcards(server),
+  });
 }
 
 /** The filters as they could be typed. Empty if there are none. */

@@ -36,5 +36,7 @@ function readAnchor(given: string): Head {
   const text = existsSync(given) ? readFileSync(given, "utf8").trim().split("\n").at(-1) : given;
   const anchor = parseAnchor(text ?? "");
   if (anchor !== undefined) return anchor;
-  throw new Error(`--anchor takes the line that "agent-guard anchor" printed, or a file that ends with it; got ${JSON.stringify(given)}`);
+  throw new Error(
+    `--anchor takes the line that "agent-guard anchor" printed, or a file that ends with it; got ${JSON.stringify(given)}`,
+  );
 }

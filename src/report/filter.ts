@@ -43,5 +43,7 @@ function parseSince(text: string): number {
   const [, day, time = "00:00"] = MOMENT.exec(text.trim().toUpperCase()) ?? [];
   const moment = day === undefined ? Number.NaN : Date.parse(`${day}T${time}`);
   if (!Number.isNaN(moment)) return moment;
-  throw new Error(`--since takes an age (30m, 12h, 7d) or a time (2027-01-31, 2027-01-31T09:30); got ${JSON.stringify(text)}`);
+  throw new Error(
+    `--since takes an age (30m, 12h, 7d) or a time (2027-01-31, 2027-01-31T09:30); got ${JSON.stringify(text)}`,
+  );
 }

@@ -25,16 +25,20 @@ export function explainBlock(record: LoggedRecord): string[] {
   return [...reasons, ...advice];
 }
 
-function explainFinding(detection: RecordedDetection): string[] {
-  const { argument, why, matched, matched_source: source, source_call_id: sourceCall, answer } = detection;
+/** Sentences about a finding, as raw text. */
+export function findingFacts(detection: RecordedDetection): string[] {
+  const { why, matched, when, matched_source: source, source_call_id: sourceCall, answer } = detection;
   const facts = [
     why,
-    source === undefined ? matched && `Matched: ${matched}` : `Read from ${source}${sourceCall ? ` in call ${sourceCall}` : ""}`,
-    answer === "deny" && "The user was asked, and said no.",
-    answer === "timeout" && "The user was asked, and did not answer in time.",
+    source !== undefined && `Read from ${source}${sourceCall ? ` in call ${sourceCall}` : ""}.`,
+    source === undefined && matched !== when && matched && `Matched: ${matched}`,
+    answer === "deny" && "You were asked, and said no.",
+    answer === "timeout" && "You were asked, and no answer came in time.",
   ];
-  const title = `${nameFinding(detection)}${argument ? ` in ${argument}` : ""}`;
-  return [title, ...facts.flatMap((fact) => (fact ? [`  ${fact}`] : []))].map((line) =>
-    printable(shorten(line, MAX_REASON_LENGTH)),
-  );
+  return facts.flatMap((fact) => (fact ? [shorten(fact, MAX_REASON_LENGTH)] : []));
+}
+
+function explainFinding(detection: RecordedDetection): string[] {
+  const title = `${nameFinding(detection)}${detection.argument ? ` in ${detection.argument}` : ""}`;
+  return [title, ...findingFacts(detection).map((fact) => `  ${fact}`)].map(printable);
 }

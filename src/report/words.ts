@@ -35,3 +35,9 @@ export function shorten(text: string, length: number): string {
   const start = Math.floor((length - 1) / 2);
   return `${text.slice(0, start)}…${text.slice(start + 1 - length)}`;
 }
+
+export function describePeriod({ from, to }: { readonly from: number; readonly to: number }): string {
+  if (from > to) return "";
+  const end = localTime(to);
+  return `${formatMoment(from)} to ${localTime(from).day === end.day ? end.time : formatMoment(to)}`;
+}

@@ -1,0 +1,46 @@
+import { fstatSync, statSync, writeFileSync } from "node:fs";
+import { type LogFile, withLog } from "../audit/files.js";
+import { Page } from "../report/html/page.js";
+import { formatJsonReport } from "../report/json.js";
+import { print } from "../report/output.js";
+import { Survey } from "../report/survey.js";
+import { printable } from "../report/terminal.js";
+import { formatReport } from "../report/text.js";
+import { describeEmptyLog, describeFilter, type FilterOptions, readFilter } from "./log-options.js";
+import { findLog } from "./log-path.js";
+
+interface ReportOptions extends FilterOptions {
+  readonly json?: boolean;
+  readonly html?: string;
+}
+
+export async function report(options: ReportOptions): Promise<void> {
+  const log = findLog(options);
+  const filter = readFilter(options);
+  const tell = options.json ? console.error : console.log;
+  await withLog(log, async (files) => {
+    const survey = (): Survey => new Survey(files, filter, { log, filters: describeFilter(options) });
+    const isEmpty = files.every((file) => file.size === 0);
+    if (isEmpty) tell(describeEmptyLog(log));
+    if (options.html !== undefined) {
+      writePage(options.html, files, survey());
+      tell(`Wrote ${printable(options.html)}`);
+    }
+    if (options.json) await print(formatJsonReport(survey()));
+    else if (options.html === undefined && !isEmpty) await print([formatReport(survey().run())]);
+  });
+}
+
+function writePage(file: string, log: readonly LogFile[], survey: Survey): void {
+  const existing = statSync(file, { throwIfNoEntry: false });
+  if (log.map(({ fd }) => fstatSync(fd)).some(({ dev, ino }) => dev === existing?.dev && ino === existing.ino)) {
+    throw new Error(`--html would overwrite the audit log itself: ${file}`);
+  }
+  const page = new Page();
+  const report = survey.run((call) => page.add(call));
+  try {
+    writeFileSync(file, page.render(report), { mode: 0o600 });
+  } catch (error) {
+    throw new Error(`Cannot write the page ${file}: ${(error as Error).message}`);
+  }
+}

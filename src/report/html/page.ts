@@ -1,0 +1,71 @@
+import { hash } from "node:crypto";
+import { basename } from "node:path";
+import type { Call } from "../calls.js";
+import { describeChain } from "../chain.js";
+import type { Report } from "../survey.js";
+import { describePeriod, formatMoment, plural } from "../words.js";
+import { CallList } from "./call-list.js";
+import { html, Markup } from "./markup.js";
+import { SCRIPT } from "./script.js";
+import { blockSection, figures, leakSection, lists } from "./sections.js";
+import { STYLE } from "./style.js";
+import { Timeline } from "./timeline.js";
+
+/** The report as one web page, which loads nothing and runs no script but its own. */
+export class Page {
+  readonly #timeline = new Timeline();
+  readonly #calls = new CallList();
+
+  add(call: Call): void {
+    if (call.phase === "notice") return;
+    this.#timeline.add(call);
+    this.#calls.add(call);
+  }
+
+  render(report: Report): string {
+    const { summary, leaks, log } = report;
+    const policy = `default-src 'none'; style-src ${allow(STYLE)}; script-src ${allow(SCRIPT)}; base-uri 'none'; form-action 'none'`;
+    const { from, to } = summary.period;
+    return html`<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${new Markup(policy)}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>Agent Guard report</title>
+<style>${new Markup(STYLE)}</style>
+</head>
+<body>
+${header(report)}
+<main>
+${figures(summary)}
+${from <= to && html`<section class="card">${this.#timeline.render(summary.period)}</section>`}
+${leakSection(leaks, summary.leaks.unlisted)}
+${blockSection("Blocked", summary.blocks)}
+${blockSection("Would have been blocked outside audit-only mode", summary.wouldBlock)}
+${lists(summary)}
+<section class="card">${this.#calls.render(summary.calls)}</section>
+</main>
+<footer class="muted">Made from ${basename(log)} on ${formatMoment(Date.now())}.
+Times are in ${Intl.DateTimeFormat().resolvedOptions().timeZone}.</footer>
+<script>${new Markup(SCRIPT)}</script>
+</body>
+</html>
+`.source;
+  }
+}
+
+function header({ chain, summary, filters }: Report): Markup {
+  const { title, headline, notes } = describeChain(chain);
+  const facts = [describePeriod(summary.period), plural(summary.sessions.size, "session"), filters];
+  return html`<header>
+    <div><p class="label">Agent Guard</p><h1>What your agent did</h1>
+      <p class="muted">${facts.filter((fact) => fact !== "").join(" · ")}</p></div>
+    <div class="chain ${chain.status}"><p><strong>${title}</strong> ${headline}</p>
+      ${notes.map((note) => html`<p class="muted">${note}</p>`)}</div>
+  </header>`;
+}
+
+function allow(source: string): string {
+  return `'sha256-${hash("sha256", source, "base64")}'`;
+}

@@ -1,0 +1,90 @@
+import { type Call, wouldBeBlocked } from "./calls.js";
+import { exceptionLines } from "./findings.js";
+import type { LeakPath, Survey } from "./survey.js";
+import { type Count, folderOf, type Tally } from "./tally.js";
+import { printable } from "./terminal.js";
+
+/** The report as one JSON object, in pieces. Blocks come first: there can be too many to hold until the end. */
+export function* formatJsonReport(survey: Survey): Generator<string> {
+  yield '{"v":1';
+  yield* list("blocks", blocks(survey.calls()));
+  const { log, filters, chain, summary, leaks } = survey.report();
+  const { from, to } = summary.period;
+  const totals = {
+    log,
+    filters,
+    chain,
+    period: from <= to ? { from: new Date(from), to: new Date(to) } : null,
+    sessions: summary.sessions.size,
+    calls: summary.calls,
+    verdicts: summary.verdicts,
+    would_block: summary.wouldBlock.total,
+    detections: byName(summary.detections),
+    notices: byName(summary.noticed),
+    tools: byName(summary.tools),
+  };
+  for (const [key, value] of Object.entries(totals)) yield `,\n"${key}":${json(value)}`;
+  yield* list("leaks", leaks.map(toLeak));
+  yield* list("files", files(summary.paths.all()));
+  for (const kind of ["hosts", "commands", "tables"] as const) yield* list(kind, summary[kind].all());
+  const { paths, hosts, commands, tables } = summary;
+  const unlisted = Object.entries({ leaks: summary.leaks, files: paths, hosts, commands, tables });
+  yield `,\n"unlisted":${json(Object.fromEntries(unlisted.map(([key, held]) => [key, held.unlisted])))}}\n`;
+}
+
+function* list(key: string, items: Iterable<unknown>): Generator<string> {
+  let separator = "";
+  yield `,\n"${key}":[`;
+  for (const item of items) {
+    yield `${separator}\n${json(item)}`;
+    separator = ",";
+  }
+  yield "]";
+}
+
+function* blocks(calls: Iterable<Call>): Generator<unknown> {
+  for (const call of calls) {
+    if (call.verdict !== "blocked" && !wouldBeBlocked(call)) continue;
+    const { ts, session_id, parent_run_id, call_id, phase, server, tool, args_summary, targets, detections, verdict } =
+      call;
+    const exceptions = exceptionLines(call);
+    yield {
+      ts,
+      session_id,
+      parent_run_id,
+      call_id,
+      phase,
+      server,
+      tool,
+      args_summary,
+      targets,
+      detections,
+      verdict,
+      exceptions,
+    };
+  }
+}
+
+function* files(paths: Iterable<Count>): Generator<unknown> {
+  for (const { name, calls } of paths) yield { name, folder: folderOf(name), calls };
+}
+
+function toLeak({ source, detection, call, count }: LeakPath): unknown {
+  const { ts, call_id, tool, targets, verdict } = call;
+  const read = {
+    from: detection.matched_source,
+    call_id: detection.source_call_id,
+    ts: source?.ts,
+    tool: source?.tool,
+  };
+  return { detection: detection.type, read, sent: { ts, call_id, tool, targets, verdict }, count };
+}
+
+// `fromEntries` makes an ordinary key even of `__proto__`.
+function byName(tally: Tally): Record<string, number> {
+  return Object.fromEntries([...tally.all()].map(({ name, calls }) => [name, calls]));
+}
+
+function json(value: unknown): string {
+  return printable(JSON.stringify(value));
+}

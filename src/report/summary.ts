@@ -1,0 +1,69 @@
+import type { RecordedDetection, Verdict } from "../audit/record.js";
+import { type Call, describeTarget, wouldBeBlocked } from "./calls.js";
+import { Groups } from "./groups.js";
+import { Tally } from "./tally.js";
+
+export interface Leak {
+  readonly call: Call;
+  readonly detection: RecordedDetection;
+}
+
+/** What a set of calls adds up to. */
+export class Summary {
+  calls = 0;
+  /** Milliseconds since 1970. `from` is greater than `to` until a call with a valid time has been added. */
+  readonly period = { from: Number.POSITIVE_INFINITY, to: Number.NEGATIVE_INFINITY };
+  readonly verdicts: Record<Verdict, number> = { allowed: 0, warned: 0, blocked: 0, error: 0 };
+  readonly sessions = new Tally();
+  readonly tools = new Tally();
+  readonly detections = new Tally();
+  readonly paths = new Tally();
+  readonly hosts = new Tally();
+  readonly commands = new Tally();
+  readonly tables = new Tally();
+  readonly blocks = new Groups<Call>();
+  readonly wouldBlock = new Groups<Call>();
+  readonly leaks = new Groups<Leak>();
+  /** Findings outside any call, by detection. */
+  readonly noticed = new Tally();
+
+  add(call: Call): void {
+    if (call.phase !== "notice") this.#count(call);
+    if (call.verdict === "blocked") this.blocks.add(sameBlock(call), call);
+    else if (wouldBeBlocked(call)) this.wouldBlock.add(sameBlock(call), call);
+    if (call.detections.length > 0) this.#addFindings(call);
+  }
+
+  #count(call: Call): void {
+    this.calls++;
+    this.verdicts[call.verdict]++;
+    this.sessions.add(call.session_id);
+    this.tools.add(call.tool);
+    const time = Date.parse(call.ts);
+    if (time < this.period.from) this.period.from = time;
+    if (time > this.period.to) this.period.to = time;
+    // A call that was refused touched nothing.
+    if (call.verdict === "blocked" && call.phase === "call") return;
+    this.paths.addAll(call.targets.paths);
+    this.hosts.addAll(call.targets.hosts);
+    this.commands.addAll(call.targets.commands);
+    this.tables.addAll(call.targets.tables);
+  }
+
+  #addFindings(call: Call): void {
+    (call.phase === "notice" ? this.noticed : this.detections).addAll(call.detections.map(({ type }) => type));
+    const sources = new Set<string>();
+    for (const detection of call.detections) {
+      if (detection.matched_source === undefined) continue;
+      const source = `${detection.matched_source}\n${detection.source_call_id}`;
+      if (!sources.has(source)) this.leaks.add(`${source}\n${sameBlock(call)}`, { call, detection });
+      sources.add(source);
+    }
+  }
+}
+
+function sameBlock(call: Call): string {
+  let key = `${call.tool}\n${call.verdict}\n${describeTarget(call)}`;
+  for (const { type, rule, when } of call.detections) key += `\n${type} ${rule} ${when}`;
+  return key;
+}
