@@ -1,4 +1,7 @@
 #!/usr/bin/env node
 import { Command } from "commander";
+import { addLogCommands } from "./log-commands.js";
 
-await new Command("agent-guard").parseAsync();
+const program = new Command("agent-guard");
+addLogCommands(program);
+await program.parseAsync();

@@ -35,13 +35,13 @@ export function paintVerdict(verdict: Verdict, text: string = verdict): string {
 }
 
 /** Foreign text, cut to what is left of the line when that is on a terminal. */
-export function fit(text: string, usedColumns: number): string {
+export function clip(text: string, usedColumns: number): string {
   const room = (process.stdout.columns || PIPED_COLUMNS) - usedColumns;
   return printable(shorten(text, Math.max(MIN_TARGET_LENGTH, room)));
 }
 
 function formatEvent({ event, args_summary, verdict }: LoggedRecord): string {
-  const text = `event    ${pad(printable(event), TOOL_COLUMNS)}  ${fit(args_summary, 0)}`;
+  const text = `event    ${pad(printable(event), TOOL_COLUMNS)}  ${clip(args_summary, 0)}`;
   return paint(verdict === "allowed" ? "dim" : "yellow", text);
 }
 
@@ -51,7 +51,7 @@ function formatCall(record: LoggedRecord): string {
   const tag = rules && `  [${printable(rules)}]`;
   const tool = pad(printable(record.tool), TOOL_COLUMNS);
   const isResult = phase === "result";
-  const target = fit(isResult ? describeResult(record) : describeTarget(record), FIXED_COLUMNS + tag.length);
+  const target = clip(isResult ? describeResult(record) : describeTarget(record), FIXED_COLUMNS + tag.length);
   if (isResult && verdict === "allowed" && !tag) return paint("dim", `allowed  ${tool}  ${target}`);
 
   const line = `${paintVerdict(verdict, verdict.padEnd(7))}  ${tool}  ${target}${paintVerdict(verdict, tag)}`;

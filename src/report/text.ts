@@ -4,7 +4,7 @@ import { formatChain } from "./chain.js";
 import { explainBlock } from "./findings.js";
 import type { Group, Groups } from "./groups.js";
 import { leakSteps } from "./leaks.js";
-import { fit, paintVerdict } from "./record-text.js";
+import { clip, paintVerdict } from "./record-text.js";
 import type { Summary } from "./summary.js";
 import type { LeakPath, Report } from "./survey.js";
 import { type Tally, topFolders } from "./tally.js";
@@ -46,15 +46,15 @@ function callSection(summary: Summary, filters: string): string[] {
 }
 
 function tallySection(title: string, tally: Tally): string[] {
-  const rows = tally.top(MAX_ROWS).map(({ name, calls }) => row(calls, fit(name, COUNT_COLUMNS + 2)));
+  const rows = tally.top(MAX_ROWS).map(({ name, calls }) => row(calls, clip(name, COUNT_COLUMNS + 2)));
   return section(title, [...rows, ...more(tally.size - rows.length, "more")]);
 }
 
 function fileSection(paths: Tally): string[] {
   const { top, size } = topFolders(paths, MAX_ROWS);
   const rows = top.flatMap(({ name, calls, files }) => [
-    row(calls, fit(name || "./", COUNT_COLUMNS + 2)),
-    ...files.top(MAX_FILES_IN_FOLDER).map((file) => row(undefined, `  ${fit(file.name, 24)}${times(file.calls)}`)),
+    row(calls, clip(name || "./", COUNT_COLUMNS + 2)),
+    ...files.top(MAX_FILES_IN_FOLDER).map((file) => row(undefined, `  ${clip(file.name, 24)}${times(file.calls)}`)),
     ...more(files.size - MAX_FILES_IN_FOLDER, "more", "  "),
   ]);
   return section("Files by folder", [...rows, ...more(size - top.length, "more folders")]);
@@ -62,7 +62,7 @@ function fileSection(paths: Tally): string[] {
 
 function leakLines(leak: LeakPath): string[] {
   return leakSteps(leak).flatMap(({ label, subject, facts }, index) => [
-    `  ${index === 0 ? label.padEnd(13) : paintVerdict(leak.call.verdict, `↳ ${label}`.padEnd(13))}  ${fit(subject, 17)}`,
+    `  ${index === 0 ? label.padEnd(13) : paintVerdict(leak.call.verdict, `↳ ${label}`.padEnd(13))}  ${clip(subject, 17)}`,
     ...(facts.length > 0 ? [`${" ".repeat(17)}${paint("dim", printable(facts.join(", ")))}`] : []),
   ]);
 }
@@ -79,7 +79,7 @@ function blockLines({ latest: call, count }: Group<Call>): string[] {
     ...(count > 1 ? [`the last of ${formatCount(count)}`] : []),
   ];
   return [
-    `  ${paintVerdict(call.verdict, printable(call.tool))}  ${fit(describeTarget(call), call.tool.length + 4)}`,
+    `  ${paintVerdict(call.verdict, printable(call.tool))}  ${clip(describeTarget(call), call.tool.length + 4)}`,
     ...[paint("dim", facts.join(", ")), ...explainBlock(call)].map((line) => `    ${line}`),
   ];
 }
