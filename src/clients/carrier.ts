@@ -1,0 +1,53 @@
+import type { Fields } from "./client.js";
+import { freeName } from "./names.js";
+
+/**
+ * Rewrites one server's values for the guard's config. A reference that the client expands stays in the client's file,
+ * in the `env` of the guard's entry, under a name that only this server's config refers to.
+ */
+export class Carrier {
+  /** The new variables of the guard's entry, each with its reference. */
+  readonly carried = new Map<string, string>();
+  readonly #server: string;
+  readonly #reference: RegExp | undefined;
+  readonly #taken: Fields;
+
+  constructor(server: string, variable: RegExp | undefined, taken: Fields) {
+    this.#server = server;
+    // A `$` just before a reference travels with it, because `$${` in the config is an escape.
+    this.#reference = variable && new RegExp(`((?<!\\$)\\$*(?:${variable.source}))`);
+    this.#taken = taken;
+  }
+
+  /** `isLiteral` picks out references, by their variable's name, that should reach the server as they are. */
+  rewrite(value: string, isLiteral: (variable: string) => boolean = () => false): string {
+    const parts = this.#reference ? value.split(this.#reference) : [value];
+    return parts
+      .map((part, index) =>
+        index % 2 === 0 || isLiteral(variableIn(part)) ? literal(part) : `\${${this.#carry(part)}}`,
+      )
+      .join("");
+  }
+
+  #carry(reference: string): string {
+    const name = `AGENT_GUARD_VAR_${this.#server}_${variableIn(reference)}`.toUpperCase().replace(/\W+/g, "_");
+    const isTaken = (candidate: string): boolean =>
+      (this.carried.get(candidate) ?? this.#taken[candidate] ?? reference) !== reference;
+    const free = freeName(name, isTaken, `${name}_`);
+    this.carried.set(free, reference);
+    return free;
+  }
+}
+
+export function literal(text: string): string {
+  return text.replaceAll("${", () => "$${");
+}
+
+/** Leaves out a default value, which may be a secret. */
+export function withoutDefault(reference: string): string {
+  return reference.replace(/:-[^}]*/, "");
+}
+
+function variableIn(reference: string): string {
+  return /([\w-]+)\W*$/.exec(withoutDefault(reference))?.[1] ?? "value";
+}

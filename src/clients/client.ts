@@ -1,0 +1,63 @@
+export type Fields = Record<string, unknown>;
+export type KeyPath = readonly string[];
+
+/** How one MCP client lists its servers. */
+export interface Client {
+  id: string;
+  name: string;
+  /** Absolute patterns. `${APP_DATA}` is the system's folder for application settings. */
+  userFiles: readonly string[];
+  /** Patterns inside a project's folder. */
+  projectFiles: readonly string[];
+  /** Where its servers are. A `*` stands for the folder of a project. */
+  serverKeys: readonly KeyPath[];
+  /** Tells its files from others that have the same `serverKeys`. */
+  telltale?: RegExp;
+  /** Matches one reference that the client expands. */
+  variable?: RegExp;
+  /** Whether its servers receive its whole environment. */
+  inheritsEnv: boolean;
+  /** The entry's keys for the program and its environment, where they are not `command`, `env` and `env_vars`. */
+  launchKeys?: { command: string; env: string; forwarded: string };
+  /** Keys that the guard's entry needs in this client. */
+  entry?: (name: string) => Fields;
+  /** What applies to a server that sets no timeout of its own. */
+  defaultTimeouts?: Readonly<Record<string, number>>;
+  quirks?: readonly Quirk[];
+  nameRules?: readonly NameRule[];
+}
+
+export type Quirk =
+  /** `~` at the start of a command or an argument is the home folder. */
+  | "expands-tilde"
+  /** A server's `PATH` extends the client's. */
+  | "appends-path"
+  /** An unset variable stays as written in `args`, but is empty in `env`. */
+  | "empties-unset-env";
+
+/** A setting outside a server's entry that names the server, and would stop applying if it moved. */
+export interface NameRule {
+  /** Where to look besides the client's own file. Relative ones are inside the project. */
+  files: readonly string[];
+  /** A `*` stands for any key, and `{project}` for the folder of each project that sees the server. */
+  keys: readonly KeyPath[];
+  /** Whether the value found there restricts the server. */
+  restricts: (value: unknown, server: string) => boolean;
+}
+
+export function isFields(value: unknown): value is Fields {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+export function valueAt(root: unknown, path: KeyPath): unknown {
+  return path.reduce((value, key) => (isFields(value) && Object.hasOwn(value, key) ? value[key] : undefined), root);
+}
+
+/** The paths in `root` that hold a value and match `pattern`, in which `*` is any key. */
+export function matchPaths(root: unknown, pattern: KeyPath): KeyPath[] {
+  const [first, ...rest] = pattern;
+  if (first === undefined) return root === undefined ? [] : [[]];
+  if (!isFields(root)) return [];
+  const keys = first === "*" ? Object.keys(root) : [first];
+  return keys.flatMap((key) => matchPaths(valueAt(root, [key]), rest).map((path) => [key, ...path]));
+}

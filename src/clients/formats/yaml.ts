@@ -1,0 +1,57 @@
+import { type Document, isCollection, isMap, isNode, isPair, isSeq, parseDocument, visit, YAMLSeq } from "yaml";
+import { isFields, valueAt } from "../client.js";
+import { type Change, type Format, lineEnd, syntaxError } from "./format.js";
+
+export const yaml: Format = {
+  parse(text) {
+    const root: unknown = readYaml(text).toJS();
+    const list = valueAt(root, ["mcpServers"]);
+    if (!isFields(root) || !Array.isArray(list)) return root;
+    // A block from Continue's hub has `uses` and no name.
+    const named = list.map((entry) => [valueAt(entry, ["name"]) ?? valueAt(entry, ["uses"]), entry]);
+    const servers = Object.fromEntries(named);
+    if (Object.keys(servers).length < list.length) throw new Error("two of its servers have the same name");
+    return { ...root, mcpServers: servers };
+  },
+  edit(text, changes) {
+    const document = readYaml(text);
+    for (const change of changes) applyChange(document, change);
+    return writeYaml(document, text);
+  },
+};
+
+function readYaml(text: string): Document {
+  const document = parseDocument(text);
+  const position = document.errors[0]?.linePos?.[0];
+  if (position) throw syntaxError("YAML", position.line, position.col);
+  return document;
+}
+
+/** Writes an edited document in the style of the text that it came from. */
+export function writeYaml(document: Document, original: string): string {
+  const indent = /^ +(?=[^\s#])/m.exec(original)?.[0].length ?? 2;
+  const indentSeq = !/^( *)[^\s#-].*:\r?\n\1- /m.test(original);
+  const text = document.toString({ lineWidth: 0, flowCollectionPadding: false, indent, indentSeq });
+  return text.replace(/\r?\n/g, lineEnd(original));
+}
+
+function applyChange(document: Document, { path, remove, add }: Change): void {
+  const servers = document.getIn(path, true);
+  if (!isCollection(servers)) return;
+  const nameOf = (item: unknown): string => String(isPair(item) ? item.key : isMap(item) && item.get("name"));
+  const items: unknown[] = servers.items;
+  const removed = items.filter((item) => remove.includes(nameOf(item)));
+  const added = Object.entries(add).map(([name, entry]) =>
+    isSeq(servers) ? document.createNode(entry) : document.createPair(name, entry),
+  );
+  items.splice(0, items.length, ...added, ...items.filter((item) => !removed.includes(item)));
+  servers.commentBefore = [servers.commentBefore, ...commentsIn(removed)].filter(Boolean).join("\n") || undefined;
+}
+
+function commentsIn(items: unknown[]): (string | null | undefined)[] {
+  const comments: (string | null | undefined)[] = [];
+  visit(Object.assign(new YAMLSeq(), { items }), (_key, node) => {
+    if (isNode(node)) comments.push(node.commentBefore, node.comment);
+  });
+  return comments;
+}

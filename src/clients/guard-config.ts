@@ -1,0 +1,91 @@
+import { existsSync } from "node:fs";
+import { type Document, isMap, isSeq, parseDocument, type YAMLMap, type YAMLSeq } from "yaml";
+import { parseConfig, readConfigText } from "../config/load.js";
+import type { Fields } from "./client.js";
+import { writeYaml } from "./formats/yaml.js";
+
+const TEMPLATE = `# Written by agent-guard init, which keeps your edits. agent-guard.example.yaml explains every key.
+# This file may hold your servers' keys: keep it private.
+
+servers: []
+`;
+const SINKS_KEY = ["taint", "external_sinks", "tools"];
+/** When a server moves again, these are the user's to keep unless the client's entry sets them. */
+const USER_KEYS = ["tools", "prefix", "roots", "startup_timeout_seconds", "oauth"];
+
+/** A guard config that is being written, or added to. */
+export class GuardConfig {
+  readonly path: string;
+  /** Its text on disk, if it exists. */
+  readonly before: string | undefined;
+  readonly #document: Document;
+  readonly #sinks: readonly string[];
+  #names: readonly string[];
+
+  constructor(path: string) {
+    this.path = path;
+    this.before = existsSync(path) ? readConfigText(path) : undefined;
+    const config = parseConfig(this.before ?? TEMPLATE, path);
+    this.#document = parseDocument(this.before ?? TEMPLATE, { merge: true });
+    this.#sinks = config.taint.external_sinks.tools;
+    this.#names = config.servers.map((server) => server.name);
+  }
+
+  has(name: string): boolean {
+    return this.#names.includes(name);
+  }
+
+  clearServers(): void {
+    this.#servers().items = [];
+    this.#names = [];
+  }
+
+  /** Adds a server, or replaces the one with its name. */
+  setServer(server: Fields): void {
+    const servers = this.#servers();
+    const index = this.#names.indexOf(String(server.name));
+    const old = servers.items[index];
+    const node = this.#document.createNode(server, { aliasDuplicateObjects: false }) as YAMLMap;
+    const command = node.get("command");
+    if (isSeq(command)) command.flow = true;
+    if (isMap(old)) {
+      node.commentBefore = old.commentBefore;
+      for (const key of USER_KEYS.filter((key) => old.has(key) && (key === "roots" || !node.has(key)))) {
+        node.set(key, old.get(key, true));
+      }
+    }
+    servers.flow = false;
+    if (index >= 0) servers.items[index] = node;
+    else servers.add(node);
+  }
+
+  /** Gives the patterns that were not there yet. A list in a config replaces the defaults, so it starts from them. */
+  addSinks(patterns: readonly string[]): string[] {
+    const added = patterns.filter((pattern) => !this.#sinks.includes(pattern));
+    if (added.length === 0) return [];
+    const list = this.#document.getIn(SINKS_KEY, true);
+    if (isSeq(list)) {
+      for (const pattern of added) list.add(this.#document.createNode(pattern));
+      return added;
+    }
+    for (const depth of [1, 2]) {
+      const key = SINKS_KEY.slice(0, depth);
+      if (!isMap(this.#document.getIn(key))) this.#document.setIn(key, this.#document.createNode({}));
+    }
+    this.#document.setIn(SINKS_KEY, this.#document.createNode([...this.#sinks, ...added]));
+    return added;
+  }
+
+  /** Throws unless the text loads. */
+  toText(): string {
+    const text = writeYaml(this.#document, this.before ?? TEMPLATE);
+    parseConfig(text, this.path);
+    return text;
+  }
+
+  #servers(): YAMLSeq {
+    const servers = this.#document.get("servers");
+    if (isSeq(servers)) return servers;
+    throw new Error(`"servers" in ${this.path} is not a plain list`);
+  }
+}

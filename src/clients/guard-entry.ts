@@ -1,0 +1,77 @@
+import { existsSync } from "node:fs";
+import { isAbsolute } from "node:path";
+import { type Client, type Fields, isFields, valueAt } from "./client.js";
+import type { ClientFile } from "./client-file.js";
+import { flattenEntry } from "./entry.js";
+import { guardProgram } from "./programs.js";
+import type { Move } from "./record.js";
+
+export const ENTRY_NAME = "agent-guard";
+
+/** The arguments of an entry that runs the guard, whoever wrote it; undefined for any other server. */
+export function guardArguments(raw: unknown): string[] | undefined {
+  const { command, args } = flattenEntry(raw);
+  const words = [command, args].flat().map(String);
+  const isGuard = (word: string): boolean => /(?:^|[\\/])(?:mcp-)?agent[-_]guard(?:\.\w+|@[^\\/]+)?$/.test(word);
+  const index = words.findIndex((word, at) => isGuard(word) && words[at + 1] === "run");
+  return index < 0 ? undefined : words.slice(index + 2);
+}
+
+/** The entry of an earlier move is known by its config, since the user may have renamed it. */
+export function findEntryName(file: ClientFile, move: Move): string | undefined {
+  const servers = Object.entries(valueAt(file.root, move.path) ?? {});
+  return servers.find(([, entry]) => guardArguments(entry)?.includes(move.config))?.[0];
+}
+
+/** A first entry for the guard, in the same dialect as the entries that it replaces. */
+export function newGuardEntry(
+  client: Client,
+  name: string,
+  config: string,
+  replaced: readonly [string, unknown][],
+): Fields {
+  const { node, script } = guardProgram();
+  const args = [script, "run", "--config", config];
+  const others = replaced.map(([, entry]) => entry).filter(isFields);
+  // Goose and Continue name their entries from within. Older versions of Zed need `source`, or a nested command.
+  const dialect = {
+    ...(replaced.some(([key, entry]) => valueAt(entry, ["name"]) === key) && { name }),
+    ...(others.some((entry) => entry.source === "custom") && { source: "custom" }),
+  };
+  const launch = others.some((entry) => isFields(entry.command))
+    ? { command: { path: node, args } }
+    : { [client.launchKeys?.command ?? "command"]: node, args };
+  return { ...dialect, ...launch, ...client.entry?.(name) };
+}
+
+/** Points an entry at this copy of the guard if its own Node or script is gone, as after an upgrade. */
+export function repairGuardEntry(entry: Fields, client: Client): Fields {
+  const { node, script } = guardProgram();
+  const launch = launchOf(entry);
+  const key = launch === entry ? (client.launchKeys?.command ?? "command") : "path";
+  const [oldScript, ...rest] = Array.isArray(launch.args) ? launch.args : [];
+  const isGone = (path: unknown): boolean => typeof path === "string" && isAbsolute(path) && !existsSync(path);
+  if (rest[0] !== "run" || !(isGone(launch[key]) || isGone(oldScript))) return entry;
+  return withLaunch(entry, { [key]: node, args: [script, ...rest] });
+}
+
+export function variablesOf(entry: unknown): Fields {
+  const { env } = flattenEntry(entry);
+  return isFields(env) ? env : {};
+}
+
+export function withVariables(entry: Fields, client: Client, carried: Fields, forwarded: readonly string[]): Fields {
+  const { env = "env", forwarded: listKey = "env_vars" } = client.launchKeys ?? {};
+  return withLaunch(entry, {
+    ...(Object.keys(carried).length > 0 && { [env]: { ...variablesOf(entry), ...carried } }),
+    ...(forwarded.length > 0 && { [listKey]: [...new Set([entry[listKey] ?? [], forwarded].flat())] }),
+  });
+}
+
+function launchOf(entry: Fields): Fields {
+  return isFields(entry.command) ? entry.command : entry;
+}
+
+function withLaunch(entry: Fields, fields: Fields): Fields {
+  return isFields(entry.command) ? { ...entry, command: { ...entry.command, ...fields } } : { ...entry, ...fields };
+}

@@ -1,0 +1,81 @@
+import { existsSync, readdirSync, realpathSync } from "node:fs";
+import { homedir } from "node:os";
+import { isAbsolute, join, resolve } from "node:path";
+import picomatch from "picomatch";
+import { expandVariables } from "../config/variables.js";
+import type { Client } from "./client.js";
+import { CLIENTS } from "./table.js";
+
+export interface Location {
+  path: string;
+  /** Unknown for a file in a place that no client reads. */
+  client?: Client;
+  /** The folder of the project that the file belongs to. */
+  project?: string;
+}
+
+/** Every client's own files, then the files of the project in `folder`. */
+export function findLocations(folder: string): Location[] {
+  const found: Location[] = [
+    ...CLIENTS.flatMap((client) => findFiles(client.userFiles).map((path) => ({ path, client }))),
+    ...CLIENTS.flatMap((client) =>
+      findFiles(client.projectFiles, folder).map((path) => ({ path, client, project: folder })),
+    ),
+  ];
+  return found.filter(({ path }, index) => found.findIndex((other) => isSameFile(other.path, path)) === index);
+}
+
+/** Says whose file this is, as far as its place or its name can. */
+export function locate(file: string): Location {
+  const path = resolve(file);
+  const owner = CLIENTS.find((client) => findFiles(client.userFiles).some((other) => isSameFile(other, path)));
+  if (owner) return { path, client: owner };
+  for (const client of CLIENTS) {
+    for (const pattern of client.projectFiles) {
+      const project = resolve(path, ...pattern.split("/").map(() => ".."));
+      if (findFiles([pattern], project).includes(path)) return { path, client, project };
+    }
+  }
+  return { path };
+}
+
+/** The existing files that match. A relative pattern needs a `project`, and one with an unset variable is skipped. */
+export function findFiles(patterns: readonly string[], project?: string): string[] {
+  return patterns.flatMap((pattern) => {
+    const [first = "", ...rest] = pattern.split(/\/(?![^{]*\})/);
+    if (/^[~$]/.test(first)) return descend(expandFolder(first), rest);
+    return descend(project, [first, ...rest]);
+  });
+}
+
+export function expandTilde(path: string): string {
+  return path.replace(/^~(?=$|[\\/])/, () => homedir());
+}
+
+function expandFolder(template: string): string | undefined {
+  try {
+    const folder = expandTilde(expandVariables(template, { ...process.env, APP_DATA: appDataFolder() }));
+    return isAbsolute(folder) ? folder : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function appDataFolder(): string {
+  if (process.platform === "darwin") return "~/Library/Application Support";
+  if (process.platform === "win32") return process.env.APPDATA || "~/AppData/Roaming";
+  return process.env.XDG_CONFIG_HOME || "~/.config";
+}
+
+function descend(path: string | undefined, [segment, ...rest]: string[]): string[] {
+  if (path === undefined || !existsSync(path)) return [];
+  if (segment === undefined) return [path];
+  const names = segment.includes("*")
+    ? readdirSync(path).filter((name) => picomatch.isMatch(name, segment))
+    : [segment];
+  return names.flatMap((name) => descend(join(path, name), rest));
+}
+
+export function isSameFile(a: string, b: string): boolean {
+  return existsSync(a) && existsSync(b) && realpathSync(a) === realpathSync(b);
+}

@@ -1,0 +1,149 @@
+import { existsSync } from "node:fs";
+import { basename } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { statePath } from "../state/folder.js";
+import type { Fields } from "./client.js";
+import type { Change } from "./formats/format.js";
+import { GuardConfig } from "./guard-config.js";
+import {
+  ENTRY_NAME,
+  findEntryName,
+  guardArguments,
+  newGuardEntry,
+  repairGuardEntry,
+  withVariables,
+} from "./guard-entry.js";
+import { freeName, legalName } from "./names.js";
+import { digest, isUndone, type Move } from "./record.js";
+import type { Section } from "./sections.js";
+import { withSettings } from "./settings.js";
+import { looksLikeSink } from "./sinks.js";
+import { type MovingServer, type Survey, surveySection } from "./survey.js";
+import { forwardedVariables } from "./translate.js";
+
+export interface SectionPlan extends Survey {
+  section: Section;
+  /** The names of the entries that run the guard already. */
+  guards: string[];
+  /** Absent when there is nothing to do. */
+  edit?: SectionEdit;
+}
+
+export interface SectionEdit {
+  change: Change;
+  guard: Fields;
+  config: { path: string; before: string | undefined; text: string };
+  sinks: string[];
+  move: Move;
+  /** The record that `move` supersedes. */
+  earlier: Move | undefined;
+}
+
+/** The guard that a section's servers go behind. */
+interface Target {
+  entryName: string;
+  /** The entry that an earlier `init` wrote, if it is still there. */
+  entry?: Fields;
+  /** The servers behind `entry`. */
+  servers: Move["servers"];
+  config: GuardConfig;
+  earlier: Move | undefined;
+}
+
+/** `own` holds the earlier moves in this section's file, and `all` those in every file, planned ones included. */
+export function planSection(section: Section, own: readonly Move[], all: readonly Move[]): SectionPlan {
+  const guards = Object.keys(section.servers).filter((name) => guardArguments(section.servers[name]));
+  const here = own.filter((move) => isDeepStrictEqual(move.path, section.path));
+  const target =
+    existingTarget(section, here) ?? newTarget(section, guards.length > 0 ? here.find(isUndone) : here[0], all);
+  const survey = surveySection(section, target.entry, namePicker(target));
+  const guard = guardEntry(section, target, survey.moving);
+  const isIdle = survey.moving.length === 0 && (!target.entry || isDeepStrictEqual(guard, target.entry));
+  return { section, guards, ...survey, edit: isIdle ? undefined : planEdit(section, target, survey.moving, guard) };
+}
+
+function existingTarget({ file, servers }: Section, moves: readonly Move[]): Target | undefined {
+  for (const earlier of moves) {
+    const entryName = findEntryName(file, earlier);
+    if (entryName === undefined) continue;
+    const config = new GuardConfig(earlier.config);
+    if (config.before === undefined) throw new Error(`its guard config ${config.path} is gone; run init --undo first`);
+    return { entryName, entry: servers[entryName] as Fields, servers: earlier.servers, config, earlier };
+  }
+  return undefined;
+}
+
+/** After `--undo` or a `git checkout`, the servers move afresh, and the rest of the `earlier` config is kept. */
+function newTarget(section: Section, earlier: Move | undefined, all: readonly Move[]): Target {
+  const config = new GuardConfig(earlier?.config ?? newConfigPath(section, all));
+  config.clearServers();
+  const others = all.filter((move) => move !== earlier && !isUndone(move));
+  return { entryName: newEntryName(section, others), servers: [], config, earlier };
+}
+
+function guardEntry({ client, servers }: Section, target: Target, moving: readonly MovingServer[]): Fields {
+  const replaced = moving.map(({ name }): [string, unknown] => [name, servers[name]]);
+  const base = target.entry
+    ? repairGuardEntry(target.entry, client)
+    : newGuardEntry(client, target.entryName, target.config.path, replaced);
+  const named = moving.map(({ guardName, entry }) => ({ name: guardName, entry }));
+  const carried = Object.fromEntries(moving.flatMap((server) => [...server.carried]));
+  const forwarded = moving.flatMap(({ entry }) => forwardedVariables(entry));
+  return withVariables(withSettings(base, named, client, !target.entry), client, carried, forwarded);
+}
+
+function planEdit(section: Section, target: Target, moving: readonly MovingServer[], guard: Fields): SectionEdit {
+  const { path, project, client } = section;
+  const { config, entryName, earlier } = target;
+  for (const { translated } of moving) config.setServer(translated);
+  const outward = moving.filter(({ name, entry }) => looksLikeSink(name, entry));
+  const sinks = config.addSinks(outward.map(({ guardName }) => `${guardName}__*`));
+  const text = moving.length > 0 ? config.toText() : (config.before ?? "");
+  const isUntouched = config.before === undefined || digest(config.before) === earlier?.configUntouched;
+
+  const names = moving.map(({ name }) => name);
+  const servers = [
+    ...target.servers.filter(({ name }) => !names.includes(name)),
+    ...moving.map(({ name, guardName }) => ({ name, guardName, entry: section.servers[name] })),
+  ];
+  const configUntouched = isUntouched ? digest(text) : undefined;
+  return {
+    change: isDeepStrictEqual(guard, target.entry)
+      ? { path, remove: names, add: {} }
+      : { path, remove: [...names, entryName], add: { [entryName]: guard } },
+    guard,
+    config: { path: config.path, before: config.before, text },
+    sinks,
+    move: { client: client.id, project, path, entryName, config: config.path, configUntouched, servers },
+    earlier,
+  };
+}
+
+/** A client merges its files by name, so a project's `agent-guard` would hide the user's, and every server behind it. */
+function newEntryName({ client, project, servers, isInPlace }: Section, others: readonly Move[]): string {
+  const isSeenWith = (move: Move): boolean =>
+    (isInPlace || project !== undefined) &&
+    move.client === client.id &&
+    (!move.project || !project || move.project === project);
+  const taken = [...Object.keys(servers), ...others.filter(isSeenWith).map((move) => move.entryName)];
+  // No longer than the first choice: the guard's limit on tool names leaves room for exactly that.
+  return freeName(ENTRY_NAME, (name) => taken.includes(name), "guard-");
+}
+
+function newConfigPath({ client, project }: Section, others: readonly Move[]): string {
+  const pathOf = (name: string): string => statePath("configs", `${name}.yaml`);
+  const wanted = project ? `${client.id}-${legalName(basename(project))}` : client.id;
+  const taken = others.map((move) => move.config.toLowerCase());
+  return pathOf(freeName(wanted, (name) => taken.includes(pathOf(name).toLowerCase()) || existsSync(pathOf(name))));
+}
+
+/** A server that was moved before takes its old place. Any other gets a legal name that is free. */
+function namePicker({ config, servers }: Target): (name: string) => string {
+  const given = new Set(servers.map(({ guardName }) => guardName));
+  return (name) => {
+    const old = servers.find((server) => server.name === name)?.guardName;
+    const picked = old ?? freeName(legalName(name), (candidate) => config.has(candidate) || given.has(candidate));
+    given.add(picked);
+    return picked;
+  };
+}

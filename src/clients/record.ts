@@ -1,0 +1,55 @@
+import { createHash } from "node:crypto";
+import { existsSync, readdirSync } from "node:fs";
+import { readState, statePath } from "../state/folder.js";
+import type { KeyPath } from "./client.js";
+
+export const RECORD_VERSION = 1;
+
+/** What `init` did to one client file, which is what `--undo` needs. */
+export interface InitRecord {
+  v: typeof RECORD_VERSION;
+  file: string;
+  /** A copy of the file from before the first `init`. */
+  backup: string;
+  /** The digest of the file while nothing but `init` has changed it since the backup. */
+  untouched: string | undefined;
+  moves: Move[];
+}
+
+/** The servers that one guard entry replaced. */
+export interface Move {
+  client: string;
+  project: string | undefined;
+  path: KeyPath;
+  entryName: string;
+  config: string;
+  /** The digest of the guard config while nothing but `init` has changed it. */
+  configUntouched: string | undefined;
+  /** Each server's name in the client, its name in the guard's config, and its entry as it was. */
+  servers: { name: string; guardName: string; entry: unknown }[];
+}
+
+/** An undone move is remembered if its config was kept, so that a later `init` uses that config again. */
+export function isUndone(move: Move): boolean {
+  return move.servers.length === 0;
+}
+
+export function readRecords(): InitRecord[] {
+  const folder = statePath("init");
+  const names = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith(".json")) : [];
+  return names.flatMap((name) => {
+    const file = statePath("init", name);
+    const record = readState<InitRecord>(file);
+    if (record && record.v !== RECORD_VERSION)
+      throw new Error(`${file} was written by a newer Agent Guard. Upgrade it.`);
+    return record ?? [];
+  });
+}
+
+export function recordPath(file: string): string {
+  return statePath("init", `${digest(file).slice(0, 16)}.json`);
+}
+
+export function digest(text: string): string {
+  return createHash("sha256").update(text).digest("hex");
+}

@@ -1,0 +1,83 @@
+import { type Client, type Fields, isFields } from "./client.js";
+import { type Entry, Unmovable } from "./entry.js";
+import { startupSeconds } from "./translate.js";
+
+// The client keeps these settings for each entry, so the moved servers come to share the guard's.
+const APPROVAL_KEYS = ["trust", "default_tools_approval_mode"] as const;
+const TIMEOUT_KEYS = ["timeout", "connectionTimeout", "tool_timeout_sec"] as const;
+const HINT_KEYS = ["required", "supports_parallel_tool_calls", "alwaysLoad"] as const;
+const APPROVED_TOOLS_KEYS = ["autoApprove", "alwaysAllow"] as const;
+
+/** Time for the guard to answer after giving up on a server. */
+const STARTUP_MARGIN_SECONDS = 5;
+/** A tool's name that the guard exposes without changing it. */
+const PLAIN_TOOL_NAME = /^[\w-]{1,46}$/;
+
+interface Named {
+  name: string;
+  entry: Entry;
+}
+
+/** The approval settings that most of the entries have; in a tie, the fewest. */
+export function commonApproval(entries: readonly Fields[]): Fields {
+  const counts = new Map<string, number>();
+  for (const key of entries.map((entry) => JSON.stringify(approvalOf(entry))))
+    counts.set(key, (counts.get(key) ?? 0) + 1);
+  const [best] = [...counts].sort(([a, aCount], [b, bCount]) => bCount - aCount || a.length - b.length);
+  return JSON.parse(best?.[0] ?? "{}");
+}
+
+/** Throws if the client would ask about a server's calls differently behind the guard's entry. */
+export function checkApproval({ name, entry }: Named, approval: Fields): void {
+  const differing = APPROVAL_KEYS.find((key) => entry[key] !== approval[key]);
+  if (differing) throw new Unmovable(`its "${differing}" differs from the other servers', and one entry has only one`);
+  if (Object.keys(entry.tools ?? {}).some((tool) => !PLAIN_TOOL_NAME.test(`${name}__${tool}`))) {
+    throw new Unmovable('the guard would rename a tool that has a rule under "tools"');
+  }
+}
+
+/** Adds the moved servers' settings to the guard's entry. `isNew` says that no server is behind it yet. */
+export function withSettings(guard: Fields, moved: readonly Named[], client: Client, isNew: boolean): Fields {
+  const entries: Fields[] = [...moved.map(({ entry }) => entry), ...(isNew ? [] : [guard])];
+  const result = { ...guard, ...commonApproval(entries) };
+  for (const key of TIMEOUT_KEYS) {
+    const fallback = client.defaultTimeouts?.[key];
+    const longest = Math.max(...entries.map((entry) => Number(entry[key] ?? fallback ?? 0)));
+    if (key in result || entries.some((entry) => entry[key] === longest)) result[key] = longest;
+  }
+  for (const key of HINT_KEYS) {
+    if (entries.every((entry) => entry[key])) result[key] = true;
+    else delete result[key];
+  }
+  for (const { name, entry } of moved) Object.assign(result, toolSettings(name, entry, result), startup(entry, result));
+  return result;
+}
+
+/** The keys of a server whose value the guard's entry could not keep. */
+export function changedSettings(entry: Entry, guard: Fields): string[] {
+  return [...TIMEOUT_KEYS, ...HINT_KEYS].filter((key) => entry[key] !== undefined && entry[key] !== guard[key]);
+}
+
+function approvalOf(entry: Fields): Fields {
+  return Object.fromEntries(APPROVAL_KEYS.flatMap((key) => (entry[key] ? [[key, entry[key]]] : [])));
+}
+
+/** Settings for single tools follow the tools to their new names. */
+function toolSettings(server: string, entry: Entry, guard: Fields): Fields {
+  const settings: Fields = {};
+  for (const key of APPROVED_TOOLS_KEYS) {
+    const tools = entry[key]?.map((tool) => `${server}__${tool}`);
+    if (tools) settings[key] = [...new Set([guard[key] ?? [], tools].flat())];
+  }
+  if (entry.tools) {
+    const rules = Object.entries(entry.tools).map(([tool, rule]) => [`${server}__${tool}`, rule]);
+    settings.tools = { ...(isFields(guard.tools) && guard.tools), ...Object.fromEntries(rules) };
+  }
+  return settings;
+}
+
+function startup(entry: Entry, guard: Fields): Fields {
+  const seconds = startupSeconds(entry);
+  if (seconds === undefined) return {};
+  return { startup_timeout_sec: Math.max(Number(guard.startup_timeout_sec ?? 0), seconds + STARTUP_MARGIN_SECONDS) };
+}

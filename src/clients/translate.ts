@@ -1,0 +1,125 @@
+import { existsSync } from "node:fs";
+import { delimiter, join, resolve, win32 } from "node:path";
+import { type Carrier, literal } from "./carrier.js";
+import type { Fields } from "./client.js";
+import { type Entry, type LocalEntry, type RemoteEntry, Unmovable } from "./entry.js";
+import { expandTilde } from "./locations.js";
+import { BARE_PATH, extraFolderFor } from "./programs.js";
+import type { Section } from "./sections.js";
+
+const INHERITED_PATH = BARE_PATH.length > 0 ? `\${PATH:-${BARE_PATH.join(delimiter)}}` : "${PATH}";
+
+/** A client's entry as an item of the guard's `servers`. Keys that do not apply are undefined. */
+export function translate(name: string, entry: Entry, section: Section, carrier: Carrier): Fields {
+  const launch = "command" in entry ? translateLocal(entry, section, carrier) : translateRemote(entry, carrier);
+  return {
+    name,
+    ...launch,
+    tools: toolFilter(entry),
+    startup_timeout_seconds: startupSeconds(entry),
+    roots: true,
+  };
+}
+
+/** Variables that the client passes on only when asked to, and under their own names. */
+export function forwardedVariables(entry: Entry): string[] {
+  if ("command" in entry) return entry.env_vars ?? [];
+  return [entry.bearer_token_env_var ?? [], Object.values(entry.env_http_headers)].flat();
+}
+
+export function startupSeconds(entry: Entry): number | undefined {
+  return entry.startup_timeout_sec ?? (entry.startup_timeout_ms && entry.startup_timeout_ms / 1000);
+}
+
+export function isLoopback(url: string): boolean {
+  return /^https?:\/\/(?:localhost|127(?:\.\d+){3}|\[::1\])(?::[^/@]*)?(?:[/?]|$)/i.test(url);
+}
+
+function translateLocal(entry: LocalEntry, section: Section, carrier: Carrier): Fields {
+  const { quirks = [], inheritsEnv } = section.client;
+  // Bridges such as mcp-remote expand their own variables in their arguments.
+  const isServersOwn = (variable: string): boolean =>
+    quirks.includes("empties-unset-env") && entry.env[variable]?.includes(variable) === false;
+  const command = [entry.command, ...entry.args]
+    .map((word) => (quirks.includes("expands-tilde") ? expandTilde(word) : word))
+    .map((word) => carrier.rewrite(word, isServersOwn));
+  const cwd = entry.cwd === undefined || /^\.[\\/]?$/.test(entry.cwd) ? projectToStartIn(entry, section) : entry.cwd;
+  return {
+    command,
+    cwd: cwd && anchor(cwd, "cwd", section, carrier),
+    env: unlessEmpty(environment(entry, section, carrier)),
+    env_file: entry.envFile && anchor(entry.envFile, "envFile", section, carrier),
+    inherit_env: inheritsEnv || undefined,
+  };
+}
+
+function environment(entry: LocalEntry, { client }: Section, carrier: Carrier): Record<string, string> {
+  const env = {
+    ...Object.fromEntries(forwardedVariables(entry).map((name) => [name, reference(name, ":-")])),
+    ...rewriteValues(entry.env, carrier),
+  };
+  const pathKey = Object.keys(env).find((name) => name.toUpperCase() === "PATH");
+  if (pathKey === undefined) {
+    // It comes last, so that a client with a fuller PATH goes on finding what it found before.
+    const folder = extraFolderFor(entry.command);
+    return folder ? { ...env, PATH: INHERITED_PATH + delimiter + literal(folder) } : env;
+  }
+  const isAppended = client.quirks?.includes("appends-path");
+  return isAppended ? { ...env, [pathKey]: INHERITED_PATH + delimiter + env[pathKey] } : env;
+}
+
+/** A server starts in the folder that the client gives the guard, unless it names something inside its project. */
+function projectToStartIn({ command, args }: LocalEntry, { project }: Section): string | undefined {
+  const paths = [/[\\/]/.test(command) ? command : "", ...args].filter((word) => word && !win32.isAbsolute(word));
+  return project && paths.some((path) => existsSync(join(project, path))) ? "." : undefined;
+}
+
+/** In the guard's config, a relative path would start at the config's own folder. */
+function anchor(path: string, key: string, { project }: Section, carrier: Carrier): string {
+  const rewritten = carrier.rewrite(path);
+  if (win32.isAbsolute(path) || /^(?:~(?:$|[\\/])|\$\{)/.test(rewritten)) return rewritten;
+  if (project === undefined)
+    throw new Unmovable(`its "${key}" is relative to wherever the client starts; make it absolute`);
+  return resolve(literal(project), rewritten);
+}
+
+function translateRemote(entry: RemoteEntry, carrier: Carrier): Fields {
+  const url = carrier.rewrite(entry.url);
+  if (!/^(?:https?:\/\/|\$\{)/i.test(url)) throw new Unmovable("its URL is not http or https");
+  const fromEnv = Object.entries(entry.env_http_headers).map(([header, name]) => [header, reference(name, ":-")]);
+  const token = entry.bearer_token_env_var;
+  return {
+    url,
+    headers: unlessEmpty({
+      ...rewriteValues(entry.headers, carrier),
+      ...Object.fromEntries(fromEnv),
+      ...(token && { Authorization: `Bearer ${reference(token)}` }),
+    }),
+    // Clients that are told "http" fall back to SSE, as the guard's default does.
+    transport: entry.type?.toLowerCase() === "sse" ? "sse" : undefined,
+    allow_http: (/^http:/i.test(url) && !isLoopback(url)) || undefined,
+  };
+}
+
+function toolFilter({ includeTools, excludeTools }: Entry): Fields | undefined {
+  // Gemini CLI accepts `name(…)` for a tool.
+  const include = includeTools?.map((tool) => tool.replace(/\(.*/s, ""));
+  return include || excludeTools ? { include, exclude: excludeTools } : undefined;
+}
+
+function rewriteValues(values: Record<string, string | null>, carrier: Carrier): Record<string, string> {
+  const pairs = Object.entries(values).flatMap(([name, value]) =>
+    value === null ? [] : [[name, carrier.rewrite(value)]],
+  );
+  return Object.fromEntries(pairs);
+}
+
+function reference(name: string, fallback = ""): string {
+  if (!/^[A-Za-z_]\w*$/.test(name))
+    throw new Unmovable("it names an environment variable that the guard cannot refer to");
+  return `\${${name}${fallback}}`;
+}
+
+function unlessEmpty(fields: Fields): Fields | undefined {
+  return Object.keys(fields).length > 0 ? fields : undefined;
+}

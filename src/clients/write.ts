@@ -1,0 +1,41 @@
+import { randomUUID } from "node:crypto";
+import * as fs from "node:fs";
+import { basename, dirname } from "node:path";
+import { statePath } from "../state/folder.js";
+import type { ClientFile } from "./client-file.js";
+import { digest } from "./record.js";
+
+/** Throws if the file is read-only, or if its client has saved it since it was read. */
+export function checkReplaceable(file: ClientFile): void {
+  try {
+    fs.accessSync(file.path, fs.constants.W_OK);
+    fs.accessSync(dirname(file.path), fs.constants.W_OK);
+  } catch {
+    throw new Error("it or its folder is read-only");
+  }
+  if (fs.readFileSync(file.path, "utf8") !== file.text) throw new Error("it changed meanwhile; run the command again");
+}
+
+/** Replaces a file in one step, keeping its mode, its owner and any link to it. A new file is private. */
+export function replaceFile(path: string, text: string): void {
+  const old = fs.statSync(path, { throwIfNoEntry: false });
+  const target = old ? fs.realpathSync(path) : path;
+  const draft = `${target}.${randomUUID()}.tmp`;
+  fs.mkdirSync(dirname(target), { recursive: true, mode: 0o700 });
+  try {
+    fs.writeFileSync(draft, text, { mode: 0o600, flush: true });
+    if (old) {
+      const made = fs.statSync(draft);
+      if (made.uid !== old.uid || made.gid !== old.gid) fs.chownSync(draft, old.uid, old.gid);
+      fs.chmodSync(draft, old.mode);
+    }
+    fs.renameSync(draft, target);
+  } finally {
+    fs.rmSync(draft, { force: true });
+  }
+}
+
+/** Backups go in the guard's private folder, never beside a file that may be in a repository. */
+export function backupPath(path: string, text: string): string {
+  return statePath("backups", `${digest(path + text).slice(0, 12)}-${basename(path)}`);
+}
