@@ -5,7 +5,7 @@ type Test<T> = (item: T) => boolean;
 type Step<T> = Test<T> | undefined;
 
 const SET = String.raw`\[[!^]?\]?[^\]/[]*\[?\]`;
-const TOKEN = new RegExp(`${SET}|[^]`, "g");
+const TOKEN = new RegExp(`${SET}|.`, "gs");
 const WILDCARD = new RegExp(`${SET}|[*?]`);
 const BRACES = /(?<![[$])\{([^{},]*,[^{}]*)\}/;
 
@@ -52,7 +52,7 @@ function characterStep(token: string): Step<string> {
   if (token === "?") return () => true;
   if (token.length === 1) return (character) => character === token;
   const negated = token[1] === "!" || token[1] === "^";
-  const ranges = token.slice(negated ? 2 : 1, -1).match(/[^]-[^]|[^]/g) ?? [];
+  const ranges = token.slice(negated ? 2 : 1, -1).match(/.-.|./gs) ?? [];
   return (character) =>
     ranges.some((range) => character >= range.charAt(0) && character <= range.charAt(range.length - 1)) !== negated;
 }

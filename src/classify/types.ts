@@ -29,10 +29,11 @@ export interface SqlUse {
 }
 
 /**
- * What a call does with a path. `inspect` touches names and metadata only. `search`, `copy` and `move` take a folder's
- * contents along; `copy` covers archiving and linking too, and `write` covers removal.
+ * What a call does with a path.
+ * - `inspect` sees names and sizes only, and `use` not even those: it signs in with a key, or sets permissions.
+ * - `search`, `copy` and `move` take in a folder's contents. `copy` covers archiving and linking; `write`, removal.
  */
-export type PathAccess = "inspect" | "read" | "write" | "search" | "copy" | "move";
+export type PathAccess = "use" | "inspect" | "read" | "write" | "search" | "copy" | "move";
 
 /** One file or folder that a written path may mean. */
 export interface Place {

@@ -12,6 +12,8 @@ const NETWORK_URL = new RegExp(
   "i",
 );
 const SCP_ADDRESS = /^(?:[^\s/]*@)?(\[[^\]]*\]|[^\s/:@]{2,}):(?!\/\/)/;
+/** A scheme, unlike `host:8080`, `host.test:path` or `user:password@host`. */
+const LOCAL_SCHEME = /^(?:data:|javascript:|mailto:|[a-z][a-z\d+-]*:(?!\d+(?:[/?#]|$)|[^/]*@|[\da-f]*:[\da-f:]*$))/i;
 const VARIABLE = /[$`{}*]/;
 
 /** True for a URL that is fetched from another machine, unlike `file:`, `data:` or a server's own scheme. */
@@ -19,9 +21,23 @@ export function isNetworkUrl(text: string): boolean {
   return NETWORK_URL.test(text);
 }
 
+/** The hosts in the value of a URL or host argument. None for a route, or for a scheme that stays on this machine. */
+export function hostsOfAddress(value: string): Host[] {
+  const address = withoutBlanks(value);
+  if (isNetworkUrl(address) || /^[\\/]{2}/.test(address)) return hostsOf(address);
+  if (address === "" || /^[/?#]/.test(address) || LOCAL_SCHEME.test(address)) return [];
+  // A list of hosts, or a search phrase typed where a URL belongs.
+  return address.split(/[\s,]+/).flatMap((item) => {
+    const remote = isNetworkUrl(item) ? undefined : parseScpAddress(item);
+    return remote && !remote.path.includes("@") ? [remote.host] : hostsOf(item);
+  });
+}
+
 /** The hosts that a URL or a bare `user@host:port/path` may lead to: two, where parsers disagree. */
 export function hostsOf(address: string): Host[] {
-  const rest = withoutBlanks(address).replace(NETWORK_URL, "").replace(/^\/+/, "");
+  const rest = withoutBlanks(address)
+    .replace(NETWORK_URL, "")
+    .replace(/^[\\/]+/, "");
   const authority = rest.split(/[/?#]/, 1)[0] as string;
   if (!authority.includes("\\")) return [parseAuthority(authority)];
   // Browsers end the host at a backslash; curl and Python read on, to the host after an `@`.

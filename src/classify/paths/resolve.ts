@@ -66,7 +66,7 @@ function addPlace(places: Place[], absolute: string, likely: boolean, disk: Disk
 }
 
 function matchesOf(globs: readonly Place[], access: PathAccess, disk: Disk): Place[] {
-  return access === "inspect" ? [] : globs.flatMap((glob) => expandGlob(glob.path, disk));
+  return access === "inspect" || access === "use" ? [] : globs.flatMap((glob) => expandGlob(glob.path, disk));
 }
 
 function candidatesOf(places: readonly Place[]): [string, ...string[]] {

@@ -1,0 +1,162 @@
+import { firstSentence, LANGUAGE_WORDS, SHELL_WORDS, SQL_WORDS, type ToolTraits } from "./tool.js";
+import { lookupOf, setOf, wordsOf } from "./words.js";
+
+/**
+ * What an argument is for, before its value is known.
+ * - `argv` holds the arguments of a program that a neighbour names.
+ * - `query` is SQL if it looks like SQL, and `code` is a command if it reads as one.
+ * - `label` is a name, an id or a setting; `text` is content, whatever it says.
+ */
+export type Role =
+  "path" | "command" | "argv" | "sql" | "query" | "code" | "url" | "host" | "label" | "text" | "unknown";
+
+export interface Clues {
+  readonly key: string;
+  readonly description: string;
+  readonly format: string;
+}
+
+const ROLE_BY_NOUN = lookupOf<Role>({
+  path: "path file dir directory directories folder cwd pwd root workspace",
+  command: "command cmd cmdline commandline program executable exe binary bin shell bash sh exec entrypoint",
+  argv: "arg argv argument flag",
+  sql: "sql ddl dml",
+  query: "query queries q statement stmt",
+  code: "code script",
+  url: "url uri href link endpoint webhook website site dsn",
+  host: "host domain ip fqdn",
+  text: `content text message msg body title subject description comment note summary caption prompt question answer
+    reason explanation thought observation instruction markdown html xml json yaml css diff patch snippet template
+    pattern regex regexp glob filter selector xpath expression function keyword term topic search replace replacement
+    old new value str string line header env environment variable label tag metadata context feedback jql cql`,
+  label: `name id uuid guid ref sha hash key type kind mode format encoding status state level role color language lang
+    locale timezone version branch commit commitish revision remote upstream owner repo repository org organization
+    project user username login author assignee reviewer email recipient cc bcc channel team namespace schema table
+    column field database db collection index bucket region category priority sort order direction date time timestamp
+    ts since until before after cursor token page number method element model slug unit currency city country
+    container pod cluster milestone password strategy point extension emoji`,
+});
+/** Nouns that take their meaning from the word before: `fileName`, `sql_text`, `command_line`. */
+const SPELLS_OUT: Readonly<Record<string, readonly Role[]>> = {
+  name: ["path", "host"],
+  location: ["path", "url"],
+  address: ["url", "host"],
+  text: ["sql", "query", "command"],
+  string: ["path", "sql", "query", "command", "url"],
+  str: ["path", "sql", "query", "command", "url"],
+  line: ["command"],
+};
+const ONE_WORD = /(?<!x|json|class)(?:path|dir)$|(?<!pro|docker|make)file(?:name)?$|^(?:path|dir)name$/;
+const PREPOSITIONS = setOf("to for of in with");
+const NOT_ON_DISK = setOf("api url uri route endpoint request http json x field property object node element menu");
+const ENDS_OF_TRANSFER = setOf("source src destination dest dst target from to input output location name");
+const FORMATS = lookupOf<Role>({
+  url: "uri url iri uri-reference iri-reference",
+  host: "hostname idn-hostname ipv4 ipv6",
+  path: "path file-path directory-path",
+  label: "date date-time time duration email idn-email uuid",
+  text: "regex byte binary json-pointer",
+});
+const DESCRIBED: ReadonlyArray<readonly [RegExp, Role]> = [
+  [/^(?:\S+ ){0,2}(?:urls?|uris?|web address)\b(?! (?:path|pattern|template))/, "url"],
+  [/^(?:\S+ ){0,2}(?:host ?name|domain name|ip address)\b/, "host"],
+  [
+    /^(?:\S+ ){0,3}(?:file ?)?paths?\b|^(?:\S+ )?(?:file ?name|file|directory|folder)s?(?:$| (?:to|on|in|where|that|or)\b)/,
+    "path",
+  ],
+  [
+    /^(?:\S+ )?(?:shell|bash|terminal|cli|system) (?:command|script)|^(?:\S+ )?(?:command|program)s?(?: line)?(?:$| to\b)/,
+    "command",
+  ],
+  [/^(?:\S+ )?\w*sql(?:$| (?:query|queries|statement|command|script|code|to)s?\b)/, "sql"],
+  [/^(?:\S+ )?(?:text|contents?|message|description|pattern)\b/, "text"],
+  [/^(?:\S+ ){0,2}(?:name|id|identifier|reference|branch|commit|object|type|selector)s?\b/, "label"],
+];
+const ROUTE =
+  /\b(?:api|url|endpoint|request|http|route|json|dot[- ]separated) ?(?:path|route|pointer)|^(?:api )?(?:endpoint|route)\b/;
+
+/** Weighs the schema's format, the argument's name, its description and the tool, in that order. */
+export function roleOf({ key, description, format }: Clues, tool: ToolTraits): Role {
+  const words = headWords(key);
+  const said = firstSentence(description)
+    .toLowerCase()
+    .replace(/^(?:optional\W+)?(?:(?:the|an?|list of|array of) )*/, "");
+  const named = FORMATS.get(format) ?? roleOfName(words);
+  const described = DESCRIBED.find(([pattern]) => pattern.test(said))?.[1];
+  switch (named) {
+    case "path":
+      return isRoute(words, said, tool) ? "label" : "path";
+    case "command":
+      return words.includes("sql") || described === "sql" ? "sql" : "command";
+    case "query":
+      return roleOfQuery(words, said, tool);
+    case "code":
+      return described === "path" ? "path" : roleOfCode(`${words.slice(0, -1).join(" ")} ${said}`, tool);
+    case "label":
+      return described && described !== "text" ? described : (roleInTool(words, tool) ?? "label");
+    case undefined:
+      return described ?? roleInTool(words, tool) ?? "unknown";
+    default:
+      return named;
+  }
+}
+
+/** The words up to the noun that the name is about: `filesToStage` is about files. */
+function headWords(key: string): string[] {
+  const words = wordsOf(key);
+  const preposition = words.findIndex((word, at) => at > 0 && PREPOSITIONS.has(word));
+  const head = preposition === -1 ? words : words.slice(0, preposition);
+  return head.length > 1 && /^(?:list|array)$/.test(head.at(-1) as string) ? head.slice(0, -1) : head;
+}
+
+function roleOfName(words: readonly string[]): Role | undefined {
+  const noun = (words.at(-1) ?? "").replace(/s$/, "");
+  const role = roleOfNoun(words.at(-1) ?? "");
+  const before = roleOfNoun(words.at(-2) ?? "");
+  if (before && Object.hasOwn(SPELLS_OUT, noun) && SPELLS_OUT[noun]?.includes(before)) return before;
+  // `textGone`, `messageRaw`: an unknown word after content is still content.
+  return role ?? (before === "text" && roleOfNoun(words[0] as string) === "text" ? "text" : undefined);
+}
+
+function roleOfNoun(word: string): Role | undefined {
+  const noun = word.replace(/s$/, "");
+  const listed = ROLE_BY_NOUN.get(word) ?? ROLE_BY_NOUN.get(noun);
+  if (listed) return listed;
+  if (ONE_WORD.test(noun)) return "path";
+  if (/ur[li]$/.test(noun)) return "url";
+  return noun === "hostname" ? "host" : undefined;
+}
+
+function isRoute(words: readonly string[], said: string, tool: ToolTraits): boolean {
+  if (!/^paths?$/.test(words.at(-1) ?? "") || tool.handlesFiles) return false;
+  return NOT_ON_DISK.has(words.at(-2) ?? "") || ROUTE.test(said) || (words.length === 1 && tool.callsApi);
+}
+
+function roleOfQuery(words: readonly string[], said: string, tool: ToolTraits): Role {
+  if (/\b(?:natural language|keywords?|search (?:query|terms?|text))\b/.test(said) || words.includes("search")) {
+    return "text";
+  }
+  if (SQL_WORDS.test(`${words.join(" ")} ${said}`)) return "sql";
+  if (tool.searches) return tool.isDatabase ? "query" : "text";
+  return tool.isDatabase ? "sql" : "query";
+}
+
+function roleOfCode(said: string, tool: ToolTraits): Role {
+  if (SHELL_WORDS.test(said)) return LANGUAGE_WORDS.test(said) ? "code" : "command";
+  if (SQL_WORDS.test(said)) return "sql";
+  if (LANGUAGE_WORDS.test(said)) return "text";
+  if (tool.isInterpreter) return tool.isShell ? "code" : "text";
+  if (tool.isShell) return "command";
+  if (tool.isDatabase) return "sql";
+  return tool.stores && !tool.runs ? "text" : "code";
+}
+
+/** Vague names that the tool makes plain. */
+function roleInTool(words: readonly string[], tool: ToolTraits): Role | undefined {
+  const name = words.join(" ").replace(/s$/, "");
+  const movesFiles = tool.handlesFiles && !(name === "input" && tool.stores);
+  if (movesFiles && ENDS_OF_TRANSFER.has(name)) return "path";
+  if (name === "input" && tool.isShell) return "command";
+  if ((name === "data" || name === "payload") && tool.stores) return "text";
+  return /^param(?:eter)?$/.test(name) && tool.isDatabase ? "text" : undefined;
+}

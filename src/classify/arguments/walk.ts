@@ -1,0 +1,51 @@
+import type { Argument, CommandUse } from "../types.js";
+import { findInvocation } from "./argv.js";
+import type { Field } from "./field.js";
+import { kindOf } from "./shape.js";
+
+export interface Walked {
+  readonly arguments: Argument[];
+  /** The arguments that may hold something to parse. */
+  readonly targets: Target[];
+  /** Commands that several strings make up. */
+  readonly commands: CommandUse[];
+}
+
+export interface Target {
+  readonly argument: Argument;
+  readonly field: Field;
+}
+
+/** Gives every string its class. */
+export function walkArguments(args: unknown, root: Field): Walked {
+  const walked: Walked = { arguments: [], targets: [], commands: [] };
+  walk(args, root, "", walked, false);
+  return walked;
+}
+
+function walk(value: unknown, field: Field, name: string, walked: Walked, inCommand: boolean): void {
+  if (typeof value === "string") {
+    const argument = { name, key: field.key, value, kind: inCommand ? "command" : kindOf(field, value) };
+    walked.arguments.push(argument);
+    if (!inCommand && argument.kind !== "text") walked.targets.push({ argument, field });
+  } else if (Array.isArray(value)) {
+    const item = field.item();
+    for (let at = 0; at < value.length; at++) walk(value[at], item, `${name}[${at}]`, walked, inCommand);
+  } else if (typeof value === "object" && value !== null) {
+    walkMembers(value as Record<string, unknown>, field, name === "" ? "" : `${name}.`, walked);
+  }
+}
+
+function walkMembers(members: Record<string, unknown>, holder: Field, prefix: string, walked: Walked): void {
+  const invocation = findInvocation(holder, members);
+  for (const script of invocation?.scripts ?? []) {
+    walked.commands.push({ argument: prefix + invocation?.keys[0], script, guessed: false });
+  }
+  for (const key of Object.keys(members)) {
+    const name = prefix + key;
+    if (holder.namesFile(key)) {
+      walked.targets.push({ argument: { name, key: holder.key, value: key, kind: "path" }, field: holder });
+    }
+    walk(members[key], holder.property(key), name, walked, invocation?.keys.includes(key) ?? false);
+  }
+}

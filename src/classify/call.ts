@@ -1,0 +1,116 @@
+import { Field } from "./arguments/field.js";
+import { readsAsCommand } from "./arguments/shape.js";
+import { accessOf, type ToolDefinition } from "./arguments/tool.js";
+import { type Target, walkArguments } from "./arguments/walk.js";
+import { wordsOf } from "./arguments/words.js";
+import { Disk } from "./paths/disk.js";
+import { resolvePath, within } from "./paths/resolve.js";
+import { networkOf } from "./shell/hosts.js";
+import { parseShell } from "./shell/parse.js";
+import { pathsOf } from "./shell/paths.js";
+import { looksLikeSql, parseSql } from "./sql/parse.js";
+import type {
+  Argument,
+  ClassifiedCall,
+  CommandUse,
+  HostUse,
+  PathAccess,
+  PathContext,
+  PathUse,
+  SqlUse,
+} from "./types.js";
+import { hostsOfAddress, isNetworkUrl } from "./url.js";
+
+export { describeArguments } from "./arguments/describe.js";
+
+export type Classifier = (args: unknown, context: PathContext) => ClassifiedCall;
+
+/** A call as it is filled in. */
+interface Draft {
+  readonly arguments: readonly Argument[];
+  readonly commands: CommandUse[];
+  readonly sql: SqlUse[];
+  readonly paths: PathUse[];
+  readonly hosts: HostUse[];
+  usesNetwork: boolean;
+}
+
+/** More folders than any tool takes; each one multiplies the places that a relative path may mean. */
+const MAX_BASE_ARGUMENTS = 4;
+const VERB_KEY = /^(?:action|operation|op|mode|command)$/;
+
+/** Says what each of a tool's arguments is, and parses it once. The schema is read when a call first needs it. */
+export function createClassifier(tool: ToolDefinition): Classifier {
+  let root: Field | undefined;
+  return (args, serverContext) => {
+    root ??= Field.root(tool);
+    const { targets, ...walked } = walkArguments(args, root);
+    const call: Draft = { ...walked, sql: [], paths: [], hosts: [], usesNetwork: false };
+    const context = withBaseArguments(serverContext, targets);
+    const access = accessOfCall(call.arguments, targets) ?? root.traits.access ?? "read";
+    const disk = new Disk();
+    for (const target of targets) {
+      if (target.argument.kind !== "path") parseArgument(call, target.argument);
+      else addPath(call, target, access, target.field.purpose === "base" ? serverContext : context, disk);
+    }
+    for (const command of call.commands) addShellUses(call, command, context, disk);
+    return call;
+  };
+}
+
+function parseArgument(call: Draft, { name: argument, value, kind }: Argument): void {
+  if (kind === "url") addHosts(call, argument, value);
+  else if (kind === "command" || (kind === "unclassified" && readsAsCommand(value))) {
+    call.commands.push({ argument, script: parseShell(value), guessed: kind !== "command" });
+  }
+  if (kind === "sql" || (kind !== "url" && looksLikeSql(value))) {
+    call.sql.push({ argument, statements: parseSql(value), guessed: kind !== "sql" });
+  }
+}
+
+function addHosts(call: Draft, argument: string, address: string): void {
+  for (const host of hostsOfAddress(address)) {
+    call.hosts.push({ argument, ...host });
+    call.usesNetwork = true;
+  }
+}
+
+function addPath(call: Draft, { argument, field }: Target, usual: PathAccess, context: PathContext, disk: Disk): void {
+  const { name, value: written } = argument;
+  if (isNetworkUrl(written)) {
+    addHosts(call, name, written);
+    // To a server that takes no URLs, `https://a/../../b` is the file `b`.
+    if (!written.includes("..")) return;
+  }
+  if (written === "") return;
+  const access = field.purpose === "identity" ? "use" : field.purpose === "destination" ? "write" : usual;
+  call.paths.push(resolvePath({ argument: name, written, access, inShell: false }, context, disk));
+}
+
+function addShellUses(call: Draft, { argument, script }: CommandUse, context: PathContext, disk: Disk): void {
+  for (const { folder, ...mention } of pathsOf(script)) {
+    const start = folder === undefined ? context : within(folder, context);
+    call.paths.push(resolvePath({ argument, ...mention, inShell: true }, start, disk));
+  }
+  for (const command of script.commands) {
+    const hosts = networkOf(command);
+    if (hosts !== undefined) call.usesNetwork = true;
+    for (const host of hosts ?? []) call.hosts.push({ argument, ...host });
+  }
+}
+
+/** Puts folders such as a `cwd` argument before the server's own. */
+function withBaseArguments(context: PathContext, targets: readonly Target[]): PathContext {
+  const folders = targets.filter(({ field }) => field.purpose === "base").slice(0, MAX_BASE_ARGUMENTS);
+  if (folders.length === 0) return context;
+  const bases = folders.flatMap(({ argument }) => within(argument.value, context).bases);
+  return { home: context.home, bases: [...bases, ...context.bases] };
+}
+
+/** Some tools take their verb as an argument. It may widen what a call is taken to do, never narrow it. */
+function accessOfCall(args: readonly Argument[], targets: readonly Target[]): PathAccess | undefined {
+  if (!targets.some(({ argument }) => argument.kind === "path")) return undefined;
+  const verbs = args.filter(({ key }) => VERB_KEY.test(key)).flatMap(({ value }) => wordsOf(value));
+  const access = accessOf(verbs);
+  return access === "move" || access === "copy" ? access : undefined;
+}

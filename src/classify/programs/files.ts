@@ -1,0 +1,128 @@
+import { lookupOf, setOf } from "../arguments/words.js";
+import type { PathAccess } from "../types.js";
+
+/** `text` is a word that is no path. `upload` is text, or a file behind an `@`. */
+export type WordUse = PathAccess | "text" | "upload";
+
+/** How a program treats its words. */
+export interface FileProgram {
+  readonly operands: WordUse;
+  /** The options that take a value. */
+  readonly options: ReadonlyMap<string, WordUse>;
+  /** The first operand is a pattern or a script, unless one of these options gives it. */
+  readonly scriptUnless?: ReadonlySet<string>;
+  /** Options that change what happens to the operands, such as `-r` or `-i`. */
+  readonly switches?: ReadonlyMap<string, PathAccess>;
+  /** The last operand is where the others go. */
+  readonly hasDestination?: boolean;
+}
+
+type Lists<T extends string> = Partial<Record<T, string>>;
+
+interface Entry {
+  readonly operands: WordUse;
+  readonly options?: Lists<WordUse>;
+  readonly scriptUnless?: string;
+  readonly switches?: Lists<PathAccess>;
+  readonly hasDestination?: boolean;
+}
+
+const FILTERS = "--include --exclude --exclude-dir";
+const CONTEXT = "-A -B -C -m --regexp -e";
+
+const ENTRIES: Readonly<Record<string, Entry>> = {
+  [`echo printf export unset set alias read which type whereis man help basename dirname locate tr expr seq sleep date
+    kill pkill pgrep ps exit true false history local declare write-host write-output`]: { operands: "text" },
+  [`ls ll dir vdir tree stat file du df wc test [ [[ cd pushd mkdir realpath readlink lsof namei getfacl get-childitem
+    gci test-path set-location`]: { operands: "inspect", options: { text: "-I --ignore --exclude" } },
+  "ssh-add ssh-agent keychain icacls": { operands: "use" },
+  "chmod chown chgrp": { operands: "use", scriptUnless: "--reference" },
+  "ssh-keygen ssh-copy-id ssh-keyscan ssh sftp mosh autossh": {
+    operands: "text",
+    options: { use: "-i -f -F", text: "-C -o" },
+  },
+  [`cat tac nl less more most bat batcat zcat zless bzcat xzcat strings xxd od hexdump hd base64 base32 basenc rev paste
+    comm cmp md5sum sha1sum sha256sum shasum cksum fold fmt pr expand iconv uniq shuf column source . get-content gc
+    open xdg-open uuencode`]: { operands: "read" },
+  "head tail": { operands: "read", options: { text: "-n -c" } },
+  "cut sort join split": { operands: "read", options: { text: "-d -f -t -k", write: "-o --output" } },
+  diff: { operands: "read", options: { text: `-x -I -U ${FILTERS}` }, switches: { search: "-r -N --recursive" } },
+  "grep egrep fgrep zgrep": {
+    operands: "read",
+    options: { text: `${CONTEXT} ${FILTERS}`, read: "-f --file" },
+    scriptUnless: "-e --regexp -f --file",
+    switches: { search: "-r -R --recursive --dereference-recursive" },
+  },
+  "rg ag ack": {
+    operands: "search",
+    options: { text: `${CONTEXT} -g --glob --iglob -t --type -T -r --replace --ignore`, read: "-f --file" },
+    scriptUnless: "-e --regexp -f --file --files",
+  },
+  "fd fdfind": { operands: "inspect", options: { text: "-e -t -E -d" }, scriptUnless: "--search-path" },
+  "sed gsed": {
+    operands: "read",
+    options: { text: "-e --expression", read: "-f --file" },
+    scriptUnless: "-e --expression -f --file",
+    switches: { write: "-i --in-place" },
+  },
+  "awk gawk mawk nawk": { operands: "read", options: { text: "-F -v", read: "-f" }, scriptUnless: "-f" },
+  "jq yq gojq jaq": {
+    operands: "read",
+    options: { text: "--indent", read: "-f --from-file" },
+    scriptUnless: "-f --from-file",
+    switches: { write: "-i --inplace" },
+  },
+  [`rm unlink rmdir shred trash truncate touch tee vi vim nvim nano emacs ed ex code patch del remove-item set-content
+    add-content out-file`]: { operands: "write", options: { text: "-s --size" } },
+  "cp install ln ditto copy xcopy robocopy copy-item": {
+    operands: "copy",
+    options: { text: "-m -o -g", write: "-t --target-directory" },
+    hasDestination: true,
+  },
+  "mv move move-item ren rename-item": {
+    operands: "move",
+    options: { write: "-t --target-directory" },
+    hasDestination: true,
+  },
+  "scp pscp": { operands: "copy", options: { use: "-i -F", text: "-o -P -J -l -c" }, hasDestination: true },
+  rsync: {
+    operands: "copy",
+    options: { text: `-e --rsh -f --filter --rsync-path ${FILTERS}`, read: "--files-from --exclude-from" },
+    hasDestination: true,
+  },
+  "zip 7z 7za 7zz rar jar pax gzip bzip2 xz zstd compress-archive": { operands: "copy", options: { text: "-x -P" } },
+  curl: {
+    operands: "text",
+    options: {
+      upload: "-d --data --data-ascii --data-binary --data-urlencode --json -F --form -H --header --url-query",
+      read: "-T --upload-file -K --config",
+      write: "-o --output -D --dump-header -c --cookie-jar",
+    },
+  },
+  wget: {
+    operands: "text",
+    options: { read: "--post-file --body-file -i --input-file", write: "-O --output-document -o -P" },
+  },
+  "http https xh": { operands: "upload" },
+};
+
+let programs: ReadonlyMap<string, FileProgram> | undefined;
+
+export function fileProgram(name: string): FileProgram | undefined {
+  programs ??= new Map(
+    Object.entries(ENTRIES).flatMap(([names, entry]) => {
+      const program = compile(entry);
+      return [...setOf(names)].map((each) => [each, program] as const);
+    }),
+  );
+  return programs.get(name);
+}
+
+function compile({ options = {}, scriptUnless, switches, ...rest }: Entry): FileProgram {
+  return {
+    ...rest,
+    options: lookupOf(options),
+    scriptUnless: scriptUnless === undefined ? undefined : setOf(scriptUnless),
+    switches: switches && lookupOf(switches),
+  };
+}

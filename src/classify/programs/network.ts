@@ -1,0 +1,98 @@
+import { setOf } from "../arguments/words.js";
+
+/** How a program that talks to the network is told where to go. */
+export interface NetworkProgram {
+  /**
+   * Which operands are addresses: all, the first, those with a dot, those written `host:path`, or only whole URLs.
+   * The last two kinds of program may well run without naming a host.
+   */
+  readonly addresses: "all" | "first" | "dotted" | "remote" | "urls";
+  /** The options that take a value, those of `via` included. */
+  readonly valued: ReadonlySet<string>;
+  /** Options whose value is a host that the traffic goes to or through. */
+  readonly via: ReadonlySet<string>;
+  /** Options that take addresses from a file. */
+  readonly indirect: ReadonlySet<string>;
+  /** If set, the program stays off the network unless it is given a host or one of these subcommands. */
+  readonly subcommands?: ReadonlySet<string>;
+}
+
+type Entry = Pick<NetworkProgram, "addresses"> & Partial<Record<"valued" | "via" | "indirect" | "subcommands", string>>;
+
+const ENTRIES: Readonly<Record<string, Entry>> = {
+  curl: {
+    addresses: "all",
+    valued: `-A -b -c -C -d -D -e -E -F -H -m -o -P -Q -r -t -T -u -U -w -X -y -Y -z --aws-sigv4 --cacert --capath --cert
+      --cert-type --ciphers --connect-timeout --continue-at --cookie --cookie-jar --data --data-ascii --data-binary
+      --data-raw --data-urlencode --dump-header --form --form-string --header --interface --json --keepalive-time --key
+      --limit-rate --mail-from --mail-rcpt --max-filesize --max-redirs --max-time --netrc-file --noproxy --oauth2-bearer
+      --output --output-dir --pass --proto --proto-redir --proxy-user --range --referer --request --retry --retry-delay
+      --retry-max-time --speed-limit --speed-time --stderr --time-cond --tls-max --trace --trace-ascii --unix-socket
+      --upload-file --url-query --user --user-agent --variable --write-out`,
+    via: "-x --proxy --preproxy --url --socks4 --socks4a --socks5 --socks5-hostname --doh-url --resolve --connect-to",
+    indirect: "-K --config",
+  },
+  "wget aria2c axel": {
+    addresses: "all",
+    valued: `-a -A -B -D -e -I -l -o -O -P -Q -R -t -T -U -w -X --accept --body-data --body-file --directory-prefix
+      --header --level --limit-rate --load-cookies --method --output-document --output-file --password --post-data
+      --post-file --referer --reject --save-cookies --timeout --tries --user --user-agent --wait`,
+    indirect: "-i --input-file",
+  },
+  "http https xh": {
+    addresses: "first",
+    valued: "-a -A -o -p --auth --auth-type --output --print --session --timeout",
+  },
+  "ssh autossh mosh ssh-copy-id": {
+    addresses: "first",
+    valued: "-b -B -c -D -e -E -F -i -I -l -L -m -M -o -O -p -Q -R -S -w -W",
+    via: "-J",
+  },
+  sftp: { addresses: "first", valued: "-b -B -c -D -F -i -l -o -P -R -s -S", via: "-J" },
+  "scp pscp": { addresses: "remote", valued: "-c -F -i -l -o -P -S", via: "-J", subcommands: "" },
+  "rsync sshfs": { addresses: "remote", valued: "-e -f -o --rsh --filter --include --exclude", subcommands: "" },
+  "nc ncat netcat telnet ftp lftp tftp": { addresses: "first", valued: "-c -e -i -p -q -s -w -X", via: "-x --proxy" },
+  "ping ping6 traceroute tracert mtr ssh-keyscan": { addresses: "first", valued: "-c -i -I -l -m -p -s -t -T -w -W" },
+  "dig nslookup host whois drill nmap lynx links elinks w3m": { addresses: "dotted", valued: "-p -t -oN -oX -oG" },
+  "invoke-webrequest iwr invoke-restmethod irm": {
+    addresses: "all",
+    valued: "-Method -Body -Headers -OutFile -InFile -ContentType -UserAgent -TimeoutSec",
+    via: "-Uri -Proxy",
+  },
+  "psql pg_dump pg_restore mysql mariadb mysqldump redis-cli mongosh mongo": {
+    addresses: "urls",
+    via: "-h --host",
+    subcommands: "",
+  },
+  openssl: { addresses: "urls", via: "-connect -proxy", subcommands: "s_client" },
+  "gh glab aws gcloud gsutil az kubectl helm rclone s3cmd socat websocat grpcurl mail mailx sendmail mutt swaks twine":
+    {
+      addresses: "urls",
+    },
+  "npm pnpm yarn bun pip pip3 uv poetry cargo gem go composer brew apt apt-get dnf yum apk docker podman": {
+    addresses: "urls",
+    subcommands: "install i ci add update upgrade download get publish login push pull",
+  },
+};
+
+let programs: ReadonlyMap<string, NetworkProgram> | undefined;
+
+export function networkProgram(name: string): NetworkProgram | undefined {
+  programs ??= new Map(
+    Object.entries(ENTRIES).flatMap(([names, entry]) => {
+      const program = compile(entry);
+      return [...setOf(names)].map((each) => [each, program] as const);
+    }),
+  );
+  return programs.get(name);
+}
+
+function compile({ addresses, valued = "", via = "", indirect = "", subcommands }: Entry): NetworkProgram {
+  return {
+    addresses,
+    valued: setOf(`${valued} ${via} ${indirect}`),
+    via: setOf(via),
+    indirect: setOf(indirect),
+    subcommands: subcommands === undefined ? undefined : setOf(subcommands),
+  };
+}

@@ -1,0 +1,112 @@
+import { setOf } from "../arguments/words.js";
+import { type CommandLine, type Option, readCommandLine } from "../programs/command-line.js";
+import { fileProgram } from "../programs/files.js";
+import { readGitCommand } from "../programs/git.js";
+import { type NetworkProgram, networkProgram } from "../programs/network.js";
+import { INTERPRETER } from "../programs/unlisted.js";
+import { type Host, hostsOf, isNetworkUrl, parseScpAddress } from "../url.js";
+import type { ShellCommand } from "./types.js";
+
+const UNKNOWN: Host = { host: "?", known: false };
+const GIT_TRANSFERS = setOf("clone fetch pull push ls-remote submodule subtree send-email");
+const SOCKET = /^(?:\/dev\/(?:tcp|udp)\/|(?:tcp|udp|openssl|ssl)[46]?(?:-connect)?:(?!\/))([^/,]+)/i;
+const NETWORK_CALL =
+  /\b(?:urlopen|urlretrieve|fetch|(?:requests|httpx|axios|https?)\.(?:get|post|put|patch|request))\(/;
+const SSH_ROUTING = /^(hostname|proxyjump|proxycommand)[= ]+(.*)/is;
+
+/** The hosts that a command names, or undefined if it stays off the network. */
+export function networkOf({ program, args, redirects }: ShellCommand): Host[] | undefined {
+  const sockets = redirects.flatMap(({ path }) => (path.startsWith("/dev/") ? socketHosts(path) : []));
+  const hosts = hostsOfProgram(program, args);
+  return sockets.length > 0 ? sockets.concat(hosts ?? []) : hosts;
+}
+
+function hostsOfProgram(name: string, args: readonly string[]): Host[] | undefined {
+  if (name === "git") return gitHosts(args);
+  if (name === "socat") return args.flatMap(socketHosts);
+  const program = networkProgram(name);
+  if (program !== undefined) return listedHosts(program, args);
+  if (fileProgram(name) !== undefined && !name.endsWith("open")) return undefined;
+
+  const code = INTERPRETER.test(name) ? args.filter((word) => NETWORK_CALL.test(word)) : [];
+  const inCode = code.flatMap((text) => text.match(/\bhttps?:\/\/[^\s"'`]+/g) ?? []);
+  const hosts = urlHosts(args.concat(inCode));
+  return hosts.length > 0 || code.length > 0 ? hosts : undefined;
+}
+
+function listedHosts(program: NetworkProgram, args: readonly string[]): Host[] | undefined {
+  if (args.length === 1 && /^(?:--version|--help|-V|-h)$/.test(args[0] as string)) return undefined;
+  const line = readCommandLine(args, program.valued);
+  const hosts = addressedHosts(program, line, args).concat(
+    line.options.flatMap((option) => optionHosts(program, option)),
+  );
+  if (hosts.length > 0) return hosts;
+  if (program.subcommands) return program.subcommands.has(line.operands[0] ?? "") ? [] : undefined;
+  // `xargs curl` is told where to go by its input.
+  return program.addresses === "all" ? [UNKNOWN] : [];
+}
+
+function addressedHosts(program: NetworkProgram, { operands }: CommandLine, args: readonly string[]): Host[] {
+  const words = operands.filter((word) => word !== "-" && !/^file:/i.test(word));
+  switch (program.addresses) {
+    case "all":
+      return words.flatMap(hostsOf);
+    case "first": {
+      // HTTPie takes a method first, and `:3000` for this machine; `nc -l 8080` names only a port.
+      const address = words.find((word) => !/^(?:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|\d{1,5})$/.test(word));
+      return address === undefined ? [] : hostsOf(address.replace(/^:(?!:)/, "localhost:"));
+    }
+    case "dotted":
+      return words.filter((word) => /^(?!\+).*[.$`]/.test(word)).flatMap(hostsOf);
+    case "remote":
+      return words.flatMap(remoteHosts);
+    case "urls":
+      return urlHosts(args);
+  }
+}
+
+function optionHosts(program: NetworkProgram, { name, value }: Option): Host[] {
+  if (program.indirect.has(name)) return [UNKNOWN];
+  // These take `host:port:` and then where to go instead.
+  const target = name === "--resolve" || name === "--connect-to" ? value.replace(/^[^:]*:[^:]*:/, "") : value;
+  if (program.via.has(name)) return /^(?:\/|$)/.test(target) ? [] : target.split(",").flatMap(hostsOf);
+  const [, setting, route = ""] = (name === "-o" && SSH_ROUTING.exec(value)) || [];
+  if (setting === undefined) return [];
+  return setting.toLowerCase() === "proxycommand" ? [UNKNOWN] : route.split(",").flatMap(hostsOf);
+}
+
+function gitHosts(args: readonly string[]): Host[] | undefined {
+  const { subcommand, operands, options } = readGitCommand(args);
+  // A remote is judged when it is added, since a later `git push origin` names no host.
+  const addsRemote = subcommand === "remote" && /^(?:add|set-url)$/.test(operands[0] ?? "");
+  if (addsRemote) return repositoryHosts(operands[2] ?? "");
+  if (subcommand === "config" && /^remote\..*url$/.test(operands[0] ?? "")) return repositoryHosts(operands[1] ?? "");
+  if (!GIT_TRANSFERS.has(subcommand)) return undefined;
+  if (subcommand.startsWith("sub")) return operands.slice(1).flatMap(remoteHosts);
+  // Later operands are refspecs, and `main:main` is no host.
+  return repositoryHosts(operands[0] ?? options.find(({ name }) => name === "--repo")?.value ?? "").concat(
+    urlHosts(operands.slice(1)),
+  );
+}
+
+function repositoryHosts(repository: string): Host[] {
+  return /^[$`]/.test(repository) && !/^\$\{?(?:HOME|PWD)\b/.test(repository)
+    ? hostsOf(repository)
+    : remoteHosts(repository);
+}
+
+function remoteHosts(word: string): Host[] {
+  if (isNetworkUrl(word)) return hostsOf(word);
+  const remote = parseScpAddress(word);
+  return remote === undefined ? [] : [remote.host];
+}
+
+function urlHosts(args: readonly string[]): Host[] {
+  const values = args.map((word) => word.replace(/^--[\w-]+=/, ""));
+  return values.filter((value) => isNetworkUrl(value) && !/\s/.test(value)).flatMap(hostsOf);
+}
+
+function socketHosts(address: string): Host[] {
+  const host = SOCKET.exec(address)?.[1];
+  return host === undefined ? [] : hostsOf(host);
+}

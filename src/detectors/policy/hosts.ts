@@ -1,0 +1,34 @@
+import type { HostUse } from "../../classify/types.js";
+import type { Finding } from "../finding.js";
+import { compileHostPatterns } from "../match/host.js";
+import type { Reason } from "./paths.js";
+
+export interface HostSettings {
+  readonly allow?: readonly string[];
+  readonly deny: readonly string[];
+}
+
+const DENIED: Reason = { id: "host_deny_list", why: "The host is on the deny list." };
+const NOT_ALLOWED: Reason = { id: "host_allow_list", why: "The host is not on the allow list." };
+const UNKNOWN: Reason = {
+  id: "host_unknown",
+  why: "Only listed hosts are allowed, and this call does not spell its host out.",
+};
+
+export function compileHostPolicy({ allow, deny }: HostSettings): (use: HostUse) => Finding[] {
+  const isDenied = compileHostPatterns(deny);
+  const isAllowed = allow && compileHostPatterns(allow);
+  const allowsAny = allow === undefined || allow.includes("*");
+  const reasonFor = ({ host, known }: HostUse): Reason | undefined => {
+    if (isDenied(host)) return DENIED;
+    if (allowsAny) return undefined;
+    if (!known) return UNKNOWN;
+    return isAllowed?.(host) ? undefined : NOT_ALLOWED;
+  };
+  return (use) => {
+    const reason = reasonFor(use);
+    if (reason === undefined) return [];
+    const subject = { kind: "host", text: use.host } as const;
+    return [{ detection: "host_denied", rule: reason.id, why: reason.why, argument: use.argument, subject }];
+  };
+}

@@ -1,0 +1,60 @@
+import { posix } from "node:path";
+import type { PathUse, Place } from "../../classify/types.js";
+import type { Finding } from "../finding.js";
+import {
+  compilePathPatterns,
+  foldLoosely,
+  foldStrictly,
+  globsOf,
+  type PatternBase,
+  splitAtWildcard,
+} from "../match/path.js";
+import { firstOf } from "./credential-stores.js";
+import { type PathJudge, pathFinding, type Reason } from "./paths.js";
+
+const DENIED: Reason = { id: "path_deny_list", why: "The path is on the deny list." };
+const NOT_ALLOWED: Reason = { id: "path_allow_list", why: "The path is outside the allowed folders." };
+
+/** The user's `policy.paths.deny`. */
+export function judgeDenyList(patterns: readonly string[], base: PatternBase): PathJudge {
+  const match = compilePathPatterns(patterns, base);
+  const holders = foldersAbove(globsOf(patterns, base).map(({ glob }) => splitAtWildcard(glob)[0]));
+  const file = (path: string): Reason | undefined => (match(path) === undefined ? undefined : DENIED);
+  return {
+    applies: ({ access }) => patterns.length > 0 && access !== "use",
+    file,
+    glob: file,
+    folder(path, { access, contents }) {
+      // Or one denied file would put an end to searching the project.
+      if (access === "search") return undefined;
+      return holders.has(foldLoosely(path)) ? DENIED : firstOf(contents, path, file);
+    },
+  };
+}
+
+/** The user's `policy.paths.allow`. It binds path arguments, and judges where they really lead. */
+export function compileAllowList(patterns: readonly string[], base: PatternBase): (use: PathUse) => Finding[] {
+  const match = compilePathPatterns(patterns, base, foldStrictly);
+  return (use) => {
+    if (use.inShell || use.access === "use") return [];
+    const outside = new Set(meantBy(use).map(({ real }) => real));
+    return [...outside].filter((path) => match(path) === undefined).map((path) => pathFinding(NOT_ALLOWED, use, path));
+  };
+}
+
+/** The given paths and every folder that they lie in, folded. */
+export function foldersAbove(paths: readonly string[]): Set<string> {
+  const folders = new Set<string>();
+  for (const path of paths.filter(Boolean)) {
+    for (let folder = foldLoosely(path); !folders.has(folder); folder = posix.dirname(folder)) folders.add(folder);
+  }
+  return folders;
+}
+
+/** A relative path means the file under the likeliest base; if there is none, it may mean one under another base. */
+function meantBy({ places, matches = [], access }: PathUse): Place[] {
+  const likely = places.filter((place) => place.likely);
+  if (likely.some((place) => place.exists)) return likely;
+  const elsewhere = places.filter((place) => place.exists);
+  return access === "read" && elsewhere.length > 0 ? elsewhere : [...likely, ...elsewhere, ...matches];
+}

@@ -1,0 +1,55 @@
+import type { PathUse, Place } from "../../classify/types.js";
+import type { Finding } from "../finding.js";
+
+export interface Reason {
+  readonly id: string;
+  readonly why: string;
+}
+
+/** One set of deny rules. Each method takes a normalised path, and gives the rule that it breaks. */
+export interface PathJudge {
+  applies(use: PathUse): boolean;
+  file(path: string, use: PathUse): Reason | undefined;
+  /** For a path with wildcards, whatever it matches on disk. */
+  glob(path: string): Reason | undefined;
+  /** For a folder that is searched, copied or moved. */
+  folder(path: string, use: PathUse): Reason | undefined;
+}
+
+/** One finding for each denied file that a path may mean, so that an exception for one lets no other through. */
+export function detectDeniedPaths(use: PathUse, judge: PathJudge): Finding[] {
+  if (!judge.applies(use)) return [];
+  const takesFolder = use.access === "search" || use.access === "copy" || use.access === "move";
+  const judgePath = (path: string): Reason | undefined =>
+    judge.file(path, use) ?? (takesFolder ? holding(judge.folder(path, use)) : undefined);
+
+  if (use.matches === undefined) return denied(use, use.places, judgePath);
+  const onDisk = denied(use, use.matches, judgePath);
+  // Only a shell is sure to expand a wildcard; to a server, `[id].pem` may be a name.
+  return onDisk.length > 0
+    ? onDisk
+    : denied(use, use.places, (path) => judge.glob(path) ?? (use.inShell ? undefined : judgePath(path)));
+}
+
+export function pathFinding({ id, why }: Reason, { argument }: PathUse, path: string): Finding {
+  return { detection: "path_denied", rule: id, why, argument, subject: { kind: "path", text: path } };
+}
+
+function denied(use: PathUse, places: readonly Place[], judge: (path: string) => Reason | undefined): Finding[] {
+  let found: Map<string, { reason: Reason; exists: boolean }> | undefined;
+  for (const { path, real, exists } of places) {
+    const byTarget = judge(real);
+    const reason = byTarget ?? (path === real ? undefined : judge(path));
+    if (reason !== undefined) found = (found ?? new Map()).set(byTarget ? real : path, { reason, exists });
+  }
+  if (found === undefined) return [];
+  // Where nothing exists, the places are guesses at one file, and the likeliest stands for them all.
+  const existing = [...found].filter(([, { exists }]) => exists);
+  return (existing.length > 0 ? existing : [...found].slice(0, 1)).map(([path, { reason }]) =>
+    pathFinding(reason, use, path),
+  );
+}
+
+function holding(reason: Reason | undefined): Reason | undefined {
+  return reason && { id: reason.id, why: "The call takes in a whole folder, and that folder holds a denied file." };
+}
