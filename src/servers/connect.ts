@@ -2,6 +2,7 @@ import type { ServerConfig } from "../config/servers.js";
 import type { Connect } from "../wire/transport.js";
 import { connectChild } from "./child.js";
 import { planLaunch } from "./launch.js";
+import { bridgeEras } from "./modern/adapter.js";
 import type { StderrDrain } from "./stderr.js";
 
 export interface ConnectContext {
@@ -12,6 +13,8 @@ export interface ConnectContext {
 
 /** Chooses how a server is reached. Rejects if its config cannot work. */
 export async function connectorFor(server: ServerConfig, context: ConnectContext): Promise<Connect> {
-  if ("url" in server) throw new Error("remote servers are not supported");
-  return connectChild(planLaunch(server, context.configFile), context.stderr, context.maxMessageBytes);
+  const { configFile, stderr, maxMessageBytes } = context;
+  if (!("url" in server)) return bridgeEras(connectChild(planLaunch(server, configFile), stderr, maxMessageBytes));
+  const { connectRemote } = await import("./remote/connect.js");
+  return bridgeEras(connectRemote(server, maxMessageBytes, (reason) => stderr.push(`${reason}\n`)));
 }

@@ -1,0 +1,114 @@
+import { ErrorCode, failure, isObject, type JsonObject, type Message, type Reply } from "../../wire/message.js";
+import { type Incoming, Peer, type PeerHandlers, type RequestOptions } from "../../wire/peer.js";
+import type { Transport, TransportEvents } from "../../wire/transport.js";
+import { settlesWithin } from "../../wire/wait.js";
+import { toInitializeResult, toLegacyReply, withoutModernMeta } from "./results.js";
+import { Meta, MODERN_VERSION, ModernErrorCode } from "./revision.js";
+import { completeRounds } from "./rounds.js";
+import { Subscriptions } from "./subscriptions.js";
+
+// An older server that refused `initialize` for its own reasons may never answer a method it does not know.
+const DISCOVERY_MS = 10_000;
+
+/** Holds two conversations: the older revision with the proxy, and 2026-07-28 with the server. */
+export class Bridge {
+  fromProxy!: TransportEvents;
+  fromServer!: TransportEvents;
+  readonly #proxy: Peer;
+  readonly #server: Peer;
+  readonly #handshake: JsonObject;
+  readonly #capabilities: JsonObject;
+  readonly #subscriptions: Subscriptions;
+  #logLevel: unknown;
+
+  /** `handshake` is the params of the `initialize` that the server refused. */
+  constructor(server: Transport, proxy: TransportEvents, handshake: JsonObject) {
+    this.#handshake = handshake;
+    this.#capabilities = isObject(handshake.capabilities) ? handshake.capabilities : {};
+    const shared = { noise: proxy.unreadable, closed() {}, screen: (reason) => reason } satisfies Partial<PeerHandlers>;
+    this.#proxy = new Peer(
+      (events) => {
+        this.fromProxy = events;
+        return { send: proxy.message, backlog() {}, pauseUntil() {}, async close() {} };
+      },
+      // `initialized` and `roots/list_changed`, the only notifications left, no longer exist.
+      { ...shared, name: "The client", request: (request) => this.#answer(request), notification() {} },
+    );
+    this.#server = new Peer(
+      (events) => {
+        this.fromServer = { ...events, message: (message) => events.message(endCancelledListen(message)) };
+        return server;
+      },
+      {
+        ...shared,
+        name: "The server",
+        request: ({ method }) =>
+          failure(ErrorCode.methodNotFound, `A server cannot send ${method} in ${MODERN_VERSION}.`),
+        notification: (method, params) => this.#relay(method, params),
+      },
+    );
+    this.#subscriptions = new Subscriptions(this.#request, (method) => this.#proxy.notify(method));
+  }
+
+  /** Gives the result that `initialize` would have had, or undefined if the server does not speak this revision. */
+  async discover(): Promise<JsonObject | undefined> {
+    const discovery = this.#request("server/discover", {});
+    if (!(await settlesWithin(discovery, DISCOVERY_MS))) return undefined;
+    const reply = await discovery;
+    if ("error" in reply) return undefined;
+    const { supportedVersions, capabilities } = reply.result;
+    if (!Array.isArray(supportedVersions) || !supportedVersions.includes(MODERN_VERSION)) return undefined;
+    await this.#subscriptions.start(isObject(capabilities) ? capabilities : {});
+    return toInitializeResult(reply.result, this.#handshake.protocolVersion);
+  }
+
+  stop(): void {
+    this.#subscriptions.stop();
+    this.fromProxy.closed("was disconnected");
+    this.fromServer.closed("was disconnected");
+  }
+
+  async #answer(request: Incoming): Promise<Reply> {
+    const { method, params } = request;
+    if (method === "ping") return { result: {} };
+    if (method === "resources/subscribe") return this.#subscriptions.add(String(params.uri));
+    if (method === "resources/unsubscribe") return this.#subscriptions.remove(String(params.uri));
+    if (method === "logging/setLevel") {
+      this.#logLevel = params.level;
+      return { result: {} };
+    }
+    const reply = await completeRounds(request, {
+      capabilities: this.#capabilities,
+      askServer: this.#request,
+      askClient: (...question) => this.#proxy.request(...question),
+    });
+    // The tool now wants other headers than its last listing said, so the next call needs a new one.
+    if ("error" in reply && reply.error.code === ModernErrorCode.headerMismatch) {
+      this.#proxy.notify("notifications/tools/list_changed");
+    }
+    return toLegacyReply(method, reply);
+  }
+
+  readonly #request = (method: string, params: JsonObject, options?: RequestOptions): Promise<Reply> => {
+    const _meta = {
+      ...(isObject(params._meta) ? params._meta : {}),
+      [Meta.protocolVersion]: MODERN_VERSION,
+      [Meta.clientCapabilities]: this.#capabilities,
+      [Meta.clientInfo]: this.#handshake.clientInfo,
+      [Meta.logLevel]: this.#logLevel,
+    };
+    return this.#server.request(method, { ...params, _meta }, options);
+  };
+
+  #relay(method: string, params: JsonObject): void {
+    if (method === "notifications/subscriptions/acknowledged") this.#subscriptions.acknowledge(params);
+    else this.#proxy.notify(method, withoutModernMeta(params));
+  }
+}
+
+/** In this revision a server cancels only to end a `subscriptions/listen`, which then gets no other reply. */
+function endCancelledListen(message: Message): Message {
+  if (!("method" in message) || message.method !== "notifications/cancelled") return message;
+  const id = message.params?.requestId as number;
+  return { jsonrpc: "2.0", id, ...failure(ErrorCode.internal, "The server cancelled the request.") };
+}

@@ -1,0 +1,8 @@
+import type { JsonObject } from "../../wire/message.js";
+
+export const LISTS = ["tools", "prompts", "resources"] as const;
+
+/** What to announce when any of a server's lists may have changed unheard. */
+export function changeNotifications(capabilities: JsonObject): string[] {
+  return LISTS.filter((list) => list in capabilities).map((list) => `notifications/${list}/list_changed`);
+}

@@ -1,0 +1,126 @@
+import { randomUUID } from "node:crypto";
+import type { Cancellation } from "../../wire/cancellation.js";
+import { ErrorCode, failure, isObject, type JsonObject, type Reply } from "../../wire/message.js";
+import type { Incoming, Peer } from "../../wire/peer.js";
+import { settlesWithin } from "../../wire/wait.js";
+import { ModernErrorCode } from "./revision.js";
+
+export type Ask = (method: string, params: JsonObject, options?: Parameters<Peer["request"]>[2]) => Promise<Reply>;
+
+export interface Parties {
+  /** The client's, as they were declared to the server. */
+  readonly capabilities: JsonObject;
+  readonly askServer: Ask;
+  readonly askClient: Ask;
+}
+
+interface Question {
+  readonly key: string;
+  readonly method: string;
+  readonly params: JsonObject;
+}
+
+const MAX_ROUNDS = 20;
+const MAX_QUESTIONS_A_ROUND = 20;
+const PAUSE_MS = 250;
+const LONGEST_PAUSE_MS = 15_000;
+const METHODS_WITH_ROUNDS = ["tools/call", "prompts/get", "resources/read"];
+const CAPABILITY_BY_METHOD = new Map([
+  ["elicitation/create", "elicitation"],
+  ["sampling/createMessage", "sampling"],
+  ["roots/list", "roots"],
+]);
+
+/** Sends a request, and while the server answers `input_required`, puts its questions to the client and sends it again. */
+export async function completeRounds(request: Incoming, parties: Parties): Promise<Reply> {
+  const { method, cancellation, progress } = request;
+  // Answers come from the client's replies alone, which the guard has inspected.
+  const { inputResponses: _answers, requestState: _state, ...params } = request.params;
+  const nextReporter = progress && risingProgress(progress);
+  let carried: JsonObject = {};
+  let pauseMs = PAUSE_MS;
+  let isUserInBrowser = false;
+  for (let round = 1; ; round++) {
+    const reply = await parties.askServer(
+      method,
+      { ...params, ...carried },
+      { cancellation, onProgress: nextReporter?.() },
+    );
+    if ("error" in reply || reply.result.resultType !== "input_required") return reply;
+    if (!METHODS_WITH_ROUNDS.includes(method)) return refuse(`asked for input during ${method}, which it may not`);
+    if (round === MAX_ROUNDS) return refuse(`still asked for input after ${MAX_ROUNDS} rounds`);
+
+    const { inputRequests, requestState } = reply.result;
+    const questions = listQuestions(inputRequests);
+    if (questions.length > 0) {
+      const answers = await askAll(questions, parties, cancellation);
+      if ("error" in answers) return answers;
+      carried = { inputResponses: answers.result, requestState };
+      isUserInBrowser = questions.some((question) => question.params.mode === "url");
+    } else {
+      if (requestState === undefined) return refuse("asked for input without saying which");
+      await settlesWithin(new Promise((resolve) => cancellation.onCancel(resolve)), pauseMs);
+      // The server is then polling for something that takes a person minutes.
+      if (isUserInBrowser) pauseMs = Math.min(2 * pauseMs, LONGEST_PAUSE_MS);
+      carried = { requestState };
+    }
+  }
+}
+
+function listQuestions(inputRequests: unknown): Question[] {
+  return Object.entries(isObject(inputRequests) ? inputRequests : {}).map(([key, request]) => {
+    const { method, params } = isObject(request) ? request : ({} as JsonObject);
+    return { key, method: typeof method === "string" ? method : "", params: isObject(params) ? params : {} };
+  });
+}
+
+/** One at a time, since a user can fill in only one form, and none unless all can be asked. */
+async function askAll(questions: Question[], parties: Parties, cancellation: Cancellation): Promise<Reply> {
+  if (questions.length > MAX_QUESTIONS_A_ROUND)
+    return refuse(`asked more than ${MAX_QUESTIONS_A_ROUND} questions at once`);
+  const obstacle = questions.map((question) => findObstacle(question, parties.capabilities)).find(Boolean);
+  if (obstacle) return obstacle;
+  const answers: [string, JsonObject][] = [];
+  for (const { key, method, params } of questions) {
+    // The older revision requires an id in URL mode.
+    const asked = params.mode === "url" ? { ...params, elicitationId: randomUUID() } : params;
+    const reply = await parties.askClient(method, asked, { cancellation });
+    if ("error" in reply) {
+      return { error: { ...reply.error, message: `The server's ${method} was not answered: ${reply.error.message}` } };
+    }
+    answers.push([key, reply.result]);
+  }
+  return { result: Object.fromEntries(answers) };
+}
+
+function findObstacle({ method, params }: Question, capabilities: JsonObject): Reply | undefined {
+  const name = CAPABILITY_BY_METHOD.get(method);
+  if (name === undefined) return refuse("asked for input of an unknown kind");
+  const declared = capabilities[name];
+  if (isObject(declared) && (params.mode !== "url" || "url" in declared)) return undefined;
+  const needed = params.mode === "url" ? `${name} by URL` : name;
+  const lack =
+    name === "roots"
+      ? "the client does not offer, or the config does not relay (roots: true)"
+      : "the client does not offer";
+  return failure(ModernErrorCode.missingCapability, `The server needs ${needed} for this request, which ${lack}.`);
+}
+
+/** Progress must rise for as long as the client's request lasts, but each round may count from zero. Gives one reporter a round. */
+function risingProgress(report: (update: JsonObject) => void): () => (update: JsonObject) => void {
+  let highest = Number.NEGATIVE_INFINITY;
+  return () => {
+    let shift: number | undefined;
+    return (update) => {
+      const progress = Number(update.progress);
+      shift ??= progress <= highest ? highest + (progress > 0 ? 0 : 1 - progress) : 0;
+      highest = progress + shift;
+      const total = update.total === undefined ? undefined : Number(update.total) + shift;
+      report(shift === 0 ? update : { ...update, progress: highest, total });
+    };
+  };
+}
+
+function refuse(reason: string): Reply {
+  return failure(ErrorCode.internal, `The server ${reason}.`);
+}

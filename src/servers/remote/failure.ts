@@ -1,0 +1,80 @@
+import { type IncomingMessage, STATUS_CODES } from "node:http";
+import { ErrorCode, type RpcError } from "../../wire/message.js";
+import type { Endpoint } from "./endpoint.js";
+
+/** Why a message was not delivered or not answered. `message` completes "the server ...". */
+export class RemoteFailure extends Error {}
+
+/** A response with an error status. */
+export class Refusal extends RemoteFailure {
+  constructor(
+    reason: string,
+    readonly status: number,
+    readonly body: RefusalBody,
+  ) {
+    super(reason);
+  }
+}
+
+export interface RefusalBody {
+  readonly text: string;
+  /** Set if the body is a JSON-RPC error, whose `id` then says what it answers. */
+  readonly error?: RpcError;
+  readonly id?: unknown;
+}
+
+/** These say something about the user's access, so the server's own wording is not enough. */
+export const ACCESS_STATUSES = [401, 403, 429];
+
+const TLS_CODE = /CERT|SSL|TLS|SIGNATURE|^EPROTO$/;
+const UNKNOWN_AUTHORITY = /SELF_SIGNED|UNABLE_TO_(?:GET_ISSUER|VERIFY)/;
+const SCOPE_CHALLENGE = /\bscope="([\w:./ -]{1,200})"/;
+
+export function asFailure(error: unknown): RemoteFailure {
+  return error instanceof RemoteFailure ? error : new RemoteFailure(`could not be used: ${(error as Error).message}`);
+}
+
+/** Built from the error's code alone, because its message may repeat the URL. */
+export function describeNetworkError(error: unknown, { host }: URL): string {
+  const code = (error as NodeJS.ErrnoException).code ?? "unknown error";
+  if (code === "ENOTFOUND" || code.startsWith("EAI_")) return `could not be found: no DNS answer for ${host} (${code})`;
+  if (code === "ECONNREFUSED") return `could not be reached: ${host} refused the connection`;
+  if (code === "ECONNRESET" || code === "EPIPE") return `dropped the connection before it answered (${code})`;
+  if (!TLS_CODE.test(code)) return `could not be reached at ${host} (${code})`;
+  const advice = UNKNOWN_AUTHORITY.test(code) ? ". To trust a private authority, set NODE_EXTRA_CA_CERTS" : "";
+  return `failed the TLS handshake at ${host} (${code})${advice}`;
+}
+
+export function describeStatus({ statusCode = 0, headers }: IncomingMessage, endpoint: Endpoint): string {
+  const login = `agent-guard login ${/^[\w.][\w.-]*$/.test(endpoint.name) ? endpoint.name : JSON.stringify(endpoint.name)}`;
+  if (statusCode === 401) {
+    return "authorization" in endpoint.headers
+      ? `refused the credentials in the config (HTTP 401). Correct them, or remove them and run: ${login}`
+      : `wants a login (HTTP 401). Run: ${login}`;
+  }
+  if (statusCode === 403) {
+    const scope = SCOPE_CHALLENGE.exec(headers["www-authenticate"] ?? "")?.[1];
+    const advice = scope === undefined ? "" : `. For the scope it asks for, run: ${login} --scope "${scope}"`;
+    return `denied access (HTTP 403)${advice}`;
+  }
+  if (statusCode === 429) return `is limiting requests (HTTP 429). Try again ${describeWait(headers["retry-after"])}`;
+  return `answered HTTP ${statusCode} ${STATUS_CODES[statusCode] ?? ""}`.trimEnd();
+}
+
+/** The JSON-RPC error that came with an error status, if it speaks for itself. */
+export function ownError(failure: RemoteFailure): RpcError | undefined {
+  return failure instanceof Refusal && !ACCESS_STATUSES.includes(failure.status) ? failure.body.error : undefined;
+}
+
+/** The error that a failed request is answered with. The server's own code and data are kept. */
+export function toRpcError(failure: RemoteFailure, serverName: string): RpcError {
+  const message = `Server "${serverName}" ${failure.message}`;
+  const sent = failure instanceof Refusal ? failure.body.error : undefined;
+  if (sent === undefined) return { code: ErrorCode.internal, message };
+  return ownError(failure) ?? { ...sent, message: `${message} (${sent.message})` };
+}
+
+function describeWait(retryAfter = ""): string {
+  const seconds = /^\d+$/.test(retryAfter) ? Number(retryAfter) : (Date.parse(retryAfter) - Date.now()) / 1000;
+  return seconds > 0 ? `in ${Math.ceil(seconds)} s` : "later";
+}

@@ -1,0 +1,65 @@
+import {
+  discoverOAuthServerInfo,
+  extractWWWAuthenticateParams,
+  type OAuthServerInfo,
+} from "@modelcontextprotocol/sdk/client/auth.js";
+import type { AuthorizationServerMetadata } from "@modelcontextprotocol/sdk/shared/auth.js";
+import { checkResourceAllowed } from "@modelcontextprotocol/sdk/shared/auth-utils.js";
+import type { Endpoint } from "../endpoint.js";
+import { describeNetworkError } from "../failure.js";
+import { sendHttp } from "../http.js";
+import { oauthFetch } from "./fetch.js";
+
+const PROBE_TIMEOUT_MS = 20_000;
+
+/** Who issues tokens for a server, and what to ask for. */
+export interface Authority {
+  readonly metadata: AuthorizationServerMetadata;
+  readonly resource: string | undefined;
+  readonly scope: string | undefined;
+}
+
+export async function discoverAuthority(endpoint: Endpoint): Promise<Authority> {
+  const { resourceMetadataUrl, scope } = await readChallenge(endpoint);
+  // The query may hold a key.
+  const serverUrl = new URL(endpoint.url.pathname, endpoint.url.origin);
+  const found = await discoverOAuthServerInfo(serverUrl, { resourceMetadataUrl, fetchFn: oauthFetch(endpoint) });
+  const resource = found.resourceMetadata?.resource;
+  if (resource !== undefined && !checkResourceAllowed({ requestedResource: serverUrl, configuredResource: resource })) {
+    throw new Error("it asks for a token that is meant for another server");
+  }
+  return {
+    metadata: checkMetadata(found),
+    resource,
+    scope: scope ?? found.resourceMetadata?.scopes_supported?.join(" "),
+  };
+}
+
+/** Servers of the older SSE transport challenge only a GET. */
+async function readChallenge({ url, headers }: Endpoint): Promise<{ resourceMetadataUrl?: URL; scope?: string }> {
+  for (const body of ['{"jsonrpc":"2.0","id":0,"method":"ping"}', undefined]) {
+    const response = await sendHttp(url, {
+      method: body === undefined ? "GET" : "POST",
+      headers: { ...headers, accept: "application/json, text/event-stream", "content-type": "application/json" },
+      body,
+      signal: AbortSignal.timeout(PROBE_TIMEOUT_MS),
+    }).catch((error: unknown) => {
+      throw new Error(`it ${describeNetworkError(error, url)}`);
+    });
+    const challenge = response.destroy().headers["www-authenticate"];
+    if (challenge)
+      return extractWWWAuthenticateParams(new Response(null, { headers: { "www-authenticate": challenge } }));
+  }
+  return {};
+}
+
+function checkMetadata(found: OAuthServerInfo): AuthorizationServerMetadata {
+  const metadata = found.authorizationServerMetadata;
+  if (metadata === undefined) throw new Error("it offers no OAuth login. If it takes a key, put that under headers");
+  // RFC 8414, section 3.3. Providers with tenants differ in the path, so only the origin can be required.
+  const { origin } = new URL(found.authorizationServerUrl);
+  if (!URL.canParse(metadata.issuer) || new URL(metadata.issuer).origin !== origin) {
+    throw new Error(`the authorization server at ${origin} claims to be another issuer`);
+  }
+  return metadata;
+}

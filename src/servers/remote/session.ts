@@ -1,0 +1,116 @@
+import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
+import type { Cancellation } from "../../wire/cancellation.js";
+import type { Message, Reply, Request, RequestId } from "../../wire/message.js";
+import { EventStreamReader } from "./event-stream.js";
+import { exchange, resumptionPoint } from "./exchange.js";
+import { Refusal } from "./failure.js";
+import { isEventStream } from "./http.js";
+import type { Link } from "./link.js";
+
+const BACK_OFF = {
+  initialReconnectionDelay: 500,
+  reconnectionDelayGrowFactor: 2,
+  maxReconnectionDelay: 30_000,
+  maxRetries: Number.POSITIVE_INFINITY,
+};
+const PASSING_STATUSES = [401, 408, 409, 429];
+
+/** One session of Streamable HTTP, with the stream on which the server speaks unasked. A server may keep no session. */
+export class Session {
+  readonly #link: Link;
+  readonly #headers: Record<string, string> = {};
+  #id: string | undefined;
+  #listener: StreamableHTTPClientTransport | undefined;
+
+  constructor(link: Link) {
+    this.#link = link;
+  }
+
+  async initialize(request: Request, cancellation: Cancellation): Promise<Reply | undefined> {
+    const { reply, sessionId } = await exchange(this.#link, request, { headers: {}, cancellation });
+    if (reply === undefined || "error" in reply) return reply;
+    this.#id = sessionId;
+    if (sessionId !== undefined) this.#headers["mcp-session-id"] = sessionId;
+    const { protocolVersion } = reply.result;
+    if (typeof protocolVersion === "string") this.#headers["mcp-protocol-version"] = protocolVersion;
+    return reply;
+  }
+
+  async post(message: Message, cancellation: Cancellation, headers = this.#headers): Promise<Reply | undefined> {
+    return (await exchange(this.#link, message, { headers, cancellation })).reply;
+  }
+
+  /** Whether the server turned a message away, unread, because it no longer knows this session. */
+  hasExpired(error: unknown, requestId?: RequestId): boolean {
+    if (this.#id === undefined || !(error instanceof Refusal)) return false;
+    const { status, body } = error;
+    const namesSession = /session|not initialized/i.test(body.text);
+    // An error under the request's own id may come from the tool, which has then run.
+    if (requestId !== undefined && body.id === requestId)
+      return status === 404 && namesSession && body.error?.code === -32001;
+    // The spec says 404. Servers modelled on the SDK's examples say 400.
+    return status === 404 || (status === 400 && namesSession);
+  }
+
+  /** Keeps the GET stream open, with back-off, unless the server has none. */
+  listen(onExpiry: () => void): void {
+    let lastEventId: string | undefined;
+    let hasOpened = false;
+    let isFirstTry = true;
+    const listener = this.#transport(async (url, init = {}) => {
+      try {
+        return await this.#link.fetch(url, init, undefined, async (response) => {
+          if (!isEventStream(response)) throw new Refusal("has no event stream", 405, { text: "" });
+          hasOpened = true;
+          const events = new EventStreamReader(this.#link.receiver, this.#link.maxBytes);
+          await this.#link.read(response, events);
+          lastEventId = events.lastEventId ?? lastEventId;
+          return resumptionPoint(lastEventId);
+        });
+      } catch (error) {
+        if (init.signal?.aborted || isFinal(error)) {
+          // Where the stream never opened, a 404 only means that there is no route for GET.
+          if (hasOpened && this.hasExpired(error)) onExpiry();
+          return new Response(null, { status: 405 });
+        }
+        // The SDK backs off from a failure only once it has seen a stream.
+        if (isFirstTry) return resumptionPoint(undefined);
+        throw error;
+      } finally {
+        isFirstTry = false;
+      }
+    });
+    this.#listener = listener;
+    listener.resumeStream("").catch(() => {});
+  }
+
+  stopListening(): void {
+    void this.#listener?.close();
+  }
+
+  /** Tells the server that it can forget the session. */
+  async terminate(signal: AbortSignal): Promise<void> {
+    const transport = this.#transport((url, init) =>
+      this.#link.fetch(url, { ...init, signal }, undefined, async (response) => {
+        response.destroy();
+        return new Response();
+      }),
+    );
+    await transport.terminateSession().catch(() => {});
+  }
+
+  #transport(fetch: (url: string | URL, init?: RequestInit) => Promise<Response>): StreamableHTTPClientTransport {
+    const transport = new StreamableHTTPClientTransport(this.#link.endpoint.url, {
+      sessionId: this.#id,
+      requestInit: { headers: this.#headers },
+      reconnectionOptions: BACK_OFF,
+      fetch,
+    });
+    void transport.start();
+    return transport;
+  }
+}
+
+function isFinal(error: unknown): boolean {
+  return error instanceof Refusal && error.status < 500 && !PASSING_STATUSES.includes(error.status);
+}

@@ -1,0 +1,103 @@
+import { Cancellation } from "../../wire/cancellation.js";
+import { isObject, type JsonObject, type Message, type Reply, type Request } from "../../wire/message.js";
+import { MirroredHeaders } from "../modern/headers.js";
+import { changeNotifications } from "../modern/lists.js";
+import type { Channel } from "./channel.js";
+import { isRequest } from "./exchange.js";
+import { RemoteFailure } from "./failure.js";
+import type { Link } from "./link.js";
+import { Session } from "./session.js";
+
+const GOODBYE_MS = 1000;
+
+/** Streamable HTTP. An expired session is replaced here, so that the call which found it expired still succeeds. */
+export class StreamableChannel implements Channel {
+  readonly #link: Link;
+  readonly #onLost: (error: unknown) => void;
+  readonly #onRenewal: () => void;
+  readonly #lifetime = new Cancellation();
+  /** The requests that made the session what it is: the handshake, the log level and the subscriptions. */
+  readonly #setup = new Map<string, Request>();
+  #session: Session;
+  #renewal: Promise<void> | undefined;
+  /** Set once the server has turned out to speak only revision 2026-07-28. */
+  #mirror: MirroredHeaders | undefined;
+
+  constructor(link: Link, onLost: (error: unknown) => void, onRenewal: () => void) {
+    this.#link = link;
+    this.#onLost = onLost;
+    this.#onRenewal = onRenewal;
+    this.#session = new Session(link);
+  }
+
+  async post(message: Message, cancellation: Cancellation): Promise<Reply | undefined> {
+    if (!isRequest(message)) return this.#postOneWay(message, cancellation);
+    if (message.method === "server/discover") this.#mirror = new MirroredHeaders();
+    if (this.#mirror) {
+      const reply = await this.#session.post(message, cancellation, this.#mirror.headersFor(message));
+      return reply && this.#mirror.learn(message, reply);
+    }
+    const reply = await (message.method === "initialize"
+      ? this.#session.initialize(message, cancellation)
+      : this.#request(message, cancellation));
+    if (reply && "result" in reply) this.#remember(message);
+    return reply;
+  }
+
+  async close(): Promise<void> {
+    this.#lifetime.cancel("closed");
+    this.#session.stopListening();
+    await this.#session.terminate(AbortSignal.timeout(GOODBYE_MS));
+  }
+
+  async #postOneWay(message: Message, cancellation: Cancellation): Promise<undefined> {
+    // The new revision has no such messages over HTTP: a request is cancelled by closing its stream.
+    if (this.#mirror) return;
+    const session = this.#session;
+    try {
+      await session.post(message, cancellation);
+    } finally {
+      const startsSession = "method" in message && message.method === "notifications/initialized";
+      if (startsSession && this.#lifetime.reason === undefined) session.listen(() => this.#renew(session));
+    }
+  }
+
+  async #request(request: Request, cancellation: Cancellation): Promise<Reply | undefined> {
+    await this.#renewal;
+    const session = this.#session;
+    try {
+      return await session.post(request, cancellation);
+    } catch (error) {
+      if (!session.hasExpired(error, request.id)) throw error;
+      this.#renew(session);
+      await this.#renewal;
+      return this.#session.post(request, cancellation);
+    }
+  }
+
+  #remember(request: Request): void {
+    const { method, params } = request;
+    if (method === "initialize" || method === "logging/setLevel") this.#setup.set(method, request);
+    else if (method === "resources/subscribe") this.#setup.set(`uri ${params?.uri}`, request);
+    else if (method === "resources/unsubscribe") this.#setup.delete(`uri ${params?.uri}`);
+  }
+
+  #renew(expired: Session): void {
+    if (expired !== this.#session || this.#lifetime.reason !== undefined) return;
+    expired.stopListening();
+    this.#onRenewal();
+    this.#session = new Session(this.#link);
+    this.#renewal = this.#repeatSetup(this.#session).catch(this.#onLost);
+  }
+
+  async #repeatSetup(session: Session): Promise<void> {
+    const [initialize, ...settings] = this.#setup.values();
+    const reply = await session.initialize(initialize as Request, this.#lifetime);
+    if (reply === undefined || "error" in reply) throw new RemoteFailure("ended the session and refused a new one");
+    await this.#postOneWay({ jsonrpc: "2.0", method: "notifications/initialized" }, this.#lifetime);
+    for (const request of settings) await session.post(request, this.#lifetime);
+    // A session often ends because the server was deployed anew.
+    const capabilities: JsonObject = isObject(reply.result.capabilities) ? reply.result.capabilities : {};
+    for (const method of changeNotifications(capabilities)) this.#link.receiver.message({ jsonrpc: "2.0", method });
+  }
+}

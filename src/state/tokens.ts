@@ -1,0 +1,60 @@
+import { createHash } from "node:crypto";
+import { mkdirSync } from "node:fs";
+import { dirname } from "node:path";
+import { lock } from "proper-lockfile";
+import { readState, statePath, writeState } from "./folder.js";
+
+const FORMAT_VERSION = 1;
+const STALE_LOCK_MS = 10_000;
+
+/** What a login leaves behind. It is only ever shown to the server it is filed under, and to `issuer`. */
+export interface Grant {
+  readonly issuer: string;
+  readonly tokenEndpoint: string;
+  readonly client: {
+    readonly client_id: string;
+    readonly client_secret?: string | undefined;
+    readonly token_endpoint_auth_method: string;
+  };
+  readonly resource?: string | undefined;
+  readonly scope?: string | undefined;
+  readonly accessToken: string;
+  readonly refreshToken?: string | undefined;
+  /** In milliseconds since 1970; a little before the access token expires. */
+  readonly refreshAt?: number | undefined;
+}
+
+/** Named by a hash, because a URL may hold a key. */
+export function grantFile(server: URL): string {
+  return statePath("tokens", `${createHash("sha256").update(server.href).digest("hex")}.json`);
+}
+
+export function readGrant(server: URL): Grant | undefined {
+  const file = grantFile(server);
+  const stored = readState<{ v: number; grant: Grant }>(file);
+  if (stored === undefined || stored?.v === FORMAT_VERSION) return stored?.grant;
+  throw new Error(`Cannot read ${file}: it is not in token format ${FORMAT_VERSION}`);
+}
+
+/**
+ * Stores what `produce` gives, while no other process can do the same. A rotating refresh token works once,
+ * and its second use may revoke the whole grant.
+ */
+export async function replaceGrant(server: URL, produce: () => Promise<Grant | undefined>): Promise<Grant | undefined> {
+  const file = grantFile(server);
+  mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+  const release = await lock(file, {
+    realpath: false,
+    stale: STALE_LOCK_MS,
+    retries: { retries: 200, minTimeout: 20, maxTimeout: 200 },
+    // The default throws from a timer. Tokens issued while the machine slept are still worth keeping.
+    onCompromised: () => {},
+  });
+  try {
+    const grant = await produce();
+    if (grant !== undefined) writeState(file, { v: FORMAT_VERSION, grant });
+    return grant;
+  } finally {
+    await release().catch(() => {});
+  }
+}
