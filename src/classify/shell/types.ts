@@ -1,16 +1,29 @@
 import type { SqlStatement } from "../sql/types.js";
 
-/** One program invocation, with quotes resolved and wrappers such as `sudo` or `xargs` peeled off. */
+/**
+ * One program invocation, with quotes resolved and wrappers such as `sudo` or `xargs` peeled off. The wrapper is a
+ * command of its own, whose `args` stop where the inner command starts.
+ */
 export interface ShellCommand {
   /** The program's name in lower case, without its folder or `.exe`. Empty for a bare redirection. */
   readonly program: string;
-  /** Variables and substitutions keep their source text, such as `$HOME`. */
+  /** Variables and substitutions keep their source text, such as `$HOME`, unless the script itself gives their value. */
   readonly args: readonly string[];
+  /** The program and its arguments, with no variable or substitution resolved. */
+  readonly written: readonly string[];
   /** The command as one line, for people and for deny expressions. */
   readonly text: string;
   readonly redirects: readonly Redirect[];
   /** Where earlier `cd` commands of the same script lead, as written. */
   readonly folder?: string;
+  /** The words of the wrappers that change who runs it, where, or on what: `sudo`, `ssh host`, `find . -exec`. */
+  readonly via: readonly string[];
+  /** The command that supplies further operands, through `xargs`, `find -exec` or a PowerShell pipeline. */
+  readonly operandsFrom?: ShellCommand;
+  /** The command that downloads the code which this one runs. */
+  readonly runsDownload?: ShellCommand;
+  /** True for a function's call to itself in a new process. */
+  readonly forksItself: boolean;
 }
 
 export interface Redirect {
@@ -26,4 +39,6 @@ export interface ShellScript {
   readonly statements: readonly SqlStatement[];
   /** False if some part could not be parsed; `commands` then holds a best guess. */
   readonly understood: boolean;
+  /** True if some part was left unread because it nests too deeply or expands too far. */
+  readonly exceedsLimits: boolean;
 }

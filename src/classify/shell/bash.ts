@@ -1,0 +1,135 @@
+import { type Command, forEachChild, type Pipeline, parse, type Redirection, type SyntaxNode } from "unbash";
+import { type Expander, expandHereDoc, expandWord } from "./expand.js";
+import { invoke } from "./invoke.js";
+import { afford, concatenate, type Data, readFile, type Scope, subshell, UNKNOWN, writeFile } from "./scope.js";
+import type { Redirect } from "./types.js";
+import { hasWindowsPath, isWindowsBuiltin } from "./windows.js";
+
+const NUMBER_OR_DASH = /^(?:\d+-?|-)$/;
+
+/** Reads a script as bash. If that may be the wrong reading, `doubtful` is the source without its heredoc bodies. */
+export function readBash(source: string, scope: Scope): { output: Data; doubtful?: string } {
+  const walker = new Walker();
+  const output = walker.walk(parse(source), scope);
+  return walker.inDoubt ? { output, doubtful: walker.withoutHereDocs(source) } : { output };
+}
+
+/** Walks a syntax tree in the order in which it would run. Each step gives what is known of its output. */
+class Walker implements Expander {
+  inDoubt = false;
+  readonly #hereDocs: { pos: number; end: number; text: string }[] = [];
+
+  walk(node: SyntaxNode, scope: Scope): Data {
+    switch (node.type) {
+      case "Script":
+        if (!afford(scope, 0)) return this.#giveUp(scope);
+        if (node.errors?.length) this.#giveUp(scope);
+        if (node.errors?.some(({ message }) => /nesting|depth/.test(message))) scope.reading.exceedsLimits = true;
+        return this.#walkChildren(node, scope);
+      case "Statement":
+        return this.walk(node.command, node.background ? { ...subshell(scope), forked: true } : scope);
+      case "Command":
+        return this.#runCommand(node, scope);
+      case "Pipeline":
+        return this.#runPipeline(node, scope);
+      case "Redirected":
+        return this.#redirect(node.redirects, scope, (inner) => {
+          invoke([], inner);
+          return this.walk(node.command, { ...inner, redirects: scope.redirects });
+        });
+      case "Function":
+        return this.walk(node.body, { ...subshell(scope), functionName: node.name.value, forked: false });
+      case "Subshell":
+      case "CommandExpansion":
+      case "ProcessSubstitution":
+        return this.#walkChildren(node, subshell(scope));
+      case "Word":
+        expandWord(node, scope, this);
+        return UNKNOWN;
+      case "Assignment":
+        if (node.value.type !== "Word" || node.index || node.append) return this.#walkChildren(node, scope);
+        scope.reading.variables.set(node.name, expandWord(node.value, scope, this, false)[0] ?? UNKNOWN);
+        return UNKNOWN;
+      default:
+        return this.#walkChildren(node, scope);
+    }
+  }
+
+  withoutHereDocs(source: string): string {
+    let result = "";
+    let from = 0;
+    for (const { pos, end, text } of this.#hereDocs.sort((a, b) => a.pos - b.pos)) {
+      // Inside backticks, positions refer to another string.
+      if (pos < from || !source.startsWith(text, pos)) continue;
+      result += source.slice(from, pos);
+      from = end;
+    }
+    return result + source.slice(from);
+  }
+
+  #giveUp({ reading }: Scope): Data {
+    reading.understood = false;
+    this.inDoubt = true;
+    return UNKNOWN;
+  }
+
+  #walkChildren(node: SyntaxNode, scope: Scope): Data {
+    let output = UNKNOWN;
+    forEachChild(node, (child) => {
+      output = concatenate(output, this.walk(child, scope));
+    });
+    return output;
+  }
+
+  #runPipeline({ commands }: Pipeline, scope: Scope): Data {
+    if (commands.length === 1 && commands[0]) return this.walk(commands[0], scope);
+    return commands.reduce(
+      (stdin, stage) => this.walk(stage, { ...subshell(scope), stdin, forked: true }),
+      scope.stdin,
+    );
+  }
+
+  #runCommand(node: Command, scope: Scope): Data {
+    const words = node.name ? expandWord(node.name, scope, this) : [];
+    for (const arg of node.args) {
+      if (arg.type === "Assignment") this.walk(arg, scope);
+      else for (const word of expandWord(arg, scope, this)) words.push(word);
+    }
+    for (const item of node.prefix) if (item.type === "Assignment") this.walk(item, scope);
+    if (node.name && isWindowsBuiltin(node.name.text)) {
+      // Bash has no such command, and would mangle its arguments.
+      this.inDoubt = true;
+      return UNKNOWN;
+    }
+    this.inDoubt ||= node.args.some(({ text }) => hasWindowsPath(text));
+    return this.#redirect(node.redirects, scope, (inner) => invoke(words, inner));
+  }
+
+  #redirect(redirections: readonly Redirection[], scope: Scope, run: (scope: Scope) => Data): Data {
+    if (redirections.length === 0) return run(scope);
+    const redirects: Redirect[] = [];
+    const readers: SyntaxNode[] = [];
+    let { stdin } = scope;
+    for (const redirection of redirections) {
+      if (redirection.type === "HereDoc") {
+        if (redirection.closing) this.#hereDocs.push(redirection.body);
+        stdin = expandHereDoc(redirection.body, scope, this);
+        continue;
+      }
+      const { operator, target } = redirection;
+      if (target?.text.startsWith(">(")) {
+        readers.push(...(target.parts ?? []));
+        continue;
+      }
+      const [word] = target ? expandWord(target, scope, this, false) : [];
+      if (!word || (operator.endsWith("&") && NUMBER_OR_DASH.test(word.text))) continue;
+      if (operator === "<<<") stdin = word;
+      else if (operator === "<") stdin = readFile(word, scope);
+      if (operator !== "<<<" && !word.file) redirects.push({ writes: operator !== "<", path: word.text });
+    }
+    const output = run({ ...scope, stdin, redirects });
+    for (const { writes, path } of redirects) if (writes) writeFile(path, output, scope);
+    for (const reader of readers) this.walk(reader, { ...scope, stdin: output });
+    return output;
+  }
+}

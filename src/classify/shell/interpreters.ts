@@ -1,0 +1,100 @@
+import { findOption, parseLeadingOptions } from "./options.js";
+import { type Data, readFile, type Scope, type Syntax, UNKNOWN, type Word } from "./scope.js";
+import { isParameter } from "./windows.js";
+import { joinWords, type Unwrapped } from "./wrappers.js";
+
+interface Interpreter {
+  readonly name: RegExp;
+  /** Options whose value is the code. */
+  readonly inline: readonly string[];
+  readonly valued: readonly string[];
+  /** Options with which standard input is data, or nothing runs. */
+  readonly inert: readonly string[];
+}
+
+const SHELL = /^(?:(?:ba|z|da|k|mk|a|c|tc|fi)?sh|\$\{?shell\}?|source|\.)$/;
+const INTERPRETERS: readonly Interpreter[] = [
+  { name: /^(?:python|pypy|py)[\d.]*$/, inline: ["-c"], valued: ["-W", "-X", "-m"], inert: ["-m", "-V", "--version"] },
+  { name: /^(?:node|nodejs|bun|tsx)$/, inline: ["-e", "-p", "--eval", "--print"], valued: ["-r"], inert: ["--check"] },
+  { name: /^perl[\d.]*$/, inline: ["-e", "-E"], valued: ["-I", "-M", "-m"], inert: ["-c"] },
+  { name: /^(?:ruby|lua|osascript|rscript)[\d.]*$/, inline: ["-e"], valued: ["-r", "-I"], inert: ["-c"] },
+  { name: /^php[\d.]*$/, inline: ["-r", "-R"], valued: ["-d", "-c"], inert: ["-l"] },
+];
+const STANDARD_INPUT = /^(?:-|\/dev\/stdin|\/dev\/fd\/0|\/proc\/self\/fd\/0)$/;
+const EVALUATES = /(?<![.\w])(?:exec|eval)\b/;
+const SHELL_SHEBANG = /^#!.{0,40}\b(?:ba|z|da|k)?sh\b/;
+const EVALUATES_POWERSHELL = /^(?:iex|invoke-expression|\[(?:[\w.]+\.)?scriptblock\]::create)$/;
+const POWERSHELL_VALUED = ["executionpolicy", "ep", "windowstyle", "workingdirectory", "outputformat", "inputformat"];
+
+/** Finds the code that a shell or another interpreter is given: inline, on standard input, or in a file. */
+export function findCode(program: string, words: readonly Word[], scope: Scope): Unwrapped | undefined {
+  const args = words.slice(1);
+  if (SHELL.test(program)) return findShellCode(args, scope);
+  if (program === "powershell" || program === "pwsh") return findPowerShellCode(args, scope);
+  if (program === "cmd") return findCmdCode(args, scope);
+  if (EVALUATES_POWERSHELL.test(program)) {
+    const code = args.filter(({ text }) => !isParameter(text, "command"));
+    return runs([], code.length > 0 ? joinWords(code) : scope.stdin, "windows");
+  }
+  const interpreter = INTERPRETERS.find(({ name }) => name.test(program));
+  if (interpreter) return findOtherCode(interpreter, args, scope);
+  const file = words[0]?.text.includes("/") ? readFile(words[0], scope) : UNKNOWN;
+  const isScript = file !== UNKNOWN && (program.endsWith(".sh") || SHELL_SHEBANG.test(file.text ?? ""));
+  return isScript ? runs(args, file, "bash") : undefined;
+}
+
+function findShellCode(args: readonly Word[], scope: Scope): Unwrapped | undefined {
+  const texts = args.map(({ text }) => text.replace(/^\+(?=[a-z])/i, "-"));
+  const { options, end } = parseLeadingOptions(texts, ["-o", "-O", "--rcfile", "--init-file"]);
+  const operand = args[end];
+  if (findOption(options, "--version", "--help") || args[0]?.text === "-n") return undefined;
+  if (findOption(options, "-c", "--command")) return operand && runs(args.toSpliced(end, 1), operand, "bash");
+  return runs(args, findOption(options, "-s") ? scope.stdin : readScriptOperand(operand, scope), "bash");
+}
+
+function findOtherCode(interpreter: Interpreter, args: readonly Word[], scope: Scope): Unwrapped | undefined {
+  const texts = args.map(({ text }) => text);
+  const { options, end } = parseLeadingOptions(texts, [...interpreter.inline, ...interpreter.valued]);
+  if (findOption(options, ...interpreter.inert)) return undefined;
+  const inline = findOption(options, ...interpreter.inline)?.value;
+  // After `--`, the operands of PHP are arguments for the code on standard input.
+  const operand = texts[end - 1] === "--" && interpreter.name.test("php") ? undefined : args[end];
+  const given = inline === undefined ? readScriptOperand(operand, scope) : args[texts.indexOf(inline)];
+  const code = inline !== undefined && EVALUATES.test(inline) && scope.stdin.download ? scope.stdin : given;
+  return code?.download && runs(args, code, undefined);
+}
+
+function findPowerShellCode(args: readonly Word[], scope: Scope): Unwrapped {
+  for (let index = 0; index < args.length; index++) {
+    const arg = args[index]?.text ?? "";
+    const next = args[index + 1];
+    if (isParameter(arg, "encodedcommand") || isParameter(arg, "ec", 2)) {
+      const text = Buffer.from(next?.text ?? "", "base64").toString("utf16le");
+      return runs(args.slice(0, index + 1), { text }, "windows");
+    }
+    if (isParameter(arg, "file")) return runs(args, readScriptOperand(next, scope), "windows");
+    if (POWERSHELL_VALUED.some((parameter) => isParameter(arg, parameter))) index++;
+    else if (isParameter(arg, "command") || !/^[-/]\w+$/.test(arg)) {
+      const start = isParameter(arg, "command") ? index + 1 : index;
+      if (args[start]?.text === "-") break;
+      const file = /\.ps1$/i.test(arg) ? readScriptOperand(args[index], scope) : undefined;
+      return file ? runs(args, file, "windows") : runs(args.slice(0, start), joinWords(args.slice(start)), "windows");
+    }
+  }
+  return runs(args, scope.stdin, "windows");
+}
+
+function findCmdCode(args: readonly Word[], scope: Scope): Unwrapped {
+  const start = args.findIndex(({ text }) => /^\/{1,2}[ck]$/i.test(text)) + 1;
+  return start > 0
+    ? runs(args.slice(0, start), joinWords(args.slice(start)), "windows")
+    : runs(args, scope.stdin, "windows");
+}
+
+function readScriptOperand(operand: Word | undefined, scope: Scope): Data {
+  return !operand || STANDARD_INPUT.test(operand.text) ? scope.stdin : readFile(operand, scope);
+}
+
+function runs(own: readonly Word[], code: Data, syntax: Syntax | undefined): Unwrapped {
+  return { own, inner: [{ code, syntax }] };
+}

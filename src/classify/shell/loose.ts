@@ -1,0 +1,179 @@
+import { invoke } from "./invoke.js";
+import { afford, concatenate, type Data, literal, MAX_DEPTH, type Scope, UNKNOWN, type Word } from "./scope.js";
+import type { Redirect } from "./types.js";
+
+const TOKEN = new RegExp(
+  [
+    /(?<blank>[^\S\n]+|[`^\\]\n(?<!\S\\\n)|#[^\n]*|\d?>&\d)/,
+    /(?<end>&&|\|\||[;&\n`])/,
+    /(?<pipe>\|)/,
+    /(?<open>[$@<]?\(|@?\{(?!\}))/,
+    /(?<close>[)}])/,
+    /(?<redirect>[\d*]?>>?|<+)/,
+  ]
+    .map(({ source }) => source)
+    .join("|"),
+  "y",
+);
+const BARE = /\{\}|\$\{\w+\}|[^\s;&|(){}<>"'`]+|`(?=\w)/y;
+/** Words that only lead up to a command, in bash, fish, PowerShell or cmd. */
+const LEAD_IN = /^(?:do|then|else|elif|if|while|until|and|or|not|begin|call|return|!|\/i)$|==/i;
+const CMD_TEST = /^(?:exist|defined|errorlevel|repeat)$/i;
+const TAKES_CONDITION = /^@?(?:if|elseif|for|foreach|while|switch)$/i;
+
+/** What has been read inside one pair of brackets. */
+interface Group {
+  readonly start: number;
+  words: Word[];
+  redirects: Redirect[];
+  stdin: Data;
+  output: Data;
+}
+
+/**
+ * The textual check: splits PowerShell, cmd or broken bash into commands, at every separator and bracket outside
+ * quotes. It knows no grammar, so it never gives up, and a quote that is not closed hides nothing.
+ */
+export function readLoosely(source: string, scope: Scope): Data {
+  return new LooseReader(source, scope).read();
+}
+
+class LooseReader {
+  readonly #source: string;
+  readonly #scope: Scope;
+  readonly #outer: Group[] = [];
+  /** Closing quotes that the rest of the source is known to lack. */
+  readonly #missing = new Set<string>();
+  #group: Group;
+  #at = 0;
+
+  constructor(source: string, scope: Scope) {
+    this.#source = source;
+    this.#scope = scope;
+    this.#group = newGroup(0, scope.stdin);
+  }
+
+  read(): Data {
+    while (this.#at < this.#source.length) this.#step();
+    while (this.#outer.length > 0) this.#close();
+    this.#endPipeline();
+    return this.#group.output;
+  }
+
+  #step(): void {
+    TOKEN.lastIndex = this.#at;
+    const token = TOKEN.exec(this.#source);
+    if (!token?.groups) {
+      this.#group.words.push(this.#readWord());
+      return;
+    }
+    this.#at += token[0].length;
+    const { end, pipe, open, close, redirect } = token.groups;
+    if (end) this.#endPipeline();
+    else if (pipe) this.#group.stdin = this.#run();
+    else if (open) this.#open(token.index);
+    else if (close) this.#close();
+    else if (redirect) this.#readRedirect(redirect.includes(">"));
+  }
+
+  #open(start: number): void {
+    if (this.#outer.length + this.#scope.depth >= MAX_DEPTH) {
+      this.#scope.reading.exceedsLimits = true;
+      this.#endPipeline();
+      return;
+    }
+    this.#outer.push(this.#group);
+    this.#group = newGroup(start, this.#group.stdin);
+  }
+
+  #close(): void {
+    this.#endPipeline();
+    const { start, output } = this.#group;
+    const outer = this.#outer.pop();
+    if (!outer) return;
+    this.#group = outer;
+    const text = afford(this.#scope, this.#at - start) ? this.#source.slice(start, this.#at) : "()";
+    if (TAKES_CONDITION.test(outer.words[0]?.text ?? "")) outer.words = [];
+    else outer.words.push({ ...literal(text), download: output.download, file: text[0] === "<" ? output : undefined });
+  }
+
+  #endPipeline(): void {
+    const group = this.#group;
+    if (group.words.length === 0 && group.redirects.length === 0) return;
+    group.output = concatenate(group.output, this.#run());
+    group.stdin = this.#outer.at(-1)?.stdin ?? this.#scope.stdin;
+  }
+
+  #run(): Data {
+    const { words, redirects, stdin } = this.#group;
+    this.#group.words = [];
+    this.#group.redirects = [];
+    const variable = words[1]?.text === "=" ? words[0]?.text.slice(1) : undefined;
+    const command = withoutLeadIn(variable ? words.slice(2) : words);
+    const output = invoke(command, { ...this.#scope, stdin, redirects }, "windows");
+    if (variable) this.#scope.reading.variables.set(variable, { download: output.download });
+    return output;
+  }
+
+  #readRedirect(writes: boolean): void {
+    while (this.#source[this.#at] === " ") this.#at++;
+    TOKEN.lastIndex = this.#at;
+    if (!TOKEN.test(this.#source)) this.#group.redirects.push({ writes, path: this.#readWord().text });
+  }
+
+  #readWord(): Word {
+    const start = this.#at;
+    let text = "";
+    for (let piece = this.#readPiece(true); piece !== undefined; piece = this.#readPiece(text.endsWith("="))) {
+      text += piece;
+    }
+    if (this.#at === start) this.#at++;
+    const download = this.#scope.reading.variables.get(/^\$(\w+)/.exec(text)?.[1] ?? "")?.download;
+    return { text, written: text, download };
+  }
+
+  #readPiece(mayOpenApostrophe: boolean): string | undefined {
+    const opener = /^@["']\n|^["']/.exec(this.#source.slice(this.#at, this.#at + 3))?.[0];
+    if (opener) {
+      this.#at += opener.length;
+      if (opener === "'" && !mayOpenApostrophe) return "";
+      return this.#readUntil(opener.length > 1 ? `\n${opener[1]}@` : opener);
+    }
+    BARE.lastIndex = this.#at;
+    const bare = BARE.exec(this.#source)?.[0];
+    this.#at += bare?.length ?? 0;
+    // The caret and the backtick are the escape characters of cmd and PowerShell.
+    return bare?.replace(/[\^`]/g, "");
+  }
+
+  #readUntil(closer: string): string {
+    const end = this.#missing.has(closer) ? -1 : this.#source.indexOf(closer, this.#at);
+    if (end < 0) {
+      this.#missing.add(closer);
+      return "";
+    }
+    const text = this.#source.slice(this.#at, end);
+    this.#at = end + closer.length;
+    const substitution = closer.includes('"') ? text.indexOf("$(") : -1;
+    if (substitution >= 0) {
+      const inner = { ...this.#scope, depth: this.#scope.depth + 1 };
+      inner.reading.readScript(text.slice(substitution, text.lastIndexOf(")") + 1 || undefined), inner, "windows");
+    }
+    return text;
+  }
+}
+
+function newGroup(start: number, stdin: Data): Group {
+  return { start, words: [], redirects: [], stdin, output: UNKNOWN };
+}
+
+function withoutLeadIn(words: readonly Word[]): readonly Word[] {
+  let start = 0;
+  for (let word = words[0]; word; word = words[start]) {
+    const text = word.text.replace(/^@/, "");
+    if (CMD_TEST.test(text)) start += 2;
+    else if (text === "" || LEAD_IN.test(text) || /^\w+=/.test(text)) start++;
+    else break;
+  }
+  return words.slice(start);
+}

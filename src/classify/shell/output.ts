@@ -1,0 +1,78 @@
+import { findOption, parseOptions } from "./options.js";
+import { afford, concatenate, type Data, readFile, type Scope, UNKNOWN, type Word, writeFile } from "./scope.js";
+import type { ShellCommand } from "./types.js";
+
+const DOWNLOADERS = new Set(
+  "curl wget wget2 fetch http https xh curlie nc ncat iwr irm invoke-webrequest invoke-restmethod".split(" "),
+);
+const WEB_CLIENT_CALL = /\.download(?:string|data)$/i;
+const ESCAPES: Readonly<Record<string, string>> = { n: "\n", t: "\t", "\\": "\\" };
+
+/** What is known of a command's output. A download stays one through any filter, such as `gunzip` or `sed`. */
+export function outputOf(command: ShellCommand, words: readonly Word[], scope: Scope): Data {
+  const { program, args } = command;
+  if (DOWNLOADERS.has(program) || words.some(({ text }) => WEB_CLIENT_CALL.test(text))) {
+    const output = { download: command, producer: command };
+    for (const path of savedFiles(command)) writeFile(path, output, scope);
+    return output;
+  }
+  const input = program === "cat" && args.length > 0 ? readFiles(words.slice(1), scope) : scope.stdin;
+  if (program === "tee") for (const path of args) writeFile(path, input, scope);
+  const download = input.download ?? words.find((word) => word.download)?.download;
+  return { text: printedText(command, input.text, scope), download, producer: command };
+}
+
+function readFiles(words: readonly Word[], scope: Scope): Data {
+  return words.reduce(
+    (data, word) => concatenate(data, word.text === "-" ? scope.stdin : readFile(word, scope)),
+    UNKNOWN,
+  );
+}
+
+function printedText({ program, args }: ShellCommand, input: string | undefined, scope: Scope): string | undefined {
+  switch (program) {
+    case "echo":
+    case "write-output": {
+      const start = args.findIndex((arg) => !/^-[neE]+$/.test(arg));
+      return `${unescapeText(args.slice(start).join(" "))}\n`;
+    }
+    case "printf":
+      return format(args);
+    case "cat":
+    case "tee":
+      return input;
+    case "which":
+      return args[0];
+    case "base64": {
+      const decodes = findOption(parseOptions(args).options, "-d", "-D", "--decode");
+      return decodes && input && afford(scope, input.length) ? Buffer.from(input, "base64").toString() : undefined;
+    }
+    default:
+      return undefined;
+  }
+}
+
+/** `printf` repeats its format for arguments that are left over; here they follow on lines of their own. */
+function format([template = "", ...values]: readonly string[]): string {
+  let used = 0;
+  const text = unescapeText(template).replace(/%[sbd]/g, () => values[used++] ?? "");
+  return [text, ...values.slice(used)].join("\n");
+}
+
+function unescapeText(text: string): string {
+  return text.replace(/\\(?:x([\da-f]{2})|([nt\\]))/gi, (whole, hex?: string, letter?: string) =>
+    hex ? String.fromCharCode(Number.parseInt(hex, 16)) : (ESCAPES[letter ?? ""] ?? whole),
+  );
+}
+
+/** The files that a download is saved to: those it is told to write, or else those named as in its URLs. */
+function savedFiles({ program, args }: ShellCommand): string[] {
+  const outFile = args.findIndex((arg) => /^-outf/i.test(arg));
+  if (outFile >= 0) return args.slice(outFile + 1, outFile + 2);
+  const naming = program === "wget" ? ["-O", "--output-document"] : ["-o", "--output"];
+  const { options, operands } = parseOptions(args, naming);
+  const named = findOption(options, ...naming)?.value;
+  if (named !== undefined) return named === "-" ? [] : [named];
+  const keepsName = program === "wget" || findOption(options, "-O", "--remote-name");
+  return keepsName ? operands.map((url) => url.slice(url.lastIndexOf("/") + 1)) : [];
+}

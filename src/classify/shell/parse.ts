@@ -1,0 +1,54 @@
+import { readBash } from "./bash.js";
+import { invoke } from "./invoke.js";
+import { readLoosely } from "./loose.js";
+import { afford, concatenate, type Data, literal, type Scope, type Syntax, UNKNOWN } from "./scope.js";
+import type { ShellScript } from "./types.js";
+
+/** Inner scripts and expansions may come to this many times the source's length, plus a fixed amount. */
+const ALLOWANCE_FACTOR = 16;
+const BASE_ALLOWANCE = 256 * 1024;
+
+/** Finds what a command line would run. Nothing is executed, and no file or real variable is read. */
+export function parseShell(source: string): ShellScript {
+  return read(source, (scope) => readScript(source.replace(/^\ufeff/, "").replaceAll("\r\n", "\n"), scope, "bash"));
+}
+
+/** The same for a program and its arguments, which no shell will split or expand. */
+export function parseArgv(argv: readonly string[]): ShellScript {
+  return read(argv.join(" "), (scope) => invoke(argv.map(literal), scope));
+}
+
+function read(source: string, start: (scope: Scope) => void): ShellScript {
+  const scope: Scope = {
+    reading: {
+      commands: [],
+      statements: [],
+      variables: new Map(),
+      files: new Map(),
+      readScript,
+      understood: true,
+      exceedsLimits: false,
+      allowance: BASE_ALLOWANCE + ALLOWANCE_FACTOR * source.length,
+    },
+    depth: 0,
+    shell: {},
+    stdin: UNKNOWN,
+    redirects: [],
+    via: [],
+    operandsFrom: undefined,
+    functionName: undefined,
+    forked: false,
+  };
+  start(scope);
+  const { commands, statements, understood, exceedsLimits } = scope.reading;
+  return { source, commands, statements, understood: understood && !exceedsLimits, exceedsLimits };
+}
+
+/** We cannot know which shell a server uses, so text that bash rejects, or that hints at Windows, is read both ways. */
+function readScript(source: string, scope: Scope, syntax: Syntax): Data {
+  if (!afford(scope, source.length)) return UNKNOWN;
+  if (syntax === "windows") return readLoosely(source, scope);
+  const { folder } = scope.shell;
+  const { output, doubtful } = readBash(source, scope);
+  return doubtful === undefined ? output : concatenate(output, readLoosely(doubtful, { ...scope, shell: { folder } }));
+}

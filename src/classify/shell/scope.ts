@@ -1,0 +1,97 @@
+import type { SqlStatement } from "../sql/types.js";
+import type { Redirect, ShellCommand } from "./types.js";
+
+/** How deeply substitutions, blocks, wrappers and inner scripts may nest. */
+export const MAX_DEPTH = 64;
+
+/** What is known of the data in a pipe, a file, a variable or a word. */
+export interface Data {
+  /** Its text, if the script spells that out. */
+  readonly text?: string;
+  /** The command that fetched it from the network. */
+  readonly download?: ShellCommand;
+  /** The command that printed it. */
+  readonly producer?: ShellCommand;
+}
+
+export interface Word extends Data {
+  readonly text: string;
+  /** The text before variables and substitutions were resolved. */
+  readonly written: string;
+  /** For `<(…)`: what the file that it names holds. */
+  readonly file?: Data;
+}
+
+export type Syntax = "bash" | "windows";
+
+/** What has been learnt so far about one whole script. */
+export interface Reading {
+  readonly commands: ShellCommand[];
+  readonly statements: SqlStatement[];
+  readonly variables: Map<string, Data>;
+  /** Files that the script writes, by their path as written. */
+  readonly files: Map<string, Data>;
+  readonly readScript: (source: string, scope: Scope, syntax: Syntax) => Data;
+  understood: boolean;
+  exceedsLimits: boolean;
+  /** Characters that may still be read or produced, beyond the source itself. */
+  allowance: number;
+}
+
+/** The surroundings of one command. */
+export interface Scope {
+  readonly reading: Reading;
+  readonly depth: number;
+  /** Shared by the commands of one shell process, which `cd` moves together. */
+  readonly shell: { folder?: string };
+  readonly stdin: Data;
+  readonly redirects: readonly Redirect[];
+  readonly via: readonly string[];
+  readonly operandsFrom: ShellCommand | undefined;
+  readonly functionName: string | undefined;
+  readonly forked: boolean;
+}
+
+export const UNKNOWN: Data = {};
+
+export function literal(text: string): Word {
+  return { text, written: text };
+}
+
+/** Takes work out of the allowance, which keeps the whole reading linear. False if there is not enough left. */
+export function afford(scope: Scope, characters: number): boolean {
+  const { reading } = scope;
+  if (scope.depth > MAX_DEPTH || characters > reading.allowance) {
+    reading.exceedsLimits = true;
+    return false;
+  }
+  reading.allowance -= characters;
+  return true;
+}
+
+/** The scope of a child process, whose `cd` does not move its parent. */
+export function subshell(scope: Scope): Scope {
+  return { ...scope, depth: scope.depth + 1, shell: { ...scope.shell } };
+}
+
+/** The output of two commands in a row. */
+export function concatenate(first: Data, second: Data): Data {
+  if (first === UNKNOWN) return second;
+  const text = first.text === undefined ? second.text : first.text + (second.text ?? "");
+  return { text, download: first.download ?? second.download, producer: second.producer };
+}
+
+export function readFile(word: Word, { reading }: Scope): Data {
+  return word.file ?? reading.files.get(fileKey(word.text)) ?? UNKNOWN;
+}
+
+export function writeFile(path: string, data: Data, { reading }: Scope): void {
+  if (data.text === undefined && !data.download) return;
+  const key = fileKey(path);
+  // Earlier content is kept: the write may append, or lie in a branch that is not taken.
+  if (!key.startsWith("/dev/")) reading.files.set(key, concatenate(reading.files.get(key) ?? UNKNOWN, data));
+}
+
+function fileKey(path: string): string {
+  return path.replace(/^\.[\\/]/, "");
+}

@@ -1,0 +1,20 @@
+const CMDLET = `(?:add|clear|convertfrom|convertto|copy|foreach|format|get|import|initialize|invoke|measure|move|new|out
+|remove|rename|select|set|sort|start|stop|test|where|write)-[a-z]+`.replace("\n", "");
+const BUILTIN = new RegExp(`^(?:@\\w+|${CMDLET}|rd|del|erase|ri|gci|iwr|irm|foreach|try|%|\\?|\\$[\\w:]+=.*)$`, "i");
+const PATH = /^"?(?:[a-z]:|\.{1,2}|~|%\w+%|\$env:\w+|\$home)\\(?![.;()*|+?[\]{}$ '"].)|^"?\\\\[\w.]+\\/i;
+
+/** True for a command that only PowerShell or cmd knows. */
+export function isWindowsBuiltin(name: string): boolean {
+  return BUILTIN.test(name);
+}
+
+/** True for a word such as `C:\Users` or `.\build`, whose backslashes are no escapes. */
+export function hasWindowsPath(word: string): boolean {
+  return word.includes("\\") && PATH.test(word);
+}
+
+/** True if the argument names a PowerShell parameter, which may be cut short to `shortest` letters. */
+export function isParameter(arg: string, parameter: string, shortest = 1): boolean {
+  const name = /^[-/\u2013\u2014](\w+)(?::\$true)?$/i.exec(arg)?.[1]?.toLowerCase() ?? "";
+  return name.length >= shortest && parameter.startsWith(name);
+}

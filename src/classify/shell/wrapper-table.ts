@@ -1,0 +1,103 @@
+import type { Valued } from "./options.js";
+
+/** How a program that runs another reads its arguments. */
+export interface Wrapper {
+  /** It runs a command only after one of these words. */
+  readonly subcommands?: readonly string[];
+  readonly valued?: Valued;
+  /** Options whose value is a command line. */
+  readonly script?: readonly string[];
+  /** Options with which it runs nothing. */
+  readonly inert?: readonly string[];
+  /** How many operands come before the command, such as a host or a duration. */
+  readonly operands?: number;
+  /** It joins the command's words with spaces and hands them to a shell. */
+  readonly joins?: true;
+  /** Without a command, it starts a shell that reads standard input. */
+  readonly opensShell?: true;
+  /** It adds operands from standard input. */
+  readonly feeds?: true;
+  /** The command runs in the calling shell, so its `cd` lasts. */
+  readonly sharesShell?: true;
+  /** It changes who runs the command, where, or on what. An exception for the bare command must not cover it. */
+  readonly shown?: true;
+}
+
+const list = (words: string): string[] => words.split(/\s+/);
+
+const CONTAINER_SWITCHES = list(`-i -t -d -T -P -q --rm --init --privileged --interactive --tty --detach --read-only
+  --no-deps --no-TTY --build --service-ports --quiet --stdin --remove-orphans`);
+const CONTAINER: Wrapper = {
+  subcommands: ["exec", "run"],
+  valued: (name) => !CONTAINER_SWITCHES.includes(name),
+  operands: 1,
+  shown: true,
+};
+const SUDO: Wrapper = {
+  valued: list("-u -g -h -p -r -t -C -D -R -T -U --user --group --host --prompt --chdir --chroot --role --type"),
+  inert: ["-l", "-e", "--list", "--edit"],
+  opensShell: true,
+  shown: true,
+};
+const SU: Wrapper = {
+  valued: list("-s -g -G -u -w --shell --group --user"),
+  script: ["-c", "--command"],
+  operands: 1,
+  opensShell: true,
+  shown: true,
+};
+const PROJECT_RUNNER: Wrapper = {
+  subcommands: ["run", "exec", "dlx"],
+  valued: list("-n -p --name --prefix --with --python --project --package --directory --extra --group --env-file"),
+};
+
+const TABLE: Readonly<Record<string, Wrapper>> = {
+  "sudo doas pkexec run0 gsudo": SUDO,
+  su: SU,
+  runuser: { ...SU, operands: 0 },
+  "chroot gosu su-exec": { operands: 1, opensShell: true, shown: true },
+  "nsenter unshare systemd-run": { valued: list("-t --target --unit --uid"), shown: true },
+  "nohup setsid busybox toybox caffeinate fakeroot unbuffer noglob chronic cross-env winpty": {},
+  "command builtin": { inert: ["-v", "-V"], sharesShell: true },
+  eval: { joins: true, sharesShell: true },
+  trap: { joins: true },
+  exec: { valued: ["-a"] },
+  env: { valued: list("-u -C -P --unset --chdir"), script: ["-S", "--split-string"] },
+  time: { valued: list("-f -o --format --output") },
+  "nice ionice": { valued: list("-n -c --adjustment --class") },
+  "timeout gtimeout": { valued: list("-s -k --signal --kill-after"), operands: 1 },
+  "taskset chrt": { operands: 1 },
+  stdbuf: { valued: list("-i -o -e") },
+  "strace ltrace": { valued: list("-o -e -p -s -u") },
+  "xvfb-run": { valued: list("-n -s -e -f") },
+  flock: { valued: list("-w -E --timeout"), script: ["-c", "--command"], operands: 1 },
+  script: { script: ["-c", "--command"], operands: 1 },
+  watch: { valued: ["-n", "--interval"], joins: true },
+  "at batch": { valued: ["-f", "-q"], operands: 4, opensShell: true },
+  "xargs gxargs": {
+    valued: list("-a -d -E -I -J -L -n -P -R -s -S --arg-file --delimiter --max-args --max-procs --max-chars"),
+    feeds: true,
+    shown: true,
+  },
+  parallel: { valued: list("-a -d -I -j -L -n -N -P -S --jobs --colsep"), joins: true, feeds: true, shown: true },
+  "ssh autossh": {
+    valued: list("-B -b -c -D -E -e -F -I -i -J -L -l -m -O -o -P -p -Q -R -S -W -w"),
+    operands: 1,
+    joins: true,
+    opensShell: true,
+    shown: true,
+  },
+  sshpass: { valued: list("-p -f -d -P") },
+  "vagrant gcloud": { subcommands: ["ssh"], valued: ["--zone"], script: ["-c", "--command"], operands: 1, shown: true },
+  adb: { subcommands: ["shell"], joins: true, shown: true },
+  wsl: { valued: list("-d -u --distribution --user --cd"), shown: true },
+  "docker docker-compose podman nerdctl kubectl oc lxc incus": CONTAINER,
+  "npx bunx": { valued: ["-p", "--package"], script: ["-c", "--call"] },
+  "uv poetry pipenv pdm conda mamba micromamba bundle": PROJECT_RUNNER,
+  "npm pnpm yarn": { ...PROJECT_RUNNER, subcommands: ["exec", "dlx"] },
+  "nix-shell": { valued: ["-p"], script: ["--run", "--command"] },
+};
+
+export const WRAPPERS: ReadonlyMap<string, Wrapper> = new Map(
+  Object.entries(TABLE).flatMap(([programs, wrapper]) => list(programs).map((program) => [program, wrapper])),
+);

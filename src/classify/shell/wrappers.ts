@@ -1,0 +1,74 @@
+import { splitFind } from "./find.js";
+import { findOption, type Option, parseLeadingOptions } from "./options.js";
+import { type Data, literal, type Scope, type Syntax, type Word } from "./scope.js";
+import { WRAPPERS, type Wrapper } from "./wrapper-table.js";
+
+/** Something that a command runs: another command, or code. */
+export interface Inner {
+  readonly words?: readonly Word[];
+  readonly code?: Data;
+  /** Missing for code in a language that we do not read. */
+  readonly syntax?: Syntax;
+  /** True if the wrapper belongs in `via`. */
+  readonly shown?: boolean;
+  readonly sharesShell?: boolean;
+  readonly operandsFrom?: "stdin" | "wrapper";
+}
+
+export interface Unwrapped {
+  /** The arguments that are the wrapper's own. */
+  readonly own: readonly Word[];
+  readonly inner: readonly Inner[];
+}
+
+const ASSIGNMENT = /^(?:\w+=|-$)/;
+
+/** Parts a wrapper such as `sudo`, `xargs` or `ssh` from the command that it runs. */
+export function unwrap(program: string, args: readonly Word[], scope: Scope): Unwrapped | undefined {
+  if (program === "find" || program === "gfind") return splitFind(args);
+  const wrapper = WRAPPERS.get(program);
+  const start = wrapper && findStart(wrapper, args);
+  if (!wrapper || !start) return undefined;
+  const { options, end } = start;
+  if (findOption(options, ...(wrapper.inert ?? []))) return undefined;
+  const { shown, sharesShell } = wrapper;
+  const traits = { shown, sharesShell, operandsFrom: wrapper.feeds ? ("stdin" as const) : undefined };
+  const script = findOption(options, ...(wrapper.script ?? []))?.value;
+  const rest = args.slice(end);
+  if (script !== undefined) {
+    const word = args.find(({ text }) => text === script) ?? literal(script);
+    const own = args.slice(0, end).filter(({ text }) => !text.endsWith(script));
+    return { own, inner: [{ ...traits, code: joinWords([word, ...rest]), syntax: "bash" }] };
+  }
+  const own = args.slice(0, end);
+  if (rest.length === 0) {
+    return wrapper.opensShell ? { own, inner: [{ ...traits, code: scope.stdin, syntax: "bash" }] } : undefined;
+  }
+  if (wrapper.joins) return { own, inner: [{ ...traits, code: joinWords(rest), syntax: "bash" }] };
+  const fed = wrapper.feeds ? (scope.stdin.text?.match(/\S+/g) ?? []) : [];
+  return { own, inner: [{ ...traits, words: rest.concat(fed.map((text) => ({ text, written: "" }))) }] };
+}
+
+export function joinWords(words: readonly Word[]): Data {
+  return { text: words.map(({ text }) => text).join(" "), download: words[0]?.download };
+}
+
+/** Where the inner command starts, after the wrapper's subcommand, options, operands and assignments. */
+function findStart(wrapper: Wrapper, words: readonly Word[]): { options: Option[]; end: number } | undefined {
+  const args = words.map(({ text }) => text);
+  const { subcommands, valued = [], script = [], operands = 0 } = wrapper;
+  const takesValue = (name: string): boolean =>
+    script.includes(name) || (typeof valued === "function" ? valued(name) : valued.includes(name));
+  let end = subcommands ? args.findIndex((arg) => subcommands.includes(arg)) + 1 : 0;
+  if (subcommands && end === 0) return undefined;
+  let options: Option[] = [];
+  for (let skipped = 0; skipped <= operands; skipped++) {
+    const leading = parseLeadingOptions(args, takesValue, end);
+    options = options.concat(leading.options);
+    end = leading.end;
+    while (ASSIGNMENT.test(args[end] ?? "") && !wrapper.joins) end++;
+    if (skipped === operands || args[end]?.startsWith("-")) continue;
+    end = Math.min(end + 1, args.length);
+  }
+  return { options, end };
+}

@@ -1,0 +1,53 @@
+import { posix } from "node:path";
+import type { ShellCommand } from "../../classify/shell/types.js";
+
+const HOME =
+  /^(?:~[\w.-]*|\$home|\$\{home(?::?[-?][^}]*)?\}|%userprofile%|%homepath%|\$env:(?:userprofile|home))(?=\/|$)/;
+const WINDOWS_FOLDER = /^(?:%|\$env:)(?:windir|systemroot|programfiles|programdata)%?(?=\/|$)/;
+/** `C:`, and the same drive as WSL, Cygwin and Git Bash show it. */
+const DRIVE = /^(?:[a-z]:|%systemdrive%|\$env:systemdrive|(?:\/mnt|\/cygdrive)\/[a-z]|\/c)(?=\/|$)/;
+const WORKING_FOLDER = /^(?:\$pwd|\$\{pwd\}|\$\(pwd\)|`pwd`|%cd%)(?=\/|$)/;
+const EVERYTHING = /^(?:\.?\*+|\*\.\*|)$/;
+
+const SYSTEM_FOLDERS = new Set([
+  ..."/ /bin /boot /dev /etc /lib /lib32 /lib64 /proc /sbin /sys /usr /var /var/lib".split(" "),
+  ..."/usr/bin /usr/sbin /usr/lib /usr/lib64 /system /library /private /private/etc /private/var".split(" "),
+  ..."/windows /windows/system32 /programdata".split(" "),
+  "/program files",
+  "/program files (x86)",
+]);
+/** Their owner may change, but they may not go. */
+const DATA_FOLDERS = new Set(
+  "/home /users /root /opt /srv /mnt /media /volumes /applications /usr/local /usr/share /usr/include".split(" "),
+);
+
+/** True if the operand is the root or a folder of the operating system, or everything in one. */
+export function isSystemFolder(operand: string, command: ShellCommand): boolean {
+  return SYSTEM_FOLDERS.has(resolve(operand, command));
+}
+
+/** The same, with home folders and the folders that hold installed software and mounted disks. */
+export function isVitalFolder(operand: string, command: ShellCommand): boolean {
+  const folder = resolve(operand, command);
+  return SYSTEM_FOLDERS.has(folder) || DATA_FOLDERS.has(folder) || /^\/(?:home|users)\/[^/]+$/.test(folder);
+}
+
+/** The folder that an operand names or empties, in one spelling for every system. Empty if that is not known. */
+function resolve(operand: string, { folder }: ShellCommand): string {
+  const path = respell(operand);
+  const absolute = path.startsWith("/") || folder === undefined ? path : `${respell(folder)}/${path}`;
+  if (operand === "" || /^[$%]/.test(path) || !absolute.startsWith("/")) return "";
+  const parts = posix.normalize(absolute).split("/");
+  while (parts.length > 0 && EVERYTHING.test(parts.at(-1) ?? "")) parts.pop();
+  return parts.join("/") || "/";
+}
+
+function respell(path: string): string {
+  return path
+    .toLowerCase()
+    .replaceAll("\\", "/")
+    .replace(WORKING_FOLDER, ".")
+    .replace(HOME, "/home/user")
+    .replace(WINDOWS_FOLDER, "/windows")
+    .replace(DRIVE, "/");
+}

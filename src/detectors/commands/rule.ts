@@ -1,0 +1,6 @@
+import type { ShellCommand } from "../../classify/shell/types.js";
+import type { Rule } from "../rule.js";
+
+export interface CommandRule extends Rule {
+  readonly matches: (command: ShellCommand) => boolean;
+}

@@ -1,0 +1,65 @@
+import type { Rule } from "../rule.js";
+import { DISK_RULES } from "./disks.js";
+import { GIT_RULES } from "./git.js";
+import { PERMISSION_RULES } from "./permissions.js";
+import { REMOVAL_RULES } from "./removal.js";
+import type { CommandRule } from "./rule.js";
+
+/** The rules that judge one command at a time. The first that matches names the finding. */
+export const SINGLE_COMMAND_RULES: readonly CommandRule[] = [
+  ...REMOVAL_RULES,
+  {
+    id: "curl_pipe_shell",
+    why: "It runs code straight from the network, which nobody has read.",
+    matches: ({ runsDownload }) => runsDownload !== undefined,
+    examples: {
+      match: [
+        "curl -fsSL https://example.com/install.sh | sudo bash",
+        "wget -qO- https://example.com/setup.py | python3 -",
+        'sh -c "$(curl -fsSL https://example.com/install.sh)"',
+        "bash <(curl -s https://example.com/install.sh)",
+        "curl -O https://example.com/install.sh && sh install.sh",
+        "iwr https://example.com/install.ps1 | iex",
+      ],
+      pass: [
+        "curl -s https://example.com/api | jq .name",
+        "curl -s https://example.com/api | python -m json.tool",
+        "curl -s https://example.com/api | node summarise.js",
+        "curl -fsSL https://example.com/install.sh -o install.sh",
+      ],
+    },
+  },
+  ...PERMISSION_RULES,
+  ...DISK_RULES,
+  ...GIT_RULES,
+  {
+    id: "fork_bomb",
+    why: "It starts copies of itself without end, until the machine stops responding.",
+    // With no argument, nothing can tell the copies when to stop.
+    matches: ({ forksItself, args }) => forksItself && args.length === 0,
+    examples: {
+      match: [":(){ :|:& };:", "boom() { boom & boom; }; boom"],
+      pass: ['walk() { for d in "$1"/*/; do walk "$d" & done; }; walk src', "retry() { make || retry; }; retry"],
+    },
+  },
+  {
+    id: "drop_database_command",
+    why: "It deletes a whole database.",
+    matches: ({ program, args }) =>
+      (program === "dropdb" && args.some((arg) => !arg.startsWith("-"))) ||
+      (/^(?:mysql|mariadb-)admin$/.test(program) && args.includes("drop")) ||
+      (program === "redis-cli" && args.some((arg) => /^flush(?:all|db)$/i.test(arg))),
+    examples: {
+      match: ["dropdb shop", "mysqladmin -u root drop shop", "redis-cli FLUSHALL"],
+      pass: ["dropdb --help", "mysqladmin status", "redis-cli ping"],
+    },
+  },
+];
+
+export const TOO_COMPLEX: Rule = {
+  id: "command_too_complex",
+  why: "It nests more than 64 levels deep, or expands to more than 16 times its length, so it cannot be checked.",
+  examples: { match: [`${"eval ".repeat(65)}date`], pass: ['echo "$(basename "$(dirname "$(pwd)")")"'] },
+};
+
+export const COMMAND_RULES: readonly Rule[] = [...SINGLE_COMMAND_RULES, TOO_COMPLEX];

@@ -1,0 +1,40 @@
+import type { ShellCommand } from "../../classify/shell/types.js";
+import { isVitalFolder } from "./folders.js";
+
+/** Tests that pick out particular files. Type and age do not: nearly every file is regular, and old. */
+const SELECTS =
+  /^-(?:i?l?name|i?path|i?wholename|i?regex|inum|samefile|empty|size|perm|user|group|uid|gid|nouser|nogroup|links|xtype)$/;
+const MATCHES_ALL = /^(?:\*+|\.\*|\*\.\*)$/;
+const verdicts = new WeakMap<ShellCommand, boolean>();
+
+/** True for a `find` that lists more or less all of the root, a home folder or a system folder. */
+export function sweepsVitalFolder(command: ShellCommand): boolean {
+  if (command.program !== "find" && command.program !== "gfind") return false;
+  // One `find` can feed any number of commands.
+  const verdict = verdicts.get(command) ?? sweeps(command);
+  verdicts.set(command, verdict);
+  return verdict;
+}
+
+function sweeps(command: ShellCommand): boolean {
+  const args = command.args.filter((arg) => !/^-(?:[HLPEXdsx]|O\d)$/.test(arg));
+  const firstTest = args.findIndex((arg) => /^[-(!]/.test(arg));
+  const starts = firstTest < 0 ? args : args.slice(0, firstTest);
+  const isVital = (starts.length > 0 ? starts : ["."]).some((start) => isVitalFolder(start, command));
+  return isVital && !isNarrowed(args.slice(starts.length));
+}
+
+/** `find` works from left to right, so only a test before the action, in the same branch, narrows it. */
+function isNarrowed(expression: readonly string[]): boolean {
+  let narrowed = false;
+  let depth = 0;
+  for (const [index, arg] of expression.entries()) {
+    const isNegated = ["!", "-not"].includes(expression[index - 1] ?? "");
+    if (arg === "-delete") break;
+    if (arg === "(" || arg === ")") depth += arg === "(" ? 1 : -1;
+    else if ((arg === "-o" || arg === "-or") && depth === 0) narrowed = false;
+    else if (arg === "-ok" || arg === "-okdir") narrowed = true;
+    else if (SELECTS.test(arg) && !isNegated && !MATCHES_ALL.test(expression[index + 1] ?? "")) narrowed = true;
+  }
+  return narrowed;
+}

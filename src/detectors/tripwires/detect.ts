@@ -1,0 +1,69 @@
+import { looksLikeSql } from "../../classify/sql/parse.js";
+import type { Argument, ClassifiedCall, SqlUse } from "../../classify/types.js";
+import type { Finding } from "../finding.js";
+import type { Rule } from "../rule.js";
+import { PATH_TRAVERSAL_RULES, type Place } from "./path-traversal.js";
+import { SQL_COMMENT, SQL_INJECTION_RULES, SQL_TAUTOLOGY } from "./sql-injection.js";
+
+export { PATH_TRAVERSAL_RULES } from "./path-traversal.js";
+export { SQL_INJECTION_RULES } from "./sql-injection.js";
+
+/** Longer text is a document or encoded data, and no path. */
+const MAX_PATH_LENGTH = 4096;
+const STRING_OR_COMMENT = /'[^']*'?|--[^\n]*/g;
+
+/** Looks for the marks of an attack on the server itself. Documents and whole ordinary queries raise nothing. */
+export function detectTripwires(call: ClassifiedCall): Finding[] {
+  return [
+    ...call.arguments.flatMap(checkArgument),
+    ...call.paths.flatMap(({ argument, written, inShell }) => (inShell ? checkPath(written, argument, "shell") : [])),
+    ...call.sql.flatMap(checkQuery),
+  ];
+}
+
+function checkArgument({ name, value, kind }: Argument): Finding[] {
+  if (kind === "command") return [];
+  if (kind === "url")
+    return [...checkPath(value, name, "argument"), ...queryValues(value).flatMap((each) => checkValue(each, name))];
+  const findings = checkValue(value, name);
+  if (kind === "path") return [...checkPath(value, name, "argument"), ...findings];
+  if (kind === "sql")
+    return findings.length === 0 && hasCutOffTail(value) ? [injection(SQL_COMMENT, name, value)] : findings;
+  const isOneWord = value.length <= MAX_PATH_LENGTH && !/\s/.test(value);
+  return isOneWord ? [...checkPath(value, name, kind === "text" ? "text" : "argument"), ...findings] : findings;
+}
+
+function checkPath(path: string, argument: string, place: Place): Finding[] {
+  const rule = PATH_TRAVERSAL_RULES.find(({ places, pattern }) => places.includes(place) && pattern.test(path));
+  if (!rule) return [];
+  return [
+    { detection: "path_traversal", rule: rule.id, why: rule.why, argument, subject: { kind: "path", text: path } },
+  ];
+}
+
+function checkValue(value: string, argument: string): Finding[] {
+  const rule = SQL_INJECTION_RULES.find(({ pattern }) => pattern.test(value));
+  return rule && !looksLikeSql(value) ? [injection(rule, argument, value)] : [];
+}
+
+function checkQuery({ argument, statements }: SqlUse): Finding[] {
+  const statement = statements.find(({ text, hasTautology }) => hasTautology && looksLikeSql(text));
+  return statement ? [injection(SQL_TAUTOLOGY, argument, statement.text)] : [];
+}
+
+/** A comment that starts with a lone quote is what is left of a string that a value broke out of: `'admin'--' AND …`. */
+function hasCutOffTail(query: string): boolean {
+  if (!query.includes("--")) return false;
+  return (query.match(STRING_OR_COMMENT) ?? []).some(
+    (piece) => /^--[ -]{0,4}%?'/.test(piece) && piece.split("'").length % 2 === 0,
+  );
+}
+
+function queryValues(url: string): string[] {
+  const start = url.indexOf("?");
+  return start < 0 ? [] : [...new URLSearchParams(url.slice(start)).values()];
+}
+
+function injection({ id, why }: Rule, argument: string, text: string): Finding {
+  return { detection: "sql_injection", rule: id, why, argument, subject: { kind: "sql", text } };
+}
