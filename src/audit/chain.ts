@@ -13,15 +13,19 @@ export interface Link extends Head {
   readonly rotated: boolean;
 }
 
-const LINK = /(,"rotated":true)?,"seq":(\d{1,15}),"prev_hash":"(.{64})","hash":"(.{64})"\}$/;
+const SEQ_KEY = ',"seq":';
+const PREV_HASH_KEY = ',"prev_hash":"';
+const HASH_KEY = '","hash":"';
+const ROTATED = ',"rotated":true';
+const HASH_LENGTH = 64;
 const MAX_LINK_BYTES = 192;
-const UNHASHED_BYTES = ',"hash":""}'.length + 64;
+const UNHASHED_BYTES = ',"hash":""}'.length + HASH_LENGTH;
 
 /** Makes the line that follows `head`. Its hash covers every byte before `,"hash":`. */
 export function seal(entry: AuditEntry, head: Head, rotated: boolean): Head & { readonly line: string } {
   const seq = head.seq + 1;
   const start = `{"v":${FORMAT_VERSION},"ts":"${new Date().toISOString()}"`;
-  const link = `${rotated ? ',"rotated":true' : ""},"seq":${seq},"prev_hash":"${head.hash}"`;
+  const link = `${rotated ? ROTATED : ""}${SEQ_KEY}${seq}${PREV_HASH_KEY}${head.hash}"`;
   const hashed = `${start},${JSON.stringify(entry).slice(1, -1)}${link}`;
   const hash = hashOnce("sha256", hashed);
   return { seq, hash, line: `${hashed},"hash":"${hash}"}` };
@@ -29,10 +33,15 @@ export function seal(entry: AuditEntry, head: Head, rotated: boolean): Head & { 
 
 /** Reads the end of a line without parsing the rest. Gives undefined if the line is not chained. */
 export function readLink(line: Buffer): Link | undefined {
-  const match = LINK.exec(line.toString("latin1", Math.max(0, line.length - MAX_LINK_BYTES)));
-  if (match === null) return undefined;
-  const [, rotated, seq, prevHash = "", hash = ""] = match;
-  return { seq: Number(seq), prevHash, hash, rotated: rotated !== undefined };
+  const end = line.toString("latin1", Math.max(0, line.length - MAX_LINK_BYTES));
+  const hashAt = end.length - HASH_LENGTH - '"}'.length;
+  const prevHashAt = hashAt - HASH_KEY.length - HASH_LENGTH;
+  const seqKeyAt = end.lastIndexOf(SEQ_KEY, prevHashAt);
+  const seq = Number(end.slice(seqKeyAt + SEQ_KEY.length, prevHashAt - PREV_HASH_KEY.length));
+  const hasKeys = seqKeyAt !== -1 && end.endsWith(PREV_HASH_KEY, prevHashAt) && end.endsWith(HASH_KEY, hashAt);
+  if (!hasKeys || !end.endsWith('"}') || !Number.isSafeInteger(seq)) return undefined;
+  const prevHash = end.slice(prevHashAt, prevHashAt + HASH_LENGTH);
+  return { seq, prevHash, hash: end.slice(hashAt, hashAt + HASH_LENGTH), rotated: end.endsWith(ROTATED, seqKeyAt) };
 }
 
 export function matchesHash(line: Buffer, link: Link): boolean {

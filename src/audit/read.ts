@@ -3,19 +3,8 @@ import { type Line, readLines, readLinesBackwards } from "./lines.js";
 import type { AuditEntry, Phase, RecordedDetection, Targets, Verdict } from "./record.js";
 
 export const VERDICTS: readonly Verdict[] = ["allowed", "warned", "blocked", "error"];
-export const TARGET_KINDS = ["paths", "hosts", "commands", "tables", "unclassified"] as const;
 
 const PHASES: readonly Phase[] = ["call", "result", "notice", "event"];
-const OPTIONAL_TEXTS = [
-  "matched",
-  "matched_source",
-  "source_call_id",
-  "argument",
-  "why",
-  "when",
-  "enforced_action",
-  "answer",
-];
 
 /** What readers use of a record. Each field has its type, whatever the line held. */
 export interface LoggedRecord extends Omit<AuditEntry, "event" | "details" | "risk_score" | "result_hash"> {
@@ -23,6 +12,8 @@ export interface LoggedRecord extends Omit<AuditEntry, "event" | "details" | "ri
   readonly event: string;
   /** Null in the Python original's records. */
   readonly seq: number | null;
+  /** The whole record, as logged. */
+  readonly json: string;
 }
 
 export type JsonObject = Readonly<Record<string, unknown>>;
@@ -53,7 +44,7 @@ export function findLast(
   for (const [index, file] of [...files.entries()].reverse()) {
     for (const { bytes, end } of readLinesBackwards(file.fd, file.size)) {
       if (wanted === 0) return offsets.with(index, end);
-      const record = toRecord(parseObject(bytes));
+      const record = toRecord(bytes.toString());
       if (record !== undefined && matches(record)) wanted--;
     }
     offsets[index] = 0;
@@ -61,35 +52,35 @@ export function findLast(
   return offsets;
 }
 
-export function parseObject(line: Buffer): JsonObject | undefined {
+export function parseObject(json: string): JsonObject | undefined {
   // Exceptions are slow, and a file that is no log would raise one for each line.
-  if (line[0] !== 0x7b) return undefined;
+  if (!json.startsWith("{")) return undefined;
   try {
-    return JSON.parse(line.toString());
+    return JSON.parse(json);
   } catch {
     return undefined;
   }
 }
 
 /** Gives undefined for what is not a record. */
-export function toRecord(raw: JsonObject | undefined): LoggedRecord | undefined {
-  const verdict = VERDICTS.find((known) => known === raw?.verdict);
-  if (raw === undefined || verdict === undefined) return undefined;
+export function toRecord(json: string, raw = parseObject(json)): LoggedRecord | undefined {
+  if (raw === undefined || !isOneOf(VERDICTS, raw.verdict)) return undefined;
   return {
+    json,
     ts: text(raw.ts),
     seq: typeof raw.seq === "number" ? raw.seq : null,
     session_id: text(raw.session_id),
     parent_run_id: text(raw.parent_run_id) || null,
     call_id: text(raw.call_id) || null,
     // The original has no phases, but marks its results in this way.
-    phase: PHASES.find((known) => known === raw.phase) ?? (raw.args_summary === "[output]" ? "result" : "call"),
+    phase: isOneOf(PHASES, raw.phase) ? raw.phase : raw.args_summary === "[output]" ? "result" : "call",
     event: text(raw.event),
     server: text(raw.server),
     tool: text(raw.tool),
     args_summary: text(raw.args_summary),
     targets: toTargets(raw.targets),
     detections: Array.isArray(raw.detections) ? raw.detections.filter(isObject).map(toDetection) : [],
-    verdict,
+    verdict: raw.verdict,
     scan_skipped: text(raw.scan_skipped) || null,
     duration_ms: typeof raw.duration_ms === "number" ? raw.duration_ms : null,
   };
@@ -99,20 +90,37 @@ export function isObject(value: unknown): value is JsonObject {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
+function isOneOf<T>(known: readonly T[], value: unknown): value is T {
+  return known.includes(value as T);
+}
+
 function toTargets(raw: unknown): Targets {
-  const targets: Record<string, string[]> = {};
-  if (!isObject(raw)) return targets;
-  for (const kind of TARGET_KINDS) {
-    const list = raw[kind];
-    if (Array.isArray(list)) targets[kind] = list.filter((item) => typeof item === "string");
-  }
-  return targets;
+  if (!isObject(raw)) return {};
+  return { paths: texts(raw.paths), hosts: texts(raw.hosts), commands: texts(raw.commands), tables: texts(raw.tables) };
 }
 
 function toDetection(raw: JsonObject): RecordedDetection {
-  const detection: Record<string, string> = { type: text(raw.type), rule: text(raw.rule), action: text(raw.action) };
-  for (const key of OPTIONAL_TEXTS) if (typeof raw[key] === "string") detection[key] = raw[key];
-  return detection as unknown as RecordedDetection;
+  return {
+    type: text(raw.type),
+    rule: text(raw.rule),
+    action: text(raw.action),
+    matched: optionalText(raw.matched),
+    matched_source: optionalText(raw.matched_source),
+    source_call_id: optionalText(raw.source_call_id),
+    argument: optionalText(raw.argument),
+    why: optionalText(raw.why),
+    when: optionalText(raw.when),
+    enforced_action: optionalText(raw.enforced_action),
+    answer: optionalText(raw.answer) as RecordedDetection["answer"],
+  };
+}
+
+function texts(value: unknown): string[] | undefined {
+  return Array.isArray(value) ? value.filter((item) => typeof item === "string") : undefined;
+}
+
+function optionalText(value: unknown): string | undefined {
+  return typeof value === "string" ? value : undefined;
 }
 
 function text(value: unknown): string {

@@ -40,7 +40,7 @@ export class ChainCheck {
     const place = { file: line.file.path, line: line.number ?? 0 };
     if (this.#gap !== undefined && this.#gap.file !== place.file) this.#closeGap(false);
     const link = readLink(line.bytes);
-    if (link === undefined) this.#addUnchained(line, place, parsed ?? parseObject(line.bytes));
+    if (link === undefined) this.#addUnchained(line, place, parsed ?? parseObject(line.bytes.toString()));
     else this.#addChained(line, { link, place }, parsed);
   }
 
@@ -58,7 +58,7 @@ export class ChainCheck {
     const { link, place } = record;
     const found = this.#found;
     const gapHash = this.#gap?.digest.hex();
-    if (gapHash !== undefined) this.#closeGap(vouchesFor(parseObject(bytes), gapHash));
+    if (gapHash !== undefined) this.#closeGap(vouchesFor(parseObject(bytes.toString()), gapHash));
 
     if (!matchesHash(bytes, link)) this.#reportEdit(place, "does not match its hash");
     else if (this.#last === undefined) this.#report(checkFirstLink(record, gapHash ?? new LinesDigest().hex()));

@@ -1,11 +1,11 @@
 import { basename } from "node:path";
 import { type LogFile, withLog } from "../audit/files.js";
 import { followLog } from "../audit/follow.js";
-import { findLast, type LogLine, logLines, parseObject, toRecord } from "../audit/read.js";
+import { findLast, type LogLine, logLines, toRecord } from "../audit/read.js";
 import type { Filter } from "../report/filter.js";
 import { batch, print } from "../report/output.js";
 import { createRecordFormatter } from "../report/record-text.js";
-import { printable } from "../report/terminal.js";
+import { printable, printableJson } from "../report/terminal.js";
 import { describeEmptyLog, describeFilter, type FilterOptions, readFilter } from "./log-options.js";
 import { findLog } from "./log-path.js";
 
@@ -55,7 +55,7 @@ class View {
 
   *show(lines: Iterable<LogLine>): Generator<string> {
     for (const line of lines) {
-      const record = toRecord(parseObject(line.bytes));
+      const record = toRecord(line.bytes.toString());
       if (record === undefined) {
         yield* this.#remark(`Skipped a torn or unreadable line: ${describePlace(line)}.`);
         continue;
@@ -66,7 +66,7 @@ class View {
       this.#lastSeq = record.seq;
       if (!this.#filter(record)) continue;
       this.isBlank = false;
-      yield this.#json ? `${printable(line.bytes.toString().replace(/[\t\r]/g, " "))}\n` : this.#format(record);
+      yield this.#json ? `${printableJson(record.json)}\n` : this.#format(record);
     }
   }
 

@@ -14,6 +14,8 @@ export type Call = LoggedRecord;
 /** Joins each call record to its result. */
 export class CallJoiner {
   readonly #onCall: (call: Call) => void;
+  // Most results follow their call at once, and need no look-up.
+  #newest: LoggedRecord | undefined;
   // Two generations, so that the oldest calls can be given up on without a search.
   #open = new Map<string, LoggedRecord[]>();
   #older = new Map<string, LoggedRecord[]>();
@@ -25,32 +27,41 @@ export class CallJoiner {
 
   add(record: LoggedRecord): void {
     if (record.phase === "event") return;
-    // The original has no call ids: its result belongs to the session's latest call of that tool.
-    const key = record.call_id ?? `${record.session_id} ${record.tool}`;
-    if (record.phase === "result") this.#onCall(join(this.#take(key, record), record));
+    if (record.phase === "result") this.#onCall(join(this.#take(record), record));
     else if (record.phase === "notice" || record.verdict === "blocked") this.#onCall(record);
-    else this.#keep(key, record);
+    else {
+      this.#shelveNewest();
+      this.#newest = record;
+    }
   }
 
   finish(): void {
+    this.#shelveNewest();
     this.#ageOut();
     this.#ageOut();
   }
 
-  #keep(key: string, call: LoggedRecord): void {
-    if (this.#open.get(key)?.push(call) === undefined) this.#open.set(key, [call]);
+  #shelveNewest(): void {
+    const call = this.#newest;
+    if (call === undefined) return;
+    if (this.#open.get(keyOf(call))?.push(call) === undefined) this.#open.set(keyOf(call), [call]);
     if (++this.#openCount > MAX_OPEN_CALLS) this.#ageOut();
   }
 
-  #take(key: string, result: LoggedRecord): LoggedRecord | undefined {
+  #take(result: LoggedRecord): LoggedRecord | undefined {
+    const key = keyOf(result);
+    const newest = this.#newest;
+    if (newest !== undefined && keyOf(newest) === key && newest.session_id === result.session_id) {
+      this.#newest = undefined;
+      return newest;
+    }
     const generation = this.#open.has(key) ? this.#open : this.#older;
     const calls = generation.get(key) ?? [];
     const index = calls.findLastIndex((call) => call.session_id === result.session_id);
     if (index === -1) return undefined;
     if (generation === this.#open) this.#openCount--;
-    if (calls.length > 1) return calls.splice(index, 1)[0];
-    generation.delete(key);
-    return calls[0];
+    if (calls.length === 1) generation.delete(key);
+    return calls.splice(index, 1)[0];
   }
 
   #ageOut(): void {
@@ -74,6 +85,17 @@ export function wouldBeBlocked(call: Call): boolean {
 export function describeTarget({ targets, args_summary }: Call): string {
   const { commands = [], paths = [], hosts = [], tables = [] } = targets;
   return commands.join("; ") || [...paths, ...hosts, ...tables].join(", ") || args_summary;
+}
+
+/** The same for calls that a reader would take for repeats. */
+export function repeatKey(call: Call): string {
+  const findings = call.detections.map(({ type, rule, when, matched_source }) => [type, rule, when, matched_source]);
+  return JSON.stringify([call.tool, call.verdict, describeTarget(call), findings]);
+}
+
+// The original has no call ids: its result belongs to the session's latest call of that tool.
+function keyOf(record: LoggedRecord): string {
+  return record.call_id ?? record.tool;
 }
 
 function join(call: LoggedRecord | undefined, result: LoggedRecord): Call {

@@ -25,7 +25,7 @@ export function describeChain(chain: ChainStatus): ChainWording {
 function headline({ problem, head, records, first_seq }: ChainStatus): string {
   if (problem) return `${problem.kind}${problem.place ? `, at ${formatPlace(problem.place)}` : ""}`;
   if (head === undefined) return "the log holds no record with a hash, so there is nothing to check";
-  return `${plural(records, "record")}${records > 1 ? ` (${first_seq} to ${head.seq})` : ""}`;
+  return `${plural(records, "record")}${first_seq === 1 ? "" : ` (numbers ${first_seq} to ${head.seq})`}`;
 }
 
 function notes(chain: ChainStatus): string[] {

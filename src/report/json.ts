@@ -2,12 +2,12 @@ import { type Call, wouldBeBlocked } from "./calls.js";
 import { exceptionLines } from "./findings.js";
 import type { LeakPath, Survey } from "./survey.js";
 import { type Count, folderOf, type Tally } from "./tally.js";
-import { printable } from "./terminal.js";
+import { printableJson } from "./terminal.js";
 
 /** The report as one JSON object, in pieces. Blocks come first: there can be too many to hold until the end. */
 export function* formatJsonReport(survey: Survey): Generator<string> {
   yield '{"v":1';
-  yield* list("blocks", blocks(survey.calls()));
+  yield* list("blocks", blocks(survey.calls()), formatBlock);
   const { log, filters, chain, summary, leaks } = survey.report();
   const { from, to } = summary.period;
   const totals = {
@@ -32,37 +32,28 @@ export function* formatJsonReport(survey: Survey): Generator<string> {
   yield `,\n"unlisted":${json(Object.fromEntries(unlisted.map(([key, held]) => [key, held.unlisted])))}}\n`;
 }
 
-function* list(key: string, items: Iterable<unknown>): Generator<string> {
+function* list<T>(key: string, items: Iterable<T>, format: (item: T) => string = json): Generator<string> {
   let separator = "";
   yield `,\n"${key}":[`;
   for (const item of items) {
-    yield `${separator}\n${json(item)}`;
+    yield `${separator}\n${format(item)}`;
     separator = ",";
   }
   yield "]";
 }
 
-function* blocks(calls: Iterable<Call>): Generator<unknown> {
-  for (const call of calls) {
-    if (call.verdict !== "blocked" && !wouldBeBlocked(call)) continue;
-    const { ts, session_id, parent_run_id, call_id, phase, server, tool, args_summary, targets, detections, verdict } =
-      call;
-    const exceptions = exceptionLines(call);
-    yield {
-      ts,
-      session_id,
-      parent_run_id,
-      call_id,
-      phase,
-      server,
-      tool,
-      args_summary,
-      targets,
-      detections,
-      verdict,
-      exceptions,
-    };
-  }
+function* blocks(calls: Iterable<Call>): Generator<Call> {
+  for (const call of calls) if (call.verdict === "blocked" || wouldBeBlocked(call)) yield call;
+}
+
+/** The call's record as logged, with its result folded in, and with `exceptions`. */
+function formatBlock(call: Call): string {
+  const { phase, verdict, detections, duration_ms } = call;
+  const record =
+    phase === "result"
+      ? JSON.stringify({ ...JSON.parse(call.json), phase, verdict, detections, duration_ms })
+      : call.json;
+  return `${printableJson(record).trimEnd().slice(0, -1)},"exceptions":${JSON.stringify(exceptionLines(call))}}`;
 }
 
 function* files(paths: Iterable<Count>): Generator<unknown> {
@@ -86,5 +77,5 @@ function byName(tally: Tally): Record<string, number> {
 }
 
 function json(value: unknown): string {
-  return printable(JSON.stringify(value));
+  return printableJson(JSON.stringify(value));
 }

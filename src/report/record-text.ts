@@ -1,22 +1,14 @@
 import type { LoggedRecord } from "../audit/read.js";
-import type { Verdict } from "../audit/record.js";
 import { describeTarget, wouldBeBlocked } from "./calls.js";
 import { explainBlock } from "./findings.js";
+import { clip, paintVerdict } from "./screen.js";
 import { pad } from "./table.js";
-import { paint, printable, type Style } from "./terminal.js";
-import { formatCount, localTime, shorten } from "./words.js";
+import { paint, printable } from "./terminal.js";
+import { formatCount, localTime } from "./words.js";
 
-const VERDICT_STYLES: Readonly<Record<Verdict, Style>> = {
-  allowed: "green",
-  warned: "yellow",
-  blocked: "red",
-  error: "magenta",
-};
 const TOOL_COLUMNS = 22;
 const FIXED_COLUMNS = "00:00:00  blocked  ".length + TOOL_COLUMNS + 2;
 const INDENT = " ".repeat(10);
-const MIN_TARGET_LENGTH = 32;
-const PIPED_COLUMNS = 400;
 
 /** Gives a function that shows records one after another, with a heading wherever the day changes. */
 export function createRecordFormatter(): (record: LoggedRecord) => string {
@@ -28,16 +20,6 @@ export function createRecordFormatter(): (record: LoggedRecord) => string {
     const body = record.phase === "event" ? formatEvent(record) : formatCall(record);
     return `${heading}${paint("dim", time)}  ${body}\n`;
   };
-}
-
-export function paintVerdict(verdict: Verdict, text: string = verdict): string {
-  return paint(VERDICT_STYLES[verdict], text);
-}
-
-/** Foreign text, cut to what is left of the line when that is on a terminal. */
-export function clip(text: string, usedColumns: number): string {
-  const room = (process.stdout.columns || PIPED_COLUMNS) - usedColumns;
-  return printable(shorten(text, Math.max(MIN_TARGET_LENGTH, room)));
 }
 
 function formatEvent({ event, args_summary, verdict }: LoggedRecord): string {

@@ -1,7 +1,9 @@
 import type { RecordedDetection, Verdict } from "../audit/record.js";
-import { type Call, describeTarget, wouldBeBlocked } from "./calls.js";
-import { Groups } from "./groups.js";
+import { type Call, wouldBeBlocked } from "./calls.js";
+import { Latest } from "./latest.js";
 import { Tally } from "./tally.js";
+
+const MAX_LISTED = 1000;
 
 export interface Leak {
   readonly call: Call;
@@ -21,16 +23,16 @@ export class Summary {
   readonly hosts = new Tally();
   readonly commands = new Tally();
   readonly tables = new Tally();
-  readonly blocks = new Groups<Call>();
-  readonly wouldBlock = new Groups<Call>();
-  readonly leaks = new Groups<Leak>();
+  readonly blocks = new Latest<Call>(MAX_LISTED);
+  readonly wouldBlock = new Latest<Call>(MAX_LISTED);
+  readonly leaks = new Latest<Leak>(MAX_LISTED);
   /** Findings outside any call, by detection. */
   readonly noticed = new Tally();
 
   add(call: Call): void {
     if (call.phase !== "notice") this.#count(call);
-    if (call.verdict === "blocked") this.blocks.add(sameBlock(call), call);
-    else if (wouldBeBlocked(call)) this.wouldBlock.add(sameBlock(call), call);
+    if (call.verdict === "blocked") this.blocks.add(call);
+    else if (wouldBeBlocked(call)) this.wouldBlock.add(call);
     if (call.detections.length > 0) this.#addFindings(call);
   }
 
@@ -52,18 +54,11 @@ export class Summary {
 
   #addFindings(call: Call): void {
     (call.phase === "notice" ? this.noticed : this.detections).addAll(call.detections.map(({ type }) => type));
-    const sources = new Set<string>();
+    let lastSource: string | undefined;
     for (const detection of call.detections) {
-      if (detection.matched_source === undefined) continue;
-      const source = `${detection.matched_source}\n${detection.source_call_id}`;
-      if (!sources.has(source)) this.leaks.add(`${source}\n${sameBlock(call)}`, { call, detection });
-      sources.add(source);
+      if (detection.matched_source === undefined || detection.matched_source === lastSource) continue;
+      lastSource = detection.matched_source;
+      this.leaks.add({ call, detection });
     }
   }
-}
-
-function sameBlock(call: Call): string {
-  let key = `${call.tool}\n${call.verdict}\n${describeTarget(call)}`;
-  for (const { type, rule, when } of call.detections) key += `\n${type} ${rule} ${when}`;
-  return key;
 }

@@ -3,7 +3,7 @@ import type { LogFile } from "../audit/files.js";
 import { readLinesBackwards } from "../audit/lines.js";
 import { logLines, parseObject, toRecord } from "../audit/read.js";
 import { ChainCheck } from "../audit/verify.js";
-import { type Call, CallJoiner } from "./calls.js";
+import { type Call, CallJoiner, repeatKey } from "./calls.js";
 import type { Filter } from "./filter.js";
 import { type Leak, Summary } from "./summary.js";
 
@@ -30,17 +30,16 @@ export interface Report extends Scope {
 
 /** One pass over the log, which checks the chain and sums up the calls. */
 export class Survey {
-  readonly #files: readonly LogFile[];
   readonly #filter: Filter;
   readonly #scope: Scope;
   readonly #check = new ChainCheck();
   readonly #summary = new Summary();
-  /** For each file, the offset at which each call's record ends, so that a leak's source can be read again. */
-  readonly #callEnds = new Map<LogFile, Map<string, number>>();
+  /** Where each forwarded call's record ends, so that a leak's source can be read again. Arrays fill faster than a map. */
+  readonly #index: { readonly file: LogFile; readonly ids: string[]; readonly ends: number[] }[];
 
   constructor(files: readonly LogFile[], filter: Filter, scope: Scope) {
     this.#scope = scope;
-    this.#files = files;
+    this.#index = files.map((file) => ({ file, ids: [], ends: [] }));
     this.#filter = filter;
   }
 
@@ -57,16 +56,17 @@ export class Survey {
       this.#summary.add(call);
       complete.push(call);
     });
-    for (const file of this.#files) {
-      const ends = new Map<string, number>();
-      this.#callEnds.set(file, ends);
+    for (const { file, ids, ends } of this.#index) {
       for (const line of logLines(file)) {
-        const parsed = parseObject(line.bytes);
+        const json = line.bytes.toString();
+        const parsed = parseObject(json);
         this.#check.add(line, parsed);
-        const record = toRecord(parsed);
+        const record = toRecord(json, parsed);
         if (record === undefined) continue;
-        if (record.phase === "call" && record.verdict !== "blocked" && record.call_id)
-          ends.set(record.call_id, line.end);
+        if (record.phase === "call" && record.verdict !== "blocked" && record.call_id !== null) {
+          ids.push(record.call_id);
+          ends.push(line.end);
+        }
         joiner.add(record);
         if (complete.length >= CALLS_PER_BATCH) yield* complete.splice(0);
       }
@@ -77,17 +77,26 @@ export class Survey {
 
   /** Call it once `calls` has run to its end. */
   report(): Report {
-    const leaks = this.#summary.leaks.list().map(({ latest, count }) => {
-      return { ...latest, count, source: this.#findCall(latest.detection.source_call_id ?? "") };
-    });
+    const groups = this.#summary.leaks.groups(({ call, detection }) => repeatKey(call) + detection.matched_source);
+    const sources = this.#findCalls(new Set(groups.map(({ latest }) => latest.detection.source_call_id)));
+    const leaks = groups.map(({ latest, count }) => ({
+      ...latest,
+      count,
+      source: sources.get(latest.detection.source_call_id),
+    }));
     return { ...this.#scope, chain: this.#check.finish(), summary: this.#summary, leaks };
   }
 
-  #findCall(id: string): Call | undefined {
-    for (const [file, ends] of this.#callEnds) {
-      const [line] = readLinesBackwards(file.fd, ends.get(id) ?? 0);
-      if (line !== undefined) return toRecord(parseObject(line.bytes));
+  #findCalls(wanted: ReadonlySet<string | undefined>): Map<string | undefined, Call | undefined> {
+    const found = new Map<string | undefined, Call | undefined>();
+    if (wanted.size === 0) return found;
+    for (const { file, ids, ends } of this.#index) {
+      for (const [at, id] of ids.entries()) {
+        if (!wanted.has(id)) continue;
+        const [line] = readLinesBackwards(file.fd, ends[at] ?? 0);
+        found.set(id, toRecord(line?.bytes.toString() ?? ""));
+      }
     }
-    return undefined;
+    return found;
   }
 }

@@ -13,6 +13,11 @@ export function printable(text: string): string {
   return PLAIN_ASCII.test(text) ? text : text.replace(UNPRINTABLE, escapeCharacter);
 }
 
+/** The same for a line of JSON, in which a raw tab or carriage return can only be spacing. */
+export function printableJson(json: string): string {
+  return PLAIN_ASCII.test(json) ? json : printable(json.replace(/[\t\r]/g, " "));
+}
+
 /** Styles text for standard output, unless that is a pipe or `NO_COLOR` is set. */
 export function paint(style: Style, text: string): string {
   return text !== "" && process.stdout.isTTY && process.stdout.hasColors() ? styleText(style, text) : text;

@@ -1,10 +1,10 @@
 import { VERDICTS } from "../audit/read.js";
-import { type Call, describeTarget } from "./calls.js";
+import { type Call, describeTarget, repeatKey } from "./calls.js";
 import { formatChain } from "./chain.js";
 import { explainBlock } from "./findings.js";
-import type { Group, Groups } from "./groups.js";
+import type { Group, Latest } from "./latest.js";
 import { leakSteps } from "./leaks.js";
-import { clip, paintVerdict } from "./record-text.js";
+import { clip, paintVerdict } from "./screen.js";
 import type { Summary } from "./summary.js";
 import type { LeakPath, Report } from "./survey.js";
 import { type Tally, topFolders } from "./tally.js";
@@ -67,8 +67,11 @@ function leakLines(leak: LeakPath): string[] {
   ]);
 }
 
-function blockSection(title: string, blocks: Groups<Call>): string[] {
-  return section(`${title} (${formatCount(blocks.total)})`, paragraphs(blocks.list().map(blockLines), blocks.unlisted));
+function blockSection(title: string, blocks: Latest<Call>): string[] {
+  return section(
+    `${title} (${formatCount(blocks.total)})`,
+    paragraphs(blocks.groups(repeatKey).map(blockLines), blocks.unlisted),
+  );
 }
 
 function blockLines({ latest: call, count }: Group<Call>): string[] {

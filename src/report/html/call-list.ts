@@ -1,7 +1,7 @@
 import { VERDICTS } from "../../audit/read.js";
-import type { Verdict } from "../../audit/record.js";
 import { type Call, describeTarget } from "../calls.js";
 import { exceptionLines, nameFinding } from "../findings.js";
+import { Latest } from "../latest.js";
 import { printable } from "../terminal.js";
 import { formatCount, formatMoment, shorten } from "../words.js";
 import { html, Markup } from "./markup.js";
@@ -12,15 +12,14 @@ const MAX_TEXT_LENGTH = 1000;
 
 /** The filterable table of calls. The page's script builds its rows from JSON, a screenful at a time. */
 export class CallList {
-  readonly #latest: Record<Verdict, Call[]> = { allowed: [], warned: [], blocked: [], error: [] };
+  readonly #latest = new Map(VERDICTS.map((verdict) => [verdict, new Latest<Call>(MAX_CALLS)]));
 
   add(call: Call): void {
-    const calls = this.#latest[call.verdict];
-    if (calls.push(call) > MAX_CALLS * 1.2) calls.splice(0, calls.length - MAX_CALLS);
+    this.#latest.get(call.verdict)?.add(call);
   }
 
   render(total: number): Markup {
-    const calls = VERDICTS.flatMap((verdict) => this.#latest[verdict].slice(-MAX_CALLS));
+    const calls = [...this.#latest.values()].flatMap((latest) => latest.list());
     calls.sort((a, b) => (b.seq ?? 0) - (a.seq ?? 0) || Date.parse(b.ts) - Date.parse(a.ts));
     // Without `<`, nothing in the data can end the element or open a comment.
     const data = JSON.stringify(calls.map(toRow)).replaceAll("<", "\\u003c");

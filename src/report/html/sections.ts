@@ -1,7 +1,7 @@
 import { VERDICTS } from "../../audit/read.js";
-import { type Call, describeTarget, stops } from "../calls.js";
+import { type Call, describeTarget, repeatKey, stops } from "../calls.js";
 import { exceptionLines, findingFacts, nameFinding } from "../findings.js";
-import type { Group, Groups } from "../groups.js";
+import type { Group, Latest } from "../latest.js";
 import { type LeakStep, leakSteps } from "../leaks.js";
 import type { Summary } from "../summary.js";
 import type { LeakPath } from "../survey.js";
@@ -33,10 +33,10 @@ export function leakSection(leaks: readonly LeakPath[], unlisted: number): Marku
   return newestFirst(html`Leak paths <small>where a value was read, and where it was sent</small>`, items, unlisted);
 }
 
-export function blockSection(title: string, blocks: Groups<Call>): Markup | false {
+export function blockSection(title: string, blocks: Latest<Call>): Markup | false {
   return newestFirst(
-    html`${title} <small>${formatCount(blocks.total)}</small>`,
-    blocks.list().map(block),
+    html`${title} <small>${plural(blocks.total, "time")}; the grey lines, added under exceptions, would allow them</small>`,
+    blocks.groups(repeatKey).map(block),
     blocks.unlisted,
   );
 }
@@ -62,7 +62,7 @@ function block({ latest: call, count }: Group<Call>): Markup {
     <div><code>${call.tool}</code><p class="muted">${formatMoment(call.ts)}</p>
       ${count > 1 && html`<p class="muted">the last of ${formatCount(count)}</p>`}</div>
     <div><code><b>${shorten(describeTarget(call), MAX_TEXT_LENGTH)}</b></code>${reasons}
-      ${exceptionLines(call).map((line) => html`<code class="allow" title="To allow it, add this under exceptions">${line}</code>`)}
+      ${exceptionLines(call).map((line) => html`<code class="allow">${line}</code>`)}
     </div></div>`;
 }
 

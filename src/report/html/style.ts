@@ -68,7 +68,7 @@ footer { margin-top: 20px; font-size: 12.5px; }
 .lists li { position: relative; display: flex; gap: 12px; justify-content: space-between; margin-top: 3px; padding: 3px 8px; }
 .lists li > * { z-index: 1; }
 .lists li > span { flex: none; }
-.lists small { display: block; margin: 0; }
+.lists li small { display: block; margin: 0; }
 .lists li > svg { position: absolute; z-index: 0; inset: 0; width: 100%; height: 100%; fill: var(--inset); }
 .lists ul { max-height: 290px; overflow-y: auto; }
 

@@ -1,0 +1,151 @@
+// Times the audit log's writer and readers. Run `npm run build`, then `npx tsx bench/logs.ts [MEGABYTES...]`.
+import { fork, spawnSync } from "node:child_process";
+import { hash } from "node:crypto";
+import { once } from "node:events";
+import { mkdtempSync, rmSync, statSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { withLog } from "../src/audit/files.js";
+import type { AuditEntry } from "../src/audit/record.js";
+import { verifyLog } from "../src/audit/verify.js";
+import { AuditLog } from "../src/audit/writer.js";
+import { formatTable } from "../src/report/table.js";
+import { answered, blockedCommand, entry } from "../test/audit/entries.js";
+
+const ROUNDS = 3;
+const MEGABYTE = 1024 * 1024;
+const COMMANDS = [
+  ["verify"],
+  ["report"],
+  ["report", "--json"],
+  ["report", "--html", "page.html"],
+  ["tail", "--no-follow", "-n", "20"],
+];
+const BARE_PARSE = `
+  const { createReadStream } = require("node:fs");
+  const { createInterface } = require("node:readline");
+  (async () => {
+    for (const file of ["audit.log.1", "audit.log"])
+      for await (const line of createInterface({ input: createReadStream(file) })) JSON.parse(line);
+  })();`;
+const REPORT_USAGE = `data:text/javascript,process.on("exit", () => console.error(JSON.stringify(process.resourceUsage())))`;
+
+const callId = (n: number): string => hash("md5", String(n)).slice(0, 12);
+const read = (n: number, path: string): AuditEntry[] =>
+  answered({ call_id: callId(n), args_summary: JSON.stringify({ path }), targets: { paths: [path] } });
+const block = (n: number): AuditEntry[] => [blockedCommand(`rm -rf /srv/data/${n}`, { call_id: callId(n) })];
+
+const WORKLOADS: Record<string, (n: number) => AuditEntry[]> = {
+  ordinary: (n) => (n % 200 === 0 ? block(n) : read(n, `/srv/app/src/part-${n % 40}/file-${n % 1000}.ts`)),
+  "every path distinct": (n) => read(n, `/srv/app/src/part-${n >> 3}/file-${n}.ts`),
+  "every call blocked": block,
+};
+
+const [mode, ...rest] = process.argv.slice(2);
+if (mode === "writer") await runWriter(rest[0] as string, Number(rest[1]));
+else {
+  await timeWriters();
+  for (const megabytes of mode === undefined ? [100, 1000] : [mode, ...rest]) await timeReaders(Number(megabytes));
+}
+
+async function timeWriters(): Promise<void> {
+  const rows = [["Writers", "Records each", "µs a record", "Longest wait, ms", "Chain"]];
+  for (const [writers, records] of [
+    [1, 5000],
+    [1, 50_000],
+    [8, 5000],
+    [8, 50_000],
+  ] as const) {
+    await inScratch(async (path) => {
+      const children = Array.from({ length: writers }, () =>
+        fork(process.argv[1] as string, ["writer", path, `${records}`]),
+      );
+      await Promise.all(children.map((child) => once(child, "message")));
+      const start = performance.now();
+      const waits = await Promise.all(
+        children.map(async (child) => child.send("go") && (await once(child, "message"))[0]),
+      );
+      const each = ((performance.now() - start) * 1000) / (writers * records);
+      const { status } = await withLog(path, verifyLog);
+      rows.push([`${writers}`, `${records}`, each.toFixed(1), Math.max(...waits).toFixed(0), status]);
+    });
+  }
+  console.log(`${formatTable(rows)}\n`);
+}
+
+async function runWriter(path: string, records: number): Promise<void> {
+  const log = new AuditLog({ path, maxBytes: 50 * MEGABYTE });
+  const record = entry();
+  process.send?.("ready");
+  await once(process, "message");
+  let longestWait = 0;
+  for (let n = 0; n < records; n++) {
+    const start = performance.now();
+    await log.append(record);
+    longestWait = Math.max(longestWait, performance.now() - start);
+  }
+  await log.close();
+  process.send?.(longestWait, () => process.disconnect());
+}
+
+async function timeReaders(megabytes: number): Promise<void> {
+  const rows = [[`${megabytes} MB of logs`, "Command", "ms", "× parse", "CPU × parse", "Resident MB"]];
+  for (const [name, workload] of Object.entries(WORKLOADS)) {
+    await inScratch(async (path) => {
+      await fill(path, (megabytes * MEGABYTE) / 2, workload);
+      const cli = join(process.cwd(), "dist", "agent-guard.js");
+      const runs = [["-e", BARE_PARSE], ...COMMANDS.map((command) => [cli, ...command, "--log", path])];
+      const rounds = Array.from({ length: ROUNDS }, () => runs.map((args) => measure(args, join(path, ".."))));
+      const best = (run: number, key: keyof Usage): number =>
+        Math.min(...rounds.map((round) => round[run]?.[key] ?? 0));
+      for (const [run, command] of [["JSON.parse of each line"], ...COMMANDS].entries()) {
+        const ratios = (["ms", "cpu"] as const).map((key) => (best(run, key) / best(0, key)).toFixed(2));
+        rows.push([
+          run === 0 ? name : "",
+          command.join(" "),
+          best(run, "ms").toFixed(0),
+          ...ratios,
+          best(run, "mb").toFixed(0),
+        ]);
+      }
+    });
+  }
+  console.log(`${formatTable(rows)}\n`);
+}
+
+/** Writes until the log has rotated once and is nearly full again. */
+async function fill(path: string, maxBytes: number, workload: (n: number) => AuditEntry[]): Promise<void> {
+  const log = new AuditLog({ path, maxBytes });
+  const isFull = (file: string): boolean => (statSync(file, { throwIfNoEntry: false })?.size ?? 0) > maxBytes - 200_000;
+  for (let n = 0; n % 100 !== 0 || !(isFull(`${path}.1`) && isFull(path)); n++) {
+    for (const record of workload(n)) await log.append(record);
+  }
+  await log.close();
+}
+
+interface Usage {
+  readonly ms: number;
+  readonly cpu: number;
+  readonly mb: number;
+}
+
+function measure(args: string[], cwd: string): Usage {
+  const start = performance.now();
+  const run = spawnSync(process.execPath, ["--import", REPORT_USAGE, ...args], {
+    cwd,
+    stdio: ["ignore", "ignore", "pipe"],
+  });
+  const ms = performance.now() - start;
+  if (run.status !== 0) throw new Error(`${args.join(" ")} failed: ${run.stderr}`);
+  const { userCPUTime, systemCPUTime, maxRSS } = JSON.parse(run.stderr.toString());
+  return { ms, cpu: userCPUTime + systemCPUTime, mb: maxRSS / 1024 };
+}
+
+async function inScratch(use: (path: string) => Promise<void>): Promise<void> {
+  const folder = mkdtempSync(join(tmpdir(), "agent-guard-bench-"));
+  try {
+    await use(join(folder, "audit.log"));
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}

@@ -1,0 +1,22 @@
+import type { Verdict } from "../audit/record.js";
+import { paint, printable, type Style } from "./terminal.js";
+import { shorten } from "./words.js";
+
+const VERDICT_STYLES: Readonly<Record<Verdict, Style>> = {
+  allowed: "green",
+  warned: "yellow",
+  blocked: "red",
+  error: "magenta",
+};
+const MIN_CLIPPED_LENGTH = 32;
+const PIPED_COLUMNS = 400;
+
+export function paintVerdict(verdict: Verdict, text: string = verdict): string {
+  return paint(VERDICT_STYLES[verdict], text);
+}
+
+/** Foreign text, cut to what is left of the line. */
+export function clip(text: string, usedColumns: number): string {
+  const room = (process.stdout.columns || PIPED_COLUMNS) - usedColumns;
+  return printable(shorten(text, Math.max(MIN_CLIPPED_LENGTH, room)));
+}
