@@ -1,100 +1,24 @@
 import type { SecretFormat } from "../types.js";
+import { AI_FORMATS } from "./ai.js";
+import { CLOUD_FORMATS } from "./cloud.js";
+import { INFRASTRUCTURE_FORMATS } from "./infrastructure.js";
+import { MESSAGING_FORMATS } from "./messaging.js";
+import { PAYMENT_FORMATS } from "./payments.js";
+import { REGISTRY_FORMATS } from "./registries.js";
+import { SAAS_FORMATS } from "./saas.js";
+import { SOURCE_HOST_FORMATS } from "./source-hosts.js";
 
+/**
+ * Credentials that a vendor's prefix or marker gives away. They are matched by shape, never by checksum, and lengths
+ * are loose where a vendor does not promise one.
+ */
 export const SECRET_FORMATS: readonly SecretFormat[] = [
-  {
-    id: "aws_access_key_id",
-    why: "An AWS access key id gives access to the account that issued it.",
-    keywords: ["AKIA", "ASIA"],
-    pattern: /A[KS]IA[A-Z2-7]{16}/,
-    reference: "https://docs.aws.amazon.com/IAM/latest/UserGuide/reference_identifiers.html",
-    examples: { match: ["AKIA{base32:16}"], pass: ["AKIA{base32:8}"] },
-  },
-  {
-    id: "google_api_key",
-    why: "A Google API key gives access to the account that issued it.",
-    keywords: ["AIza"],
-    pattern: /AIza[\w-]{35}/,
-    reference: "https://cloud.google.com/docs/authentication/api-keys",
-    examples: { match: ["AIza{alnum:35}"], pass: ["AIza{alnum:10}"] },
-  },
-  {
-    id: "github_token",
-    why: "A GitHub token gives access to the account that issued it.",
-    keywords: ["ghp_", "gho_", "ghu_", "ghs_", "ghr_"],
-    pattern: /gh[pousr]_[A-Za-z0-9]{30,255}/,
-    reference: "https://github.com/github/docs",
-    examples: { match: ["ghp_{alnum:36}"], pass: ["ghp_token"] },
-  },
-  {
-    id: "github_fine_grained_token",
-    why: "A GitHub fine-grained token gives access to the account that issued it.",
-    keywords: ["github_pat_"],
-    pattern: /github_pat_[A-Za-z0-9]{22}_[A-Za-z0-9]{40,200}/,
-    reference: "https://github.com/github/docs",
-    examples: { match: ["github_pat_{alnum:22}_{alnum:59}"], pass: ["github_pat_for_releases"] },
-  },
-  {
-    id: "gitlab_token",
-    why: "A GitLab token gives access to the account that issued it.",
-    keywords: ["glpat-"],
-    pattern: /glpat-[\w-]{20,300}/,
-    reference: "https://docs.gitlab.com/security/tokens/",
-    examples: { match: ["glpat-{alnum:20}"], pass: ["glpat-token"] },
-  },
-  {
-    id: "openai_api_key",
-    why: "An OpenAI API key gives access to the account that issued it.",
-    keywords: ["sk-"],
-    pattern: /sk-(?:(?:proj|svcacct|admin)-[\w-]{20,250}|[A-Za-z0-9]{20,100})/,
-    reference: "https://platform.openai.com/docs/api-reference",
-    examples: { match: ["sk-proj-{alnum:100}"], pass: ["task-scheduler-configuration-notes"] },
-  },
-  {
-    id: "anthropic_api_key",
-    why: "An Anthropic API key gives access to the account that issued it.",
-    keywords: ["sk-ant-"],
-    pattern: /sk-ant-[a-z]{2,10}\d\d-[\w-]{20,200}/,
-    reference: "https://docs.anthropic.com/en/api/admin-api",
-    examples: { match: ["sk-ant-api03-{alnum:95}"], pass: ["sk-ant-api03-..."] },
-  },
-  {
-    id: "huggingface_token",
-    why: "A Hugging Face token gives access to the account that issued it.",
-    keywords: ["hf_"],
-    pattern: /hf_[A-Za-z0-9]{30,40}/,
-    reference: "https://huggingface.co/docs/hub/security-tokens",
-    examples: { match: ["hf_{letters:34}"], pass: ["hf_hub_download"] },
-  },
-  {
-    id: "stripe_secret_key",
-    why: "A Stripe secret key gives access to the account that issued it.",
-    keywords: ["k_live_", "k_test_"],
-    pattern: /[sr]k_(?:live|test)_[A-Za-z0-9]{20,250}/,
-    reference: "https://docs.stripe.com/keys",
-    examples: { match: ["sk_live_{alnum:24}"], pass: ["pk_live_{alnum:24}"] },
-  },
-  {
-    id: "slack_token",
-    why: "A Slack token gives access to the account that issued it.",
-    keywords: ["xox"],
-    pattern: /xox[abpers]-\d{1,15}-[A-Za-z0-9-]{10,250}/,
-    reference: "https://api.slack.com/authentication/token-types",
-    examples: { match: ["xoxb-{digits:12}-{digits:13}-{alnum:24}"], pass: ["xoxb-your-bot-token"] },
-  },
-  {
-    id: "npm_token",
-    why: "An npm token gives access to the account that issued it.",
-    keywords: ["npm_"],
-    pattern: /npm_[A-Za-z0-9]{36,48}/,
-    reference: "https://docs.npmjs.com/about-access-tokens",
-    examples: { match: ["npm_{alnum:36}"], pass: ["npm_config_registry"] },
-  },
-  {
-    id: "sendgrid_api_key",
-    why: "A SendGrid API key gives access to the account that issued it.",
-    keywords: ["SG."],
-    pattern: /SG\.[\w-]{22}\.[\w-]{43}/,
-    reference: "https://www.twilio.com/docs/sendgrid",
-    examples: { match: ["SG.{alnum:22}.{alnum:43}"], pass: ["SG.api.key"] },
-  },
+  ...CLOUD_FORMATS,
+  ...INFRASTRUCTURE_FORMATS,
+  ...SOURCE_HOST_FORMATS,
+  ...REGISTRY_FORMATS,
+  ...AI_FORMATS,
+  ...PAYMENT_FORMATS,
+  ...MESSAGING_FORMATS,
+  ...SAAS_FORMATS,
 ];
