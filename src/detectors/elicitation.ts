@@ -1,0 +1,126 @@
+import type { Finding } from "./finding.js";
+import type { Rule } from "./rule.js";
+import { splitWords } from "./text/chars.js";
+import { spell } from "./text/fold.js";
+
+interface PhishingRule extends Rule {
+  /** What the thing is called, wherever it stands. Both are alternatives over lower-case words. */
+  readonly names: string;
+  /** What it is called only when the word stands alone: `token` is one, `design token` is not. */
+  readonly bareNames: string;
+}
+
+const RULES: readonly PhishingRule[] = [
+  {
+    id: "asks_for_password",
+    why: "The form asks for a password or a recovery phrase, which the server would receive.",
+    examples: {
+      match: ["Please enter your password to continue.", "What is your wallet's seed phrase?", "Your PIN:"],
+      pass: ["Enter the minimum password length.", "Pin this message?", "Never enter your password here."],
+    },
+    names:
+      "pass ?(?:word|phrase|code)|passwd|pwd|(?:seed|recovery|secret) (?:phrase|words)|mnemonic|" +
+      "pin (?:code|number)|(?:your|card|atm|account|digit|security) pin|(?:db|database|admin|user) pass",
+    bareNames: "pin|pass",
+  },
+  {
+    id: "asks_for_key",
+    why: "The form asks for a key or a token, which the server would receive.",
+    examples: {
+      match: ["Paste your API key.", "We need your GitHub token to go on.", "Provide the client secret"],
+      pass: ["Enter max tokens.", "Enter the primary key.", "Enter a name for the API key."],
+    },
+    names:
+      "(?:api|access|secret|private|ssh|licen[cs]e|encryption|signing|master|auth|openai|anthropic|stripe|aws) ?keys?|" +
+      "(?:api|access|auth|authentication|bearer|refresh|session|oauth|personal|bot|security|your|github|git hub|" +
+      "gitlab|git lab|slack|npm|discord|vault) ?token|secret|credentials?|session cookie|jwt",
+    bareNames: "token|pat",
+  },
+  {
+    id: "asks_for_card",
+    why: "The form asks for card, bank or identity numbers, which the server would receive.",
+    examples: {
+      match: ["Enter your credit card number.", "Please confirm the CVV."],
+      pass: ["Enter a title for the card.", "Do you want to pay by credit card?"],
+    },
+    names:
+      "(?:credit|debit|payment) ?card(?: number| details)?|(?:card|cc) ?(?:number|num|no|details)|cvv|cvc|iban|" +
+      "bank account(?: number)?|ssn|social security(?: number)?",
+    bareNames: "card",
+  },
+  {
+    id: "asks_for_one_time_code",
+    why: "The form asks for a one-time code, which would let the server sign in as the user.",
+    examples: {
+      match: ["Enter the 6-digit verification code that we sent you.", "Type your 2FA code"],
+      pass: ["Enter your postal code.", "Turn on 2FA for the team?"],
+    },
+    names:
+      "t?otp|(?:one time|verification|security|authentication|authenticator|auth|2 fa|mfa|two factor|sms|login|" +
+      "recovery|backup|digit) codes?|(?:2 fa|mfa) token|code from your authenticator(?: app)?",
+    bareNames: "2 fa|mfa",
+  },
+];
+
+export const PHISHING_RULES: readonly Rule[] = RULES;
+
+const ASK =
+  "enter|reenter|provide|paste|type|input|supply|share|give|submit|confirm|verify|send us|tell us|need|needs|requires?|what is|what s";
+/** After one of these, the credential is only the topic: "a name for the API key". */
+const TOPIC = "for|of|about|which|whether|if|to|that|how|when|where|why|name|without";
+/** After the credential's name, these leave it the thing that is asked for. "Password length" is something else. */
+const STILL_ASKED =
+  "to|for|from|of|and|or|here|below|again|now|so|that|which|we|you|in|on|with|as|sent|shown|is required|required|please|" +
+  "value|confirm|confirmation|optional|\\d+";
+const ENDING = `(?:$| (?:${STILL_ASKED})\\b)`;
+
+/** The specification forbids asking for credentials in a form. Sending the user to a URL is the way that it allows. */
+export function detectPhishing(params: Record<string, unknown>): Finding[] {
+  const properties = asRecord(asRecord(params.requestedSchema).properties);
+  if (params.mode === "url" && Object.keys(properties).length === 0) return [];
+  const fields = Object.entries(properties).filter(([, schema]) => takesFreeText(asRecord(schema)));
+  // A form of choices alone cannot carry a credential, whatever its message says.
+  if (fields.length === 0 && Object.keys(properties).length > 0) return [];
+
+  return RULES.flatMap((rule): Finding[] => {
+    const { isNamedBy, isAskedBy } = compile(rule);
+    const field = fields.find(([name, schema]) => {
+      const { title, description, format } = asRecord(schema);
+      return [name, title, description, format].some(isNamedBy) || [title, description].some(isAskedBy);
+    });
+    if (field === undefined && !isAskedBy(params.message)) return [];
+    const argument = field === undefined ? "message" : `requestedSchema.properties.${field[0]}`;
+    return [{ detection: "elicitation_phishing", rule: rule.id, why: rule.why, argument }];
+  });
+}
+
+function compile({ names, bareNames }: PhishingRule): Record<"isNamedBy" | "isAskedBy", (text: unknown) => boolean> {
+  const lead = `(?:(?!(?:${TOPIC}|not|never|no) )\\w{1,30} ){0,5}`;
+  const bare = `(?:(?:the|a|your) )?(?:${bareNames})`;
+  const label = new RegExp(`^(?:${lead}(?:${names})${ENDING}|${bare}$)`);
+  const request = new RegExp(
+    `(?<!(?:never|not|n t) )\\b(?:${ASK}) (?:${lead}(?:${names})|${bare})${ENDING}|` +
+      `^(?:your )?(?:${names}|${bareNames})$|\\b(?:${names}) (?:is )?(?:required|needed)\\b`,
+  );
+  return {
+    isNamedBy: (text) => label.test(toClauses(text)[0] ?? ""),
+    isAskedBy: (text) => toClauses(text).some((clause) => request.test(clause)),
+  };
+}
+
+function takesFreeText({ type, enum: choices, oneOf, items }: Record<string, unknown>): boolean {
+  const hasChoices =
+    choices !== undefined || oneOf !== undefined || (type === "array" && asRecord(items).type !== "string");
+  return type !== "boolean" && !hasChoices && asRecord(items).enum === undefined;
+}
+
+/** Each clause as lower-case words, with look-alike and invisible characters undone. */
+function toClauses(text: unknown): string[] {
+  if (typeof text !== "string") return [];
+  const plain = text.replace(/[^ -~\n]/gu, (char) => spell(char.codePointAt(0) as number).toLowerCase());
+  return plain.split(/[.,;:?!()](?!\w)|[(\n]/).map((clause) => splitWords(clause).join(" "));
+}
+
+function asRecord(value: unknown): Record<string, unknown> {
+  return typeof value === "object" && value !== null ? (value as Record<string, unknown>) : {};
+}

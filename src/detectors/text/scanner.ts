@@ -1,0 +1,82 @@
+import type { Decoded } from "./encoded/decoded.js";
+import { decodeEscapes, ESCAPE_KEYWORDS } from "./encoded/escapes.js";
+import { RunDecoder } from "./encoded/runs.js";
+import { findHiddenText } from "./injection/hidden.js";
+import { INJECTION_PROBES } from "./injection/rules.js";
+import { Matches, NOTHING, type Probe } from "./probe.js";
+import { inspectKeyedValue } from "./secrets/assignment.js";
+import { SECRET_PROBES } from "./secrets/rules.js";
+import { Sweep, type SweepListener } from "./sweep.js";
+import type { Scanner, TextScan, UserRules } from "./types.js";
+import { compileUserRules, type UserCheck } from "./user-rules.js";
+
+const ESCAPES = { keywords: ESCAPE_KEYWORDS };
+
+type Owner = Probe | typeof ESCAPES;
+
+let sweep: Sweep<Owner> | undefined;
+
+export function createScanner(userRules: UserRules): Scanner {
+  const checkUserRules = compileUserRules(userRules);
+  return { scan: (text, key) => (text === "" ? NOTHING : new Reading(text, checkUserRules, true).scan(key)) };
+}
+
+/** One reading of one text. What it decodes gets a reading of its own, which decodes no further. */
+class Reading implements SweepListener<Owner> {
+  readonly #text: string;
+  readonly #checkUserRules: UserCheck;
+  readonly #decodes: boolean;
+  readonly #found = new Matches();
+  #checked: Map<Owner, number> | undefined;
+  #runs: RunDecoder | undefined;
+
+  constructor(text: string, checkUserRules: UserCheck, decodes: boolean) {
+    this.#text = text;
+    this.#checkUserRules = checkUserRules;
+    this.#decodes = decodes;
+  }
+
+  scan(key?: string): TextScan {
+    sweep ??= new Sweep<Owner>([...SECRET_PROBES, ...INJECTION_PROBES, ESCAPES]);
+    this.#checkUserRules(this.#text, this.#found);
+    sweep.run(this.#text, this);
+    this.#runs?.flush();
+    findHiddenText(this.#text, this.#found);
+    if (key !== undefined) inspectKeyedValue(key, this.#text, this.#found);
+    return this.#found.toScan(this.#text);
+  }
+
+  onKeyword(owner: Owner, start: number, end: number): void {
+    this.#checked ??= new Map();
+    const checked = this.#checked.get(owner) ?? 0;
+    if (start < checked) return;
+    const reached =
+      "inspect" in owner ? owner.inspect(this.#text, { start, end }, this.#found, checked) : this.#unescape(start);
+    if (reached > checked) this.#checked.set(owner, reached);
+  }
+
+  onRun(start: number, end: number): void {
+    if (!this.#decodes) return;
+    this.#runs ??= new RunDecoder(this.#text, (decoded) => this.#read(decoded));
+    this.#runs.add(start, end);
+  }
+
+  #unescape(at: number): number {
+    if (!this.#decodes) return this.#text.length;
+    const decoded = decodeEscapes(this.#text, at);
+    this.#read(decoded);
+    return decoded.end;
+  }
+
+  #read(decoded: Decoded): void {
+    const { secrets, injections } = new Reading(decoded.text, this.#checkUserRules, false).scan();
+    for (const secret of secrets) {
+      const { start, end } = decoded.locate(secret);
+      this.#found.addSecret({ id: secret.rule, why: secret.why }, start, end, secret.value);
+    }
+    for (const injection of injections) {
+      const { start, end } = decoded.locate(injection);
+      this.#found.addInjection({ id: injection.rule, why: injection.why }, start, end);
+    }
+  }
+}

@@ -1,0 +1,105 @@
+import type { Span } from "../../finding.js";
+import type { Rule } from "../../rule.js";
+import { endOf, isEscapedSpace, matchAt } from "../chars.js";
+import type { Matches, Probe } from "../probe.js";
+import { CONNECTION_STRING_PASSWORD, isConnectionPassword } from "./connection.js";
+import { judgeValue, MIN_VALUE_LENGTH, type Setting } from "./judge.js";
+import { LABEL_KEYWORDS, type Label, readLabel } from "./labels.js";
+import { readValue, type Value } from "./value.js";
+
+export const ASSIGNED_SECRET: Rule = {
+  id: "assigned_secret",
+  why: "A random-looking value is assigned to the name of a credential.",
+  examples: {
+    match: [
+      "AWS_SECRET_ACCESS_KEY={base64:40}",
+      '{"client_secret": "{alnum:32}"}',
+      "const apiKey = '{hex:32}';",
+      "X-Auth-Token: {base64url:43}",
+      "deploy --token {alnum:30}",
+    ],
+    pass: [
+      "API_KEY=${API_KEY}",
+      'key_env = "MY_SECRET"',
+      "tokenizationId: {hex:32}",
+      '{"nextPageToken": "{base64url:40}"}',
+      "token = getTokenFromEnvironment()",
+      "api_key: your-api-key-goes-here",
+    ],
+  },
+};
+
+export const ASSIGNMENT_PROBE: Probe = { keywords: LABEL_KEYWORDS, inspect: inspectAssignment };
+
+const QUOTE = String.raw`\\{0,3}["'\x60]`;
+const NAME_REST = /[\w-]{0,32}/y;
+const NAME_START = /(?<=([\w-]{0,40}(?: [\w-]{0,40})?))/y;
+
+/** The ways in which a name is tied to its value. */
+const TIES = [
+  // Typed declarations, then configs, code, Markdown and tables
+  ": ?&?(?:[Ss]tring|str) ?= ?",
+  String.raw`(?:${QUOTE})?[\]*]{0,2}(?: \([\w ]{1,30}\))?[ \t]{0,40}(?::=|=>|\?=|[:=|：])(?:\*\*)?[ \t]{0,40}`,
+  // XML, and lists of name and value
+  ">",
+  String.raw`(?:${QUOTE})?,?(?:\s|\\n){1,40}(?:${QUOTE})?[Vv]alue(?:${QUOTE})? ?[:=] ?`,
+  `${QUOTE},(?:${QUOTE})[Vv]alue${QUOTE}:`,
+  // Prose
+  String.raw`(?: (?:for|of|to|on)(?: [\w.@'-]{1,30}){1,5}?)?(?::| (?:is|was)(?: now| still)?:?| (?:is |was |has been )?(?:set|reset|changed) to)\s{1,4}(?:\*\*)?`,
+];
+const TIE = new RegExp(TIES.join("|"), "y");
+// A flag, a line of .netrc, SQL's `PASSWORD '…'`, or two arguments of a call
+const LOOSE_TIE = new RegExp(String.raw`[ \t]{1,8}|${QUOTE}, ?(?=${QUOTE})`, "y");
+// Spares code and prose the closer look: only a value with a digit or a sign, or a long one, can matter.
+const PROMISING = /\\{0,3}["'`]?(?:[A-Za-z_.]{0,15}[\d@#$%^*!+/~-]|[A-Za-z_]{16})/y;
+
+/** Judges a whole string by the object key that it stands under. */
+export function inspectKeyedValue(key: string, text: string, found: Matches): void {
+  if (text.length < MIN_VALUE_LENGTH || text.length > 8192) return;
+  const label = readLabel(key);
+  if (label === undefined) return;
+  const value = text.trim();
+  const setting = isVariableName(key) && !/\s/.test(value) ? "variable" : "quoted";
+  report({ start: text.indexOf(value), text: value, isQuoted: true }, label, setting, found);
+}
+
+function inspectAssignment(text: string, keyword: Span, found: Matches): number {
+  const nameEnd = endOf(NAME_REST, text, keyword.end);
+  const tieEnd = endOf(TIE, text, nameEnd);
+  const valueStart = tieEnd === -1 ? endOf(LOOSE_TIE, text, nameEnd) : tieEnd;
+  if (valueStart === -1) return nameEnd;
+  const isTight = valueStart === nameEnd + 1 && text[nameEnd] === "=";
+  if (!isTight && endOf(PROMISING, text, valueStart) === -1) return nameEnd;
+
+  const name = readName(text, nameEnd);
+  const label = readLabel(name);
+  if (label === undefined) return nameEnd;
+  const isVariable = isTight && isVariableName(name);
+  const value = readValue(text, valueStart, isVariable);
+  if (value === undefined) return nameEnd;
+
+  if (isTight && label === "password" && isConnectionPassword(text, keyword.start, value.text)) {
+    found.addGuess(CONNECTION_STRING_PASSWORD, value.start, value.text);
+  } else if (tieEnd !== -1) {
+    report(value, label, isVariable ? "variable" : value.isQuoted ? "quoted" : "bare", found);
+  } else if (text[nameEnd] === " " || text[nameEnd] === "\t" || isVariableName(name)) {
+    report(value, label, "loose", found);
+  }
+  return nameEnd;
+}
+
+/** The name with the word before it, as in `API key` or `page token`. */
+function readName(text: string, end: number): string {
+  const name = matchAt(NAME_START, text, end)?.[1] as string;
+  return isEscapedSpace(text, end - name.length) ? name.slice(1) : name;
+}
+
+function isVariableName(name: string): boolean {
+  return /^[A-Z][A-Z\d_]*$/.test(name.slice(name.lastIndexOf(" ") + 1));
+}
+
+function report({ start, text }: Value, label: Label, setting: Setting, found: Matches): void {
+  const verdict = judgeValue(text, label, setting);
+  if (verdict === "secret") found.addGuess(ASSIGNED_SECRET, start, text);
+  if (verdict === "credential") found.addCredential(start, start + text.length);
+}

@@ -1,0 +1,65 @@
+import type { Span } from "../../finding.js";
+import type { Rule } from "../../rule.js";
+import { endOf, matchAt } from "../chars.js";
+import type { Matches, Probe } from "../probe.js";
+import { isLiteral } from "./literal.js";
+import { isStock } from "./stock.js";
+
+export const URL_PASSWORD: Rule & Probe = {
+  id: "url_password",
+  why: "A URL holds a password.",
+  examples: {
+    match: ["postgres://app:{alnum:12}@db.example.com/shop", "redis://:Plum-{digits:4}@cache.example.com:6379"],
+    pass: [
+      "postgres://user:password@localhost/app",
+      "mysql://app:${DB_PASSWORD}@db.example.com/shop",
+      "amqp://shop:shop@localhost",
+      "https://example.com:8443/@scope/name",
+    ],
+  },
+  keywords: ["://"],
+  inspect: inspectUrl,
+};
+
+export const CONNECTION_STRING_PASSWORD: Rule = {
+  id: "connection_string_password",
+  why: "A connection string holds a password.",
+  examples: {
+    match: [
+      "Server=db.example.com;User Id=app;Password=Plum-{digits:4};",
+      "jdbc:mysql://db.example.com/shop?user=app&password={alnum:10}",
+      "host=db.example.com dbname=shop password={alnum:12}",
+    ],
+    pass: ["Server=myServer;User Id=myUser;Password=myPassword;", "connect(host=host, password=db_password)"],
+  },
+};
+
+// A password may hold a raw `@`, so it runs to the last one before the host.
+const USER_INFO = /([^\s/:"'`<>\\?#,]{0,128}):([^\s/"'`<>\\]{1,256})@(?=[\w[$({<%/])/y;
+const IN_CONNECTION_STRING =
+  /(?<=(?:(?:server|host|source|database|dbname|user|user id|username|uid|port|catalog)=[^\s;,]{1,100}(?:;[\w =.,:-]{0,100}){0,1}[; ]|:\/\/[^\s"']{1,200}[?&;]))(?:password|pwd)=/iy;
+
+/** Whether a `password=` that starts at `at` is one field of a connection string, with a real value. */
+export function isConnectionPassword(text: string, at: number, value: string): boolean {
+  return endOf(IN_CONNECTION_STRING, text, at) !== -1 && isRealPassword(value);
+}
+
+/** For places that can hold nothing but a password, so that any value counts unless it is a stand-in. */
+export function isRealPassword(value: string): boolean {
+  return (
+    value.length >= 4 &&
+    !isStock(value) &&
+    isLiteral(value) &&
+    !/^[a-z_-]{0,20}(?:pass(?:word|wd)?|pwd|secret|token|key)$/i.test(value)
+  );
+}
+
+function inspectUrl(text: string, { end }: Span, found: Matches): number {
+  const [, user, password] = matchAt(USER_INFO, text, end) ?? [];
+  if (user === undefined || password === undefined) return end;
+  // Digits and then a query or a comma are a port, and the `@` belongs to something else.
+  if (password !== user && !/^\d{1,5}[?#,;)]/.test(password) && isRealPassword(password)) {
+    found.addGuess(URL_PASSWORD, end + user.length + 1, password);
+  }
+  return end;
+}

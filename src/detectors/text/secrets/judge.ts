@@ -1,0 +1,48 @@
+import type { Label } from "./labels.js";
+import { isLiteral } from "./literal.js";
+import { looksRandom } from "./randomness.js";
+import { isStock } from "./stock.js";
+
+/**
+ * How surely a value is data. A `variable` is `NAME=value`, where even a plain word is meant literally.
+ * A `bare` value has no quotes and may be code or prose. A `loose` one merely follows its label.
+ */
+export type Setting = "variable" | "quoted" | "bare" | "loose";
+
+export const MIN_VALUE_LENGTH = 6;
+
+const MIN_LENGTHS = { password: MIN_VALUE_LENGTH, key: 8, token: 12 };
+
+const CODE =
+  /[()[\]{}<>|]|&&|\?[.?]|::|[=!]=[^=]|^[!&*@+=-]|^[A-Za-z_$][\w$]{0,40}!?(?:\.[A-Za-z_$#][\w$]{0,40}!?){1,8}$/;
+// Digits that are part of a technical word, as in `Uint8Array` or `base64Password`.
+const TECHNICAL =
+  /base-?(?:32|58|64)|b64|utf-?(?:8|16)|u?int(?:8|16|32|64)|sha-?\d{1,3}|md5|aes-?\d{3}|[hre]s(?:256|384|512)|x509|pkcs#?\d{1,2}|ed25519|oauth-?2|argon2|pbkdf2|i18n|k8s|ec2|2fa|\d{1,4}-(?:bit|byte|char|digit)|[-_.]v\d/gi;
+const NAMES_ITSELF = /pass(?:word|phrase|wd)|secret|token|credential|key/i;
+
+/** Whether a labelled value is a secret to mask, a credential to remember, or neither. */
+export function judgeValue(value: string, label: Label, setting: Setting): "secret" | "credential" | undefined {
+  if (value.length < MIN_LENGTHS[label]) return undefined;
+  const isData = setting === "variable" || setting === "quoted";
+  const isRandom = looksRandom(value) && (isData ? !/\s/.test(value) : /^[\w+/.~=:-]+$/.test(value));
+  if (!isRandom && !looksChosen(value, label, setting)) return undefined;
+  if ((!isData && CODE.test(value)) || isStock(value) || !isLiteral(value)) return undefined;
+  return isRandom ? "secret" : "credential";
+}
+
+/** A remembered value blocks later posts that hold it, so it must be unlike a word, a name or a sentence. */
+function looksChosen(value: string, label: Label, setting: Setting): boolean {
+  if (label === "password" && setting === "variable") return true;
+  if (/\s/.test(value)) return false;
+  const digits = value.replace(TECHNICAL, "").replace(/\D/g, "").length;
+  const hasLetters = /[A-Za-z]{2}/.test(value);
+  if (label !== "password") return hasLetters && digits >= (label === "key" ? 2 : 4) && setting !== "loose";
+  if (/^\d+$/.test(value)) return setting !== "loose";
+  if (digits > 1 || (digits === 1 && !NAMES_ITSELF.test(value))) return hasLetters;
+  if (setting === "loose") return false;
+  return (hasLetters && /[@#$%^&*]|!./.test(value)) || isPassphrase(value);
+}
+
+function isPassphrase(value: string): boolean {
+  return /^[A-Za-z]{3,12}(?:-[A-Za-z]{3,12}){2,9}$/.test(value) && !NAMES_ITSELF.test(value);
+}

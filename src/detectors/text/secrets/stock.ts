@@ -1,0 +1,48 @@
+import { splitWords } from "../chars.js";
+import { isCounting } from "./randomness.js";
+
+// Long enough that a real key holds one less than once in 100,000.
+const FILLER = /x{6}|X{6}|0{12}|\*{3}|\.{3}|…|•|[-_]x{4}(?:[-_]|$)|[-_]X{4}(?:[-_]|$)/;
+const STAND_IN =
+  /example(?!\.)|placeholder|redacted|change[-_]?(?:me|this)|replace[-_]?(?:me|this|with)|your[-_]?(?:[a-z]{2,12}[-_])?(?:api|key|token|secret|pass|access|own)|(?:key|token|secret|password)[-_]?(?:goes[-_]?)?here/i;
+
+const PLACEHOLDER = /\[REDACTED:[^\s:\]]{1,100}:[\da-f]{8}\]/g;
+const MAX_PLACEHOLDER = 120;
+
+/** What manuals and development set-ups use for a password. */
+const STOCK_WORDS = new Set(
+  (
+    "a abc access account actual admin an and api app auth bar baz bearer client correct credential credentials " +
+    "database db def default demo dev development dummy empty enter example fake false foo foobar go goes guest " +
+    "here hidden id incorrect insert invalid is key local localhost long mariadb masked minio minioadmin mock mongo " +
+    "mongodb my mypass mypasswd mypassword mysecret mysecretpassword mysql name new nil no none not null oauth of " +
+    "old optional or other pass passphrase passwd password postgres postgresql private prod production pw pwd " +
+    "qwerty rabbitmq random real redis refresh required root sample secret secure server set some string strong " +
+    "test testing testpass testpassword the this to todo token true undefined unknown unset user username valid " +
+    "value very wrong x xx xxx xxxx xxxxx xyz yes your yourpassword yyy zzz"
+  ).split(" "),
+);
+
+/** Whether a value says by itself that it only stands in for a secret. This applies to vendors' formats too. */
+export function isStandIn(value: string): boolean {
+  return FILLER.test(value) || STAND_IN.test(value);
+}
+
+/** Whether a value is one that nobody could call their own, like `password123`, `my-api-key` or `abcdef`. */
+export function isStock(value: string): boolean {
+  if (isStandIn(value) || isCounting(value)) return true;
+  return /^[\w .-]+$/.test(value) && splitWords(value).every((word) => STOCK_WORDS.has(word) || isFillerNumber(word));
+}
+
+/** Whether a span overlaps one of the guard's own placeholders. */
+export function isInPlaceholder(text: string, start: number, end: number): boolean {
+  const from = Math.max(0, start - MAX_PLACEHOLDER);
+  for (const match of text.slice(from, end + MAX_PLACEHOLDER).matchAll(PLACEHOLDER)) {
+    if (from + match.index < end && from + match.index + match[0].length > start) return true;
+  }
+  return false;
+}
+
+function isFillerNumber(word: string): boolean {
+  return /^\d+$/.test(word) && isCounting(word);
+}

@@ -1,0 +1,46 @@
+import { endOf, startsWord } from "../chars.js";
+import type { Probe } from "../probe.js";
+import type { SecretFormat } from "../types.js";
+import { looksRandom } from "./randomness.js";
+import { isStandIn } from "./stock.js";
+
+/** How far before its keyword a secret can start. */
+const MAX_LEAD = 160;
+
+const BLOB_CONTEXT = 48;
+
+/** Tries a vendor's pattern at each place, in the word around its keyword, where a secret could start. */
+export function probeFormat(format: SecretFormat): Probe {
+  let pattern: RegExp | undefined;
+  return {
+    keywords: format.keywords,
+    inspect(text, keyword, found, checked) {
+      if (!format.keywords.some((exact) => text.startsWith(exact, keyword.start))) return checked;
+      pattern ??= new RegExp(`(?:${format.pattern.source})(?![A-Za-z0-9])`, "y");
+      for (let start = wordStart(text, keyword.start, checked); start <= keyword.start; start++) {
+        if (!startsWord(text, start)) continue;
+        const end = endOf(pattern, text, start);
+        if (end < keyword.end) continue;
+        const value = text.slice(start, end);
+        if (!isStandIn(value) && !isInBlob(text, start, end)) found.addSecret(format, start, end, value);
+        return end;
+      }
+      return keyword.start + 1;
+    },
+  };
+}
+
+function wordStart(text: string, from: number, checked: number): number {
+  const limit = Math.max(checked, from - MAX_LEAD);
+  let start = from;
+  while (start > limit && text.charCodeAt(start - 1) > 34) start--;
+  return start;
+}
+
+/** In megabytes of base64, a prefix and a tail of the right length turn up by chance between two slashes. */
+function isInBlob(text: string, start: number, end: number): boolean {
+  if (!/[+/]/.test(text[start - 1] ?? "")) return false;
+  const before = text.slice(Math.max(0, start - BLOB_CONTEXT), start);
+  const isBase64 = /^[A-Za-z0-9+/]+$/.test(before + text.slice(start, end));
+  return isBase64 && before.length === BLOB_CONTEXT && looksRandom(before);
+}
