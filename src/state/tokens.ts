@@ -31,9 +31,13 @@ export function grantFile(server: URL): string {
 
 export function readGrant(server: URL): Grant | undefined {
   const file = grantFile(server);
-  const stored = readState<{ v: number; grant: Grant }>(file);
-  if (stored === undefined || stored?.v === FORMAT_VERSION) return stored?.grant;
-  throw new Error(`Cannot read ${file}: it is not in token format ${FORMAT_VERSION}`);
+  try {
+    const stored = readState<{ v: number; grant: Grant }>(file);
+    if (stored === undefined || stored.v === FORMAT_VERSION) return stored?.grant;
+  } catch {
+    // A JSON error quotes the text around it, which here is a token.
+  }
+  throw new Error(`${file} cannot be read as tokens of format ${FORMAT_VERSION}; a new login replaces it`);
 }
 
 /**

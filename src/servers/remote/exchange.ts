@@ -4,7 +4,7 @@ import type { Cancellation } from "../../wire/cancellation.js";
 import { stringifyJson } from "../../wire/json.js";
 import type { Message, Reply, Request } from "../../wire/message.js";
 import { bodyReader, EventStreamReader, type Receiver } from "./event-stream.js";
-import { RemoteFailure } from "./failure.js";
+import { asFailure, RemoteFailure } from "./failure.js";
 import { isEventStream } from "./http.js";
 import type { Link } from "./link.js";
 
@@ -73,7 +73,7 @@ class Exchange {
     sdk.onerror = (error) => {
       void sdk.close();
       // Once the server has taken the request, no refusal may be mistaken for one that allows sending it again.
-      this.reject(this.#lastEventId ? new RemoteFailure(`${CUT_SHORT}, and then ${error.message}`) : error);
+      this.reject(this.#lastEventId ? new RemoteFailure(`${CUT_SHORT}, and then ${asFailure(error).message}`) : error);
     };
     void sdk.start();
     // Failures reach `onerror` too.

@@ -31,7 +31,11 @@ const UNKNOWN_AUTHORITY = /SELF_SIGNED|UNABLE_TO_(?:GET_ISSUER|VERIFY)/;
 const SCOPE_CHALLENGE = /\bscope="([\w:./ -]{1,200})"/;
 
 export function asFailure(error: unknown): RemoteFailure {
-  return error instanceof RemoteFailure ? error : new RemoteFailure(`could not be used: ${(error as Error).message}`);
+  if (error instanceof RemoteFailure) return error;
+  const { message } = error as Error;
+  // The SDK names the address that it gave up on, which may hold a key.
+  if (message.includes("Redirect to")) return new RemoteFailure("answered with redirects that cannot be followed");
+  return new RemoteFailure(`could not be used: ${message}`);
 }
 
 /** Built from the error's code alone, because its message may repeat the URL. */

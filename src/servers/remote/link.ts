@@ -7,6 +7,8 @@ import { describeNetworkError, describeStatus, Refusal, type RefusalBody, Remote
 import { type HttpRequest, readBody, sendHttp } from "./http.js";
 import { Credentials } from "./oauth/credentials.js";
 
+const REFUSAL_BODY_MS = 5000;
+
 /** Takes a successful response, and gives what the SDK's transport should see of it. */
 export type Consume = (response: IncomingMessage) => Promise<Response>;
 
@@ -103,6 +105,7 @@ function checkRedirect({ statusCode: status, headers }: IncomingMessage, from: U
 
 async function readRefusal(response: IncomingMessage, maxBytes: number): Promise<RefusalBody> {
   let text = "";
+  response.setTimeout(REFUSAL_BODY_MS, () => response.destroy());
   try {
     text = (await readBody(response, maxBytes)).toString();
     const body = parseJson(text);

@@ -2,11 +2,15 @@ import type { IncomingMessage } from "node:http";
 import { SSEClientTransport } from "@modelcontextprotocol/sdk/client/sse.js";
 import { stringifyJson } from "../../wire/json.js";
 import type { Message } from "../../wire/message.js";
+import { settlesWithin } from "../../wire/wait.js";
 import type { Channel } from "./channel.js";
 import { EventStreamReader } from "./event-stream.js";
-import { RemoteFailure } from "./failure.js";
+import { Refusal, RemoteFailure } from "./failure.js";
 import { isEventStream } from "./http.js";
 import type { Link } from "./link.js";
+
+// A server of the newer transport may open a stream too, but never names an address on it.
+const OPEN_MS = 10_000;
 
 /** The older HTTP+SSE transport. Every reply comes on one stream, and the session ends with that stream. */
 export class SseChannel implements Channel {
@@ -27,16 +31,19 @@ export class SseChannel implements Channel {
 
   /** Settles once the server has said where to post. */
   async open(): Promise<void> {
-    try {
-      await this.#sdk.start();
-    } catch {
-      await this.close();
-      throw this.#failure ?? new RemoteFailure("did not name an address on its own origin to post messages to");
-    }
+    const hasOpened = await settlesWithin(this.#sdk.start(), OPEN_MS).catch(() => false);
+    if (hasOpened) return;
+    await this.close();
+    throw this.#failure ?? new RemoteFailure("did not name an address on its own origin to post messages to");
   }
 
   async post(message: Message): Promise<undefined> {
-    await this.#sdk.send({ jsonrpc: "2.0", method: "", params: { text: stringifyJson(message) } });
+    try {
+      await this.#sdk.send({ jsonrpc: "2.0", method: "", params: { text: stringifyJson(message) } });
+    } catch (error) {
+      if (error instanceof Refusal && error.status === 404) this.#onLost(new RemoteFailure("ended the session"));
+      throw error;
+    }
   }
 
   close(): Promise<void> {

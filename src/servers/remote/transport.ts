@@ -1,6 +1,6 @@
 import type { RemoteServerConfig } from "../../config/servers.js";
 import { Cancellation } from "../../wire/cancellation.js";
-import type { Message, Reply, Request } from "../../wire/message.js";
+import { ErrorCode, type Message, type Reply, type Request } from "../../wire/message.js";
 import type { Transport, TransportEvents } from "../../wire/transport.js";
 import { settlesWithin } from "../../wire/wait.js";
 import { ModernErrorCode } from "../modern/revision.js";
@@ -98,7 +98,9 @@ export class RemoteTransport implements Transport {
 
   #fail(request: Request, failure: RemoteFailure): Reply {
     if (request.method === "initialize") {
-      if (!mayBeModern(failure)) this.#lose(failure);
+      if (mayBeModern(failure))
+        return { error: ownError(failure) ?? { code: ErrorCode.internal, message: `it ${failure.message}` } };
+      this.#lose(failure);
     } else if (refusesVersion(failure) && request.method !== "server/discover") {
       this.#lose(new RemoteFailure("no longer speaks the protocol revision that was agreed"));
     } else if (ownError(failure) === undefined && failure.message !== this.#trouble) {
@@ -156,9 +158,9 @@ export class RemoteTransport implements Transport {
   }
 }
 
-/** A server of the newer revision refuses `initialize` with a JSON-RPC error, and must get to hear `server/discover`. */
+/** A server of the newer revision refuses `initialize`, as may a gateway before it. It must get to hear `server/discover`. */
 function mayBeModern(failure: RemoteFailure): boolean {
-  return ownError(failure) !== undefined;
+  return ownError(failure) !== undefined || (failure instanceof Refusal && failure.status === 400);
 }
 
 function mayBeSse(error: unknown): boolean {

@@ -1,16 +1,24 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import spawn from "cross-spawn";
-
-// Windows has `start`, but that needs a shell, which would read the URL's `&` as the end of a command.
-const OPENERS: Partial<Record<NodeJS.Platform, string[]>> = {
-  darwin: ["open"],
-  win32: ["rundll32", "url.dll,FileProtocolHandler"],
-};
 
 /** Failure is silent: on a machine without a browser, the user opens the printed URL. */
 export function openBrowser(url: URL): void {
-  const { BROWSER } = process.env;
-  const [program = "xdg-open", ...args] = BROWSER ? [BROWSER] : (OPENERS[process.platform] ?? []);
+  const [program = "", ...args] = chosenBrowser() ?? systemOpener();
   spawn(program, [...args, url.href], { stdio: "ignore", detached: true })
     .on("error", () => {})
     .unref();
+}
+
+/** `BROWSER` is a path, which may hold spaces, or a command with arguments. Its `%s` stands for the URL. */
+function chosenBrowser(): string[] | undefined {
+  const browser = process.env.BROWSER?.trim();
+  if (!browser) return undefined;
+  return existsSync(browser) ? [browser] : browser.split(/\s+/).filter((word) => word !== "%s");
+}
+
+function systemOpener(): string[] {
+  if (process.platform !== "win32") return [process.platform === "darwin" ? "open" : "xdg-open"];
+  // `start` needs a shell, which would read the URL's `&` as the end of a command.
+  return [join(process.env.SystemRoot ?? "C:\\Windows", "System32", "rundll32.exe"), "url.dll,FileProtocolHandler"];
 }

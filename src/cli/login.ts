@@ -1,0 +1,39 @@
+import { DEFAULT_CONFIG_FILE, loadConfig } from "../config/load.js";
+import type { RemoteServerConfig } from "../config/servers.js";
+import { didYouMean } from "../config/suggest.js";
+import { printable } from "../report/terminal.js";
+import { openBrowser } from "../servers/remote/oauth/browser.js";
+import { describeOAuthError } from "../servers/remote/oauth/grant.js";
+import { signIn } from "../servers/remote/oauth/sign-in.js";
+
+export interface LoginOptions {
+  readonly config?: string;
+  readonly scope?: string;
+}
+
+export async function login(name: string, { config = DEFAULT_CONFIG_FILE, scope }: LoginOptions): Promise<void> {
+  const server = findRemoteServer(name, config);
+  try {
+    await signIn(server, { extraScope: scope, visit });
+  } catch (error) {
+    throw new Error(printable(`Cannot sign in to "${name}": ${describeOAuthError(error)}`));
+  }
+  console.log(printable(`Signed in to "${name}".`));
+}
+
+function findRemoteServer(name: string, configFile: string): RemoteServerConfig {
+  const { servers } = loadConfig(configFile);
+  const server = servers.find((candidate) => candidate.name === name);
+  if (server === undefined) {
+    const names = servers.map((candidate) => candidate.name);
+    throw new Error(`${configFile} has no server named "${name}".${didYouMean(name, names)}`);
+  }
+  if (!("url" in server))
+    throw new Error(`Server "${name}" runs on this machine. Only a server with a url has a login.`);
+  return server;
+}
+
+function visit(url: URL): void {
+  console.log(`Opening this page in your browser. If nothing happens, open it yourself:\n\n${url.href}\n`);
+  openBrowser(url);
+}

@@ -1,0 +1,104 @@
+import { randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { createServer as createTlsServer } from "node:https";
+import { Readable } from "node:stream";
+import { text } from "node:stream/consumers";
+import { SSEServerTransport } from "@modelcontextprotocol/sdk/server/sse.js";
+import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
+import { createMcpHandler } from "@modelcontextprotocol/server";
+import { onTestFinished } from "vitest";
+import { currentServer, legacyServer } from "./sdk-servers.mjs";
+
+/** Serves `handle(request, response, seen)` on 127.0.0.1 until the test ends, and keeps what it was sent. */
+export async function serve(handle, { port = 0, tls = undefined } = {}) {
+  const requests = [];
+  const listener = async (request, response) => {
+    const body = await text(request).catch(() => "");
+    const json = /^[{]/.test(body) ? JSON.parse(body) : undefined;
+    const seen = { method: request.method, url: request.url, headers: request.headers, body, json };
+    requests.push(seen);
+    await handle(request, response, seen);
+  };
+  const server = tls ? createTlsServer(tls, listener) : createServer(listener);
+  await once(server.listen(port, "127.0.0.1"), "listening");
+  const stop = () => new Promise((resolve) => server.close(resolve).closeAllConnections());
+  onTestFinished(async () => void (await stop()));
+  const origin = `${tls ? "https" : "http"}://127.0.0.1:${server.address().port}`;
+  const posted = (method) => requests.filter(({ json }) => json?.method === method);
+  return { origin, url: `${origin}/mcp`, port: server.address().port, requests, posted, stop };
+}
+
+export function sendJson(response, status, body, headers = {}) {
+  response.writeHead(status, { "content-type": "application/json", ...headers });
+  response.end(typeof body === "string" ? body : JSON.stringify(body));
+}
+
+/** The v1 SDK over Streamable HTTP, with sessions. */
+export function legacyHandler(record?, options = {}) {
+  const sessions = new Map();
+  const servers = [];
+  const handle = async (request, response, { json }) => {
+    const id = request.headers["mcp-session-id"];
+    if (id !== undefined) {
+      if (sessions.has(id)) return sessions.get(id).handleRequest(request, response, json);
+      return sendJson(response, 404, {
+        jsonrpc: "2.0",
+        id: null,
+        error: { code: -32001, message: "Session not found" },
+      });
+    }
+    const transport = new StreamableHTTPServerTransport({
+      sessionIdGenerator: randomUUID,
+      onsessioninitialized: (newId) => void sessions.set(newId, transport),
+      ...options,
+    });
+    servers.push(legacyServer(record));
+    await servers.at(-1).connect(transport);
+    await transport.handleRequest(request, response, json);
+  };
+  return Object.assign(handle, { sessions, servers });
+}
+
+/** The v1 SDK over the older HTTP+SSE transport. */
+export function sseHandler(record?) {
+  let transport: SSEServerTransport;
+  return async (request, response, { json }) => {
+    if (request.method === "GET") {
+      transport = new SSEServerTransport("/messages", response);
+      await legacyServer(record).connect(transport);
+    } else if (request.url.startsWith("/messages")) await transport.handlePostMessage(request, response, json);
+    else response.writeHead(405).end();
+  };
+}
+
+/** The v2 SDK, for both eras or for 2026-07-28 alone. */
+export function currentHandler(era: "dual" | "modern", record?) {
+  const handler = createMcpHandler(() => currentServer(record), { legacy: era === "dual" ? "stateless" : "reject" });
+  const handle = async ({ url, method, headers }, response, { body }) => {
+    const disconnect = new AbortController();
+    response.on("close", () => response.writableEnded || disconnect.abort());
+    const init = { method, headers, body: body || undefined, signal: disconnect.signal };
+    const answer = await handler.fetch(new Request(`http://${headers.host}${url}`, init));
+    response.writeHead(answer.status, Object.fromEntries(answer.headers));
+    if (answer.body) Readable.fromWeb(answer.body).pipe(response);
+    else response.end();
+  };
+  return Object.assign(handle, { notify: handler.notify });
+}
+
+/** A bare server that completes the handshake, and leaves each `tools/call` to `onCall(response, message, seen)`. */
+export function scriptedHandler(onCall, handshakeHeaders = {}) {
+  return (_request, response, seen) => {
+    const { json } = seen;
+    if (json === undefined) return response.writeHead(405).end();
+    if (json.method === "tools/call") return onCall(response, json, seen);
+    if (json.method !== "initialize") return response.writeHead(202).end();
+    const result = {
+      protocolVersion: "2025-11-25",
+      capabilities: { tools: {} },
+      serverInfo: { name: "x", version: "1" },
+    };
+    sendJson(response, 200, { jsonrpc: "2.0", id: json.id, result }, handshakeHeaders);
+  };
+}
