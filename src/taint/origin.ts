@@ -31,7 +31,7 @@ export function originOf(visit: Visit, file?: PathUse): Origin {
 export function destinationOf(visit: Visit): Destination {
   const { hosts } = visit.call;
   const hostIsUnknown = leavesServer(visit.call) && (hosts.length === 0 || hosts.some(({ known }) => !known));
-  return { ...originOf(visit), strays: hostIsUnknown || hasOtherTarget(visit.call) };
+  return { ...originOf(visit), strays: hostIsUnknown || hasOtherTarget(visit) };
 }
 
 /** The first origin stays first. Of the others the newest are kept, each place once. */

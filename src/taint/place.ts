@@ -1,5 +1,5 @@
 import type { Argument, ClassifiedCall, PathUse } from "../classify/types.js";
-import { toolNameHas, type Visit } from "./visit.js";
+import { toolWords, type Visit } from "./visit.js";
 import { snakeCase } from "./words.js";
 
 /** Arguments that say where things live, but name no one thing. */
@@ -15,11 +15,15 @@ const IDENTIFIERS = [
 
 /** Arguments that send the content somewhere besides the thing that is named. */
 const OTHER_TARGET =
-  /^(?:to|cc|bcc|dest|destination|recipients?|webhook|notify)(?:_|$)|^(?:parent|target|new)_(?:\w+_)?(?:id|key|slug|path|page)$|^(?:share|send|copy|forward)_(?:to|with)$/;
+  /^(?:to|cc|bcc|dest|destination|recipients?|webhook|notify|parent)(?:_|$)|^(?:target|new)_(?:\w+_)?(?:id|key|slug|path|page)$|^(?:share|send|copy|forward)_(?:to|with)$/;
 
 const TABLE = /^(?:\w+_)?(?:table|collection)s?(?:_names?)?$/;
 const DEFAULT_SCHEMA = /^(?:public|dbo|main)\./;
-const SEARCHES = new Set(["search", "list", "ls", "find", "grep", "glob", "tree"]);
+
+/** Tools that look through many things, or that make a new thing beside the one that they name. */
+const PLACELESS_TOOL =
+  /\b(?:search|list|ls|find|grep|glob|tree|send|share|reply|forward|(?:add|create|post) (?:\w+ )?comment)\b/;
+const EDITING_TOOL = /\b(?:replace|edit|update|write)\b/;
 
 /**
  * The one file or page that a call is about, or its tables; none where that cannot be told.
@@ -29,7 +33,8 @@ const SEARCHES = new Set(["search", "list", "ls", "find", "grep", "glob", "tree"
 export function placesOf(visit: Visit, file?: PathUse): string[] {
   const { call } = visit;
   const tables = tablesOf(call).map((table) => `table ${table.replace(DEFAULT_SCHEMA, "")}`);
-  if (tables.length === 0 && toolNameHas(visit, SEARCHES)) return [];
+  const words = toolWords(visit);
+  if (tables.length === 0 && PLACELESS_TOOL.test(words) && !EDITING_TOOL.test(words)) return [];
   const members = membersOf(visit);
   const scope = members.filter(({ key }) => SCOPE.test(key));
   const isShell = call.commands.some((use) => !use.guessed);
@@ -46,8 +51,12 @@ export function placesOf(visit: Visit, file?: PathUse): string[] {
 }
 
 /** Whether a call names a recipient or a destination, beyond its place. */
-export function hasOtherTarget(call: ClassifiedCall): boolean {
-  return call.arguments.some(({ key, value }) => value !== "" && OTHER_TARGET.test(snakeCase(key)));
+export function hasOtherTarget(visit: Visit): boolean {
+  // A second path is told by the places, so a lone `destination` can be the place itself.
+  const strings = visit.call.arguments.filter(({ kind, value }) => kind !== "path" && value !== "");
+  const numbers = membersOf(visit).filter(({ written }) => /^\d+$/.test(written));
+  const keys = new Set([...strings.flatMap(({ name }) => name.split(/[.[\]]/)), ...numbers.map(({ key }) => key)]);
+  return [...keys].some((key) => OTHER_TARGET.test(snakeCase(key)));
 }
 
 export function tablesOf(call: ClassifiedCall): string[] {

@@ -74,7 +74,8 @@ export class Placeholders {
     const lookalikes = findLookalikes(text);
     if (lookalikes.length === 0) return [];
     const destination = destinationOf(visit);
-    const mayRestore = !willRun(visit, text);
+    // Whatever a command is given, even as its input, it may send anywhere.
+    const mayRestore = visit.call.commands.every(({ guessed }) => guessed);
     let rulesHere: Set<string> | undefined;
 
     return lookalikes.flatMap((found): Mention[] => {
@@ -130,13 +131,4 @@ export class Placeholders {
     const here = [...this.#issuedByTag.values()].filter(({ origins }) => findPlaceOfOrigin(origins ?? [], destination));
     return new Set(here.map(({ rule }) => rule.toLowerCase()));
   }
-}
-
-/** A secret's own characters could change what a command or a statement does. */
-function willRun({ call }: Visit, text: string): boolean {
-  const names = new Set([...call.commands, ...call.sql].map(({ argument }) => argument));
-  return (
-    call.commands.some(({ guessed }) => !guessed) ||
-    call.arguments.some(({ name, value }) => names.has(name) && value === text)
-  );
 }

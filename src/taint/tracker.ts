@@ -1,8 +1,8 @@
 import type { Finding, Span } from "../detectors/finding.js";
 import type { PatternBase } from "../detectors/match/path.js";
 import { compileWildcards } from "../detectors/match/wildcard.js";
-import { sightingsIn } from "./learn/sightings.js";
-import { compileSources, type SensitiveSources, type SourceFinder } from "./learn/sources.js";
+import { type LearningRules, sightingsIn } from "./learn/sightings.js";
+import { compileSources, type SensitiveSources } from "./learn/sources.js";
 import { type Destination, destinationOf, findPlaceOfOrigin, staysOnServer } from "./origin.js";
 import { type Entry, type Match, type StoreLimits, TaintStore } from "./store.js";
 import type { ScannedText, Visit } from "./visit.js";
@@ -16,10 +16,8 @@ export interface TaintedSpan extends Span {
   readonly source: { readonly label: string; readonly callId: string };
 }
 
-interface Rules {
-  readonly findSource: SourceFinder;
+interface Rules extends LearningRules {
   readonly isSinkTool: (fullName: string) => boolean;
-  readonly maxValueBytes: number;
 }
 
 const EVIDENCE_EVICTED: Finding = {
@@ -50,7 +48,7 @@ export class TaintTracker {
 
   /** Takes in the texts of one result. */
   learn(visit: Visit, texts: readonly ScannedText[]): void {
-    const sightings = sightingsIn(visit, texts, this.#rules.findSource, this.#rules.maxValueBytes);
+    const sightings = sightingsIn(visit, texts, this.#rules);
     if (sightings.length > 0) this.#store.remember(sightings);
   }
 
@@ -71,6 +69,11 @@ export class TaintTracker {
   /** Every tainted value in a text, plain or encoded: in order, and without overlaps. */
   find(text: string): TaintedSpan[] {
     return merge(this.#store.find(text));
+  }
+
+  /** Like `find`, but a credential's span is its own even where it stands inside some longer tainted text. */
+  findCredentials(text: string): TaintedSpan[] {
+    return merge(this.#store.find(text).filter(({ entry }) => entry.isCredential));
   }
 }
 

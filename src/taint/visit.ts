@@ -24,10 +24,7 @@ export interface ScannedText {
   readonly scan: TextScan;
 }
 
-/** Whether the tool's own name, without its server's, has one of these words. */
-export function toolNameHas({ server, tool }: Visit, words: ReadonlySet<string>): boolean {
-  const ownName = tool.startsWith(`${server}__`) ? tool.slice(server.length + 2) : tool;
-  return snakeCase(ownName)
-    .split("_")
-    .some((word) => words.has(word));
+/** The words of the tool's own name, without its server's, as in `read text file`. */
+export function toolWords({ server, tool }: Visit): string {
+  return snakeCase(tool.startsWith(`${server}__`) ? tool.slice(server.length + 2) : tool).replaceAll("_", " ");
 }

@@ -1,65 +1,84 @@
 import { MIN_LENGTH } from "../lookup/forms.js";
 import { originOf } from "../origin.js";
-import { readsAsJson } from "../quoting.js";
 import { detach } from "../recent.js";
 import { type Section, sectionAt, sectionsOf } from "../sections.js";
 import type { Sighting, Source } from "../store.js";
 import type { ScannedText, Visit } from "../visit.js";
-import { distinctiveValues } from "./distinctive.js";
 import type { SourceFinder } from "./sources.js";
+import { valuesIn } from "./values.js";
 import { wholeValue } from "./whole.js";
+
+export interface LearningRules {
+  readonly findSource: SourceFinder;
+  readonly maxValueBytes: number;
+}
+
+type SourceOf = (section: Section) => Source;
 
 const MAX_LABEL_LENGTH = 200;
 
 /** What is worth remembering from one result. Credentials come last, so that they outlive the rest of it. */
-export function sightingsIn(
-  visit: Visit,
-  texts: readonly ScannedText[],
-  findSource: SourceFinder,
-  maxValueBytes: number,
-): Sighting[] {
-  const isSensitive = findSource(visit) !== undefined;
+export function sightingsIn(visit: Visit, texts: readonly ScannedText[], rules: LearningRules): Sighting[] {
+  const sourceOf = describeSources(visit, rules);
+  const labelled = texts.flatMap((text) => labelledIn(visit, text, sourceOf));
+  if (rules.findSource(visit) === undefined) return labelled;
+  const sensitive = distinctTexts(texts).flatMap((text) => sensitiveIn(visit, text, sourceOf, rules));
+  return [
+    ...sensitive.filter(({ isCredential }) => !isCredential),
+    ...sensitive.filter(({ isCredential }) => isCredential),
+    ...labelled,
+  ];
+}
+
+/** What the scanner found counts in any result. */
+function labelledIn(visit: Visit, { text, scan }: ScannedText, sourceOf: SourceOf): Sighting[] {
+  if (scan.secrets.length + scan.credentials.length === 0) return [];
+  const sections = sectionsOf(visit, text);
+  return [...scan.secrets, ...scan.credentials.map(({ start, end }) => ({ start, value: text.slice(start, end) }))]
+    .filter(({ value }) => value.length >= MIN_LENGTH)
+    .map(({ start, value }) => ({ value, isCredential: true, source: sourceOf(sectionAt(sections, start)) }));
+}
+
+function sensitiveIn(visit: Visit, { text, key }: ScannedText, sourceOf: SourceOf, rules: LearningRules): Sighting[] {
+  return sectionsOf(visit, text).flatMap((section) => {
+    if (section.file && rules.findSource(visit, section.file) === undefined) return [];
+    const source = sourceOf(section);
+    const part = text.slice(section.start, section.end);
+    const { credentials, others } = valuesIn(part, key);
+    // The cells of structured content are not results: a status or a first name would block ordinary posts.
+    const whole = key === "text" ? wholeValue(visit, part, rules.maxValueBytes) : undefined;
+    if (whole !== undefined) others.push(whole);
+    return [
+      ...others.map((value) => ({ value, isCredential: false, source })),
+      ...credentials.map((value) => ({ value, isCredential: true, source })),
+    ];
+  });
+}
+
+/** Many servers send a long text twice, as content and as structured content. */
+function distinctTexts(texts: readonly ScannedText[]): ScannedText[] {
+  let lastLong: string | undefined;
+  return texts.filter(({ text }) => {
+    if (text.length < MIN_LENGTH || text === lastLong) return false;
+    if (text.length > 1024) lastLong = text;
+    return true;
+  });
+}
+
+function describeSources(visit: Visit, { findSource }: LearningRules): SourceOf {
   const sources = new Map<Section["file"], Source>();
-  const sourceOf = ({ file }: Section): Source => {
-    if (!sources.has(file)) sources.set(file, describe(visit, file, findSource(visit, file)));
-    return sources.get(file) as Source;
+  return ({ file }) => {
+    let source = sources.get(file);
+    if (source === undefined) {
+      const name = findSource(visit, file) ?? (file ?? onlyPath(visit))?.written ?? visit.uri ?? visit.tool;
+      const label = detach(`${visit.server}:${name}`.slice(0, MAX_LABEL_LENGTH));
+      source = { ...originOf(visit, file), label, callId: visit.callId };
+      sources.set(file, source);
+    }
+    return source;
   };
-  const values: Sighting[] = [];
-  const credentials: Sighting[] = [];
-  const seen = new Set<string>();
-
-  for (const { text, key, scan } of texts) {
-    const labelled = [...scan.secrets, ...scan.credentials];
-    if (!isSensitive && labelled.length === 0) continue;
-    const sections = sectionsOf(visit, text);
-    for (const span of labelled) {
-      const value = "value" in span ? String(span.value) : text.slice(span.start, span.end);
-      const source = sourceOf(sectionAt(sections, span.start));
-      if (value.length >= MIN_LENGTH) credentials.push({ value, isCredential: true, source });
-    }
-    // Many servers send each text twice, as content and as structured content.
-    if (!isSensitive || seen.has(text)) continue;
-    seen.add(text);
-    for (const section of sections) {
-      if (section.file && findSource(visit, section.file) === undefined) continue;
-      const source = sourceOf(section);
-      const part = text.slice(section.start, section.end);
-      const whole = key === "text" || texts.length === 1 ? wholeValue(visit, part, maxValueBytes) : undefined;
-      if (whole) values.push({ value: whole, isCredential: false, source });
-      for (const value of distinctiveValues(unwrapJson(part))) values.push({ value, isCredential: false, source });
-    }
-  }
-  return values.concat(credentials);
 }
 
-function describe(visit: Visit, file: Section["file"], sensitiveName: string | undefined): Source {
-  const name = sensitiveName ?? (file ?? visit.call.paths[0])?.written ?? visit.uri ?? visit.tool;
-  const label = detach(`${visit.server}:${name}`.slice(0, MAX_LABEL_LENGTH));
-  return { ...originOf(visit, file), label, callId: visit.callId };
-}
-
-/** Servers often print their result as JSON, where a file's lines run together. */
-function unwrapJson(text: string): string {
-  if (!readsAsJson(text)) return text;
-  return text.replace(/\\([nrt"/\\])/g, (_, escaped: string) => (/[nrt]/.test(escaped) ? "\n" : escaped));
+function onlyPath({ call }: Visit): Section["file"] {
+  return call.paths.length === 1 ? call.paths[0] : undefined;
 }

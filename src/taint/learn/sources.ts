@@ -3,7 +3,7 @@ import type { PathUse } from "../../classify/types.js";
 import { compilePathPatterns, type PatternBase } from "../../detectors/match/path.js";
 import { compileWildcards } from "../../detectors/match/wildcard.js";
 import { tablesOf } from "../place.js";
-import { toolNameHas, type Visit } from "../visit.js";
+import { toolWords, type Visit } from "../visit.js";
 
 export interface SensitiveSources {
   readonly files: readonly string[];
@@ -22,7 +22,7 @@ const SOURCE_CODE =
 const DEPENDENCY = /\/(?:node_modules|site-packages)\//;
 
 /** Tools whose results hold names and sizes, never what is in a file. */
-const LISTINGS = new Set(["list", "ls", "glob", "tree", "info", "stat", "directory"]);
+const LISTING_TOOL = /^(?!.*\bread\b).*\b(?:list|ls|glob|tree|info|stat|directory)\b/;
 
 export function compileSources(sources: SensitiveSources, base: PatternBase): SourceFinder {
   const isFile = compileFiles(sources.files, base);
@@ -30,7 +30,7 @@ export function compileSources(sources: SensitiveSources, base: PatternBase): So
   const isUri = compileUris(sources.uris);
   const isTool = compileWildcards(sources.tools);
   const isRead = (visit: Visit, path: PathUse): boolean =>
-    path.inShell ? path.access !== "inspect" && path.access !== "write" : !toolNameHas(visit, LISTINGS);
+    path.inShell ? path.access !== "inspect" && path.access !== "write" : !LISTING_TOOL.test(toolWords(visit));
 
   return (visit, file) =>
     (file ? [file] : visit.call.paths).find((path) => path.candidates.some(isFile) && isRead(visit, path))?.written ??

@@ -1,0 +1,44 @@
+/** A value, and the name that it stands under. */
+export interface Field {
+  readonly name: string;
+  readonly value: string;
+}
+
+/** `NAME=value`, `name: value` and `"name": "value"`, as dotenv, INI, YAML and JSON write them. */
+const ASSIGNMENT =
+  /(?<![^\s"'{,:;])([\w.-]{2,64})["']?[ \t]{0,8}(?:=[ \t]{0,8}|:[ \t]{1,8}|:(?=["']))(?:"([^"\n]{0,1024})"|'([^'\n]{0,1024})'|([^\s"']\S*))/g;
+
+const DELIMITERS = ["|", "\t", ",", ";"];
+const COLUMN_NAME = /^[\w .-]{0,64}$/;
+
+/** How far down a table's header may stand, below a title or a border. */
+const HEADER_LINES = 5;
+
+export function* assignmentsIn(text: string): Generator<Field> {
+  for (const [, name = "", doubleQuoted, singleQuoted, bare] of text.matchAll(ASSIGNMENT)) {
+    yield { name, value: doubleQuoted ?? singleQuoted ?? (bare ?? "").replace(/[,;]$/, "") };
+  }
+}
+
+/** The cells of the wanted columns in CSV, in a Markdown table or in a database client's grid. */
+export function* cellsIn(text: string, isWanted: (column: string) => boolean): Generator<Field> {
+  for (const [row, line] of text.split("\n", HEADER_LINES).entries()) {
+    const delimiter = DELIMITERS.find((candidate) => line.includes(candidate));
+    if (delimiter === undefined || line.length > 4096) continue;
+    const names = splitRow(line, delimiter);
+    const columns = names.flatMap((name, index) => (isWanted(name) ? [{ name, index }] : []));
+    if (columns.length === 0 || !names.every((name) => COLUMN_NAME.test(name))) continue;
+    for (const record of text.split("\n").slice(row + 1)) {
+      const cells = splitRow(record, delimiter);
+      if (cells.length !== names.length) continue;
+      for (const { name, index } of columns) yield { name, value: cells[index] as string };
+    }
+    return;
+  }
+}
+
+/** A delimiter between double quotes belongs to its cell. */
+function splitRow(line: string, delimiter: string): string[] {
+  const masked = line.replace(/"[^"]*"/g, (quoted) => quoted.slice(1, -1).replaceAll(delimiter, "\0"));
+  return masked.split(delimiter).map((cell) => cell.replaceAll("\0", delimiter).trim());
+}

@@ -1,0 +1,36 @@
+import { readLabel } from "../../detectors/text/secrets/labels.js";
+import { isLiteral } from "../../detectors/text/secrets/literal.js";
+import { isStock } from "../../detectors/text/secrets/stock.js";
+import { MIN_LENGTH } from "../lookup/forms.js";
+import { readsAsJson } from "../quoting.js";
+import { distinctiveValues, isMixed } from "./distinctive.js";
+import { assignmentsIn, cellsIn, type Field } from "./fields.js";
+import { isOrdinary } from "./ordinary.js";
+
+/** What a sensitive text holds that is worth remembering. `key` is the object key that the text stands under. */
+export function valuesIn(written: string, key: string): { credentials: string[]; others: string[] } {
+  const text = unwrapJson(written);
+  const assignments = [...assignmentsIn(text)];
+  const cells = cellsIn(text, (column) => readLabel(column) !== undefined);
+  const credentials = [{ name: key, value: text }, ...assignments, ...cells].filter(isCredential);
+  // A value that holds a separator, like `ab:cd(12)ef;gh`, falls apart into words too short to count.
+  const unbroken = assignments.filter(({ value }) => /^\S*$/.test(value) && value.split(",").some(isMixed));
+  return {
+    credentials: credentials.map(({ value }) => value),
+    others: [...distinctiveValues(text), ...unbroken.map(({ value }) => value)],
+  };
+}
+
+/** Elsewhere a labelled value must look chosen. In a sensitive source a plain word under `password` is one too. */
+function isCredential({ name, value }: Field): boolean {
+  if (value.length < MIN_LENGTH || readLabel(name) === undefined) return false;
+  const isText = /[\p{L}\d]/u.test(value) && !value.includes("\n");
+  const isPin = /^\d+$/.test(value) && readLabel(name) === "password";
+  return isText && (isPin || !isOrdinary(value)) && !isStock(value) && isLiteral(value);
+}
+
+/** Servers often print their result as JSON, where a file's lines run together. */
+function unwrapJson(text: string): string {
+  if (!readsAsJson(text)) return text;
+  return text.replace(/\\([nrt"/\\])/g, (_, escaped: string) => (/[nrt]/.test(escaped) ? "\n" : escaped));
+}

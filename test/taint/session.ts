@@ -1,0 +1,63 @@
+import { createClassifier } from "../../src/classify/call.js";
+import { createScanner } from "../../src/detectors/text/scanner.js";
+import { TaintTracker } from "../../src/taint/tracker.js";
+
+const scanner = createScanner({ secrets: [], injection: [] });
+let calls = 0;
+
+export function visit(tool: string, args: Record<string, unknown> = {}) {
+  const [server, name = tool] = tool.split("__");
+  const call = createClassifier({ name })(args, { home: "/home/user", bases: ["/srv/app"] });
+  return { server, tool, callId: `call-${++calls}`, call, args };
+}
+
+export function resource(server: string, uri: string) {
+  return { ...visit(`${server}__read`, { uri }), tool: "resources/read", uri };
+}
+
+export function scanned(text: string, key = "text") {
+  return { text, key, name: key, scan: scanner.scan(text, key) };
+}
+
+export function settings({ sinks = [], maxEntries = 10_000, maxValueBytes = 512, ...sources } = {}) {
+  return {
+    sensitive_sources: {
+      files: [".env", ".env.*", "*secret*", "*credentials*", "id_rsa*"],
+      db_tables: [],
+      uris: ["*.env", "*secret*", "*credential*", "*id_rsa*", "vault:*"],
+      tools: [],
+      ...sources,
+    },
+    external_sinks: { tools: ["http__*", "email__*", "slack__*", "*send*", "*post*", ...sinks] },
+    maxEntries,
+    maxValueBytes,
+    home: "/home/user",
+    configFolder: "/srv/app",
+  };
+}
+
+/** A tracker with the default settings, and short ways to feed it results and calls. */
+export function session(overrides = {}) {
+  const tracker = new TaintTracker(settings(overrides));
+  const read = (tool: string, args, text: string) => {
+    const one = visit(tool, args);
+    tracker.learn(one, [scanned(text)]);
+    return one;
+  };
+  const check = (tool: string, args) => {
+    const one = visit(tool, args);
+    return tracker.detectLeaks(
+      one,
+      one.call.arguments.map(({ value, key }) => scanned(value, key)),
+    );
+  };
+  const leaks = (tool: string, args) => check(tool, args).some(({ detection }) => detection === "taint_leak");
+  return {
+    tracker,
+    read,
+    check,
+    leaks,
+    readFile: (path: string, text: string) => read("fs__read_file", { path }, text),
+    isTainted: (text: string) => leaks("slack__post_message", { text: `see ${text} please` }),
+  };
+}
