@@ -1,11 +1,21 @@
-import { randomUUID } from "node:crypto";
-import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { createHash, randomUUID } from "node:crypto";
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 
 /** A path inside the folder that holds everything the guard keeps. */
 export function statePath(...names: string[]): string {
   return join(homedir(), ".agent-guard", ...names);
+}
+
+/** The file in `folder` that belongs to `owner`, which may hold any characters. */
+export function stateFileFor(folder: string, owner: unknown): string {
+  return statePath(folder, `${createHash("sha256").update(JSON.stringify(owner)).digest("hex").slice(0, 32)}.json`);
+}
+
+export function stateFilesIn(folder: string, extension = ".json"): string[] {
+  const names = existsSync(statePath(folder)) ? readdirSync(statePath(folder)) : [];
+  return names.filter((name) => name.endsWith(extension)).map((name) => statePath(folder, name));
 }
 
 /** Gives undefined if the file does not exist. */
