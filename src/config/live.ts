@@ -1,4 +1,5 @@
 import { statSync } from "node:fs";
+import { resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { loadConfig } from "./load.js";
 import type { Config } from "./schema.js";
@@ -13,10 +14,13 @@ export type ConfigChange =
 export class LiveConfig {
   #current: Config;
   #stamp: string;
+  readonly #logPath: string | undefined;
 
-  constructor(file: string) {
+  /** `logPath` overrides `audit.path`. */
+  constructor(file: string, logPath?: string) {
+    this.#logPath = logPath && resolve(logPath);
     this.#stamp = stampOf(file);
-    this.#current = loadConfig(file);
+    this.#current = this.#load(file);
   }
 
   get current(): Config {
@@ -31,10 +35,15 @@ export class LiveConfig {
     // An editor that is saving removes or empties the file for a moment.
     if (stamp === "") return undefined;
     try {
-      return this.#apply(loadConfig(this.#current.file));
+      return this.#apply(this.#load(this.#current.file));
     } catch (error) {
       return { kind: "rejected", reason: (error as Error).message };
     }
+  }
+
+  #load(file: string): Config {
+    const config = loadConfig(file);
+    return { ...config, audit: { ...config.audit, path: this.#logPath ?? config.audit.path } };
   }
 
   #apply(edited: Config): ConfigChange | undefined {

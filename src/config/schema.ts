@@ -7,6 +7,8 @@ import { localServerSchema, remoteServerSchema } from "./servers.js";
 
 const MIB = 1024 * 1024;
 
+export const DEFAULT_SINKS = ["http__*", "email__*", "slack__*", "*send*", "*post*"];
+
 const action = oneOf(ACTIONS);
 
 const regex = text.check((context) => {
@@ -56,7 +58,7 @@ const taint = section({
     "Distinctive values read from these are remembered. A list replaces its default.",
   ),
   external_sinks: described(
-    section({ tools: list(text, ["http__*", "email__*", "slack__*", "*send*", "*post*"]) }),
+    section({ tools: list(text, DEFAULT_SINKS) }),
     "Tools that a remembered value must not reach. A list replaces its default.",
   ),
 });

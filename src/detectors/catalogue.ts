@@ -1,5 +1,77 @@
-import { SECRET_FORMATS } from "./text/formats/index.js";
+import { COMMAND_RULES } from "./commands/rules.js";
+import { SQL_RULES } from "./commands/sql-rules.js";
+import { PHISHING_RULES } from "./elicitation.js";
+import type { Detection } from "./finding.js";
+import { PATH_RULES } from "./policy/path-rules.js";
+import { SELF_COMMAND_RULES } from "./policy/self.js";
+import type { Rule } from "./rule.js";
+import { INJECTION_RULES } from "./text/injection/rules.js";
+import { SECRET_RULES } from "./text/secrets/rules.js";
+import { PATH_TRAVERSAL_RULES } from "./tripwires/path-traversal.js";
+import { SQL_INJECTION_RULES } from "./tripwires/sql-injection.js";
+
+export interface RuleSet {
+  readonly title: string;
+  /** Every detection that these rules can raise. The examples raise the first. */
+  readonly detections: readonly [Detection, ...Detection[]];
+  /** What the examples are: the name of an argument, or a server's `result` or `elicitation`. */
+  readonly examplesAre: "command" | "sql" | "path" | "input" | "content" | "result" | "elicitation";
+  readonly rules: readonly Rule[];
+}
+
+/** Every built-in rule. The config's checks, the test of examples and docs/rules.md all read this table. */
+export const RULE_SETS: readonly RuleSet[] = [
+  { title: "Shell commands", detections: ["dangerous_command"], examplesAre: "command", rules: COMMAND_RULES },
+  { title: "SQL", detections: ["dangerous_command"], examplesAre: "sql", rules: SQL_RULES },
+  { title: "Denied paths", detections: ["path_denied"], examplesAre: "path", rules: PATH_RULES },
+  {
+    title: "Commands that control the guard",
+    detections: ["command_denied"],
+    examplesAre: "command",
+    rules: SELF_COMMAND_RULES,
+  },
+  { title: "Path traversal", detections: ["path_traversal"], examplesAre: "path", rules: PATH_TRAVERSAL_RULES },
+  { title: "SQL injection", detections: ["sql_injection"], examplesAre: "input", rules: SQL_INJECTION_RULES },
+  {
+    title: "Injection markers",
+    detections: ["prompt_injection_marker", "tool_poisoning"],
+    examplesAre: "result",
+    rules: INJECTION_RULES,
+  },
+  {
+    title: "Requests for credentials",
+    detections: ["elicitation_phishing"],
+    examplesAre: "elicitation",
+    rules: PHISHING_RULES,
+  },
+  {
+    title: "Secrets",
+    detections: ["secret_in_args", "secret_in_output", "sampling_leak"],
+    examplesAre: "content",
+    rules: SECRET_RULES,
+  },
+];
+
+/** Rules that have no examples of their own, because they follow from the config or from the session so far. */
+export const SETTING_RULES: readonly (readonly [id: string, detection: Detection, firesOn: string])[] = [
+  ["external_sinks", "taint_leak", "A remembered value in a call to a sink."],
+  ["evidence_evicted", "taint_unknown", "A clean call to a sink, after remembered values had to be dropped."],
+  ["tainted_value", "sampling_leak", "A remembered value in a sampling request, or in the model's reply."],
+  ["restored_secret", "secret_in_output", "A secret that was restored in a call and comes back in its result."],
+  ["unknown_placeholder", "stale_placeholder", "A placeholder that this process did not issue."],
+  ["guard_files", "path_denied", "The guard's own config, state folder or log."],
+  ["path_deny_list", "path_denied", "A path in `policy.paths.deny`."],
+  ["path_allow_list", "path_denied", "A path argument outside `policy.paths.allow`."],
+  ["command_deny_list", "command_denied", "A command in `policy.commands.deny`."],
+  ["host_deny_list", "host_denied", "A host in `policy.hosts.deny`."],
+  ["host_allow_list", "host_denied", "A host outside `policy.hosts.allow`."],
+  ["host_unknown", "host_denied", "A host that cannot be known, as in `curl $URL`, when there is an allow list."],
+  ["unclassified_argument", "unclassified_argument", "A string of unknown kind, under `unclassified_arguments: deny`."],
+  ["definition_changed", "tool_changed", "A tool whose definition differs from its pin."],
+  ["size_limit", "scan_incomplete", "A message from a server past `limits.max_scan_bytes`."],
+  ["unparsed_command", "scan_incomplete", "A command that does not parse as bash."],
+];
 
 export function builtInRuleIds(): string[] {
-  return SECRET_FORMATS.map((rule) => rule.id);
+  return [...RULE_SETS.flatMap(({ rules }) => rules.map(({ id }) => id)), ...SETTING_RULES.map(([id]) => id)];
 }

@@ -1,0 +1,54 @@
+import type { RecordedDetection } from "../audit/record.js";
+import type { ClassifiedCall } from "../classify/types.js";
+import { ACTIONS, type Action } from "../config/actions.js";
+import { type GuardFinding, type Occasion, subjectsOf } from "./occasion.js";
+import type { Ruleset } from "./ruleset.js";
+
+export interface Decision {
+  readonly finding: GuardFinding;
+  readonly action: Action;
+  /** In audit-only mode: what enforcing would have done instead. */
+  readonly enforced?: Action;
+  readonly answer?: RecordedDetection["answer"];
+}
+
+const AUDIT_ONLY = { block: "warn", ask: "warn", warn: "warn", redact: "allow", allow: "allow" } as const;
+
+/** The one place where a finding gets its action: from an exception or the config, then as the mode permits. */
+export function decide(finding: GuardFinding, occasion: Occasion, call: ClassifiedCall, rules: Ruleset): Decision {
+  const { detection, placeholder } = finding;
+  const usual = detection === "unclassified_argument" ? "block" : rules.config.actions[detection];
+  const excepted = findException(finding, occasion, call, rules, usual);
+  const wanted = excepted ?? usual;
+  const isEnforcing = rules.config.mode === "enforce";
+
+  // A placeholder that passes as it is may overwrite a key on disk, so no mode lets one through.
+  if (placeholder === "unrestorable") return { finding, action: "block" };
+  if (placeholder === "restorable") {
+    if (excepted === "allow" || excepted === "warn") return { finding, action: excepted };
+    return { finding, action: wanted === "ask" && isEnforcing ? "ask" : "block" };
+  }
+
+  const isImpossible = (wanted === "redact" && !finding.span) || (wanted === "ask" && !occasion.cancellation);
+  const action = isImpossible ? "block" : wanted;
+  if (isEnforcing || detection === "stale_placeholder" || AUDIT_ONLY[action] === action) return { finding, action };
+  return { finding, action: AUDIT_ONLY[action], enforced: action };
+}
+
+function findException(
+  finding: GuardFinding,
+  occasion: Occasion,
+  call: ClassifiedCall,
+  rules: Ruleset,
+  usual: Action,
+): Action | undefined {
+  return rules.exceptions.find(({ detection, rule, coversTool, coversSubject, action }) => {
+    if ((detection && detection !== finding.detection) || (rule && rule !== finding.rule)) return false;
+    if (coversTool && !coversTool(occasion.tool) && !coversTool(occasion.scope)) return false;
+    if (!coversSubject) return true;
+    const subjects = subjectsOf(finding, call);
+    // To tighten a rule, one target is enough. To lift it, the exception must cover them all.
+    const tightens = ACTIONS.indexOf(action) > ACTIONS.indexOf(usual);
+    return subjects.some(coversSubject) && (tightens || subjects.every(coversSubject));
+  })?.action;
+}

@@ -1,0 +1,52 @@
+import { homedir } from "node:os";
+import { dirname } from "node:path";
+import type { ClassifiedCall } from "../classify/types.js";
+import type { Config, Exception } from "../config/schema.js";
+import type { Finding, Subject } from "../detectors/finding.js";
+import { compileWhen } from "../detectors/match/when.js";
+import { compileWildcards } from "../detectors/match/wildcard.js";
+import { createPolicy } from "../detectors/policy/detect.js";
+import { createScanner } from "../detectors/text/scanner.js";
+import type { Scanner } from "../detectors/text/types.js";
+import { statePath } from "../state/folder.js";
+import type { TaintSettings } from "../taint/tracker.js";
+
+export interface CompiledException extends Pick<Exception, "detection" | "rule" | "action"> {
+  readonly coversTool: ((name: string) => boolean) | undefined;
+  readonly coversSubject: ((subject: Subject) => boolean) | undefined;
+}
+
+/** One version of the config, compiled. A message is judged by a single version from start to end. */
+export interface Ruleset {
+  readonly config: Config;
+  readonly scanner: Scanner;
+  readonly policy: (call: ClassifiedCall) => Finding[];
+  readonly exceptions: readonly CompiledException[];
+  readonly taint: TaintSettings;
+}
+
+export function compileRuleset(config: Config): Ruleset {
+  const base = { home: homedir(), configFolder: dirname(config.file) };
+  const log = config.audit.path;
+  return {
+    config,
+    scanner: createScanner(config.patterns),
+    policy: createPolicy({
+      ...config.policy,
+      ...base,
+      denyUnclassified: config.unclassified_arguments === "deny",
+      ownPaths: [statePath(), config.file, log, `${log}.1`],
+    }),
+    exceptions: config.exceptions.map(({ tool, when, ...rest }) => ({
+      ...rest,
+      coversTool: tool === undefined ? undefined : compileWildcards([tool]),
+      coversSubject: when === undefined ? undefined : compileWhen(when, base),
+    })),
+    taint: {
+      ...config.taint,
+      ...base,
+      maxValueBytes: config.limits.max_taint_value_bytes,
+      maxEntries: config.limits.max_taint_entries,
+    },
+  };
+}

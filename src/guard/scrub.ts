@@ -1,0 +1,68 @@
+import type { ClassifiedCall } from "../classify/types.js";
+import type { Span } from "../detectors/finding.js";
+import type { TextScan } from "../detectors/text/types.js";
+import type { TaintTracker } from "../taint/tracker.js";
+import { type Inspection, tablesOf } from "./occasion.js";
+import { splice } from "./splice.js";
+
+export const HIDDEN = "[REDACTED]";
+
+/** A value that starts inside the shown part must be recognised whole, though it ends past it. */
+const LOOK_AHEAD = 4096;
+/** With more secrets than this in a message, none of its text is worth the search. */
+const MAX_KNOWN_VALUES = 200;
+
+/** Gives the first `limit` characters of a text, without any secret, labelled password or tainted value. */
+export type Scrub = (text: string, limit: number, key?: string) => string;
+
+export function createScrub(
+  scan: (text: string, key?: string) => TextScan,
+  taint: TaintTracker,
+  known?: RegExp,
+): Scrub {
+  return (text, limit, key) => {
+    const { secrets, credentials } = scan(text, key);
+    const window = text.slice(0, limit + LOOK_AHEAD);
+    const spans: Span[] = [...secrets, ...credentials, ...taint.find(window)];
+    if (known)
+      for (const { index, 0: value } of window.matchAll(known)) spans.push({ start: index, end: index + value.length });
+    const shown =
+      spans.length === 0
+        ? text.slice(0, limit)
+        : splice(
+            text.slice(0, limit),
+            spans.filter(({ start }) => start < limit),
+            () => HIDDEN,
+          );
+    return text.length > limit ? `${shown}…` : shown;
+  };
+}
+
+/** Also hides the message's own secrets where they stand without their label, or in lower case as in a host name. */
+export function scrubFor({ reading, findings, restored, visit }: Inspection<unknown>, taint: TaintTracker): Scrub {
+  const values = new Set(restored);
+  for (const { text, scan } of reading.texts) {
+    for (const { value } of scan.secrets) values.add(value);
+    for (const { start, end } of scan.credentials) values.add(text.slice(start, end));
+  }
+  for (const { source, span } of findings) if (source && span) values.add(span.text.slice(span.start, span.end));
+  for (const value of taintedInNames(visit.call, taint)) values.add(value);
+  if (values.size > MAX_KNOWN_VALUES) return () => HIDDEN;
+  return createScrub((text, key) => reading.scanOf(text, key), taint, values.size === 0 ? undefined : anyOf(values));
+}
+
+/** Hosts and tables are logged in lower case, in which the taint store would not know a value. */
+function taintedInNames(call: ClassifiedCall, taint: TaintTracker): string[] {
+  const names = [...call.hosts.map(({ host }) => host), ...tablesOf(call)].join(" ");
+  if (names === "") return [];
+  return call.arguments
+    .flatMap(({ value, kind }) =>
+      kind === "text" ? [] : taint.find(value).map(({ start, end }) => value.slice(start, end)),
+    )
+    .filter((value) => names.includes(value.toLowerCase()));
+}
+
+function anyOf(values: ReadonlySet<string>): RegExp {
+  const longestFirst = [...values].map((value) => value.slice(0, LOOK_AHEAD)).sort((a, b) => b.length - a.length);
+  return new RegExp(longestFirst.map((value) => value.replace(/[^\w ]/g, "\\$&")).join("|"), "gi");
+}

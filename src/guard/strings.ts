@@ -1,0 +1,81 @@
+/** Where a string stands in a message. */
+export interface Place {
+  /** Such as `edits[0].oldText`. */
+  readonly name: string;
+  /** The nearest object key, such as `oldText`. */
+  readonly key: string;
+  /** True if the string is itself a key. */
+  readonly isKey: boolean;
+}
+
+type Rewrite = (text: string, place: Place) => string;
+type Members = Record<string, unknown>;
+
+/** Shorter numbers cannot be a credential or a personal number. */
+const SMALLEST_TELLING_NUMBER = 100_000;
+const NOT_BASE64 = /[^A-Za-z0-9+/=\r\n]/;
+/** Bytes too few to be a picture or a sound may be a key that is dressed as one. */
+const SHORTEST_MEDIA = 48;
+const TEXT_TYPE = /^text\/|\b(?:json|xml|yaml|toml|javascript|x-sh|x-pem-file)\b/i;
+
+/**
+ * Passes every string in a JSON value through `rewrite`, keys and long numbers too, and shares all that is unchanged.
+ * With `hasMedia`, the bytes of images, audio and binary blobs are left out, and a text blob is passed decoded.
+ */
+export function rewriteStrings<Value>(value: Value, hasMedia: boolean, rewrite: Rewrite): Value {
+  const visit = (node: unknown, name: string, key: string): unknown => {
+    if (typeof node === "string") return rewrite(node, { name, key, isKey: false });
+    if (typeof node === "number" || node instanceof Number) {
+      if (Math.abs(node.valueOf()) < SMALLEST_TELLING_NUMBER) return node;
+      const digits = String(node);
+      const rewritten = rewrite(digits, { name, key, isKey: false });
+      return rewritten === digits ? node : rewritten;
+    }
+    if (typeof node !== "object" || node === null) return node;
+    return Array.isArray(node) ? visitItems(node, name, key) : visitMembers(node as Members, name);
+  };
+
+  const visitItems = (items: unknown[], name: string, key: string): unknown[] => {
+    let copy: unknown[] | undefined;
+    for (let index = 0; index < items.length; index++) {
+      const item = visit(items[index], `${name}[${index}]`, key);
+      if (item === items[index]) continue;
+      copy ??= [...items];
+      copy[index] = item;
+    }
+    return copy ?? items;
+  };
+
+  const visitMembers = (members: Members, name: string): Members => {
+    const keys = Object.keys(members);
+    let copy: [string, unknown][] | undefined;
+    for (let index = 0; index < keys.length; index++) {
+      const key = keys[index] as string;
+      const inner = name === "" ? key : `${name}.${key}`;
+      const newKey = rewrite(key, { name: inner, key: "", isKey: true });
+      const member =
+        hasMedia && holdsBytes(members, key) ? visitBytes(members, key, inner) : visit(members[key], inner, key);
+      if (newKey === key && member === members[key]) continue;
+      copy ??= Object.entries(members);
+      copy[index] = [newKey, member];
+    }
+    return copy ? Object.fromEntries(copy) : members;
+  };
+
+  const visitBytes = (members: Members, key: string, name: string): unknown => {
+    if (key !== "blob" || !TEXT_TYPE.test(String(members.mimeType))) return members[key];
+    const text = Buffer.from(members[key] as string, "base64").toString();
+    const rewritten = rewrite(text, { name, key: "text", isKey: false });
+    return rewritten === text ? members[key] : Buffer.from(rewritten).toString("base64");
+  };
+
+  return visit(value, "", "") as Value;
+}
+
+function holdsBytes(members: Members, key: string): boolean {
+  const isMedia = key === "data" && (members.type === "image" || members.type === "audio" || members.type === "blob");
+  if (!isMedia && !(key === "blob" && typeof members.uri === "string")) return false;
+  const bytes = members[key];
+  if (typeof bytes !== "string" || NOT_BASE64.test(bytes)) return false;
+  return bytes.length >= SHORTEST_MEDIA || (key === "blob" && TEXT_TYPE.test(String(members.mimeType)));
+}
