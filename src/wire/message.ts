@@ -33,7 +33,10 @@ export const ErrorCode = {
   invalidParams: -32602,
   internal: -32603,
   connectionClosed: -32000,
+  /** Ours, from the range that JSON-RPC leaves to implementations. */
+  blocked: -32010,
   resourceNotFound: -32002,
+  urlElicitationRequired: -32042,
 } as const;
 
 export function failure(code: number, message: string): { readonly error: RpcError } {

@@ -29,12 +29,14 @@ export interface PeerHandlers {
   /** Begins a sentence about the other side, as in `The client` or `Server "fs"`. */
   readonly name: string;
   request(request: Incoming): Promise<Reply> | Reply;
-  notification(method: string, params: JsonObject): void;
+  notification?(method: string, params: JsonObject): void;
   /** Input that belongs to no request. */
-  noise(input: Unreadable): void;
-  closed(reason: string): void;
+  noise?(input: Unreadable): void;
+  closed?(reason: string): void;
   /** Rewrites the reason for a cancellation, which is free text on its way out. */
-  screen(reason: string): string;
+  screen?(reason: string): string;
+  /** The other side is reading too slowly. `drained` settles when it has caught up. */
+  congested?(drained: Promise<void>): void;
 }
 
 interface Outgoing extends RequestOptions {
@@ -78,16 +80,22 @@ export class Peer {
       const tokened = onProgress
         ? { ...params, _meta: { ...(params?._meta as JsonObject), progressToken: id } }
         : params;
-      this.transport.send({ jsonrpc: "2.0", id, method, params: tokened });
+      this.#send({ jsonrpc: "2.0", id, method, params: tokened });
       cancellation?.onCancel((reason) => {
         if (!this.#settle(id, CANCELLED)) return;
-        this.notify("notifications/cancelled", { requestId: id, reason: this.#handlers.screen(reason) || undefined });
+        this.notify("notifications/cancelled", { requestId: id, reason: this.#handlers.screen?.(reason) || undefined });
       });
     });
   }
 
   notify(method: string, params?: JsonObject): void {
-    this.transport.send({ jsonrpc: "2.0", method, params });
+    this.#send({ jsonrpc: "2.0", method, params });
+  }
+
+  #send(message: Message): void {
+    this.transport.send(message);
+    const backlog = this.#handlers.congested && this.transport.backlog();
+    if (backlog) this.#handlers.congested?.(backlog);
   }
 
   #receive(message: Message): void {
@@ -101,7 +109,7 @@ export class Peer {
       this.#outgoing.get(keyOf(params.progressToken))?.onProgress?.(params);
     else if (message.method === "notifications/cancelled")
       this.#incoming.get(keyOf(params.requestId))?.cancel(typeof params.reason === "string" ? params.reason : "");
-    else this.#handlers.notification(message.method, params);
+    else this.#handlers.notification?.(message.method, params);
   }
 
   async #answer({ id, method }: Request, params: JsonObject): Promise<void> {
@@ -119,15 +127,15 @@ export class Peer {
       reply = failure(ErrorCode.internal, (error as Error).message);
     }
     this.#incoming.delete(keyOf(id));
-    if (cancellation.reason === undefined) this.transport.send({ jsonrpc: "2.0", id, ...reply });
+    if (cancellation.reason === undefined) this.#send({ jsonrpc: "2.0", id, ...reply });
   }
 
   #receiveUnreadable(input: Unreadable): void {
     const { id, isRequest, reason } = input;
     if (id !== undefined && isRequest) {
-      this.transport.send({ jsonrpc: "2.0", id, ...failure(ErrorCode.invalidRequest, `The request ${reason}.`) });
+      this.#send({ jsonrpc: "2.0", id, ...failure(ErrorCode.invalidRequest, `The request ${reason}.`) });
     } else if (!this.#settle(id, failure(ErrorCode.internal, `${this.#handlers.name} sent a reply that ${reason}.`))) {
-      this.#handlers.noise(input);
+      this.#handlers.noise?.(input);
     }
   }
 
@@ -142,7 +150,7 @@ export class Peer {
     this.#closedReply = reply;
     for (const id of this.#outgoing.keys()) this.#settle(id as RequestId, reply);
     for (const cancellation of this.#incoming.values()) cancellation.cancel("The connection closed.");
-    this.#handlers.closed(reason);
+    this.#handlers.closed?.(reason);
   }
 }
 

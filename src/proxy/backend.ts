@@ -1,0 +1,173 @@
+import type { PathContext } from "../classify/types.js";
+import type { ServerConfig } from "../config/servers.js";
+import type { Guard } from "../guard/guard.js";
+import type { Allowed } from "../guard/verdict.js";
+import { Server } from "../servers/server.js";
+import type { JsonObject, Reply } from "../wire/message.js";
+import type { Incoming, RequestOptions } from "../wire/peer.js";
+import { settlesWithin } from "../wire/wait.js";
+import { Listing, type ListingOwner } from "./listing.js";
+import { changeNotification, LIST_KINDS, type ListKind } from "./lists.js";
+import { prefixFor } from "./names.js";
+import { pathContextOf } from "./path-context.js";
+
+/** A busy server may be slow to list again. Past this, the list that it gave before is used. */
+const RELIST_WAIT_MS = 2000;
+const MAX_PROBLEMS_REPORTED = 50;
+const MAX_NOISE_REPORTED = 3;
+const STDERR_CHARS = 64 * 1024;
+
+export interface BackendEvents {
+  ready(backend: Backend): void;
+  request(backend: Backend, request: Incoming): Promise<Reply>;
+  notification(backend: Backend, method: string, params: JsonObject): void;
+  /** One line of the server's stderr: masked, but not escaped. */
+  stderr(backend: Backend, line: string): void;
+}
+
+/** One server as the proxy knows it: its connection, its lists, and what must be put back after a restart. */
+export class Backend implements ListingOwner {
+  readonly config: ServerConfig;
+  readonly guard: Guard;
+  readonly server: Server;
+  readonly prefix: string;
+  readonly listings: Record<ListKind, Listing>;
+  readonly listChanged: ListingOwner["listChanged"];
+  readonly subscriptions = new Set<string>();
+  readonly problems = new Set<string>();
+
+  #paths: PathContext | undefined;
+  #logLevel: JsonObject | undefined;
+  #startDeadline = 0;
+  #lastLoss: string | undefined;
+  #noiseCount = 0;
+
+  constructor(config: ServerConfig, guard: Guard, events: BackendEvents, listChanged: ListingOwner["listChanged"]) {
+    this.config = config;
+    this.guard = guard;
+    this.listChanged = listChanged;
+    this.prefix = prefixFor(
+      config.name,
+      guard.config.servers.map(({ name }) => name),
+    );
+    this.listings = Object.fromEntries(LIST_KINDS.map((kind) => [kind, new Listing(kind, this)])) as Record<
+      ListKind,
+      Listing
+    >;
+    this.listings.tools.isWanted = true;
+    this.server = new Server(config, {
+      configFile: guard.config.file,
+      maxMessageBytes: () => guard.config.limits.max_message_bytes,
+      screen: (reason) => guard.scrub(reason),
+      ready: () => {
+        this.#resume();
+        events.ready(this);
+      },
+      lost: (reason, wasReady) => this.#lose(reason, wasReady),
+      request: (request) => events.request(this, request),
+      notification: (method, params) => {
+        const changed = LIST_KINDS.filter((kind) => changeNotification(kind) === method);
+        for (const kind of changed) this.listings[kind].invalidate();
+        if (changed.length === 0) events.notification(this, method, params);
+      },
+      noise: ({ reason, excerpt }) => {
+        if (++this.#noiseCount <= MAX_NOISE_REPORTED)
+          this.problem(`wrote a line that ${reason}, which was skipped: ${guard.scrub(excerpt, 120)}`);
+      },
+      stderr: (text) => {
+        for (const line of guard.scrub(text, STDERR_CHARS).split(/\r?\n/)) events.stderr(this, line);
+      },
+    });
+  }
+
+  get name(): string {
+    return this.config.name;
+  }
+
+  get paths(): PathContext {
+    this.#paths ??= pathContextOf(this.config, this.guard.config.file, []);
+    return this.#paths;
+  }
+
+  get #timeoutMs(): number {
+    return (this.config.startup_timeout_seconds ?? this.guard.config.limits.startup_timeout_seconds) * 1000;
+  }
+
+  start(hello: JsonObject): void {
+    this.#startDeadline = performance.now() + this.#timeoutMs;
+    void settlesWithin(Promise.resolve(this.server.start(hello)), this.#timeoutMs).then((inTime) => {
+      if (!inTime)
+        this.problem(`has not answered in ${this.#timeoutMs / 1000} s; its tools will be announced when it does`);
+    });
+  }
+
+  /** The only way a client's request reaches a server. */
+  forward(method: string, verdict: Allowed<JsonObject>, options: RequestOptions): Promise<Reply> {
+    return this.server.request(method, verdict.message, options);
+  }
+
+  /** Waits, within the start-up limit, for the server to start and for a fresh copy of one list. */
+  async relist(kind: ListKind): Promise<void> {
+    const limit = performance.now() + this.#timeoutMs;
+    const listing = this.listings[kind];
+    listing.isWanted = true;
+    if (this.server.starting) await settlesWithin(this.server.starting, this.#startDeadline - performance.now());
+    listing.refresh();
+    await this.#awaitUpdate(listing, limit);
+  }
+
+  isCurrent(kind: ListKind): boolean {
+    const { isLoaded, update } = this.listings[kind];
+    return this.server.isReady && isLoaded && !update;
+  }
+
+  /** Before a call: waits for a start or restart, which it hurries, and for a change that the server has announced. */
+  async catchUp(kind: ListKind): Promise<void> {
+    const listing = this.listings[kind];
+    listing.isWanted = true;
+    const starting = this.server.start();
+    if (starting) await settlesWithin(starting, this.#timeoutMs);
+    if (!listing.isLoaded) listing.refresh();
+    await this.#awaitUpdate(listing, Number.POSITIVE_INFINITY);
+  }
+
+  setRoots(roots: readonly unknown[]): void {
+    this.#paths = pathContextOf(this.config, this.guard.config.file, roots);
+  }
+
+  setLogLevel(params: JsonObject | undefined): void {
+    this.#logLevel = params;
+    if (params && this.server.offers("logging")) void this.server.request("logging/setLevel", params);
+  }
+
+  /** Reports something about this server, once. `text` completes "the server ...". */
+  readonly problem = (text: string): void => {
+    if (this.problems.has(text) || this.problems.size >= MAX_PROBLEMS_REPORTED) return;
+    this.problems.add(text);
+    this.#report(text);
+  };
+
+  #report(text: string): void {
+    this.guard.report("server_problem", `server "${this.name}" ${text}`, this.name);
+  }
+
+  async #awaitUpdate({ update, isLoaded }: Listing, limit: number): Promise<void> {
+    if (!update) return;
+    const deadline = Math.min(limit, update.since + (isLoaded ? RELIST_WAIT_MS : this.#timeoutMs));
+    await settlesWithin(update.done, deadline - performance.now());
+  }
+
+  #resume(): void {
+    this.#lastLoss = undefined;
+    this.setLogLevel(this.#logLevel);
+    for (const uri of this.subscriptions) void this.server.request("resources/subscribe", { uri });
+    for (const listing of Object.values(this.listings)) listing.reload();
+  }
+
+  #lose(reason: string, wasReady: boolean): void {
+    // After a crash the lists stay, since the server is back within moments. If it is not, they go.
+    if (!wasReady) for (const listing of Object.values(this.listings)) listing.clear();
+    if (reason !== this.#lastLoss) this.#report(wasReady ? `${reason}; restarting it` : reason);
+    this.#lastLoss = reason;
+  }
+}

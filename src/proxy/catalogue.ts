@@ -1,0 +1,149 @@
+import type { Guard } from "../guard/guard.js";
+import { stringifyJson } from "../wire/json.js";
+import { Backend, type BackendEvents } from "./backend.js";
+import { type Definition, LIST_KINDS, type ListKind } from "./lists.js";
+import { exposedNames, KEPT_PREFIX_CHARS } from "./names.js";
+import type { Entry } from "./vetting.js";
+
+export type NamedKind = "tools" | "prompts";
+
+export interface Listed extends Entry {
+  readonly backend: Backend;
+  /** The name, URI or template that the client uses. */
+  readonly exposed: string;
+}
+
+interface Table {
+  /** A URI or a template can have several owners. A name has one. */
+  readonly byExposed: ReadonlyMap<string, readonly Listed[]>;
+  readonly visible: readonly Definition[];
+}
+
+export interface CatalogueEvents extends BackendEvents {
+  changed(kind: ListKind): void;
+}
+
+/** Every server's lists as one: what the client sees, and who owns each name. */
+export class Catalogue {
+  readonly backends: readonly Backend[];
+  readonly #guard: Guard;
+  readonly #events: CatalogueEvents;
+  readonly #tables = new Map<ListKind, Table>();
+  /** What the client was last given or told of. */
+  readonly #known = new Map<ListKind, string>();
+  readonly #listsUnderWay = { tools: 0, prompts: 0, resources: 0, resourceTemplates: 0 };
+
+  constructor(guard: Guard, events: CatalogueEvents) {
+    this.#guard = guard;
+    this.#events = events;
+    this.backends = guard.config.servers.map(
+      (config) => new Backend(config, guard, events, (kind, isAnnounced) => this.#takeChange(kind, isAnnounced)),
+    );
+  }
+
+  /** Asks every server afresh, as a direct connection would, and gives one page: some clients follow no cursor. */
+  async list(kind: ListKind): Promise<readonly Definition[]> {
+    this.#listsUnderWay[kind]++;
+    await Promise.all(this.backends.map((backend) => backend.relist(kind)));
+    this.#listsUnderWay[kind]--;
+    const { visible } = this.#table(kind);
+    this.#known.set(kind, stringifyJson(visible));
+    return visible;
+  }
+
+  all(kind: ListKind): Listed[] {
+    return [...this.#table(kind).byExposed.values()].flat();
+  }
+
+  owners(kind: ListKind, exposed: string): readonly Listed[] {
+    return this.#table(kind).byExposed.get(exposed) ?? [];
+  }
+
+  /** Looks a name up, first waiting for any server that may be about to list or change it. */
+  find(kind: NamedKind, name: string): Listed | Promise<Listed | undefined> {
+    const [known] = this.owners(kind, name);
+    const mayClash = known?.backend.config.prefix === false && this.#unlistedBare(kind).length > 0;
+    return known?.backend.isCurrent(kind) && !mayClash ? known : this.#findLater(kind, name, known);
+  }
+
+  /** The servers whose prefix a name begins with. */
+  suspects(name: string): Backend[] {
+    const whole = this.backends.filter(({ prefix }) => name.startsWith(`${prefix}__`));
+    return whole.length > 0
+      ? whole
+      : this.backends.filter(
+          ({ prefix }) => prefix.length > KEPT_PREFIX_CHARS && name.startsWith(prefix.slice(0, KEPT_PREFIX_CHARS)),
+        );
+  }
+
+  revet(): void {
+    for (const kind of LIST_KINDS) {
+      for (const { listings } of this.backends) listings[kind].revet();
+    }
+  }
+
+  async #findLater(kind: NamedKind, name: string, known: Listed | undefined): Promise<Listed | undefined> {
+    const owners = known ? [known.backend] : this.suspects(name);
+    const rivals = known?.backend.config.prefix ? [] : this.#unlistedBare(kind);
+    await Promise.all([
+      ...owners.map((backend) => backend.catchUp(kind)),
+      ...rivals.map((backend) => backend.relist(kind)),
+    ]);
+    return this.owners(kind, name)[0];
+  }
+
+  /** Servers that may yet claim any bare name. */
+  #unlistedBare(kind: NamedKind): Backend[] {
+    return this.backends.filter(({ config, listings }) => !config.prefix && !listings[kind].isLoaded);
+  }
+
+  #takeChange(kind: ListKind, isAnnounced: boolean): void {
+    this.#tables.delete(kind);
+    // A client that is about to get the new list needs no word of it, nor does one that has yet to ask at start-up.
+    if (this.#listsUnderWay[kind] > 0 || (!isAnnounced && !this.#known.has(kind))) return;
+    const text = stringifyJson(this.#table(kind).visible);
+    if (text === this.#known.get(kind)) return;
+    this.#known.set(kind, text);
+    this.#events.changed(kind);
+  }
+
+  #table(kind: ListKind): Table {
+    const table = this.#tables.get(kind) ?? this.#merge(kind);
+    this.#tables.set(kind, table);
+    return table;
+  }
+
+  #merge(kind: ListKind): Table {
+    const entries = this.backends.flatMap((backend) =>
+      backend.listings[kind].entries.map((entry) => ({ ...entry, backend })),
+    );
+    const isNamed = kind === "tools" || kind === "prompts";
+    const named = entries.map(({ backend, id }) => ({
+      prefix: backend.prefix,
+      isPrefixed: backend.config.prefix,
+      name: id,
+    }));
+    const names = isNamed ? exposedNames(named, this.#guard.config.limits.max_tool_name_length) : [];
+
+    const byExposed = new Map<string, Listed[]>();
+    const visible: Definition[] = [];
+    entries.forEach((entry, index) => {
+      const listed = { ...entry, exposed: names[index] ?? entry.id };
+      const owners = byExposed.get(listed.exposed) ?? [];
+      byExposed.set(listed.exposed, [...owners, listed]);
+      reportOddity(listed, isNamed, owners[0]);
+      if (owners.length === 0 && entry.verdict.allowed)
+        visible.push(isNamed ? { ...entry.verdict.message, name: listed.exposed } : entry.verdict.message);
+    });
+    return { byExposed, visible };
+  }
+}
+
+function reportOddity({ backend, id, exposed }: Listed, isNamed: boolean, rival: Listed | undefined): void {
+  if (rival) backend.problem(`lists ${id}, as "${rival.backend.name}" does, so it is offered to neither`);
+  else if (isNamed && exposed !== (backend.config.prefix ? `${backend.prefix}__${id}` : id)) {
+    backend.problem(
+      `has "${id}" exposed as ${exposed}, because that name is too long, not legal or clashes with another`,
+    );
+  }
+}

@@ -1,0 +1,130 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { fetchPages } from "../servers/pages.js";
+import type { Server } from "../servers/server.js";
+import { stringifyJson } from "../wire/json.js";
+import { isObject } from "../wire/message.js";
+import { LISTS, type ListKind } from "./lists.js";
+import { type Entry, type Vetter, vet } from "./vetting.js";
+
+/** A server that announces changes without a break is asked only this often, after the first few times. */
+const CALM_MS = 250;
+const FREE_ANNOUNCEMENTS = 10;
+
+export interface ListingOwner extends Vetter {
+  readonly server: Server;
+  listChanged(kind: ListKind, isAnnounced: boolean): void;
+}
+
+/** One list of one server, kept in step with the server and with the guard's rules. */
+export class Listing {
+  entries: readonly Entry[] = [];
+  isLoaded = false;
+  /** Why the latest fetch gave nothing, if it failed. */
+  failure: string | undefined;
+  /** True once someone has asked for it. Until then it is not fetched. */
+  isWanted = false;
+  /** The update under way, and when it began. */
+  update: { readonly done: Promise<void>; readonly since: number } | undefined;
+
+  readonly #kind: ListKind;
+  readonly #owner: ListingOwner;
+  #items: readonly unknown[] = [];
+  #itemsText = "[]";
+  #needsFetch = false;
+  #needsVetting = false;
+  #announcements = { count: 0, last: 0 };
+
+  constructor(kind: ListKind, owner: ListingOwner) {
+    this.#kind = kind;
+    this.#owner = owner;
+  }
+
+  /** The names that the server listed, hidden and malformed ones too. */
+  get offeredNames(): string[] {
+    return [...new Set(this.#items.filter(isObject).map(({ name }) => String(name)))];
+  }
+
+  /** Fetches it again, unless that is already under way. */
+  refresh(): void {
+    this.isWanted = true;
+    if (!this.update) this.#schedule(true);
+  }
+
+  /** The server has started or restarted. */
+  reload(): void {
+    if (this.isWanted) this.#schedule(true);
+  }
+
+  /** The server says that it changed. A fetch under way may be out of date already. */
+  invalidate(): void {
+    const now = performance.now();
+    this.#announcements = {
+      count: now - this.#announcements.last < 4 * CALM_MS ? this.#announcements.count + 1 : 1,
+      last: now,
+    };
+    this.isWanted = true;
+    this.#schedule(true);
+  }
+
+  revet(): void {
+    if (this.#items.length > 0) this.#schedule(false);
+  }
+
+  clear(): void {
+    this.#take([]);
+    if (this.#needsVetting) this.#schedule(false);
+  }
+
+  #schedule(fetch: boolean): void {
+    if (fetch) this.#needsFetch = true;
+    else this.#needsVetting = true;
+    this.update ??= { done: this.#work(), since: performance.now() };
+  }
+
+  async #work(): Promise<void> {
+    do {
+      if (this.#needsFetch) await this.#fetch();
+      if (this.#needsVetting) await this.#vet();
+    } while (this.#needsFetch || this.#needsVetting);
+    this.update = undefined;
+  }
+
+  async #fetch(): Promise<void> {
+    const { server, problem } = this.#owner;
+    const { method, capability } = LISTS[this.#kind];
+    if (this.#announcements.count > FREE_ANNOUNCEMENTS && performance.now() - this.#announcements.last < CALM_MS)
+      await sleep(CALM_MS);
+    this.#needsFetch = false;
+    if (!server.isReady) return;
+    const pages = server.offers(capability) ? await fetchPages(server, method, this.#kind) : { items: [] };
+    if (!server.isReady) return;
+    if (pages.problem) problem(pages.problem);
+    this.failure = pages.items.length === 0 ? pages.problem : undefined;
+    // A list that could not be fetched at all is not an empty one.
+    if (!this.failure) this.#take(pages.items);
+    this.isLoaded = true;
+  }
+
+  #take(items: readonly unknown[]): void {
+    const text = stringifyJson(items);
+    if (text === this.#itemsText) return;
+    this.#items = items;
+    this.#itemsText = text;
+    this.#needsVetting = true;
+  }
+
+  async #vet(): Promise<void> {
+    this.#needsVetting = false;
+    this.entries = await vet(this.#kind, this.#items, this.#owner).catch((error: Error) => {
+      this.#owner.problem(`has its ${this.#kind} hidden, because they could not be checked: ${error.message}`);
+      return [];
+    });
+    // A refusal without a finding has a passing cause, such as a full disk, so the next fetch is vetted again.
+    if (
+      this.entries.length === 0 ||
+      this.entries.some(({ verdict }) => !verdict.allowed && verdict.decisions.length === 0)
+    )
+      this.#itemsText = "";
+    this.#owner.listChanged(this.#kind, this.#announcements.count > 0);
+  }
+}

@@ -1,0 +1,35 @@
+import { statSync } from "node:fs";
+import { homedir } from "node:os";
+import { resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import type { PathContext } from "../classify/types.js";
+import type { ServerConfig } from "../config/servers.js";
+import { planLaunch } from "../servers/launch.js";
+import { isObject } from "../wire/message.js";
+
+/** Where a server might look for a relative path, the likeliest first: its roots, its folder arguments, its folder. */
+export function pathContextOf(server: ServerConfig, configFile: string, roots: readonly unknown[]): PathContext {
+  const rootFolders = roots.flatMap(
+    (root) => attempt(() => (isObject(root) ? fileURLToPath(String(root.uri)) : undefined)) ?? [],
+  );
+  const launch = "command" in server ? attempt(() => planLaunch(server, configFile)) : undefined;
+  const cwd = launch?.cwd ?? process.cwd();
+  const home = launch?.env.HOME ?? homedir();
+  const folderArguments = (launch?.args ?? [])
+    .map((word) =>
+      resolve(
+        cwd,
+        word.replace(/^--?[\w-]+=/, "").replace(/^~(?=$|[\\/])/, () => home),
+      ),
+    )
+    .filter((path) => attempt(() => statSync(path).isDirectory()));
+  return { home, bases: [...new Set([...rootFolders, ...folderArguments, cwd])] };
+}
+
+function attempt<Result>(work: () => Result): Result | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,61 @@
+import { createHash } from "node:crypto";
+import type { Outcome } from "../guard/occasion.js";
+import type { Allowed, Refused } from "../guard/verdict.js";
+import { stringifyJson } from "../wire/json.js";
+import { ErrorCode, failure, isObject, type JsonObject, type Reply } from "../wire/message.js";
+import { fitsOutputSchema } from "./output-schema.js";
+
+const UNFIT =
+  "Agent Guard: the call succeeded, but its structured result does not fit the tool's schema once secrets are masked.";
+
+/** A tool's refusal is a result, so that the model reads it. Clients would check `structuredContent` against the schema. */
+export function refusal(method: string, { text }: Refused): Reply {
+  return method === "tools/call"
+    ? { result: { content: [{ type: "text", text }], isError: true } }
+    : failure(ErrorCode.blocked, text);
+}
+
+/** An allowed reply, with the guard's note as its last block. */
+export function delivery(method: string, { message: reply, note }: Allowed<Reply>): Reply {
+  if (note === undefined || "error" in reply) return reply;
+  const block = { type: "text", text: note };
+  if (method === "tools/call") return { result: withLast(reply.result, "content", block) };
+  if (method === "prompts/get") return { result: withLast(reply.result, "messages", { role: "user", content: block }) };
+  if (method !== "resources/read") return reply;
+  return {
+    result: withLast(reply.result, "contents", { uri: "agent-guard:note", mimeType: "text/plain", text: note }),
+  };
+}
+
+/** Where masking broke the tool's output schema, the masked data goes out as the text of an error result instead. */
+export async function keptValid(masked: Reply, outputSchema: unknown): Promise<Reply> {
+  if ("error" in masked || masked.result.structuredContent === undefined) return masked;
+  const { structuredContent, ...result } = masked.result;
+  if (await fitsOutputSchema(outputSchema, structuredContent)) return masked;
+  return {
+    result: {
+      ...withLast(result, "content", { type: "text", text: `${UNFIT}\n${stringifyJson(structuredContent)}` }),
+      isError: true,
+    },
+  };
+}
+
+export function outcomeOf(reply: Reply, sentAt: number): Outcome {
+  const durationMs = performance.now() - sentAt;
+  if ("error" in reply) return { failed: true, hash: null, durationMs };
+  return { failed: reply.result.isError === true, hash: hashOf(reply.result), durationMs };
+}
+
+/** Of the text blocks joined, or of the whole result where it has none. */
+function hashOf(result: JsonObject): string {
+  const blocks = result.content ?? result.contents;
+  const texts = Array.isArray(blocks)
+    ? blocks.filter((block) => isObject(block) && typeof block.text === "string")
+    : [];
+  const text = texts.length > 0 ? texts.map((block) => block.text).join("") : stringifyJson(result);
+  return createHash("sha256").update(text).digest("hex");
+}
+
+function withLast(result: JsonObject, key: string, item: JsonObject): JsonObject {
+  return { ...result, [key]: [...(Array.isArray(result[key]) ? result[key] : []), item] };
+}
