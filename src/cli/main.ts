@@ -1,7 +1,23 @@
 #!/usr/bin/env node
 import { Command } from "commander";
+import { printable } from "../report/terminal.js";
+import { VERSION } from "../version.js";
+import { addInitCommand } from "./init-command.js";
 import { addLogCommands } from "./log-commands.js";
+import { addProxyCommands } from "./proxy-commands.js";
 
-const program = new Command("agent-guard");
+const program = new Command("agent-guard")
+  .description("A security proxy for MCP: it checks every call and result, and logs them in a hash chain.")
+  .version(VERSION)
+  .addHelpText("after", "\nExample:\n  agent-guard init && agent-guard doctor && agent-guard tail");
+
+addInitCommand(program);
+addProxyCommands(program);
 addLogCommands(program);
-await program.parseAsync();
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  for (const line of (error as Error).message.split("\n")) console.error(printable(line));
+  process.exitCode = 1;
+}

@@ -1,0 +1,86 @@
+import { createInterface } from "node:readline";
+import { paint, printable } from "../report/terminal.js";
+import { type Pin, type Pins, pinDifference, readAllPins, readPins, writePins } from "../state/pins.js";
+import { type Answer, answerQuestion, type PendingQuestion, pendingQuestions } from "../state/questions.js";
+
+interface ApproveOptions {
+  readonly list?: boolean;
+  readonly answer?: Answer;
+}
+
+/** Something that waits for the user. */
+interface Waiting {
+  readonly id: string;
+  readonly lines: readonly string[];
+  readonly prompt: string;
+  /** Says what came of it. Throws if the answer came too late. */
+  settle(answer: Answer): string;
+}
+
+const TYPED_ANSWERS: readonly [RegExp, Answer][] = [
+  [/^(?:o|once|y|yes)$/i, "once"],
+  [/^(?:r|run)$/i, "run"],
+  [/^(?:d|deny|n|no)$/i, "deny"],
+];
+
+export async function approve(id: string | undefined, options: ApproveOptions): Promise<number> {
+  const everything = [...pendingQuestions().map(waitingQuestion), ...readAllPins().flatMap(waitingTools)];
+  const waiting = everything.filter((item) => id === undefined || item.id === id);
+  if (waiting.length === 0) {
+    console.log(
+      id === undefined ? "Nothing is waiting." : printable(`Nothing is waiting under "${id}". It may have timed out.`),
+    );
+    return id === undefined ? 0 : 1;
+  }
+
+  const input = options.list || options.answer ? undefined : createInterface({ input: process.stdin });
+  const typedLines = input?.[Symbol.asyncIterator]();
+  let exitCode = 0;
+  for (const item of waiting) {
+    console.log(`${paint("bold", printable(`[${item.id}]`))} ${item.lines.map(printable).join("\n")}`);
+    if (typedLines) process.stdout.write(`${item.prompt} `);
+    const typed = String((await typedLines?.next())?.value).trim();
+    const answer = options.answer ?? TYPED_ANSWERS.find(([pattern]) => pattern.test(typed))?.[1];
+    try {
+      console.log(options.list ? "" : `${answer ? item.settle(answer) : "Left waiting."}\n`);
+    } catch (error) {
+      console.log(`${(error as Error).message}\n`);
+      exitCode = 1;
+    }
+  }
+  input?.close();
+  return exitCode;
+}
+
+function waitingQuestion(question: PendingQuestion): Waiting {
+  return {
+    id: question.id,
+    lines: question.lines,
+    prompt: "Allow [o]nce, for this [r]un, or [d]eny?",
+    settle(answer) {
+      if (!answerQuestion(question, answer)) throw new Error("Too late: the question is no longer open.");
+      return { once: "Allowed once.", run: "Allowed for this run.", deny: "Denied." }[answer];
+    },
+  };
+}
+
+function waitingTools({ config, server, accepted, held }: Pins): Waiting[] {
+  return [...held].map(([tool, shown]) => ({
+    id: `${server}__${tool}`,
+    lines: [
+      `This tool has changed, and is hidden until you accept it (${config}):`,
+      ...pinDifference(accepted.get(tool) ?? [], shown).map((line) => `  ${line}`),
+    ],
+    prompt: "Accept the change? [y]es or [n]o",
+    settle: (answer) => (answer === "deny" ? "It stays hidden." : accept(config, server, tool, shown)),
+  }));
+}
+
+/** Pins what was shown. If the tool has changed again meanwhile, that is a new change. */
+function accept(config: string, server: string, tool: string, shown: Pin): string {
+  const pins = readPins(config, server);
+  pins.accepted.set(tool, shown);
+  pins.held.delete(tool);
+  writePins(pins);
+  return "Accepted.";
+}

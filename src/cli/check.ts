@@ -1,0 +1,136 @@
+import { text as readText } from "node:stream/consumers";
+import { stringify } from "yaml";
+import type { AuditEntry, RecordedDetection } from "../audit/record.js";
+import type { ClassifiedCall } from "../classify/types.js";
+import { loadConfig } from "../config/load.js";
+import { didYouMean } from "../config/suggest.js";
+import type { Backend } from "../proxy/backend.js";
+import { type Route, toolRoute } from "../proxy/routes.js";
+import { exceptionLine } from "../report/exception.js";
+import { formatTable } from "../report/table.js";
+import { paint, printable } from "../report/terminal.js";
+import { parseJson } from "../wire/json.js";
+import { isObject, type JsonObject } from "../wire/message.js";
+import { findConfig } from "./config-path.js";
+import { maskedConfig } from "./masked-config.js";
+import { Survey } from "./survey.js";
+
+const MAX_ARGUMENTS_SHOWN = 40;
+const VERDICT_STYLES = { allowed: "green", warned: "yellow", blocked: "red", error: "red" } as const;
+
+/** Cancelled from the start, so that a question is never really put. */
+const NOBODY_TO_ASK = { onCancel: (cancel: () => void) => cancel() };
+
+export async function check(tool: string | undefined, json: string, options: { config?: string }): Promise<number> {
+  const file = findConfig(options);
+  if (tool === undefined) {
+    const config = loadConfig(file);
+    console.log(
+      `# ${printable(config.file)} is valid. With its defaults:\n${stringify(maskedConfig(config), { aliasDuplicateObjects: false }).trimEnd()}`,
+    );
+    return 0;
+  }
+  const args = parseArguments(json === "-" ? await readText(process.stdin) : json);
+  const survey = new Survey(file);
+  return survey.during(() => explainCall(survey, tool, args));
+}
+
+function parseArguments(json: string): JsonObject {
+  let args: unknown;
+  try {
+    args = parseJson(json);
+  } catch (error) {
+    throw new Error(`The arguments are not JSON: ${(error as Error).message}`);
+  }
+  if (!isObject(args)) throw new Error(`The arguments must be a JSON object, such as '{"path": "notes.txt"}'.`);
+  return args;
+}
+
+async function explainCall(survey: Survey, name: string, args: JsonObject): Promise<number> {
+  const { guard, catalogue, entries } = survey;
+  const named = catalogue.backends.filter((backend) => name.startsWith(`${backend.name}__`));
+  const bare = catalogue.backends.filter(({ config }) => !config.prefix);
+  const backends = [...new Set([...named, ...catalogue.suspects(name), ...bare])];
+  const failures = await Promise.all(backends.map((backend) => survey.visit(backend)));
+
+  const listed = catalogue
+    .all("tools")
+    .find(({ backend, id, exposed }) => name === exposed || name === `${backend.name}__${id}`);
+  const backend = listed?.backend ?? backends[0];
+  if (!backend)
+    throw new Error(
+      `No server in the config has the tool "${name}". Tools are named server__tool, and the servers are: ${catalogue.backends.map((each) => each.name).join(", ")}.`,
+    );
+  const id =
+    listed?.id ?? name.slice(name.startsWith(`${backend.name}__`) ? backend.name.length + 2 : name.indexOf("__") + 2);
+  if (!listed) explainAbsence(backend, id, failures[0]);
+
+  if (listed && !listed.verdict.allowed) await guard.turnAway({ server: backend.name, tool: id }, args, listed.verdict);
+  else {
+    const route = toolRoute(backend, listed?.verdict.allowed ? listed.verdict.message : { name: id }, id, {
+      arguments: args,
+    });
+    await guard.checkCall(route.address, route.params, route.shape, NOBODY_TO_ASK);
+    printArguments(survey, route, args);
+  }
+  const entry = entries.findLast(({ phase }) => phase === "call") as AuditEntry;
+  printVerdict(entry);
+  return entry.verdict === "blocked" ? 1 : 0;
+}
+
+function explainAbsence({ name, listings }: Backend, tool: string, failure: string | undefined): void {
+  if (failure) {
+    console.log(printable(`Server "${name}" ${failure}`));
+    console.log("Without the tool's schema, arguments are classified by their names and values alone.\n");
+  } else if (listings.tools.offeredNames.includes(tool)) {
+    throw new Error(
+      `Server "${name}" has the tool "${tool}", but it is hidden, so a call would be refused. agent-guard doctor says more.`,
+    );
+  } else {
+    throw new Error(`Server "${name}" has no tool "${tool}".${didYouMean(tool, listings.tools.offeredNames)}`);
+  }
+}
+
+function printArguments({ guard }: Survey, { shape }: Route, args: JsonObject): void {
+  const call = shape.classify(args);
+  const rows = call.arguments
+    .slice(0, MAX_ARGUMENTS_SHOWN)
+    .map(({ name, kind }) => [name, kind, guard.scrub(readingOf(name, call), 200)].map(printable));
+  if (rows.length > 0)
+    console.log(`${formatTable([["Argument", "Kind", "Read as"].map((title) => paint("bold", title)), ...rows])}\n`);
+}
+
+function readingOf(name: string, call: ClassifiedCall): string {
+  const own = <Use extends { argument: string }>(uses: readonly Use[]): Use[] =>
+    uses.filter(({ argument }) => argument === name);
+  const commands = own(call.commands).flatMap(({ script }) => script.commands.map(({ text }) => text));
+  if (commands.length > 0) return commands.join("  ·  ");
+  const tables = own(call.sql).flatMap(({ statements }) => statements.flatMap((statement) => statement.tables));
+  return [
+    ...tables,
+    ...own(call.paths).flatMap(({ candidates }) => candidates),
+    ...own(call.hosts).map(({ host }) => host),
+  ].join(", ");
+}
+
+function printVerdict({ tool, verdict, detections }: AuditEntry): void {
+  for (const detection of detections) console.log(`${formatDetection(tool, detection)}\n`);
+  const isAsked = detections.some(({ answer }) => answer !== undefined);
+  console.log(
+    `Verdict: ${paint(VERDICT_STYLES[verdict], isAsked ? "blocked unless you allow it when asked" : verdict)}`,
+  );
+}
+
+function formatDetection(tool: string, detection: RecordedDetection): string {
+  const { type, rule, action, why, argument, matched, answer, enforced_action: enforced } = detection;
+  const exception = action === "allow" ? undefined : exceptionLine(tool, detection);
+  const lines = [
+    why,
+    argument && `${argument}: ${matched}`,
+    enforced && `With mode: enforce, the action would be ${enforced}.`,
+    exception && "To allow it, add this under exceptions: in the config:",
+    exception && `  ${exception}`,
+  ];
+  const details = lines.flatMap((line) => (line ? [`  ${printable(line)}`] : []));
+  return [`${paint("bold", answer ? "ask" : action)}: ${type} (${printable(rule)})`, ...details].join("\n");
+}

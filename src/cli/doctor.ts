@@ -1,0 +1,159 @@
+import { accessSync, constants, existsSync } from "node:fs";
+import { dirname } from "node:path";
+import { describeArguments } from "../classify/call.js";
+import { type Config, DEFAULT_SINKS } from "../config/schema.js";
+import { compileWildcards } from "../detectors/match/wildcard.js";
+import type { Backend } from "../proxy/backend.js";
+import type { Listed } from "../proxy/catalogue.js";
+import { formatTable } from "../report/table.js";
+import { paint, printable } from "../report/terminal.js";
+import { KillFlag } from "../state/kill-flag.js";
+import { findConfig } from "./config-path.js";
+import { Survey } from "./survey.js";
+import { checkLog } from "./verify.js";
+
+const STDERR_LINES = 8;
+const METHODS = [
+  "prompts/get",
+  "prompts/list",
+  "resources/read",
+  "resources/list",
+  "resources/templates/list",
+  "resources/subscribe",
+  "completion/complete",
+  "sampling/createMessage",
+  "elicitation/create",
+  "notifications/message",
+  "notifications/progress",
+  "instructions",
+];
+
+interface Checkup {
+  readonly backend: Backend;
+  readonly failure: string | undefined;
+  readonly milliseconds: number;
+}
+
+export async function doctor(options: { config?: string }): Promise<number> {
+  const survey = new Survey(findConfig(options));
+  const { config } = survey.guard;
+  console.log(`Config: ${printable(config.file)} (mode: ${config.mode})\n`);
+
+  const isBroken = await survey.during(async () => {
+    const checkups = await Promise.all(survey.catalogue.backends.map((backend) => examine(survey, backend)));
+    const tools = survey.catalogue.all("tools");
+    console.log(overview(checkups, tools));
+    for (const checkup of checkups) printSection(checkup.backend.name, detailsOf(survey, checkup, tools));
+    // A broken server's tools are unknown, so any pattern might be meant for them.
+    const allStarted = checkups.every(({ failure }) => failure === undefined);
+    if (allStarted) printSection("Patterns that match no tool", idlePatterns(config, checkups));
+    return !allStarted;
+  });
+
+  const logFault = unwritable(config.audit.path);
+  console.log(`\nLog: ${printable(config.audit.path)}\n${logFault ?? (await checkLog(config.audit.path)).text}`);
+  console.log(`Kill switch: ${killSwitchState(config)}`);
+  return isBroken || logFault ? 1 : 0;
+}
+
+async function examine(survey: Survey, backend: Backend): Promise<Checkup> {
+  const started = performance.now();
+  const failure = await survey.visit(backend);
+  return { backend, failure, milliseconds: Math.round(performance.now() - started) };
+}
+
+function overview(checkups: readonly Checkup[], tools: readonly Listed[]): string {
+  const rows = checkups.map(({ backend, failure, milliseconds }) => {
+    const shown = tools.filter((tool) => tool.backend === backend && tool.verdict.allowed).length;
+    const hidden = backend.listings.tools.offeredNames.length - shown;
+    const state = failure ? paint("red", "broken") : paint("green", "started");
+    return [
+      printable(backend.name),
+      state,
+      `${milliseconds} ms`,
+      failure ? "-" : `${shown}${hidden > 0 ? ` (${hidden} hidden)` : ""}`,
+    ];
+  });
+  return formatTable([["Server", "State", "Time", "Tools"].map((title) => paint("bold", title)), ...rows]);
+}
+
+function detailsOf({ guard }: Survey, { backend, failure }: Checkup, allTools: readonly Listed[]): string[] {
+  if (failure) {
+    const tail = guard
+      .scrub(backend.server.stderr.tail, Number.POSITIVE_INFINITY)
+      .split(/\r?\n/)
+      .filter((line) => line.trim() !== "");
+    return [guard.scrub(`It ${failure}`), ...tail.slice(-STDERR_LINES).map((line) => `stderr: ${line}`)];
+  }
+  const tools = allTools.filter((tool) => tool.backend === backend);
+  const sinks = tools.filter(({ id }) => guard.isSinkTool(`${backend.name}__${id}`)).map(({ id }) => id);
+  const unclassified = tools.flatMap(({ id, verdict }) =>
+    verdict.allowed
+      ? describeArguments(verdict.message).flatMap(({ name, kind }) =>
+          kind === "unclassified" ? [`${id}.${name}`] : [],
+        )
+      : [],
+  );
+  return [
+    `Sinks: ${sinks.length > 0 && sinks.length === tools.length ? "every tool" : sinks.join(", ") || "none, but for calls with a URL or a network command"}`,
+    ...(unclassified.length > 0 ? [`Unclassified arguments: ${unclassified.join(", ")}`] : []),
+    ...[...backend.problems].map((problem) => guard.scrub(`It ${problem}`)),
+  ];
+}
+
+function idlePatterns({ taint, exceptions }: Config, checkups: readonly Checkup[]): string[] {
+  const namesOf = ({ name, listings }: Backend): string[] =>
+    listings.tools.offeredNames.map((tool) => `${name}__${tool}`);
+  const fullNames = checkups.flatMap(({ backend }) => namesOf(backend));
+  const methods = [
+    ...METHODS,
+    ...checkups.flatMap(({ backend }) => METHODS.map((method) => `${backend.name}__${method}`)),
+  ];
+  const idle = (key: string, patterns: readonly string[], names: readonly string[]): string[] =>
+    patterns.filter((pattern) => !names.some(compileWildcards([pattern]))).map((pattern) => `${key}: ${pattern}`);
+  return [
+    // The default sinks are for servers that the user may add later.
+    ...idle(
+      "taint.external_sinks.tools",
+      taint.external_sinks.tools.filter((pattern) => !DEFAULT_SINKS.includes(pattern)),
+      fullNames,
+    ),
+    ...idle("taint.sensitive_sources.tools", taint.sensitive_sources.tools, fullNames),
+    ...idle(
+      "exceptions",
+      exceptions.flatMap(({ tool }) => tool ?? []),
+      [...fullNames, ...methods],
+    ),
+    ...checkups.flatMap(({ backend }) => {
+      const { include = [], exclude } = backend.config.tools;
+      return idle(
+        `tools of ${backend.name}`,
+        [...include, ...exclude],
+        [...backend.listings.tools.offeredNames, ...namesOf(backend)],
+      );
+    }),
+  ];
+}
+
+function printSection(title: string, lines: readonly string[]): void {
+  if (lines.length > 0)
+    console.log(`\n${paint("bold", printable(title))}\n${lines.map((line) => `  ${printable(line)}`).join("\n")}`);
+}
+
+function unwritable(log: string): string | undefined {
+  let nearest = log;
+  while (!existsSync(nearest) && dirname(nearest) !== nearest) nearest = dirname(nearest);
+  try {
+    accessSync(nearest === log ? log : `${nearest}/`, constants.W_OK);
+    return undefined;
+  } catch (error) {
+    return paint("red", printable(`It cannot be written, so every call would be refused: ${(error as Error).message}`));
+  }
+}
+
+function killSwitchState({ kill_switch, file }: Config): string {
+  if (new KillFlag().isSet) return `${paint("red", "ON")} for every proxy. Release it with: agent-guard resume`;
+  return kill_switch
+    ? `${paint("red", "ON")} in this config. Release it with: agent-guard resume --config ${printable(file)}`
+    : "off";
+}

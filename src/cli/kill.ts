@@ -1,0 +1,48 @@
+import { writeFileSync } from "node:fs";
+import { withKillSwitch } from "../config/kill-switch.js";
+import { parseConfig, readConfigText } from "../config/load.js";
+import { KillFlag } from "../state/kill-flag.js";
+
+interface SwitchOptions {
+  readonly config?: string;
+}
+
+export async function kill({ config }: SwitchOptions): Promise<void> {
+  if (config === undefined) {
+    new KillFlag().set(true);
+    console.log("Halted: every proxy of this user now refuses all calls. Release them with: agent-guard resume");
+  } else {
+    setInConfig(config, true);
+    console.log(`Halted: kill_switch is now true in ${config}. Release it with: agent-guard resume --config ${config}`);
+  }
+}
+
+export async function resume({ config }: SwitchOptions): Promise<void> {
+  const flag = new KillFlag();
+  if (config === undefined) {
+    const outcome = flag.isSet ? "Released." : "The global switch was not on.";
+    flag.set(false);
+    console.log(`${outcome} A config with kill_switch: true stays halted until: agent-guard resume --config FILE`);
+  } else {
+    setInConfig(config, false);
+    const rest = flag.isSet ? " The global switch is still on; release it with: agent-guard resume" : "";
+    console.log(`kill_switch is now false in ${config}.${rest}`);
+  }
+}
+
+function setInConfig(file: string, on: boolean): void {
+  const text = readConfigText(file);
+  try {
+    // A running proxy ignores a config with mistakes, so an edit to one would halt nothing.
+    parseConfig(text, file);
+  } catch (error) {
+    throw new Error(
+      `${(error as Error).message}\nNothing was changed.${on ? " To halt every proxy now, run: agent-guard kill" : ""}`,
+    );
+  }
+  const edited = withKillSwitch(text, on);
+  if (parseConfig(edited, file).kill_switch !== on)
+    throw new Error(`Cannot set kill_switch in ${file}. Edit it by hand.`);
+  // In place, so that the file keeps its owner, mode and links.
+  if (edited !== text) writeFileSync(file, edited);
+}

@@ -1,0 +1,52 @@
+import { type Command, Option } from "commander";
+
+const CONFIG_HELP = "the config (default: ./agent-guard.yaml, else the one that init wrote)";
+
+/** Declares the commands that run, question and halt the proxy. Each is loaded only when it runs. */
+export function addProxyCommands(program: Command): void {
+  const add = (name: string, description: string, ...examples: string[]): Command =>
+    program
+      .command(name)
+      .description(description)
+      .addHelpText("after", `\nExample:\n${examples.map((example) => `  agent-guard ${example}`).join("\n")}`);
+
+  add("run", "be the proxy; your MCP client launches this", "run --config /path/to/agent-guard.yaml")
+    .option("--config <file>", "the config", "agent-guard.yaml")
+    .option("--run-id <id>", "recorded as parent_run_id (default: AGENT_GUARD_RUN_ID)")
+    .option("--log <file>", "the audit log (default: audit.path of the config)")
+    .action(async (options) => exitWith((await import("./run.js")).run(options)));
+
+  add("doctor", "start each server and report on it (exit 1 if one is broken)", "doctor --config agent-guard.yaml")
+    .option("--config <file>", CONFIG_HELP)
+    .action(async (options) => exitWith((await import("./doctor.js")).doctor(options)));
+
+  add(
+    "check",
+    "print the effective config, or explain a call's verdict (exit 1 if it would be stopped)",
+    "check",
+    `check shell__run '{"command": "rm -rf build"}'`,
+  )
+    .argument("[tool]", "a tool, as server__tool")
+    .argument("[json]", "its arguments, or - to read them from standard input", "{}")
+    .option("--config <file>", CONFIG_HELP)
+    .action(async (tool, json, options) => exitWith((await import("./check.js")).check(tool, json, options)));
+
+  add("approve", "answer waiting questions, and accept changed tools", "approve", "approve 3f9a01bc --answer once")
+    .argument("[id]", "only this question, or this changed server__tool")
+    .option("--list", "show what waits, and answer nothing")
+    .addOption(new Option("--answer <answer>", "answer without being asked").choices(["once", "run", "deny"]))
+    .addOption(new Option("-y, --yes", "the same as --answer once").implies({ answer: "once" }))
+    .action(async (id, options) => exitWith((await import("./approve.js")).approve(id, options)));
+
+  add("kill", "halt every call, at once and in any mode", "kill")
+    .option("--config <file>", "halt only the proxies that use this config")
+    .action(async (options) => (await import("./kill.js")).kill(options));
+
+  add("resume", "undo kill", "resume")
+    .option("--config <file>", "release the proxies that use this config")
+    .action(async (options) => (await import("./kill.js")).resume(options));
+}
+
+async function exitWith(code: Promise<number>): Promise<void> {
+  process.exitCode = await code;
+}
