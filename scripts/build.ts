@@ -13,7 +13,7 @@ const LOADED_ON_DEMAND = [
 
 rmSync("dist", { recursive: true, force: true });
 await build({
-  entryPoints: { "agent-guard": "src/cli/main.ts" },
+  entryPoints: { "agent-guard": "src/cli/main.ts", index: "src/index.ts" },
   outdir: "dist",
   chunkNames: "chunks/[name]-[hash]",
   bundle: true,
