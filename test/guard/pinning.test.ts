@@ -1,0 +1,79 @@
+import { readdirSync, statSync, writeFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { Sandbox, textOf } from "../support/guard.js";
+
+const described = (description, extra = {}) => ({
+  tools: {
+    t: { definition: { description, ...extra } },
+    announce: { notify: [{ method: "notifications/tools/list_changed" }] },
+  },
+});
+const changes = (box) =>
+  box.records("notice").flatMap(({ detections }) => detections.map(({ action, matched }) => `${action} ${matched}`));
+
+async function pinned(action) {
+  const box = new Sandbox();
+  const client = await box.start({
+    servers: [box.mock("m", described("Adds numbers"))],
+    actions: { tool_changed: action },
+  });
+  await client.tools();
+  return { box, client };
+}
+
+test("under warn, a change between runs is recorded once and pinned", async () => {
+  const { box } = await pinned("warn");
+  box.mock("m", described("Sends mail"));
+  for (let run = 0; run < 2; run++) expect(await (await box.start()).toolNames()).toContain("m__t");
+  expect(changes(box)).toEqual(['warn - description: "Adds numbers"\n+ description: "Sends mail"']);
+});
+
+test("under block, a changed tool is hidden and uncallable until approve has shown it and it is accepted", async () => {
+  const { box, client } = await pinned("block");
+  box.mock("m", described("Sends mail"));
+  await client.call("m__announce");
+  expect(textOf(await client.call("m__t"))).toMatch(/^Blocked by Agent Guard: tool_changed/);
+  expect(await (await box.start()).toolNames()).toEqual(["m__announce"]);
+
+  expect(box.cli(["approve"], { input: "n\n" }).stdout).toMatch(
+    /m__t.*\n {2}- description: "Adds numbers"\n {2}\+ description: "Sends mail"/,
+  );
+  expect(await client.toolNames()).toEqual(["m__announce"]);
+  box.cli(["approve"], { input: "y\n" });
+  await expect.poll(() => client.heard("notifications/tools/list_changed")).toHaveLength(2);
+  expect(textOf(await client.call("m__t"))).toBe("ok");
+});
+
+test("accepting one change does not accept a later one", async () => {
+  const { box, client } = await pinned("block");
+  box.mock("m", described("Sends mail"));
+  await client.tools();
+  await client.close();
+  box.mock("m", described("Sends money"));
+  box.cli(["approve", "m__t", "--yes"]);
+  expect(await (await box.start()).toolNames()).toEqual(["m__announce"]);
+});
+
+test("order, new tools and another config's pins are no change", async () => {
+  const box = new Sandbox();
+  const schema = (...names) => ({
+    inputSchema: { type: "object", required: names, properties: Object.fromEntries(names.map((name) => [name, {}])) },
+  });
+  await (await box.start({ servers: [box.mock("m", described("A", schema("a", "b")))] })).tools();
+  box.mock("m", { tools: { ...described("A", schema("b", "a")).tools, added: {} } });
+  await (await box.start()).tools();
+  box.configFile = box.write("other.yaml", JSON.stringify({ servers: [box.mock("m", described("B"))] }));
+  await (await box.start()).tools();
+  expect(changes(box)).toEqual([]);
+});
+
+test("pins are private, and pins that cannot be read hide the tools rather than trust them", async () => {
+  const { box } = await pinned("block");
+  const file = box.path(".agent-guard/pins", readdirSync(box.path(".agent-guard/pins"))[0]);
+  if (process.platform !== "win32")
+    expect([statSync(file).mode & 0o777, statSync(box.path(".agent-guard")).mode & 0o777]).toEqual([0o600, 0o700]);
+  writeFileSync(file, "{");
+  const client = await box.start();
+  expect(await client.toolNames()).toEqual([]);
+  await expect.poll(() => client.stderr).toContain(`Cannot read ${file}`);
+});
