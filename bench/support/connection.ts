@@ -1,0 +1,71 @@
+import { type ChildProcessByStdio, execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import type { Readable, Writable } from "node:stream";
+
+/** A client that does as little as it can, so that the time measured is the other side's. One request at a time. */
+export class Connection {
+  readonly #child: ChildProcessByStdio<Writable, Readable, null>;
+  #chunks: Buffer[] = [];
+  #onLine: (line: () => string) => void = () => {};
+  #nextId = 0;
+  #tools: string[] = [];
+
+  constructor([program = "", ...args]: readonly string[], env: NodeJS.ProcessEnv) {
+    this.#child = spawn(program, args, { env, stdio: ["pipe", "pipe", "ignore"] });
+    this.#child.stdout.on("data", (chunk: Buffer) => {
+      this.#chunks.push(chunk);
+      if (chunk.at(-1) !== 0x0a) return;
+      const chunks = this.#chunks.splice(0);
+      this.#onLine(() => Buffer.concat(chunks).toString());
+    });
+  }
+
+  get residentMegabytes(): number {
+    return Number(execFileSync("ps", ["-o", "rss=", "-p", String(this.#child.pid)])) / 1024;
+  }
+
+  /** Shakes hands and lists the tools. */
+  async open(): Promise<this> {
+    await this.#exchange("initialize", {
+      protocolVersion: "2025-11-25",
+      capabilities: {},
+      clientInfo: { name: "bench", version: "1" },
+    });
+    this.#child.stdin.write('{"jsonrpc":"2.0","method":"notifications/initialized"}\n');
+    const { reply } = await this.#exchange("tools/list", {});
+    this.#tools = reply.result.tools.map(({ name }: { name: string }) => name);
+    return this;
+  }
+
+  /** Gives the milliseconds from sending to the last byte of the reply. Throws if the call did not succeed. */
+  async time(tool: string, args: unknown): Promise<number> {
+    const name = this.#tools.find((listed) => listed.endsWith(tool));
+    const { reply, milliseconds } = await this.#exchange("tools/call", { name, arguments: args });
+    if (!reply.result || reply.result.isError)
+      throw new Error(`${tool} failed: ${JSON.stringify(reply).slice(0, 400)}`);
+    return milliseconds;
+  }
+
+  async close(): Promise<void> {
+    this.#child.stdin.end();
+    await once(this.#child, "exit");
+  }
+
+  #exchange(method: string, params: unknown): Promise<{ reply: ReturnType<typeof JSON.parse>; milliseconds: number }> {
+    const id = this.#nextId++;
+    const line = Buffer.from(`${JSON.stringify({ jsonrpc: "2.0", id, method, params })}\n`);
+    return new Promise((resolve) => {
+      const sentAt = performance.now();
+      this.#onLine = (text) => {
+        const milliseconds = performance.now() - sentAt;
+        const messages = text()
+          .trimEnd()
+          .split("\n")
+          .map((each) => JSON.parse(each));
+        const reply = messages.find((message) => message.id === id);
+        if (reply) resolve({ reply, milliseconds });
+      };
+      this.#child.stdin.write(line);
+    });
+  }
+}
