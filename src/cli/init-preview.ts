@@ -87,7 +87,11 @@ function cautions({ section, guards, moving }: SectionPlan, { move, config }: Se
   const isNew = !guards.includes(move.entryName);
   const isProjectFile = section.project !== undefined && !section.path.includes(section.project);
   const cleartext = moving.filter(({ translated }) => translated.allow_http).map(({ name }) => name);
+  const literals = moving
+    .filter(({ translated }) => JSON.stringify(translated).includes("$${"))
+    .map(({ name }) => name);
   return [
+    ...sentence("The client does not expand the ${…} in these, so they go on receiving it as written", literals),
     ...sentence("Reached over plain http, as before", cleartext),
     isNew && config.before !== undefined && "That config exists: its servers are replaced and its other keys kept.",
     isNew && guards.length > 0 && "The other guard keeps its own config, and the two do not share what they see.",

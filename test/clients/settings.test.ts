@@ -1,0 +1,128 @@
+import { describe, expect, test } from "vitest";
+import { makeHome, moveServers } from "./home.js";
+
+const GEMINI = ".gemini/settings.json";
+const CLINE = ".cline/mcp.json";
+const plain = { command: "x" };
+
+describe("settings that are carried over", () => {
+  test("tool filters, an empty allow list too", () => {
+    const { servers } = moveServers(GEMINI, {
+      a: { ...plain, includeTools: ["read", "list(all)"], excludeTools: ["wipe"] },
+      b: { ...plain, includeTools: [] },
+    });
+    expect(servers.a.tools).toEqual({ include: ["read", "list"], exclude: ["wipe"] });
+    expect(servers.b.tools.include).toEqual([]);
+  });
+
+  test("approved tools follow their new names, and the longest timeout applies", () => {
+    const { entry, output } = moveServers(CLINE, {
+      a: { ...plain, autoApprove: ["read"], timeout: 900 },
+      "b c": { ...plain, autoApprove: ["list"], timeout: 30 },
+    });
+    expect(entry).toMatchObject({ autoApprove: ["a__read", "b-c__list"], timeout: 900 });
+    expect(output).toContain('"timeout" of b c');
+  });
+
+  test("one server's short timeout is not imposed on the others", () => {
+    expect(moveServers(GEMINI, { a: { ...plain, timeout: 5000 }, b: plain }).entry.timeout).toBeUndefined();
+  });
+
+  test("Codex's start-up time, filters and rules for single tools", () => {
+    const home = makeHome({
+      ".codex/config.toml": `[mcp_servers.a]
+command = "x"
+startup_timeout_sec = 40
+disabled_tools = ["wipe"]
+required = true
+[mcp_servers.a.tools.push]
+approval_mode = "prompt"
+`,
+    });
+    home.init();
+    const { entry, servers } = home.guard(".codex/config.toml", ["mcp_servers"]);
+    expect(entry).toMatchObject({
+      startup_timeout_sec: 45,
+      required: true,
+      tools: { a__push: { approval_mode: "prompt" } },
+    });
+    expect(servers.a).toMatchObject({ startup_timeout_seconds: 40, tools: { exclude: ["wipe"] } });
+  });
+
+  test("trust never spreads to a server that did not have it, then or later", () => {
+    const { home, entry } = moveServers(GEMINI, { a: { ...plain, trust: true } });
+    expect(entry.trust).toBe(true);
+    home.change(GEMINI, ({ mcpServers }) => Object.assign(mcpServers, { b: plain }));
+    expect(home.init()).toMatch(/unguarded +b +stays, because its "trust" differs/);
+
+    const mixed = moveServers(GEMINI, { a: { ...plain, trust: true }, b: plain });
+    expect(mixed.entry.trust).toBeUndefined();
+    expect(Object.keys(mixed.others)).toEqual(["a"]);
+  });
+});
+
+describe("a server stays, and the user is told why", () => {
+  test("for what is in its entry", () => {
+    const url = "https://a.example.com/mcp";
+    const reasons = [
+      [{ ...plain, disabled: true }, "it is switched off"],
+      [{ ...plain, enabled: false }, "it is switched off"],
+      [{ ...plain, dev: { watch: "*.js" } }, 'the guard has no equivalent of "dev"'],
+      [{ ...plain, sandboxEnabled: true }, 'the guard has no equivalent of "sandboxEnabled"'],
+      [{ ...plain, cwd: "tools" }, 'its "cwd" is relative'],
+      [{ ...plain, args: "--quiet" }, 'the guard cannot use its "args"'],
+      [{ url, oauth: { clientId: "mine" } }, 'the client signs in to it \\("oauth"\\)'],
+      [{ url, type: "ws" }, 'the guard cannot use its "type"'],
+      [{ url: "unix:///run/a.sock" }, "its URL is not http or https"],
+      [{ settings: { level: 2 } }, "it has no command or URL"],
+      [null, "it has no command or URL"],
+    ];
+    const staying = Object.fromEntries(reasons.map(([entry], index) => [`s${index}`, entry]));
+    const { output, others, servers } = moveServers(".cursor/mcp.json", {
+      ...staying,
+      ok: { ...plain, description: "A" },
+    });
+    expect(others).toEqual(staying);
+    expect(Object.keys(servers)).toEqual(["ok"]);
+    for (const [index, [, reason]] of reasons.entries()) {
+      expect(output).toMatch(new RegExp(`unguarded +s${index} +stays, because ${reason}`));
+    }
+  });
+
+  const mcpServers = { git: plain, github: plain };
+  const inZed = { context_servers: mcpServers };
+  test.each([
+    [
+      "permissions.deny",
+      { ".claude.json": { mcpServers }, ".claude/settings.json": { permissions: { deny: ["mcp__git__push"] } } },
+    ],
+    [
+      "hooks",
+      {
+        ".claude.json": { mcpServers },
+        ".claude/settings.json": { hooks: { PreToolUse: [{ matcher: "mcp__git__.*" }] } },
+      },
+    ],
+    [
+      "disabledMcpjsonServers",
+      { "app/.mcp.json": { mcpServers }, "app/.claude/settings.local.json": { disabledMcpjsonServers: ["git"] } },
+    ],
+    ["disabledMcpServers", { ".claude.json": { mcpServers, projects: { "/srv/a": { disabledMcpServers: ["git"] } } } }],
+    ["mcp.excluded", { [GEMINI]: { mcpServers, mcp: { excluded: ["Git"] } } }],
+    ["mcp.allowed", { [GEMINI]: { mcpServers, mcp: { allowed: ["github", "agent-guard"] } } }],
+    ["a setting", { [GEMINI]: { mcpServers }, ".gemini/mcp-server-enablement.json": { git: { enabled: false } } }],
+    [
+      "tool_permissions.tools",
+      {
+        ".config/zed/settings.json": {
+          ...inZed,
+          agent: { tool_permissions: { tools: { "mcp:git:push": { default: "deny" } } } },
+        },
+      },
+    ],
+  ])("for a rule that names it: %s", (setting, files) => {
+    const output = makeHome(files).init();
+    expect(output).toMatch(new RegExp(`unguarded +git +stays, because \\S*${setting} in .* governs it by name`));
+    expect(output).toMatch(/move +github /);
+  });
+});
