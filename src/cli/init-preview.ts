@@ -4,6 +4,7 @@ import { withoutDefault } from "../clients/carrier.js";
 import type { Entry } from "../clients/entry.js";
 import type { SectionEdit, SectionPlan } from "../clients/move.js";
 import type { FilePlan } from "../clients/plan.js";
+import type { InitRecord } from "../clients/record.js";
 import { changedSettings } from "../clients/settings.js";
 import type { MovingServer } from "../clients/survey.js";
 import { isLoopback } from "../clients/translate.js";
@@ -43,8 +44,12 @@ export function describeUndo({ file, record, isExact, restored, keptConfigs }: U
     isExact
       ? "The file gets its original bytes back."
       : `Your later edits to the file are kept. The original stays in ${short(record.backup)}.`,
-    ...keptConfigs.map((config) => `${short(config)} stays, since you edited it. Those edits are not copied back.`),
+    ...keptConfigs.map((config) => `${short(config)} stays, since not all that it holds is copied back.`),
   ]);
+}
+
+export function describeMissing({ file, backup }: InitRecord): string {
+  return printable(`${short(file)} no longer exists. Its original is in ${short(backup)}.`);
 }
 
 function describeSection(plan: SectionPlan): string[] {

@@ -1,10 +1,11 @@
+import { existsSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { findLocations, isSameFile, locate } from "../clients/locations.js";
 import { applyPlan, planFile } from "../clients/plan.js";
 import { isUndone, readRecords } from "../clients/record.js";
 import { applyUndo, planUndo } from "../clients/undo.js";
 import { printable } from "../report/terminal.js";
-import { describeNextSteps, describePlan, describeUndo } from "./init-preview.js";
+import { describeMissing, describeNextSteps, describePlan, describeUndo } from "./init-preview.js";
 
 export interface InitOptions {
   from?: string;
@@ -78,6 +79,7 @@ function undoJobs(from: string | undefined, failures: Failures): Job[] {
   );
   return records.flatMap((record) =>
     failures.attempt(record.file, (): Job => {
+      if (!existsSync(record.file)) return { path: record.file, preview: describeMissing(record) };
       const plan = planUndo(record);
       const apply = (): string => {
         applyUndo(plan);

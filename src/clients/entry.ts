@@ -7,7 +7,7 @@ export class Unmovable extends Error {}
 const word = z.pipe(z.union([z.string(), z.number(), z.boolean()]), z.transform(String));
 const words = z._default(z.record(z.string(), z.nullable(word)), {});
 const names = z.optional(z.array(z.string()));
-const duration = z.optional(z.number().check(z.gt(0)));
+const duration = z.optional(z.coerce.number().check(z.gt(0)));
 
 /** Settings that the client applies to a server as a whole, and so to everything behind the guard's entry. */
 const clientSettings = {
@@ -72,7 +72,7 @@ const ALIASES = new Map([
 /** Keys under which Cline, Zed and Continue may nest the others. */
 const GROUPS = ["transport", "command", "requestOptions"];
 const LABEL =
-  /^(?:[_$/#].*|comments?|notes?|description|(?:server|display_?)?name|title|icon|faviconUrl|gallery|version|metadata|source|enabled)$/i;
+  /^(?:[_$/#].*|comments?|notes?|description|(?:server|display_?)?name|title|icon|faviconUrl|gallery|registry|version|metadata|source|enabled)$/i;
 const SIGN_IN_KEYS = ["oauth", "auth", "authProviderType", "scopes", "oauth_resource", "headersHelper"];
 
 /** Reads any client's entry for a server. A key that it does not know could be a restriction, so it is `Unmovable`. */

@@ -1,14 +1,12 @@
 import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { type Document, isMap, isSeq, parseDocument, type YAMLMap, type YAMLSeq } from "yaml";
 import { parseConfig, readConfigText } from "../config/load.js";
 import type { Fields } from "./client.js";
 import { writeYaml } from "./formats/yaml.js";
+import { guardProgram } from "./programs.js";
 
-const TEMPLATE = `# Written by agent-guard init, which keeps your edits. agent-guard.example.yaml explains every key.
-# This file may hold your servers' keys: keep it private.
-
-servers: []
-`;
 const SINKS_KEY = ["taint", "external_sinks", "tools"];
 /** When a server moves again, these are the user's to keep unless the client's entry sets them. */
 const USER_KEYS = ["tools", "prefix", "roots", "startup_timeout_seconds", "oauth"];
@@ -25,8 +23,9 @@ export class GuardConfig {
   constructor(path: string) {
     this.path = path;
     this.before = existsSync(path) ? readConfigText(path) : undefined;
-    const config = parseConfig(this.before ?? TEMPLATE, path);
-    this.#document = parseDocument(this.before ?? TEMPLATE, { merge: true });
+    const text = this.before ?? template();
+    const config = parseConfig(text, path);
+    this.#document = parseDocument(text, { merge: true });
     this.#sinks = config.taint.external_sinks.tools;
     this.#names = config.servers.map((server) => server.name);
   }
@@ -78,7 +77,7 @@ export class GuardConfig {
 
   /** Throws unless the text loads. */
   toText(): string {
-    const text = writeYaml(this.#document, this.before ?? TEMPLATE);
+    const text = writeYaml(this.#document, this.before ?? "");
     parseConfig(text, this.path);
     return text;
   }
@@ -88,4 +87,13 @@ export class GuardConfig {
     if (isSeq(servers)) return servers;
     throw new Error(`"servers" in ${this.path} is not a plain list`);
   }
+}
+
+function template(): string {
+  const schema = pathToFileURL(join(guardProgram().script, "../../agent-guard.schema.json"));
+  return `# yaml-language-server: $schema=${schema}
+# Written by agent-guard init, which keeps your edits. It may hold your servers' keys: keep it private.
+
+servers: []
+`;
 }

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import { type Client, type Fields, isFields, type KeyPath, matchPaths, valueAt } from "./client.js";
 import { type ClientFile, readClientFile } from "./client-file.js";
-import { findFiles, type Location } from "./locations.js";
+import { findFiles, isSameFile, type Location } from "./locations.js";
 import { CLIENTS, UNKNOWN_CLIENT } from "./table.js";
 
 /** One collection of servers in a client's file. It gets one guard entry and one guard config. */
@@ -32,7 +32,9 @@ export function findSections(file: ClientFile, location: Location): Section[] {
 /** Gives a function that names the setting, if there is one, which restricts a server from outside its entry. */
 export function readNameRules({ client, file, project }: Section): (server: string) => string | undefined {
   const settings = (client.nameRules ?? []).flatMap(({ files, keys, restricts }) => {
-    const others = findFiles(files, project ?? process.cwd()).map(readSettings);
+    const others = findFiles(files, project ?? process.cwd())
+      .filter((path) => !isSameFile(path, file.path))
+      .map(readSettings);
     const patterns = keys.map((key) => key.map((part) => (part === "{project}" ? projectKey(project) : part)));
     return [file, ...others].flatMap(({ path, root }) =>
       patterns

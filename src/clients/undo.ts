@@ -15,7 +15,7 @@ export interface UndoPlan {
   /** Whether `text` is the backup, byte for byte. */
   isExact: boolean;
   restored: string[];
-  /** Guard configs that the user has edited, and which therefore stay. */
+  /** Guard configs that hold something which the file does not get back. */
   keptConfigs: string[];
 }
 
@@ -30,7 +30,7 @@ export function planUndo(record: InitRecord): UndoPlan {
     text: isExact ? readFileSync(record.backup, "utf8") : editClientFile(file, changes),
     isExact,
     restored: changes.flatMap((change) => Object.keys(change.add)),
-    keptConfigs: record.moves.filter(isConfigEdited).map((move) => move.config),
+    keptConfigs: record.moves.filter((move) => isWorthKeeping(move, file)).map((move) => move.config),
   };
 }
 
@@ -64,6 +64,8 @@ function mergeChanges(changes: readonly Change[]): Change[] {
   return [...byPath.values()];
 }
 
-function isConfigEdited({ config, configUntouched }: Move): boolean {
-  return existsSync(config) && digest(readFileSync(config, "utf8")) !== configUntouched;
+/** A config is, if the user edited it, or took away the list that its servers would return to. */
+function isWorthKeeping({ config, configUntouched, path }: Move, file: ClientFile): boolean {
+  if (!existsSync(config)) return false;
+  return digest(readFileSync(config, "utf8")) !== configUntouched || !isFields(valueAt(file.root, path));
 }

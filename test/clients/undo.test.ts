@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync } from "node:fs";
+import { appendFileSync, existsSync, rmSync } from "node:fs";
 import { expect, test } from "vitest";
 import { makeHome, moveServers } from "./home.js";
 
@@ -45,7 +45,7 @@ test("a server that was listed again keeps its newer entry", () => {
 test("an edited guard config stays, and the next init uses it again", () => {
   const { home, config } = moveServers(FILE, { a });
   appendFileSync(config.file, "mode: audit-only\n");
-  expect(home.init("--undo")).toContain("stays, since you edited it");
+  expect(home.init("--undo")).toContain("stays, since not all that it holds is copied back");
   expect(home.init("--undo")).toBe("Nothing to undo.\n");
 
   home.write(FILE, { mcpServers: { b } });
@@ -74,6 +74,16 @@ test("a file that no longer parses is not written", () => {
   const before = home.snapshot();
   expect(home.run(["--undo", "--yes"])).toMatchObject({ status: 1, stderr: expect.stringContaining("not valid JSON") });
   expect(home.snapshot()).toEqual(before);
+});
+
+test("what has nowhere to return to is not deleted", () => {
+  const { home, config } = moveServers(FILE, { a });
+  rmSync(home.path(FILE));
+  expect(home.init("--undo")).toContain("no longer exists. Its original is in");
+  home.write(FILE, { theme: "dark" });
+  home.init("--undo");
+  expect(home.parse(FILE)).toEqual({ theme: "dark" });
+  expect(existsSync(config.file)).toBe(true);
 });
 
 test("a record in a later format is refused", () => {
