@@ -49,13 +49,13 @@ export class Turn {
     const baton = names.find((name) => name.includes("+")) ?? this.#createBaton(names);
     const announcer = baton.slice(baton.indexOf("+") + 1);
     const taken = join(this.#folder, `${this.#id}+${announcer}`);
-    renameOrLose(join(this.#folder, baton), taken);
+    orLose(() => renameSync(join(this.#folder, baton), taken));
     this.inherited = unlessMissing(() => readFileSync(join(this.#folder, announcer))) ?? NOTHING;
-    this.#announcements = openSync(join(this.#folder, this.#id), "wx", 0o600);
+    this.#announcements = orLose(() => openSync(join(this.#folder, this.#id), "wx", 0o600));
     try {
       // Ours counts from here on, so it must hold the inherited one, in case we too are interrupted.
       writeAt(this.#announcements, this.inherited, 0);
-      renameOrLose(taken, this.#baton);
+      orLose(() => renameSync(taken, this.#baton));
     } catch (error) {
       closeSync(this.#announcements);
       throw error;
@@ -80,7 +80,7 @@ export class Turn {
   /** The path leads through the baton, so the system itself refuses the rename once the turn is lost. */
   rotate(): void {
     this.confirm();
-    renameOrLose(`${this.#baton}/../../${basename(this.#log)}`, rotatedPath(this.#log));
+    orLose(() => renameSync(`${this.#baton}/../../${basename(this.#log)}`, rotatedPath(this.#log)));
   }
 
   /** Leaves the baton and the announcement for a successor. */
@@ -109,7 +109,7 @@ export class Turn {
       return baton;
     } catch (error) {
       rmSync(draft, { recursive: true, force: true });
-      throw existsSync(this.#folder) ? new TurnLost() : error;
+      throw errorCode(error) === "ENOTEMPTY" || existsSync(this.#folder) ? new TurnLost() : error;
     }
   }
 }
@@ -119,9 +119,10 @@ export function writeAt(fd: number, bytes: Buffer, offset: number): void {
   for (let done = 0; done < bytes.length; ) done += writeSync(fd, bytes, done, bytes.length - done, offset + done);
 }
 
-function renameOrLose(from: string, to: string): void {
+/** What is missing has been taken, or cleared away, by another writer. */
+function orLose<T>(step: () => T): T {
   try {
-    renameSync(from, to);
+    return step();
   } catch (error) {
     throw errorCode(error) === "ENOENT" ? new TurnLost() : error;
   }

@@ -5,6 +5,7 @@ import { checkFirstLink, checkNextLink, type PlacedLink, reconsider } from "./li
 import { isObject, type JsonObject, type LogLine, logLines, parseObject } from "./read.js";
 
 const OUR_FIELDS = ["v", "seq", "prev_hash", "hash", "call_id", "phase", "targets", "duration_ms"];
+const NO_LINES = new LinesDigest().hex();
 const RECORDS_MISSING = Buffer.from('"event":"records_missing"');
 
 /** Unchained lines in one file, which the next record has to vouch for. */
@@ -61,7 +62,7 @@ export class ChainCheck {
     if (gapHash !== undefined) this.#closeGap(vouchesFor(parseObject(bytes.toString()), gapHash));
 
     if (!matchesHash(bytes, link)) this.#reportEdit(place, "does not match its hash");
-    else if (this.#last === undefined) this.#report(checkFirstLink(record, gapHash ?? new LinesDigest().hex()));
+    else if (this.#last === undefined) this.#report(checkFirstLink(record, gapHash ?? NO_LINES));
     else if (found.problem !== undefined && link.prevHash === this.#looseEnd) {
       found.problem = reconsider(found.problem, record);
       this.#looseEnd = undefined;
@@ -128,7 +129,7 @@ export class ChainCheck {
     if (problem === undefined) return;
     if (this.#found.problem === undefined) {
       this.#found.problem = problem;
-      this.#looseEnd = this.#last?.link.hash;
+      this.#looseEnd = this.#last?.link.hash ?? NO_LINES;
     } else this.#found.later_problems++;
   }
 }

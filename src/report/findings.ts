@@ -13,8 +13,12 @@ export function nameFinding({ type, rule }: RecordedDetection): string {
 
 /** The `exceptions` items that together would let a record through. The original's rule names mean nothing here. */
 export function exceptionLines({ tool, detections, seq }: LoggedRecord): string[] {
-  const lines = seq === null ? [] : detections.filter(stops).map((detection) => exceptionLine(tool, detection));
-  return [...new Set(lines)].filter((line) => line !== undefined);
+  const lines: string[] = [];
+  for (const detection of seq === null ? [] : detections) {
+    const line = stops(detection) ? exceptionLine(tool, detection) : undefined;
+    if (line !== undefined) lines.push(line);
+  }
+  return lines.length > 1 ? [...new Set(lines)] : lines;
 }
 
 /** Why a record was blocked, or would have been, and how to allow it: lines for a terminal. */
