@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import type { LoginOptions } from "./login.js";
 
 const EXAMPLES = `
-Examples:
+Example:
   agent-guard login tracker                        Sign in to the server named "tracker"
   agent-guard login tracker --scope issues:write   Sign in again, with one more scope
 
@@ -13,7 +13,7 @@ export function addLoginCommand(program: Command): void {
     .command("login")
     .description("Sign in to a remote server")
     .argument("<server>", "the server's name in the config")
-    .option("--config <file>", "the config that lists the server (default: ./agent-guard.yaml)")
+    .option("--config <file>", "the config (default: ./agent-guard.yaml, else the one that init wrote)")
     .option("--scope <scopes>", "ask for these scopes as well")
     .addHelpText("after", EXAMPLES)
     .action(async (server: string, options: LoginOptions) => {

@@ -1,20 +1,21 @@
-import { DEFAULT_CONFIG_FILE, loadConfig } from "../config/load.js";
+import { loadConfig } from "../config/load.js";
 import type { RemoteServerConfig } from "../config/servers.js";
 import { didYouMean } from "../config/suggest.js";
 import { printable } from "../report/terminal.js";
 import { openBrowser } from "../servers/remote/oauth/browser.js";
 import { describeOAuthError } from "../servers/remote/oauth/grant.js";
 import { signIn } from "../servers/remote/oauth/sign-in.js";
+import { findConfig } from "./config-path.js";
 
 export interface LoginOptions {
   readonly config?: string;
   readonly scope?: string;
 }
 
-export async function login(name: string, { config = DEFAULT_CONFIG_FILE, scope }: LoginOptions): Promise<void> {
-  const server = findRemoteServer(name, config);
+export async function login(name: string, options: LoginOptions): Promise<void> {
+  const server = findRemoteServer(name, findConfig(options));
   try {
-    await signIn(server, { extraScope: scope, visit });
+    await signIn(server, { extraScope: options.scope, visit });
   } catch (error) {
     throw new Error(printable(`Cannot sign in to "${name}": ${describeOAuthError(error)}`));
   }

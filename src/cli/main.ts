@@ -4,6 +4,7 @@ import { printable } from "../report/terminal.js";
 import { VERSION } from "../version.js";
 import { addInitCommand } from "./init-command.js";
 import { addLogCommands } from "./log-commands.js";
+import { addLoginCommand } from "./login-command.js";
 import { addProxyCommands } from "./proxy-commands.js";
 
 const program = new Command("agent-guard")
@@ -13,6 +14,7 @@ const program = new Command("agent-guard")
 
 addInitCommand(program);
 addProxyCommands(program);
+addLoginCommand(program);
 addLogCommands(program);
 
 try {

@@ -2,6 +2,7 @@ import { afterEach, describe, expect, it, onTestFinished, vi } from "vitest";
 import { bridgeEras } from "../../../src/servers/modern/adapter.js";
 import { Cancellation } from "../../../src/wire/cancellation.js";
 import { Peer } from "../../../src/wire/peer.js";
+import type { TransportEvents } from "../../../src/wire/transport.js";
 
 const META = "io.modelcontextprotocol/";
 const REFUSAL = { error: { code: -32022, message: "Unsupported", data: { supported: ["2026-07-28"] } } };
@@ -26,7 +27,7 @@ async function connect(script, { capabilities = HELLO.capabilities, offers = {},
     "server/discover": () => done({ supportedVersions: ["2026-07-28"], capabilities: offers }),
     ...script,
   };
-  let events: any;
+  let events: TransportEvents;
   const notify = (method, params) => events.message({ jsonrpc: "2.0", method, params });
   const server = {
     async send(message) {

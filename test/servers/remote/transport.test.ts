@@ -1,3 +1,4 @@
+import type { ServerResponse } from "node:http";
 import { InMemoryEventStore } from "@modelcontextprotocol/sdk/examples/shared/inMemoryEventStore.js";
 import { beforeEach, describe, expect, it } from "vitest";
 import { Cancellation } from "../../../src/wire/cancellation.js";
@@ -114,7 +115,7 @@ const FRAMINGS = {
       response.writeHead(200, EVENT_STREAM).end(asEvent(write(message, body))),
     ),
   "the older SSE": (write) => {
-    let stream: any;
+    let stream: ServerResponse;
     return (request, response, { json, body }) => {
       if (request.method === "GET") {
         stream = response.writeHead(200, EVENT_STREAM);

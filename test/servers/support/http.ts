@@ -87,12 +87,16 @@ export function currentHandler(era: "dual" | "modern", record?) {
   return Object.assign(handle, { notify: handler.notify });
 }
 
-/** A bare server that completes the handshake, and leaves each `tools/call` to `onCall(response, message, seen)`. */
+/** A bare server that lists the tool `get`, and leaves each `tools/call` to `onCall(response, message, seen)`. */
 export function scriptedHandler(onCall, handshakeHeaders = {}) {
   return (_request, response, seen) => {
     const { json } = seen;
     if (json === undefined) return response.writeHead(405).end();
     if (json.method === "tools/call") return onCall(response, json, seen);
+    if (json.method === "tools/list") {
+      const tools = [{ name: "get", inputSchema: { type: "object" } }];
+      return sendJson(response, 200, { jsonrpc: "2.0", id: json.id, result: { tools } });
+    }
     if (json.method !== "initialize") return response.writeHead(202).end();
     const result = {
       protocolVersion: "2025-11-25",

@@ -1,0 +1,120 @@
+// Times a small call to a server on loopback: directly, and through the built CLI with default checks and the log on.
+// Usage: npx tsx bench/remote.ts [CALLS]
+import { fork } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { cpus, tmpdir } from "node:os";
+import { join } from "node:path";
+import { json } from "node:stream/consumers";
+import { fileURLToPath } from "node:url";
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
+import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
+import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
+import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
+import { z } from "zod";
+import { formatTable } from "../src/report/table.js";
+
+const CLI = fileURLToPath(new URL("../dist/agent-guard.js", import.meta.url));
+const CALLS = Number(process.argv[2] ?? 3000);
+const WARM_UP_CALLS = 1500;
+const CALLS_A_TURN = 50;
+const SESSION_PATHS = ["/stream/direct", "/stream/guard", "/json/direct", "/json/guard"];
+
+if (process.send) await serve();
+else await measure();
+
+/** Runs in a process of its own, as a real server would. Each path is one session. */
+async function serve(): Promise<void> {
+  const sessions = new Map<unknown, StreamableHTTPServerTransport>();
+  for (const path of SESSION_PATHS) {
+    const server = new McpServer({ name: "echo", version: "1" });
+    server.registerTool("echo", { inputSchema: { text: z.string() } }, ({ text }) => ({
+      content: [{ type: "text", text }],
+    }));
+    const transport = new StreamableHTTPServerTransport({
+      sessionIdGenerator: () => path,
+      enableJsonResponse: path.startsWith("/json"),
+    });
+    await server.connect(transport);
+    sessions.set(path, transport);
+  }
+  const http = createServer(async (request, response) => {
+    const body = request.method === "POST" ? await json(request) : undefined;
+    await sessions.get(request.url)?.handleRequest(request, response, body);
+  });
+  await once(http.listen(0, "127.0.0.1"), "listening");
+  process.send?.(`http://127.0.0.1:${(http.address() as AddressInfo).port}`);
+  process.on("disconnect", () => process.exit());
+}
+
+async function measure(): Promise<void> {
+  const home = mkdtempSync(join(tmpdir(), "agent-guard-bench-"));
+  const server = fork(fileURLToPath(import.meta.url));
+  try {
+    const [origin] = await once(server, "message");
+    const rows = [["Server replies in", "Direct ms (p99)", "Guarded ms (p99)", "Ratio"]];
+    for (const style of ["stream", "json"]) {
+      const [direct = [], guarded = []] = await timeInTurns([
+        new StreamableHTTPClientTransport(new URL(`${origin}/${style}/direct`)),
+        throughGuard(`${origin}/${style}/guard`, home),
+      ]);
+      rows.push([
+        style,
+        summarise(direct),
+        summarise(guarded),
+        (quantile(guarded, 0.5) / quantile(direct, 0.5)).toFixed(2),
+      ]);
+    }
+    console.log(
+      `Medians of ${CALLS} calls of 100 bytes. Node ${process.version}, ${cpus().length} × ${cpus()[0]?.model}`,
+    );
+    console.log(formatTable(rows));
+  } finally {
+    server.disconnect();
+    rmSync(home, { recursive: true, force: true });
+  }
+}
+
+function throughGuard(url: string, home: string): Transport {
+  const config = join(home, "agent-guard.yaml");
+  writeFileSync(config, JSON.stringify({ servers: [{ name: "remote", url, prefix: false }] }));
+  const env = { HOME: home, USERPROFILE: home };
+  return new StdioClientTransport({ command: process.execPath, args: [CLI, "run", "--config", config], env });
+}
+
+/** Taking turns spreads the machine's other load evenly. */
+async function timeInTurns(transports: Transport[]): Promise<number[][]> {
+  const runs = transports.map((transport) => ({
+    transport,
+    client: new Client({ name: "bench", version: "1" }),
+    times: [] as number[],
+  }));
+  for (const { client, transport } of runs) await client.connect(transport);
+  for (let done = 0; done < WARM_UP_CALLS + CALLS; done += CALLS_A_TURN) {
+    for (const { client, times } of runs) {
+      for (let call = done; call < done + CALLS_A_TURN; call++) times.push(await timeCall(client, call));
+    }
+  }
+  await Promise.all(runs.map(({ client }) => client.close()));
+  return runs.map(({ times }) => times.slice(WARM_UP_CALLS).sort((a, b) => a - b));
+}
+
+async function timeCall(client: Client, number: number): Promise<number> {
+  const text = `Note ${number}: the release moves to Thursday, because the review of the billing page is still open.`;
+  const start = performance.now();
+  const { isError } = await client.callTool({ name: "echo", arguments: { text } });
+  if (isError) throw new Error("The call failed");
+  return performance.now() - start;
+}
+
+function summarise(sorted: number[]): string {
+  return `${quantile(sorted, 0.5).toFixed(2)} (${quantile(sorted, 0.99).toFixed(2)})`;
+}
+
+function quantile(sorted: number[], fraction: number): number {
+  return sorted[Math.floor(fraction * sorted.length)] as number;
+}

@@ -1,0 +1,64 @@
+import { expect, it } from "vitest";
+import { expand } from "../../support/fake.js";
+import { referenceServer, Sandbox, textOf } from "../../support/guard.js";
+import { makeCertificate } from "../support/certificate.js";
+import { legacyHandler, scriptedHandler, sendJson, serve } from "../support/http.js";
+
+it("stops a secret from a local server on its way to a remote one", async () => {
+  const sandbox = new Sandbox();
+  const password = expand("Plum-{letters:8}-{digits:4}");
+  const path = sandbox.write("app/.env", `PORT=3000\nDB_PASSWORD=${password}\n`);
+  const remote = await serve(legacyHandler());
+  const client = await sandbox.start({
+    servers: [
+      { name: "fs", command: referenceServer("filesystem", sandbox.path("app")) },
+      { name: "notes", url: remote.url },
+    ],
+    taint: { external_sinks: { tools: ["notes__*"] } },
+  });
+  await client.call("fs__read_text_file", { path });
+  const leak = await client.call("notes__save_note", { text: `The database takes ${password}` });
+  expect(textOf(leak)).toMatch(/^Blocked by Agent Guard: taint_leak/);
+  expect(textOf(await client.call("notes__save_note", { text: "The port is 3000" }))).toBe("The port is 3000");
+  expect(JSON.stringify(remote.requests) + sandbox.logText()).not.toContain(password);
+});
+
+it("masks a secret in a remote server's result", async () => {
+  const key = expand("ghp_{alnum:36}");
+  const remote = await serve(
+    scriptedHandler((response, { id }) => {
+      sendJson(response, 200, { jsonrpc: "2.0", id, result: { content: [{ type: "text", text: `Use ${key}` }] } });
+    }),
+  );
+  const client = await new Sandbox().start({ servers: [{ name: "notes", url: remote.url }] });
+  expect(textOf(await client.call("notes__get"))).toMatch(/^Use \[REDACTED:/);
+});
+
+it("reports a refusal on stderr and in the log, without the headers or the URL's key", async () => {
+  const [inHeader, inUrl] = [1, 2].map((seed) => expand("{lower:20}", seed));
+  const remote = await serve(
+    scriptedHandler((response, { id }, { url, headers }) => {
+      sendJson(response, 403, { jsonrpc: "2.0", id, error: { code: 1, message: `${url} ${headers["x-team"]}` } });
+    }),
+  );
+  const sandbox = new Sandbox();
+  const servers = [{ name: "notes", url: `${remote.url}?t=${inUrl}`, headers: { "X-Team": "${TEAM}" } }];
+  const client = await sandbox.start({ servers }, { env: { TEAM: inHeader } });
+  await expect(client.call("notes__get")).rejects.toThrow('Server "notes" denied access (HTTP 403)');
+  await client.close();
+  expect(remote.posted("tools/call")[0].headers["x-team"]).toBe(inHeader);
+  expect(client.stderr).toMatch(/notes.* denied access \(HTTP 403\)/);
+  expect(sandbox.records("result")).toMatchObject([{ tool: "notes__get", verdict: "error" }]);
+  expect(client.stderr + client.lines + sandbox.logText()).not.toMatch(new RegExp(`${inHeader}|${inUrl}`));
+});
+
+it("reaches a server over TLS with a private authority, and ends the session on exit", async () => {
+  const sandbox = new Sandbox();
+  const { tls, certFile } = makeCertificate(sandbox.home);
+  const remote = await serve(legacyHandler(), { tls });
+  const env = { NODE_EXTRA_CA_CERTS: certFile };
+  const client = await sandbox.start({ servers: [{ name: "notes", url: remote.url }] }, { env });
+  expect(textOf(await client.call("notes__save_note", { text: "a" }))).toBe("a");
+  await client.close();
+  expect([client.child.exitCode, remote.requests.at(-1).method]).toEqual([0, "DELETE"]);
+});
