@@ -1,5 +1,6 @@
+import { existsSync } from "node:fs";
 import { homedir } from "node:os";
-import { sep } from "node:path";
+import { sep, win32 } from "node:path";
 import { withoutDefault } from "../clients/carrier.js";
 import type { Entry } from "../clients/entry.js";
 import type { SectionEdit, SectionPlan } from "../clients/move.js";
@@ -16,6 +17,7 @@ import { paint, printable, type Style } from "../report/terminal.js";
 
 type Row = [label: string, name: string, detail: string];
 
+const HOST = /^https?:\/\/(?:[^/]*@)?([\w.-]+)(?::\d+)?(?:[/?]|$)/i;
 const LABEL_STYLES: Record<string, Style> = { move: "green", guarded: "green", restore: "green", unguarded: "yellow" };
 
 /** Empty for a file that lists no server. */
@@ -60,17 +62,21 @@ function describeSection(plan: SectionPlan): string[] {
     ...staying.map(({ name, reason }): Row => ["unguarded", name, `stays, because ${reason}`]),
   ];
   if (rows.length === 0) return [];
-  const project = section.path.includes(section.project ?? "") ? `, project ${short(section.project ?? "")}` : "";
-  const heading = `${short(section.file.path)} (${section.client.name}${project})`;
+  const { project, isProjectFile } = section;
+  const scope = project && !isProjectFile ? `, project ${short(project)}` : "";
+  const heading = `${short(section.file.path)} (${section.client.name}${scope})`;
   return [block(heading, rows, edit ? [...describeEdit(plan, edit), ...cautions(plan, edit)] : [])];
 }
 
 function describeServer({ name, guardName, entry }: MovingServer): string {
-  const what =
-    "url" in entry
-      ? `remote ${/^https?:\/\/(?:[^/]*@)?([\w.-]+)(?::\d+)?(?:[/?]|$)/i.exec(entry.url)?.[1] ?? "server"}`
-      : (/(?:^|[\\/])([\w.-]+)$/.exec(entry.command.includes(" -") ? "" : entry.command)?.[1] ?? "program");
+  const what = "url" in entry ? `remote ${HOST.exec(entry.url)?.[1] ?? "server"}` : programOf(entry.command);
   return name === guardName ? what : `${what}, renamed ${guardName}`;
+}
+
+/** Some clients take a whole command line as `command`. */
+function programOf(command: string): string {
+  const isWholeLine = /\s/.test(command) && !existsSync(command);
+  return isWholeLine ? "a command" : win32.basename(withoutDefault(command));
 }
 
 function describeEdit({ moving, guards }: SectionPlan, { move, config, sinks, guard }: SectionEdit): string[] {
@@ -90,7 +96,6 @@ function describeEdit({ moving, guards }: SectionPlan, { move, config, sinks, gu
 
 function cautions({ section, guards, moving }: SectionPlan, { move, config }: SectionEdit): string[] {
   const isNew = !guards.includes(move.entryName);
-  const isProjectFile = section.project !== undefined && !section.path.includes(section.project);
   const cleartext = moving.filter(({ translated }) => translated.allow_http).map(({ name }) => name);
   const literals = moving
     .filter(({ translated }) => JSON.stringify(translated).includes("$${"))
@@ -100,7 +105,7 @@ function cautions({ section, guards, moving }: SectionPlan, { move, config }: Se
     ...sentence("Reached over plain http, as before", cleartext),
     isNew && config.before !== undefined && "That config exists: its servers are replaced and its other keys kept.",
     isNew && guards.length > 0 && "The other guard keeps its own config, and the two do not share what they see.",
-    isNew && isProjectFile && "The entry holds paths on this machine, so do not commit it.",
+    isNew && section.isProjectFile && "The entry holds paths on this machine, so do not commit it.",
   ].filter((line) => line !== false);
 }
 

@@ -1,7 +1,6 @@
 import { existsSync, readdirSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { isAbsolute, join, resolve } from "node:path";
-import picomatch from "picomatch";
 import { expandVariables } from "../config/variables.js";
 import type { Client } from "./client.js";
 import { CLIENTS } from "./table.js";
@@ -52,6 +51,10 @@ export function expandTilde(path: string): string {
   return path.replace(/^~(?=$|[\\/])/, () => homedir());
 }
 
+export function isSameFile(a: string, b: string): boolean {
+  return existsSync(a) && existsSync(b) && realpathSync(a) === realpathSync(b);
+}
+
 function expandFolder(template: string): string | undefined {
   try {
     const folder = expandTilde(expandVariables(template, { ...process.env, APP_DATA: appDataFolder() }));
@@ -70,12 +73,17 @@ function appDataFolder(): string {
 function descend(path: string | undefined, [segment, ...rest]: string[]): string[] {
   if (path === undefined || !existsSync(path)) return [];
   if (segment === undefined) return [path];
-  const names = segment.includes("*")
-    ? readdirSync(path).filter((name) => picomatch.isMatch(name, segment))
-    : [segment];
+  const [start = "", end] = segment.split("*");
+  const names =
+    end === undefined ? [start] : namesIn(path).filter((name) => name.startsWith(start) && name.endsWith(end));
   return names.flatMap((name) => descend(join(path, name), rest));
 }
 
-export function isSameFile(a: string, b: string): boolean {
-  return existsSync(a) && existsSync(b) && realpathSync(a) === realpathSync(b);
+/** A folder that cannot be listed is not one of this user's clients'. */
+function namesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder);
+  } catch {
+    return [];
+  }
 }

@@ -31,15 +31,16 @@ export function planFile(location: Location, records: readonly InitRecord[]): Fi
 
   checkReplaceable(file);
   const text = editClientFile(file, changes);
-  const isFirst = !earlier?.moves.some((move) => findEntryName(file, move) !== undefined);
+  // While an earlier entry is still there, its backup remains the original.
+  const continued = earlier?.moves.some((move) => findEntryName(file, move)) ? earlier : undefined;
   const record: InitRecord = {
     v: RECORD_VERSION,
     file: file.path,
-    backup: isFirst || !earlier ? backupPath(file.path, file.text) : earlier.backup,
-    untouched: isFirst || earlier?.untouched === digest(file.text) ? digest(text) : undefined,
+    backup: continued?.backup ?? backupPath(file.path, file.text),
+    untouched: !continued || continued.untouched === digest(file.text) ? digest(text) : undefined,
     moves,
   };
-  return { file, sections, edit: { text, record, isFirst } };
+  return { file, sections, edit: { text, record, isFirst: !continued } };
 }
 
 /** The client's file comes last, so that a failure on the way leaves every server working. */

@@ -1,6 +1,5 @@
 import { createHash } from "node:crypto";
-import { existsSync, readdirSync } from "node:fs";
-import { readState, statePath } from "../state/folder.js";
+import { readState, stateFilesIn, statePath } from "../state/folder.js";
 import type { KeyPath } from "./client.js";
 
 export const RECORD_VERSION = 1;
@@ -35,10 +34,7 @@ export function isUndone(move: Move): boolean {
 }
 
 export function readRecords(): InitRecord[] {
-  const folder = statePath("init");
-  const names = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith(".json")) : [];
-  return names.flatMap((name) => {
-    const file = statePath("init", name);
+  return stateFilesIn("init", ".json").flatMap((file) => {
     const record = readState<InitRecord>(file);
     if (record && record.v !== RECORD_VERSION)
       throw new Error(`${file} was written by a newer Agent Guard. Upgrade it.`);

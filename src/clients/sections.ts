@@ -12,19 +12,21 @@ export interface Section {
   servers: Fields;
   /** The folder of the one project that sees these servers. */
   project: string | undefined;
+  /** Whether the file lies in that project, where it may be shared. */
+  isProjectFile: boolean;
   /** Whether the client reads other files along with this one. A copy kept elsewhere stands alone. */
   isInPlace: boolean;
 }
 
 export function findSections(file: ClientFile, location: Location): Section[] {
   const client = location.client ?? recogniseClient(file);
+  const isProjectFile = location.project !== undefined;
+  const isInPlace = location.client !== undefined;
   return client.serverKeys.flatMap((pattern) =>
     matchPaths(file.root, pattern).flatMap((path) => {
       const servers = valueAt(file.root, path);
       const project = path[pattern.indexOf("*")] ?? location.project;
-      return isFields(servers)
-        ? [{ client, file, path, servers, project, isInPlace: location.client !== undefined }]
-        : [];
+      return isFields(servers) ? [{ client, file, path, servers, project, isProjectFile, isInPlace }] : [];
     }),
   );
 }

@@ -4,6 +4,7 @@ import { CLAUDE_CODE_RULES, CODEX_RULES, GEMINI_RULES, GOOSE_RULES, ZED_RULES } 
 const BRACED = /\$\{[^}]+\}/;
 const MCP_SERVERS = [["mcpServers"]];
 const CLINE_EXTENSION = "User/globalStorage/saoudrizwan.claude-dev/settings/cline_mcp_settings.json";
+const CONTINUE_BLOCKS = ["yaml", "yml", "json"].map((ending) => `.continue/mcpServers/*.${ending}`);
 
 /** Stands in when a file has the common shape and nothing says whose it is. */
 export const UNKNOWN_CLIENT: Client = {
@@ -146,8 +147,8 @@ export const CLIENTS: readonly Client[] = [
   {
     id: "continue",
     name: "Continue",
-    userFiles: ["~/.continue/config.yaml", "~/.continue/mcpServers/*.{yaml,yml,json}"],
-    projectFiles: [".continue/mcpServers/*.{yaml,yml,json}"],
+    userFiles: ["~/.continue/config.yaml", ...CONTINUE_BLOCKS.map((pattern) => `~/${pattern}`)],
+    projectFiles: CONTINUE_BLOCKS,
     serverKeys: MCP_SERVERS,
     telltale: /^mcpServers:/m,
     variable: /\$\{\{[^}]+\}\}|\$\{[^}]+\}/,

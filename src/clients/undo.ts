@@ -64,7 +64,7 @@ function mergeChanges(changes: readonly Change[]): Change[] {
   return [...byPath.values()];
 }
 
-/** A config is, if the user edited it, or took away the list that its servers would return to. */
+/** True if the user edited the config, or took away the list that its servers would return to. */
 function isWorthKeeping({ config, configUntouched, path }: Move, file: ClientFile): boolean {
   if (!existsSync(config)) return false;
   return digest(readFileSync(config, "utf8")) !== configUntouched || !isFields(valueAt(file.root, path));

@@ -1,19 +1,16 @@
 import { chmodSync, lstatSync, mkdirSync, statSync, symlinkSync } from "node:fs";
-import { createRequire } from "node:module";
-import { dirname, join } from "node:path";
+import { dirname } from "node:path";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { DESKTOP, IS_WINDOWS, makeHome } from "../clients/home.js";
 import { expand } from "../support/fake.js";
+import { referenceServer } from "../support/guard.js";
 
 const FILE = ".cursor/mcp.json";
 const SERVERS = { mcpServers: { a: { command: "a" } } };
 
-function serverScript(name) {
-  const manifest = createRequire(import.meta.url).resolve(`@modelcontextprotocol/server-${name}/package.json`);
-  return join(dirname(manifest), "dist/index.js");
-}
+const serverScript = (name) => referenceServer(name)[1];
 
 /** Starts an entry as a desktop app would: in some other folder, with nothing on its PATH. */
 async function launch(home, { command, args, env = {} }, clientEnv = {}) {

@@ -2,13 +2,12 @@ import { spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { expect, onTestFinished } from "vitest";
 import { valueAt } from "../../src/clients/client.js";
 import { readClientFile } from "../../src/clients/client-file.js";
 import { loadConfig } from "../../src/config/load.js";
+import { CLI } from "../support/guard.js";
 
-export const CLI = fileURLToPath(new URL("../../dist/agent-guard.js", import.meta.url));
 export const IS_WINDOWS = process.platform === "win32";
 export const APP_DATA =
   { darwin: "Library/Application Support", win32: "AppData/Roaming" }[process.platform] ?? ".config";

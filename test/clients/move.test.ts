@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { CLI, makeHome, moveServers } from "./home.js";
+import { CLI } from "../support/guard.js";
+import { makeHome, moveServers } from "./home.js";
 
 const FILE = ".cursor/mcp.json";
 const a = { command: "a", env: { KEY: "${env:A_KEY}" } };

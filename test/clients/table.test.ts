@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { APP_DATA, CLI, DESKTOP, IS_WINDOWS, makeHome } from "./home.js";
+import { CLI } from "../support/guard.js";
+import { APP_DATA, DESKTOP, IS_WINDOWS, makeHome } from "./home.js";
 
 const notes = { command: "notes-server", args: ["--quiet"], env: { LEVEL: "2" } };
 const common = { mcpServers: { notes } };

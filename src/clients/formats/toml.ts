@@ -33,46 +33,36 @@ function applyChange(text: string, change: Change): string {
   if (isInline) return patchInline(text, change);
 
   const eol = lineEnd(text);
-  const removed = statements.filter(({ path }) =>
-    change.remove.some((name) => startsWith(path, [...change.path, name])),
-  );
-  const splices = removed.map(({ start, end }) => {
-    const inside = comments.filter((comment) => comment.start > start && comment.start < end);
-    return cut(
-      text,
-      start,
-      end,
-      inside.map((comment) => comment.text),
-      eol,
-    );
+  const pathOf = (name: string): KeyPath => [...change.path, name];
+  const removed = statements.filter(({ path }) => change.remove.some((name) => startsWith(path, pathOf(name))));
+  const cuts = removed.map(({ start, end }) => {
+    const inside = comments.flatMap((comment) => (comment.start > start && comment.start < end ? comment.text : []));
+    return cut(text, start, end, inside, eol);
   });
-  const tables = Object.entries(change.add)
-    .map(([name, entry]) => table([...change.path, name], entry))
-    .join("\n");
+  const tables = Object.entries(change.add).map(([name, entry]) => table(pathOf(name), entry));
   // A table ends at the next header, so a new one can only go where a header was, or last.
-  const slot = splices[removed.findIndex((statement) => statement.isHeader)];
-  const gaps = splices.map((splice) => closeGap(text, splice, splice === slot && tables !== ""));
+  const slot = tables.length > 0 ? cuts[removed.findIndex((statement) => statement.isHeader)] : undefined;
   const at = slot?.start ?? text.length;
-  const addition = (slot || tables === "" ? tables : `\n${tables}`).replaceAll("\n", eol);
-  return applySplices(text, [...gaps, { start: at, end: at, text: addition }]);
+  const addition = (slot ? tables : ["", ...tables]).join("\n").replaceAll("\n", eol);
+  const splices = cuts.map((splice) => (splice === slot ? splice : withBlankLine(text, splice)));
+  return applySplices(text, [...splices, { start: at, end: at, text: addition }]);
 }
 
 function outline(text: string): { statements: Statement[]; comments: Splice[] } {
   const lineStarts = [0, ...Array.from(text.matchAll(/\n/g), (match) => match.index + 1)];
   const offset = ({ line, column }: Position): number => (lineStarts[line - 1] ?? 0) + column;
-  const range = ({ loc }: Pick<Block, "loc">): { start: number; end: number } => ({
-    start: offset(loc.start),
-    end: offset(loc.end),
-  });
   const statements: Statement[] = [];
   const comments: Splice[] = [];
   const visit = (block: Block, parent: KeyPath): void => {
-    if ("raw" in block) comments.push({ ...range(block), text: block.raw });
-    else if ("value" in block)
-      statements.push({ ...range(block), path: [...parent, ...block.key.value], isHeader: false });
-    else {
-      statements.push({ ...range(block.key), path: block.key.item.value, isHeader: true });
+    const { loc } = "items" in block ? block.key : block;
+    const range = { start: offset(loc.start), end: offset(loc.end) };
+    if ("raw" in block) {
+      comments.push({ ...range, text: block.raw });
+    } else if ("items" in block) {
+      statements.push({ ...range, path: block.key.item.value, isHeader: true });
       for (const item of block.items) visit(item, block.key.item.value);
+    } else {
+      statements.push({ ...range, path: [...parent, ...block.key.value], isHeader: false });
     }
   };
   for (const block of new TomlDocument(text).cst) visit(block, []);
@@ -80,11 +70,9 @@ function outline(text: string): { statements: Statement[]; comments: Splice[] } 
 }
 
 /** Takes the blank line above a removed table along with it. */
-function closeGap(text: string, splice: Splice, isRefilled: boolean): Splice {
-  const blankLine = /\n(\r?\n)$/.exec(text.slice(Math.max(0, splice.start - 3), splice.start))?.[1];
-  return blankLine && !isRefilled && splice.text === ""
-    ? { ...splice, start: splice.start - blankLine.length }
-    : splice;
+function withBlankLine(text: string, splice: Splice): Splice {
+  const blankLine = /\n(\r?\n)$/.exec(text.slice(Math.max(0, splice.start - 3), splice.start))?.[1] ?? "";
+  return splice.text === "" ? { ...splice, start: splice.start - blankLine.length } : splice;
 }
 
 function table(path: KeyPath, entry: unknown): string {
