@@ -1,18 +1,14 @@
-import { rmSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
 import { build } from "esbuild";
-
-// Everything on the start-up path is bundled, because one file loads much faster than hundreds.
-// These load on demand, so they stay ordinary dependencies that users can update.
-const LOADED_ON_DEMAND = [
-  "@decimalturn/toml-patch",
-  "@modelcontextprotocol/sdk",
-  "jsonc-parser",
-  "re2js",
-  "string-width",
-];
+import manifest from "../package.json" with { type: "json" };
+import { licenceNotices } from "./notices.js";
 
 rmSync("dist", { recursive: true, force: true });
-await build({
+const { metafile } = await build({
   entryPoints: { "agent-guard": "src/cli/main.ts", index: "src/index.ts" },
   outdir: "dist",
   chunkNames: "chunks/[name]-[hash]",
@@ -21,9 +17,32 @@ await build({
   format: "esm",
   platform: "node",
   target: "node20",
-  external: LOADED_ON_DEMAND,
+  metafile: true,
+  // Packages on the start-up path are devDependencies and bundled, because one file loads much faster than hundreds.
+  // Those that load on demand stay ordinary dependencies, which users can update.
+  external: Object.keys(manifest.dependencies),
   // Bundled CommonJS packages require Node's own modules.
   banner: {
     js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
   },
 });
+writeFileSync("dist/THIRD-PARTY-NOTICES.txt", licenceNotices(metafile));
+writeDeclarations();
+
+/** Ships the declarations of src/index.ts and of what they refer to, and no others. */
+function writeDeclarations(): void {
+  const tsc = join(dirname(createRequire(import.meta.url).resolve("typescript/package.json")), "bin/tsc");
+  const all = mkdtempSync(join(tmpdir(), "agent-guard-types-"));
+  try {
+    const flags = ["--declaration", "--emitDeclarationOnly", "--noCheck", "--outDir", all];
+    execFileSync(process.execPath, [tsc, ...flags], { stdio: "inherit" });
+    const needed = new Set(["index.d.ts"]);
+    for (const file of needed) {
+      cpSync(join(all, file), join("dist/types", file));
+      const imports = readFileSync(join(all, file), "utf8").matchAll(/"(\.\.?\/[^"]+)\.js"/g);
+      for (const [, path] of imports) needed.add(join(dirname(file), `${path}.d.ts`));
+    }
+  } finally {
+    rmSync(all, { recursive: true });
+  }
+}
