@@ -221,7 +221,7 @@ function echoes(
   ]);
   return reading.texts.flatMap(({ text, scan }: ReadText) => {
     const found = new Set(scan.secrets.map(({ start }) => start));
-    return taint.find(text).flatMap(({ start, end }) => {
+    return taint.findCredentials(text).flatMap(({ start, end }) => {
       const like = found.has(start) || end - start < SHORTEST_ECHO ? undefined : known.get(text.slice(start, end));
       return like ? [{ ...like, span: { text, start, end } }] : [];
     });

@@ -9,6 +9,7 @@ import { settlesWithin } from "../wire/wait.js";
 import { Listing, type ListingOwner } from "./listing.js";
 import { changeNotification, LIST_KINDS, type ListKind } from "./lists.js";
 import { prefixFor } from "./names.js";
+import { Outbox } from "./outbox.js";
 import { pathContextOf } from "./path-context.js";
 
 /** A busy server may be slow to list again. Past this, the list that it gave before is used. */
@@ -30,6 +31,7 @@ export class Backend implements ListingOwner {
   readonly config: ServerConfig;
   readonly guard: Guard;
   readonly server: Server;
+  readonly outbox: Outbox;
   readonly prefix: string;
   readonly listings: Record<ListKind, Listing>;
   readonly listChanged: ListingOwner["listChanged"];
@@ -46,6 +48,7 @@ export class Backend implements ListingOwner {
     this.config = config;
     this.guard = guard;
     this.listChanged = listChanged;
+    this.outbox = new Outbox(guard, config.name);
     this.prefix = prefixFor(
       config.name,
       guard.config.servers.map(({ name }) => name),

@@ -19,6 +19,7 @@ export interface ClientSide {
   readonly peer: Peer;
   /** Settles when the client has finished its handshake. Nothing is pushed to it before. */
   readonly initialized: Promise<void>;
+  notify(method: string, params: JsonObject): void;
   capabilitiesFor(backend: Backend): JsonObject;
 }
 
@@ -27,7 +28,6 @@ export class FromServers {
   readonly #guard: Guard;
   readonly #client: ClientSide;
   readonly #openRequests = new Map<Backend, number>();
-  readonly #lastNotification = new Map<Backend, Promise<void>>();
 
   constructor(guard: Guard, client: ClientSide) {
     this.#guard = guard;
@@ -51,15 +51,10 @@ export class FromServers {
     }
   }
 
-  /** Passes notifications on in the order that they came. Those that we do not know are dropped. */
+  /** Notifications that we do not know are dropped. */
   notification(backend: Backend, method: string, params: JsonObject): void {
     const forClient = notificationForClient(backend, method, params);
-    if (!forClient) return;
-    const delivered = (this.#lastNotification.get(backend) ?? this.#client.initialized).then(async () => {
-      const verdict = await this.#guard.checkNotification({ server: backend.name, method }, forClient);
-      if (verdict.allowed) this.#client.peer.notify(method, verdict.message);
-    });
-    this.#lastNotification.set(backend, delivered);
+    if (forClient) backend.outbox.post(method, forClient, (checked) => this.#client.notify(method, checked));
   }
 
   #countOpen(backend: Backend, step: number): number {

@@ -67,6 +67,7 @@ export class GuardProxy {
     const fromServers = new FromServers(this.guard, {
       peer: this.#client,
       initialized: this.#initialized,
+      notify: (method, params) => this.#notify(method, params),
       capabilitiesFor: ({ config }) => helloFor(config, this.#hello ?? {}).capabilities as JsonObject,
     });
     this.catalogue = new Catalogue(this.guard, {
@@ -74,7 +75,7 @@ export class GuardProxy {
       request: (backend, request) => fromServers.request(backend, request),
       notification: (backend, method, params) => fromServers.notification(backend, method, params),
       stderr: ({ name }, line) => options.serverOutput(name, line),
-      changed: (kind) => void this.#initialized.then(() => this.#client.notify(changeNotification(kind))),
+      changed: (kind) => this.#notify(changeNotification(kind)),
     });
     this.#directory = { catalogue: this.catalogue, resources: new ResourceOwners(this.catalogue) };
     this.#relay = new Relay(this.guard, this.#directory.resources);
@@ -118,6 +119,10 @@ export class GuardProxy {
         // Also the answer to server/discover, on which newer clients fall back to initialize.
         return failure(ErrorCode.methodNotFound, "Method not found");
     }
+  }
+
+  #notify(method: string, params?: JsonObject): void {
+    void this.#initialized.then(() => this.#client.notify(method, params));
   }
 
   #hear(method: string): void {

@@ -3,7 +3,6 @@ import { Cancellation } from "../wire/cancellation.js";
 import { ErrorCode, type JsonObject, type Reply } from "../wire/message.js";
 import type { Incoming } from "../wire/peer.js";
 import { labelElicitationsIn } from "./elicitation.js";
-import { ProgressRelay } from "./progress.js";
 import { delivery, keptValid, outcomeOf, refusal } from "./replies.js";
 import type { ResourceOwners } from "./resources.js";
 import type { DeadEnd, Route } from "./routes.js";
@@ -43,10 +42,11 @@ export class Relay {
     const call = await this.#guard.checkCall(address, params, shape, flight);
     if (!call.allowed) return refusal(method, call);
 
-    const updates = progress && new ProgressRelay(this.#guard, backend.name, progress);
+    const onProgress =
+      progress && ((update: JsonObject) => backend.outbox.post("notifications/progress", update, progress));
     const sentAt = performance.now();
-    const reply = await backend.forward(method, call, { cancellation: flight, onProgress: updates?.pass });
-    if (updates) await updates.delivered;
+    const reply = await backend.forward(method, call, { cancellation: flight, onProgress });
+    if (backend.outbox.pending) await backend.outbox.pending;
 
     const result = await this.#guard.checkResult(call, reply, outcomeOf(reply, sentAt));
     if (!result.allowed) return refusal(method, result);

@@ -126,6 +126,16 @@ test("each caller gets its own progress, before its result", async () => {
   expect(client.heard("notifications/progress")).toHaveLength(6);
 });
 
+test("log messages keep their order, ahead of the result", async () => {
+  const notify = Array.from({ length: 50 }, (_, data) => ({
+    method: "notifications/message",
+    params: { level: "info", data },
+  }));
+  const { client } = await guardOne({ tools: { t: { notify } } });
+  await client.call("m__t");
+  expect(client.messages.slice(1).map(({ params }) => params?.data ?? "result")).toEqual([...notify.keys(), "result"]);
+});
+
 test("a cancellation reaches only its owner, under the owner's id, and is logged", async () => {
   const box = new Sandbox();
   const client = await box.start({
