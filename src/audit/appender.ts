@@ -30,8 +30,7 @@ export class Appender {
       this.#fd = fd;
       this.#size = file.size;
       this.#ending = readEnding(file);
-      // The original leaves its log readable by all.
-      if (this.#ending.head.seq === 0 && file.size > 0) fchmodSync(fd, 0o600);
+      if (this.#ending.head.seq === 0 && file.size > 0) makePrivate(fd);
       this.#opened = fstatSync(fd);
     } catch (error) {
       if (fd !== undefined) closeSync(fd);
@@ -110,4 +109,13 @@ function carryOut(announcement: Buffer, file: LogFile): number {
   if (!written.equals(bytes.subarray(0, written.length))) return 0;
   writeAt(file.fd, bytes, offset);
   return offset + bytes.length;
+}
+
+// The Python original leaves its log readable by all.
+function makePrivate(fd: number): void {
+  try {
+    fchmodSync(fd, 0o600);
+  } catch {
+    // The file is another user's, or its disk has no modes. It can be written all the same.
+  }
 }

@@ -4,7 +4,7 @@ import { findLog } from "./log-path.js";
 import { checkLog } from "./verify.js";
 
 export async function anchor(options: LogOptions): Promise<number> {
-  const { chain, text, exitCode } = await checkLog(await findLog(options));
+  const { chain, text, exitCode } = await checkLog(findLog(options));
   if (chain.status === "intact" && chain.head !== undefined) console.log(formatAnchor(chain.head));
   else console.error(`${text}\nOnly an intact chain can be anchored.`);
   return exitCode;

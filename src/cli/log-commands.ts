@@ -1,11 +1,19 @@
 import { type Command, InvalidArgumentError } from "commander";
 
+const EXAMPLES = {
+  tail: ["--verdict blocked,warned", "--no-follow -n 50 --tool 'fs__*'"],
+  report: ["--since 12h", "--html report.html"],
+  verify: ["--log ./audit.log", "--anchor /mnt/backup/anchors.txt"],
+  anchor: [">> /mnt/backup/anchors.txt", "--log ./audit.log"],
+};
+
 /** Declares the commands that read the audit log. Each is loaded only when it runs. */
 export function addLogCommands(program: Command): void {
-  const addCommand = (name: string, description: string): Command =>
+  const addCommand = (name: keyof typeof EXAMPLES, description: string): Command =>
     program
       .command(name)
       .description(description)
+      .addHelpText("after", `\nExamples:${EXAMPLES[name].map((args) => `\n  agent-guard ${name} ${args}`).join("")}`)
       .option("--log <file>", "the audit log (default: audit.path of the config, else ~/.agent-guard/audit.log)")
       .option("--config <file>", "the config that names the log (default: ./agent-guard.yaml, if it exists)");
 

@@ -15,7 +15,7 @@ interface ReportOptions extends FilterOptions {
 }
 
 export async function report(options: ReportOptions): Promise<void> {
-  const log = await findLog(options);
+  const log = findLog(options);
   const filter = readFilter(options);
   const tell = options.json ? console.error : console.log;
   await withLog(log, async (files) => {

@@ -18,7 +18,7 @@ interface TailOptions extends FilterOptions {
 }
 
 export async function tail(options: TailOptions): Promise<void> {
-  const path = await findLog(options);
+  const path = findLog(options);
   const filter = readFilter(options);
   const view = new View(filter, options.json === true);
   const count = options.lines ?? (options.follow ? RECORDS_BEFORE_FOLLOWING : undefined);

@@ -12,7 +12,7 @@ const EXIT_CODES = { intact: 0, broken: 1, unchained: 2 } as const;
 
 export async function verify(options: LogOptions & { readonly anchor?: string }): Promise<number> {
   const anchor = options.anchor === undefined ? undefined : readAnchor(options.anchor);
-  const { text, exitCode } = await checkLog(await findLog(options), anchor);
+  const { text, exitCode } = await checkLog(findLog(options), anchor);
   console.log(text);
   return exitCode;
 }

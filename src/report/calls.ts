@@ -51,17 +51,16 @@ export class CallJoiner {
   #take(result: LoggedRecord): LoggedRecord | undefined {
     const key = keyOf(result);
     const newest = this.#newest;
-    if (newest !== undefined && keyOf(newest) === key && newest.session_id === result.session_id) {
+    if (newest !== undefined && keyOf(newest) === key) {
       this.#newest = undefined;
       return newest;
     }
     const generation = this.#open.has(key) ? this.#open : this.#older;
-    const calls = generation.get(key) ?? [];
-    const index = calls.findLastIndex((call) => call.session_id === result.session_id);
-    if (index === -1) return undefined;
+    const calls = generation.get(key);
+    if (calls === undefined) return undefined;
     if (generation === this.#open) this.#openCount--;
     if (calls.length === 1) generation.delete(key);
-    return calls.splice(index, 1)[0];
+    return calls.pop();
   }
 
   #ageOut(): void {
@@ -84,7 +83,9 @@ export function wouldBeBlocked(call: Call): boolean {
 /** What a call was aimed at, in short. */
 export function describeTarget({ targets, args_summary }: Call): string {
   const { commands = [], paths = [], hosts = [], tables = [] } = targets;
-  return commands.join("; ") || [...paths, ...hosts, ...tables].join(", ") || args_summary;
+  const named = commands.join("; ") || [...paths, ...hosts].join(", ");
+  // A table's name does not say what was done to it.
+  return named || (tables.length > 0 ? `${tables.join(", ")}: ${args_summary}` : args_summary);
 }
 
 /** The same for calls that a reader would take for repeats. */
@@ -95,7 +96,7 @@ export function repeatKey(call: Call): string {
 
 // The original has no call ids: its result belongs to the session's latest call of that tool.
 function keyOf(record: LoggedRecord): string {
-  return record.call_id ?? record.tool;
+  return record.call_id ?? `${record.session_id} ${record.tool}`;
 }
 
 function join(call: LoggedRecord | undefined, result: LoggedRecord): Call {

@@ -31,11 +31,11 @@ export function explainBlock(record: LoggedRecord): string[] {
 
 /** Sentences about a finding, as raw text. */
 export function findingFacts(detection: RecordedDetection): string[] {
-  const { why, matched, when, matched_source: source, source_call_id: sourceCall, answer } = detection;
+  const { rule, why, matched, when, matched_source: source, source_call_id: sourceCall, answer } = detection;
   const facts = [
     why,
     source !== undefined && `Read from ${source}${sourceCall ? ` in call ${sourceCall}` : ""}.`,
-    source === undefined && matched !== when && matched && `Matched: ${matched}`,
+    source === undefined && matched !== when && matched !== rule && matched && `Matched: ${matched}`,
     answer === "deny" && "You were asked, and said no.",
     answer === "timeout" && "You were asked, and no answer came in time.",
   ];

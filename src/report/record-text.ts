@@ -1,7 +1,7 @@
 import type { LoggedRecord } from "../audit/read.js";
 import { describeTarget, wouldBeBlocked } from "./calls.js";
 import { explainBlock } from "./findings.js";
-import { clip, paintVerdict } from "./screen.js";
+import { clip, paintVerdict, screenColumns } from "./screen.js";
 import { pad } from "./table.js";
 import { paint, printable } from "./terminal.js";
 import { formatCount, localTime } from "./words.js";
@@ -23,28 +23,34 @@ export function createRecordFormatter(): (record: LoggedRecord) => string {
 }
 
 function formatEvent({ event, args_summary, verdict }: LoggedRecord): string {
-  const text = `event    ${pad(printable(event), TOOL_COLUMNS)}  ${clip(args_summary, 0)}`;
+  const text = `event    ${pad(printable(event), TOOL_COLUMNS)}  ${printable(args_summary)}`;
   return paint(verdict === "allowed" ? "dim" : "yellow", text);
 }
 
 function formatCall(record: LoggedRecord): string {
-  const { verdict, phase, detections, call_id } = record;
-  const rules = [...new Set(detections.map(({ type, rule }) => (rule ? `${type}/${rule}` : type)))].join(", ");
-  const tag = rules && `  [${printable(rules)}]`;
+  const { verdict, phase, detections } = record;
   const tool = pad(printable(record.tool), TOOL_COLUMNS);
-  const isResult = phase === "result";
-  const target = clip(isResult ? describeResult(record) : describeTarget(record), FIXED_COLUMNS + tag.length);
-  if (isResult && verdict === "allowed" && !tag) return paint("dim", `allowed  ${tool}  ${target}`);
+  const target = phase === "result" ? describeResult(record) : describeTarget(record);
+  if (phase === "result" && verdict === "allowed" && detections.length === 0)
+    return paint("dim", `allowed  ${tool}  ${target}`);
 
-  const line = `${paintVerdict(verdict, verdict.padEnd(7))}  ${tool}  ${target}${paintVerdict(verdict, tag)}`;
+  const details = blockDetails(record);
+  const rules = [...new Set(detections.map(({ type, rule }) => (rule ? `${type}/${rule}` : type)))].join(", ");
+  const fullTag = rules && `  [${printable(rules)}]`;
+  // The details name the rules again, so on a narrow screen the target comes first.
+  const tag = details.length > 0 && FIXED_COLUMNS + target.length + fullTag.length > screenColumns() ? "" : fullTag;
+  const shown = `${clip(target, FIXED_COLUMNS + tag.length)}${paintVerdict(verdict, tag)}`;
+  return [`${paintVerdict(verdict, verdict.padEnd(7))}  ${tool}  ${shown}`, ...details].join(`\n${INDENT}`);
+}
+
+function blockDetails(record: LoggedRecord): string[] {
   const wouldBlock = wouldBeBlocked(record);
-  if (verdict !== "blocked" && !wouldBlock) return line;
-  const details = [
+  if (record.verdict !== "blocked" && !wouldBlock) return [];
+  return [
     ...(wouldBlock ? [paint("yellow", "Enforcing would have blocked this.")] : []),
     ...explainBlock(record),
-    ...(call_id === null ? [] : [paint("dim", `Call ${printable(call_id)}`)]),
+    ...(record.call_id === null ? [] : [paint("dim", `Call ${printable(record.call_id)}`)]),
   ];
-  return [line, ...details].join(`\n${INDENT}`);
 }
 
 function describeResult({ duration_ms, verdict }: LoggedRecord): string {

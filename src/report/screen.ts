@@ -15,8 +15,11 @@ export function paintVerdict(verdict: Verdict, text: string = verdict): string {
   return paint(VERDICT_STYLES[verdict], text);
 }
 
+export function screenColumns(): number {
+  return process.stdout.columns || PIPED_COLUMNS;
+}
+
 /** Foreign text, cut to what is left of the line. */
 export function clip(text: string, usedColumns: number): string {
-  const room = (process.stdout.columns || PIPED_COLUMNS) - usedColumns;
-  return printable(shorten(text, Math.max(MIN_CLIPPED_LENGTH, room)));
+  return printable(shorten(text, Math.max(MIN_CLIPPED_LENGTH, screenColumns() - usedColumns)));
 }

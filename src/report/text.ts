@@ -28,7 +28,7 @@ export function formatReport({ chain, filters, summary, leaks }: Report): string
     tallySection("Commands", summary.commands),
     tallySection("Tables", summary.tables),
     section("Leaks", paragraphs(leaks.map(leakLines), summary.leaks.unlisted)),
-    blockSection("Blocked", summary.blocks),
+    blockSection("Blocked", summary.blocks, summary.blocks.total - summary.verdicts.blocked),
     blockSection("Would have been blocked outside audit-only mode", summary.wouldBlock),
   ];
   const shown = sections.filter((lines) => lines.length > 0);
@@ -67,9 +67,10 @@ function leakLines(leak: LeakPath): string[] {
   ]);
 }
 
-function blockSection(title: string, blocks: Latest<Call>): string[] {
+function blockSection(title: string, blocks: Latest<Call>, notices = 0): string[] {
+  const outside = notices > 0 ? `, of which ${formatCount(notices)} outside calls` : "";
   return section(
-    `${title} (${formatCount(blocks.total)})`,
+    `${title} (${formatCount(blocks.total)}${outside})`,
     paragraphs(blocks.groups(repeatKey).map(blockLines), blocks.unlisted),
   );
 }

@@ -31,7 +31,7 @@ export function answered(fields: Partial<AuditEntry>, result: Partial<AuditEntry
 }
 
 export function blockedCommand(command: string, fields: Partial<AuditEntry> = {}): AuditEntry {
-  const found = { type: "dangerous_command", rule: "rm_recursive", action: "block", matched: command, when: command };
+  const found = { type: "dangerous_command", rule: "rm_rf", action: "block", matched: command, when: command };
   return entry({
     tool: "shell__run",
     args_summary: JSON.stringify({ command }),

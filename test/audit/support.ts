@@ -2,14 +2,13 @@ import { spawn, spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join, resolve } from "node:path";
+import { dirname, join } from "node:path";
 import { expect, onTestFinished } from "vitest";
 import { withLog } from "../../src/audit/files.js";
 import { verifyLog } from "../../src/audit/verify.js";
 import { AuditLog } from "../../src/audit/writer.js";
+import { CLI } from "../support/guard.js";
 import { entry } from "./entries.js";
-
-export const CLI = resolve("dist/agent-guard.js");
 
 /** The path of a log in a folder that is removed after the test. */
 export function scratchLog() {

@@ -18,11 +18,11 @@ test("shows time, verdict, tool, target and rule, and for a block why and how to
 00:00:00  event    run_start               Started with fs, shell
 00:00:00  allowed  fs__read_text_file      /srv/app/a.txt
 00:00:00  allowed  fs__read_text_file      ↳ result after 00 ms
-00:00:00  blocked  shell__run              rm -rf build  [dangerous_command/rm_recursive]
-          dangerous_command (rm_recursive) in command
+00:00:00  blocked  shell__run              rm -rf build  [dangerous_command/rm_rf]
+          dangerous_command (rm_rf) in command
             It deletes a folder and everything in it.
           To allow it, add under exceptions:
-            - { tool: "shell__run", detection: dangerous_command, rule: rm_recursive, when: "rm -rf build", action: allow }
+            - { tool: "shell__run", detection: dangerous_command, rule: rm_rf, when: "rm -rf build", action: allow }
           Call c0
 `);
 });

@@ -3,7 +3,8 @@ import { appendFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { entry, originalLine } from "../audit/entries.js";
-import { CLI, editLines, numbered, runOnLog, scratchLog, writeLog } from "../audit/support.js";
+import { editLines, numbered, runOnLog, scratchLog, writeLog } from "../audit/support.js";
+import { CLI } from "../support/guard.js";
 
 const anchorOf = (log) => runOnLog(log, "anchor").stdout;
 

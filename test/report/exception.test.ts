@@ -5,7 +5,7 @@ import { compileWildcards } from "../../src/detectors/match/wildcard.js";
 import { exceptionLine } from "../../src/report/exception.js";
 import { printable } from "../../src/report/terminal.js";
 
-const found = { type: "dangerous_command", rule: "rm_recursive", action: "block" };
+const found = { type: "dangerous_command", rule: "rm_rf", action: "block" };
 
 test("any rule and subject parse back exactly, from a line that is safe to print", () => {
   const text = fc.oneof(

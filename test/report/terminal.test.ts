@@ -3,7 +3,8 @@ import { expect, test } from "vitest";
 import { formatTable } from "../../src/report/table.js";
 import { printable } from "../../src/report/terminal.js";
 import { blockedCommand } from "../audit/entries.js";
-import { CLI, writeLog } from "../audit/support.js";
+import { writeLog } from "../audit/support.js";
+import { CLI } from "../support/guard.js";
 
 test.each([
   ["\u001b[2J\u009b", "\\u001b[2J\\u009b"],

@@ -29,7 +29,8 @@ export class Timeline {
     const seconds = STEP_SECONDS.find((step) => step >= ideal) ?? Math.ceil(ideal / DAY) * DAY;
     const step = seconds * 1000;
     // Bars begin on round local times.
-    const start = from - ((from - new Date(from).getTimezoneOffset() * 60_000) % step);
+    const zone = new Date(from).getTimezoneOffset() * 60_000;
+    const start = Math.floor((from - zone) / step) * step + zone;
     const bars = this.#countBars(start, step, Math.max(MIN_BARS, Math.floor((to - start) / step) + 1));
     const peak = Math.max(...bars.map((bar) => VERDICTS.reduce((sum, verdict) => sum + bar[verdict], 0)));
     const labelEvery = Math.ceil(bars.length / AXIS_LABELS);
