@@ -1,10 +1,12 @@
 import { type Command, forEachChild, type Pipeline, parse, type Redirection, type SyntaxNode } from "unbash";
-import { type Expander, expandHereDoc, expandWord } from "./expand.js";
+import { expandArgument, expandHereDoc, expandWord, type Runner } from "./expand.js";
 import { invoke } from "./invoke.js";
 import { afford, concatenate, type Data, readFile, type Scope, subshell, UNKNOWN, writeFile } from "./scope.js";
 import type { Redirect } from "./types.js";
 import { hasWindowsPath, isWindowsBuiltin } from "./windows.js";
 
+/** Keeps the walk inside the call stack, also where the parser itself sets no limit, as in `$((1+1+…))`. */
+const MAX_OPEN_NODES = 600;
 const NUMBER_OR_DASH = /^(?:\d+-?|-)$/;
 
 /** Reads a script as bash. If that may be the wrong reading, `doubtful` is the source without its heredoc bodies. */
@@ -15,16 +17,23 @@ export function readBash(source: string, scope: Scope): { output: Data; doubtful
 }
 
 /** Walks a syntax tree in the order in which it would run. Each step gives what is known of its output. */
-class Walker implements Expander {
+class Walker implements Runner {
   inDoubt = false;
   readonly #hereDocs: { pos: number; end: number; text: string }[] = [];
 
   walk(node: SyntaxNode, scope: Scope): Data {
+    const { reading } = scope;
+    if (reading.openNodes >= MAX_OPEN_NODES) return this.#giveUp(scope, true);
+    reading.openNodes++;
+    const output = this.#step(node, scope);
+    reading.openNodes--;
+    return output;
+  }
+
+  #step(node: SyntaxNode, scope: Scope): Data {
     switch (node.type) {
       case "Script":
-        if (!afford(scope, 0)) return this.#giveUp(scope);
-        if (node.errors?.length) this.#giveUp(scope);
-        if (node.errors?.some(({ message }) => /nesting|depth/.test(message))) scope.reading.exceedsLimits = true;
+        for (const { message } of node.errors ?? []) this.#giveUp(scope, message.includes("nesting"));
         return this.#walkChildren(node, scope);
       case "Statement":
         return this.walk(node.command, node.background ? { ...subshell(scope), forked: true } : scope);
@@ -40,15 +49,23 @@ class Walker implements Expander {
       case "Function":
         return this.walk(node.body, { ...subshell(scope), functionName: node.name.value, forked: false });
       case "Subshell":
+        return this.#walkChildren(node, subshell(scope));
       case "CommandExpansion":
       case "ProcessSubstitution":
-        return this.#walkChildren(node, subshell(scope));
+        return afford(scope, node.end - node.pos)
+          ? this.#walkChildren(node, subshell(scope))
+          : this.#giveUp(scope, true);
+      case "For": {
+        const choices = node.wordlist?.flatMap((word) => expandArgument(word, scope, this)).map(({ text }) => text);
+        scope.reading.variables.set(node.name.value, { choices });
+        return this.walk(node.body, scope);
+      }
       case "Word":
         expandWord(node, scope, this);
         return UNKNOWN;
       case "Assignment":
         if (node.value.type !== "Word" || node.index || node.append) return this.#walkChildren(node, scope);
-        scope.reading.variables.set(node.name, expandWord(node.value, scope, this, false)[0] ?? UNKNOWN);
+        scope.reading.variables.set(node.name, expandWord(node.value, scope, this));
         return UNKNOWN;
       default:
         return this.#walkChildren(node, scope);
@@ -67,7 +84,8 @@ class Walker implements Expander {
     return result + source.slice(from);
   }
 
-  #giveUp({ reading }: Scope): Data {
+  #giveUp({ reading }: Scope, exceedsLimits: boolean): Data {
+    reading.exceedsLimits ||= exceedsLimits;
     reading.understood = false;
     this.inDoubt = true;
     return UNKNOWN;
@@ -90,10 +108,10 @@ class Walker implements Expander {
   }
 
   #runCommand(node: Command, scope: Scope): Data {
-    const words = node.name ? expandWord(node.name, scope, this) : [];
+    const words = node.name ? expandArgument(node.name, scope, this) : [];
     for (const arg of node.args) {
       if (arg.type === "Assignment") this.walk(arg, scope);
-      else for (const word of expandWord(arg, scope, this)) words.push(word);
+      else for (const word of expandArgument(arg, scope, this)) words.push(word);
     }
     for (const item of node.prefix) if (item.type === "Assignment") this.walk(item, scope);
     if (node.name && isWindowsBuiltin(node.name.text)) {
@@ -121,7 +139,7 @@ class Walker implements Expander {
         readers.push(...(target.parts ?? []));
         continue;
       }
-      const [word] = target ? expandWord(target, scope, this, false) : [];
+      const word = target && expandWord(target, scope, this);
       if (!word || (operator.endsWith("&") && NUMBER_OR_DASH.test(word.text))) continue;
       if (operator === "<<<") stdin = word;
       else if (operator === "<") stdin = readFile(word, scope);

@@ -1,54 +1,62 @@
 import type { Word as BashWord, HereDocBody, SyntaxNode, WordPart } from "unbash";
-import { afford, type Data, literal, type Scope, type Word } from "./scope.js";
+import { afford, affordable, type Data, literal, type Scope, UNKNOWN, type Word } from "./scope.js";
 import { hasWindowsPath } from "./windows.js";
 
 /** Runs the commands inside a word. */
-export interface Expander {
+export interface Runner {
   walk(node: SyntaxNode, scope: Scope): Data;
 }
 
 const PLAIN = /^[\w./=:@%+,~*-]*$/;
 const BRACE_LIST = /\{([^{},]*,[^{}]*)\}/;
-const MAX_BRACE_WORDS = 256;
-/** A longer value is no program, option or path, and is not worth copying into each use. */
-const MAX_VALUE_LENGTH = 4096;
+const VARIABLE = /\$(?:(\w+)|\{(\w+)\})/g;
 
-/** The words that one word becomes, as far as the script itself tells. */
-export function expandWord(word: BashWord, scope: Scope, expander: Expander, splits = true): Word[] {
-  if (PLAIN.test(word.text)) return [literal(word.text)];
-  const { parts } = word;
-  const written = hasWindowsPath(word.text) ? word.text.replace(/["']/g, "") : word.value;
-  if (!parts) return [literal(written)];
-  const [first] = parts;
-  if (first?.type === "ProcessSubstitution" && parts.length === 1) {
-    return [{ ...literal(written), file: expander.walk(first, scope) }];
+/** The words that one argument becomes, as far as the script itself tells. */
+export function expandArgument(source: BashWord, scope: Scope, runner: Runner): Word[] {
+  if (PLAIN.test(source.text)) return [literal(source.text)];
+  const word = expandWord(source, scope, runner);
+  const parts = source.parts ?? [];
+  if (parts.some(({ type }) => type === "BraceExpansion")) {
+    const texts = expandBraces(word.text, scope);
+    return word.resolved ? asFields(word, texts) : texts.map(literal);
   }
-  const { text, download } = expandParts(parts, scope, expander);
-  const whole: Word = { text: text === word.value ? written : text, written, download };
-  if (!splits) return [whole];
-  if (parts.some(({ type }) => type === "BraceExpansion") && afford(scope, text.length)) {
-    return expandBraces(text, scope).map((each) => ({ text: each, written: text === written ? each : written }));
+  // An unresolved substitution keeps its source text, whose spaces separate nothing.
+  if (word.resolved && !/\$\(|`/.test(word.text) && parts.every(({ type }) => !type.endsWith("Quoted"))) {
+    return asFields(word, word.text.match(/\S+/g) ?? [word.written]);
   }
-  const isUnquoted = parts.every(({ type }) => !type.endsWith("Quoted"));
-  return isUnquoted && text !== word.value ? splitFields(whole) : [whole];
+  return expandLoopVariable(word, scope);
 }
 
-export function expandHereDoc({ parts, text }: HereDocBody, scope: Scope, expander: Expander): Data {
-  return parts ? expandParts(parts, scope, expander) : { text };
+/** The same where the shell splits nothing, as in an assignment or a redirection. */
+export function expandWord(source: BashWord, scope: Scope, runner: Runner): Word {
+  const { parts, value } = source;
+  const written = hasWindowsPath(source.text) ? source.text.replace(/["']/g, "") : value;
+  if (!parts) return literal(written);
+  if (parts[0]?.type === "ProcessSubstitution" && parts.length === 1) {
+    return { text: written, written, file: runner.walk(parts[0], scope) };
+  }
+  const { text, download, resolved } = expandParts(parts, scope, runner);
+  return { text: resolved ? text : written, written, download, resolved };
 }
 
-function expandParts(parts: readonly WordPart[], scope: Scope, expander: Expander): Data & { text: string } {
+export function expandHereDoc({ parts, text }: HereDocBody, scope: Scope, runner: Runner): Data {
+  return parts ? expandParts(parts, scope, runner) : { text };
+}
+
+function expandParts(parts: readonly WordPart[], scope: Scope, runner: Runner): Data & { text: string } {
   let text = "";
   let download: Data["download"];
+  let resolved = false;
   for (const part of parts) {
-    const data = expandPart(part, scope, expander);
+    const data = expandPart(part, scope, runner);
     text += data.text ?? part.text;
     download ??= data.download;
+    resolved ||= data.resolved === true;
   }
-  return { text, download };
+  return { text, download, resolved };
 }
 
-function expandPart(part: WordPart, scope: Scope, expander: Expander): Data {
+function expandPart(part: WordPart, scope: Scope, runner: Runner): Data {
   switch (part.type) {
     case "Literal":
     case "SingleQuoted":
@@ -56,43 +64,58 @@ function expandPart(part: WordPart, scope: Scope, expander: Expander): Data {
       return { text: part.value };
     case "DoubleQuoted":
     case "LocaleString":
-      return expandParts(part.parts, scope, expander);
+      return expandParts(part.parts, scope, runner);
     case "SimpleExpansion":
       return variable(part.text.slice(1), scope);
     case "CommandExpansion": {
-      const { text, download } = expander.walk(part, scope);
-      return affordable({ text: text?.trimEnd(), download }, scope);
+      const { text, download } = runner.walk(part, scope);
+      return resolve({ text: text?.trimEnd(), download }, scope);
     }
     default:
-      if (part.type === "ParameterExpansion" && part.text === `\${${part.parameter}}`) {
-        return variable(part.parameter, scope);
-      }
-      return { download: expander.walk(part, scope).download };
+      return part.type === "ParameterExpansion" && !part.operation && !part.prefix && !part.index
+        ? variable(part.parameter, scope)
+        : { download: runner.walk(part, scope).download };
   }
 }
 
 function variable(name: string, scope: Scope): Data {
-  const value = scope.reading.variables.get(name) ?? (name === "IFS" ? { text: " " } : {});
-  return (value.text?.length ?? 0) > MAX_VALUE_LENGTH ? { download: value.download } : affordable(value, scope);
+  return resolve(scope.reading.variables.get(name) ?? (name === "IFS" ? { text: " " } : UNKNOWN), scope);
 }
 
-function affordable(data: Data, scope: Scope): Data {
-  return afford(scope, data.text?.length ?? 0) ? data : { download: data.download };
+function resolve(value: Data, scope: Scope): Data {
+  const { text, download } = affordable(value, scope);
+  return { text, download, resolved: text !== undefined };
 }
 
-function splitFields(word: Word): Word[] {
-  // An unresolved substitution keeps its source text, whose spaces separate nothing.
-  if (/\$\(|`/.test(word.text)) return [word];
-  return (word.text.match(/\S+/g) ?? []).map((text, index) => ({ ...word, text, written: index ? "" : word.written }));
+/** In `for f in a b; do cat "$f"; done`, the command is read once, as `cat a b`. */
+function expandLoopVariable(word: Word, scope: Scope): Word[] {
+  if (!word.text.includes("$") || /\s/.test(word.text)) return [word];
+  for (const match of word.text.matchAll(VARIABLE)) {
+    const choices = scope.reading.variables.get(match[1] ?? match[2] ?? "")?.choices ?? [];
+    if (choices.length === 0) continue;
+    const [before, after] = [word.text.slice(0, match.index), word.text.slice(match.index + match[0].length)];
+    const isAffordable = choices.every((choice) => afford(scope, word.text.length + choice.length));
+    return isAffordable
+      ? asFields(
+          word,
+          choices.map((choice) => before + choice + after),
+        )
+      : [word];
+  }
+  return [word];
+}
+
+function asFields({ written, download }: Word, texts: readonly string[]): Word[] {
+  return texts.map((text, index) => ({ text, written: index === 0 ? written : "", download, resolved: true }));
 }
 
 function expandBraces(text: string, scope: Scope): string[] {
   const done: string[] = [];
   const pending = [text];
   for (let next = pending.pop(); next !== undefined; next = pending.pop()) {
-    const list = done.length + pending.length < MAX_BRACE_WORDS ? BRACE_LIST.exec(next) : null;
+    const list = BRACE_LIST.exec(next);
     const items = list?.[1]?.split(",") ?? [];
-    if (!list || !afford(scope, items.length * (next.length - list[0].length))) {
+    if (!list || !afford(scope, next.length + items.length * (next.length - list[0].length))) {
       done.push(next);
       continue;
     }

@@ -1,5 +1,6 @@
 import { findOption, parseLeadingOptions } from "./options.js";
 import { type Data, readFile, type Scope, type Syntax, UNKNOWN, type Word } from "./scope.js";
+import { findShellOuts } from "./shell-outs.js";
 import { isParameter } from "./windows.js";
 import { joinWords, type Unwrapped } from "./wrappers.js";
 
@@ -36,6 +37,7 @@ export function findCode(program: string, words: readonly Word[], scope: Scope):
     const code = args.filter(({ text }) => !isParameter(text, "command"));
     return runs([], code.length > 0 ? joinWords(code) : scope.stdin, "windows");
   }
+  if (/^[gmn]?awk$/.test(program)) return runsShellOuts(args, joinWords(args).text ?? "");
   const interpreter = INTERPRETERS.find(({ name }) => name.test(program));
   if (interpreter) return findOtherCode(interpreter, args, scope);
   const file = words[0]?.text.includes("/") ? readFile(words[0], scope) : UNKNOWN;
@@ -48,7 +50,11 @@ function findShellCode(args: readonly Word[], scope: Scope): Unwrapped | undefin
   const { options, end } = parseLeadingOptions(texts, ["-o", "-O", "--rcfile", "--init-file"]);
   const operand = args[end];
   if (findOption(options, "--version", "--help") || args[0]?.text === "-n") return undefined;
-  if (findOption(options, "-c", "--command")) return operand && runs(args.toSpliced(end, 1), operand, "bash");
+  if (findOption(options, "-c", "--command")) {
+    // `ssh host sh -c "rm -rf x"` loses its quotes on the way. Judge what was meant.
+    if (/^[\w/-]+$/.test(operand?.text ?? "")) return runs(args.slice(0, end), joinWords(args.slice(end)), "bash");
+    return operand && runs(args.toSpliced(end, 1), operand, "bash");
+  }
   return runs(args, findOption(options, "-s") ? scope.stdin : readScriptOperand(operand, scope), "bash");
 }
 
@@ -61,7 +67,13 @@ function findOtherCode(interpreter: Interpreter, args: readonly Word[], scope: S
   const operand = texts[end - 1] === "--" && interpreter.name.test("php") ? undefined : args[end];
   const given = inline === undefined ? readScriptOperand(operand, scope) : args[texts.indexOf(inline)];
   const code = inline !== undefined && EVALUATES.test(inline) && scope.stdin.download ? scope.stdin : given;
-  return code?.download && runs(args, code, undefined);
+  if (code?.download) return runs(args, code, undefined);
+  return inline === undefined ? undefined : runsShellOuts(args, inline);
+}
+
+function runsShellOuts(own: readonly Word[], code: string): Unwrapped {
+  // The code may add operands to the literal text, so the interpreter is shown.
+  return { own, inner: findShellOuts(code).map((text) => ({ code: { text }, syntax: "bash", shown: true })) };
 }
 
 function findPowerShellCode(args: readonly Word[], scope: Scope): Unwrapped {

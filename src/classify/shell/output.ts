@@ -1,11 +1,12 @@
 import { findOption, parseOptions } from "./options.js";
-import { afford, concatenate, type Data, readFile, type Scope, UNKNOWN, type Word, writeFile } from "./scope.js";
+import { affordable, concatenate, type Data, readFile, type Scope, UNKNOWN, type Word, writeFile } from "./scope.js";
 import type { ShellCommand } from "./types.js";
 
 const DOWNLOADERS = new Set(
   "curl wget wget2 fetch http https xh curlie nc ncat iwr irm invoke-webrequest invoke-restmethod".split(" "),
 );
 const WEB_CLIENT_CALL = /\.download(?:string|data)$/i;
+const PRINTS_WORDS = /^(?:echo|printf|write-output)$|^[$([]/;
 const ESCAPES: Readonly<Record<string, string>> = { n: "\n", t: "\t", "\\": "\\" };
 
 /** What is known of a command's output. A download stays one through any filter, such as `gunzip` or `sed`. */
@@ -18,8 +19,11 @@ export function outputOf(command: ShellCommand, words: readonly Word[], scope: S
   }
   const input = program === "cat" && args.length > 0 ? readFiles(words.slice(1), scope) : scope.stdin;
   if (program === "tee") for (const path of args) writeFile(path, input, scope);
-  const download = input.download ?? words.find((word) => word.download)?.download;
-  return { text: printedText(command, input.text, scope), download, producer: command };
+  // An ordinary program does not print its arguments, but `echo` and a PowerShell expression do.
+  const printsWords = PRINTS_WORDS.test(program);
+  const download = input.download ?? (printsWords ? words.find((word) => word.download)?.download : undefined);
+  const resolved = input.resolved || words.some((word) => word.resolved);
+  return affordable({ text: printedText(command, input.text), download, producer: command, resolved }, scope);
 }
 
 function readFiles(words: readonly Word[], scope: Scope): Data {
@@ -29,7 +33,7 @@ function readFiles(words: readonly Word[], scope: Scope): Data {
   );
 }
 
-function printedText({ program, args }: ShellCommand, input: string | undefined, scope: Scope): string | undefined {
+function printedText({ program, args }: ShellCommand, input: string | undefined): string | undefined {
   switch (program) {
     case "echo":
     case "write-output": {
@@ -45,7 +49,7 @@ function printedText({ program, args }: ShellCommand, input: string | undefined,
       return args[0];
     case "base64": {
       const decodes = findOption(parseOptions(args).options, "-d", "-D", "--decode");
-      return decodes && input && afford(scope, input.length) ? Buffer.from(input, "base64").toString() : undefined;
+      return decodes && input ? Buffer.from(input, "base64").toString() : undefined;
     }
     default:
       return undefined;

@@ -28,6 +28,7 @@ function read(source: string, start: (scope: Scope) => void): ShellScript {
       readScript,
       understood: true,
       exceedsLimits: false,
+      openNodes: 0,
       allowance: BASE_ALLOWANCE + ALLOWANCE_FACTOR * source.length,
     },
     depth: 0,

@@ -1,7 +1,7 @@
 import type { SqlStatement } from "../sql/types.js";
 import type { Redirect, ShellCommand } from "./types.js";
 
-/** How deeply substitutions, blocks, wrappers and inner scripts may nest. */
+/** How deeply substitutions, subshells, wrappers and inner scripts may nest. */
 export const MAX_DEPTH = 64;
 
 /** What is known of the data in a pipe, a file, a variable or a word. */
@@ -12,11 +12,15 @@ export interface Data {
   readonly download?: ShellCommand;
   /** The command that printed it. */
   readonly producer?: ShellCommand;
+  /** True if the value of a variable or a substitution went into its text. */
+  readonly resolved?: boolean;
+  /** For the variable of a `for` loop: the values that it takes. */
+  readonly choices?: readonly string[];
 }
 
 export interface Word extends Data {
   readonly text: string;
-  /** The text before variables and substitutions were resolved. */
+  /** The text before variables and substitutions were resolved. Empty for the further words that one becomes. */
   readonly written: string;
   /** For `<(…)`: what the file that it names holds. */
   readonly file?: Data;
@@ -36,6 +40,8 @@ export interface Reading {
   exceedsLimits: boolean;
   /** Characters that may still be read or produced, beyond the source itself. */
   allowance: number;
+  /** How many syntax nodes are being walked, one inside another. */
+  openNodes: number;
 }
 
 /** The surroundings of one command. */
@@ -69,6 +75,11 @@ export function afford(scope: Scope, characters: number): boolean {
   return true;
 }
 
+/** The data, or only its origin if there is no allowance left for another copy of its text. */
+export function affordable(data: Data, scope: Scope): Data {
+  return afford(scope, data.text?.length ?? 0) ? data : { download: data.download };
+}
+
 /** The scope of a child process, whose `cd` does not move its parent. */
 export function subshell(scope: Scope): Scope {
   return { ...scope, depth: scope.depth + 1, shell: { ...scope.shell } };
@@ -78,11 +89,16 @@ export function subshell(scope: Scope): Scope {
 export function concatenate(first: Data, second: Data): Data {
   if (first === UNKNOWN) return second;
   const text = first.text === undefined ? second.text : first.text + (second.text ?? "");
-  return { text, download: first.download ?? second.download, producer: second.producer };
+  return {
+    text,
+    download: first.download ?? second.download,
+    producer: second.producer,
+    resolved: first.resolved || second.resolved,
+  };
 }
 
-export function readFile(word: Word, { reading }: Scope): Data {
-  return word.file ?? reading.files.get(fileKey(word.text)) ?? UNKNOWN;
+export function readFile(word: Word, scope: Scope): Data {
+  return affordable(word.file ?? scope.reading.files.get(fileKey(word.text)) ?? UNKNOWN, scope);
 }
 
 export function writeFile(path: string, data: Data, { reading }: Scope): void {

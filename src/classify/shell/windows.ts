@@ -1,5 +1,4 @@
-const CMDLET = `(?:add|clear|convertfrom|convertto|copy|foreach|format|get|import|initialize|invoke|measure|move|new|out
-|remove|rename|select|set|sort|start|stop|test|where|write)-[a-z]+`.replace("\n", "");
+const CMDLET = "(?:clear|copy|foreach|format|get|invoke|move|new|out|remove|select|set|start|test|where|write)-[a-z]+";
 const BUILTIN = new RegExp(`^(?:@\\w+|${CMDLET}|rd|del|erase|ri|gci|iwr|irm|foreach|try|%|\\?|\\$[\\w:]+=.*)$`, "i");
 const PATH = /^"?(?:[a-z]:|\.{1,2}|~|%\w+%|\$env:\w+|\$home)\\(?![.;()*|+?[\]{}$ '"].)|^"?\\\\[\w.]+\\/i;
 

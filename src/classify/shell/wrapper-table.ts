@@ -95,6 +95,13 @@ const TABLE: Readonly<Record<string, Wrapper>> = {
   "npx bunx": { valued: ["-p", "--package"], script: ["-c", "--call"] },
   "uv poetry pipenv pdm conda mamba micromamba bundle": PROJECT_RUNNER,
   "npm pnpm yarn": { ...PROJECT_RUNNER, subcommands: ["exec", "dlx"] },
+  "fd fdfind": { subcommands: ["-x", "-X", "--exec", "--exec-batch"], shown: true },
+  tmux: {
+    subcommands: list("send-keys new new-session new-window"),
+    valued: list("-t -s -n -c"),
+    joins: true,
+    shown: true,
+  },
   "nix-shell": { valued: ["-p"], script: ["--run", "--command"] },
 };
 

@@ -1,6 +1,6 @@
 import { splitFind } from "./find.js";
 import { findOption, type Option, parseLeadingOptions } from "./options.js";
-import { type Data, literal, type Scope, type Syntax, type Word } from "./scope.js";
+import { affordable, type Data, literal, type Scope, type Syntax, type Word } from "./scope.js";
 import { WRAPPERS, type Wrapper } from "./wrapper-table.js";
 
 /** Something that a command runs: another command, or code. */
@@ -21,11 +21,15 @@ export interface Unwrapped {
   readonly inner: readonly Inner[];
 }
 
+const VARIABLE = /^\$(?!\{?shell)\{?\w*\}?$/;
 const ASSIGNMENT = /^(?:\w+=|-$)/;
 
 /** Parts a wrapper such as `sudo`, `xargs` or `ssh` from the command that it runs. */
 export function unwrap(program: string, args: readonly Word[], scope: Scope): Unwrapped | undefined {
   if (program === "find" || program === "gfind") return splitFind(args);
+  // `$SUDO rm …`: a variable in the program's place is often a wrapper, or empty.
+  if (VARIABLE.test(program) && args.length > 1) return { own: args, inner: [{ words: args, shown: true }] };
+  if (program === "alias") return { own: [], inner: args.map(aliasBody) };
   const wrapper = WRAPPERS.get(program);
   const start = wrapper && findStart(wrapper, args);
   if (!wrapper || !start) return undefined;
@@ -45,12 +49,18 @@ export function unwrap(program: string, args: readonly Word[], scope: Scope): Un
     return wrapper.opensShell ? { own, inner: [{ ...traits, code: scope.stdin, syntax: "bash" }] } : undefined;
   }
   if (wrapper.joins) return { own, inner: [{ ...traits, code: joinWords(rest), syntax: "bash" }] };
-  const fed = wrapper.feeds ? (scope.stdin.text?.match(/\S+/g) ?? []) : [];
+  const fed = wrapper.feeds ? (affordable(scope.stdin, scope).text?.match(/\S+/g) ?? []) : [];
   return { own, inner: [{ ...traits, words: rest.concat(fed.map((text) => ({ text, written: "" }))) }] };
 }
 
 export function joinWords(words: readonly Word[]): Data {
-  return { text: words.map(({ text }) => text).join(" "), download: words[0]?.download };
+  const resolved = words.some((word) => word.resolved);
+  return { text: words.map(({ text }) => text).join(" "), download: words[0]?.download, resolved };
+}
+
+/** Like a function, an alias counts where it is defined: a shell that stays open runs it in a later call. */
+function aliasBody({ text }: Word): Inner {
+  return { code: { text: text.slice(text.indexOf("=") + 1) }, syntax: "bash", shown: true };
 }
 
 /** Where the inner command starts, after the wrapper's subcommand, options, operands and assignments. */

@@ -1,6 +1,6 @@
-import { evaluate } from "./conditions.js";
+import { isAlwaysTrue, isTooDeep } from "./conditions.js";
 import type { Dialect } from "./dialects.js";
-import { isName, keywords, nestingAt, syntaxAt, type Token } from "./tokens.js";
+import { isOperand, keywords, nestingAt, syntaxAt, type Token } from "./tokens.js";
 import type { SqlChange } from "./types.js";
 
 type Action = SqlChange["action"];
@@ -12,11 +12,11 @@ const OPENERS = keywords("( ) begin then else loop do as row atomic analyze anal
 /** In `FOR UPDATE`, `ON DUPLICATE KEY UPDATE` and the like, the verb starts no statement. */
 const BEFORE_MENTION = keywords("for key of before after grant revoke deny , .");
 /** The same goes for `ON DELETE CASCADE`, `DO UPDATE SET`, `THEN DELETE WHEN` and the like. */
-const AFTER_MENTION = keywords(`on of to or as set cascade restrict no rows when where output returning
-  current_timestamp now statistics partition`);
-const NEXT_STATEMENT = keywords(`select insert merge create alter drop delete declare exec execute begin commit rollback
-  print while go grant use`);
-const AFTER_CONDITION = keywords("returning order limit option if else set");
+const AFTER_MENTION = keywords("from on of to or as set cascade restrict no rows when where output returning");
+const NEVER_A_TABLE = keywords("select insert create alter drop delete update");
+const NEXT_STATEMENT = keywords("select insert merge create alter drop declare exec execute begin commit rollback go");
+const AFTER_CONDITION = keywords("returning order limit option if else set while print use");
+const BEFORE_TARGET = keywords("from table if exists");
 
 /** Finds what a statement drops, empties or overwrites. */
 export function findChanges(source: string, tokens: readonly Token[], dialect: Dialect): SqlChange[] {
@@ -27,9 +27,12 @@ export function findChanges(source: string, tokens: readonly Token[], dialect: D
     if (action) starts.push({ index, action });
   }
   return starts.flatMap(({ index, action }, nth) => {
-    const own = ownTokens(tokens.slice(index, starts[nth + 1]?.index));
+    const own = upTo(NEXT_STATEMENT, tokens.slice(index, starts[nth + 1]?.index));
     if (isTemporary(own) || (action === "update" && indexAtTop(own, (syntax) => syntax === "set") < 0)) return [];
-    return { action, text: source.slice(own[0]?.start, own.at(-1)?.end), everyRow: touchesEveryRow(own, action) };
+    const text = source.slice(own[0]?.start, own.at(-1)?.end);
+    const condition = action === "delete" || action === "update" ? conditionOf(own) : undefined;
+    if (condition && isTooDeep(condition)) return { action: "unread", text, everyRow: true };
+    return { action, text, everyRow: !condition || isAlwaysTrue(condition) };
   });
 }
 
@@ -52,59 +55,54 @@ function startsStatement(tokens: readonly Token[], index: number, dialect: Diale
 function actionAt(tokens: readonly Token[], index: number): Action | undefined {
   const verb = syntaxAt(tokens, index);
   const next = syntaxAt(tokens, index + 1);
-  if (verb === "drop") {
-    if (!isTarget(tokens, index + 2)) return undefined;
-    if (next === "table" || next === "tables") return "drop table";
-    return DATABASES.has(next) ? "drop database" : undefined;
+  const followsKeyword = isTarget(tokens, index + 2);
+  const followsVerb = isTarget(tokens, index + 1) && (index === 0 || !AFTER_MENTION.has(next));
+  switch (verb) {
+    case "drop":
+      if (followsKeyword && (next === "table" || next === "tables")) return "drop table";
+      return followsKeyword && DATABASES.has(next) ? "drop database" : undefined;
+    case "truncate":
+      return (next === "table" ? followsKeyword : followsVerb) ? "truncate" : undefined;
+    case "delete":
+      return (next === "from" ? followsKeyword : followsVerb) ? "delete" : undefined;
+    default:
+      return followsVerb ? "update" : undefined;
   }
-  if (verb === "truncate") {
-    return next !== "from" && isTarget(tokens, index + (next === "table" ? 2 : 1)) ? "truncate" : undefined;
-  }
-  if (verb === "delete") return isTarget(tokens, index + (next === "from" ? 2 : 1)) ? "delete" : undefined;
-  const hasConflictClause = next === "or" && !VERBS.has(syntaxAt(tokens, index + 2));
-  return isTarget(tokens, index + (hasConflictClause ? 3 : 1)) ? "update" : undefined;
 }
 
 /** A table's name, or what a shell or a template will turn into one. */
 function isTarget(tokens: readonly Token[], index: number): boolean {
   const token = tokens[index];
-  const syntax = syntaxAt(tokens, index);
-  if (token?.kind === "symbol") return "%{$".includes(syntax);
-  return token !== undefined && !AFTER_MENTION.has(syntax) && !NEXT_STATEMENT.has(syntax) && !VERBS.has(syntax);
-}
-
-/** Cuts the tokens off where the statement that they start with ends. */
-function ownTokens(tokens: readonly Token[]): readonly Token[] {
-  const end = indexAtTop(tokens, (syntax) => NEXT_STATEMENT.has(syntax), 1);
-  return end < 0 ? tokens : tokens.slice(0, end);
-}
-
-/** The first match outside parentheses, or the parenthesis that closes around all of the tokens. */
-function indexAtTop(tokens: readonly Token[], matches: (syntax: string) => boolean, from = 0): number {
-  let depth = 0;
-  for (let index = from; index < tokens.length; index++) {
-    // After a dot or before `=`, a keyword is a column.
-    if (syntaxAt(tokens, index - 1) === "." || (isName(tokens[index]) && syntaxAt(tokens, index + 1) === "=")) continue;
-    depth += nestingAt(tokens, index);
-    if (depth < 0 || (depth === 0 && matches(syntaxAt(tokens, index)))) return index;
-  }
-  return -1;
+  if (token?.kind === "symbol") return "%{$*".includes(token.value);
+  return token !== undefined && !NEVER_A_TABLE.has(syntaxAt(tokens, index));
 }
 
 /** SQL Server's `#table` and `@table` end with the session. */
 function isTemporary(tokens: readonly Token[]): boolean {
-  const target = tokens.find(
-    (token, index) => index > 0 && !["from", "table", "if", "exists"].includes(syntaxAt([token], 0)),
-  );
+  const target = tokens.find((_, index) => index > 0 && !BEFORE_TARGET.has(syntaxAt(tokens, index)));
   if (target?.kind !== "word" || !/^[#@]./.test(target.value)) return false;
-  return syntaxAt(tokens, 0) !== "drop" || !tokens.some(({ value }) => value === ",");
+  const isLasting = (index: number): boolean => !syntaxAt(tokens, index).startsWith("#");
+  return syntaxAt(tokens, 0) !== "drop" || !tokens.some(({ value }, index) => value === "," && isLasting(index + 1));
 }
 
-function touchesEveryRow(tokens: readonly Token[], action: Action): boolean {
-  if (action !== "delete" && action !== "update") return true;
+function conditionOf(tokens: readonly Token[]): readonly Token[] | undefined {
   const where = indexAtTop(tokens, (syntax) => syntax === "where");
-  if (where < 0) return true;
-  const rest = tokens.slice(where + 1);
-  const end = indexAtTop(rest, (syntax) => AFTER_CONDITION.has(syntax), 1);
-  return evaluate(end < 0 ? rest : rest.slice(0, end)) === true;
+  return where < 0 || syntaxAt(tokens, where) !== "where"
+    ? undefined
+    : upTo(AFTER_CONDITION, tokens.slice(where)).slice(1);
+}
+
+function upTo(ends: ReadonlySet<string>, tokens: readonly Token[]): readonly Token[] {
+  const end = indexAtTop(tokens, (syntax, index) => ends.has(syntax) && !isOperand(tokens, index));
+  return end < 0 ? tokens : tokens.slice(0, end);
+}
+
+/** The first match after the first token and outside parentheses, or the parenthesis that closes around them all. */
+function indexAtTop(tokens: readonly Token[], matches: (syntax: string, index: number) => boolean): number {
+  let depth = 0;
+  for (let index = 1; index < tokens.length; index++) {
+    depth += nestingAt(tokens, index);
+    if (depth < 0 || (depth === 0 && matches(syntaxAt(tokens, index), index))) return index;
+  }
+  return -1;
 }

@@ -1,6 +1,5 @@
 import { keywords, nestingAt, syntaxAt, type Token } from "./tokens.js";
 
-/** A condition nested deeper than this counts as always true, so that parentheses cannot hide one. */
 const MAX_DEPTH = 64;
 
 const OR = keywords("or");
@@ -9,21 +8,19 @@ const COMPARISONS = keywords("= == <=> is like ilike <= >= <> != < >");
 const REFLEXIVE = keywords("= == <=> is like ilike <= >=");
 const CONSTANT_WORDS = keywords(`true false null not is in like between and or exists select case when then else end
   cast as bool boolean int integer`);
-const AFTER_OPERAND = keywords("or ) union order group limit having returning");
+const AFTER_OPERAND = keywords("or and ) union order group limit having returning");
 const MAX_TAUTOLOGY_TOKENS = 12;
 
-/** True or false if the condition is the same for every row, and undefined if it depends on the row. */
-export function evaluate(tokens: readonly Token[], depth = 0): boolean | undefined {
-  if (depth > MAX_DEPTH) return true;
-  const alternatives = split(tokens, OR);
-  if (alternatives.length > 1) return coversNull(alternatives) || combine(alternatives, true, depth);
-  const requirements = split(tokens, AND);
-  if (requirements.length > 1) return combine(requirements, false, depth);
-  if (syntaxAt(tokens, 0) === "not") {
-    const inner = evaluate(tokens.slice(1), depth + 1);
-    return inner === undefined ? undefined : !inner || depth >= MAX_DEPTH;
-  }
-  return isParenthesised(tokens) ? evaluate(tokens.slice(1, -1), depth + 1) : evaluateTest(tokens);
+export function isTooDeep(condition: readonly Token[]): boolean {
+  let depth = 0;
+  return condition.some((_, index) => {
+    depth += nestingAt(condition, index);
+    return depth > MAX_DEPTH;
+  });
+}
+
+export function isAlwaysTrue(condition: readonly Token[]): boolean {
+  return evaluate(condition) === true;
 }
 
 /** Looks for a short, always-true operand after any `OR` in a statement. */
@@ -38,13 +35,26 @@ export function hasTautology(tokens: readonly Token[]): boolean {
       return false;
     });
     if (end < 0 && following.length === MAX_TAUTOLOGY_TOKENS) return false;
-    return evaluate(end < 0 ? following : following.slice(0, end)) === true;
+    return isAlwaysTrue(end < 0 ? following : following.slice(0, end));
   });
 }
 
+/** True or false if the condition is the same for every row, and undefined if it depends on the row. */
+function evaluate(tokens: readonly Token[]): boolean | undefined {
+  const alternatives = split(tokens, OR);
+  if (alternatives.length > 1) return coversNull(alternatives) || combine(alternatives, true);
+  const requirements = split(tokens, AND);
+  if (requirements.length > 1) return combine(requirements, false);
+  let negations = 0;
+  while (syntaxAt(tokens, negations) === "not") negations++;
+  const operand = tokens.slice(negations);
+  const value = isParenthesised(operand) ? evaluate(operand.slice(1, -1)) : evaluateTest(operand);
+  return value === undefined || negations % 2 === 0 ? value : !value;
+}
+
 /** `decisive` is the value that settles the whole: true for `OR`, false for `AND`. */
-function combine(operands: readonly Token[][], decisive: boolean, depth: number): boolean | undefined {
-  const values = operands.map((operand) => evaluate(operand, depth));
+function combine(operands: readonly Token[][], decisive: boolean): boolean | undefined {
+  const values = operands.map(evaluate);
   if (values.includes(decisive)) return decisive;
   return values.includes(undefined) ? undefined : !decisive;
 }

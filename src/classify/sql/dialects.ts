@@ -21,7 +21,7 @@ export const DIALECTS = {
   oracle: { oracleStrings: true },
 } as const satisfies Record<string, Dialect>;
 
-const DISPUTED = /[\\#`[]|\$\w*\$|\/\*|--\S|\bq'|^[ \t]*delimiter\b/im;
+const DISPUTED = /[\\#`[]|\$\w*\$|\/\*|--\S|\r(?!\n)|\bq'|^[ \t]*delimiter\b/im;
 
 /** The dialects that may read this text differently. Where all agree, the one that finds the most statements. */
 export function possibleDialects(source: string): readonly Dialect[] {

@@ -1,7 +1,7 @@
 import type { Dialect } from "./dialects.js";
 import type { Token } from "./tokens.js";
 
-const WORD = /[a-z_@#\u0080-\uffff][\w$@\u0080-\uffff]*/iy;
+const WORD = /(?:##?|[a-zA-Z_@\u00a1-\uffff])[\w$@\u00a1-\uffff]*/y;
 const NUMBER = /0x[\da-f]+|\d+(?:\.\d*)?(?:e[+-]?\d+)?/iy;
 const PARAMETER = /\?|\$\d+|(?<!:):\w+|%s|%\(\w+\)s|\$\{?\w+\}?/y;
 const SYMBOL = /<=>|[<>!=]=|<>|\|\||&&|::|./sy;

@@ -12,65 +12,57 @@ export { looksLikeSql } from "./shape.js";
 /** How many levels of SQL inside strings are read. */
 const MAX_DYNAMIC_DEPTH = 8;
 
+/** What one dialect makes of a source. */
 interface Reading {
-  readonly dialect: Dialect;
-  readonly statements: readonly Token[][];
+  readonly all: SqlStatement[];
+  /** Those before its first syntax error, where a database would stop. */
+  readonly plausible: SqlStatement[];
+  readonly isValid: boolean;
 }
 
 /** Every statement that may run. Without a dialect, that is any statement that one of the common databases would see. */
 export function parseSql(source: string, dialect?: Dialect): SqlStatement[] {
-  return parseLevel(source, dialect ? [dialect] : possibleDialects(source), 0);
-}
-
-function parseLevel(source: string, dialects: readonly Dialect[], depth: number): SqlStatement[] {
+  const readings = (dialect ? [dialect] : possibleDialects(source)).map((each) => read(source, each, 0));
+  if (readings.length === 1) return readings[0]?.all ?? [];
+  // One dialect's strings and comments must not be taken for another's statements. If none fits, all of them count.
+  const someFits = readings.some(({ isValid }) => isValid);
   const found = new Map<string, SqlStatement>();
-  for (const { dialect, statements } of plausibleReadings(source, dialects)) {
-    for (const tokens of statements) {
-      const text = source.slice(tokens[0]?.start, tokens.at(-1)?.end);
-      keepWorst(found, describe(text, source, tokens, dialect));
-      for (const code of findDynamicSql(tokens)) {
-        const inner = depth < MAX_DYNAMIC_DEPTH ? parseLevel(code, [dialect], depth + 1) : [unreadable(code)];
-        for (const statement of inner) keepWorst(found, statement);
-      }
-    }
+  for (const statement of readings.flatMap(({ all, plausible }) => (someFits ? plausible : all))) {
+    const known = found.get(statement.text);
+    found.set(statement.text, known ? merge(known, statement) : statement);
   }
   return [...found.values()];
 }
 
-/**
- * A database stops at its first syntax error. So if some dialect can read the whole source, the others count only
- * up to theirs; that keeps one dialect's strings and comments from being taken for another's statements.
- */
-function plausibleReadings(source: string, dialects: readonly Dialect[]): Reading[] {
-  const readings = dialects.map((dialect) => ({ dialect, statements: splitStatements(source, dialect) }));
-  if (readings.length === 1) return readings;
-  const errors = readings.map(({ dialect, statements }) => statements.findIndex((each) => isMalformed(each, dialect)));
-  if (!errors.includes(-1)) return readings;
-  return readings.map(({ dialect, statements }, index) => ({
-    dialect,
-    statements: statements
-      .slice(0, errors[index] === -1 ? undefined : errors[index])
-      .filter((each) => !cutsString(each)),
-  }));
+function read(source: string, dialect: Dialect, depth: number): Reading {
+  const all: SqlStatement[] = [];
+  const plausible: SqlStatement[] = [];
+  let isValid = true;
+  for (const tokens of splitStatements(source, dialect)) {
+    isValid &&= !isMalformed(tokens, dialect);
+    const isPlausible = isValid && !cutsString(tokens);
+    const dynamic = findDynamicSql(tokens).flatMap((code) =>
+      depth < MAX_DYNAMIC_DEPTH ? read(code, dialect, depth + 1).all : unread(code),
+    );
+    for (const statement of [describe(source, tokens, dialect), ...dynamic]) {
+      all.push(statement);
+      if (isPlausible) plausible.push(statement);
+    }
+  }
+  return { all, plausible, isValid };
 }
 
-function describe(text: string, source: string, tokens: readonly Token[], dialect: Dialect): SqlStatement {
+function describe(source: string, tokens: readonly Token[], dialect: Dialect): SqlStatement {
   return {
-    text,
+    text: source.slice(tokens[0]?.start, tokens.at(-1)?.end),
     tables: findTables(tokens),
     changes: findChanges(source, tokens, dialect),
     hasTautology: hasTautology(tokens),
   };
 }
 
-/** Nesting must not hide a statement, so what lies too deep is taken to do the worst. */
-function unreadable(text: string): SqlStatement {
-  return { text, tables: [], changes: [{ action: "drop database", text, everyRow: true }], hasTautology: false };
-}
-
-function keepWorst(found: Map<string, SqlStatement>, statement: SqlStatement): void {
-  const known = found.get(statement.text);
-  found.set(statement.text, known ? merge(known, statement) : statement);
+function unread(text: string): SqlStatement {
+  return { text, tables: [], changes: [{ action: "unread", text, everyRow: true }], hasTautology: false };
 }
 
 function merge(a: SqlStatement, b: SqlStatement): SqlStatement {

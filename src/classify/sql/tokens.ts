@@ -7,6 +7,9 @@ export interface Token {
   readonly end: number;
 }
 
+const BEFORE_OPERAND = keywords(`from join update table set where and or not when then else between like
+  ( , . = <> != < > <= >= + - * / ||`);
+
 /** The keyword or symbol at a position, or nothing if a string or a quoted name stands there. */
 export function syntaxAt(tokens: readonly Token[], index: number): string {
   const token = tokens[index];
@@ -20,8 +23,13 @@ export function isName(token: Token | undefined): token is Token {
 /** How far the token at a position moves into, or out of, parentheses and `CASE` expressions. */
 export function nestingAt(tokens: readonly Token[], index: number): number {
   const syntax = syntaxAt(tokens, index);
-  if (syntax === "(" || syntax === "case") return 1;
-  return syntax === ")" || syntax === "end" ? -1 : 0;
+  if (syntax === "(" || (syntax === "case" && syntaxAt(tokens, index - 1) !== ".")) return 1;
+  return syntax === ")" || (syntax === "end" && !isOperand(tokens, index)) ? -1 : 0;
+}
+
+/** True where a table, a column or a function must stand, so that a word such as `commit` or `end` is no keyword. */
+export function isOperand(tokens: readonly Token[], index: number): boolean {
+  return BEFORE_OPERAND.has(syntaxAt(tokens, index - 1));
 }
 
 export function keywords(list: string): ReadonlySet<string> {

@@ -10,7 +10,8 @@ export interface SqlStatement {
 
 /** A part of a statement that removes or overwrites lasting data. */
 export interface SqlChange {
-  readonly action: "drop table" | "drop database" | "truncate" | "delete" | "update";
+  /** An `unread` part nests too deeply to tell what it does. */
+  readonly action: "drop table" | "drop database" | "truncate" | "delete" | "update" | "unread";
   readonly text: string;
   /** True unless a `WHERE` of its own can spare a row. */
   readonly everyRow: boolean;

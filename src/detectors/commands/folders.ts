@@ -36,7 +36,8 @@ export function isVitalFolder(operand: string, command: ShellCommand): boolean {
 function resolve(operand: string, { folder }: ShellCommand): string {
   const path = respell(operand);
   const absolute = path.startsWith("/") || folder === undefined ? path : `${respell(folder)}/${path}`;
-  if (operand === "" || /^[$%]/.test(path) || !absolute.startsWith("/")) return "";
+  // A lone backslash is a line continuation gone astray, and the others stand for a path that is not written here.
+  if (operand === "\\" || /^(?:$|[$%]|\{\})/.test(path) || !absolute.startsWith("/")) return "";
   const parts = posix.normalize(absolute).split("/");
   while (parts.length > 0 && EVERYTHING.test(parts.at(-1) ?? "")) parts.pop();
   return parts.join("/") || "/";

@@ -58,7 +58,7 @@ export const SINGLE_COMMAND_RULES: readonly CommandRule[] = [
 
 export const TOO_COMPLEX: Rule = {
   id: "command_too_complex",
-  why: "It nests more than 64 levels deep, or expands to more than 16 times its length, so it cannot be checked.",
+  why: "It nests too deeply, or expands to too much text, to be checked.",
   examples: { match: [`${"eval ".repeat(65)}date`], pass: ['echo "$(basename "$(dirname "$(pwd)")")"'] },
 };
 

@@ -64,4 +64,13 @@ export const SQL_RULES: readonly SqlRule[] = [
       ],
     },
   },
+  {
+    id: "sql_too_complex",
+    why: "Its WHERE nests more than 64 levels deep, or its SQL in strings more than 8, so it cannot be checked.",
+    action: "unread",
+    examples: {
+      match: [`DELETE FROM jobs WHERE ${"(".repeat(65)}1${")".repeat(65)}`],
+      pass: ["DELETE FROM jobs WHERE ((done AND (age > 30)) OR failed)"],
+    },
+  },
 ];
