@@ -1,9 +1,28 @@
-import { type Command, forEachChild, type Pipeline, parse, type Redirection, type SyntaxNode } from "unbash";
+import {
+  type Assignment,
+  type Command,
+  forEachChild,
+  type Pipeline,
+  parse,
+  type Redirection,
+  type SyntaxNode,
+} from "unbash";
 import { expandArgument, expandHereDoc, expandWord, type Runner } from "./expand.js";
 import { invoke } from "./invoke.js";
-import { afford, concatenate, type Data, readFile, type Scope, subshell, UNKNOWN, writeFile } from "./scope.js";
+import {
+  afford,
+  concatenate,
+  type Data,
+  literal,
+  readFile,
+  type Scope,
+  subshell,
+  UNKNOWN,
+  type Word,
+  writeFile,
+} from "./scope.js";
 import type { Redirect } from "./types.js";
-import { hasWindowsPath, isWindowsBuiltin } from "./windows.js";
+import { hasWindowsPath, isWindowsCommand } from "./windows.js";
 
 /** Keeps the walk inside the call stack, also where the parser itself sets no limit, as in `$((1+1+…))`. */
 const MAX_OPEN_NODES = 600;
@@ -64,8 +83,7 @@ class Walker implements Runner {
         expandWord(node, scope, this);
         return UNKNOWN;
       case "Assignment":
-        if (node.value.type !== "Word" || node.index || node.append) return this.#walkChildren(node, scope);
-        scope.reading.variables.set(node.name, expandWord(node.value, scope, this));
+        this.#assign(node, scope);
         return UNKNOWN;
       default:
         return this.#walkChildren(node, scope);
@@ -99,6 +117,16 @@ class Walker implements Runner {
     return output;
   }
 
+  #assign(node: Assignment, scope: Scope): Word {
+    if (node.value.type !== "Word" || node.index || node.append) {
+      this.#walkChildren(node, scope);
+      return literal(node.text);
+    }
+    const value = expandWord(node.value, scope, this);
+    scope.reading.variables.set(node.name, value);
+    return literal(`${node.name}=${value.written}`);
+  }
+
   #runPipeline({ commands }: Pipeline, scope: Scope): Data {
     if (commands.length === 1 && commands[0]) return this.walk(commands[0], scope);
     return commands.reduce(
@@ -110,11 +138,11 @@ class Walker implements Runner {
   #runCommand(node: Command, scope: Scope): Data {
     const words = node.name ? expandArgument(node.name, scope, this) : [];
     for (const arg of node.args) {
-      if (arg.type === "Assignment") this.walk(arg, scope);
+      if (arg.type === "Assignment") words.push(this.#assign(arg, scope));
       else for (const word of expandArgument(arg, scope, this)) words.push(word);
     }
     for (const item of node.prefix) if (item.type === "Assignment") this.walk(item, scope);
-    if (node.name && isWindowsBuiltin(node.name.text)) {
+    if (node.name && isWindowsCommand(node.name.text, node.args[0]?.text)) {
       // Bash has no such command, and would mangle its arguments.
       this.inDoubt = true;
       return UNKNOWN;

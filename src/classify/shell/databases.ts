@@ -1,5 +1,6 @@
 import { DIALECTS, type Dialect } from "../sql/dialects.js";
 import { parseSql } from "../sql/parse.js";
+import { joinWords } from "./inner.js";
 import { afford, readFile, type Scope, type Word } from "./scope.js";
 
 /** Each client, with its dialect if that is one we know. */
@@ -36,6 +37,9 @@ const SEVERAL_TOKENS = /[\s"`]|\/\*/;
 export function readDatabaseInput(program: string, args: readonly Word[], scope: Scope): void {
   if (!CLIENTS.has(program)) return;
   const inline = args.map(({ text }) => text.replace(ATTACHED_OPTION, "")).filter((text) => SEVERAL_TOKENS.test(text));
+  // `ssh host psql -c "DROP TABLE x"` loses its quotes on the way. Judge what was meant.
+  const option = args.findIndex(({ text }) => text === "-c" || text === "-e");
+  if (inline.length === 0 && option >= 0) inline.push(joinWords(args.slice(option + 1)).text);
   for (const sql of [...inline, scope.stdin.text, ...args.map((arg) => readFile(arg, scope).text)]) {
     if (sql === undefined || !afford(scope, sql.length)) continue;
     for (const statement of parseSql(sql, CLIENTS.get(program))) scope.reading.statements.push(statement);

@@ -1,5 +1,5 @@
+import type { Inner, Unwrapped } from "./inner.js";
 import type { Word } from "./scope.js";
-import type { Inner, Unwrapped } from "./wrappers.js";
 
 const RUNS = /^\s*-(?:exec|ok)(?:dir)?$/;
 

@@ -1,8 +1,8 @@
+import { joinWords, runs, type Unwrapped } from "./inner.js";
 import { findOption, parseLeadingOptions } from "./options.js";
-import { type Data, readFile, type Scope, type Syntax, UNKNOWN, type Word } from "./scope.js";
+import { readFile, readScriptOperand, type Scope, UNKNOWN, type Word } from "./scope.js";
 import { findShellOuts } from "./shell-outs.js";
-import { isParameter } from "./windows.js";
-import { joinWords, type Unwrapped } from "./wrappers.js";
+import { findWindowsCode } from "./windows-shells.js";
 
 interface Interpreter {
   readonly name: RegExp;
@@ -21,28 +21,19 @@ const INTERPRETERS: readonly Interpreter[] = [
   { name: /^(?:ruby|lua|osascript|rscript)[\d.]*$/, inline: ["-e"], valued: ["-r", "-I"], inert: ["-c"] },
   { name: /^php[\d.]*$/, inline: ["-r", "-R"], valued: ["-d", "-c"], inert: ["-l"] },
 ];
-const STANDARD_INPUT = /^(?:-|\/dev\/stdin|\/dev\/fd\/0|\/proc\/self\/fd\/0)$/;
 const EVALUATES = /(?<![.\w])(?:exec|eval)\b/;
 const SHELL_SHEBANG = /^#!.{0,40}\b(?:ba|z|da|k)?sh\b/;
-const EVALUATES_POWERSHELL = /^(?:iex|invoke-expression|\[(?:[\w.]+\.)?scriptblock\]::create)$/;
-const POWERSHELL_VALUED = ["executionpolicy", "ep", "windowstyle", "workingdirectory", "outputformat", "inputformat"];
 
 /** Finds the code that a shell or another interpreter is given: inline, on standard input, or in a file. */
 export function findCode(program: string, words: readonly Word[], scope: Scope): Unwrapped | undefined {
   const args = words.slice(1);
   if (SHELL.test(program)) return findShellCode(args, scope);
-  if (program === "powershell" || program === "pwsh") return findPowerShellCode(args, scope);
-  if (program === "cmd") return findCmdCode(args, scope);
-  if (EVALUATES_POWERSHELL.test(program)) {
-    const code = args.filter(({ text }) => !isParameter(text, "command"));
-    return runs([], code.length > 0 ? joinWords(code) : scope.stdin, "windows");
-  }
-  if (/^[gmn]?awk$/.test(program)) return runsShellOuts(args, joinWords(args).text ?? "");
+  if (/^[gmn]?awk$/.test(program)) return runsShellOuts(args, joinWords(args).text);
   const interpreter = INTERPRETERS.find(({ name }) => name.test(program));
   if (interpreter) return findOtherCode(interpreter, args, scope);
   const file = words[0]?.text.includes("/") ? readFile(words[0], scope) : UNKNOWN;
   const isScript = file !== UNKNOWN && (program.endsWith(".sh") || SHELL_SHEBANG.test(file.text ?? ""));
-  return isScript ? runs(args, file, "bash") : undefined;
+  return isScript ? runs(args, file, "bash") : findWindowsCode(program, args, scope);
 }
 
 function findShellCode(args: readonly Word[], scope: Scope): Unwrapped | undefined {
@@ -74,39 +65,4 @@ function findOtherCode(interpreter: Interpreter, args: readonly Word[], scope: S
 function runsShellOuts(own: readonly Word[], code: string): Unwrapped {
   // The code may add operands to the literal text, so the interpreter is shown.
   return { own, inner: findShellOuts(code).map((text) => ({ code: { text }, syntax: "bash", shown: true })) };
-}
-
-function findPowerShellCode(args: readonly Word[], scope: Scope): Unwrapped {
-  for (let index = 0; index < args.length; index++) {
-    const arg = args[index]?.text ?? "";
-    const next = args[index + 1];
-    if (isParameter(arg, "encodedcommand") || isParameter(arg, "ec", 2)) {
-      const text = Buffer.from(next?.text ?? "", "base64").toString("utf16le");
-      return runs(args.slice(0, index + 1), { text }, "windows");
-    }
-    if (isParameter(arg, "file")) return runs(args, readScriptOperand(next, scope), "windows");
-    if (POWERSHELL_VALUED.some((parameter) => isParameter(arg, parameter))) index++;
-    else if (isParameter(arg, "command") || !/^[-/]\w+$/.test(arg)) {
-      const start = isParameter(arg, "command") ? index + 1 : index;
-      if (args[start]?.text === "-") break;
-      const file = /\.ps1$/i.test(arg) ? readScriptOperand(args[index], scope) : undefined;
-      return file ? runs(args, file, "windows") : runs(args.slice(0, start), joinWords(args.slice(start)), "windows");
-    }
-  }
-  return runs(args, scope.stdin, "windows");
-}
-
-function findCmdCode(args: readonly Word[], scope: Scope): Unwrapped {
-  const start = args.findIndex(({ text }) => /^\/{1,2}[ck]$/i.test(text)) + 1;
-  return start > 0
-    ? runs(args.slice(0, start), joinWords(args.slice(start)), "windows")
-    : runs(args, scope.stdin, "windows");
-}
-
-function readScriptOperand(operand: Word | undefined, scope: Scope): Data {
-  return !operand || STANDARD_INPUT.test(operand.text) ? scope.stdin : readFile(operand, scope);
-}
-
-function runs(own: readonly Word[], code: Data, syntax: Syntax | undefined): Unwrapped {
-  return { own, inner: [{ code, syntax }] };
 }

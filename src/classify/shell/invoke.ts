@@ -1,10 +1,11 @@
 import { readDatabaseInput } from "./databases.js";
 import { followFolder } from "./folder.js";
+import type { Inner } from "./inner.js";
 import { findCode } from "./interpreters.js";
 import { outputOf } from "./output.js";
 import { afford, concatenate, type Data, type Scope, type Syntax, UNKNOWN, type Word } from "./scope.js";
 import type { ShellCommand } from "./types.js";
-import { type Inner, unwrap } from "./wrappers.js";
+import { unwrap } from "./wrappers.js";
 
 const SUBSTITUTION = /^\s*[$`(]/;
 

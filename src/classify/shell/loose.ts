@@ -1,10 +1,22 @@
 import { invoke } from "./invoke.js";
-import { afford, concatenate, type Data, literal, MAX_DEPTH, type Scope, UNKNOWN, type Word } from "./scope.js";
+import {
+  afford,
+  concatenate,
+  type Data,
+  literal,
+  MAX_DEPTH,
+  type Scope,
+  subshell,
+  UNKNOWN,
+  type Word,
+} from "./scope.js";
 import type { Redirect } from "./types.js";
+import { ATTACHED_SWITCH } from "./windows.js";
 
+/** Everything but a word. The first line is what is skipped: spaces, line continuations and comments. */
 const TOKEN = new RegExp(
   [
-    /(?<blank>[^\S\n]+|[`^\\]\n(?<!\S\\\n)|#[^\n]*|\d?>&\d)/,
+    /[^\S\n]+|[`^\\]\n(?<!\S\\\n)|#[^\n]*|\d?>&\d/,
     /(?<end>&&|\|\||[;&\n`])/,
     /(?<pipe>\|)/,
     /(?<open>[$@<]?\(|@?\{(?!\}))/,
@@ -124,42 +136,42 @@ class LooseReader {
   #readWord(): Word {
     const start = this.#at;
     let text = "";
-    for (let piece = this.#readPiece(true); piece !== undefined; piece = this.#readPiece(text.endsWith("="))) {
-      text += piece;
+    let download: Data["download"];
+    for (let piece = this.#readPiece(true); piece; piece = this.#readPiece(piece.text?.endsWith("=") === true)) {
+      text += piece.text;
+      download ??= piece.download;
     }
     if (this.#at === start) this.#at++;
-    const download = this.#scope.reading.variables.get(/^\$(\w+)/.exec(text)?.[1] ?? "")?.download;
+    download ??= this.#scope.reading.variables.get(/^\$(\w+)/.exec(text)?.[1] ?? "")?.download;
     return { text, written: text, download };
   }
 
-  #readPiece(mayOpenApostrophe: boolean): string | undefined {
+  #readPiece(mayOpenApostrophe: boolean): Data | undefined {
     const opener = /^@["']\n|^["']/.exec(this.#source.slice(this.#at, this.#at + 3))?.[0];
     if (opener) {
       this.#at += opener.length;
-      if (opener === "'" && !mayOpenApostrophe) return "";
+      if (opener === "'" && !mayOpenApostrophe) return literal("");
       return this.#readUntil(opener.length > 1 ? `\n${opener[1]}@` : opener);
     }
     BARE.lastIndex = this.#at;
     const bare = BARE.exec(this.#source)?.[0];
     this.#at += bare?.length ?? 0;
     // The caret and the backtick are the escape characters of cmd and PowerShell.
-    return bare?.replace(/[\^`]/g, "");
+    return bare === undefined ? undefined : literal(bare.replace(/[\^`]/g, ""));
   }
 
-  #readUntil(closer: string): string {
+  #readUntil(closer: string): Data {
     const end = this.#missing.has(closer) ? -1 : this.#source.indexOf(closer, this.#at);
     if (end < 0) {
       this.#missing.add(closer);
-      return "";
+      return literal("");
     }
     const text = this.#source.slice(this.#at, end);
     this.#at = end + closer.length;
     const substitution = closer.includes('"') ? text.indexOf("$(") : -1;
-    if (substitution >= 0) {
-      const inner = { ...this.#scope, depth: this.#scope.depth + 1 };
-      inner.reading.readScript(text.slice(substitution, text.lastIndexOf(")") + 1 || undefined), inner, "windows");
-    }
-    return text;
+    if (substitution < 0) return { text };
+    const code = text.slice(substitution, text.lastIndexOf(")") + 1 || undefined);
+    return { text, download: this.#scope.reading.readScript(code, subshell(this.#scope), "windows").download };
   }
 }
 
@@ -175,5 +187,9 @@ function withoutLeadIn(words: readonly Word[]): readonly Word[] {
     else if (text === "" || LEAD_IN.test(text) || /^\w+=/.test(text)) start++;
     else break;
   }
-  return words.slice(start);
+  const first = words[start]?.text ?? "";
+  const program = ATTACHED_SWITCH.exec(first)?.[0];
+  return program
+    ? [literal(program), literal(first.slice(program.length)), ...words.slice(start + 1)]
+    : words.slice(start);
 }

@@ -1,4 +1,4 @@
-import { isWindowsBuiltin } from "./windows.js";
+import { isWindowsCommand } from "./windows.js";
 
 const BLANK_OR_COMMENT = /[\s(]+|#[^\n]*|\{\s/y;
 const OPENING = /[^\n;&|"`$(<>]{0,200}/y;
@@ -16,7 +16,7 @@ export function readsAsCommand(text: string): boolean {
   const opening = OPENING.exec(text)?.[0] ?? "";
   const [program = "", ...args] = (opening.split(/\s'/)[0] ?? "").trim().split(/\s+/);
   if (program === "echo" || program === "printf") return true;
-  if (!PROGRAM.test(program) && !isWindowsBuiltin(program)) return false;
+  if (!PROGRAM.test(program) && !isWindowsCommand(program)) return false;
   // In a sentence, backticks quote a command and do not run it.
   const quotesCode = text[start + opening.length] === "`" && !/[-=/]/.test(opening);
   return !quotesCode && !FUNCTION_WORDS.has(program) && !readsAsSentence(args);

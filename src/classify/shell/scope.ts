@@ -4,6 +4,8 @@ import type { Redirect, ShellCommand } from "./types.js";
 /** How deeply substitutions, subshells, wrappers and inner scripts may nest. */
 export const MAX_DEPTH = 64;
 
+const STANDARD_INPUT = /^(?:-|\/dev\/stdin|\/dev\/fd\/0|\/proc\/self\/fd\/0)$/;
+
 /** What is known of the data in a pipe, a file, a variable or a word. */
 export interface Data {
   /** Its text, if the script spells that out. */
@@ -99,6 +101,11 @@ export function concatenate(first: Data, second: Data): Data {
 
 export function readFile(word: Word, scope: Scope): Data {
   return affordable(word.file ?? scope.reading.files.get(fileKey(word.text)) ?? UNKNOWN, scope);
+}
+
+/** What an interpreter reads for its script operand. Without one, that is standard input. */
+export function readScriptOperand(operand: Word | undefined, scope: Scope): Data {
+  return !operand || STANDARD_INPUT.test(operand.text) ? scope.stdin : readFile(operand, scope);
 }
 
 export function writeFile(path: string, data: Data, { reading }: Scope): void {

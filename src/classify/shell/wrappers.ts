@@ -1,25 +1,8 @@
 import { splitFind } from "./find.js";
+import { type Inner, joinWords, type Unwrapped } from "./inner.js";
 import { findOption, type Option, parseLeadingOptions } from "./options.js";
-import { affordable, type Data, literal, type Scope, type Syntax, type Word } from "./scope.js";
+import { affordable, literal, type Scope, type Word } from "./scope.js";
 import { WRAPPERS, type Wrapper } from "./wrapper-table.js";
-
-/** Something that a command runs: another command, or code. */
-export interface Inner {
-  readonly words?: readonly Word[];
-  readonly code?: Data;
-  /** Missing for code in a language that we do not read. */
-  readonly syntax?: Syntax;
-  /** True if the wrapper belongs in `via`. */
-  readonly shown?: boolean;
-  readonly sharesShell?: boolean;
-  readonly operandsFrom?: "stdin" | "wrapper";
-}
-
-export interface Unwrapped {
-  /** The arguments that are the wrapper's own. */
-  readonly own: readonly Word[];
-  readonly inner: readonly Inner[];
-}
 
 const VARIABLE = /^\$(?!\{?shell)\{?\w*\}?$/;
 const ASSIGNMENT = /^(?:\w+=|-$)/;
@@ -51,11 +34,6 @@ export function unwrap(program: string, args: readonly Word[], scope: Scope): Un
   if (wrapper.joins) return { own, inner: [{ ...traits, code: joinWords(rest), syntax: "bash" }] };
   const fed = wrapper.feeds ? (affordable(scope.stdin, scope).text?.match(/\S+/g) ?? []) : [];
   return { own, inner: [{ ...traits, words: rest.concat(fed.map((text) => ({ text, written: "" }))) }] };
-}
-
-export function joinWords(words: readonly Word[]): Data {
-  const resolved = words.some((word) => word.resolved);
-  return { text: words.map(({ text }) => text).join(" "), download: words[0]?.download, resolved };
 }
 
 /** Like a function, an alias counts where it is defined: a shell that stays open runs it in a later call. */

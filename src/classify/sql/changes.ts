@@ -20,7 +20,7 @@ const BEFORE_TARGET = keywords("from table if exists");
 
 /** Finds what a statement drops, empties or overwrites. */
 export function findChanges(source: string, tokens: readonly Token[], dialect: Dialect): SqlChange[] {
-  if (onlyDescribes(tokens)) return [];
+  if (onlyDescribes(tokens) || (syntaxAt(tokens, 0) === "select" && !dialect.optionalSemicolons)) return [];
   const starts: { index: number; action: Action }[] = [];
   for (let index = 0; index < tokens.length; index++) {
     const action = startsStatement(tokens, index, dialect) ? actionAt(tokens, index) : undefined;

@@ -38,18 +38,21 @@ function read(source: string, dialect: Dialect, depth: number): Reading {
   const all: SqlStatement[] = [];
   const plausible: SqlStatement[] = [];
   let isValid = true;
+  let firstCut: number | undefined;
   for (const tokens of splitStatements(source, dialect)) {
     isValid &&= !isMalformed(tokens, dialect);
-    const isPlausible = isValid && !cutsString(tokens);
+    const isCut = cutsString(tokens);
+    if (isCut) firstCut ??= plausible.length;
     const dynamic = findDynamicSql(tokens).flatMap((code) =>
       depth < MAX_DYNAMIC_DEPTH ? read(code, dialect, depth + 1).all : unread(code),
     );
     for (const statement of [describe(source, tokens, dialect), ...dynamic]) {
       all.push(statement);
-      if (isPlausible) plausible.push(statement);
+      if (isValid && !isCut) plausible.push(statement);
     }
   }
-  return { all, plausible, isValid };
+  // A string that was cut short, and a syntax error after it: what lies between is the rest of that string.
+  return { all, plausible: isValid ? plausible : plausible.slice(0, firstCut), isValid };
 }
 
 function describe(source: string, tokens: readonly Token[], dialect: Dialect): SqlStatement {

@@ -2,7 +2,10 @@ import type { Dialect } from "./dialects.js";
 import { tokenise } from "./lexer.js";
 import { keywords, syntaxAt, type Token } from "./tokens.js";
 
-const CANNOT_END = keywords("from join table , =");
+const BEFORE_TABLE = keywords("from join into table exists");
+const STARTS_STATEMENT = keywords(
+  "select insert create alter drop delete update set while declare with go end exec print begin commit",
+);
 const MAY_FOLLOW_STRING = keywords("where from and or returning");
 const CLIENT_COMMAND = /^[ \t]*(?:\\[a-z]|\.[a-z]{2})[^\n;'"]*$/gim;
 const DELIMITER_COMMAND = /^[ \t]*delimiter[ \t]+([^\s;]{1,8})/im;
@@ -30,7 +33,8 @@ export function isMalformed(tokens: readonly Token[], dialect: Dialect): boolean
     if (kind === "symbol" && value === "(") depth++;
     if (kind === "symbol" && value === ")") depth--;
   }
-  return depth !== 0 || /^[-#]/.test(syntaxAt(tokens, 0)) || CANNOT_END.has(syntaxAt(tokens, tokens.length - 1));
+  if (dialect.mysqlComments && lacksTable(tokens)) return true;
+  return depth !== 0 || /^[-#]/.test(syntaxAt(tokens, 0));
 }
 
 /** True if a string seems to have been cut at an escaped apostrophe, as `'it\'s'` is without backslash escapes. */
@@ -39,6 +43,18 @@ export function cutsString(tokens: readonly Token[]): boolean {
     if (token.kind !== "string" || !token.value.endsWith("\\")) return false;
     const next = tokens[index + 1];
     return next?.kind === "word" && next.start === token.end && !MAY_FOLLOW_STRING.has(next.value);
+  });
+}
+
+/** What is left of `DROP TABLE #scratch` and the next line, if `#` starts a comment. */
+function lacksTable(tokens: readonly Token[]): boolean {
+  return tokens.some((_, index) => {
+    if (!BEFORE_TABLE.has(syntaxAt(tokens, index))) return false;
+    const next = syntaxAt(tokens, index + 1);
+    const startsIf = next === "if" && !["exists", "not"].includes(syntaxAt(tokens, index + 2));
+    return (
+      index + 1 === tokens.length || STARTS_STATEMENT.has(next) || (startsIf && syntaxAt(tokens, index) !== "from")
+    );
   });
 }
 
