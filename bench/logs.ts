@@ -12,7 +12,6 @@ import { AuditLog } from "../src/audit/writer.js";
 import { formatTable } from "../src/report/table.js";
 import { answered, blockedCommand, entry } from "../test/audit/entries.js";
 
-const ROUNDS = 3;
 const MEGABYTE = 1024 * 1024;
 const COMMANDS = [
   ["verify"],
@@ -95,7 +94,9 @@ async function timeReaders(megabytes: number): Promise<void> {
       await fill(path, (megabytes * MEGABYTE) / 2, workload);
       const cli = join(process.cwd(), "dist", "agent-guard.js");
       const runs = [["-e", BARE_PARSE], ...COMMANDS.map((command) => [cli, ...command, "--log", path])];
-      const rounds = Array.from({ length: ROUNDS }, () => runs.map((args) => measure(args, join(path, ".."))));
+      const rounds = Array.from({ length: megabytes > 100 ? 1 : 3 }, () =>
+        runs.map((args) => measure(args, join(path, ".."))),
+      );
       const best = (run: number, key: keyof Usage): number =>
         Math.min(...rounds.map((round) => round[run]?.[key] ?? 0));
       for (const [run, command] of [["JSON.parse of each line"], ...COMMANDS].entries()) {

@@ -60,3 +60,5 @@ export class LinesDigest {
     return this.#hash.copy().digest("hex");
   }
 }
+
+export const NO_LINES = new LinesDigest().hex();

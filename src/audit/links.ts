@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import type { Link } from "./chain.js";
+import { type Link, NO_LINES } from "./chain.js";
 import type { Place, Problem } from "./chain-status.js";
 import { rotatedPath } from "./files.js";
 
@@ -8,19 +8,29 @@ export interface PlacedLink {
   readonly place: Place;
 }
 
-/** Whether the oldest record may be the oldest. `earlierHash` is the digest of the lines before it in its file. */
-export function checkFirstLink({ link, place }: PlacedLink, earlierHash: string): Problem | undefined {
-  if (link.seq === 1) {
-    if (link.prevHash === earlierHash) return undefined;
+/** The unchained lines just before a record, in its file. */
+export interface EarlierLines {
+  readonly first: Place;
+  readonly hash: string;
+  readonly areNotedAsTorn: boolean;
+}
+
+/** Whether the oldest record may be the oldest. */
+export function checkFirstLink({ link, place }: PlacedLink, earlier: EarlierLines | undefined): Problem | undefined {
+  if (link.seq === 1 && link.prevHash === (earlier?.hash ?? NO_LINES)) return undefined;
+  if (link.seq === 1 && link.prevHash !== NO_LINES) {
     const message = "the lines before record 1 are not those that were there when the chain began";
-    return { kind: "edited", place, message };
+    return { kind: "edited", place: earlier?.first ?? place, message };
   }
   // Rotation drops the file before `.1`, and never `.1` itself.
-  if (link.rotated && place.file.endsWith(rotatedPath(""))) return undefined;
-  const cause = link.rotated
-    ? `this file continues ${basename(rotatedPath(place.file))}, which is gone or holds no chain`
-    : "no rotation began a file here";
-  return { kind: "removed", place, message: `the records before record ${link.seq} are missing: ${cause}` };
+  if (link.seq > 1 && !(link.rotated && place.file.endsWith(rotatedPath("")))) {
+    const cause = link.rotated
+      ? `this file continues ${basename(rotatedPath(place.file))}, which is gone or holds no chain`
+      : "no rotation began a file here";
+    return { kind: "removed", place, message: `the records before record ${link.seq} are missing: ${cause}` };
+  }
+  if (earlier === undefined || earlier.areNotedAsTorn) return undefined;
+  return { kind: "inserted", place: earlier.first, message: `nothing came before record ${link.seq} in this file` };
 }
 
 /** Whether a record follows from the one before it. Both match their own hashes. */

@@ -1,16 +1,15 @@
-import { type Head, LinesDigest, matchesHash, readLink } from "./chain.js";
+import { type Head, LinesDigest, matchesHash, NO_LINES, readLink } from "./chain.js";
 import { addOccurrences, type ChainStatus, type Occurrences, type Place, type Problem } from "./chain-status.js";
 import type { LogFile } from "./files.js";
-import { checkFirstLink, checkNextLink, type PlacedLink, reconsider } from "./links.js";
+import { checkFirstLink, checkNextLink, type EarlierLines, type PlacedLink, reconsider } from "./links.js";
 import { isObject, type JsonObject, type LogLine, logLines, parseObject } from "./read.js";
 
 const OUR_FIELDS = ["v", "seq", "prev_hash", "hash", "call_id", "phase", "targets", "duration_ms"];
-const NO_LINES = new LinesDigest().hex();
 const RECORDS_MISSING = Buffer.from('"event":"records_missing"');
 
 /** Unchained lines in one file, which the next record has to vouch for. */
 interface Gap {
-  readonly file: string;
+  readonly first: Place;
   readonly digest: LinesDigest;
   unreadable?: Occurrences;
   terminated?: boolean;
@@ -39,7 +38,7 @@ export class ChainCheck {
   /** A caller that has parsed the line can spare a second parse. */
   add(line: LogLine, parsed?: JsonObject): void {
     const place = { file: line.file.path, line: line.number ?? 0 };
-    if (this.#gap !== undefined && this.#gap.file !== place.file) this.#closeGap(false);
+    if (this.#gap !== undefined && this.#gap.first.file !== place.file) this.#closeGap(false);
     const link = readLink(line.bytes);
     if (link === undefined) this.#addUnchained(line, place, parsed ?? parseObject(line.bytes.toString()));
     else this.#addChained(line, { link, place }, parsed);
@@ -58,11 +57,11 @@ export class ChainCheck {
   #addChained({ bytes }: LogLine, record: PlacedLink, parsed: JsonObject | undefined): void {
     const { link, place } = record;
     const found = this.#found;
-    const gapHash = this.#gap?.digest.hex();
-    if (gapHash !== undefined) this.#closeGap(vouchesFor(parseObject(bytes.toString()), gapHash));
+    const earlier = this.#gap && describeGap(this.#gap, bytes);
+    this.#closeGap(earlier?.areNotedAsTorn === true);
 
     if (!matchesHash(bytes, link)) this.#reportEdit(place, "does not match its hash");
-    else if (this.#last === undefined) this.#report(checkFirstLink(record, gapHash ?? NO_LINES));
+    else if (this.#last === undefined) this.#report(checkFirstLink(record, earlier));
     else if (found.problem !== undefined && link.prevHash === this.#looseEnd) {
       found.problem = reconsider(found.problem, record);
       this.#looseEnd = undefined;
@@ -86,7 +85,7 @@ export class ChainCheck {
       const message = "a record without a hash lies inside the chain (is the Python original still writing here?)";
       this.#report({ kind: "inserted", place, message });
     } else {
-      this.#gap ??= { file: place.file, digest: new LinesDigest() };
+      this.#gap ??= { first: place, digest: new LinesDigest() };
       this.#gap.digest.add(bytes);
       this.#gap.terminated = terminated;
       if (parsed === undefined) this.#gap.unreadable = addOccurrences(this.#gap.unreadable, place);
@@ -134,6 +133,12 @@ export class ChainCheck {
   }
 }
 
-function vouchesFor(record: JsonObject | undefined, gapHash: string): boolean {
-  return record?.event === "torn_line" && isObject(record.details) && record.details.sha256 === gapHash;
+function describeGap({ first, digest }: Gap, nextLine: Buffer): EarlierLines {
+  const hash = digest.hex();
+  const next = parseObject(nextLine.toString());
+  return {
+    first,
+    hash,
+    areNotedAsTorn: next?.event === "torn_line" && isObject(next.details) && next.details.sha256 === hash,
+  };
 }

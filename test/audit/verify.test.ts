@@ -23,7 +23,7 @@ test.each([
   ["a well-chained forgery", (l) => l.toSpliced(2, 0, rehash(alter(l[2]))), "inserted", 3],
   ["a record in the original's form", (l) => l.toSpliced(2, 0, originalLine()), "inserted", 3],
   ["one at the end", (l) => [...l, originalLine()], "inserted", 7],
-  ["one at the start", (l) => [originalLine(), ...l], "edited", 2],
+  ["one at the start", (l) => [originalLine(), ...l], "inserted", 1],
   ["a line of junk", (l) => l.toSpliced(2, 0, "junk"), "inserted", 3],
   ["a swap", (l) => l.with(2, l[3]).with(3, l[2]), "reordered", 3],
   ["a swap of the first two", (l) => l.with(0, l[1]).with(1, l[0]), "reordered", 1],
@@ -67,6 +67,12 @@ describe("rotation", () => {
     const chain = await chainOf(await rotatedLog());
     expect(chain).toMatchObject({ status: "intact", head: { seq: 20 } });
     expect(chain.first_seq).toBeGreaterThan(1);
+  });
+
+  test("is no cover for records put before the oldest", async () => {
+    const path = await rotatedLog();
+    editLines(`${path}.1`, (lines) => [originalLine(), ...lines]);
+    expect((await chainOf(path)).problem).toMatchObject({ kind: "inserted", place: { line: 1 } });
   });
 
   test.each([
