@@ -27,6 +27,15 @@ export function readDocument(text: string): ConfigDocument {
   const lineAt = (offset: number): number => lineCounter.linePos(offset).line;
   const syntaxErrors = document.errors.map((error) => ({ line: lineAt(error.pos[0]), message: error.message }));
 
+  // Pasted from a web page, it looks like a space and is none to YAML.
+  const noBreakSpace = text.search(/(?<=^ *|:)\u00a0/m);
+  if (syntaxErrors.length > 0 && noBreakSpace !== -1) {
+    syntaxErrors.unshift({
+      line: lineAt(noBreakSpace),
+      message: "This line has a no-break space where a plain one is needed",
+    });
+  }
+
   visit(document, {
     Alias(_, alias) {
       if (alias.resolve(document)) return;
@@ -34,19 +43,11 @@ export function readDocument(text: string): ConfigDocument {
       syntaxErrors.push({ line: lineAt(alias.range?.[0] ?? 0), message });
     },
     Scalar(role, scalar, parents) {
-      if (role === "key") return;
       const keys = parents.flatMap((parent) => (isPair(parent) ? [String(parent.key)] : []));
+      const isLaunchValue = role !== "key" && keys[0] === "servers" && keys.some((key) => TEXT_ONLY_KEYS.has(key));
+      const isEmptySection = scalar.value === null && role === "value" && keys.length === 2;
       // A launch value reaches the server as it was typed: 1.10 is not 1.1, nor 007 a 7.
-      if (
-        keys[0] === "servers" &&
-        keys.some((key) => TEXT_ONLY_KEYS.has(key)) &&
-        (scalar.value !== null || role !== "value" || keys.length > 2)
-      ) {
-        scalar.value = scalar.source;
-      } else if (scalar.value === null && role === "value") {
-        // A key whose entries are all commented out counts as absent.
-        scalar.value = undefined;
-      }
+      if (isLaunchValue && !isEmptySection) scalar.value = scalar.source;
     },
   });
 

@@ -22,13 +22,20 @@ export function flag(fallback: boolean) {
 }
 
 export function list<Item extends z.ZodMiniType>(item: Item, fallback: z.output<Item>[] = []) {
-  return z._default(z.array(item), () => [...fallback]);
+  return z._default(orEmpty(z.array(item), fallback), () => [...fallback]);
 }
 
 /** A group of keys that may be left out whole. */
 export function section<Shape extends z.core.$ZodShape>(shape: Shape) {
-  const object = z.strictObject(shape);
-  return z.prefault(object, {} as z.input<typeof object>);
+  return z.prefault(orEmpty(z.strictObject(shape), {}), {});
+}
+
+/** A key whose entries are all commented out is null in YAML. It counts as absent. */
+export function orEmpty<Output>(schema: z.ZodMiniType<Output>, absent: unknown): z.ZodMiniType<Output> {
+  return z.pipe(
+    z.transform((value) => value ?? absent),
+    schema,
+  );
 }
 
 /** The description reaches editors through the JSON Schema. */

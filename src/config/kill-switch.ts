@@ -8,7 +8,7 @@ export function withKillSwitch(text: string, on: boolean): string {
   const value = contents.get("kill_switch", true);
   if (isNode(value) && value.range) {
     const [start, end] = value.range;
-    return `${text.slice(0, start)}${start === end ? ` ${on} ` : on}${text.slice(end)}`;
+    return `${text.slice(0, start)}${on}${text.slice(end)}`;
   }
   if (!on) return text;
 

@@ -68,6 +68,7 @@ function wrongValue(issue: z.core.$ZodIssue): string {
 function knownKeys(schema: z.core.$ZodType, path: readonly PropertyKey[]): string[] {
   const { def } = (schema as z.core.$ZodTypes)._zod;
   if ("innerType" in def) return knownKeys(def.innerType, path);
+  if (def.type === "pipe") return knownKeys(def.out, path);
   if (def.type === "union") return [...new Set(def.options.flatMap((option) => knownKeys(option, path)))];
   if (def.type === "array") return knownKeys(def.element, path.slice(1));
   if (def.type !== "object") return [];

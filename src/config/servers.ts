@@ -1,9 +1,9 @@
 import * as z from "zod/mini";
-import { described, flag, list, oneOf, seconds, section, text } from "./fields.js";
+import { described, flag, list, oneOf, orEmpty, seconds, section, text } from "./fields.js";
 
 // YAML reads `PORT: 3000` as a number, but a process or a header can only receive text.
 const launchValue = z.pipe(z.union([z.string(), z.number(), z.boolean()]), z.transform(String));
-const launchValues = z._default(z.record(z.string(), launchValue), {});
+const launchValues = z._default(orEmpty(z.record(z.string(), launchValue), {}), {});
 
 const commonKeys = {
   name: described(

@@ -28,6 +28,8 @@ export interface Ruleset {
 export function compileRuleset(config: Config): Ruleset {
   const base = { home: homedir(), configFolder: dirname(config.file) };
   const log = config.audit.path;
+  // Whatever goes to a remote server leaves the machine, whatever the tool is called.
+  const remoteTools = config.servers.filter((server) => "url" in server).map(({ name }) => `${name}__*`);
   return {
     config,
     scanner: createScanner(config.patterns),
@@ -44,6 +46,7 @@ export function compileRuleset(config: Config): Ruleset {
     })),
     taint: {
       ...config.taint,
+      external_sinks: { tools: [...config.taint.external_sinks.tools, ...remoteTools] },
       ...base,
       maxValueBytes: config.limits.max_taint_value_bytes,
       maxEntries: config.limits.max_taint_entries,

@@ -67,6 +67,7 @@ export class Backend implements ListingOwner {
         events.ready(this);
       },
       lost: (reason, wasReady) => this.#lose(reason, wasReady),
+      problem: (text) => this.problem(text),
       request: (request) => events.request(this, request),
       notification: (method, params) => {
         const changed = LIST_KINDS.filter((kind) => changeNotification(kind) === method);

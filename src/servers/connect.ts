@@ -9,12 +9,13 @@ export interface ConnectContext {
   readonly configFile: string;
   readonly stderr: StderrDrain;
   maxMessageBytes(): number;
+  problem(text: string): void;
 }
 
 /** Chooses how a server is reached. Rejects if its config cannot work. */
 export async function connectorFor(server: ServerConfig, context: ConnectContext): Promise<Connect> {
-  const { configFile, stderr, maxMessageBytes } = context;
+  const { configFile, stderr, maxMessageBytes, problem } = context;
   if (!("url" in server)) return bridgeEras(connectChild(planLaunch(server, configFile), stderr, maxMessageBytes));
   const { connectRemote } = await import("./remote/connect.js");
-  return bridgeEras(connectRemote(server, maxMessageBytes, (reason) => stderr.push(`${reason}\n`)));
+  return bridgeEras(connectRemote(server, maxMessageBytes, problem));
 }

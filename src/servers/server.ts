@@ -14,6 +14,8 @@ export interface ServerHost extends Pick<PeerHandlers, "request" | "notification
   ready(): void;
   /** `reason` completes "the server ...". */
   lost(reason: string, wasReady: boolean): void;
+  /** Something that cost a call but not the connection. `text` completes "the server ...". */
+  problem(text: string): void;
   stderr(text: string): void;
 }
 
@@ -92,9 +94,9 @@ export class Server {
   }
 
   async #connect(): Promise<void> {
-    const { configFile, maxMessageBytes } = this.#host;
+    const { configFile, maxMessageBytes, problem } = this.#host;
     try {
-      const connect = await connectorFor(this.#config, { configFile, maxMessageBytes, stderr: this.stderr });
+      const connect = await connectorFor(this.#config, { configFile, maxMessageBytes, problem, stderr: this.stderr });
       if (this.#isStopped) return;
       const peer: Peer = new Peer(connect, {
         ...this.#host,

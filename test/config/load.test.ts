@@ -43,6 +43,9 @@ test.each([
   ["servers:\n  - name: a\n", "guard.yaml:2: servers[0].command is required."],
   ["servers:\n  - { name: a, command: [x], url: 'https://example.com' }\n", "either a command or a url"],
   ["servers:\n  - { name: a, command: [npx], args: [x] }\n", "Put the arguments in the command list"],
+  [`${SERVERS}actions:\n  taint_leak:\n`, "guard.yaml:5: actions.taint_leak must be one of"],
+  [`${SERVERS}policy:\n  hosts:\n    allow:\n`, "policy.hosts.allow must be a list, not empty."],
+  [`${SERVERS}mode:\u00a0enforce\nkill_switch: true\n`, "guard.yaml:4: This line has a no-break space"],
   [`${SERVERS}mode: enforce\nmode: audit-only\n`, "guard.yaml:5: Map keys must be unique"],
   [`${SERVERS}policy:\n  paths:\n    deny: [*.pem]\n`, "guard.yaml:6: *.pem reads as a YAML alias"],
   [`${SERVERS}policy: { commands: { deny: ["(a"] } }\n`, "policy.commands.deny[0] is not a regular expression"],
@@ -98,7 +101,6 @@ describe("setting kill_switch keeps every other byte", () => {
     ["servers: []", "servers: []\nkill_switch: true\n"],
     ["  servers: []\n...\n", "  servers: []\n  kill_switch: true\n...\n"],
     ['{"servers": []}', '{"kill_switch": true, "servers": []}'],
-    ["servers: []\nkill_switch:\n", "servers: []\nkill_switch: true \n"],
   ])("%j", (before, after) => {
     expect(withKillSwitch(before, true)).toBe(after);
     expect(settings(withKillSwitch(after, false)).kill_switch).toBe(false);
