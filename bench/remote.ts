@@ -59,7 +59,7 @@ async function measure(): Promise<void> {
     const rows = [["Server replies in", "Direct ms (p99)", "Guarded ms (p99)", "Ratio"]];
     for (const style of ["stream", "json"]) {
       const [direct = [], guarded = []] = await timeInTurns([
-        new StreamableHTTPClientTransport(new URL(`${origin}/${style}/direct`)),
+        new StreamableHTTPClientTransport(new URL(`${origin}/${style}/direct`), { fetch: fetchWithoutSignal }),
         throughGuard(`${origin}/${style}/guard`, home),
       ]);
       rows.push([
@@ -77,6 +77,11 @@ async function measure(): Promise<void> {
     server.disconnect();
     rmSync(home, { recursive: true, force: true });
   }
+}
+
+/** The SDK gives every request the same signal, whose listeners pile up and would slow the direct client down. */
+function fetchWithoutSignal(url: string | URL, init?: RequestInit): Promise<Response> {
+  return fetch(url, init?.method === "POST" ? { ...init, signal: null } : init);
 }
 
 function throughGuard(url: string, home: string): Transport {

@@ -1,5 +1,5 @@
 import { ErrorCode, failure, isObject, type JsonObject, type Message, type Reply } from "../../wire/message.js";
-import { type Incoming, Peer, type PeerHandlers, type RequestOptions } from "../../wire/peer.js";
+import { type Incoming, Peer, type RequestOptions } from "../../wire/peer.js";
 import type { Transport, TransportEvents } from "../../wire/transport.js";
 import { settlesWithin } from "../../wire/wait.js";
 import { toInitializeResult, toLegacyReply, withoutModernMeta } from "./results.js";
@@ -12,6 +12,7 @@ const DISCOVERY_MS = 10_000;
 
 /** Holds two conversations: the older revision with the proxy, and 2026-07-28 with the server. */
 export class Bridge {
+  /** Where the messages of each side come in. */
   fromProxy!: TransportEvents;
   fromServer!: TransportEvents;
   readonly #proxy: Peer;
@@ -25,14 +26,15 @@ export class Bridge {
   constructor(server: Transport, proxy: TransportEvents, handshake: JsonObject) {
     this.#handshake = handshake;
     this.#capabilities = isObject(handshake.capabilities) ? handshake.capabilities : {};
-    const shared = { noise: proxy.unreadable, closed() {}, screen: (reason) => reason } satisfies Partial<PeerHandlers>;
+    // The proxy screens the reason for a cancellation on its own side.
+    const screen = (reason: string): string => reason;
     this.#proxy = new Peer(
       (events) => {
         this.fromProxy = events;
         return { send: proxy.message, backlog() {}, pauseUntil() {}, async close() {} };
       },
-      // `initialized` and `roots/list_changed`, the only notifications left, no longer exist.
-      { ...shared, name: "The client", request: (request) => this.#answer(request), notification() {} },
+      // Notifications are dropped: `initialized` and `roots/list_changed` no longer exist.
+      { name: "The client", request: (request) => this.#answer(request), screen },
     );
     this.#server = new Peer(
       (events) => {
@@ -40,7 +42,8 @@ export class Bridge {
         return server;
       },
       {
-        ...shared,
+        noise: proxy.unreadable,
+        screen,
         name: "The server",
         request: ({ method }) =>
           failure(ErrorCode.methodNotFound, `A server cannot send ${method} in ${MODERN_VERSION}.`),

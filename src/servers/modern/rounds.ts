@@ -1,11 +1,11 @@
 import { randomUUID } from "node:crypto";
 import type { Cancellation } from "../../wire/cancellation.js";
 import { ErrorCode, failure, isObject, type JsonObject, type Reply } from "../../wire/message.js";
-import type { Incoming, Peer } from "../../wire/peer.js";
+import type { Incoming, RequestOptions } from "../../wire/peer.js";
 import { settlesWithin } from "../../wire/wait.js";
 import { ModernErrorCode } from "./revision.js";
 
-export type Ask = (method: string, params: JsonObject, options?: Parameters<Peer["request"]>[2]) => Promise<Reply>;
+export type Ask = (method: string, params: JsonObject, options?: RequestOptions) => Promise<Reply>;
 
 export interface Parties {
   /** The client's, as they were declared to the server. */

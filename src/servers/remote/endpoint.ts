@@ -35,8 +35,12 @@ export function resolveEndpoint(config: RemoteServerConfig): Endpoint {
 export function assertEncrypted(url: URL, allowHttp: boolean, subject: string): void {
   if (url.protocol === "https:") return;
   if (url.protocol !== "http:") throw new Error(`${subject} must start with https://`);
-  if (allowHttp || LOOPBACK.test(url.hostname)) return;
+  if (allowHttp || isLoopback(url)) return;
   throw new Error(`${subject} is plain http to ${url.host}; use https, or set allow_http: true for this server`);
+}
+
+export function isLoopback({ hostname }: URL): boolean {
+  return LOOPBACK.test(hostname);
 }
 
 function checkHeaders(headers: Record<string, string>): Record<string, string> {

@@ -19,11 +19,13 @@ export interface Outcome {
   readonly sessionId?: string | undefined;
 }
 
-// One try: the server has said that the stream can be resumed, and a call should not wait on a server that is gone.
-const RESUME = {
+const RESUME_MS = 100;
+const LONGEST_RETRY_MS = 60_000;
+// Each break gets one try at resuming, because a call should not wait on a server that is gone.
+const RESUME_ONCE = {
   maxRetries: 1,
-  initialReconnectionDelay: 100,
-  maxReconnectionDelay: 100,
+  initialReconnectionDelay: RESUME_MS,
+  maxReconnectionDelay: RESUME_MS,
   reconnectionDelayGrowFactor: 1,
 };
 // A server should end a stream after its reply, and a stream left to end keeps its connection for the next call.
@@ -48,6 +50,11 @@ export function resumptionPoint(lastEventId: string | undefined, retryMs?: numbe
   return new Response(`${fields.join("\n")}\n\n`, { headers: { "content-type": "text/event-stream" } });
 }
 
+/** Leaves the SDK nothing more to do. */
+export function accepted(): Response {
+  return new Response(null, { status: 202 });
+}
+
 class Exchange {
   #sessionId: string | undefined;
   #lastEventId: string | undefined;
@@ -66,17 +73,18 @@ class Exchange {
     const body = stringifyJson(message);
     const sdk = new StreamableHTTPClientTransport(link.endpoint.url, {
       requestInit: { headers },
-      reconnectionOptions: RESUME,
+      reconnectionOptions: RESUME_ONCE,
       fetch: (url, init = {}) =>
         link.fetch(url, init, init.body ? body : undefined, (response) => this.#read(response)),
     });
     sdk.onerror = (error) => {
       void sdk.close();
       // Once the server has taken the request, no refusal may be mistaken for one that allows sending it again.
-      this.reject(this.#lastEventId ? new RemoteFailure(`${CUT_SHORT}, and then ${asFailure(error).message}`) : error);
+      const wasResuming = this.#lastEventId !== undefined && error.message !== CUT_SHORT;
+      this.reject(wasResuming ? new RemoteFailure(`${CUT_SHORT}, and then ${asFailure(error).message}`) : error);
     };
     void sdk.start();
-    // Failures reach `onerror` too.
+    // A stand-in, since `fetch` above supplies the body. Failures reach `onerror` too.
     sdk.send({ jsonrpc: "2.0", id: 0, method: "" }).catch(() => {});
     cancellation.onCancel(() => {
       this.resolve({});
@@ -87,20 +95,22 @@ class Exchange {
   async #read(response: IncomingMessage): Promise<Response> {
     this.#sessionId ??= response.headers["mcp-session-id"] as string | undefined;
     if (!isRequest(this.message)) this.#settle(response.resume(), {});
-    else if (isEventStream(response)) await this.#readEvents(response, this.#receiverFor(this.message, response));
+    else if (isEventStream(response)) return this.#readEvents(response, this.#receiverFor(this.message, response));
     else await this.#readBody(response, this.#receiverFor(this.message, response));
-
-    if (this.#isSettled) return new Response(null, { status: 202 });
-    if (this.#lastEventId === undefined) throw new RemoteFailure(CUT_SHORT);
-    return resumptionPoint(this.#lastEventId, this.#retryMs);
+    return accepted();
   }
 
-  async #readEvents(response: IncomingMessage, receiver: Receiver): Promise<void> {
+  async #readEvents(response: IncomingMessage, receiver: Receiver): Promise<Response> {
     const events = new EventStreamReader(receiver, this.link.maxBytes);
     const endedCleanly = await this.link.read(response, events);
-    this.#lastEventId = events.lastEventId ?? this.#lastEventId;
-    // `retry` paces a server that closes its streams on purpose. One that broke is looked for at once.
-    this.#retryMs = endedCleanly ? (events.retryMs ?? this.#retryMs) : RESUME.initialReconnectionDelay;
+    if (this.#isSettled) return accepted();
+    this.#retryMs = events.retryMs ?? this.#retryMs;
+    // A server that closes its streams on purpose sets `retry`. Any other is resumed only while it has news.
+    const retryMs = endedCleanly ? this.#retryMs : undefined;
+    const hasNews = events.lastEventId !== undefined && events.lastEventId !== this.#lastEventId;
+    if (hasNews) this.#lastEventId = events.lastEventId;
+    else if (retryMs === undefined || this.#lastEventId === undefined) throw new RemoteFailure(CUT_SHORT);
+    return resumptionPoint(this.#lastEventId, Math.min(retryMs || RESUME_MS, LONGEST_RETRY_MS));
   }
 
   async #readBody(response: IncomingMessage, receiver: Receiver): Promise<void> {
@@ -118,9 +128,9 @@ class Exchange {
   #receiverFor({ id }: Request, response: IncomingMessage): Receiver {
     return {
       message: (message) => {
-        if ("method" in message || (message.id !== id && message.id !== null)) this.link.receiver.message(message);
-        else
-          this.#settle(response, { reply: "error" in message ? { error: message.error } : { result: message.result } });
+        if ("method" in message || (message.id !== id && message.id !== null))
+          return this.link.receiver.message(message);
+        this.#settle(response, { reply: "error" in message ? { error: message.error } : { result: message.result } });
       },
       unreadable: (input) => {
         if (input.id !== id || input.isRequest) return this.link.receiver.unreadable(input);

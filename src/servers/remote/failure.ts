@@ -71,8 +71,8 @@ export function ownError(failure: RemoteFailure): RpcError | undefined {
 }
 
 /** The error that a failed request is answered with. The server's own code and data are kept. */
-export function toRpcError(failure: RemoteFailure, serverName: string): RpcError {
-  const message = `Server "${serverName}" ${failure.message}`;
+export function toRpcError(failure: RemoteFailure, subject: string): RpcError {
+  const message = `${subject} ${failure.message}`;
   const sent = failure instanceof Refusal ? failure.body.error : undefined;
   if (sent === undefined) return { code: ErrorCode.internal, message };
   return ownError(failure) ?? { ...sent, message: `${message} (${sent.message})` };

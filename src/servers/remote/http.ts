@@ -14,11 +14,12 @@ export interface HttpRequest {
  */
 export function sendHttp(url: URL, { method, headers, body, signal }: HttpRequest): Promise<IncomingMessage> {
   const request = url.protocol === "https:" ? httpsRequest : httpRequest;
-  return new Promise((resolve, reject) => {
-    request(url, { method, headers: { "user-agent": "agent-guard", ...headers }, signal }, resolve)
-      .on("error", reject)
-      .end(body);
-  });
+  const options = {
+    method,
+    signal,
+    headers: { "user-agent": "agent-guard", ...headers, "accept-encoding": "identity" },
+  };
+  return new Promise((resolve, reject) => request(url, options, resolve).on("error", reject).end(body));
 }
 
 /** Stops reading, and gives what came so far, once the body is longer than `maxBytes`. */

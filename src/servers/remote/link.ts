@@ -6,6 +6,7 @@ import type { Receiver } from "./event-stream.js";
 import { describeNetworkError, describeStatus, Refusal, type RefusalBody, RemoteFailure } from "./failure.js";
 import { type HttpRequest, readBody, sendHttp } from "./http.js";
 import { Credentials } from "./oauth/credentials.js";
+import { Secrets } from "./secrets.js";
 
 const REFUSAL_BODY_MS = 5000;
 
@@ -17,8 +18,7 @@ export type Consume = (response: IncomingMessage) => Promise<Response>;
  * 64-bit numbers, drop a message with an unknown field, and hold one of any size.
  */
 export class Link {
-  /** Every access token sent on this link, and the endpoint's own secrets. */
-  readonly secrets: Set<string>;
+  readonly secrets: Secrets;
   /** Absent if the config sets its own Authorization header. */
   readonly credentials: Credentials | undefined;
   #paused: Promise<void> | undefined;
@@ -28,7 +28,7 @@ export class Link {
     readonly receiver: Receiver,
     readonly maxBytes: () => number,
   ) {
-    this.secrets = new Set(endpoint.secrets);
+    this.secrets = new Secrets(endpoint.secrets);
     this.credentials = "authorization" in endpoint.headers ? undefined : new Credentials(endpoint);
   }
 
@@ -44,7 +44,8 @@ export class Link {
     const { statusCode: status = 0, headers } = response;
     if (status < 300) return consume(response);
     if (status < 400 && headers.location !== undefined) return checkRedirect(response.destroy(), url, init);
-    throw new Refusal(describeStatus(response, this.endpoint), status, await readRefusal(response, this.maxBytes()));
+    const refusal = this.secrets.hide(await readRefusal(response, this.maxBytes()));
+    throw new Refusal(describeStatus(response, this.endpoint), status, refusal);
   }
 
   /** Feeds a body to `reader` until it ends. Says whether it ended cleanly. */

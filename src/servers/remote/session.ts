@@ -2,7 +2,7 @@ import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/
 import type { Cancellation } from "../../wire/cancellation.js";
 import type { Message, Reply, Request, RequestId } from "../../wire/message.js";
 import { EventStreamReader } from "./event-stream.js";
-import { exchange, resumptionPoint } from "./exchange.js";
+import { accepted, exchange, resumptionPoint } from "./exchange.js";
 import { Refusal } from "./failure.js";
 import { isEventStream } from "./http.js";
 import type { Link } from "./link.js";
@@ -60,7 +60,10 @@ export class Session {
     const listener = this.#transport(async (url, init = {}) => {
       try {
         return await this.#link.fetch(url, init, undefined, async (response) => {
-          if (!isEventStream(response)) throw new Refusal("has no event stream", 405, { text: "" });
+          if (!isEventStream(response)) {
+            response.destroy();
+            return noStream();
+          }
           hasOpened = true;
           const events = new EventStreamReader(this.#link.receiver, this.#link.maxBytes);
           await this.#link.read(response, events);
@@ -71,7 +74,7 @@ export class Session {
         if (init.signal?.aborted || isFinal(error)) {
           // Where the stream never opened, a 404 only means that there is no route for GET.
           if (hasOpened && this.hasExpired(error)) onExpiry();
-          return new Response(null, { status: 405 });
+          return noStream();
         }
         // The SDK backs off from a failure only once it has seen a stream.
         if (isFirstTry) return resumptionPoint(undefined);
@@ -93,7 +96,7 @@ export class Session {
     const transport = this.#transport((url, init) =>
       this.#link.fetch(url, { ...init, signal }, undefined, async (response) => {
         response.destroy();
-        return new Response();
+        return accepted();
       }),
     );
     await transport.terminateSession().catch(() => {});
@@ -109,6 +112,11 @@ export class Session {
     void transport.start();
     return transport;
   }
+}
+
+/** On this answer the SDK stops trying. */
+function noStream(): Response {
+  return new Response(null, { status: 405 });
 }
 
 function isFinal(error: unknown): boolean {

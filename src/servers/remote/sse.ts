@@ -5,6 +5,7 @@ import type { Message } from "../../wire/message.js";
 import { settlesWithin } from "../../wire/wait.js";
 import type { Channel } from "./channel.js";
 import { EventStreamReader } from "./event-stream.js";
+import { accepted } from "./exchange.js";
 import { Refusal, RemoteFailure } from "./failure.js";
 import { isEventStream } from "./http.js";
 import type { Link } from "./link.js";
@@ -39,6 +40,7 @@ export class SseChannel implements Channel {
 
   async post(message: Message): Promise<undefined> {
     try {
+      // The text travels through the SDK in a stand-in, and `#fetchPost` takes it out.
       await this.#sdk.send({ jsonrpc: "2.0", method: "", params: { text: stringifyJson(message) } });
     } catch (error) {
       if (error instanceof Refusal && error.status === 404) this.#onLost(new RemoteFailure("ended the session"));
@@ -54,7 +56,7 @@ export class SseChannel implements Channel {
   #fetchPost(url: string | URL, init: RequestInit): Promise<Response> {
     return this.#link.fetch(url, init, JSON.parse(init.body as string).params.text, async (response) => {
       response.resume();
-      return new Response(null, { status: 202 });
+      return accepted();
     });
   }
 

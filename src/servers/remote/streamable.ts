@@ -19,7 +19,8 @@ export class StreamableChannel implements Channel {
   /** The requests that made the session what it is: the handshake, the log level and the subscriptions. */
   readonly #setup = new Map<string, Request>();
   #session: Session;
-  #renewal: Promise<void> | undefined;
+  /** Gives the session once it is ready for requests. */
+  #ready: Promise<Session>;
   /** Set once the server has turned out to speak only revision 2026-07-28. */
   #mirror: MirroredHeaders | undefined;
 
@@ -28,6 +29,7 @@ export class StreamableChannel implements Channel {
     this.#onLost = onLost;
     this.#onRenewal = onRenewal;
     this.#session = new Session(link);
+    this.#ready = Promise.resolve(this.#session);
   }
 
   async post(message: Message, cancellation: Cancellation): Promise<Reply | undefined> {
@@ -63,15 +65,13 @@ export class StreamableChannel implements Channel {
   }
 
   async #request(request: Request, cancellation: Cancellation): Promise<Reply | undefined> {
-    await this.#renewal;
-    const session = this.#session;
+    const session = await this.#ready;
     try {
       return await session.post(request, cancellation);
     } catch (error) {
       if (!session.hasExpired(error, request.id)) throw error;
       this.#renew(session);
-      await this.#renewal;
-      return this.#session.post(request, cancellation);
+      return (await this.#ready).post(request, cancellation);
     }
   }
 
@@ -86,8 +86,11 @@ export class StreamableChannel implements Channel {
     if (expired !== this.#session || this.#lifetime.reason !== undefined) return;
     expired.stopListening();
     this.#onRenewal();
-    this.#session = new Session(this.#link);
-    this.#renewal = this.#repeatSetup(this.#session).catch(this.#onLost);
+    const session = new Session(this.#link);
+    this.#session = session;
+    this.#ready = this.#repeatSetup(session)
+      .catch(this.#onLost)
+      .then(() => session);
   }
 
   async #repeatSetup(session: Session): Promise<void> {

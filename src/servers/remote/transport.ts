@@ -1,6 +1,6 @@
 import type { RemoteServerConfig } from "../../config/servers.js";
 import { Cancellation } from "../../wire/cancellation.js";
-import { ErrorCode, type Message, type Reply, type Request } from "../../wire/message.js";
+import type { Message, Reply, Request } from "../../wire/message.js";
 import type { Transport, TransportEvents } from "../../wire/transport.js";
 import { settlesWithin } from "../../wire/wait.js";
 import { ModernErrorCode } from "../modern/revision.js";
@@ -10,11 +10,11 @@ import type { Receiver } from "./event-stream.js";
 import { isRequest } from "./exchange.js";
 import { ACCESS_STATUSES, asFailure, ownError, Refusal, RemoteFailure, toRpcError } from "./failure.js";
 import { Link } from "./link.js";
-import { hideSecrets } from "./secrets.js";
 import { StreamableChannel } from "./streamable.js";
 
 const NOT_STREAMABLE_STATUSES = [400, 404, 405];
 const CLOSE_MS = 1500;
+const CANCELLED = "notifications/cancelled";
 
 export interface RemoteSettings {
   readonly endpoint: Endpoint;
@@ -47,7 +47,7 @@ export class RemoteTransport implements Transport {
     this.#events = events;
     const receiver: Receiver = {
       message: (message) => this.#receive(message),
-      unreadable: (input) => events.unreadable({ ...input, excerpt: this.#hide(input.excerpt) }),
+      unreadable: (input) => events.unreadable({ ...input, excerpt: this.#link.secrets.hide(input.excerpt) }),
     };
     this.#link = new Link(settings.endpoint, receiver, settings.maxMessageBytes);
     this.#channel = new StreamableChannel(this.#link, this.#lose, () => this.#withdrawQuestions());
@@ -55,13 +55,11 @@ export class RemoteTransport implements Transport {
 
   send(message: Message): void {
     if (this.#isClosed) return;
-    if (!("method" in message)) this.#questions.delete(message.id);
     const delivery = this.#deliver(message);
-    if (!("method" in message)) return;
-    if (message.method === "notifications/initialized") this.#handshakeEnd = delivery;
+    if (!("method" in message)) this.#questions.delete(message.id);
+    else if (message.method === "notifications/initialized") this.#handshakeEnd = delivery;
     // A cancelled request gets no reply, so its stream would stay open for ever.
-    if (message.method === "notifications/cancelled")
-      this.#inFlight.get(message.params?.requestId)?.cancel("cancelled");
+    else if (message.method === CANCELLED) this.#inFlight.get(message.params?.requestId)?.cancel("cancelled");
   }
 
   /** Each message has a connection to itself, so none waits behind another. */
@@ -79,35 +77,42 @@ export class RemoteTransport implements Transport {
   }
 
   async #deliver(message: Message): Promise<void> {
-    const request = isRequest(message) ? message : undefined;
-    const key = request?.id ?? message;
+    const key = isRequest(message) ? message.id : message;
     const cancellation = new Cancellation();
     this.#inFlight.set(key, cancellation);
-    let reply: Reply | undefined;
     try {
-      if (request) await this.#handshakeEnd;
-      if (request?.method === "initialize") reply = await this.#initialize(request, cancellation);
-      else if (cancellation.reason === undefined) reply = await this.#channel.post(message, cancellation);
-      if (reply) this.#trouble = undefined;
+      if (isRequest(message)) await this.#request(message, cancellation);
+      else await this.#channel.post(message, cancellation);
     } catch (error) {
-      if (request && cancellation.reason === undefined) reply = this.#fail(request, asFailure(error));
+      if (cancellation.reason === undefined) this.#fail(message, asFailure(error));
     }
     this.#inFlight.delete(key);
-    if (request && reply) this.#receive({ jsonrpc: "2.0", id: request.id, ...reply });
   }
 
-  #fail(request: Request, failure: RemoteFailure): Reply {
-    if (request.method === "initialize") {
-      if (mayBeModern(failure))
-        return { error: ownError(failure) ?? { code: ErrorCode.internal, message: `it ${failure.message}` } };
-      this.#lose(failure);
-    } else if (refusesVersion(failure) && request.method !== "server/discover") {
+  async #request(request: Request, cancellation: Cancellation): Promise<void> {
+    await this.#handshakeEnd;
+    if (cancellation.reason !== undefined) return;
+    const isHandshake = request.method === "initialize";
+    const reply = await (isHandshake
+      ? this.#initialize(request, cancellation)
+      : this.#channel.post(request, cancellation));
+    this.#trouble = undefined;
+    if (reply) this.#receive({ jsonrpc: "2.0", id: request.id, ...reply });
+  }
+
+  #fail(message: Message, failure: RemoteFailure): void {
+    const method = "method" in message ? message.method : undefined;
+    if (method === "initialize") {
+      if (!mayBeModern(failure)) this.#lose(failure);
+    } else if (refusesVersion(failure) && method !== "server/discover") {
       this.#lose(new RemoteFailure("no longer speaks the protocol revision that was agreed"));
-    } else if (ownError(failure) === undefined && failure.message !== this.#trouble) {
+    } else if (ownError(failure) === undefined && failure.message !== this.#trouble && !this.#isClosed) {
       this.#trouble = failure.message;
-      this.#settings.report(this.#hide(failure.message));
+      this.#settings.report(failure.message);
     }
-    return { error: toRpcError(failure, this.#settings.endpoint.name) };
+    if (this.#isClosed || !isRequest(message)) return;
+    const subject = method === "initialize" ? "it" : `Server "${this.#settings.endpoint.name}"`;
+    this.#events.message({ jsonrpc: "2.0", id: message.id, error: toRpcError(failure, subject) });
   }
 
   async #initialize(request: Request, cancellation: Cancellation): Promise<Reply | undefined> {
@@ -135,30 +140,27 @@ export class RemoteTransport implements Transport {
   #receive(message: Message): void {
     if (this.#isClosed) return;
     if (isRequest(message)) this.#questions.add(message.id);
-    this.#events.message("error" in message ? { ...message, error: this.#hide(message.error) } : message);
+    else if ("method" in message && message.method === CANCELLED) this.#questions.delete(message.params?.requestId);
+    const isError = "error" in message || ("result" in message && message.result.isError === true);
+    this.#events.message(isError ? this.#link.secrets.hide(message) : message);
   }
 
   /** A new session numbers its requests anew, so a late answer could be taken for another question's. */
   #withdrawQuestions(): void {
     for (const requestId of this.#questions) {
       const params = { requestId, reason: "The server's session has ended." };
-      this.#receive({ jsonrpc: "2.0", method: "notifications/cancelled", params });
+      this.#receive({ jsonrpc: "2.0", method: CANCELLED, params });
     }
-    this.#questions.clear();
   }
 
   readonly #lose = (error: unknown): void => {
     if (this.#isClosed) return;
     void this.close();
-    this.#events.closed(this.#hide(asFailure(error).message));
+    this.#events.closed(asFailure(error).message);
   };
-
-  #hide<Value>(value: Value): Value {
-    return hideSecrets(value, this.#link.secrets);
-  }
 }
 
-/** A server of the newer revision refuses `initialize`, as may a gateway before it. It must get to hear `server/discover`. */
+/** A server of the newer revision refuses `initialize`, as may a gateway before it. Discovery must get its turn. */
 function mayBeModern(failure: RemoteFailure): boolean {
   return ownError(failure) !== undefined || (failure instanceof Refusal && failure.status === 400);
 }

@@ -78,6 +78,20 @@ it.each([
   expect(remote.posted("tools/call")).toHaveLength(1);
 });
 
+it("sets no time limit on a call", async () => {
+  const HOURS = 3 * 3600_000;
+  const { url } = await serve(
+    scriptedHandler(async (response, { id }) => {
+      await vi.advanceTimersByTimeAsync(HOURS);
+      sendJson(response, 200, { jsonrpc: "2.0", id, ...said("done") });
+    }),
+  );
+  const { call } = await supervise({ url });
+  vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout", "Date"] });
+  onTestFinished(() => void vi.useRealTimers());
+  expect(await call("slow")).toEqual(said("done"));
+});
+
 it("names a failed DNS look-up", async () => {
   const { port } = await serve(legacyHandler());
   const lookup = vi.spyOn(dns, "lookup").mockImplementation((_host, _options, callback) => {
@@ -121,6 +135,18 @@ describe("credentials", () => {
     const shown = JSON.stringify([await call("get"), stderr]);
     expect(shown).toContain("Bad key [hidden] at /[hidden]/mcp?key=[hidden] for ann:[hidden]");
     expect(shown).not.toMatch(new RegExp([inHeader, inQuery, inPath, password, btoa(`ann:${password}`)].join("|")));
+  });
+
+  it("are hidden in a tool's own error, while the guard's words stay whole", async () => {
+    const { url } = await serve(
+      scriptedHandler((response, { id, params }) => {
+        const result = { ...said(`Bad key ${inHeader}`).result, isError: true };
+        sendJson(response, Number(params.name), { jsonrpc: "2.0", id, result });
+      }),
+    );
+    const { call } = await supervise({ url, headers: { "X-Key": inHeader, "X-Client": "agent-guard" } });
+    expect(await call("200")).toMatchObject(said("Bad key [hidden]"));
+    expect((await call("401")).error.message).toContain("Run: agent-guard login notes");
   });
 
   it.each(["http", "sse"])("do not follow a redirect to another origin (%s)", async (transport) => {

@@ -116,6 +116,16 @@ it("does not send a call again when its stream cannot be resumed", async () => {
   expect(remote.posted("initialize")).toHaveLength(1);
 });
 
+it("gives up on a resumed stream that brings nothing new", async () => {
+  const stream = (response) => response.writeHead(200, { "content-type": "text/event-stream" }).end("id: 7\ndata:\n\n");
+  const handler = scriptedHandler(stream);
+  const { url } = await serve((request, response, seen) =>
+    request.headers["last-event-id"] ? stream(response) : handler(request, response, seen),
+  );
+  const { error } = await (await supervise({ url })).call("pay");
+  expect(error.message).toBe('Server "notes" closed the connection before it answered');
+});
+
 it("shakes hands anew when a server drops the older revisions", async () => {
   let handler = currentHandler("dual");
   const { server, call, lost } = await supervise({ url: (await serve((...args) => handler(...args))).url });

@@ -1,5 +1,5 @@
 import type { FetchLike } from "@modelcontextprotocol/sdk/shared/transport.js";
-import { assertEncrypted, type Endpoint } from "../endpoint.js";
+import { assertEncrypted, type Endpoint, isLoopback } from "../endpoint.js";
 import { describeNetworkError } from "../failure.js";
 import { readBody, sendHttp } from "../http.js";
 
@@ -7,10 +7,13 @@ const TIMEOUT_MS = 20_000;
 const MAX_BYTES = 1024 * 1024;
 
 /** How the SDK's OAuth functions reach the network. It never adds the headers meant for the MCP server. */
-export function oauthFetch({ allowHttp }: Endpoint): FetchLike {
+export function oauthFetch({ url: server, allowHttp }: Endpoint): FetchLike {
   return async (target, init = {}) => {
     const url = new URL(target);
     assertEncrypted(url, allowHttp, "the authorization server's address");
+    // The server chooses these addresses, and one elsewhere has no business with this machine's own services.
+    if (isLoopback(url) && !isLoopback(server) && !allowHttp)
+      throw new Error(`it points the login at ${url.host}, on this machine`);
     const signal = AbortSignal.timeout(TIMEOUT_MS);
     try {
       const headers = Object.fromEntries(new Headers(init.headers));

@@ -2,6 +2,7 @@ import { readFileSync, statSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { beforeEach, describe, expect, it, onTestFinished, vi } from "vitest";
 import { remoteServerSchema } from "../../../../src/config/servers.js";
+import { oauthFetch } from "../../../../src/servers/remote/oauth/fetch.js";
 import { signIn } from "../../../../src/servers/remote/oauth/sign-in.js";
 import { grantFile, readGrant } from "../../../../src/state/tokens.js";
 import { expand } from "../../../support/fake.js";
@@ -108,6 +109,13 @@ describe("signing in", () => {
     const { url, remote } = await setUp();
     remote.metadata.resource = "https://other.example.com/mcp";
     await expect(logIn({ url })).rejects.toThrow("a token that is meant for another server");
+  });
+
+  it("lets no server elsewhere point the login at this machine", async () => {
+    const { origin, requests } = await serveAuthority();
+    const fetchFor = oauthFetch({ url: new URL("https://mcp.example.com"), allowHttp: false });
+    await expect(fetchFor(origin)).rejects.toThrow("on this machine");
+    expect(requests).toEqual([]);
   });
 
   it("says when there is nothing to sign in to", async () => {
