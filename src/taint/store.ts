@@ -35,6 +35,9 @@ export interface Match extends Span {
 /** At the default size this covers the longest private keys, while one blob cannot push out everything else. */
 const MAX_PIECES = 16;
 
+/** A stretch that only repeats itself, as zeros in base64 do, belongs to no one value. */
+const PADDING = /^(.{1,16})\1{15,}.{0,15}$/;
+
 /** The tainted values of a session. When it is full, the one that was read longest ago goes first. */
 export class TaintStore {
   readonly #entries = new Map<string, Entry>();
@@ -113,7 +116,8 @@ function piecesOf(value: string, maxBytes: number): string[] {
   if (Buffer.byteLength(value) <= maxBytes) return [value];
   const size = Math.max(MIN_LENGTH, new TextEncoder().encodeInto(value, new Uint8Array(maxBytes)).read);
   const count = Math.min(MAX_PIECES, Math.ceil(value.length / size));
-  return Array.from({ length: count }, (_, index) =>
+  const pieces = Array.from({ length: count }, (_, index) =>
     index === count - 1 ? value.slice(-size) : value.slice(index * size, (index + 1) * size),
   );
+  return pieces.filter((piece) => !PADDING.test(piece));
 }

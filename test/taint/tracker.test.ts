@@ -146,6 +146,13 @@ describe("the store", () => {
     expect(isTainted(value.slice(-70))).toBe(true);
   });
 
+  test("does not take a long value's padding for the value", () => {
+    const { readFile, isTainted } = session();
+    const value = expand("7{alnum:600}") + "A".repeat(1500);
+    readFile(".env", `BLOB=${value}`);
+    expect([value, "A".repeat(1500)].map(isTainted)).toEqual([true, false]);
+  });
+
   test("keeps its values when the settings change", () => {
     const { readFile, tracker, leaks } = session();
     readFile(".env", ENV);

@@ -10,14 +10,16 @@ export const DATE =
 const SETTING_WORDS =
   "production|development|staging|testing|preview|default|enabled|disabled|localhost|undefined|unknown|warning|verbose|" +
   "active|inactive|pending|public|private|internal|external|require|required|optional|postgres|postgresql|sqlite|" +
-  "mongodb|database|standard|premium|enterprise|master|latest|stable|secret|password";
+  "mongodb|database|standard|premium|enterprise|master|latest|stable|secrets?|password";
 
 /** Kinds of value that many unrelated files share, though some of them mix letters with digits. */
 const COMMON_KINDS = {
   word: SETTING_WORDS,
+  barePrefix: "[a-z]{2,10}[-_]",
   date: DATE,
   amount: String.raw`[+-]?\d{1,8}(?:[.,]\d+)?|\d+(?:\.\d+)? ?(?:[kmgt]i?b?|ms|[smhd]|[a-z]{3,12}s)`,
   address: String.raw`\d{1,3}(?:\.\d{1,3}){3}(?:[:/]\d{1,5})?|[a-z][\w.-]{0,60}:\d{2,5}`,
+  host: String.raw`(?!.*[a-z\d]{24})\.?(?:[a-z\d-]{1,63}\.){1,8}(?:com|net|org|io|dev|app|ai|co|cloud|internal|local|test)`,
   version: String.raw`(?:[\w@/-]{1,60}[-@:/])?[v^~]?\d{1,4}\.\d{1,4}(?:\.\d{1,4})?(?:[-+][a-z]{1,12}(?:[.-]?\d{1,4}){0,3})?`,
   region: String.raw`(?:[a-z]{2,12}-){1,2}(?:north|south|east|west|central){1,2}-?\d(?:-?[a-z])?`,
   model: String.raw`(?:[a-z-]{1,20}[/.])?(?:gpt|claude|gemini|llama|mistral|qwen|deepseek|text-embedding)(?:[-.]?\d{1,8}|-[a-z]{1,10}|(?<=\d)[a-z]){1,10}`,

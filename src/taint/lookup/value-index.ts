@@ -1,6 +1,6 @@
 import type { Span } from "../../detectors/finding.js";
 import { unescapedStretches } from "./escapes.js";
-import { formsOf, MIN_LENGTH, matchForm } from "./forms.js";
+import { type Form, formsOf, MIN_LENGTH, matchForm } from "./forms.js";
 
 export interface Occurrence extends Span {
   readonly value: string;
@@ -25,6 +25,8 @@ export class ValueIndex {
   readonly #heads: Int32Array;
   readonly #prefixes: Int32Array;
   readonly #valuesByKey = new Map<number, string[]>();
+  /** Forms are not stored. One search makes them again for the values that it meets, once each. */
+  readonly #formsInUse = new Map<string, Form[]>();
   #size = 0;
   #longestForm = 0;
 
@@ -61,6 +63,7 @@ export class ValueIndex {
         found.push({ value, start: stretch.locate(start), end: stretch.locate(end) });
       }
     }
+    if (this.#formsInUse.size > 0) this.#formsInUse.clear();
     return found;
   }
 
@@ -100,10 +103,11 @@ export class ValueIndex {
     }
   }
 
-  // Forms are made again here, which is rare, so that they take no memory.
   #confirm(key: number, text: string, start: number, found: Occurrence[]): void {
     for (const value of this.#valuesByKey.get(key) ?? []) {
-      for (const form of formsOf(value)) {
+      const forms = this.#formsInUse.get(value) ?? formsOf(value);
+      this.#formsInUse.set(value, forms);
+      for (const form of forms) {
         const span = matchForm(form, text, start);
         if (span) found.push({ value, ...span });
       }

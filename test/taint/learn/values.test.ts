@@ -55,6 +55,8 @@ describe("a sensitive result does not taint", () => {
     ["DATA", "C:\\Users\\ann\\Project2024\\out"],
     ["LOG", "logs/server2024.log"],
     ["API", "https://api2.example.com:8443/v1/orders?limit=100"],
+    ["SMTP", "smtp.office365.example.com"],
+    ["API_KEY", "nvapi-"],
     ["CACHE", "localhost:6379"],
     ["HOSTS", "localhost,127.0.0.1"],
     ["BIND", "192.168.100.200"],
