@@ -1,10 +1,10 @@
 import { Field } from "./arguments/field.js";
-import { readsAsCommand } from "./arguments/shape.js";
+import { looksLikeCommand } from "./arguments/shape.js";
 import { accessOf, type ToolDefinition } from "./arguments/tool.js";
 import { type Target, walkArguments } from "./arguments/walk.js";
 import { wordsOf } from "./arguments/words.js";
 import { Disk } from "./paths/disk.js";
-import { resolvePath, within } from "./paths/resolve.js";
+import { namesFile, resolvePath, within } from "./paths/resolve.js";
 import { networkOf } from "./shell/hosts.js";
 import { parseShell } from "./shell/parse.js";
 import { pathsOf } from "./shell/paths.js";
@@ -60,7 +60,7 @@ export function createClassifier(tool: ToolDefinition): Classifier {
 
 function parseArgument(call: Draft, { name: argument, value, kind }: Argument): void {
   if (kind === "url") addHosts(call, argument, value);
-  else if (kind === "command" || (kind === "unclassified" && readsAsCommand(value))) {
+  else if (kind === "command" || (kind === "unclassified" && looksLikeCommand(value))) {
     call.commands.push({ argument, script: parseShell(value), guessed: kind !== "command" });
   }
   if (kind === "sql" || (kind !== "url" && looksLikeSql(value))) {
@@ -88,9 +88,10 @@ function addPath(call: Draft, { argument, field }: Target, usual: PathAccess, co
 }
 
 function addShellUses(call: Draft, { argument, script }: CommandUse, context: PathContext, disk: Disk): void {
-  for (const { folder, ...mention } of pathsOf(script)) {
+  for (const { written, access, tentative, folder } of pathsOf(script)) {
     const start = folder === undefined ? context : within(folder, context);
-    call.paths.push(resolvePath({ argument, ...mention, inShell: true }, start, disk));
+    if (tentative && !namesFile(written, start, disk)) continue;
+    call.paths.push(resolvePath({ argument, written, access, inShell: true }, start, disk));
   }
   for (const command of script.commands) {
     const hosts = networkOf(command);

@@ -36,15 +36,13 @@ export function compileGlob(pattern: string): Test<readonly string[]> {
   return (parts) => matchesSteps(steps, parts);
 }
 
-/** Turns `a.{x,y}` into `a.x` and `a.y`. Past `limit` results, the remaining groups become `*`. */
-export function expandBraces(pattern: string, limit = Infinity): string[] {
+/** Turns `a.{x,y}` into `a.x` and `a.y`. */
+export function expandBraces(pattern: string): string[] {
   const group = BRACES.exec(pattern);
   if (group === null) return [pattern];
-  const choices = (group[1] as string).split(",");
   const before = pattern.slice(0, group.index);
   const after = pattern.slice(group.index + group[0].length);
-  if (choices.length > limit) return [`${before}*${after.replace(new RegExp(BRACES, "g"), "*")}`];
-  return choices.flatMap((choice) => expandBraces(before + choice + after, limit / choices.length));
+  return (group[1] as string).split(",").flatMap((choice) => expandBraces(before + choice + after));
 }
 
 function characterStep(token: string): Step<string> {

@@ -14,6 +14,7 @@ const NETWORK_URL = new RegExp(
 const SCP_ADDRESS = /^(?:[^\s/]*@)?(\[[^\]]*\]|[^\s/:@]{2,}):(?!\/\/)/;
 /** A scheme, unlike `host:8080`, `host.test:path` or `user:password@host`. */
 const LOCAL_SCHEME = /^(?:data:|javascript:|mailto:|[a-z][a-z\d+-]*:(?!\d+(?:[/?#]|$)|[^/]*@|[\da-f]*:[\da-f:]*$))/i;
+const BARE_IPV6 = /^[\da-f]*:[\da-f]*:[\da-f:.]*$/i;
 const VARIABLE = /[$`{}*]/;
 
 /** True for a URL that is fetched from another machine, unlike `file:`, `data:` or a server's own scheme. */
@@ -28,7 +29,7 @@ export function hostsOfAddress(value: string): Host[] {
   if (address === "" || /^[/?#]/.test(address) || LOCAL_SCHEME.test(address)) return [];
   // A list of hosts, or a search phrase typed where a URL belongs.
   return address.split(/[\s,]+/).flatMap((item) => {
-    const remote = isNetworkUrl(item) ? undefined : parseScpAddress(item);
+    const remote = isNetworkUrl(item) || BARE_IPV6.test(item) ? undefined : parseScpAddress(item);
     return remote && !remote.path.includes("@") ? [remote.host] : hostsOf(item);
   });
 }
@@ -59,8 +60,7 @@ export function withoutBlanks(url: string): string {
 
 function parseAuthority(authority: string): Host {
   const hostAndPort = authority.slice(authority.lastIndexOf("@") + 1);
-  const isBareIpv6 = /^[\da-f]*:[\da-f]*:[\da-f:.]*$/i.test(hostAndPort);
-  const host = isBareIpv6 ? `[${hostAndPort}]` : hostAndPort.replace(/(?<=^[^[:]*|\]):[^\]]*$/, "");
+  const host = BARE_IPV6.test(hostAndPort) ? `[${hostAndPort}]` : hostAndPort.replace(/(?<=^[^[:]*|\]):[^\]]*$/, "");
   // Under `http:` every spelling of a name or address comes out the same, whatever the URL's own scheme was.
   const url = `http://${host}`;
   if (VARIABLE.test(host) || !URL.canParse(url)) return { host: host.toLowerCase(), known: false };

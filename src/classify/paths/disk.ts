@@ -1,4 +1,4 @@
-import { type Dirent, existsSync, lstatSync, readdirSync, readlinkSync, realpathSync } from "node:fs";
+import { type Dirent, existsSync, lstatSync, readdirSync, readlinkSync, realpathSync, statSync } from "node:fs";
 import { posix } from "node:path";
 import { isAbsolute, join, normalise } from "./spelling.js";
 
@@ -29,6 +29,10 @@ export class Disk {
     let next = 0;
     while (here.exists && next < names.length) here = this.#step(here.real, names[next++] as string, links);
     return { real: normalise([here.real, ...names.slice(next)].join("/")), exists: here.exists };
+  }
+
+  isFile(path: string): boolean {
+    return isLocal(path) && existsSync(path) && attempt(() => statSync(path).isFile()) === true;
   }
 
   /** Empty for anything but a readable folder, and once the call has looked through its share of entries. */

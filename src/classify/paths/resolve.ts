@@ -1,16 +1,17 @@
-import { expandBraces, hasWildcard } from "../glob.js";
+import { hasWildcard } from "../glob.js";
 import type { PathAccess, PathContext, PathUse, Place } from "../types.js";
 import type { Disk } from "./disk.js";
 import { contentsOf, expandGlob } from "./expand.js";
 import { expandHome, isAbsolute, join, normalise, spellingsOf } from "./spelling.js";
 
-const MAX_BRACE_RESULTS = 64;
 /** Longer text is no glob that anyone wrote. */
 const MAX_GLOB_LENGTH = 1024;
 
 export interface PathMention {
   readonly written: string;
   readonly access: PathAccess;
+  /** True for a word that is a path only if there is such a file. */
+  readonly tentative?: boolean;
 }
 
 /** Works out everything that a written path may mean. */
@@ -20,12 +21,8 @@ export function resolvePath(
   disk: Disk,
 ): PathUse {
   const { argument, written, access, inShell } = mention;
-  const mayBeGlob = written.length <= MAX_GLOB_LENGTH;
-  const words = inShell && mayBeGlob ? expandBraces(written, MAX_BRACE_RESULTS) : [written];
-  const places: Place[] = [];
-  for (const word of words) addPlaces(places, word, context, disk);
-
-  const isGlob = mayBeGlob && words.some(hasWildcard) && !places.some((place) => place.exists);
+  const places = placesOf(written, context, disk);
+  const isGlob = written.length <= MAX_GLOB_LENGTH && hasWildcard(written) && !places.some((place) => place.exists);
   const matches = isGlob ? matchesOf(places, access, disk) : undefined;
   const meant = matches ? places.concat(matches) : places;
   const takesContents = access === "copy" || access === "move";
@@ -39,20 +36,27 @@ export function within(folder: string, { home, bases }: PathContext): PathContex
   return { home, bases: isAbsolute(path) ? [path] : bases.map((base) => join(base, path)) };
 }
 
-function addPlaces(places: Place[], written: string, context: PathContext, disk: Disk): void {
+export function namesFile(written: string, { home, bases }: PathContext, disk: Disk): boolean {
+  const path = expandHome(written, home);
+  return isAbsolute(path) ? disk.isFile(path) : bases.some((base) => disk.isFile(join(base, path)));
+}
+
+function placesOf(written: string, context: PathContext, disk: Disk): Place[] {
+  const places: Place[] = [];
   const bases = context.bases.length > 0 ? context.bases : [process.cwd()];
   const spellings = spellingsOf(written).map((spelling) => expandHome(spelling, context.home));
   for (const spelling of spellings) {
     if (isAbsolute(spelling)) addPlace(places, spelling, true, disk);
     else for (const base of bases) addPlace(places, join(base, spelling), base === bases[0], disk);
   }
-  if (isAbsolute(written) || spellings.includes(written)) return;
+  if (isAbsolute(written) || spellings.includes(written)) return places;
   // A server that knows nothing of `$HOME` or `file:` takes them for the names of folders.
   for (const base of bases) {
     const path = normalise(join(base, written));
     const found = disk.locate(path);
     if (found.exists) places.push({ path, ...found, likely: base === bases[0] });
   }
+  return places;
 }
 
 function addPlace(places: Place[], absolute: string, likely: boolean, disk: Disk): void {

@@ -9,6 +9,8 @@ export interface FileProgram {
   readonly operands: WordUse;
   /** The options that take a value. */
   readonly options: ReadonlyMap<string, WordUse>;
+  /** Options that take a name before their value. */
+  readonly pairs?: RegExp;
   /** The first operand is a pattern or a script, unless one of these options gives it. */
   readonly scriptUnless?: ReadonlySet<string>;
   /** Options that change what happens to the operands, such as `-r` or `-i`. */
@@ -19,12 +21,10 @@ export interface FileProgram {
 
 type Lists<T extends string> = Partial<Record<T, string>>;
 
-interface Entry {
-  readonly operands: WordUse;
+interface Entry extends Pick<FileProgram, "operands" | "pairs" | "hasDestination"> {
   readonly options?: Lists<WordUse>;
   readonly scriptUnless?: string;
   readonly switches?: Lists<PathAccess>;
-  readonly hasDestination?: boolean;
 }
 
 const FILTERS = "--include --exclude --exclude-dir";
@@ -68,7 +68,8 @@ const ENTRIES: Readonly<Record<string, Entry>> = {
   "awk gawk mawk nawk": { operands: "read", options: { text: "-F -v", read: "-f" }, scriptUnless: "-f" },
   "jq yq gojq jaq": {
     operands: "read",
-    options: { text: "--indent", read: "-f --from-file" },
+    options: { text: "--indent --arg --argjson", read: "-f --from-file --rawfile --slurpfile" },
+    pairs: /^--(?:arg|argjson|rawfile|slurpfile)$/,
     scriptUnless: "-f --from-file",
     switches: { write: "-i --inplace" },
   },

@@ -1,8 +1,8 @@
-import { lookupOf, setOf } from "../arguments/words.js";
+import { lookupOf } from "../arguments/words.js";
 import type { PathMention } from "../paths/resolve.js";
 import { expandHome, isAbsolute, join } from "../paths/spelling.js";
+import { findOption, type Option, parseOptions } from "../shell/options.js";
 import type { PathAccess } from "../types.js";
-import { readCommandLine } from "./command-line.js";
 import { readGitCommand } from "./git.js";
 
 type Reader = (args: readonly string[]) => PathMention[];
@@ -13,7 +13,7 @@ const GIT_ACCESS = lookupOf<PathAccess>({
   write: "rm restore checkout",
   move: "mv",
 });
-const TAR_VALUED = setOf("-f --file -C --directory -T --files-from -X --exclude --exclude-from --transform -I");
+const TAR_VALUED = "-f --file -C --directory -T --files-from -X --exclude --exclude-from --transform -I".split(" ");
 
 /** Programs whose arguments follow a grammar of their own. */
 export const IRREGULAR_PROGRAMS: ReadonlyMap<string, Reader> = new Map([
@@ -32,37 +32,36 @@ export function looksLikePath(word: string): boolean {
 }
 
 /** A path as seen from `folder`, both as written. */
-export function from(folder: string | undefined, path: string): string {
+function from(folder: string | undefined, path: string): string {
   return folder === undefined || isAbsolute(expandHome(path, "/")) ? path : join(folder, path);
 }
 
 function tarPaths([first = "", ...rest]: readonly string[]): PathMention[] {
   // In `tar czf a.tgz`, the letters need no dash and their values follow.
   const letters = /^[a-z]+$/i.test(first) ? [...first].map((letter) => `-${letter}`) : undefined;
-  const leading = letters?.flatMap((name) => (TAR_VALUED.has(name) ? [name, rest.shift() ?? ""] : name)) ?? [first];
-  const { options, operands } = readCommandLine([...leading, ...rest], TAR_VALUED);
-  const valuesOf = (pattern: RegExp): string[] => options.filter(({ name }) => pattern.test(name)).map((o) => o.value);
-  const packs = valuesOf(/^(?:-[cru]|--create|--append|--update)$/).length > 0;
-  const folder = valuesOf(/^(?:-C|--directory)$/).at(-1);
-  const archives = mentions(valuesOf(/^(?:-f|--file)$/), packs ? "write" : "read");
-  if (!packs) return [...archives, ...mentions(folder === undefined ? [] : [folder], "write")];
-  const members = operands.map((operand) => from(folder, operand));
-  return [...archives, ...mentions(members, "copy")];
+  const leading = letters?.flatMap((name) => (TAR_VALUED.includes(name) ? [name, rest.shift() ?? ""] : name));
+  const { options, operands } = parseOptions((leading ?? [first]).concat(rest), TAR_VALUED);
+  const archives = valuesOf(options, "-f", "--file");
+  const folders = valuesOf(options, "-C", "--directory");
+  if (!findOption(options, "-c", "-r", "-u", "--create", "--append", "--update")) {
+    return [...mentions(archives, "read"), ...mentions(folders, "write")];
+  }
+  const members = operands.map((operand) => from(folders.at(-1), operand));
+  return [...mentions(archives, "write"), ...mentions(members, "copy")];
 }
 
 function gitPaths(args: readonly string[]): PathMention[] {
   const { subcommand, folder, options, operands } = readGitCommand(args);
   const access = GIT_ACCESS.get(subcommand);
-  if (access === undefined) return [];
-  const words = subcommand === "grep" && !options.some(({ name }) => name === "-e") ? operands.slice(1) : operands;
-  const files = options.filter(({ name }) => name === "-F" || name === "--file").map(({ value }) => value);
-  // `HEAD:.env` is that file's content at a commit.
-  const named = words.map((word) => word.replace(/^[^:]{2,}:/, ""));
-  const paths = subcommand === "add" ? named : named.filter(looksLikePath);
   // Unstaging a key is how a mistake is mended.
-  if (options.some(({ name }) => name === "--cached" || name === "--staged") && access === "write") return [];
-  const placed = [...paths, ...files].map((path) => from(folder, path));
-  return placed.map((written, at) => ({ written, access: access === "move" && at > 0 ? "write" : access }));
+  if (access === undefined || (access === "write" && findOption(options, "--cached", "--staged"))) return [];
+  const words = subcommand === "grep" && !findOption(options, "-e") ? operands.slice(1) : operands;
+  return words.concat(valuesOf(options, "-F", "--file")).map((word, at) => {
+    // `HEAD:.env` is that file at a commit, and `fix/secrets` may be a branch.
+    const path = word.replace(/^[^:]{2,}:/, "");
+    const tentative = subcommand !== "add" && subcommand !== "mv" && !/^[~/.]|\.[a-z]\w*$/i.test(path);
+    return { written: from(folder, path), access: access === "move" && at > 0 ? "write" : access, tentative };
+  });
 }
 
 function ddPaths(args: readonly string[]): PathMention[] {
@@ -75,6 +74,10 @@ function findPaths(args: readonly string[]): PathMention[] {
   const words = args.filter((word) => !/^-[HLP]$/.test(word));
   const expression = words.findIndex((word) => /^[-(!]/.test(word));
   return mentions(expression === -1 ? words : words.slice(0, expression), "inspect");
+}
+
+function valuesOf(options: readonly Option[], ...names: readonly string[]): string[] {
+  return options.filter(({ name }) => names.includes(name)).map(({ value = "" }) => value);
 }
 
 function mentions(paths: readonly string[], access: PathAccess): PathMention[] {

@@ -13,11 +13,14 @@ export interface NetworkProgram {
   readonly via: ReadonlySet<string>;
   /** Options that take addresses from a file. */
   readonly indirect: ReadonlySet<string>;
+  /** Long options are written with one dash, in any letter case. */
+  readonly oneDash?: boolean;
   /** If set, the program stays off the network unless it is given a host or one of these subcommands. */
   readonly subcommands?: ReadonlySet<string>;
 }
 
-type Entry = Pick<NetworkProgram, "addresses"> & Partial<Record<"valued" | "via" | "indirect" | "subcommands", string>>;
+type Entry = Pick<NetworkProgram, "addresses" | "oneDash"> &
+  Partial<Record<"valued" | "via" | "indirect" | "subcommands", string>>;
 
 const ENTRIES: Readonly<Record<string, Entry>> = {
   curl: {
@@ -53,18 +56,19 @@ const ENTRIES: Readonly<Record<string, Entry>> = {
   "rsync sshfs": { addresses: "remote", valued: "-e -f -o --rsh --filter --include --exclude", subcommands: "" },
   "nc ncat netcat telnet ftp lftp tftp": { addresses: "first", valued: "-c -e -i -p -q -s -w -X", via: "-x --proxy" },
   "ping ping6 traceroute tracert mtr ssh-keyscan": { addresses: "first", valued: "-c -i -I -l -m -p -s -t -T -w -W" },
-  "dig nslookup host whois drill nmap lynx links elinks w3m": { addresses: "dotted", valued: "-p -t -oN -oX -oG" },
+  "dig nslookup host whois drill nmap lynx links elinks w3m": { addresses: "dotted", valued: "-p -t " },
   "invoke-webrequest iwr invoke-restmethod irm": {
     addresses: "all",
-    valued: "-Method -Body -Headers -OutFile -InFile -ContentType -UserAgent -TimeoutSec",
-    via: "-Uri -Proxy",
+    valued: "--method --body --headers --outfile --infile --contenttype --useragent --timeoutsec",
+    via: "--uri --proxy",
+    oneDash: true,
   },
   "psql pg_dump pg_restore mysql mariadb mysqldump redis-cli mongosh mongo": {
     addresses: "urls",
     via: "-h --host",
     subcommands: "",
   },
-  openssl: { addresses: "urls", via: "-connect -proxy", subcommands: "s_client" },
+  openssl: { addresses: "urls", via: "--connect --proxy", oneDash: true, subcommands: "s_client" },
   "gh glab aws gcloud gsutil az kubectl helm rclone s3cmd socat websocat grpcurl mail mailx sendmail mutt swaks twine":
     {
       addresses: "urls",
@@ -87,9 +91,9 @@ export function networkProgram(name: string): NetworkProgram | undefined {
   return programs.get(name);
 }
 
-function compile({ addresses, valued = "", via = "", indirect = "", subcommands }: Entry): NetworkProgram {
+function compile({ valued = "", via = "", indirect = "", subcommands, ...rest }: Entry): NetworkProgram {
   return {
-    addresses,
+    ...rest,
     valued: setOf(`${valued} ${via} ${indirect}`),
     via: setOf(via),
     indirect: setOf(indirect),

@@ -13,7 +13,7 @@ const TRANSFER = /^(?:cp|sync|copy|upload|upload-batch)$/;
 const OPENED_FILE =
   /\b(?:open|Path|expanduser|(?:read|write|append)_?[A-Za-z]{0,12}|file_get_contents)\( ?r?["'`]([^"'`\n]+)["'`]/g;
 
-/** The paths of a program that is not in the table: the words that can hardly be anything else. */
+/** The paths of a program that is not in the table: words that are shaped as one, or that name a file. */
 export function unlistedPaths(program: string, args: readonly string[]): PathMention[] {
   const isInterpreter = INTERPRETER.test(program);
   // `aws s3 sync`, `docker cp`, `rclone copy`
@@ -31,7 +31,7 @@ export function unlistedPaths(program: string, args: readonly string[]): PathMen
     } else if (!value.startsWith("-") && !TEXT_OPTION.test(option)) {
       const written = value.replace(/^@|^fileb?:\/\//, "");
       const usual: PathAccess = transfers && at < args.length - 1 ? "copy" : editsInPlace ? "write" : "read";
-      if (looksLikePath(written)) found.push({ written, access: SIGN_IN_OPTION.test(option) ? "use" : usual });
+      found.push({ written, access: SIGN_IN_OPTION.test(option) ? "use" : usual, tentative: !looksLikePath(written) });
     }
   }
   return found;

@@ -1,10 +1,10 @@
 import { setOf } from "../arguments/words.js";
-import { type CommandLine, type Option, readCommandLine } from "../programs/command-line.js";
 import { fileProgram } from "../programs/files.js";
 import { readGitCommand } from "../programs/git.js";
 import { type NetworkProgram, networkProgram } from "../programs/network.js";
 import { INTERPRETER } from "../programs/unlisted.js";
 import { type Host, hostsOf, isNetworkUrl, parseScpAddress } from "../url.js";
+import { findOption, type Option, type ParsedOptions, parseOptions } from "./options.js";
 import type { ShellCommand } from "./types.js";
 
 const UNKNOWN: Host = { host: "?", known: false };
@@ -15,9 +15,12 @@ const NETWORK_CALL =
 const SSH_ROUTING = /^(hostname|proxyjump|proxycommand)[= ]+(.*)/is;
 
 /** The hosts that a command names, or undefined if it stays off the network. */
-export function networkOf({ program, args, redirects }: ShellCommand): Host[] | undefined {
+export function networkOf({ program, args, redirects, operandsFrom }: ShellCommand): Host[] | undefined {
   const sockets = redirects.flatMap(({ path }) => (path.startsWith("/dev/") ? socketHosts(path) : []));
   const hosts = hostsOfProgram(program, args);
+  // `xargs curl https://example.com` gains further addresses, unless they only fill a gap.
+  const gainsAddresses = operandsFrom && networkProgram(program)?.addresses === "all" && !args.join().includes("{}");
+  if (gainsAddresses && hosts?.every(({ known }) => known)) hosts.push(UNKNOWN);
   return sockets.length > 0 ? sockets.concat(hosts ?? []) : hosts;
 }
 
@@ -36,17 +39,19 @@ function hostsOfProgram(name: string, args: readonly string[]): Host[] | undefin
 
 function listedHosts(program: NetworkProgram, args: readonly string[]): Host[] | undefined {
   if (args.length === 1 && /^(?:--version|--help|-V|-h)$/.test(args[0] as string)) return undefined;
-  const line = readCommandLine(args, program.valued);
+  const words = program.oneDash ? args.map((word) => (/^-\w/.test(word) ? `-${word.toLowerCase()}` : word)) : args;
+  const line = parseOptions(words, (name) => program.valued.has(name));
   const hosts = addressedHosts(program, line, args).concat(
     line.options.flatMap((option) => optionHosts(program, option)),
   );
   if (hosts.length > 0) return hosts;
   if (program.subcommands) return program.subcommands.has(line.operands[0] ?? "") ? [] : undefined;
-  // `xargs curl` is told where to go by its input.
-  return program.addresses === "all" ? [UNKNOWN] : [];
+  if (program.addresses !== "all") return [];
+  // With no address at all, curl is told where to go by its input.
+  return line.operands.some((word) => /^file:/i.test(word)) ? undefined : [UNKNOWN];
 }
 
-function addressedHosts(program: NetworkProgram, { operands }: CommandLine, args: readonly string[]): Host[] {
+function addressedHosts(program: NetworkProgram, { operands }: ParsedOptions, args: readonly string[]): Host[] {
   const words = operands.filter((word) => word !== "-" && !/^file:/i.test(word));
   switch (program.addresses) {
     case "all":
@@ -65,7 +70,7 @@ function addressedHosts(program: NetworkProgram, { operands }: CommandLine, args
   }
 }
 
-function optionHosts(program: NetworkProgram, { name, value }: Option): Host[] {
+function optionHosts(program: NetworkProgram, { name, value = "" }: Option): Host[] {
   if (program.indirect.has(name)) return [UNKNOWN];
   // These take `host:port:` and then where to go instead.
   const target = name === "--resolve" || name === "--connect-to" ? value.replace(/^[^:]*:[^:]*:/, "") : value;
@@ -84,9 +89,7 @@ function gitHosts(args: readonly string[]): Host[] | undefined {
   if (!GIT_TRANSFERS.has(subcommand)) return undefined;
   if (subcommand.startsWith("sub")) return operands.slice(1).flatMap(remoteHosts);
   // Later operands are refspecs, and `main:main` is no host.
-  return repositoryHosts(operands[0] ?? options.find(({ name }) => name === "--repo")?.value ?? "").concat(
-    urlHosts(operands.slice(1)),
-  );
+  return repositoryHosts(operands[0] ?? findOption(options, "--repo")?.value ?? "").concat(urlHosts(operands.slice(1)));
 }
 
 function repositoryHosts(repository: string): Host[] {

@@ -1,9 +1,11 @@
 import { compileUserPattern } from "../user-pattern.js";
 import { indexByLiteral } from "./literal-index.js";
 
-const TOKEN = /\\Q.*|\\[pPx]\{[^}]*\}|\\(?:x..|[pP].|\d+|.)|\[\^?\]?(?:\[:\^?\w+:\]|\\.|[^\]\\])*\]|\{\d+,?\d*\}|./gs;
+const TOKEN =
+  /\(\?[a-zU-]*\)|\\[pPx]\{[^}]*\}|\\(?:x..|[pP].|\d+|.)|\[\^?\]?(?:\[:\^?\w+:\]|\\.|[^\]\\])*\]|\{\d+,?\d*\}|./gs;
 const PLAIN = /^(?:[^\\.^$[()|*+?{]|\\[^\w\s])$/;
-const QUANTIFIER = /^[*?{]/;
+const QUANTIFIER = /^[*+?{]/;
+const FLAGS = /^\(\?./;
 
 /** Matches text against the user's regular expressions. Only those whose plain words appear in the text are run. */
 export function compileExpressions(sources: readonly string[]): (text: string) => boolean {
@@ -22,7 +24,7 @@ export function compileExpressions(sources: readonly string[]): (text: string) =
 /** For each alternative at the top level, the runs of plain ASCII that a match must contain. Groups are skipped. */
 function literalsByBranch(source: string): string[][] {
   if (source.includes("\\Q")) return [[]];
-  const tokens = source.match(TOKEN) ?? [];
+  const tokens = (source.match(TOKEN) ?? []).filter((token) => !FLAGS.test(token));
   const branches = [""];
   let depth = 0;
   for (const [at, token] of tokens.entries()) {

@@ -1,4 +1,4 @@
-import { compileWildcard, escapeGlob, hasWildcard } from "../../classify/glob.js";
+import { compileWildcard, escapeGlob } from "../../classify/glob.js";
 import { expandHome, normalise } from "../../classify/paths/spelling.js";
 import type { Subject } from "../finding.js";
 import { compileHostPatterns } from "./host.js";
@@ -11,11 +11,13 @@ const QUOTED = /'([^']*)'|"([^"]*)"/g;
 /** Text that the shell replaces, perhaps by `../..` or by several arguments. */
 const EXPANSION = /[$`]|\{[^{},]*,/;
 
+const START = /^(?:\/|(?:\.\.(?:\/|$))*)/;
+
 /** Matches an exception's `when` against the subject of a finding. */
 export function compileWhen(pattern: string, base: PatternBase): Test<Subject> {
   const matchesText = compileWildcard(pattern);
-  const matchesWords = compileWords(splitWords(pattern), (word) => normaliseWord(word, base.home));
-  const matchesSql = compileWords(sqlWords(pattern), (word) => word);
+  const matchesWords = everyWord(splitWords(pattern).map((word) => compileArgument(word, base.home)));
+  const matchesSql = everyWord(sqlWords(pattern).map(compileWildcard));
   // Most patterns never meet a path or a host.
   let matchesPath: ((path: string) => string | undefined) | undefined;
   let matchesHost: Test<string> | undefined;
@@ -45,19 +47,26 @@ export function exactWhen(subject: Subject): string {
 }
 
 /** Word by word, so that a wildcard never reaches into another argument. */
-function compileWords(patterns: readonly string[], normalised: (word: string) => string): Test<readonly string[]> {
-  const tests = patterns.map(normalised).map(compileWord);
-  return (words) => words.length === tests.length && tests.every((test, at) => test(normalised(words[at] as string)));
+function everyWord(tests: readonly Test<string>[]): Test<readonly string[]> {
+  return (words) => words.length === tests.length && tests.every((test, at) => test(words[at] as string));
 }
 
-function compileWord(pattern: string): Test<string> {
+function compileArgument(written: string, home: string): Test<string> {
+  const pattern = normaliseArgument(written, home);
   const matches = compileWildcard(pattern);
-  if (!hasWildcard(pattern) || EXPANSION.test(pattern.replaceAll("[{]", "{"))) return matches;
-  return (word) => !EXPANSION.test(word) && matches(word);
+  const allowsExpansion = EXPANSION.test(pattern.replaceAll("[{]", "{"));
+  // `./*` is normalised to `*`, which must still not reach `/home` or `../other`.
+  const start = written.startsWith("*") ? undefined : START.exec(pattern)?.[0];
+  return (argument) => {
+    const word = normaliseArgument(argument, home);
+    if (start !== undefined && START.exec(word)?.[0] !== start) return false;
+    return (allowsExpansion || !EXPANSION.test(word)) && matches(word);
+  };
 }
 
-function normaliseWord(word: string, home: string): string {
-  return word === "" || word.includes("://") ? word : normalise(expandHome(word, home));
+function normaliseArgument(written: string, home: string): string {
+  const word = expandHome(written, home);
+  return word === "" || word.includes("://") || EXPANSION.test(word) ? word : normalise(word);
 }
 
 function splitWords(line: string): string[] {
