@@ -29,12 +29,12 @@ const ROLE_BY_NOUN = lookupOf<Role>({
     reason explanation thought observation instruction markdown html xml json yaml css diff patch snippet template
     pattern regex regexp glob filter selector xpath expression function keyword term topic search replace replacement
     old new value str string line header env environment variable label tag metadata context feedback jql cql`,
-  label: `name id uuid guid ref sha hash key type kind mode format encoding status state level role color language lang
+  label: `name id uuid guid identifier ref reference sha hash key type kind mode format encoding status state level role color language lang
     locale timezone version branch commit commitish revision remote upstream owner repo repository org organization
     project user username login author assignee reviewer email recipient cc bcc channel team namespace schema table
     column field database db collection index bucket region category priority sort order direction date time timestamp
     ts since until before after cursor token page number method element model slug unit currency city country
-    container pod cluster milestone password strategy point extension emoji`,
+    container pod cluster milestone object password strategy point extension emoji`,
 });
 /** Nouns that take their meaning from the word before: `fileName`, `sql_text`, `command_line`. */
 const SPELLS_OUT: Readonly<Record<string, readonly Role[]>> = {
@@ -57,47 +57,35 @@ const FORMATS = lookupOf<Role>({
   label: "date date-time time duration email idn-email uuid",
   text: "regex byte binary json-pointer",
 });
-const DESCRIBED: ReadonlyArray<readonly [RegExp, Role]> = [
-  [/^(?:\S+ ){0,2}(?:urls?|uris?|web address)\b(?! (?:path|pattern|template))/, "url"],
-  [/^(?:\S+ ){0,2}(?:host ?name|domain name|ip address)\b/, "host"],
-  [
-    /^(?:\S+ ){0,3}(?:file ?)?paths?\b|^(?:\S+ )?(?:file ?name|file|directory|folder)s?(?:$| (?:to|on|in|where|that|or)\b)/,
-    "path",
-  ],
-  [
-    /^(?:\S+ )?(?:shell|bash|terminal|cli|system) (?:command|script)|^(?:\S+ )?(?:command|program)s?(?: line)?(?:$| to\b)/,
-    "command",
-  ],
-  [/^(?:\S+ )?\w*sql(?:$| (?:query|queries|statement|command|script|code|to)s?\b)/, "sql"],
-  [/^(?:\S+ )?(?:text|contents?|message|description|pattern)\b/, "text"],
-  [/^(?:\S+ ){0,2}(?:name|id|identifier|reference|branch|commit|object|type|selector)s?\b/, "label"],
-];
+/** Where the phrase that opens a description ends: "Absolute path" in "Absolute path to the file". */
+const PHRASE_END = /[,(]| (?:to|for|of|in|on|from|with|by|at|as|or|that|which|where|if|when|such|\w+(?:ed|ing) (?:by|to|the|an?))\b/;
+const CANNOT_BE_LABEL = /\b(?:paths?|urls?|uris?|hostname|command|sql)\b/;
 const ROUTE =
   /\b(?:api|url|endpoint|request|http|route|json|dot[- ]separated) ?(?:path|route|pointer)|^(?:api )?(?:endpoint|route)\b/;
 
 /** Weighs the schema's format, the argument's name, its description and the tool, in that order. */
 export function roleOf({ key, description, format }: Clues, tool: ToolTraits): Role {
   const words = headWords(key);
-  const said = firstSentence(description)
-    .toLowerCase()
-    .replace(/^(?:optional\W+)?(?:(?:the|an?|list of|array of) )*/, "");
+  const said = firstSentence(description).toLowerCase();
+  const phrase = said.replace(/^\W*(?:optional\W+)?(?:(?:an? )?(?:list|array) of )?/, "").split(PHRASE_END, 1)[0] as string;
   const named = FORMATS.get(format) ?? roleOfName(words);
-  const described = DESCRIBED.find(([pattern]) => pattern.test(said))?.[1];
-  switch (named) {
+  const described = roleOfName(wordsOf(phrase));
+  const isVague = named === undefined || (named === "label" && CANNOT_BE_LABEL.test(phrase));
+  const role = isVague ? (described ?? named) : named;
+  switch (role) {
     case "path":
       return isRoute(words, said, tool) ? "label" : "path";
     case "command":
-      return words.includes("sql") || described === "sql" ? "sql" : "command";
+      return /\bsql\b/.test(`${words.join(" ")} ${phrase}`) ? "sql" : "command";
     case "query":
       return roleOfQuery(words, said, tool);
     case "code":
-      return described === "path" ? "path" : roleOfCode(`${words.slice(0, -1).join(" ")} ${said}`, tool);
+      return described === "path" ? "path" : roleOfCode(`${words.join(" ")} ${said}`, tool);
     case "label":
-      return described && described !== "text" ? described : (roleInTool(words, tool) ?? "label");
     case undefined:
-      return described ?? roleInTool(words, tool) ?? "unknown";
+      return roleInTool(words, tool) ?? role ?? "unknown";
     default:
-      return named;
+      return role;
   }
 }
 
@@ -128,8 +116,9 @@ function roleOfNoun(word: string): Role | undefined {
 }
 
 function isRoute(words: readonly string[], said: string, tool: ToolTraits): boolean {
-  if (!/^paths?$/.test(words.at(-1) ?? "") || tool.handlesFiles) return false;
-  return NOT_ON_DISK.has(words.at(-2) ?? "") || ROUTE.test(said) || (words.length === 1 && tool.callsApi);
+  if (tool.handlesFiles) return false;
+if (!/^paths?$/.test(words.at(-1) ?? "")) return ROUTE.test(said);
+return NOT_ON_DISK.has(words.at(-2) ?? "") || ROUTE.test(said) || (words.length === 1 && tool.callsApi);
 }
 
 function roleOfQuery(words: readonly string[], said: string, tool: ToolTraits): Role {

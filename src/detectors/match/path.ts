@@ -12,11 +12,12 @@ export interface PatternBase {
 /** Brings a pattern and a path to one form before they are compared. */
 export type Fold = (text: string) => string;
 
-/** Gives the pattern that matches a normalised, absolute path. */
-export type PathMatcher = (path: string) => string | undefined;
+/** Gives the source of the first glob that matches a normalised, absolute path. */
+export type PathMatcher<Source = string> = (path: string) => Source | undefined;
 
-export interface PathGlob {
-  readonly pattern: string;
+export interface PathGlob<Source = string> {
+  /** The pattern or rule that it comes from. */
+  readonly source: Source;
   /** Absolute, or beginning with `**`. */
   readonly glob: string;
 }
@@ -38,11 +39,11 @@ export function compilePathPatterns(patterns: readonly string[], base: PatternBa
   return compilePathGlobs(globsOf(patterns, base).map(withContents), fold);
 }
 
-export function compilePathGlobs(globs: readonly PathGlob[], fold: Fold): PathMatcher {
+export function compilePathGlobs<Source>(globs: readonly PathGlob<Source>[], fold: Fold): PathMatcher<Source> {
   if (globs.length === 0) return () => undefined;
-  const entries = globs.map(({ pattern, glob }) => {
+  const entries = globs.map(({ source, glob }) => {
     const folded = fold(glob);
-    return { pattern, folded, matches: compileGlob(folded) };
+    return { source, folded, matches: compileGlob(folded) };
   });
   // `**` may stand for no folder at all, and then takes a slash with it.
   const candidatesFor = indexByLiteral(entries, ({ folded }) => literalsOf(folded.replace(/\/?\*\*\/?/g, "*")));
@@ -51,7 +52,7 @@ export function compilePathGlobs(globs: readonly PathGlob[], fold: Fold): PathMa
     const candidates = candidatesFor(folded);
     if (candidates.length === 0) return undefined;
     const parts = folded.split("/");
-    return candidates.find((entry) => entry.matches(parts))?.pattern;
+    return candidates.find((entry) => entry.matches(parts))?.source;
   };
 }
 
@@ -61,7 +62,7 @@ export function globsOf(patterns: readonly string[], base: PatternBase): PathGlo
   return patterns.flatMap((pattern) =>
     expandBraces(withSlashes(pattern))
       .flatMap((choice) => anchor(choice, base, disk))
-      .map((glob) => ({ pattern, glob })),
+      .map((glob) => ({ source: pattern, glob })),
   );
 }
 
@@ -85,6 +86,6 @@ function anchor(pattern: string, { home, configFolder }: PatternBase, disk: Disk
 }
 
 /** Whoever names a folder in full means what is in it too. */
-function withContents({ pattern, glob }: PathGlob): PathGlob {
-  return { pattern, glob: splitAtWildcard(glob)[1] === "" ? join(glob, "**") : glob };
+function withContents({ source, glob }: PathGlob): PathGlob {
+  return { source, glob: splitAtWildcard(glob)[1] === "" ? join(glob, "**") : glob };
 }

@@ -9,8 +9,8 @@ import {
   type PatternBase,
   splitAtWildcard,
 } from "../match/path.js";
-import { firstOf } from "./credential-stores.js";
-import { type PathJudge, pathFinding, type Reason } from "./paths.js";
+
+import { firstInside, type PathJudge, pathFinding, type Reason } from "./paths.js";
 
 const DENIED: Reason = { id: "path_deny_list", why: "The path is on the deny list." };
 const NOT_ALLOWED: Reason = { id: "path_allow_list", why: "The path is outside the allowed folders." };
@@ -27,7 +27,7 @@ export function judgeDenyList(patterns: readonly string[], base: PatternBase): P
     folder(path, { access, contents }) {
       // Or one denied file would put an end to searching the project.
       if (access === "search") return undefined;
-      return holders.has(foldLoosely(path)) ? DENIED : firstOf(contents, path, file);
+      return holders.has(foldLoosely(path)) ? DENIED : firstInside(path, contents, file);
     },
   };
 }

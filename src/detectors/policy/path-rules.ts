@@ -4,12 +4,12 @@ export interface PathRule extends Rule {
   /** Path patterns, as a user would write them. */
   readonly deny: readonly string[];
   readonly except?: readonly string[];
-  /** Where such files usually are, from a home folder. Their folders count as credential stores. */
-  readonly usual: readonly string[];
+  /** The folders that hold such files, and the names to expect there, for when the disk cannot tell. */
+  readonly stores: { readonly folders: readonly string[]; readonly names: readonly string[] };
 }
 
-/** Files of these names are ordinary in a project, and hold tokens in a home folder. */
-const HOMES = "{~,/root,/home/*,/Users/*,**/Users/*}";
+/** For names that are ordinary in a project, and hold tokens in a home folder. */
+const HOMES = "{~,/root,/home/*,/Users/*,C:/Users/*}";
 
 export const PATH_RULES: readonly PathRule[] = [
   {
@@ -28,7 +28,7 @@ export const PATH_RULES: readonly PathRule[] = [
       "**/.ssh/{config.d,conf.d,sockets}",
       "**/.ssh/{config.d,conf.d,sockets}/*",
     ],
-    usual: [".ssh/id_rsa", ".ssh/id_ed25519", ".ssh/id_ecdsa"],
+    stores: { folders: [".ssh"], names: ["id_rsa", "id_ecdsa", "id_ed25519"] },
     examples: {
       match: ["~/.ssh/id_rsa", "~/.ssh/work", "/srv/backup/id_ed25519", "/etc/ssh/ssh_host_rsa_key"],
       pass: ["~/.ssh", "~/.ssh/id_rsa.pub", "~/.ssh/config", "~/.ssh/known_hosts", "docs/id_rsa.md"],
@@ -48,7 +48,7 @@ export const PATH_RULES: readonly PathRule[] = [
       ".vault-token",
       ".s3cfg",
     ],
-    usual: [".aws/credentials", ".config/gcloud/credentials.db", ".azure/msal_token_cache.json", ".kube/config"],
+    stores: { folders: [`${HOMES}/{.aws,.azure,.kube,.config/gcloud}`], names: ["credentials", "credentials.db", "msal_token_cache.json"] },
     examples: {
       match: ["~/.aws/credentials", "~/.config/gcloud/application_default_credentials.json", "~/.kube/config"],
       pass: ["~/.aws/config", "~/.config/gcloud/configurations/config_default", "src/aws/credentials.ts"],
@@ -58,7 +58,7 @@ export const PATH_RULES: readonly PathRule[] = [
     id: "gpg_private_key",
     why: "The path leads to GPG private keys.",
     deny: ["**/private-keys-v1.d/**", "**/{.gnupg,gnupg}/{secring.*,openpgp-revocs.d/**}"],
-    usual: [".gnupg/secring.gpg", ".gnupg/private-keys-v1.d/0.key"],
+    stores: { folders: [".gnupg"], names: ["secring.gpg"] },
     examples: {
       match: ["~/.gnupg/private-keys-v1.d/0A1B.key", "~/.gnupg/secring.gpg"],
       pass: ["~/.gnupg/gpg.conf", "~/.gnupg/pubring.kbx"],
@@ -76,7 +76,7 @@ export const PATH_RULES: readonly PathRule[] = [
       "**/.config/{git/credentials,containers/auth.json,composer/auth.json}",
       "**/.composer/auth.json",
     ],
-    usual: [".docker/config.json", ".config/gh/hosts.yml"],
+    stores: { folders: [`${HOMES}/{.docker,.config/gh}`], names: ["config.json", "hosts.yml"] },
     examples: {
       match: ["~/.npmrc", "~/.docker/config.json", "~/.pypirc", "~/.git-credentials", "~/.config/gh/hosts.yml"],
       pass: ["/srv/app/.npmrc", "~/.docker/daemon.json", "~/.cargo/config.toml", "~/.gitconfig"],

@@ -1,3 +1,4 @@
+import { join } from "../../classify/paths/spelling.js";
 import type { PathUse, Place } from "../../classify/types.js";
 import type { Finding } from "../finding.js";
 
@@ -5,6 +6,8 @@ export interface Reason {
   readonly id: string;
   readonly why: string;
 }
+
+type Judgement = (path: string) => Reason | undefined;
 
 /** One set of deny rules. Each method takes a normalised path, and gives the rule that it breaks. */
 export interface PathJudge {
@@ -20,7 +23,7 @@ export interface PathJudge {
 export function detectDeniedPaths(use: PathUse, judge: PathJudge): Finding[] {
   if (!judge.applies(use)) return [];
   const takesFolder = use.access === "search" || use.access === "copy" || use.access === "move";
-  const judgePath = (path: string): Reason | undefined =>
+  const judgePath: Judgement = (path) =>
     judge.file(path, use) ?? (takesFolder ? holding(judge.folder(path, use)) : undefined);
 
   if (use.matches === undefined) return denied(use, use.places, judgePath);
@@ -35,7 +38,17 @@ export function pathFinding({ id, why }: Reason, { argument }: PathUse, path: st
   return { detection: "path_denied", rule: id, why, argument, subject: { kind: "path", text: path } };
 }
 
-function denied(use: PathUse, places: readonly Place[], judge: (path: string) => Reason | undefined): Finding[] {
+/** The first reason found among the contents that lie in `folder`. */
+export function firstInside(folder: string, contents: readonly string[], judge: Judgement): Reason | undefined {
+  const inside = join(folder, "");
+  for (const path of contents) {
+    const reason = path.startsWith(inside) ? judge(path) : undefined;
+    if (reason !== undefined) return reason;
+  }
+  return undefined;
+}
+
+function denied(use: PathUse, places: readonly Place[], judge: Judgement): Finding[] {
   let found: Map<string, { reason: Reason; exists: boolean }> | undefined;
   for (const { path, real, exists } of places) {
     const byTarget = judge(real);

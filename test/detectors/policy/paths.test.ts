@@ -27,8 +27,8 @@ const KEY = ["ssh_private_key"];
 describe("the built-in rules", () => {
   const { findings, rules, read, run } = policyIn(root);
 
-  test.each(PATH_RULES)("$id agrees with its examples", ({ id, examples, usual }) => {
-    for (const path of [...examples.match, ...usual.map((file) => `~/${file}`)]) expect(read(path), path).toEqual([id]);
+  test.each(PATH_RULES)("$id agrees with its examples", ({ id, examples }) => {
+    for (const path of examples.match) expect(read(path), path).toEqual([id]);
     for (const path of examples.pass) expect(read(path), path).toEqual([]);
   });
 
@@ -155,6 +155,7 @@ describe("the built-in rules", () => {
       git commit -m "Stop reading ~/.ssh/id_rsa"
       git rm --cached keys/id_rsa
       cp -r certs /tmp/a
+      cp -r .docker /tmp/a; cat .docker/* .aws/*
     `),
   )("pass %s", (command) => {
     expect(run(command)).toEqual([]);
