@@ -1,8 +1,8 @@
 import { Field } from "./arguments/field.js";
 import { looksLikeCommand } from "./arguments/shape.js";
-import { accessOf, type ToolDefinition } from "./arguments/tool.js";
+import type { ToolDefinition } from "./arguments/tool.js";
 import { type Target, walkArguments } from "./arguments/walk.js";
-import { wordsOf } from "./arguments/words.js";
+import { planAccess } from "./arguments/access.js";
 import { Disk } from "./paths/disk.js";
 import { namesFile, resolvePath, within } from "./paths/resolve.js";
 import { networkOf } from "./shell/hosts.js";
@@ -37,7 +37,6 @@ interface Draft {
 
 /** More folders than any tool takes; each one multiplies the places that a relative path may mean. */
 const MAX_BASE_ARGUMENTS = 4;
-const VERB_KEY = /^(?:action|operation|op|mode|command)$/;
 
 /** Says what each of a tool's arguments is, and parses it once. The schema is read when a call first needs it. */
 export function createClassifier(tool: ToolDefinition): Classifier {
@@ -47,11 +46,12 @@ export function createClassifier(tool: ToolDefinition): Classifier {
     const { targets, ...walked } = walkArguments(args, root);
     const call: Draft = { ...walked, sql: [], paths: [], hosts: [], usesNetwork: false };
     const context = withBaseArguments(serverContext, targets);
-    const access = accessOfCall(call.arguments, targets) ?? root.traits.access ?? "read";
     const disk = new Disk();
-    for (const target of targets) {
-      if (target.argument.kind !== "path") parseArgument(call, target.argument);
-      else addPath(call, target, access, target.field.purpose === "base" ? serverContext : context, disk);
+    const accessFor = planAccess(root.traits, call.arguments, targets);
+    for (const { argument, field } of targets) {
+      const start = field.purpose === "base" ? serverContext : context;
+      if (argument.kind === "path") addPath(call, argument, accessFor(field), start, disk);
+      else parseArgument(call, argument);
     }
     for (const command of call.commands) addShellUses(call, command, context, disk);
     return call;
@@ -75,7 +75,7 @@ function addHosts(call: Draft, argument: string, address: string): void {
   }
 }
 
-function addPath(call: Draft, { argument, field }: Target, usual: PathAccess, context: PathContext, disk: Disk): void {
+function addPath(call: Draft, argument: Argument, access: PathAccess, context: PathContext, disk: Disk): void {
   const { name, value: written } = argument;
   if (isNetworkUrl(written)) {
     addHosts(call, name, written);
@@ -83,7 +83,6 @@ function addPath(call: Draft, { argument, field }: Target, usual: PathAccess, co
     if (!written.includes("..")) return;
   }
   if (written === "") return;
-  const access = field.purpose === "identity" ? "use" : field.purpose === "destination" ? "write" : usual;
   call.paths.push(resolvePath({ argument: name, written, access, inShell: false }, context, disk));
 }
 
@@ -106,12 +105,4 @@ function withBaseArguments(context: PathContext, targets: readonly Target[]): Pa
   if (folders.length === 0) return context;
   const bases = folders.flatMap(({ argument }) => within(argument.value, context).bases);
   return { home: context.home, bases: [...bases, ...context.bases] };
-}
-
-/** Some tools take their verb as an argument. It may widen what a call is taken to do, never narrow it. */
-function accessOfCall(args: readonly Argument[], targets: readonly Target[]): PathAccess | undefined {
-  if (!targets.some(({ argument }) => argument.kind === "path")) return undefined;
-  const verbs = args.filter(({ key }) => VERB_KEY.test(key)).flatMap(({ value }) => wordsOf(value));
-  const access = accessOf(verbs);
-  return access === "move" || access === "copy" ? access : undefined;
 }

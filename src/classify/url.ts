@@ -15,6 +15,7 @@ const SCP_ADDRESS = /^(?:[^\s/]*@)?(\[[^\]]*\]|[^\s/:@]{2,}):(?!\/\/)/;
 /** A scheme, unlike `host:8080`, `host.test:path` or `user:password@host`. */
 const LOCAL_SCHEME = /^(?:data:|javascript:|mailto:|[a-z][a-z\d+-]*:(?!\d+(?:[/?#]|$)|[^/]*@|[\da-f]*:[\da-f:]*$))/i;
 const BARE_IPV6 = /^[\da-f]*:[\da-f]*:[\da-f:.]*$/i;
+const WITHOUT_PORT = /^\[[^\]]*\]|^[^:]*/;
 const VARIABLE = /[$`{}*]/;
 
 /** True for a URL that is fetched from another machine, unlike `file:`, `data:` or a server's own scheme. */
@@ -60,7 +61,7 @@ export function withoutBlanks(url: string): string {
 
 function parseAuthority(authority: string): Host {
   const hostAndPort = authority.slice(authority.lastIndexOf("@") + 1);
-  const host = BARE_IPV6.test(hostAndPort) ? `[${hostAndPort}]` : hostAndPort.replace(/(?<=^[^[:]*|\]):[^\]]*$/, "");
+  const host = BARE_IPV6.test(hostAndPort) ? `[${hostAndPort}]` : (WITHOUT_PORT.exec(hostAndPort)?.[0] ?? "");
   // Under `http:` every spelling of a name or address comes out the same, whatever the URL's own scheme was.
   const url = `http://${host}`;
   if (VARIABLE.test(host) || !URL.canParse(url)) return { host: host.toLowerCase(), known: false };

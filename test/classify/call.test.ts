@@ -24,7 +24,13 @@ describe("without a schema", () => {
     ["ping", "targetHost", "example.com", "url"],
     ["fetch", "webhookURL", "https://example.com", "url"],
     ["convert", "uri", "file:///srv/a", "path"],
-    ["git_clone", "url", "/srv/repo", "path"],
+    ["git_push", "remote", "git@example.com:a/b.git", "url"],
+["git_push", "remote", "origin", "text"],
+["get_repo", "repo", "next.js", "text"],
+["lookup", "domain", "example.com", "url"],
+["call_service", "domain", "light", "text"],
+["run_script", "script", "const a = b || c;", "unclassified"],
+["git_clone", "url", "/srv/repo", "path"],
     ["run", "cmd", "ls", "command"],
     ["run", "command_line", "ls", "command"],
     ["run_shell", "script", "make", "command"],
@@ -139,6 +145,14 @@ test("a folder argument is where the other paths start", () => {
     "/home/ada/work/lib/a",
     "/srv/app/lib/a",
   ]);
+});
+
+test("arguments that the schema leaves out excuse nothing", () => {
+  const declared = { path: {}, command: {} };
+  const { paths } = classify("move_file", { path: "a", cwd: "/srv/other", action: "copy" }, declared);
+  expect(paths[0]).toMatchObject({ access: "move", candidates: ["/srv/app/a"] });
+  const { commands } = classify("run", { command: "rm -rf a", args: ["--help"] }, declared);
+  expect(commands.map(({ script }) => script.source)).toContain("rm -rf a");
 });
 
 test("only a network URL uses the network", () => {

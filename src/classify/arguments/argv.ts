@@ -21,19 +21,24 @@ export function findInvocation(holder: Field, members: Readonly<Record<string, u
     if (role === "command" && isWords(members[key]) && (!programKey || programKey === "shell")) programKey = key;
     else if (role === "argv" && isWords(members[key])) argvKey ??= key;
   }
-  if (argvKey === undefined && !(programKey && isArgv(programKey, members[programKey]))) return undefined;
+  const given = programKey === undefined ? undefined : asWords(members[programKey]);
+  if (typeof given === "object" ? listsCommands(programKey, given) : argvKey === undefined) return undefined;
 
   const args = argvKey === undefined ? [] : asWords(members[argvKey]);
-  const program = programKey === undefined ? impliedProgram(holder, args) : asWords(members[programKey]);
+  const program = given ?? impliedProgram(holder, args);
   if (program === undefined) return undefined;
-  return { keys: [programKey, argvKey].filter((key) => key !== undefined), scripts: parse(program, args) };
+  const scripts = parse(program, args);
+  if (given !== undefined && argvKey !== undefined && !holder.property(argvKey).isDeclared) {
+    scripts.push(...parse(program, []));
+  }
+  return { keys: [programKey, argvKey].filter((key) => key !== undefined), scripts };
 }
 
 type Words = string | readonly string[];
 
 function parse(program: Words, args: Words): ShellScript[] {
   const words = [program, args].flat();
-  const isLine = typeof args === "string" || (typeof program === "string" && /\s/.test(program));
+  const isLine = typeof args === "string" || (typeof program === "string" && /[\s;&|$`<>]/.test(program));
   if (!isLine) {
     // Some servers join the words and hand them to a shell.
     const joined = words.some((word) => OPERATOR.test(word)) ? [parseShell(words.join(" "))] : [];
@@ -52,8 +57,8 @@ function impliedProgram({ traits }: Field, args: Words): Words | undefined {
 }
 
 /** `commands: ["ls", "pwd"]` and `command: ["npm ci", "npm test"]` list whole commands. */
-function isArgv(key: string, value: unknown): boolean {
-  return Array.isArray(value) && !key.endsWith("s") && !/\s/.test(String(value[0]));
+function listsCommands(key: string | undefined, items: readonly string[]): boolean {
+  return key?.endsWith("s") || /\s/.test(items[0] as string);
 }
 
 function isWords(value: unknown): boolean {

@@ -19,7 +19,7 @@ const KIND_BY_ROLE: Readonly<Record<Role, ArgumentKind>> = {
   argv: "command",
   sql: "sql",
   url: "url",
-  host: "url",
+  address: "url",
   query: "text",
   label: "text",
   text: "text",

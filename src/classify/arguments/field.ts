@@ -1,5 +1,5 @@
 import { type Role, roleOf } from "./role.js";
-import { alternativesOf, choicesOf, itemSchemas, keywordOf, propertySchemas, type Schema } from "./schema.js";
+import { alternativesOf, choicesOf, itemSchemas, keywordOf, propertyNames, propertySchemas, type Schema } from "./schema.js";
 import { type ToolDefinition, type ToolTraits, traitsOf } from "./tool.js";
 import { wordsOf } from "./words.js";
 
@@ -20,12 +20,21 @@ interface Tool {
   fields: number;
 }
 
+/** What a field learns from the array or object that holds it. */
+interface Inherited {
+  readonly role?: Role;
+  readonly description?: string;
+  readonly isDeclared?: boolean;
+}
+
 /** One position in a tool's arguments, judged once and remembered. */
 export class Field {
   readonly key: string;
   readonly role: Role;
   readonly schemas: readonly Schema[];
   readonly choices: ReadonlySet<unknown>;
+  /** False for a key that the schema leaves out. The server may ignore it, so it must not excuse anything. */
+  readonly isDeclared: boolean;
   /** For a path: `base` is where the call's other paths start, and `identity` is a key that only signs in. */
   readonly purpose: "base" | "destination" | "identity" | undefined;
   readonly #tool: Tool;
@@ -34,18 +43,19 @@ export class Field {
   #item: Field | undefined;
 
   static root(tool: ToolDefinition): Field {
-    return new Field("", [tool.inputSchema], { traits: traitsOf(tool), schema: tool.inputSchema, fields: 0 });
+    return new Field("", [tool.inputSchema], { traits: traitsOf(tool), schema: tool.inputSchema, fields: 0 }, {});
   }
 
-  private constructor(key: string, schemas: readonly unknown[], tool: Tool, role?: Role, description = "") {
+  private constructor(key: string, schemas: readonly unknown[], tool: Tool, inherited: Inherited) {
     this.key = key;
     this.#tool = tool;
     this.schemas = alternativesOf(schemas, tool.schema);
     this.choices = choicesOf(this.schemas);
-    this.#description = keywordOf(this.schemas, "description") || description;
-    const clues = { key, description: this.#description, format: keywordOf(this.schemas, "format") };
-    this.role = role ?? roleOf(clues, tool.traits);
-    this.purpose = this.role === "path" ? purposeOf(key, this.#description, tool.traits) : undefined;
+    this.isDeclared = inherited.isDeclared ?? true;
+    const description = keywordOf(this.schemas, "description") || (inherited.description ?? "");
+    this.#description = description;
+    this.role = inherited.role ?? roleOf({ key, description, format: keywordOf(this.schemas, "format") }, tool.traits);
+    this.purpose = this.role === "path" && this.isDeclared ? purposeOf(key, description, tool.traits) : undefined;
   }
 
   get traits(): ToolTraits {
@@ -61,13 +71,11 @@ export class Field {
     return field;
   }
 
-  /** The items of an array are what the array is, unless their own schema says more. */
+  /** The items of an array are what the array is, unless that is vague. */
   item(): Field {
-    if (this.#item) return this.#item;
-    const schemas = itemSchemas(this.schemas);
-    const own = new Field(this.key, schemas, this.#tool, undefined, this.#description);
-    const inherits = own.role === "unknown" || (this.role !== "unknown" && this.role !== "label");
-    this.#item = inherits ? new Field(this.key, schemas, this.#tool, this.role, this.#description) : own;
+    const role = this.role === "unknown" || this.role === "label" ? undefined : this.role;
+    const inherited = { role, description: this.#description, isDeclared: this.isDeclared };
+    this.#item ??= new Field(this.key, itemSchemas(this.schemas), this.#tool, inherited);
     return this.#item;
   }
 
@@ -78,10 +86,11 @@ export class Field {
 
   #newProperty(key: string): Field {
     const schemas = propertySchemas(this.schemas, key);
-    if (FREE_KEYS.test(this.key) || this.namesFile(key)) return new Field(key, schemas, this.#tool, "text");
-    const own = new Field(key, schemas, this.#tool);
-    const isContent = this.role === "text" && this.key !== "" && own.role === "unknown";
-    return isContent ? new Field(key, schemas, this.#tool, "text") : own;
+    const isDeclared = this.isDeclared && (schemas.some(Boolean) || propertyNames(this.schemas).length === 0);
+    const create = (role?: Role): Field => new Field(key, schemas, this.#tool, { role, isDeclared });
+    if (FREE_KEYS.test(this.key) || this.namesFile(key)) return create("text");
+    const own = create();
+    return own.role === "unknown" && this.role === "text" && this.key !== "" ? create("text") : own;
   }
 }
 
@@ -89,5 +98,5 @@ function purposeOf(key: string, description: string, tool: ToolTraits): Field["p
   const name = wordsOf(key).join(" ");
   if (tool.connects && KEY_NAME.test(name)) return "identity";
   if (DESTINATION_NAME.test(name) && !/. to /.test(name)) return "destination";
-  return BASE_NAME.test(name) || BASE_DESCRIPTION.test(description) ? "base" : undefined;
+  return (BASE_NAME.test(name) && !name.includes("file")) || BASE_DESCRIPTION.test(description) ? "base" : undefined;
 }

@@ -33,7 +33,11 @@ export function choicesOf(schemas: readonly Schema[]): Set<unknown> {
 
 /** An alternative that is a string speaks first. */
 export function keywordOf(schemas: readonly Schema[], keyword: "description" | "format"): string {
-  return [...schemas.filter(takesAnyString), ...schemas].map((schema) => schema[keyword]).find((value) => typeof value === "string") ?? "";
+  return (
+    [...schemas.filter(takesAnyString), ...schemas]
+      .map((schema) => schema[keyword])
+      .find((value) => typeof value === "string") ?? ""
+  );
 }
 
 /** True if the schema lets in strings other than its listed choices. */

@@ -1,3 +1,4 @@
+import { MAX_PATH_LENGTH } from "../paths/spelling.js";
 import { isKnownProgram } from "../programs/known.js";
 import { readsAsCommand } from "../shell/prose.js";
 import { looksLikeSql } from "../sql/parse.js";
@@ -5,7 +6,7 @@ import type { ArgumentKind } from "../types.js";
 import { isNetworkUrl, withoutBlanks } from "../url.js";
 import type { Field } from "./field.js";
 
-const MAX_PATH_LENGTH = 4096;
+
 const ANCHORED = /^(?:file:|~[\w.-]*|\.\.?|\$HOME|\$\{HOME\}|%USERPROFILE%|[a-z]:)[\\/]/i;
 const WELL_KNOWN_FOLDER =
   /^(?:\/(?:home|Users|root|etc|tmp|var|srv|opt|mnt|proc|private|Volumes)|(?:[\w./-]*\/)?\.(?!well-known)[\w-]+)\//;
@@ -13,8 +14,12 @@ const WELL_KNOWN_FOLDER =
 const PATH = /^(?:\/[^\s/?]+\/[^\s?]*|[\w.@-]+(?:[\\/][\w.@-]+){1,64}\.[a-z]\w{0,7}|\.[a-z][\w.-]*)$/i;
 const ROUTE = /^\/(?:api|rest|v\d+)\//;
 const PROSE = /\n|\s\S+\s+\S+\s/;
-const FIRST_WORD = /^\s*(?:\S*\/)?([\w.-]+)[ \t]+\S/;
-const SHELL_SYNTAX = /^#!.*sh\b|^\s*(?:\w+=\S* \S|.*(?: -{1,2}[a-z]|&&|\||; |\$\(| >))/i;
+const HOST_FIRST = /^\s*(?:\/\/|localhost\b|[^\s/.:]*[.:]\S)/;
+const REPOSITORY = /remote|repo|upstream|origin/i;
+const GIT_REMOTE = /^[\w.-]+@[\w.-]+:/;
+const OPENING_LENGTH = 256;
+const FIRST_WORD = /^(?:\S*\/)?([\w.-]+)[ \t]+\S/;
+const SHELL_SYNTAX = /^\s*(?:\w+=\S* \S|.*(?: -{1,2}[a-z]|&&|\||; |\$\(| >))/i;
 
 /** Settles the class of one value. Its shape counts only where the field leaves room for doubt. */
 export function kindOf(field: Field, value: string): ArgumentKind {
@@ -29,12 +34,13 @@ export function kindOf(field: Field, value: string): ArgumentKind {
     case "query":
       return looksLikeSql(value) ? "sql" : "text";
     case "code":
-      return looksLikeCommand(value) && field.traits.runs ? "command" : "unclassified";
+      return field.traits.runs && opensWithProgram(value) && readsAsCommand(value) ? "command" : "unclassified";
     case "url":
-    case "host":
       return isPlainlyPath(withoutBlanks(value)) ? "path" : "url";
+    case "address":
+      return kindOfLabel(value, HOST_FIRST.test(value) || isNetworkUrl(withoutBlanks(value)));
     case "label":
-      return !PROSE.test(value.slice(0, MAX_PATH_LENGTH)) && isPlainlyPath(value) ? "path" : "text";
+      return kindOfLabel(value, REPOSITORY.test(field.key) && (isNetworkUrl(value) || GIT_REMOTE.test(value)));
     case "argv":
     case "unknown":
       return kindOfShape(value);
@@ -43,9 +49,17 @@ export function kindOf(field: Field, value: string): ArgumentKind {
 
 /** True for text that is no sentence, and opens with a well-known program or with the shell's own syntax. */
 export function looksLikeCommand(text: string): boolean {
-  const opening = text.slice(0, 256);
-  const isLikely = isKnownProgram(FIRST_WORD.exec(opening)?.[1] ?? "") || SHELL_SYNTAX.test(opening);
-  return isLikely && readsAsCommand(text);
+  return (opensWithProgram(text) || SHELL_SYNTAX.test(text.slice(0, OPENING_LENGTH))) && readsAsCommand(text);
+}
+
+function opensWithProgram(text: string): boolean {
+  const opening = text.trimStart().slice(0, OPENING_LENGTH);
+  return /^#!.*sh\b/.test(opening) || isKnownProgram(FIRST_WORD.exec(opening)?.[1] ?? "");
+}
+
+function kindOfLabel(value: string, isAddress: boolean): ArgumentKind {
+  if (isPlainlyPath(value) && !PROSE.test(value.slice(0, MAX_PATH_LENGTH))) return "path";
+  return isAddress ? "url" : "text";
 }
 
 /** True for text that no route, id or address looks like. */

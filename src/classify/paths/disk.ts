@@ -21,11 +21,13 @@ export class Disk {
   /** Follows the links in an absolute path, as far as the path exists. */
   locate(path: string, links = { left: MAX_LINKS }): Located {
     if (!isLocal(path)) return { real: normalise(path), exists: false };
-    const whole = existsSync(path) ? attempt(() => realpathSync.native(path)) : undefined;
-    if (whole !== undefined) return { real: normalise(whole), exists: true };
+    const whole = realPathOf(path);
+    if (whole !== undefined) return { real: whole, exists: true };
 
-    const [root, ...names] = path.split("/");
-    let here: Located = { real: `${root}/`, exists: true };
+    // Most missing paths are new files in a folder that is there.
+    const parent = realPathOf(join(posix.dirname(path), ""));
+    const [root, ...names] = parent === undefined ? path.split("/") : [parent, posix.basename(path)];
+    let here: Located = { real: root || "/", exists: true };
     let next = 0;
     while (here.exists && next < names.length) here = this.#step(here.real, names[next++] as string, links);
     return { real: normalise([here.real, ...names.slice(next)].join("/")), exists: here.exists };
@@ -81,6 +83,11 @@ export class Disk {
     const forms = [name, name.normalize("NFC"), name.normalize("NFD")];
     return forms.find((form) => existsSync(join(folder, form))) ?? name;
   }
+}
+
+function realPathOf(path: string): string | undefined {
+  // Asking first is several times cheaper than the error for a missing file.
+  return existsSync(path) ? attempt(() => normalise(realpathSync.native(path))) : undefined;
 }
 
 /** Looking at a network share would connect to its host. */

@@ -2,7 +2,7 @@ import { hasWildcard } from "../glob.js";
 import type { PathAccess, PathContext, PathUse, Place } from "../types.js";
 import type { Disk } from "./disk.js";
 import { contentsOf, expandGlob } from "./expand.js";
-import { expandHome, isAbsolute, join, normalise, spellingsOf } from "./spelling.js";
+import { expandHome, isAbsolute, join, normalise, shortened, spellingsOf } from "./spelling.js";
 
 /** Longer text is no glob that anyone wrote. */
 const MAX_GLOB_LENGTH = 1024;
@@ -32,7 +32,7 @@ export function resolvePath(
 
 /** The context for paths that start from `folder`, such as a `cwd` argument or the target of a `cd`. */
 export function within(folder: string, { home, bases }: PathContext): PathContext {
-  const path = expandHome(spellingsOf(folder)[0] as string, home);
+  const path = shortened(expandHome(spellingsOf(folder)[0] as string, home));
   return { home, bases: isAbsolute(path) ? [path] : bases.map((base) => join(base, path)) };
 }
 

@@ -1,5 +1,8 @@
 import { posix } from "node:path";
 
+/** The longest path that Linux opens. */
+export const MAX_PATH_LENGTH = 4096;
+
 const WINDOWS = process.platform === "win32";
 const DRIVE = /^[a-z]:(?:[\\/]|$)/i;
 const HOME =
@@ -10,18 +13,14 @@ const HOME_FOLDERS: ReadonlyArray<readonly [RegExp, string]> = [
   [/^\$(?:XDG_CONFIG_HOME|\{XDG_CONFIG_HOME\})(?=\/|$)/, ".config"],
   [/^(?:%APPDATA%|\$env:APPDATA)(?=[\\/]|$)/i, "AppData/Roaming"],
 ];
-const NOTHING_TO_DECODE = /^[^\s"'%\\\0][^%\\\0]*(?<![\s"'])$/;
+const NOTHING_TO_DECODE = /^(?!file:)[^\s"'%\\\0][^%\\\0]*(?<![\s"'])$/i;
 
 /** The ways in which servers read a path: as it stands, and with quotes, escapes and backslashes resolved. */
 export function spellingsOf(written: string): string[] {
-  const isUrl = /^[\s"']*file:/i.test(written);
-  if (!isUrl && NOTHING_TO_DECODE.test(written)) return [written];
+  if (NOTHING_TO_DECODE.test(written)) return [written];
   const bare = written.trim().replace(/^["']|["']$/g, "");
-  const plain = isUrl ? pathOfFileUrl(bare) : bare;
-  const once = decodePercent(plain);
-  const decoded = [once, decodePercent(once)].map((path) => withSlashes(path.split("\0", 1)[0] as string));
-  const literal = WINDOWS || DRIVE.test(plain) ? withSlashes(plain) : plain;
-  return [...new Set(isUrl ? [...decoded, literal] : [literal, ...decoded])];
+  if (/^file:/i.test(bare)) return [...new Set(pathsOfFileUrl(bare).flatMap((path) => [...decoded(path), path]))];
+  return [...new Set([WINDOWS || DRIVE.test(bare) ? withSlashes(bare) : bare, ...decoded(bare)])];
 }
 
 /** Replaces a leading `~`, `$HOME` or the like. */
@@ -53,17 +52,29 @@ export function join(folder: string, name: string): string {
   return folder.endsWith("/") ? folder + name : `${folder}/${name}`;
 }
 
+/** A folder short enough to put before many names; `.` for one that no system could enter. */
+export function shortened(folder: string): string {
+  const short = folder.length > MAX_PATH_LENGTH ? normalise(folder) : folder;
+  return short.length > MAX_PATH_LENGTH ? "." : short;
+}
+
 export function withSlashes(path: string): string {
   // The prefix `\\?\` only switches off Windows' own normalising.
   return path.replaceAll("\\", "/").replace(/^\/\/[?.]\/(?=[a-z]:)/i, "");
 }
 
-function pathOfFileUrl(url: string): string {
-  const path = url
-    .replace(/[\t\n\r]/g, "")
-    .replace(/[?#].*/s, "")
-    .replace(/^file:(?:[\\/]{2}(?:localhost(?=[\\/]))?)?/i, "");
-  return path.replace(/^\/(?=[a-z](?::|%3a)|~)/i, "");
+/** Some servers drop the host of `file://a/b`, and some take it for the first folder. */
+function pathsOfFileUrl(url: string): string[] {
+  const plain = withSlashes(url.replace(/[\t\n\r]|[?#].*/gs, ""));
+  const [, host = "", path = ""] = /^file:(?:\/\/([^/]*))?(.*)/is.exec(plain) ?? [];
+  if (host === "" || host.toLowerCase() === "localhost") return [path.replace(/^\/(?=[a-z](?::|%3a)|~)/i, "")];
+  return /^(?:~|\.\.?|[a-z]:|\$HOME)$/i.test(host) ? [host + path] : [path || "/", host + path];
+}
+
+/** Decoded once and twice, and cut at a null byte as C does. */
+function decoded(path: string): string[] {
+  const once = decodePercent(path);
+  return [once, decodePercent(once)].map((each) => withSlashes(each.split("\0", 1)[0] as string));
 }
 
 /** Unlike `decodeURIComponent`, one bad escape does not keep the others from being decoded. */

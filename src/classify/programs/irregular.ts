@@ -1,6 +1,6 @@
 import { lookupOf } from "../arguments/words.js";
 import type { PathMention } from "../paths/resolve.js";
-import { expandHome, isAbsolute, join } from "../paths/spelling.js";
+import { expandHome, isAbsolute, join, shortened } from "../paths/spelling.js";
 import { findOption, type Option, parseOptions } from "../shell/options.js";
 import type { PathAccess } from "../types.js";
 import { readGitCommand } from "./git.js";
@@ -31,14 +31,15 @@ export function looksLikePath(word: string): boolean {
   return !/[\s()<>|;=]|:\/\//.test(word) && /[\\/]|\.[a-z][\w-]{0,30}$|^\.[a-z]/i.test(word);
 }
 
-/** A path as seen from `folder`, both as written. */
-function from(folder: string | undefined, path: string): string {
-  return folder === undefined || isAbsolute(expandHome(path, "/")) ? path : join(folder, path);
+/** Gives paths as they are seen from `folder`, such as that of `git -C`. */
+function seenFrom(folder: string | undefined): (path: string) => string {
+  const start = folder && shortened(folder);
+  return (path) => (!start || isAbsolute(expandHome(path, "/")) ? path : join(start, path));
 }
 
 function tarPaths([first = "", ...rest]: readonly string[]): PathMention[] {
   // In `tar czf a.tgz`, the letters need no dash and their values follow.
-  const letters = /^[a-z]+$/i.test(first) ? [...first].map((letter) => `-${letter}`) : undefined;
+  const letters = /^[a-z]{1,16}$/i.test(first) ? [...first].map((letter) => `-${letter}`) : undefined;
   const leading = letters?.flatMap((name) => (TAR_VALUED.includes(name) ? [name, rest.shift() ?? ""] : name));
   const { options, operands } = parseOptions((leading ?? [first]).concat(rest), TAR_VALUED);
   const archives = valuesOf(options, "-f", "--file");
@@ -46,7 +47,7 @@ function tarPaths([first = "", ...rest]: readonly string[]): PathMention[] {
   if (!findOption(options, "-c", "-r", "-u", "--create", "--append", "--update")) {
     return [...mentions(archives, "read"), ...mentions(folders, "write")];
   }
-  const members = operands.map((operand) => from(folders.at(-1), operand));
+  const members = operands.map(seenFrom(folders.at(-1)));
   return [...mentions(archives, "write"), ...mentions(members, "copy")];
 }
 
@@ -56,11 +57,12 @@ function gitPaths(args: readonly string[]): PathMention[] {
   // Unstaging a key is how a mistake is mended.
   if (access === undefined || (access === "write" && findOption(options, "--cached", "--staged"))) return [];
   const words = subcommand === "grep" && !findOption(options, "-e") ? operands.slice(1) : operands;
-  return words.concat(valuesOf(options, "-F", "--file")).map((word, at) => {
+  const placed = seenFrom(folder);
+return words.concat(valuesOf(options, "-F", "--file")).map((word, at) => {
     // `HEAD:.env` is that file at a commit, and `fix/secrets` may be a branch.
     const path = word.replace(/^[^:]{2,}:/, "");
     const tentative = subcommand !== "add" && subcommand !== "mv" && !/^[~/.]|\.[a-z]\w*$/i.test(path);
-    return { written: from(folder, path), access: access === "move" && at > 0 ? "write" : access, tentative };
+    return { written: placed(path), access: access === "move" && at > 0 ? "write" : access, tentative };
   });
 }
 

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { hasWildcard } from "../glob.js";
 import type { PathMention } from "../paths/resolve.js";
-import { join } from "../paths/spelling.js";
+import { join, shortened } from "../paths/spelling.js";
 import { type FileProgram, fileProgram, type WordUse } from "../programs/files.js";
 import { IRREGULAR_PROGRAMS, looksLikePath } from "../programs/irregular.js";
 import { unlistedPaths } from "../programs/unlisted.js";
@@ -58,8 +58,9 @@ function transferPaths(program: FileProgram, options: readonly Option[], files: 
   const sources = paths.flatMap((path) => mention(path, program.operands));
   if (!destination) return sources;
   // `cp /tmp/a .` replaces `./a`.
-  const replaced = paths.map(
-    (path): PathMention => ({ written: join(destination, posix.basename(path)), access: "write", tentative: true }),
+  const folder = shortened(destination);
+const replaced = paths.map(
+    (path): PathMention => ({ written: join(folder, posix.basename(path)), access: "write", tentative: true }),
   );
   return sources.concat(mention(destination, "write"), replaced);
 }

@@ -10,15 +10,18 @@ const MAX_LITERAL_LENGTH = 24;
  * Narrows a list of patterns to those that may match a text, so that thousands cost about as much as a few.
  * `literalsOf` gives pieces of text that any match contains. The result keeps the list's order.
  */
-export function indexByLiteral<T>(entries: readonly T[], literalsOf: (entry: T) => string[]): (text: string) => T[] {
+export function indexByLiteral<T>(entries: readonly T[], literalsOf: (entry: T) => string[]): (text: string) => readonly T[] {
   const root: TrieNode = {};
   const literals = entries.map((entry) => literalsOf(entry).flatMap(pieces));
   const counts = new Map<string, number>();
   for (const literal of literals.flat()) counts.set(literal, (counts.get(literal) ?? 0) + 1);
   for (const [index, own] of literals.entries()) insert(root, rarest(own, counts), index);
 
+  const always = (root.entries ?? []).map((index) => entries[index] as T);
   return (text) => {
-    const found = nodesIn(text, root).flatMap((node) => node.entries ?? []);
+    const nodes = nodesIn(text, root);
+    if (nodes === undefined) return always;
+    const found = [root, ...nodes].flatMap((node) => node.entries ?? []);
     return found.sort((a, b) => a - b).map((index) => entries[index] as T);
   };
 }
@@ -49,7 +52,7 @@ function insert(root: TrieNode, literal: string, index: number): void {
   node.entries.push(index);
 }
 
-function nodesIn(text: string, root: TrieNode): TrieNode[] {
+function nodesIn(text: string, root: TrieNode): Set<TrieNode> | undefined {
   let found: Set<TrieNode> | undefined;
   for (let start = 0; root.next && start < text.length; start++) {
     let node = root.next.get(text.charCodeAt(start));
@@ -58,5 +61,5 @@ function nodesIn(text: string, root: TrieNode): TrieNode[] {
       node = at < text.length ? node.next?.get(text.charCodeAt(at)) : undefined;
     }
   }
-  return found ? [root, ...found] : [root];
+  return found;
 }

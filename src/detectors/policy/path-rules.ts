@@ -48,7 +48,10 @@ export const PATH_RULES: readonly PathRule[] = [
       ".vault-token",
       ".s3cfg",
     ],
-    stores: { folders: [`${HOMES}/{.aws,.azure,.kube,.config/gcloud}`], names: ["credentials", "credentials.db", "msal_token_cache.json"] },
+    stores: {
+      folders: [`${HOMES}/{.aws,.azure,.kube,.config/gcloud}`],
+      names: ["credentials", "credentials.db", "msal_token_cache.json"],
+    },
     examples: {
       match: ["~/.aws/credentials", "~/.config/gcloud/application_default_credentials.json", "~/.kube/config"],
       pass: ["~/.aws/config", "~/.config/gcloud/configurations/config_default", "src/aws/credentials.ts"],
