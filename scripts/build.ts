@@ -4,9 +4,10 @@ import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { build } from "esbuild";
-import manifest from "../package.json" with { type: "json" };
 import { licenceNotices } from "./notices.js";
 
+// Everything is bundled, because a few files load much faster than hundreds, and users install only code that runs.
+// Splitting keeps what loads on demand off the start-up path.
 rmSync("dist", { recursive: true, force: true });
 const { metafile } = await build({
   entryPoints: { "agent-guard": "src/cli/main.ts", index: "src/index.ts" },
@@ -18,9 +19,13 @@ const { metafile } = await build({
   platform: "node",
   target: "node20",
   metafile: true,
-  // Packages on the start-up path are devDependencies and bundled, because one file loads much faster than hundreds.
-  // Those that load on demand stay ordinary dependencies, which users can update.
-  external: Object.keys(manifest.dependencies),
+  alias: {
+    // Its `main` hides what it requires from a bundler.
+    "jsonc-parser": "jsonc-parser/lib/esm/main.js",
+    // The SDK uses most of zod. A copy of its own keeps that out of the chunk that every start loads.
+    "zod/v4": "./node_modules/zod/v4/index.cjs",
+    "zod/v4-mini": "./node_modules/zod/v4-mini/index.cjs",
+  },
   // Bundled CommonJS packages require Node's own modules.
   banner: {
     js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',

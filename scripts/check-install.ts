@@ -26,8 +26,8 @@ const IS_WINDOWS = process.platform === "win32";
 
 const scratch = realpathSync.native(mkdtempSync(join(tmpdir(), "agent guard install ")));
 try {
-  await checkInstall("tarball", [pack()]);
-  await checkInstall("git", ["--install-links", `git+${pathToFileURL(commitSource())}`]);
+  await checkInstall("tarball", pack());
+  await checkInstall("git", `git+${pathToFileURL(commitSource())}`);
 } finally {
   rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
 }
@@ -48,9 +48,9 @@ function commitSource(): string {
   return repository;
 }
 
-async function checkInstall(kind: string, source: string[]): Promise<void> {
+async function checkInstall(kind: string, source: string): Promise<void> {
   const prefix = join(scratch, kind);
-  run("npm", ["install", "--global", "--prefix", prefix, "--no-audit", "--no-fund", ...source], { cwd: scratch });
+  run("npm", ["install", "--global", "--prefix", prefix, "--no-audit", "--no-fund", source], { cwd: scratch });
   const folder = join(prefix, IS_WINDOWS ? "" : "lib", "node_modules", manifest.name);
   checkFiles(folder);
   assert.equal(typeof (await import(pathToFileURL(join(folder, "dist/index.js")).href)).openSession, "function");
@@ -61,8 +61,7 @@ async function checkInstall(kind: string, source: string[]): Promise<void> {
 function checkFiles(folder: string): void {
   const files = readdirSync(folder, { recursive: true, withFileTypes: true })
     .filter((entry) => entry.isFile())
-    .map((entry) => relative(folder, join(entry.parentPath, entry.name)).replaceAll("\\", "/"))
-    .filter((file) => !file.startsWith("node_modules/"));
+    .map((entry) => relative(folder, join(entry.parentPath, entry.name)).replaceAll("\\", "/"));
   const strays = files.filter((file) => !SHIPPED.test(file));
   const missing = REQUIRED.filter((file) => !files.includes(file));
   assert.deepEqual({ strays, missing }, { strays: [], missing: [] });
