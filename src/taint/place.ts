@@ -1,6 +1,6 @@
+import { wordsOf } from "../classify/arguments/words.js";
 import type { Argument, ClassifiedCall, PathUse } from "../classify/types.js";
 import { toolWords, type Visit } from "./visit.js";
-import { snakeCase } from "./words.js";
 
 /** Arguments that say where things live, but name no one thing. */
 const SCOPE =
@@ -110,4 +110,8 @@ function identifiersAmong(members: readonly Member[], isNamedAlready: boolean): 
   const candidates = members.filter((member) => !isPaging(member));
   const ranks = isNamedAlready ? IDENTIFIERS.slice(0, 1) : IDENTIFIERS;
   return ranks.map((rank) => candidates.filter(({ key }) => rank.test(key))).find((found) => found.length > 0) ?? [];
+}
+
+function snakeCase(name: string): string {
+  return wordsOf(name).join("_");
 }

@@ -1,11 +1,11 @@
+import { wordsOf } from "../classify/arguments/words.js";
 import type { ClassifiedCall } from "../classify/types.js";
 import type { TextScan } from "../detectors/text/types.js";
-import { snakeCase } from "./words.js";
 
 /** One request to a server. Its result is learnt under the same visit. */
 export interface Visit {
   readonly server: string;
-  /** The full `server__tool` name, or a method such as `resources/read`. */
+  /** The full name, such as `fs__read_file` or `docs__resources/read`. */
   readonly tool: string;
   readonly callId: string;
   readonly call: ClassifiedCall;
@@ -26,5 +26,5 @@ export interface ScannedText {
 
 /** The words of the tool's own name, without its server's, as in `read text file`. */
 export function toolWords({ server, tool }: Visit): string {
-  return snakeCase(tool.startsWith(`${server}__`) ? tool.slice(server.length + 2) : tool).replaceAll("_", " ");
+  return wordsOf(tool.startsWith(`${server}__`) ? tool.slice(server.length + 2) : tool).join(" ");
 }

@@ -12,7 +12,7 @@ export function visit(tool: string, args: Record<string, unknown> = {}) {
 }
 
 export function resource(server: string, uri: string) {
-  return { ...visit(`${server}__read`, { uri }), tool: "resources/read", uri };
+  return { ...visit(`${server}__read`, { uri }), tool: `${server}__resources/read`, uri };
 }
 
 export function scanned(text: string, key = "text") {
