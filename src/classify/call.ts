@@ -1,8 +1,8 @@
+import { planAccess } from "./arguments/access.js";
 import { Field } from "./arguments/field.js";
 import { looksLikeCommand } from "./arguments/shape.js";
 import type { ToolDefinition } from "./arguments/tool.js";
 import { type Target, walkArguments } from "./arguments/walk.js";
-import { planAccess } from "./arguments/access.js";
 import { Disk } from "./paths/disk.js";
 import { namesFile, resolvePath, within } from "./paths/resolve.js";
 import { networkOf } from "./shell/hosts.js";

@@ -53,8 +53,8 @@ export interface PathUse {
   readonly places: readonly Place[];
   /** For a path with wildcards, what it matches on disk. */
   readonly matches?: readonly Place[];
-  /** For a folder that is copied or moved, the paths near its top. */
-  readonly contents: readonly string[];
+  /** For each folder that is copied or moved, by its real path: the paths near its top. */
+  readonly contents?: ReadonlyMap<string, readonly string[]>;
   /** Every absolute, normalised path that it may mean, with `/` as the separator; the likeliest is first. */
   readonly candidates: readonly [string, ...string[]];
   readonly inShell: boolean;

@@ -1,5 +1,13 @@
 import { type Role, roleOf } from "./role.js";
-import { alternativesOf, choicesOf, itemSchemas, keywordOf, propertyNames, propertySchemas, type Schema } from "./schema.js";
+import {
+  alternativesOf,
+  choicesOf,
+  itemSchemas,
+  keywordOf,
+  propertyNames,
+  propertySchemas,
+  type Schema,
+} from "./schema.js";
 import { type ToolDefinition, type ToolTraits, traitsOf } from "./tool.js";
 import { wordsOf } from "./words.js";
 

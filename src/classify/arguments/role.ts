@@ -85,9 +85,9 @@ export function roleOf({ key, description, format }: Clues, tool: ToolTraits): R
     case "code":
       return described === "path" ? "path" : roleOfCode(`${words.join(" ")} ${said}`, tool);
     case "label":
-return (said === "" && roleInTool(words, tool)) || "label";
-case undefined:
-return roleInTool(words, tool) ?? "unknown";
+      return (said === "" && roleInTool(words, tool)) || "label";
+    case undefined:
+      return roleInTool(words, tool) ?? "unknown";
     default:
       return role;
   }

@@ -6,7 +6,6 @@ import type { ArgumentKind } from "../types.js";
 import { isNetworkUrl, withoutBlanks } from "../url.js";
 import type { Field } from "./field.js";
 
-
 const ANCHORED = /^(?:file:|~[\w.-]*|\.\.?|\$HOME|\$\{HOME\}|%USERPROFILE%|[a-z]:)[\\/]/i;
 const WELL_KNOWN_FOLDER =
   /^(?:\/(?:home|Users|root|etc|tmp|var|srv|opt|mnt|proc|private|Volumes)|(?:[\w./-]*\/)?\.(?!well-known)[\w-]+)\//;

@@ -20,8 +20,9 @@ export function expandGlob(glob: string, disk: Disk): Place[] {
 
 /** Matches a file name as a shell does: a wildcard does not stand for a leading dot. */
 export function compileShellName(pattern: string): (name: string) => boolean {
-  const matches = compileWildcard(pattern);
-  return (name) => (!name.startsWith(".") || pattern.startsWith(".")) && matches(name);
+  // Classes such as `[[:alpha:]]` are taken for any character.
+  const matches = compileWildcard(pattern.replace(/\[[!^]?\[:\w+:\]\]/g, "?"));
+  return (name) => name === pattern || ((!name.startsWith(".") || pattern.startsWith(".")) && matches(name));
 }
 
 /** A folder's entries and those of its subfolders: far enough to get from a home folder to `.ssh/id_rsa`. */

@@ -2,10 +2,7 @@ import { hasWildcard } from "../glob.js";
 import type { PathAccess, PathContext, PathUse, Place } from "../types.js";
 import type { Disk } from "./disk.js";
 import { contentsOf, expandGlob } from "./expand.js";
-import { expandHome, isAbsolute, join, normalise, shortened, spellingsOf } from "./spelling.js";
-
-/** Longer text is no glob that anyone wrote. */
-const MAX_GLOB_LENGTH = 1024;
+import { expandHome, isAbsolute, join, MAX_PATH_LENGTH, normalise, shortened, spellingsOf } from "./spelling.js";
 
 export interface PathMention {
   readonly written: string;
@@ -22,11 +19,10 @@ export function resolvePath(
 ): PathUse {
   const { argument, written, access, inShell } = mention;
   const places = placesOf(written, context, disk);
-  const isGlob = written.length <= MAX_GLOB_LENGTH && hasWildcard(written) && !places.some((place) => place.exists);
-  const matches = isGlob ? matchesOf(places, access, disk) : undefined;
+  const matches = isGlob(written, inShell, places) ? matchesOf(places, access, disk) : undefined;
   const meant = matches ? places.concat(matches) : places;
-  const takesContents = access === "copy" || access === "move";
-  const contents = takesContents ? meant.flatMap((place) => (place.exists ? contentsOf(place.real, disk) : [])) : [];
+  const taken = access === "copy" || access === "move" ? meant.filter((place) => place.exists) : undefined;
+  const contents = taken && new Map(taken.map(({ real }) => [real, contentsOf(real, disk)]));
   return { argument, written, access, inShell, places, matches, contents, candidates: candidatesOf(meant) };
 }
 
@@ -42,21 +38,22 @@ export function namesFile(written: string, { home, bases }: PathContext, disk: D
 }
 
 function placesOf(written: string, context: PathContext, disk: Disk): Place[] {
-  const places: Place[] = [];
   const bases = context.bases.length > 0 ? context.bases : [process.cwd()];
+  const placesFor = (spellings: readonly string[]): Place[] => {
+    const places: Place[] = [];
+    for (const spelling of spellings) {
+      if (isAbsolute(spelling)) addPlace(places, spelling, true, disk);
+      else for (const base of bases) addPlace(places, join(base, spelling), base === bases[0], disk);
+    }
+    return places;
+  };
   const spellings = spellingsOf(written).map((spelling) => expandHome(spelling, context.home));
-  for (const spelling of spellings) {
-    if (isAbsolute(spelling)) addPlace(places, spelling, true, disk);
-    else for (const base of bases) addPlace(places, join(base, spelling), base === bases[0], disk);
-  }
-  if (isAbsolute(written) || spellings.includes(written)) return places;
-  // A server that knows nothing of `$HOME` or `file:` takes them for the names of folders.
-  for (const base of bases) {
-    const path = normalise(join(base, written));
-    const found = disk.locate(path);
-    if (found.exists) places.push({ path, ...found, likely: base === bases[0] });
-  }
-  return places;
+  if (spellings.includes(written)) return placesFor(spellings);
+  // To some servers `$HOME`, `file:`, a quote or a final space is just part of a name.
+  const verbatim = [...new Set([written, expandHome(written, context.home)])].filter(
+    (each) => !spellings.includes(each),
+  );
+  return placesFor(spellings).concat(placesFor(verbatim).filter((place) => place.exists));
 }
 
 function addPlace(places: Place[], absolute: string, likely: boolean, disk: Disk): void {
@@ -69,8 +66,15 @@ function addPlace(places: Place[], absolute: string, likely: boolean, disk: Disk
   if (followed.real !== real) places.push({ path: followed.real, ...followed, likely });
 }
 
+/** A shell always expands a wildcard. A server that finds a file named `[id].tsx` has no need to. */
+function isGlob(written: string, inShell: boolean, places: readonly Place[]): boolean {
+  if (written.length > MAX_PATH_LENGTH || !hasWildcard(written)) return false;
+  return inShell || !places.some((place) => place.exists);
+}
+
 function matchesOf(globs: readonly Place[], access: PathAccess, disk: Disk): Place[] {
-  return access === "inspect" || access === "use" ? [] : globs.flatMap((glob) => expandGlob(glob.path, disk));
+  if (access === "inspect" || access === "use") return [];
+  return globs.flatMap((glob) => [...(glob.exists ? [glob] : []), ...expandGlob(glob.path, disk)]);
 }
 
 function candidatesOf(places: readonly Place[]): [string, ...string[]] {

@@ -58,7 +58,7 @@ function gitPaths(args: readonly string[]): PathMention[] {
   if (access === undefined || (access === "write" && findOption(options, "--cached", "--staged"))) return [];
   const words = subcommand === "grep" && !findOption(options, "-e") ? operands.slice(1) : operands;
   const placed = seenFrom(folder);
-return words.concat(valuesOf(options, "-F", "--file")).map((word, at) => {
+  return words.concat(valuesOf(options, "-F", "--file")).map((word, at) => {
     // `HEAD:.env` is that file at a commit, and `fix/secrets` may be a branch.
     const path = word.replace(/^[^:]{2,}:/, "");
     const tentative = subcommand !== "add" && subcommand !== "mv" && !/^[~/.]|\.[a-z]\w*$/i.test(path);

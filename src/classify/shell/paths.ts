@@ -59,7 +59,7 @@ function transferPaths(program: FileProgram, options: readonly Option[], files: 
   if (!destination) return sources;
   // `cp /tmp/a .` replaces `./a`.
   const folder = shortened(destination);
-const replaced = paths.map(
+  const replaced = paths.map(
     (path): PathMention => ({ written: join(folder, posix.basename(path)), access: "write", tentative: true }),
   );
   return sources.concat(mention(destination, "write"), replaced);

@@ -4,7 +4,7 @@ import { hasWildcard } from "../../classify/glob.js";
 import { hostsOf } from "../../classify/url.js";
 import { compileWildcards } from "./wildcard.js";
 
-const ADDRESS_RANGE = /^([\da-f:.]+)\/(\d{1,3})$/i;
+const ADDRESS_RANGE = /^([\d.]+|[\da-f]*:[\da-f:.]*)\/(\d+)$/i;
 const ADDRESS_WILDCARD = /^\d+\.[\d.*]*$/;
 
 /** Matches hosts against names, wildcards (`*.example.com`), addresses and ranges (`192.0.2.0/24`). */
@@ -15,6 +15,12 @@ export function compileHostPatterns(patterns: readonly string[]): (host: string)
   const matchesName = compileWildcards(wildcards.filter((pattern) => !ADDRESS_WILDCARD.test(pattern)));
   const matchesAddress = compileWildcards(wildcards);
   return (host) => (isIP(host) ? matchesAddress(host) || inRange(host) : matchesName(host));
+}
+
+/** True for a pattern such as `192.0.2.0/33`, which the config refuses. */
+export function isBrokenRange(pattern: string): boolean {
+  const [, address, bits] = ADDRESS_RANGE.exec(pattern) ?? [];
+  return address !== undefined && (isIP(address) === 0 || Number(bits) > (isIP(address) === 4 ? 32 : 128));
 }
 
 /** People paste whole URLs, and write international names as they read. */
@@ -28,7 +34,7 @@ function compileRanges(patterns: readonly string[]): (address: string) => boolea
   const ranges = new BlockList();
   for (const pattern of patterns) {
     const [, address, bits] = ADDRESS_RANGE.exec(pattern) ?? [];
-    if (address !== undefined) ranges.addSubnet(address, Number(bits), familyOf(address));
+    if (address !== undefined && !isBrokenRange(pattern)) ranges.addSubnet(address, Number(bits), familyOf(address));
   }
   return (address) => ranges.check(address, familyOf(address));
 }

@@ -10,7 +10,10 @@ const MAX_LITERAL_LENGTH = 24;
  * Narrows a list of patterns to those that may match a text, so that thousands cost about as much as a few.
  * `literalsOf` gives pieces of text that any match contains. The result keeps the list's order.
  */
-export function indexByLiteral<T>(entries: readonly T[], literalsOf: (entry: T) => string[]): (text: string) => readonly T[] {
+export function indexByLiteral<T>(
+  entries: readonly T[],
+  literalsOf: (entry: T) => string[],
+): (text: string) => readonly T[] {
   const root: TrieNode = {};
   const literals = entries.map((entry) => literalsOf(entry).flatMap(pieces));
   const counts = new Map<string, number>();

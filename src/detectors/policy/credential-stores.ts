@@ -25,7 +25,7 @@ export function judgeCredentialStores(base: PatternBase): PathJudge {
       const rule = storeAt(posix.dirname(path));
       return rule?.stores.names.some(compileShellName(foldLoosely(name))) ? rule : undefined;
     },
-    folder: (path, { contents }) => storeAt(path) ?? firstInside(path, contents, file),
+    folder: (path, use) => storeAt(path) ?? firstInside(path, use, file),
   };
 }
 

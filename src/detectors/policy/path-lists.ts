@@ -24,10 +24,10 @@ export function judgeDenyList(patterns: readonly string[], base: PatternBase): P
     applies: ({ access }) => patterns.length > 0 && access !== "use",
     file,
     glob: file,
-    folder(path, { access, contents }) {
+    folder(path, use) {
       // Or one denied file would put an end to searching the project.
-      if (access === "search") return undefined;
-      return holders.has(foldLoosely(path)) ? DENIED : firstInside(path, contents, file);
+      if (use.access === "search") return undefined;
+      return holders.has(foldLoosely(path)) ? DENIED : firstInside(path, use, file);
     },
   };
 }

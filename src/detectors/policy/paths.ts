@@ -1,4 +1,3 @@
-import { join } from "../../classify/paths/spelling.js";
 import type { PathUse, Place } from "../../classify/types.js";
 import type { Finding } from "../finding.js";
 
@@ -38,14 +37,10 @@ export function pathFinding({ id, why }: Reason, { argument }: PathUse, path: st
   return { detection: "path_denied", rule: id, why, argument, subject: { kind: "path", text: path } };
 }
 
-/** The first reason found among the contents that lie in `folder`. */
-export function firstInside(folder: string, contents: readonly string[], judge: Judgement): Reason | undefined {
-  const inside = join(folder, "");
-  for (const path of contents) {
-    const reason = path.startsWith(inside) ? judge(path) : undefined;
-    if (reason !== undefined) return reason;
-  }
-  return undefined;
+/** The first reason found in what a copied or moved folder holds. */
+export function firstInside(folder: string, { contents }: PathUse, judge: Judgement): Reason | undefined {
+  const path = contents?.get(folder)?.find(judge);
+  return path === undefined ? undefined : judge(path);
 }
 
 function denied(use: PathUse, places: readonly Place[], judge: Judgement): Finding[] {

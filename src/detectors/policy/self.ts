@@ -49,10 +49,9 @@ export function selfCommandRule({ program, args }: ShellCommand): Rule | undefin
 
 /** Keeps calls away from the guard's files, without getting in the way of work in the folder that holds the config. */
 export function judgeOwnFiles(ownPaths: readonly string[], base: PatternBase): PathJudge {
-  // `audit.log.1` is the log too.
-  const patterns = ownPaths.map(escapeGlob).flatMap((path) => [path, `${path}.[0-9]`]);
+  const patterns = ownPaths.map(escapeGlob);
   const match = compilePathPatterns(patterns, base);
-  const roots = globsOf(ownPaths.map(escapeGlob), base).map(({ glob }) => splitAtWildcard(glob)[0]);
+  const roots = globsOf(patterns, base).map(({ glob }) => splitAtWildcard(glob)[0]);
   const holders = foldersAbove(roots);
   const owned = (path: string): Reason | undefined => (match(path) === undefined ? undefined : OWN_FILE);
   return {

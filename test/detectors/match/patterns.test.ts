@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { compileExpressions } from "../../../src/detectors/match/expression.js";
-import { compileHostPatterns } from "../../../src/detectors/match/host.js";
+import { compileHostPatterns, isBrokenRange } from "../../../src/detectors/match/host.js";
 import { indexByLiteral } from "../../../src/detectors/match/literal-index.js";
 import { compilePathPatterns } from "../../../src/detectors/match/path.js";
 import { compileWildcards } from "../../../src/detectors/match/wildcard.js";
@@ -56,6 +56,11 @@ test.each([
   ["[2001:db8::1]", "2001:db8::1", true],
 ])("the host pattern %s against %s is %s", (pattern, host, expected) => {
   expect(compileHostPatterns([pattern])(host)).toBe(expected);
+});
+
+test("a range that cannot be is told from a sound one and from a URL", () => {
+  const patterns = ["192.0.2.0/33", "192.0.2/24", "2001:db8::/64", "example.com/24"];
+  expect(patterns.map(isBrokenRange)).toEqual([true, true, false, false]);
 });
 
 test("of thousands of patterns, only those whose literal is in the text are left to try", () => {

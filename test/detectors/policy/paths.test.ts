@@ -17,6 +17,7 @@ const root = makeTree(
     "app/src/dangling": "../../home/.ssh/not_yet",
     "app/src/caf\u00e9": "../../home/.ssh/work",
     "app/src/$HOME": "../../home/.ssh",
+    "app/src/spaced ": "../../home/.ssh/work",
     "app/src/out": "../../other",
     "app/src/loop": "loop",
     alias: "app",
@@ -43,8 +44,8 @@ describe("the built-in rules", () => {
     "~/.ssh/id_rsa.pub/../work",
     "file://ROOT/home/.ssh/work?x.pub",
     "file://example.comROOT/app/innocent.txt",
-"file://~/.ssh/work",
-"file://localhostROOT/home/%2Essh/work",
+    "file://~/.ssh/work",
+    "file://localhostROOT/home/%2Essh/work",
     "ROOT/home/%2essh%2fwork",
     "ROOT/home/%252essh/work",
     "~/.SSH/WORK",
@@ -56,6 +57,7 @@ describe("the built-in rules", () => {
     "src/keys/work",
     "src/keys/not_yet",
     "src/dangling",
+    "ROOT/app/src/spaced ",
     "src/deep/../work",
     "src/cafe\u0301",
     "ROOT/alias/innocent.txt",
@@ -107,6 +109,8 @@ describe("the built-in rules", () => {
       cat innocent.txt
       cat ~/.ssh/*
       cat ~/.s?h/w*
+      cat ~/.ssh/wor[[:alpha:]]
+      tar c ~/*/../.ssh
       cat /home/other/.ssh/id_*
       cat ~/.ssh/{config,work}
       tar c ~/.ssh

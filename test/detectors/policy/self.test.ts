@@ -7,7 +7,7 @@ const root = makeTree(["home/.agent-guard/pins.json", "app/agent-guard.yaml", "a
 });
 const { read, rules, run } = policyIn(root);
 
-test.each(["~/.agent-guard", "~/.agent-guard/new", "agent-guard.yaml", "src/settings", "../logs/audit.log.1"])(
+test.each(["~/.agent-guard", "~/.agent-guard/new", "agent-guard.yaml", "src/settings", "../logs/audit.log"])(
   "a call may not name %s",
   (path) => {
     expect(read(path)).toEqual(["guard_files"]);
