@@ -86,7 +86,7 @@ export class Bridge {
       askClient: (...question) => this.#proxy.request(...question),
     });
     // The tool now wants other headers than its last listing said, so the next call needs a new one.
-    if ("error" in reply && reply.error.code === ModernErrorCode.headerMismatch) {
+    if (method === "tools/call" && "error" in reply && reply.error.code === ModernErrorCode.headerMismatch) {
       this.#proxy.notify("notifications/tools/list_changed");
     }
     return toLegacyReply(method, reply);

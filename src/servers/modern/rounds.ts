@@ -31,7 +31,7 @@ const CAPABILITY_BY_METHOD = new Map([
   ["roots/list", "roots"],
 ]);
 
-/** Sends a request, and while the server answers `input_required`, puts its questions to the client and sends it again. */
+/** Sends a request until it is complete. Each time the server answers `input_required`, the client is asked. */
 export async function completeRounds(request: Incoming, parties: Parties): Promise<Reply> {
   const { method, cancellation, progress } = request;
   // Answers come from the client's replies alone, which the guard has inspected.
@@ -41,11 +41,8 @@ export async function completeRounds(request: Incoming, parties: Parties): Promi
   let pauseMs = PAUSE_MS;
   let isUserInBrowser = false;
   for (let round = 1; ; round++) {
-    const reply = await parties.askServer(
-      method,
-      { ...params, ...carried },
-      { cancellation, onProgress: nextReporter?.() },
-    );
+    const options = { cancellation, onProgress: nextReporter?.() };
+    const reply = await parties.askServer(method, { ...params, ...carried }, options);
     if ("error" in reply || reply.result.resultType !== "input_required") return reply;
     if (!METHODS_WITH_ROUNDS.includes(method)) return refuse(`asked for input during ${method}, which it may not`);
     if (round === MAX_ROUNDS) return refuse(`still asked for input after ${MAX_ROUNDS} rounds`);
@@ -99,21 +96,19 @@ function findObstacle({ method, params }: Question, capabilities: JsonObject): R
   const declared = capabilities[name];
   if (isObject(declared) && (params.mode !== "url" || "url" in declared)) return undefined;
   const needed = params.mode === "url" ? `${name} by URL` : name;
-  const lack =
-    name === "roots"
-      ? "the client does not offer, or the config does not relay (roots: true)"
-      : "the client does not offer";
-  return failure(ModernErrorCode.missingCapability, `The server needs ${needed} for this request, which ${lack}.`);
+  const orConfig = name === "roots" ? ", or the config does not relay (roots: true)" : "";
+  const message = `The server needs ${needed} for this request, which the client does not offer${orConfig}.`;
+  return failure(ModernErrorCode.missingCapability, message);
 }
 
-/** Progress must rise for as long as the client's request lasts, but each round may count from zero. Gives one reporter a round. */
+/** Gives a reporter for each round. Progress must rise throughout, though a round may count from zero again. */
 function risingProgress(report: (update: JsonObject) => void): () => (update: JsonObject) => void {
   let highest = Number.NEGATIVE_INFINITY;
   return () => {
     let shift: number | undefined;
     return (update) => {
       const progress = Number(update.progress);
-      shift ??= progress <= highest ? highest + (progress > 0 ? 0 : 1 - progress) : 0;
+      shift ??= progress > highest ? 0 : highest + 1 - progress;
       highest = progress + shift;
       const total = update.total === undefined ? undefined : Number(update.total) + shift;
       report(shift === 0 ? update : { ...update, progress: highest, total });

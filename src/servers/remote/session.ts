@@ -1,6 +1,6 @@
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import type { Cancellation } from "../../wire/cancellation.js";
-import type { Message, Reply, Request, RequestId } from "../../wire/message.js";
+import type { Message, Reply, Request, RequestId, RpcError } from "../../wire/message.js";
 import { EventStreamReader } from "./event-stream.js";
 import { accepted, exchange, resumptionPoint } from "./exchange.js";
 import { Refusal } from "./failure.js";
@@ -44,12 +44,11 @@ export class Session {
   hasExpired(error: unknown, requestId?: RequestId): boolean {
     if (this.#id === undefined || !(error instanceof Refusal)) return false;
     const { status, body } = error;
-    const namesSession = /session|not initialized/i.test(body.text);
-    // An error under the request's own id may come from the tool, which has then run.
-    if (requestId !== undefined && body.id === requestId)
-      return status === 404 && namesSession && body.error?.code === -32001;
     // The spec says 404. Servers modelled on the SDK's examples say 400.
-    return status === 404 || (status === 400 && namesSession);
+    if (status !== 404 && status !== 400) return false;
+    // An error under the request's own id may come from the tool, which has then run.
+    if (requestId !== undefined && body.id === requestId) return isSdkSessionError(body.error);
+    return status === 404 || /session|not initialized/i.test(body.text);
   }
 
   /** Keeps the GET stream open, with back-off, unless the server has none. */
@@ -117,6 +116,11 @@ export class Session {
 /** On this answer the SDK stops trying. */
 function noStream(): Response {
   return new Response(null, { status: 405 });
+}
+
+function isSdkSessionError(error: RpcError | undefined): boolean {
+  if (error?.code !== -32000 && error?.code !== -32001) return false;
+  return /^session not found|no valid session id|server not initialized/i.test(error.message);
 }
 
 function isFinal(error: unknown): boolean {

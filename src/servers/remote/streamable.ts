@@ -60,7 +60,8 @@ export class StreamableChannel implements Channel {
       await session.post(message, cancellation);
     } finally {
       const startsSession = "method" in message && message.method === "notifications/initialized";
-      if (startsSession && this.#lifetime.reason === undefined) session.listen(() => this.#renew(session));
+      if (startsSession && this.#lifetime.reason === undefined)
+        session.listen(() => this.#renew(session, { announce: true }));
     }
   }
 
@@ -70,7 +71,8 @@ export class StreamableChannel implements Channel {
       return await session.post(request, cancellation);
     } catch (error) {
       if (!session.hasExpired(error, request.id)) throw error;
-      this.#renew(session);
+      // Announcing a change brings another listing, so a list that is always refused would renew without end.
+      this.#renew(session, { announce: !request.method.endsWith("/list") });
       return (await this.#ready).post(request, cancellation);
     }
   }
@@ -82,25 +84,30 @@ export class StreamableChannel implements Channel {
     else if (method === "resources/unsubscribe") this.#setup.delete(`uri ${params?.uri}`);
   }
 
-  #renew(expired: Session): void {
+  #renew(expired: Session, { announce }: { announce: boolean }): void {
     if (expired !== this.#session || this.#lifetime.reason !== undefined) return;
     expired.stopListening();
     this.#onRenewal();
     const session = new Session(this.#link);
     this.#session = session;
     this.#ready = this.#repeatSetup(session)
+      .then((capabilities) => announce && this.#announceChanges(capabilities))
       .catch(this.#onLost)
       .then(() => session);
   }
 
-  async #repeatSetup(session: Session): Promise<void> {
+  /** Gives the server's capabilities. */
+  async #repeatSetup(session: Session): Promise<JsonObject> {
     const [initialize, ...settings] = this.#setup.values();
     const reply = await session.initialize(initialize as Request, this.#lifetime);
     if (reply === undefined || "error" in reply) throw new RemoteFailure("ended the session and refused a new one");
     await this.#postOneWay({ jsonrpc: "2.0", method: "notifications/initialized" }, this.#lifetime);
     for (const request of settings) await session.post(request, this.#lifetime);
-    // A session often ends because the server was deployed anew.
-    const capabilities: JsonObject = isObject(reply.result.capabilities) ? reply.result.capabilities : {};
+    return isObject(reply.result.capabilities) ? reply.result.capabilities : {};
+  }
+
+  /** A session often ends because the server was deployed anew. */
+  #announceChanges(capabilities: JsonObject): void {
     for (const method of changeNotifications(capabilities)) this.#link.receiver.message({ jsonrpc: "2.0", method });
   }
 }

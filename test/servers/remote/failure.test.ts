@@ -39,13 +39,13 @@ describe.each(STATUSES)("HTTP %i %j", (status, headers, reason) => {
         else response.writeHead(status, headers).end();
       }),
     );
-    const { call, stderr, lost } = await supervise({ url: remote.url });
+    const { call, problems, lost } = await supervise({ url: remote.url });
     const slow = call("slow");
     await expect.poll(() => finishSlow, { interval: 5 }).toBeDefined();
     expect((await call("refused")).error.message).toBe(`Server "notes" ${reason}`);
     finishSlow();
     expect(await slow).toEqual(said("done"));
-    expect({ stderr, lost }).toEqual({ stderr: [reason], lost: [] });
+    expect({ problems, lost }).toEqual({ problems: [reason], lost: [] });
     expect(remote.posted("tools/call")).toHaveLength(2);
   });
 });
@@ -131,8 +131,8 @@ describe("credentials", () => {
       }),
     );
     const url = `http://ann:${password}@127.0.0.1:${port}/${inPath}/mcp?key=${inQuery}`;
-    const { call, stderr } = await supervise({ url, headers: { "X-Key": `Bearer ${inHeader}` } });
-    const shown = JSON.stringify([await call("get"), stderr]);
+    const { call, problems } = await supervise({ url, headers: { "X-Key": `Bearer ${inHeader}` } });
+    const shown = JSON.stringify([await call("get"), problems]);
     expect(shown).toContain("Bad key [hidden] at /[hidden]/mcp?key=[hidden] for ann:[hidden]");
     expect(shown).not.toMatch(new RegExp([inHeader, inQuery, inPath, password, btoa(`ann:${password}`)].join("|")));
   });

@@ -14,7 +14,6 @@ it("stops a secret from a local server on its way to a remote one", async () => 
       { name: "fs", command: referenceServer("filesystem", sandbox.path("app")) },
       { name: "notes", url: remote.url },
     ],
-    taint: { external_sinks: { tools: ["notes__*"] } },
   });
   await client.call("fs__read_text_file", { path });
   const leak = await client.call("notes__save_note", { text: `The database takes ${password}` });
@@ -47,8 +46,8 @@ it("reports a refusal on stderr and in the log, without the headers or the URL's
   await expect(client.call("notes__get")).rejects.toThrow('Server "notes" denied access (HTTP 403)');
   await client.close();
   expect(remote.posted("tools/call")[0].headers["x-team"]).toBe(inHeader);
-  expect(client.stderr).toMatch(/notes.* denied access \(HTTP 403\)/);
-  expect(sandbox.records("result")).toMatchObject([{ tool: "notes__get", verdict: "error" }]);
+  expect(client.stderr).toContain('server "notes" denied access (HTTP 403)');
+  expect(sandbox.logText()).toContain("denied access (HTTP 403)");
   expect(client.stderr + client.lines + sandbox.logText()).not.toMatch(new RegExp(`${inHeader}|${inUrl}`));
 });
 

@@ -70,11 +70,11 @@ it("hears notifications, also after the server has restarted and no call was mad
 });
 
 it("keeps its session through an outage, and says so once", async () => {
-  const { handler, remote, call, stderr } = await startInSession();
+  const { handler, remote, call, problems } = await startInSession();
   await remote.stop();
   await expect.poll(async () => (await call("save_note")).error.message).toContain("refused the connection");
   await call("save_note");
-  expect(stderr.filter((line) => line.includes("refused"))).toHaveLength(1);
+  expect(problems.filter((line) => line.includes("refused"))).toHaveLength(1);
   await serve(handler, { port: remote.port });
   expect(await call("save_note", { text: "a" })).toEqual(said("a"));
   expect(handler.sessions.size).toBe(1);
@@ -93,6 +93,8 @@ it.each([
   [404, (id) => ({ jsonrpc: "2.0", id, error: { code: -32001, message: "Session not found" } }), 2],
   [404, (id) => ({ jsonrpc: "2.0", id, error: { code: -32602, message: "No such browser session" } }), 1],
   [400, (id) => ({ jsonrpc: "2.0", id, error: { code: -32602, message: "Bad session name" } }), 1],
+  [400, (id) => ({ jsonrpc: "2.0", id, error: { code: -32000, message: "Bad Request: No valid session ID" } }), 2],
+  [404, (id) => ({ jsonrpc: "2.0", id, error: { code: -32001, message: "Browser session not found" } }), 1],
   [500, () => "session store failed", 1],
   [502, () => "", 1],
 ])("sends a call again only if HTTP %i shows that it never ran (%#)", async (status, body, sendings) => {
@@ -114,6 +116,16 @@ it("does not send a call again when its stream cannot be resumed", async () => {
   );
   expect(remote.posted("tools/call")).toHaveLength(1);
   expect(remote.posted("initialize")).toHaveLength(1);
+});
+
+it("announces no change after a list that is always refused, which would be listed again for ever", async () => {
+  const handler = scriptedHandler(undefined, IN_SESSION);
+  const { url } = await serve((request, response, seen) =>
+    seen.json?.method === "tools/list" ? response.writeHead(404).end() : handler(request, response, seen),
+  );
+  const { server, notifications } = await supervise({ url });
+  expect(await server.request("tools/list")).toHaveProperty("error");
+  expect(notifications).toEqual([]);
 });
 
 it("gives up on a resumed stream that brings nothing new", async () => {

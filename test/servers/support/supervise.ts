@@ -18,14 +18,15 @@ export function scratchHome() {
 
 /** Starts the real supervisor on a server named "notes", and keeps all that it reports. */
 export async function supervise(config, { maxBytes = 2 ** 26, onRequest = undefined, capabilities = undefined } = {}) {
-  const heard = { notifications: [], lost: [], stderr: [], noise: [] };
+  const heard = { notifications: [], lost: [], problems: [], noise: [] };
   const schema = "url" in config ? remoteServerSchema : localServerSchema;
   const server = new Server(schema.parse({ name: "notes", ...config }), {
     configFile: "agent-guard.yaml",
     maxMessageBytes: () => maxBytes,
     ready() {},
     lost: (reason) => heard.lost.push(reason),
-    stderr: (line) => heard.stderr.push(line),
+    problem: (text) => heard.problems.push(text),
+    stderr() {},
     request: onRequest ?? (() => ({ result: { action: "accept", content: { answer: "Blue" } } })),
     notification: (method, params) => heard.notifications.push({ method, params }),
     noise: (input) => heard.noise.push(input),

@@ -176,12 +176,12 @@ describe("refreshing", () => {
   });
 
   it("asks for a login once the grant is revoked, and takes the new one up", async () => {
-    const { authority, save, url, stderr } = await signedIn();
+    const { authority, save, url, problems } = await signedIn();
     authority.accessTokens.clear();
     authority.refreshTokens.clear();
     await save();
     expect((await save()).error.message).toBe(`Server "notes" ${LOGIN_LINE}`);
-    expect([authority.counts.refreshes, stderr]).toEqual([1, [LOGIN_LINE]]);
+    expect([authority.counts.refreshes, problems]).toEqual([1, [LOGIN_LINE]]);
     await logIn({ url });
     expect(await save()).toEqual(said("a"));
   });
