@@ -30,7 +30,7 @@ export const SOURCE_HOST_FORMATS: readonly SecretFormat[] = [
       "https://github.com/gitlabhq/gitlabhq/blob/HEAD/app/assets/javascripts/lib/utils/secret_detection_patterns.js",
     examples: {
       match: ["glpat-{base64url:20}", "glpat-{base64url:40}.01.{lower:9}"],
-      pass: ["glpat-personal-bot-token{digits:4}"],
+      pass: ["glpat-my-personal-token-{lower:4}"],
     },
   },
   {
@@ -44,7 +44,7 @@ export const SOURCE_HOST_FORMATS: readonly SecretFormat[] = [
       "https://github.com/gitlabhq/gitlabhq/blob/HEAD/app/assets/javascripts/lib/utils/secret_detection_patterns.js",
     examples: {
       match: ["gldt-{base64url:20}", "glptt-{hex:40}", "glcbt-{alnum:2}_{alnum:20}"],
-      pass: ["glrt-runner-login-token{digits:4}"],
+      pass: ["glrt-my-own-runner-name-{lower:4}"],
     },
   },
   {
