@@ -69,7 +69,7 @@ function expandPart(part: WordPart, scope: Scope, runner: Runner): Data {
       return variable(part.text.slice(1), scope);
     case "CommandExpansion": {
       const { text, download } = runner.walk(part, scope);
-      return resolve({ text: text?.trimEnd(), download }, scope);
+      return resolve({ text: part.script?.commands.length === 0 ? "" : text?.trimEnd(), download }, scope);
     }
     default:
       return part.type === "ParameterExpansion" && !part.operation && !part.prefix && !part.index
@@ -122,5 +122,5 @@ function expandBraces(text: string, scope: Scope): string[] {
     const [before, after] = [next.slice(0, list.index), next.slice(list.index + list[0].length)];
     for (const item of items.reverse()) pending.push(before + item + after);
   }
-  return done;
+  return [...new Set(done)];
 }

@@ -3,7 +3,7 @@ import type { Scope } from "./scope.js";
 import type { ShellCommand } from "./types.js";
 
 const ENTERS = new Set(["cd", "pushd", "chdir", "set-location", "push-location", "sl"]);
-const OPTION = /^(?:-.+|\/d)$/i;
+
 const ABSOLUTE = /^(?:[/\\~$%]|[a-z]:)/i;
 /** Every later command carries the folder, so it must not grow with the script. */
 const MAX_LENGTH = 512;
@@ -12,8 +12,12 @@ const MAX_LENGTH = 512;
 export function followFolder({ program, args }: ShellCommand, { shell }: Scope): void {
   if (program === "popd" || program === "pop-location") shell.folder = undefined;
   if (!ENTERS.has(program)) return;
-  const target = args.find((arg) => !OPTION.test(arg)) ?? "~";
-  const folder = shell.folder === undefined || ABSOLUTE.test(target) ? target : `${shell.folder}/${target}`;
+  const target = args.findLast((arg) => arg === "-" || !arg.startsWith("-")) ?? "~";
+  const folder = locate(target, shell.folder);
   const short = folder.length > MAX_LENGTH ? posix.normalize(folder) : folder;
   shell.folder = target === "-" || short.length > MAX_LENGTH ? undefined : short;
+}
+
+export function locate(path: string, folder: string | undefined): string {
+  return folder === undefined || ABSOLUTE.test(path) ? path : `${folder}/${path}`;
 }

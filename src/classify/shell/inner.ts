@@ -16,6 +16,8 @@ export interface Unwrapped {
   /** The arguments that are the wrapper's own. */
   readonly own: readonly Word[];
   readonly inner: readonly Inner[];
+  /** Code on standard input, in a language that we do not read. */
+  readonly code?: string;
 }
 
 export function runs(own: readonly Word[], code: Data, syntax: Syntax | undefined): Unwrapped {

@@ -1,6 +1,6 @@
 import { joinWords, runs, type Unwrapped } from "./inner.js";
 import { findOption, parseLeadingOptions } from "./options.js";
-import { readFile, readScriptOperand, type Scope, UNKNOWN, type Word } from "./scope.js";
+import { affordable, readFile, readScriptOperand, type Scope, UNKNOWN, type Word } from "./scope.js";
 import { findShellOuts } from "./shell-outs.js";
 import { findWindowsCode } from "./windows-shells.js";
 
@@ -59,7 +59,8 @@ function findOtherCode(interpreter: Interpreter, args: readonly Word[], scope: S
   const given = inline === undefined ? readScriptOperand(operand, scope) : args[texts.indexOf(inline)];
   const code = inline !== undefined && EVALUATES.test(inline) && scope.stdin.download ? scope.stdin : given;
   if (code?.download) return runs(args, code, undefined);
-  return inline === undefined ? undefined : runsShellOuts(args, inline);
+  if (inline !== undefined) return runsShellOuts(args, inline);
+  return code === scope.stdin ? { own: args, inner: [], code: affordable(code, scope).text } : undefined;
 }
 
 function runsShellOuts(own: readonly Word[], code: string): Unwrapped {

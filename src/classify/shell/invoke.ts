@@ -7,6 +7,8 @@ import { afford, concatenate, type Data, type Scope, type Syntax, UNKNOWN, type 
 import type { ShellCommand } from "./types.js";
 import { unwrap } from "./wrappers.js";
 
+/** `${RM:-rm}`. */
+const DEFAULT_VALUE = /^\$\{\w+:?[-=]([\w.-]+)\}$/;
 const SUBSTITUTION = /^\s*[$`(]/;
 
 /** Records one command and whatever it runs in turn, and gives what is known of its output. */
@@ -15,9 +17,9 @@ export function invoke(words: readonly Word[], scope: Scope, syntax: Syntax = "b
   if (!name && scope.redirects.length === 0) return UNKNOWN;
   const program = programName(name?.text ?? "");
   const args = words.slice(1);
-  const { own, inner } = unwrap(program, args, scope) ?? findCode(program, words, scope) ?? { own: args, inner: [] };
+  const { own = args, inner = [], code } = unwrap(program, args, scope) ?? findCode(program, words, scope) ?? {};
   const download =
-    syntax === "bash" && isDownloadedCode(name) ? name : inner.map(({ code }) => code).find(isDownloadedCode);
+    syntax === "bash" && isDownloadedCode(name) ? name : inner.map((each) => each.code).find(isDownloadedCode);
   const command: ShellCommand = {
     program,
     args: own.map(({ text }) => text),
@@ -28,6 +30,7 @@ export function invoke(words: readonly Word[], scope: Scope, syntax: Syntax = "b
     via: scope.via,
     operandsFrom: scope.operandsFrom ?? (syntax === "windows" ? scope.stdin.producer : undefined),
     runsDownload: download?.download,
+    code,
     forksItself: scope.forked && name !== undefined && name.text === scope.functionName,
   };
   // Each command's subject repeats these words, so each command pays for them.
@@ -65,7 +68,7 @@ function isDownloadedCode(code: Data | undefined): boolean {
 function programName(word: string): string {
   if (word.startsWith("$(") || word.startsWith("(") || word.startsWith("`")) return word;
   const name = word.slice(Math.max(word.lastIndexOf("/"), word.lastIndexOf("\\")) + 1).toLowerCase();
-  return name.replace(/^@|\.(?:exe|com|cmd)$/g, "");
+  return DEFAULT_VALUE.exec(name)?.[1] ?? name.replace(/^@|\.(?:exe|com|cmd)$/g, "");
 }
 
 /** A variable's value is our guess, so it never stands in for the variable where an exception is matched. */

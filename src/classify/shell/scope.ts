@@ -1,4 +1,6 @@
+import { posix } from "node:path";
 import type { SqlStatement } from "../sql/types.js";
+import { locate } from "./folder.js";
 import type { Redirect, ShellCommand } from "./types.js";
 
 /** How deeply substitutions, subshells, wrappers and inner scripts may nest. */
@@ -35,7 +37,7 @@ export interface Reading {
   readonly commands: ShellCommand[];
   readonly statements: SqlStatement[];
   readonly variables: Map<string, Data>;
-  /** Files that the script writes, by their path as written. */
+  /** Files that the script writes, by their path from where it starts. */
   readonly files: Map<string, Data>;
   readonly readScript: (source: string, scope: Scope, syntax: Syntax) => Data;
   understood: boolean;
@@ -100,7 +102,8 @@ export function concatenate(first: Data, second: Data): Data {
 }
 
 export function readFile(word: Word, scope: Scope): Data {
-  return affordable(word.file ?? scope.reading.files.get(fileKey(word.text)) ?? UNKNOWN, scope);
+  const { files } = scope.reading;
+  return affordable(word.file ?? (files.size > 0 ? files.get(fileKey(word.text, scope)) : undefined) ?? UNKNOWN, scope);
 }
 
 /** What an interpreter reads for its script operand. Without one, that is standard input. */
@@ -108,13 +111,14 @@ export function readScriptOperand(operand: Word | undefined, scope: Scope): Data
   return !operand || STANDARD_INPUT.test(operand.text) ? scope.stdin : readFile(operand, scope);
 }
 
-export function writeFile(path: string, data: Data, { reading }: Scope): void {
+export function writeFile(path: string, data: Data, scope: Scope): void {
   if (data.text === undefined && !data.download) return;
-  const key = fileKey(path);
+  const { files } = scope.reading;
+  const key = fileKey(path, scope);
   // Earlier content is kept: the write may append, or lie in a branch that is not taken.
-  if (!key.startsWith("/dev/")) reading.files.set(key, concatenate(reading.files.get(key) ?? UNKNOWN, data));
+  if (!key.startsWith("/dev/")) files.set(key, concatenate(files.get(key) ?? UNKNOWN, data));
 }
 
-function fileKey(path: string): string {
-  return path.replace(/^\.[\\/]/, "");
+function fileKey(path: string, { shell }: Scope): string {
+  return posix.normalize(locate(path, shell.folder).replaceAll("\\", "/"));
 }

@@ -22,6 +22,8 @@ export interface ShellCommand {
   readonly operandsFrom?: ShellCommand;
   /** The command that downloads the code which this one runs. */
   readonly runsDownload?: ShellCommand;
+  /** For an interpreter other than a shell: the code that it is given on standard input, as by a heredoc. */
+  readonly code?: string;
   /** True for a function's call to itself in a new process. */
   readonly forksItself: boolean;
 }

@@ -16,7 +16,7 @@ const OBJECT = "(?:table|view|index|schema|database|sequence|trigger|function|pr
 const OPENINGS = [
   String.raw`select (?:distinct |top \d+ )?(?:\* |\d+ (?:[,;]|$)|\w+ \( |case when |${NAME}(?:[,.] |as \w+ (?:,|from) ))`,
   `select (?:distinct )?${NAME}from ${NAME}(?:${END}|${ALIAS}(?:where|join|left|inner|order|group|limit|union|,) )`,
-  String.raw`with (?:recursive )?\w+ (?:as (?:not )?(?:materialized )?)?\( `,
+  String.raw`with (?:recursive )?\w+ (?:\( [\w ,]{1,300}\) )?as (?:not )?(?:materialized )?\( `,
   String.raw`(?:insert (?:ignore |or \w+ )?|replace |merge )into ${NAME}(?:\(|values|select|set|default|${ALIAS}using) `,
   `update (?:only )?${NAME}${ALIAS}(?:set ${NAME}=|(?:inner |left )?join ${NAME}${ALIAS}on) `,
   `delete from (?:only )?${NAME}(?:${END}|${ALIAS}(?:where|using|returning|limit|order by) )`,

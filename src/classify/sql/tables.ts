@@ -6,7 +6,7 @@ const NOT_TABLES = keywords(
   "select with values set of on where cascade restrict no nowait skip stdin current_timestamp",
 );
 const AFTER_TABLE_LIST = keywords(`select where group order having limit union intersect except set values returning
-  window fetch for`);
+  window fetch for duplicate`);
 /** Functions whose arguments are separated by `FROM`. */
 const FROM_FUNCTIONS = keywords("extract substring substr trim overlay");
 

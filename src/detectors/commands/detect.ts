@@ -1,3 +1,4 @@
+import { locate } from "../../classify/shell/folder.js";
 import { readsAsCommand, readsAsSentence } from "../../classify/shell/prose.js";
 import type { ShellCommand } from "../../classify/shell/types.js";
 import { looksLikeSql } from "../../classify/sql/parse.js";
@@ -10,22 +11,27 @@ import { SINGLE_COMMAND_RULES, TOO_COMPLEX } from "./rules.js";
 import { SQL_RULES } from "./sql-rules.js";
 import { commandSubject } from "./subject.js";
 
-export { COMMAND_RULES } from "./rules.js";
-export { SQL_RULES } from "./sql-rules.js";
+const WORKING_FOLDER_KEY = /^(?:cwd|(?:work(?:ing)?[_-]?)?dir(?:ectory)?)$/i;
 
 /** One finding for each distinct command or statement that destroys something. */
 export function detectDangerousCommands(call: ClassifiedCall): Finding[] {
-  const findings = [...call.commands.flatMap(checkScript), ...call.sql.flatMap(checkSql)];
+  const start = call.commands.length > 0 ? workingFolder(call) : undefined;
+  const findings = [...call.commands.flatMap((use) => checkScript(use, start)), ...call.sql.flatMap(checkSql)];
   if (findings.length < 2) return findings;
   const keyOf = ({ argument, rule, subject }: Finding): string => `${argument} ${rule} ${subject?.text}`;
   return [...new Map(findings.map((finding) => [keyOf(finding), finding])).values()];
 }
 
-function checkScript({ argument, script, guessed }: CommandUse): Finding[] {
+function workingFolder(call: ClassifiedCall): string | undefined {
+  return call.arguments.find(({ kind, key }) => kind === "path" && WORKING_FOLDER_KEY.test(key))?.value;
+}
+
+function checkScript({ argument, script, guessed }: CommandUse, start: string | undefined): Finding[] {
   if (guessed && !readsAsCommand(script.source)) return [];
   const findings = checkStatements(script.statements, argument);
   for (const command of script.commands) {
-    const rule = SINGLE_COMMAND_RULES.find(({ matches }) => matches(command));
+    const placed = start === undefined ? command : { ...command, folder: locate(command.folder ?? ".", start) };
+    const rule = SINGLE_COMMAND_RULES.find(({ matches }) => matches(placed));
     if (!rule || (guessed && isMention(command))) continue;
     findings.push(danger(rule, argument, commandSubject(command, diskRedirects(command))));
   }

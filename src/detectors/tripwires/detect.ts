@@ -1,36 +1,47 @@
 import { looksLikeSql } from "../../classify/sql/parse.js";
-import type { Argument, ClassifiedCall, SqlUse } from "../../classify/types.js";
+import type { Argument, ClassifiedCall, PathUse, SqlUse } from "../../classify/types.js";
 import type { Finding } from "../finding.js";
 import type { Rule } from "../rule.js";
 import { PATH_TRAVERSAL_RULES, type Place } from "./path-traversal.js";
 import { SQL_COMMENT, SQL_INJECTION_RULES, SQL_TAUTOLOGY } from "./sql-injection.js";
 
-export { PATH_TRAVERSAL_RULES } from "./path-traversal.js";
-export { SQL_INJECTION_RULES } from "./sql-injection.js";
-
 /** Longer text is a document or encoded data, and no path. */
 const MAX_PATH_LENGTH = 4096;
+const PATH_MARK = /[/\\%\0]/;
 const STRING_OR_COMMENT = /'[^']*'?|--[^\n]*/g;
 
 /** Looks for the marks of an attack on the server itself. Documents and whole ordinary queries raise nothing. */
 export function detectTripwires(call: ClassifiedCall): Finding[] {
   return [
     ...call.arguments.flatMap(checkArgument),
-    ...call.paths.flatMap(({ argument, written, inShell }) => (inShell ? checkPath(written, argument, "shell") : [])),
+    ...call.paths.flatMap(checkShellPath),
     ...call.sql.flatMap(checkQuery),
   ];
 }
 
 function checkArgument({ name, value, kind }: Argument): Finding[] {
-  if (kind === "command") return [];
-  if (kind === "url")
-    return [...checkPath(value, name, "argument"), ...queryValues(value).flatMap((each) => checkValue(each, name))];
-  const findings = checkValue(value, name);
-  if (kind === "path") return [...checkPath(value, name, "argument"), ...findings];
-  if (kind === "sql")
-    return findings.length === 0 && hasCutOffTail(value) ? [injection(SQL_COMMENT, name, value)] : findings;
-  const isOneWord = value.length <= MAX_PATH_LENGTH && !/\s/.test(value);
-  return isOneWord ? [...checkPath(value, name, kind === "text" ? "text" : "argument"), ...findings] : findings;
+  switch (kind) {
+    case "command":
+      return [];
+    case "path":
+      return [...checkPath(value, name, "argument"), ...checkValue(value, name)];
+    case "url":
+      return [...checkPath(value, name, "argument"), ...queryValues(value).flatMap((each) => checkValue(each, name))];
+    case "sql": {
+      const findings = checkValue(value, name);
+      return findings.length === 0 && hasCutOffTail(value) ? [injection(SQL_COMMENT, name, value)] : findings;
+    }
+    default: {
+      const mayBePath = value.length <= MAX_PATH_LENGTH && PATH_MARK.test(value) && !/\s/.test(value);
+      const findings = checkValue(value, name);
+      return mayBePath ? [...checkPath(value, name, kind === "text" ? "text" : "argument"), ...findings] : findings;
+    }
+  }
+}
+
+/** Signing in with a key, or listing a folder, reads nothing. */
+function checkShellPath({ argument, written, inShell, access }: PathUse): Finding[] {
+  return inShell && access !== "use" && access !== "inspect" ? checkPath(written, argument, "shell") : [];
 }
 
 function checkPath(path: string, argument: string, place: Place): Finding[] {

@@ -6,7 +6,7 @@ interface InjectionRule extends Rule {
 }
 
 /** The value's first quote closes a string that the server opened. In code and prose, the first quote opens one. */
-const AFTER_QUOTE = String.raw`^[^'"\n]{0,200}['"]\){0,4}`;
+const AFTER_QUOTE = String.raw`^[^'"\n\x60]{0,100}['"]\){0,4}`;
 const AFTER_NUMBER = String.raw`^-?\d{1,20}\){0,4}`;
 const BREAKOUT = `(?:${AFTER_QUOTE}|${AFTER_NUMBER})`;
 const GAP = String.raw`(?:\s|/\*\*/){0,20}`;
@@ -28,10 +28,12 @@ export const SQL_TAUTOLOGY: InjectionRule = {
 export const SQL_COMMENT: InjectionRule = {
   id: "sql_comment_injection",
   why: "It closes a string and turns the rest of a query into a comment.",
-  pattern: new RegExp(String.raw`${AFTER_QUOTE}(?: ?;? ?(?:--|#|/\*)[ +-]{0,4}$|(?<=\w')-- \w{1,20}$)`),
+  pattern: new RegExp(
+    String.raw`${AFTER_QUOTE}(?<![=(,:] ?['"])(?: ?;? ?(?:--|#|/\*)[ +-]{0,4}$|(?<=\w')-- \w{1,20}$)`,
+  ),
   examples: {
     match: ["admin'--", "name' -- ", "admin') #"],
-    pass: ["color: '#fff'", "args.push('--')", "the dogs' -- and the cats' -- bowls"],
+    pass: ["color: '#fff'", "args.push('--')", '<a href="#', "the dogs' -- and the cats' -- bowls"],
   },
 };
 
@@ -52,7 +54,10 @@ export const SQL_INJECTION_RULES: readonly InjectionRule[] = [
   {
     id: "sql_union_select",
     why: "It appends a second query to the one that it is put into, to read another table.",
-    pattern: new RegExp(String.raw`(?:${BREAKOUT}|^)${GAP}union${GAP}(?:all${GAP})?select\b(?! committee)`, "i"),
+    pattern: new RegExp(
+      String.raw`(?:${BREAKOUT}|^(?=.{0,200}(?:,|\bfrom\b)))${GAP}union${GAP}(?:all${GAP})?select\b`,
+      "i",
+    ),
     examples: {
       match: ["1 UNION SELECT password FROM users", "' union all select null, version() --"],
       pass: ["SELECT id FROM a UNION ALL SELECT id FROM b", "our credit union selected a chair"],

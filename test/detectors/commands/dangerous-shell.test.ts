@@ -24,6 +24,8 @@ const DANGEROUS = {
       R=rm; F=-rf; $R $F x
       C="rm -rf x"; eval "$C"
       $SUDO rm -rf x
+      §{RM:-rm} -rf x
+      r$()m -rf x
       LANG=C rm -rf x
       ! time rm -rf x
       test -d x && rm -rf x || true
@@ -78,6 +80,7 @@ const DANGEROUS = {
       source <(echo rm -rf x)
       cat > clean.sh <<'EOF'⏎rm -rf x⏎EOF⏎bash clean.sh
       echo 'rm -rf x' > clean.sh && chmod +x clean.sh && ./clean.sh
+      cat > docs/run.sh <<'EOF'⏎rm -rf x⏎EOF⏎cd docs && ./run.sh
       ssh -p 2222 -i key deploy@example.com rm -rf x
       ssh example.com -t "cd a && sudo rm -rf x"
       ssh example.com bash -c "rm -rf x"

@@ -70,6 +70,11 @@ describe("arguments", () => {
     expect(findingsOf("spawn", { command: "git", args: ["commit", "-m", "a; rm -rf x"] })).toEqual([]);
   });
 
+  test("a relative path starts from the call's working folder", () => {
+    expect(findingsOf("run_command", { command: "rm -r *", cwd: "/" })).toMatchObject([{ rule: "rm_system_folder" }]);
+    expect(findingsOf("run_command", { command: "cd tmp/a && rm -r *", cwd: "/" })).toEqual([]);
+  });
+
   test.each(["rm -rf /data", "RUN rm -rf /var/lib/apt/lists/*", "DROP TABLE customers;", 'class="truncate"'])(
     "%j may be written to a file",
     (content) => {
