@@ -1,6 +1,7 @@
 import { generateKeyPairSync } from "node:crypto";
 import { existsSync, readFileSync, symlinkSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { SECRET_FORMATS } from "../../src/detectors/text/formats/index.js";
 import { expand } from "../support/fake.js";
 import { referenceServer, Sandbox, textOf } from "../support/guard.js";
 
@@ -33,7 +34,9 @@ describe("read, edit, write", () => {
     publicKeyEncoding: { type: "spki", format: "pem" },
   });
   const keyBody = privateKey.split("\n")[1];
+  const vendorKeys = SECRET_FORMATS.map(({ examples }) => expand(examples.match[0]));
   const FILES = {
+    "vendors.txt": `port=1\n${vendorKeys.join("\n")}\n`,
     ".env": `\uFEFFport=1\r\nGITHUB_TOKEN=${TOKEN}\r\nAGAIN=${TOKEN}\r\n`,
     "account.json": `${JSON.stringify({ note: "port=1", private_key: privateKey }, null, 2)}\n`,
     "deploy.yaml": `# port=1\nkey: |\n${privateKey.replace(/^(?=.)/gm, "  ")}token: ${btoa(TOKEN)}\n`,
@@ -48,7 +51,8 @@ describe("read, edit, write", () => {
       shown += seen + JSON.stringify(await write(name, seen.replace("port=1", "port=2")));
       expect(onDisk(name)).toBe(content.replace("port=1", "port=2"));
     }
-    for (const secret of [TOKEN, btoa(TOKEN), keyBody]) expect(shown + box.logText()).not.toContain(secret);
+    shown += box.logText();
+    for (const secret of [TOKEN, btoa(TOKEN), keyBody, ...vendorKeys]) expect(shown).not.toContain(secret);
   });
 
   test("edit_file does too, with a placeholder in the old and the new text", async () => {
@@ -58,6 +62,17 @@ describe("read, edit, write", () => {
     const result = await client.call("fs__edit_file", { path: path("app.ini"), edits });
     expect(onDisk("app.ini")).toBe(`port=2\ntoken=${TOKEN}\n`);
     expect(JSON.stringify(result)).not.toContain(TOKEN);
+  });
+
+  test("an edit beside a private key shows none of its lines in the diff", async () => {
+    const pem = generateKeyPairSync("rsa", { modulusLength: 2048 }).privateKey.export({ type: "pkcs8", format: "pem" });
+    const content = `before=1\nKEY="${pem}"\nafter=1\n`;
+    const { client, read, path, onDisk } = await project({ "app.conf": content });
+    await read("app.conf");
+    const edits = ["before", "after"].map((name) => ({ oldText: `${name}=1`, newText: `${name}=2` }));
+    const shown = JSON.stringify(await client.call("fs__edit_file", { path: path("app.conf"), edits }));
+    expect(onDisk("app.conf")).toBe(content.replace("before=1", "before=2").replace("after=1", "after=2"));
+    expect(pem.split("\n").filter((line) => /^[\w+/=]{16,}$/.test(line) && shown.includes(line))).toEqual([]);
   });
 
   test("a key goes back to its own file, by any spelling of the path, and to no other", async () => {
