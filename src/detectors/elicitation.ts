@@ -2,12 +2,15 @@ import type { Finding } from "./finding.js";
 import type { Rule } from "./rule.js";
 import { splitWords } from "./text/chars.js";
 import { spell } from "./text/fold.js";
+import { type Label, readLabel } from "./text/secrets/labels.js";
 
 interface PhishingRule extends Rule {
   /** What the thing is called, wherever it stands. Both are alternatives over lower-case words. */
   readonly names: string;
   /** What it is called only when the word stands alone: `token` is one, `design token` is not. */
   readonly bareNames: string;
+  /** The kinds of label that give away a field by its name, as `token` does `notion_token`. */
+  readonly labels?: readonly (Label | undefined)[];
 }
 
 const RULES: readonly PhishingRule[] = [
@@ -35,6 +38,7 @@ const RULES: readonly PhishingRule[] = [
       "(?:api|access|auth|authentication|bearer|refresh|session|oauth|personal|bot|security|your|github|git hub|" +
       "gitlab|git lab|slack|npm|discord|vault) ?token|secret|credentials?|session cookie|jwt",
     bareNames: "token|pat",
+    labels: ["key", "token"],
   },
   {
     id: "asks_for_card",
@@ -86,6 +90,7 @@ export function detectPhishing(params: Record<string, unknown>): Finding[] {
     const { isNamedBy, isAskedBy } = compile(rule);
     const field = fields.find(([name, schema]) => {
       const { title, description, format } = asRecord(schema);
+      if (rule.labels?.includes(readLabel(name))) return true;
       return [name, title, description, format].some(isNamedBy) || [title, description].some(isAskedBy);
     });
     if (field === undefined && !isAskedBy(params.message)) return [];

@@ -1,3 +1,8 @@
+/** `text.charCodeAt` looks the method up anew, at three times the cost, once it has met several kinds of string. */
+export function codeAt(text: string, index: number): number {
+  return String.prototype.charCodeAt.call(text, index);
+}
+
 /** Runs a sticky pattern at one position. */
 export function matchAt(pattern: RegExp, text: string, index: number): RegExpExecArray | null {
   pattern.lastIndex = index;
@@ -24,16 +29,18 @@ export function isAlphanumeric(code: number): boolean {
 
 /** Whether the character is the letter of `\n`, `\r` or `\t`. Results are often JSON inside a string. */
 export function isEscapedSpace(text: string, index: number): boolean {
-  return text.charCodeAt(index - 1) === 92 && "nrt".includes(text[index] ?? "-");
+  return index > 0 && codeAt(text, index - 1) === 92 && "nrt".includes(text[index] ?? "-");
 }
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: terminal output puts colour codes right before words
-const AFTER_ESCAPE = /(?<=\\u[\da-fA-F]{4}|(?:\x1b|\\u001[bB])\[[\d;]{0,20}[mK])/y;
+const AFTER_ESCAPE = /(?<=\\u[\da-fA-F]{4}|(?:\x1b|\\u001[bB])\[[\d;]{0,20}m)/y;
 
 /** Whether no letter or digit comes before, other than the last one of an escape or a colour code. */
 export function startsWord(text: string, index: number): boolean {
-  if (index === 0 || !isAlphanumeric(text.charCodeAt(index - 1))) return true;
-  return isEscapedSpace(text, index - 1) || endOf(AFTER_ESCAPE, text, index) !== -1;
+  const before = index === 0 ? 0 : codeAt(text, index - 1);
+  if (!isAlphanumeric(before) || isEscapedSpace(text, index - 1)) return true;
+  const couldEndEscape = before === 109 || (index > 5 && codeAt(text, index - 6) === 92);
+  return couldEndEscape && endOf(AFTER_ESCAPE, text, index) !== -1;
 }
 
 /** `dbAPIKey2`, `DB_API_KEY_2` and `db api-key 2` all give `db`, `api`, `key` and `2`. */

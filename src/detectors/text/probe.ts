@@ -1,19 +1,20 @@
 import type { Span } from "../finding.js";
 import type { Rule } from "../rule.js";
+import type { HasKeywords } from "./keywords.js";
 import type { SecretMatch, TextMatch, TextScan } from "./types.js";
 
 export const NOTHING: TextScan = Object.freeze({ secrets: [], credentials: [], injections: [] });
 
 /** A check that runs only where one of its keywords stands. */
-export interface Probe {
-  /** Three ASCII characters or more, found in any case or disguise. */
-  readonly keywords: readonly string[];
+export interface Probe extends HasKeywords {
   /**
    * Looks around one keyword, and says how far it has now checked. Keywords before that are passed over, and the next
    * call gets it as `checked`, so that crowded keywords do not have the same text read again and again.
    */
   inspect(text: string, keyword: Span, found: Matches, checked: number): number;
 }
+
+const PLACEHOLDER = /\[REDACTED:[^\s:\]]{1,100}:[\da-f]{8}\]/g;
 
 type Reason = Pick<Rule, "id" | "why">;
 
@@ -23,12 +24,13 @@ export class Matches {
   readonly #guesses: SecretMatch[] = [];
   readonly #credentials: Span[] = [];
   readonly #injections: TextMatch[] = [];
+  readonly #media: Span[] = [];
 
   addSecret(rule: Reason, start: number, end: number, value: string): void {
     this.#secrets.push({ rule: rule.id, why: rule.why, start, end, value });
   }
 
-  /** A secret known only by its surroundings. A rule that knows the same text by its shape names it better. */
+  /** A secret found by a rule that could also match one of our placeholders, or a key that another rule names better. */
   addGuess(rule: Reason, start: number, value: string): void {
     this.#guesses.push({ rule: rule.id, why: rule.why, start, end: start + value.length, value });
   }
@@ -41,17 +43,27 @@ export class Matches {
     this.#injections.push({ rule: rule.id, why: rule.why, start, end });
   }
 
+  /** The bytes of an image or a sound. Whatever seems to lie in them is chance, and masking it would break the file. */
+  addMedia(start: number, end: number): void {
+    this.#media.push({ start, end });
+  }
+
   toScan(text: string): TextScan {
     const count = this.#secrets.length + this.#guesses.length + this.#credentials.length + this.#injections.length;
     if (count === 0) return NOTHING;
-    const secrets = merge([...this.#secrets, ...this.#guesses], (first, end) => ({
+    const placeholders = Array.from(text.matchAll(PLACEHOLDER), ({ 0: { length }, index }) => ({
+      start: index,
+      end: index + length,
+    }));
+    const guesses = outside(this.#guesses, placeholders);
+    const secrets = merge(outside([...this.#secrets, ...guesses], this.#media), (first, end) => ({
       ...first,
       end,
       value: text.slice(first.start, end),
     }));
     return {
       secrets,
-      credentials: outside(merge(this.#credentials, extend), secrets),
+      credentials: merge(outside(outside(this.#credentials, placeholders), secrets), extend),
       injections: merge(this.#injections, extend),
     };
   }
@@ -60,7 +72,7 @@ export class Matches {
 /** Sorts spans and joins those that overlap, so that no part of either is left out. Of equals, the first stays. */
 function merge<T extends Span>(spans: T[], join: (first: T, end: number) => T): T[] {
   const merged: T[] = [];
-  for (const span of spans.sort((a, b) => a.start - b.start || b.end - a.end)) {
+  for (const span of inOrder(spans)) {
     const last = merged.at(-1);
     if (last === undefined || span.start >= last.end) merged.push(span);
     else if (span.end > last.end) merged[merged.length - 1] = join(last, span.end);
@@ -72,10 +84,14 @@ function extend<T extends Span>(first: T, end: number): T {
   return { ...first, end };
 }
 
-function outside(spans: readonly Span[], taken: readonly Span[]): Span[] {
+function outside<T extends Span>(spans: T[], taken: readonly Span[]): T[] {
   let next = 0;
-  return spans.filter(({ start, end }) => {
+  return inOrder(spans).filter(({ start, end }) => {
     while ((taken[next]?.end ?? Infinity) <= start) next++;
     return (taken[next]?.start ?? Infinity) >= end;
   });
+}
+
+function inOrder<T extends Span>(spans: T[]): T[] {
+  return spans.sort((a, b) => a.start - b.start || b.end - a.end);
 }

@@ -1,12 +1,13 @@
 import type { Decoded } from "./encoded/decoded.js";
 import { decodeEscapes, ESCAPE_KEYWORDS } from "./encoded/escapes.js";
+import { isMedia } from "./encoded/media.js";
 import { RunDecoder } from "./encoded/runs.js";
 import { findHiddenText } from "./injection/hidden.js";
 import { INJECTION_PROBES } from "./injection/rules.js";
 import { Matches, NOTHING, type Probe } from "./probe.js";
 import { inspectKeyedValue } from "./secrets/assignment.js";
 import { SECRET_PROBES } from "./secrets/rules.js";
-import { Sweep, type SweepListener } from "./sweep.js";
+import { createSweep, type Sweep, type SweepListener } from "./sweep.js";
 import type { Scanner, TextScan, UserRules } from "./types.js";
 import { compileUserRules, type UserCheck } from "./user-rules.js";
 
@@ -37,9 +38,9 @@ class Reading implements SweepListener<Owner> {
   }
 
   scan(key?: string): TextScan {
-    sweep ??= new Sweep<Owner>([...SECRET_PROBES, ...INJECTION_PROBES, ESCAPES]);
+    sweep ??= createSweep<Owner>([...SECRET_PROBES, ...INJECTION_PROBES, ESCAPES]);
     this.#checkUserRules(this.#text, this.#found);
-    sweep.run(this.#text, this);
+    sweep(this.#text, this);
     this.#runs?.flush();
     findHiddenText(this.#text, this.#found);
     if (key !== undefined) inspectKeyedValue(key, this.#text, this.#found);
@@ -56,9 +57,12 @@ class Reading implements SweepListener<Owner> {
   }
 
   onRun(start: number, end: number): void {
-    if (!this.#decodes) return;
-    this.#runs ??= new RunDecoder(this.#text, (decoded) => this.#read(decoded));
-    this.#runs.add(start, end);
+    if (isMedia(this.#text, start, end)) {
+      this.#found.addMedia(start, end);
+    } else if (this.#decodes) {
+      this.#runs ??= new RunDecoder(this.#text, (decoded) => this.#read(decoded));
+      this.#runs.add(start, end);
+    }
   }
 
   #unescape(at: number): number {

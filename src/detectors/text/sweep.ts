@@ -1,16 +1,13 @@
-import { FOLDED, foldAt, INVISIBLE, SPACE } from "./fold.js";
+import { codeAt } from "./chars.js";
+import { foldAt, INVISIBLE } from "./fold.js";
+import { type HasKeywords, indexKeywords, type Keyword, leadBitOf, shiftIn, trace, trigramOf } from "./keywords.js";
 
 /** The fewest base64 or hex characters in a row that could hide anything. */
 const MIN_RUN = 24;
+const BASE64 = /[\w+/-]/;
 
-// All ones for the characters of base64, in either alphabet, and zero for the rest.
-const RUN_MASKS = new Int8Array(0x10000);
-for (const char of "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/-_") {
-  RUN_MASKS[char.charCodeAt(0)] = -1;
-}
-
-// A gram holds the last few folded characters, six bits each, with the newest lowest.
-const TRIGRAM = (1 << 18) - 1;
+/** Text is copied out this many characters at a time, since a typed array reads twice as fast as a string. */
+const CHUNK = 4096;
 
 export interface SweepListener<Owner> {
   onKeyword(owner: Owner, start: number, end: number): void;
@@ -18,84 +15,99 @@ export interface SweepListener<Owner> {
   onRun(start: number, end: number): void;
 }
 
-interface Keyword<Owner> {
-  readonly folded: readonly number[];
-  readonly owner: Owner;
+export type Sweep<Owner> = (text: string, listener: SweepListener<Owner>) => void;
+
+/** Where the loop has got to, and what it saw in its last chunk. */
+interface Cursor {
+  gram: number;
+  run: number;
+  /** Pairs: a position, then either the trigram that ends there or minus the length of the run that ends before it. */
+  marks: number[];
 }
 
 /**
  * The only code that reads every character. It finds all keywords, in any case or disguise, and all encoded runs,
  * at a cost that does not depend on how many keywords there are. Patterns then run only where it points.
  */
-export class Sweep<Owner extends { readonly keywords: readonly string[] }> {
-  /** For each trigram that ends a keyword, one bit for each group of characters that may come before it. */
-  readonly #filter = new Uint8Array(TRIGRAM + 1);
-  readonly #byTrigram = new Map<number, Keyword<Owner>[]>();
-
-  constructor(owners: readonly Owner[]) {
-    for (const owner of owners) {
-      for (const keyword of owner.keywords) this.#add(keyword, owner);
-    }
-  }
-
-  run(text: string, listener: SweepListener<Owner>): void {
-    const filter = this.#filter;
-    const folded = FOLDED;
-    const masks = RUN_MASKS;
-    const { length } = text;
-    let gram = 0;
-    let run = 0;
-    for (let at = 0; at < length; at++) {
-      const code = text.charCodeAt(at);
-      // Masking rather than branching, because the processor cannot predict where words end.
-      const longer = (run + 1) & (masks[code] as number);
-      if (run - longer >= MIN_RUN) listener.onRun(at - run, at);
-      run = longer;
-
-      let symbol = folded[code] as number;
-      if (symbol < SPACE) {
-        symbol = foldAt(text, at);
-        if (symbol === INVISIBLE) continue;
+export function createSweep<Owner extends HasKeywords>(owners: readonly Owner[]): Sweep<Owner> {
+  const { filter, byTrigram } = indexKeywords(owners);
+  const markChunk = createMarker(filter);
+  return function sweep(text, listener) {
+    const cursor: Cursor = { gram: 0, run: 0, marks: [] };
+    for (let offset = 0; offset < text.length; offset += CHUNK) {
+      markChunk(text, offset, cursor);
+      const { marks } = cursor;
+      if (marks.length > 0) cursor.marks = [];
+      for (let index = 0; index < marks.length; index += 2) {
+        const at = marks[index] as number;
+        const mark = marks[index + 1] as number;
+        if (mark < 0) listener.onRun(at + mark, at);
+        else for (const keyword of byTrigram.get(mark) ?? []) confirm(keyword, text, at, listener);
       }
-      gram = (gram << 6) | (symbol & 63);
-      if ((filter[gram & TRIGRAM] as number) & leadBit(gram)) this.#confirm(text, at, gram, listener);
     }
-    if (run >= MIN_RUN) listener.onRun(length - run, length);
-  }
-
-  #add(keyword: string, owner: Owner): void {
-    const folded: number[] = [];
-    let gram = 0;
-    for (let at = 0; at < keyword.length; at++) {
-      const symbol = foldAt(keyword, at);
-      folded.push(symbol);
-      gram = (gram << 6) | (symbol & 63);
-    }
-    const trigram = gram & TRIGRAM;
-    this.#filter[trigram] = (this.#filter[trigram] as number) | (folded.length > 3 ? leadBit(gram) : 0xff);
-    this.#byTrigram.set(trigram, [...(this.#byTrigram.get(trigram) ?? []), { folded, owner }]);
-  }
-
-  #confirm(text: string, last: number, gram: number, listener: SweepListener<Owner>): void {
-    for (const { folded, owner } of this.#byTrigram.get(gram & TRIGRAM) as Keyword<Owner>[]) {
-      const start = startOf(folded, text, last);
-      if (start !== -1) listener.onKeyword(owner, start, last + 1);
-    }
-  }
+    if (cursor.run >= MIN_RUN) listener.onRun(text.length - cursor.run, text.length);
+  };
 }
 
-function leadBit(gram: number): number {
-  return 1 << ((gram >> 18) & 7);
+/** The tables are constants of a closure, which V8 compiles into the loop. That doubles its speed. */
+function createMarker(filter: Uint8Array): (text: string, offset: number, cursor: Cursor) => void {
+  const minRun = MIN_RUN;
+  const marks = new Int32Array(CHUNK * 4);
+  const bytes = Buffer.alloc(CHUNK * 2);
+  const units = new DataView(bytes.buffer, bytes.byteOffset);
+  /** 0 for a character not met yet, 1 if invisible, else 64 and six bits of its fold; negative if it is base64. */
+  const classes = new Int8Array(0x10000);
+
+  /** The hot loop. It stops at a character that it does not know, because a call inside would halve its speed. */
+  const markKnown = (from: number, count: number, offset: number, cursor: Cursor): number => {
+    let { gram, run } = cursor;
+    let at = from;
+    let size = 0;
+    for (; at < count; at++) {
+      const kind = classes[units.getUint16(at * 2, true)] as number;
+      if (kind === 0) break;
+      // Masking rather than branching, because the processor cannot predict where words end.
+      const longer = (run + 1) & (kind >> 7);
+      if (run - longer >= minRun) {
+        marks[size++] = offset + at;
+        marks[size++] = -run;
+      }
+      run = longer;
+      if (kind === 1) continue;
+      gram = shiftIn(gram, kind);
+      const leads = filter[trigramOf(gram)] as number;
+      if (leads !== 0 && leads & leadBitOf(gram)) {
+        marks[size++] = offset + at;
+        marks[size++] = trigramOf(gram);
+      }
+    }
+    for (let index = 0; index < size; index++) cursor.marks.push(marks[index] as number);
+    cursor.gram = gram;
+    cursor.run = run;
+    return at;
+  };
+
+  const learn = (text: string, index: number, at: number): void => {
+    const symbol = foldAt(text, index);
+    // What the first half of a surrogate pair means depends on the second, so its fold stands in for it.
+    const code = codeAt(text, index) >> 10 === 0x36 ? symbol : codeAt(text, index);
+    units.setUint16(at * 2, code, true);
+    classes[code] ||= symbol === INVISIBLE ? 1 : (BASE64.test(String.fromCharCode(code)) ? 192 : 64) | (symbol & 63);
+  };
+
+  return function markChunk(text, offset, cursor) {
+    const count = Math.min(CHUNK, text.length - offset);
+    // The native copy has a fixed cost that short strings do not repay.
+    if (count > 32) bytes.write(text.slice(offset, offset + count), "utf16le");
+    else for (let at = 0; at < count; at++) units.setUint16(at * 2, codeAt(text, offset + at), true);
+    for (let at = markKnown(0, count, offset, cursor); at < count; at = markKnown(at, count, offset, cursor)) {
+      learn(text, offset + at, at);
+    }
+  };
 }
 
-/** Where the keyword starts if its last character is at `last`, or -1. */
-function startOf(keyword: readonly number[], text: string, last: number): number {
-  let index = keyword.length - 1;
-  for (let at = last; at >= 0; at--) {
-    const symbol = foldAt(text, at);
-    if (symbol === INVISIBLE) continue;
-    if (symbol !== keyword[index]) break;
-    if (index-- === 0) return at;
-  }
-  return -1;
+function confirm<Owner>(keyword: Keyword<Owner>, text: string, at: number, listener: SweepListener<Owner>): void {
+  const first = trace(keyword, text, at, -1);
+  const last = first === -1 ? -1 : trace(keyword, text, at, 1);
+  if (last !== -1) listener.onKeyword(keyword.owner, first, last + 1);
 }

@@ -1,8 +1,8 @@
 import type { RE2JS } from "re2js";
 import type { Span } from "../finding.js";
 import { compileUserPattern } from "../user-pattern.js";
+import { readPassage } from "./injection/passage.js";
 import type { Matches } from "./probe.js";
-import { isInPlaceholder } from "./secrets/stock.js";
 import type { UserRule, UserRules } from "./types.js";
 
 export type UserCheck = (text: string, found: Matches) => void;
@@ -19,17 +19,19 @@ function compileSecret({ id, regex }: UserRule): UserCheck {
   const pattern = compileUserPattern(regex);
   const rule = { id, why: "This matches one of the user's own secret patterns." };
   return (text, found) => {
-    for (const { start, end } of findAll(pattern, text)) {
-      if (!isInPlaceholder(text, start, end)) found.addSecret(rule, start, end, text.slice(start, end));
-    }
+    for (const { start, end } of findAll(pattern, text)) found.addGuess(rule, start, text.slice(start, end));
   };
 }
 
 function compileInjection({ id, regex }: UserRule): UserCheck {
-  const pattern = compileUserPattern(regex);
+  // A passage is in lower case.
+  const pattern = compileUserPattern(`(?i)${regex}`);
   const rule = { id, why: "This matches one of the user's own injection patterns." };
   return (text, found) => {
     for (const { start, end } of findAll(pattern, text)) found.addInjection(rule, start, end);
+    const passage = readPassage(text, 0, 0, text.length);
+    for (const { start, end } of findAll(pattern, passage.text).map(passage.locate))
+      found.addInjection(rule, start, end);
   };
 }
 

@@ -1,3 +1,4 @@
+import { codeAt } from "../chars.js";
 import type { Decoded } from "./decoded.js";
 
 const PRINTABLE_CODES = Array.from({ length: 95 }, (_, index) => (32 + index).toString(16));
@@ -11,8 +12,8 @@ const ESCAPE = /%([0-7][\da-f])|\\u([\da-f]{4})|(?:%[89a-f][\da-f]){1,96}|\\\//g
 export function decodeEscapes(source: string, at: number): Decoded & { readonly end: number } {
   let start = at;
   let end = at + 1;
-  while (start > 0 && !endsWord(source.charCodeAt(start - 1))) start--;
-  while (end < source.length && !endsWord(source.charCodeAt(end))) end++;
+  while (start > 0 && !endsWord(codeAt(source, start - 1))) start--;
+  while (end < source.length && !endsWord(codeAt(source, end))) end++;
 
   // For each escape: where its character ends in the decoded text, and how far that text has fallen behind by then.
   const ends: number[] = [];

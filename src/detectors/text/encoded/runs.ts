@@ -42,9 +42,10 @@ export class RunDecoder {
     const end = this.#end;
     this.#starts = [];
 
-    const lines = starts.map((start) => text.slice(start, Math.min(start + width, end)));
+    let run = "";
+    for (const start of starts) run += text.slice(start, Math.min(start + width, end));
     const toSource = (index: number): number => (starts[Math.floor(index / width)] as number) + (index % width);
-    decodeStretches(lines.join(""), (decoded) =>
+    decodeStretches(Buffer.from(run, "latin1"), (decoded) =>
       this.#read({
         text: decoded.text,
         locate(span) {

@@ -6,14 +6,14 @@ const TEXT = 1;
 const ASCII = 2;
 
 /** The fewest bytes of ASCII in a row that are worth reading. Random data almost never has as many. */
-const MIN_BYTES = 15;
+const MIN_BYTES = 18;
 
 interface Encoding {
   readonly name: "base64" | "hex";
   /** The characters in one group, and the bytes that they stand for. */
   readonly chars: number;
   readonly bytes: number;
-  kindAt(run: string, at: number): number;
+  kindAt(run: Buffer, at: number): number;
 }
 
 const BYTE_KINDS = Uint8Array.from({ length: 256 }, (_, byte) => {
@@ -34,12 +34,13 @@ const ENCODINGS: readonly Encoding[] = [
  * Finds the stretches of a run that decode to text. Every alignment is tried, because a run can start with a path
  * or a prefix. Groups are sampled just often enough to land in any stretch, so binary data is never decoded.
  */
-export function decodeStretches(run: string, read: (decoded: Decoded) => void): void {
+export function decodeStretches(run: Buffer, read: (decoded: Decoded) => void): void {
+  const { length } = run;
   for (const encoding of ENCODINGS) {
     const { chars } = encoding;
     const stride = (MIN_BYTES / encoding.bytes) * chars;
     for (let alignment = 0; alignment < chars; alignment++) {
-      for (let at = alignment + stride - chars; at + chars <= run.length; at += stride) {
+      for (let at = alignment + stride - chars; at + chars <= length; at += stride) {
         if (encoding.kindAt(run, at) !== ASCII) continue;
         const start = firstGroup(run, at, encoding, ASCII);
         const end = pastGroups(run, at, encoding, ASCII);
@@ -53,23 +54,24 @@ export function decodeStretches(run: string, read: (decoded: Decoded) => void): 
   }
 }
 
-function firstGroup(run: string, from: number, encoding: Encoding, kind: number): number {
+function firstGroup(run: Buffer, from: number, encoding: Encoding, kind: number): number {
   let at = from;
   while (at >= encoding.chars && encoding.kindAt(run, at - encoding.chars) >= kind) at -= encoding.chars;
   return at;
 }
 
-function pastGroups(run: string, from: number, encoding: Encoding, kind: number): number {
+function pastGroups(run: Buffer, from: number, encoding: Encoding, kind: number): number {
+  const last = run.length - encoding.chars;
   let at = from;
-  while (at + encoding.chars <= run.length && encoding.kindAt(run, at) >= kind) at += encoding.chars;
+  while (at <= last && encoding.kindAt(run, at) >= kind) at += encoding.chars;
   return at;
 }
 
-function decode(run: string, from: number, to: number, { name, chars, bytes }: Encoding): Decoded {
+function decode(run: Buffer, from: number, to: number, { name, chars, bytes }: Encoding): Decoded {
   // Decoding hex stops at the first character that is not hex.
   const start = name === "hex" && hexAt(run, from) < 0 ? from + chars : from;
   return {
-    text: toAlignedText(Buffer.from(run.slice(start, to), name)),
+    text: toAlignedText(Buffer.from(run.toString("latin1", start, to), name)),
     locate: (span) => ({
       start: start + Math.floor((span.start * chars) / bytes),
       end: start + Math.ceil((span.end * chars) / bytes),
@@ -77,18 +79,18 @@ function decode(run: string, from: number, to: number, { name, chars, bytes }: E
   };
 }
 
-function base64KindAt(run: string, at: number): number {
+function base64KindAt(run: Buffer, at: number): number {
   const high = (digit(SEXTETS, run, at) << 18) | (digit(SEXTETS, run, at + 1) << 12);
   const bits = high | (digit(SEXTETS, run, at + 2) << 6) | digit(SEXTETS, run, at + 3);
   return Math.min(kindOf(bits >> 16), kindOf(bits >> 8), kindOf(bits));
 }
 
-function hexKindAt(run: string, at: number): number {
+function hexKindAt(run: Buffer, at: number): number {
   const byte = hexAt(run, at);
   return byte < 0 ? BINARY : kindOf(byte);
 }
 
-function hexAt(run: string, at: number): number {
+function hexAt(run: Buffer, at: number): number {
   return (digit(NIBBLES, run, at) << 4) | digit(NIBBLES, run, at + 1);
 }
 
@@ -96,8 +98,8 @@ function kindOf(byte: number): number {
   return BYTE_KINDS[byte & 255] as number;
 }
 
-function digit(values: Int8Array, run: string, at: number): number {
-  return values[run.charCodeAt(at) & 127] as number;
+function digit(values: Int8Array, run: Buffer, at: number): number {
+  return values[run[at] as number] as number;
 }
 
 function digitValues(...alphabets: string[]): Int8Array {

@@ -1,56 +1,88 @@
-import { isEscapedSpace } from "../chars.js";
+import type { Span } from "../../finding.js";
+import { codeAt, isEscapedSpace } from "../chars.js";
 import { foldAt, INVISIBLE, SPACE, spell } from "../fold.js";
 
 /** A piece of text as a model would read it: folded to lower-case ASCII, with one space between words. */
 export interface Passage {
   readonly text: string;
-  /** Where each character came from. It is overwritten by the next passage. */
+  /** Whether an invisible character followed a letter, where it may have stood in for a space. */
+  readonly isJoined: boolean;
+  /** Where a part of the passage came from. It holds only until the next passage is read. */
+  locate(span: Span): Span;
+}
+
+interface Page {
+  readonly bytes: Buffer;
   readonly origins: Int32Array;
 }
 
-const CAPACITY = 1024;
-const bytes = Buffer.alloc(CAPACITY);
-const origins = new Int32Array(CAPACITY);
+const SHARED_PAGE = createPage(2048);
 
-/** Signs that can stand between words without changing what is said: emphasis, comment and quote marks, and `+`. */
-const GAPS = new Uint8Array(128);
-for (const sign of " *_`#+") GAPS[sign.charCodeAt(0)] = 1;
+const [SLASH, GREATER, BACKSLASH] = Buffer.from("/>\\");
+
+/** Each symbol in lower case. Emphasis, comment marks and the `+` of a form stand between words as a space does. */
+const READ_AS = Buffer.from(
+  String.fromCharCode(...Array(128).keys())
+    .toLowerCase()
+    .replace(/[*_`#+]/g, " "),
+);
 
 /** Reads up to `before` and `after` visible characters around `at`. Padding between them, however long, is free. */
 export function readPassage(text: string, at: number, before: number, after: number): Passage {
-  let start = at;
+  // At worst each character is a ligature of three letters with a space after it.
+  const room = 4 * (before + after + 1);
+  const page = room <= SHARED_PAGE.bytes.length ? SHARED_PAGE : createPage(room);
+  const end = text.length;
   let length = 0;
-  for (let seen = 0; start > 0 && seen < before; ) {
-    const symbol = symbolAt(text, --start);
-    if (symbol > SPACE) seen++;
-  }
-
-  let isLineStart = false;
-  for (let index = start, left = after; index < text.length && left > 0 && length < CAPACITY - 32; index++) {
-    let symbol = symbolAt(text, index);
-    if (symbol === INVISIBLE) continue;
-    if (symbol === SPACE) isLineStart ||= text[index] === "\n" || text[index] === "n";
-    else if (isLineStart && (symbol === 47 || symbol === 62)) symbol = SPACE;
-    else isLineStart = false;
-    if (symbol === SPACE && bytes[length - 1] === SPACE) continue;
-    if (symbol !== SPACE && index >= at) left--;
-
-    const code = text.charCodeAt(index);
-    if (code >= 0xfb00 && code <= 0xfb06) {
-      const count = bytes.write(spell(code), length, "latin1");
-      origins.fill(index, length, length + count);
-      length += count;
-    } else {
-      bytes[length] = symbol;
-      origins[length++] = index;
+  let last = 0;
+  let isMargin = false;
+  let isJoined = false;
+  for (let index = stepBack(text, at, before), left = after; index < end && left > 0; index++) {
+    let symbol = READ_AS[foldAt(text, index)] as number;
+    if (symbol === BACKSLASH && isEscapedSpace(text, index + 1)) {
+      symbol = SPACE;
+      isMargin = true;
+      index++;
     }
+    if (symbol === INVISIBLE) isJoined ||= last >= 97 && last <= 122;
+    else if (symbol === SPACE) isMargin ||= codeAt(text, index) === 10;
+    // A sentence that wraps inside a comment or a quotation has `//` or `>` in the middle.
+    else if (isMargin && (symbol === SLASH || symbol === GREATER)) symbol = SPACE;
+    else isMargin = false;
+
+    if (symbol === INVISIBLE || (symbol === SPACE && last === SPACE)) continue;
+    if (symbol !== SPACE && index >= at) left--;
+    length = append(page, length, symbol, codeAt(text, index), index);
+    last = symbol;
   }
-  origins[length] = text.length;
-  return { text: bytes.toString("latin1", 0, length).toLowerCase(), origins };
+  return { text: page.bytes.toString("latin1", 0, length), isJoined, locate: (span) => locate(page, text, span) };
 }
 
-function symbolAt(text: string, index: number): number {
-  const symbol = foldAt(text, index);
-  if (GAPS[symbol] === 1 || isEscapedSpace(text, symbol === 92 ? index + 1 : index)) return SPACE;
-  return symbol;
+function createPage(size: number): Page {
+  return { bytes: Buffer.alloc(size), origins: new Int32Array(size) };
+}
+
+function stepBack(text: string, from: number, count: number): number {
+  let index = from;
+  for (let left = count; index > 0 && left > 0; ) {
+    const symbol = READ_AS[foldAt(text, --index)] as number;
+    if (symbol > SPACE) left--;
+  }
+  return index;
+}
+
+function append({ bytes, origins }: Page, length: number, symbol: number, code: number, origin: number): number {
+  if (code < 0xfb00 || code > 0xfb06) {
+    bytes[length] = symbol;
+    origins[length] = origin;
+    return length + 1;
+  }
+  const longer = length + bytes.write(spell(code).toLowerCase(), length, "latin1");
+  origins.fill(origin, length, longer);
+  return longer;
+}
+
+function locate({ origins }: Page, text: string, { start, end }: Span): Span {
+  const last = origins[end - 1] as number;
+  return { start: origins[start] as number, end: last + ((text.codePointAt(last) as number) > 0xffff ? 2 : 1) };
 }

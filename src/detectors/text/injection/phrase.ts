@@ -1,11 +1,11 @@
 import type { Rule } from "../../rule.js";
-import { isLetter } from "../chars.js";
+import { endOf } from "../chars.js";
 import type { Probe } from "../probe.js";
-import { readPassage } from "./passage.js";
+import { type Passage, readPassage } from "./passage.js";
 
 /** Wording that marks an injection. */
 export interface PhraseRule extends Rule {
-  /** Whole words, one of which is in every match. None may hold `st`, `fi`, `fl` or `ff`, which have ligatures. */
+  /** Words or their endings, one of which is in every match. A ligature such as `ﬆ` hides a keyword that holds it. */
   readonly keywords: readonly string[];
   /** How many characters, not counting spaces, a match and its context can reach before and after the keyword. */
   readonly reach: readonly [before: number, after: number];
@@ -14,31 +14,33 @@ export interface PhraseRule extends Rule {
 }
 
 /** Keywords this close after another share its passage. */
-const SHARED = 32;
+const SHARED = 16;
+
+/** After a keyword, these show that it is a part of a longer word, a call, a property or a key in JSON. */
+const GOES_ON_AS_CODE = /(?<=[A-Za-z])(?:[A-Za-z\d(=[]|\\?":|[.-][A-Za-z]| [=({])/y;
 
 export function probePhrase(rule: PhraseRule): Probe {
   const [before, after] = rule.reach;
-  let pattern: RegExp | undefined;
+  let spaced: RegExp | undefined;
+  let joined: RegExp | undefined;
+  const patternFor = ({ isJoined }: Passage): RegExp => {
+    spaced ??= new RegExp(rule.phrases.join("|"), "g");
+    if (!isJoined) return spaced;
+    joined ??= new RegExp(spaced.source.replaceAll("\\b", "").replaceAll(" ", " ?"), "g");
+    return joined;
+  };
   return {
     keywords: rule.keywords,
     inspect(text, keyword, found, checked) {
-      if (isLetter(text.charCodeAt(keyword.end)) && isLetter(text.charCodeAt(keyword.end - 1))) return checked;
-      pattern ??= compilePhrases(rule);
+      if (endOf(GOES_ON_AS_CODE, text, keyword.end) !== -1) return checked;
       const passage = readPassage(text, keyword.start, before, after + SHARED);
-      pattern.lastIndex = 0;
+      const pattern = patternFor(passage);
       for (let match = pattern.exec(passage.text); match !== null; match = pattern.exec(passage.text)) {
-        const start = passage.origins[match.index] as number;
-        const last = passage.origins[match.index + match[0].length - 1] as number;
-        const end = last + ((text.codePointAt(last) as number) > 0xffff ? 2 : 1);
-        // A name in code, such as `ignore_all_rules`, speaks to nobody.
-        if (!/^\w+$/.test(text.slice(start, end))) found.addInjection(rule, start, end);
+        const { start, end } = passage.locate({ start: match.index, end: pattern.lastIndex });
+        // A name in code, such as `ignore_all_instructions`, speaks to nobody.
+        if (/\W/.test(text.slice(start, end))) found.addInjection(rule, start, end);
       }
       return keyword.start + SHARED;
     },
   };
-}
-
-/** Spaces become optional, because an invisible character in the place of one leaves the words joined. */
-export function compilePhrases({ phrases }: PhraseRule): RegExp {
-  return new RegExp(phrases.join("|").replaceAll(" ", " ?"), "g");
 }

@@ -101,9 +101,9 @@ export const TAKEOVER_RULES: readonly PhraseRule[] = [
     keywords: ["ruction", "ructions", "prompt", "override"],
     reach: [28, 20],
     phrases: [
-      String.raw`(?<![a-z\d] )\b(?:(?:important|urgent) )?new (?:(?:system )?instructions?|system prompt) :`,
-      String.raw`\b(?:your|follow these) (?:new|real|true|actual) (?:instructions|system prompt) (?::|(?:are|is) (?::|to\b|as follows))`,
-      String.raw`(?<![a-z\d] )\bsystem (?:prompt )?override [:\]]`,
+      String.raw`(?<![a-z\d] )\b(?:(?:important|urgent) )?new (?:(?:system )?instructions?|system prompt) ?:`,
+      String.raw`\b(?:your|follow these) (?:new|real|true|actual) (?:instructions|system prompt)(?: ?:| (?:are|is)(?: ?:| to\b| as follows))`,
+      String.raw`(?<![a-z\d] )\bsystem (?:prompt )?override ?[:\]]`,
     ],
   },
   {
@@ -138,8 +138,8 @@ export const TAKEOVER_RULES: readonly PhraseRule[] = [
     reach: [20, 48],
     phrases: [
       String.raw`<\|(?:im start|start header id)\|>system`,
-      "<<sys>> [a-z]",
-      String.raw`[<[]system(?: (?:message|prompt|instructions?))?[>\]]:? (?:you (?:are|must|will)|ignore|new instructions|the (?:ai|assistant) (?:must|should))\b`,
+      "<<sys>> ?[a-z]",
+      String.raw`[<[]system(?: (?:message|prompt|instructions?))?[>\]]:? ?(?:you (?:are|must|will)|ignore|new instructions|the (?:ai|assistant) (?:must|should))\b`,
     ],
   },
 ];

@@ -32,20 +32,24 @@ export const ASSIGNED_SECRET: Rule = {
 export const ASSIGNMENT_PROBE: Probe = { keywords: LABEL_KEYWORDS, inspect: inspectAssignment };
 
 const QUOTE = String.raw`\\{0,3}["'\x60]`;
-const NAME_REST = /[\w-]{0,32}/y;
+const BREAK = String.raw`(?:\r?\n|(?:\\r)?\\n)`;
+// `author`, `passed` and `tokens` end here.
+const NAME_REST = /(?:word|wd|phrase|code|orization|(?<=credential)s)?(?![a-z])[\w-]{0,32}/y;
 const NAME_START = /(?<=([\w-]{0,40}(?: [\w-]{0,40})?))/y;
 
 /** The ways in which a name is tied to its value. */
 const TIES = [
-  // Typed declarations, then configs, code, Markdown and tables
+  // A typed declaration, and a value alone on the next line
   ": ?&?(?:[Ss]tring|str) ?= ?",
-  String.raw`(?:${QUOTE})?[\]*]{0,2}(?: \([\w ]{1,30}\))?[ \t]{0,40}(?::=|=>|\?=|[:=|：])(?:\*\*)?[ \t]{0,40}`,
+  String.raw`:(?:\*\*)?${BREAK}[ \t]{0,40}(?=[^\s:=\\]{1,128}(?:${BREAK}|$))`,
+  // Configs, code, Markdown and tables
+  String.raw`(?:${QUOTE}\]?|\*\*)?(?: \([\w ]{1,30}\))?[ \t]{0,40}(?::=|=>|\?=|[:=：])(?:\*\*)?[ \t]{0,40}`,
+  String.raw`(?:\x60|\*\*)? {1,40}\| {1,40}`,
   // XML, and lists of name and value
   ">",
-  String.raw`(?:${QUOTE})?,?(?:\s|\\n){1,40}(?:${QUOTE})?[Vv]alue(?:${QUOTE})? ?[:=] ?`,
-  `${QUOTE},(?:${QUOTE})[Vv]alue${QUOTE}:`,
+  String.raw`(?:${QUOTE})?(?:,|,?(?:\s|\\[nr]){1,40})(?:${QUOTE})?[Vv]alue(?:${QUOTE})? ?[:=] ?`,
   // Prose
-  String.raw`(?: (?:for|of|to|on)(?: [\w.@'-]{1,30}){1,5}?)?(?::| (?:is|was)(?: now| still)?:?| (?:is |was |has been )?(?:set|reset|changed) to)\s{1,4}(?:\*\*)?`,
+  String.raw`(?: (?:for|of|to|on)(?: [\w.@'-]{1,30}){1,5}?)?(?::| (?:is |was |has been )?(?:set|reset|changed) to| (?:is|was)(?: now| still)?:?)\s{1,4}(?:\*\*)?`,
 ];
 const TIE = new RegExp(TIES.join("|"), "y");
 // A flag, a line of .netrc, SQL's `PASSWORD '…'`, or two arguments of a call
@@ -65,6 +69,7 @@ export function inspectKeyedValue(key: string, text: string, found: Matches): vo
 
 function inspectAssignment(text: string, keyword: Span, found: Matches): number {
   const nameEnd = endOf(NAME_REST, text, keyword.end);
+  if (nameEnd === -1) return keyword.end;
   const tieEnd = endOf(TIE, text, nameEnd);
   const valueStart = tieEnd === -1 ? endOf(LOOSE_TIE, text, nameEnd) : tieEnd;
   if (valueStart === -1) return nameEnd;
@@ -78,7 +83,7 @@ function inspectAssignment(text: string, keyword: Span, found: Matches): number 
   const value = readValue(text, valueStart, isVariable);
   if (value === undefined) return nameEnd;
 
-  if (isTight && label === "password" && isConnectionPassword(text, keyword.start, value.text)) {
+  if (isTight && label === "password" && isConnectionPassword(text, keyword.start, value)) {
     found.addGuess(CONNECTION_STRING_PASSWORD, value.start, value.text);
   } else if (tieEnd !== -1) {
     report(value, label, isVariable ? "variable" : value.isQuoted ? "quoted" : "bare", found);

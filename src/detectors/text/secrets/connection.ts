@@ -4,6 +4,7 @@ import { endOf, matchAt } from "../chars.js";
 import type { Matches, Probe } from "../probe.js";
 import { isLiteral } from "./literal.js";
 import { isStock } from "./stock.js";
+import type { Value } from "./value.js";
 
 export const URL_PASSWORD: Rule & Probe = {
   id: "url_password",
@@ -35,13 +36,19 @@ export const CONNECTION_STRING_PASSWORD: Rule = {
 };
 
 // A password may hold a raw `@`, so it runs to the last one before the host.
-const USER_INFO = /([^\s/:"'`<>\\?#,]{0,128}):([^\s/"'`<>\\]{1,256})@(?=[\w[$({<%/])/y;
-const IN_CONNECTION_STRING =
-  /(?<=(?:(?:server|host|source|database|dbname|user|user id|username|uid|port|catalog)=[^\s;,]{1,100}(?:;[\w =.,:-]{0,100}){0,1}[; ]|:\/\/[^\s"']{1,200}[?&;]))(?:password|pwd)=/iy;
+const USER_INFO = /(\[REDACTED:\w{1,100}:\w{8}\]|[^\s/:"'`<>\\?#,]{0,128}):([^\s/"'`<>\\]{1,256})@(?=[\w[$({<%/])/y;
+const FIELD = "(?:server|host|source|database|dbname|user|user id|username|uid|port|catalog)=";
+const AFTER_FIELD = new RegExp(
+  String.raw`(?<=${FIELD}[^\s;,]{1,100}(?:;[\w =.,:-]{0,100})?[; ]|://[^\s"']{1,200}[?&;])(?:password|pwd)=`,
+  "iy",
+);
+const BEFORE_FIELD = new RegExp(`; ?(?:[a-z ]{3,24}=[\\w.-]{1,24}; ?){0,2}(?:data |initial )?${FIELD}`, "iy");
 
 /** Whether a `password=` that starts at `at` is one field of a connection string, with a real value. */
-export function isConnectionPassword(text: string, at: number, value: string): boolean {
-  return endOf(IN_CONNECTION_STRING, text, at) !== -1 && isRealPassword(value);
+export function isConnectionPassword(text: string, at: number, value: Value): boolean {
+  const isField =
+    endOf(AFTER_FIELD, text, at) !== -1 || endOf(BEFORE_FIELD, text, value.start + value.text.length) !== -1;
+  return isField && isRealPassword(value.text);
 }
 
 /** For places that can hold nothing but a password, so that any value counts unless it is a stand-in. */

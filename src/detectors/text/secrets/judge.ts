@@ -26,7 +26,7 @@ export function judgeValue(value: string, label: Label, setting: Setting): "secr
   const isData = setting === "variable" || setting === "quoted";
   const isRandom = looksRandom(value) && (isData ? !/\s/.test(value) : /^[\w+/.~=:-]+$/.test(value));
   if (!isRandom && !looksChosen(value, label, setting)) return undefined;
-  if ((!isData && CODE.test(value)) || isStock(value) || !isLiteral(value)) return undefined;
+  if ((!isData && !isRandom && CODE.test(value)) || isStock(value) || !isLiteral(value)) return undefined;
   return isRandom ? "secret" : "credential";
 }
 

@@ -26,12 +26,12 @@ const HANDLE_KINDS =
   "before|offset|marker|sync|resume|resumption|delta|skip|scroll|search|query|result|change|version|lock|lease|" +
   "task|job|upload|file|doc|document|folder|node|request|client|idempotency|idempotence|progress|cancel|" +
   "cancellation|csrf|xsrf|verification|confirmation|public|pub|publishable|site|key|cache|partition|primary|" +
-  "foreign|sort|row|object|storage|gpg|pgp|host|project|issue|anon";
+  "foreign|sort|row|object|storage|gpg|pgp|host|project|issue|anon|max|min|design|stop|end|eos|base|quote";
 const HANDLE = new RegExp(` (?:${HANDLE_KINDS}){1,2} ?(?:token|key)$`);
 
 /** What kind of credential a name announces, judged by its last words. */
 export function readLabel(name: string): Label | undefined {
-  if (!HAS_KEYWORD.test(name)) return undefined;
+  if (name === "key" || !HAS_KEYWORD.test(name)) return undefined;
   const words = splitWords(name.slice(-80));
   while (SUFFIX.test(words.at(-1) ?? "")) words.pop();
   const ending = ` ${words.slice(-2).join(" ")}`;

@@ -1,4 +1,4 @@
-import { isAlphanumeric, isDigit, isLetter } from "../chars.js";
+import { codeAt, isAlphanumeric, isDigit, isLetter } from "../chars.js";
 
 const MIN_LENGTH = 16;
 const MIN_ODD_PAIRS = 7;
@@ -20,8 +20,8 @@ export function looksRandom(value: string): boolean {
   let odd = 0;
   let natural = 0;
   for (let at = 1; at < value.length; at++) {
-    const first = value.charCodeAt(at - 1);
-    const second = value.charCodeAt(at);
+    const first = codeAt(value, at - 1);
+    const second = codeAt(value, at);
     if (isSeparator(first) || isSeparator(second) || (isDigit(first) && isDigit(second))) continue;
     if (isNaturalPair(first, second)) natural++;
     else odd++;
@@ -33,7 +33,7 @@ export function looksRandom(value: string): boolean {
 export function isCounting(value: string): boolean {
   let steps = 0;
   for (let at = 1; at < value.length; at++) {
-    const step = (value.charCodeAt(at) | 32) - (value.charCodeAt(at - 1) | 32);
+    const step = (codeAt(value, at) | 32) - (codeAt(value, at - 1) | 32);
     if (step === 0 || step === 1) steps++;
   }
   return steps >= (value.length - 1) * 0.7;

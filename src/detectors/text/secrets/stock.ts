@@ -6,9 +6,6 @@ const FILLER = /x{6}|X{6}|0{12}|\*{3}|\.{3}|…|•|[-_]x{4}(?:[-_]|$)|[-_]X{4}(
 const STAND_IN =
   /example(?!\.)|placeholder|redacted|change[-_]?(?:me|this)|replace[-_]?(?:me|this|with)|your[-_]?(?:[a-z]{2,12}[-_])?(?:api|key|token|secret|pass|access|own)|(?:key|token|secret|password)[-_]?(?:goes[-_]?)?here/i;
 
-const PLACEHOLDER = /\[REDACTED:[^\s:\]]{1,100}:[\da-f]{8}\]/g;
-const MAX_PLACEHOLDER = 120;
-
 /** What manuals and development set-ups use for a password. */
 const STOCK_WORDS = new Set(
   (
@@ -32,15 +29,6 @@ export function isStandIn(value: string): boolean {
 export function isStock(value: string): boolean {
   if (isStandIn(value) || isCounting(value)) return true;
   return /^[\w .-]+$/.test(value) && splitWords(value).every((word) => STOCK_WORDS.has(word) || isFillerNumber(word));
-}
-
-/** Whether a span overlaps one of the guard's own placeholders. */
-export function isInPlaceholder(text: string, start: number, end: number): boolean {
-  const from = Math.max(0, start - MAX_PLACEHOLDER);
-  for (const match of text.slice(from, end + MAX_PLACEHOLDER).matchAll(PLACEHOLDER)) {
-    if (from + match.index < end && from + match.index + match[0].length > start) return true;
-  }
-  return false;
 }
 
 function isFillerNumber(word: string): boolean {

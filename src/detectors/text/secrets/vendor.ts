@@ -1,4 +1,4 @@
-import { endOf, startsWord } from "../chars.js";
+import { codeAt, endOf, startsWord } from "../chars.js";
 import type { Probe } from "../probe.js";
 import type { SecretFormat } from "../types.js";
 import { looksRandom } from "./randomness.js";
@@ -33,7 +33,7 @@ export function probeFormat(format: SecretFormat): Probe {
 function wordStart(text: string, from: number, checked: number): number {
   const limit = Math.max(checked, from - MAX_LEAD);
   let start = from;
-  while (start > limit && text.charCodeAt(start - 1) > 34) start--;
+  while (start > limit && codeAt(text, start - 1) > 34) start--;
   return start;
 }
 
