@@ -27,7 +27,7 @@ const ROLE_BY_NOUN = lookupOf<Role>({
   url: "url uri href webhook dsn host hostname ip fqdn",
   address: "link endpoint website site domain server",
   text: `content text message msg body title subject description comment note summary caption prompt question answer
-    reason explanation thought observation instruction markdown html xml json yaml css diff patch snippet template
+    reason rationale explanation thought observation instruction markdown html xml json yaml manifest css diff patch snippet template
     pattern regex regexp glob filter selector xpath expression function keyword term topic search replace replacement
     old new value str string line header env environment variable label tag metadata context feedback jql cql`,
   label: `name id uuid guid identifier ref reference sha hash key type kind mode format encoding status state level role color language lang
@@ -42,6 +42,7 @@ const SPELLS_OUT: Readonly<Record<string, readonly Role[]>> = {
   name: ["path", "url", "address"],
   location: ["path", "url"],
   address: ["url", "address", "label"],
+  addr: ["url"],
   text: ["sql", "query", "command"],
   string: ["path", "sql", "query", "command", "url"],
   str: ["path", "sql", "query", "command", "url"],
@@ -80,11 +81,14 @@ export function roleOf({ key, description, format }: Clues, tool: ToolTraits): R
       return isRoute(words, said, tool) ? "label" : "path";
     case "command":
       return /\bsql\b/.test(`${words.join(" ")} ${phrase}`) ? "sql" : "command";
+    case "url":
+      return said.startsWith("filter ") ? "label" : "url";
     case "query":
       return roleOfQuery(words, said, tool);
     case "code":
       return described === "path" ? "path" : roleOfCode(`${words.join(" ")} ${said}`, tool);
     case "label":
+      if (key === "keys" && tool.isShell) return "code";
       return (said === "" && roleInTool(words, tool)) || "label";
     case undefined:
       return roleInTool(words, tool) ?? "unknown";
@@ -121,7 +125,11 @@ function roleOfNoun(word: string): Role | undefined {
 function isRoute(words: readonly string[], said: string, tool: ToolTraits): boolean {
   if (tool.handlesFiles) return false;
   if (!/^paths?$/.test(words.at(-1) ?? "")) return ROUTE.test(said);
-  return NOT_ON_DISK.has(words.at(-2) ?? "") || ROUTE.test(said) || (words.length === 1 && tool.callsApi);
+  return (
+    NOT_ON_DISK.has(words.at(-2) ?? "") ||
+    ROUTE.test(said) ||
+    (words.length === 1 && tool.callsApi && !/\b(?:file|folder|director)/.test(said))
+  );
 }
 
 function roleOfQuery(words: readonly string[], said: string, tool: ToolTraits): Role {

@@ -29,7 +29,7 @@ const ACCESS_BY_VERB = lookupOf<PathAccess>({
   write: "write edit append create save delete remove rm patch replace",
 });
 
-export const SHELL_WORDS = /\b(?:shell|bash|zsh|sh|powershell|pwsh|terminal|command[- ]line)\b/i;
+export const SHELL_WORDS = /\b(?:shell|bash|zsh|sh|powershell|pwsh|terminal|tmux|command[- ]line)\b/i;
 export const SQL_WORDS =
   /\b(?:\w{0,8}(?<!no)sql\w{0,6}|postgres|pg|mariadb|duckdb|clickhouse|snowflake|bigquery|redshift|ddl|dml)\b/i;
 export const LANGUAGE_WORDS =
@@ -49,7 +49,7 @@ export function traitsOf(tool: ToolDefinition): ToolTraits {
     isInterpreter: LANGUAGE_WORDS.test(summary),
     searches: /\b(?:search|find|lookup|grep|ask|retrieve|recall|docs)\b/.test(name),
     handlesFiles,
-    callsApi: !handlesFiles && /\b(?:api|rest|http|request|endpoint)\b/.test(name),
+    callsApi: !handlesFiles && /\b(?:api|rest|http|endpoint|(?<!pull |merge )request)\b/.test(name),
     connects: /\b(?:ssh|sftp|scp|connect|clone|tunnel)\b/.test(name),
     stores: /\b(?:write|append|create|put|set|save|store|upload|send|post|update|add)\b/.test(name),
     access: searchesText ? "search" : accessOf(words),
