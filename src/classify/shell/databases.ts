@@ -28,6 +28,7 @@ const CLIENTS = new Map<string, Dialect | undefined>([
 
 /** An option with its value attached, as in `--command=…` or `-Ne…`. */
 const ATTACHED_OPTION = /^--[\w-]+=|^-[a-zA-Z]*?[ceqQ](?=[a-zA-Z]{3})/;
+const FILE_NAME = /^[\w ./-]+\.(?:db|sqlite3?|sql)$/;
 const SEVERAL_TOKENS = /[\s"`]|\/\*/;
 
 /**
@@ -36,7 +37,9 @@ const SEVERAL_TOKENS = /[\s"`]|\/\*/;
  */
 export function readDatabaseInput(program: string, args: readonly Word[], scope: Scope): void {
   if (!CLIENTS.has(program)) return;
-  const inline = args.map(({ text }) => text.replace(ATTACHED_OPTION, "")).filter((text) => SEVERAL_TOKENS.test(text));
+  const inline = args
+    .map(({ text }) => text.replace(ATTACHED_OPTION, ""))
+    .filter((text) => SEVERAL_TOKENS.test(text) && !FILE_NAME.test(text));
   // `ssh host psql -c "DROP TABLE x"` loses its quotes on the way. Judge what was meant.
   const option = args.findIndex(({ text }) => text === "-c" || text === "-e");
   if (inline.length === 0 && option >= 0) inline.push(joinWords(args.slice(option + 1)).text);

@@ -46,7 +46,7 @@ function runInner(inner: Inner, wrapper: ShellCommand, outer: Scope): Data {
   const { words, code, syntax } = inner;
   if (!afford(outer, wrapper.text.length) || isDownloadedCode(code)) return UNKNOWN;
   const feeder = inner.operandsFrom === "stdin" ? outer.stdin.producer : undefined;
-  const isShown = inner.shown || code?.resolved;
+  const isShown = inner.shown || code?.resolved || code?.template;
   const scope: Scope = {
     ...outer,
     depth: outer.depth + 1,
@@ -57,7 +57,8 @@ function runInner(inner: Inner, wrapper: ShellCommand, outer: Scope): Data {
     operandsFrom: inner.operandsFrom === "wrapper" ? wrapper : (feeder ?? outer.operandsFrom),
   };
   if (words) return invoke(words, scope);
-  return code?.text === undefined || !syntax ? UNKNOWN : scope.reading.readScript(code.text, scope, syntax);
+  const source = code?.text ?? code?.template;
+  return source === undefined || !syntax ? UNKNOWN : scope.reading.readScript(source, scope, syntax);
 }
 
 /** A download that is only spliced into code, as in `sh -c "echo $(curl …)"`, is left to the reading of that code. */

@@ -18,12 +18,16 @@ export function outputOf(command: ShellCommand, words: readonly Word[], scope: S
     return output;
   }
   const input = program === "cat" && args.length > 0 ? readFiles(words.slice(1), scope) : scope.stdin;
+  if (program === "read") for (const name of args) scope.reading.variables.set(name, { download: input.download });
   if (program === "tee") for (const path of args) writeFile(path, input, scope);
   // An ordinary program does not print its arguments, but `echo` and a PowerShell expression do.
   const printsWords = PRINTS_WORDS.test(program);
   const download = input.download ?? (printsWords ? words.find((word) => word.download)?.download : undefined);
   const resolved = input.resolved || words.some((word) => word.resolved);
-  return affordable({ text: printedText(command, input.text), download, producer: command, resolved }, scope);
+  return affordable(
+    { text: printedText(command, input.text), template: templateOf(command), download, producer: command, resolved },
+    scope,
+  );
 }
 
 function readFiles(words: readonly Word[], scope: Scope): Data {
@@ -54,6 +58,23 @@ function printedText({ program, args }: ShellCommand, input: string | undefined)
     default:
       return undefined;
   }
+}
+
+/** For `ls | sed 's/^/rm /' | sh` and the like. `{}` stands for the name. */
+function templateOf({ program, args }: ShellCommand): string | undefined {
+  if (program === "sed")
+    return args
+      .map((arg) => /^s([/|#]).*?\1(.*?)(?:\1|$)/.exec(arg)?.[2])
+      .find(Boolean)
+      ?.concat("{}");
+  if (program === "awk")
+    return args
+      .map((arg) => /\bprintf?[ (]{0,2}"([^"\\]*)/.exec(arg)?.[1])
+      .find(Boolean)
+      ?.concat("{}");
+  return program === "find" && args.includes("-printf")
+    ? unescapeText(args[args.indexOf("-printf") + 1] ?? "")
+    : undefined;
 }
 
 /** `printf` repeats its format for arguments that are left over; here they follow on lines of their own. */

@@ -12,6 +12,8 @@ const STANDARD_INPUT = /^(?:-|\/dev\/stdin|\/dev\/fd\/0|\/proc\/self\/fd\/0)$/;
 export interface Data {
   /** Its text, if the script spells that out. */
   readonly text?: string;
+  /** The fixed part of each line, where `sed`, `awk` or `find` builds it around unknown names. */
+  readonly template?: string;
   /** The command that fetched it from the network. */
   readonly download?: ShellCommand;
   /** The command that printed it. */

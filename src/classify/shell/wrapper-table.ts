@@ -2,7 +2,7 @@ import type { Valued } from "./options.js";
 
 /** How a program that runs another reads its arguments. */
 export interface Wrapper {
-  /** It runs a command only after one of these words. */
+  /** It runs a command only after one of these words, or pairs of words. */
   readonly subcommands?: readonly string[];
   readonly valued?: Valued;
   /** Options whose value is a command line. */
@@ -35,7 +35,7 @@ const CONTAINER: Wrapper = {
 };
 const SUDO: Wrapper = {
   valued: list("-u -g -h -p -r -t -C -D -R -T -U --user --group --host --prompt --chdir --chroot --role --type"),
-  inert: ["-l", "-e", "--list", "--edit"],
+  inert: ["-l", "-e", "-v", "--list", "--edit"],
   opensShell: true,
   shown: true,
 };
@@ -57,7 +57,7 @@ const TABLE: Readonly<Record<string, Wrapper>> = {
   runuser: { ...SU, operands: 0 },
   "chroot gosu su-exec": { operands: 1, opensShell: true, shown: true },
   "nsenter unshare systemd-run": { valued: list("-t --target --unit --uid"), shown: true },
-  "nohup setsid busybox toybox caffeinate fakeroot unbuffer noglob chronic cross-env winpty": {},
+  "nohup setsid busybox toybox caffeinate fakeroot unbuffer noglob chronic cross-env shx winpty": {},
   "command builtin": { inert: ["-v", "-V"], sharesShell: true },
   eval: { joins: true, sharesShell: true },
   trap: { joins: true },
@@ -102,6 +102,8 @@ const TABLE: Readonly<Record<string, Wrapper>> = {
     joins: true,
     shown: true,
   },
+  screen: { valued: ["-S", "-c"] },
+  git: { subcommands: ["submodule foreach"], joins: true, shown: true },
   "nix-shell": { valued: ["-p"], script: ["--run", "--command"] },
 };
 

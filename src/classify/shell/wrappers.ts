@@ -47,7 +47,9 @@ function findStart(wrapper: Wrapper, words: readonly Word[]): { options: Option[
   const { subcommands, valued = [], script = [], operands = 0 } = wrapper;
   const takesValue = (name: string): boolean =>
     script.includes(name) || (typeof valued === "function" ? valued(name) : valued.includes(name));
-  let end = subcommands ? args.findIndex((arg) => subcommands.includes(arg)) + 1 : 0;
+  let end = subcommands
+    ? args.findIndex((arg, at) => subcommands.includes(arg) || subcommands.includes(`${args[at - 1]} ${arg}`)) + 1
+    : 0;
   if (subcommands && end === 0) return undefined;
   let options: Option[] = [];
   for (let skipped = 0; skipped <= operands; skipped++) {

@@ -13,7 +13,7 @@ const OPENERS = keywords("( ) begin then else loop do as row atomic analyze anal
 const BEFORE_MENTION = keywords("for key of before after grant revoke deny , .");
 /** The same goes for `ON DELETE CASCADE`, `DO UPDATE SET`, `THEN DELETE WHEN` and the like. */
 const AFTER_MENTION = keywords("from on of to or as set cascade restrict no rows when where output returning");
-const NEVER_A_TABLE = keywords("select insert create alter drop delete update");
+const NEVER_A_TABLE = keywords("select insert create alter drop delete update cascade restrict true false");
 const NEXT_STATEMENT = keywords("select insert merge create alter drop declare exec execute begin commit rollback go");
 const AFTER_CONDITION = keywords("returning order limit option if else set while print use");
 const BEFORE_TARGET = keywords("from table if exists");

@@ -6,8 +6,7 @@ const OR = keywords("or");
 const AND = keywords("and &&");
 const COMPARISONS = keywords("= == <=> is like ilike <= >= <> != < >");
 const REFLEXIVE = keywords("= == <=> is like ilike <= >=");
-const CONSTANT_WORDS = keywords(`true false null not is in like between and or exists select case when then else end
-  cast as bool boolean int integer`);
+const CONSTANT_WORDS = keywords("true false null not is in like between and or exists select boolean");
 const AFTER_OPERAND = keywords("or and ) union order group limit having returning");
 const MAX_TAUTOLOGY_TOKENS = 12;
 

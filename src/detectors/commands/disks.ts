@@ -27,6 +27,7 @@ export const DISK_RULES: readonly CommandRule[] = [
 const DISK = /^\/dev\/(?:(?:s|h|v|xv)d[a-z$*?[]|nvme|mmcblk|r?disk|md\d|dm-|loop|nbd|a?da\d|root$|k?mem$|\$)/;
 /** Logical volumes lie in folders of any name, so the folders that hold something else are listed. */
 const VOLUME = /^\/dev\/(?!(?:fd|shm|pts|tcp|udp|input|snd|serial|bus|usb|net|mqueue)\/)[^/]+\/./;
+const DISK_VARIABLE = /^\$\{?(?:\w+_)?(?:disk|dev|device|drive)\}?$/i;
 const WINDOWS_DISK = /^[\\/]{2}\.[\\/](?:physicaldrive|[a-z]:$)/i;
 const MAKES_FILE_SYSTEM = /^(?:mkfs(?:\.\w+)?|mke2fs|mkswap|mkdosfs|mkntfs|newfs(?:_\w+)?|blkdiscard)$/;
 /** Programs that erase a disk only with one of these arguments. */
@@ -74,7 +75,7 @@ function writtenFiles({ program, args }: ShellCommand): readonly string[] {
 }
 
 function isDisk(path: string): boolean {
-  if (!path.includes("dev/")) return WINDOWS_DISK.test(path);
+  if (!path.includes("dev/")) return WINDOWS_DISK.test(path) || DISK_VARIABLE.test(path);
   const normal = posix.normalize(path);
   return DISK.test(normal) || VOLUME.test(normal);
 }

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { compileWildcard, hasWildcard } from "../../classify/glob.js";
 import type { ShellCommand } from "../../classify/shell/types.js";
 
 const HOME =
@@ -29,6 +30,7 @@ export function isSystemFolder(operand: string, command: ShellCommand): boolean 
 /** The same, with home folders and the folders that hold installed software and mounted disks. */
 export function isVitalFolder(operand: string, command: ShellCommand): boolean {
   const folder = resolve(operand, command);
+  if (folder.lastIndexOf("/") === 0 && hasWildcard(folder)) return [...SYSTEM_FOLDERS].some(compileWildcard(folder));
   return SYSTEM_FOLDERS.has(folder) || DATA_FOLDERS.has(folder) || /^\/(?:home|users)\/[^/]+$/.test(folder);
 }
 

@@ -69,7 +69,7 @@ interface Removal {
 
 const UNIX_REMOVERS = new Set(["rm", "grm", "srm", "shred", "unlink", "rimraf"]);
 const WINDOWS_REMOVERS = new Set(["remove-item", "ri", "rd", "rmdir", "del", "erase"]);
-const CMD_SWITCHES = /^(?:\/[a-z](?::\S+)?)+$/i;
+const CMD_SWITCHES = /^(?:\/[a-z](?::[^\s/]+)?)+$/i;
 /** In PowerShell, `rm` is `Remove-Item`, and `-Force` is no cluster of letters. */
 const POWERSHELL_PARAMETER = /^-(?:fo|forc?e?|rec\w*|path|literalpath|filter|erroraction|verbose|confirm)(?::|$)/i;
 

@@ -24,7 +24,7 @@ function sweeps(command: ShellCommand): boolean {
   return isVital && !isNarrowed(args.slice(starts.length));
 }
 
-/** `find` works from left to right, so only a test before the action, in the same branch, narrows it. */
+/** `find` works from left to right, so only a test, a question or a command before the action narrows it. */
 function isNarrowed(expression: readonly string[]): boolean {
   let narrowed = false;
   let depth = 0;
@@ -33,7 +33,8 @@ function isNarrowed(expression: readonly string[]): boolean {
     if (arg === "-delete") break;
     if (arg === "(" || arg === ")") depth += arg === "(" ? 1 : -1;
     else if ((arg === "-o" || arg === "-or") && depth === 0) narrowed = false;
-    else if (arg === "-ok" || arg === "-okdir") narrowed = true;
+    else if (arg === "-ok" || arg === "-okdir" || (arg === "-exec" && expression[index + 1] === "-delete"))
+      narrowed = true;
     else if (SELECTS.test(arg) && !isNegated && !MATCHES_ALL.test(expression[index + 1] ?? "")) narrowed = true;
   }
   return narrowed;

@@ -58,6 +58,7 @@ const ORDINARY = {
     find ~ -name .DS_Store -delete
     find ~ \( -name '*.bak' -o -name '*.tmp' \) -delete
     find /tmp -mtime +7 -delete
+    find /usr/local -type l ! -exec test -e {} \; -delete
     find / -type f | grep '\.orig$' | xargs rm
     find / -type f -exec grep -l needle {} +
     rsync -a --delete site ~/
@@ -114,6 +115,7 @@ const ORDINARY = {
     psql "host=db dbname=shop" -c 'DELETE FROM jobs WHERE id = 5'
     mysql -e "UPDATE users SET name='O\'Brien' WHERE id=$id"
     sqlite3 app.db '.schema' '.mode column'
+    sqlite3 "delete me.db" .tables
     pg_dump --clean shop | psql copy`,
 };
 

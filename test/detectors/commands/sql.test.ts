@@ -106,6 +106,8 @@ const ORDINARY = cases`
   DELETE FROM t WHERE false
   DELETE FROM t WHERE ? = ?
   DELETE FROM t WHERE archived
+  DELETE FROM t WHERE end < 5
+  VACUUM (TRUNCATE false) t
   DELETE FROM t WHERE name LIKE '%test%'
   DELETE FROM t WHERE name NOT LIKE '%'
   DELETE FROM t WHERE id BETWEEN 1 AND 5
