@@ -1,14 +1,15 @@
 import type { LogFile } from "./files.js";
 import { type Line, readLines, readLinesBackwards } from "./lines.js";
-import type { AuditEntry, Phase, RecordedDetection, Targets, Verdict } from "./record.js";
+import type { AuditRecord, Phase, RecordedDetection, Targets, Verdict } from "./record.js";
 
 export const VERDICTS: readonly Verdict[] = ["allowed", "warned", "blocked", "error"];
 
 const PHASES: readonly Phase[] = ["call", "result", "notice", "event"];
 
+type Unread = "v" | "details" | "risk_score" | "result_hash" | "rotated" | "prev_hash" | "hash";
+
 /** What readers use of a record. Each field has its type, whatever the line held. */
-export interface LoggedRecord extends Omit<AuditEntry, "event" | "details" | "risk_score" | "result_hash"> {
-  readonly ts: string;
+export interface LoggedRecord extends Omit<AuditRecord, Unread | "event" | "seq"> {
   readonly event: string;
   /** Null in the Python original's records. */
   readonly seq: number | null;

@@ -1,8 +1,8 @@
 import type { LoggedRecord } from "../audit/read.js";
 import type { RecordedDetection, Verdict } from "../audit/record.js";
 
-/** A call waits for its result while at least this many later ones are open too. Some never get one. */
-const MAX_OPEN_CALLS = 5000;
+/** A call waits for its result while at least this much text of later calls does too: about 5,000 of them. */
+const MAX_OPEN_LENGTH = 3_000_000;
 const GRAVITY: Readonly<Record<Verdict, number>> = { allowed: 0, warned: 1, error: 2, blocked: 3 };
 
 /**
@@ -19,7 +19,8 @@ export class CallJoiner {
   // Two generations, so that the oldest calls can be given up on without a search.
   #open = new Map<string, LoggedRecord[]>();
   #older = new Map<string, LoggedRecord[]>();
-  #openCount = 0;
+  #openLength = 0;
+  #lengthSinceResult = 0;
 
   constructor(onCall: (call: Call) => void) {
     this.#onCall = onCall;
@@ -27,12 +28,11 @@ export class CallJoiner {
 
   add(record: LoggedRecord): void {
     if (record.phase === "event") return;
-    if (record.phase === "result") this.#onCall(join(this.#take(record), record));
-    else if (record.phase === "notice" || record.verdict === "blocked") this.#onCall(record);
-    else {
-      this.#shelveNewest();
-      this.#newest = record;
-    }
+    if (record.phase === "result") {
+      this.#lengthSinceResult = 0;
+      this.#onCall(join(this.#take(record), record));
+    } else if (record.phase === "notice" || record.verdict === "blocked") this.#onCall(record);
+    else this.#await(record);
   }
 
   finish(): void {
@@ -41,11 +41,22 @@ export class CallJoiner {
     this.#ageOut();
   }
 
+  #await(call: LoggedRecord): void {
+    this.#lengthSinceResult += call.json.length;
+    // Holding calls is costly, and pointless in a stretch of the log that has no results at all.
+    if (this.#lengthSinceResult > MAX_OPEN_LENGTH) this.#onCall(call);
+    else {
+      this.#shelveNewest();
+      this.#newest = call;
+    }
+  }
+
   #shelveNewest(): void {
     const call = this.#newest;
     if (call === undefined) return;
     if (this.#open.get(keyOf(call))?.push(call) === undefined) this.#open.set(keyOf(call), [call]);
-    if (++this.#openCount > MAX_OPEN_CALLS) this.#ageOut();
+    this.#openLength += call.json.length;
+    if (this.#openLength > MAX_OPEN_LENGTH) this.#ageOut();
   }
 
   #take(result: LoggedRecord): LoggedRecord | undefined {
@@ -57,17 +68,17 @@ export class CallJoiner {
     }
     const generation = this.#open.has(key) ? this.#open : this.#older;
     const calls = generation.get(key);
-    if (calls === undefined) return undefined;
-    if (generation === this.#open) this.#openCount--;
-    if (calls.length === 1) generation.delete(key);
-    return calls.pop();
+    const call = calls?.pop();
+    if (calls?.length === 0) generation.delete(key);
+    if (generation === this.#open) this.#openLength -= call?.json.length ?? 0;
+    return call;
   }
 
   #ageOut(): void {
     for (const calls of this.#older.values()) for (const call of calls) this.#onCall(call);
     this.#older = this.#open;
     this.#open = new Map();
-    this.#openCount = 0;
+    this.#openLength = 0;
   }
 }
 

@@ -5,7 +5,7 @@ import { formatPlace, plural } from "./words.js";
 const TITLES = { intact: "Chain intact", broken: "Chain BROKEN", unchained: "Nothing chained" } as const;
 const STYLES = { intact: "green", broken: "red", unchained: "yellow" } as const;
 
-export interface ChainWording {
+interface ChainWording {
   readonly title: string;
   readonly headline: string;
   readonly notes: readonly string[];

@@ -60,6 +60,12 @@ test("the text leads with the chain, and shows a leak's path and each block's re
   expect(stdout).toContain("It deletes a folder");
 });
 
+test("thousands of calls in flight at once are each counted once", async () => {
+  const calls = numbered(3000);
+  const log = await writeLog([...calls, ...calls.map((call) => resultOf(call, { verdict: "error" }))]);
+  expect(jsonOf(log)).toMatchObject({ calls: 3000, verdicts: { allowed: 0, error: 3000 } });
+});
+
 test("filters apply to whole calls, and a leak still finds its source", async () => {
   const log = await busyLog();
   expect(jsonOf(log, "--verdict", "allowed")).toMatchObject({ calls: 2, hosts: [], blocks: [] });
