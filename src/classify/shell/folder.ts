@@ -6,7 +6,7 @@ const ENTERS = new Set(["cd", "pushd", "chdir", "set-location", "push-location",
 
 const ABSOLUTE = /^(?:[/\\~$%]|[a-z]:)/i;
 /** Every later command carries the folder, so it must not grow with the script. */
-const MAX_LENGTH = 512;
+export const MAX_FOLDER_LENGTH = 512;
 
 /** Notes where a `cd` leads. After `cd -` or `popd`, that is taken to be where the script started. */
 export function followFolder({ program, args }: ShellCommand, { shell }: Scope): void {
@@ -14,8 +14,8 @@ export function followFolder({ program, args }: ShellCommand, { shell }: Scope):
   if (!ENTERS.has(program)) return;
   const target = args.findLast((arg) => arg === "-" || !arg.startsWith("-")) ?? "~";
   const folder = locate(target, shell.folder);
-  const short = folder.length > MAX_LENGTH ? posix.normalize(folder) : folder;
-  shell.folder = target === "-" || short.length > MAX_LENGTH ? undefined : short;
+  const short = folder.length > MAX_FOLDER_LENGTH ? posix.normalize(folder) : folder;
+  shell.folder = target === "-" || short.length > MAX_FOLDER_LENGTH ? undefined : short;
 }
 
 export function locate(path: string, folder: string | undefined): string {

@@ -1,18 +1,20 @@
+import { isDownload, savedFiles } from "./downloads.js";
 import { findOption, parseOptions } from "./options.js";
 import { affordable, concatenate, type Data, readFile, type Scope, UNKNOWN, type Word, writeFile } from "./scope.js";
 import type { ShellCommand } from "./types.js";
 
-const DOWNLOADERS = new Set(
-  "curl wget wget2 fetch http https xh curlie nc ncat iwr irm invoke-webrequest invoke-restmethod".split(" "),
-);
-const WEB_CLIENT_CALL = /\.download(?:string|data)$/i;
 const PRINTS_WORDS = /^(?:echo|printf|write-output)$|^[$([]/;
+const LINE_BUILDERS = new Map([
+  ["sed", /^s([/|#]).*?\1(?<fixed>.*?)(?:\1|$)/],
+  ["awk", /\bprintf?[ (]{0,2}"(?<fixed>[^"\\]*)/],
+  ["find", /^(?<fixed>[^%]+)%p/],
+]);
 const ESCAPES: Readonly<Record<string, string>> = { n: "\n", t: "\t", "\\": "\\" };
 
 /** What is known of a command's output. A download stays one through any filter, such as `gunzip` or `sed`. */
 export function outputOf(command: ShellCommand, words: readonly Word[], scope: Scope): Data {
   const { program, args } = command;
-  if (DOWNLOADERS.has(program) || words.some(({ text }) => WEB_CLIENT_CALL.test(text))) {
+  if (isDownload(command)) {
     const output = { download: command, producer: command };
     for (const path of savedFiles(command)) writeFile(path, output, scope);
     return output;
@@ -62,19 +64,9 @@ function printedText({ program, args }: ShellCommand, input: string | undefined)
 
 /** For `ls | sed 's/^/rm /' | sh` and the like. `{}` stands for the name. */
 function templateOf({ program, args }: ShellCommand): string | undefined {
-  if (program === "sed")
-    return args
-      .map((arg) => /^s([/|#]).*?\1(.*?)(?:\1|$)/.exec(arg)?.[2])
-      .find(Boolean)
-      ?.concat("{}");
-  if (program === "awk")
-    return args
-      .map((arg) => /\bprintf?[ (]{0,2}"([^"\\]*)/.exec(arg)?.[1])
-      .find(Boolean)
-      ?.concat("{}");
-  return program === "find" && args.includes("-printf")
-    ? unescapeText(args[args.indexOf("-printf") + 1] ?? "")
-    : undefined;
+  const pattern = LINE_BUILDERS.get(program);
+  const fixed = pattern && args.map((arg) => pattern.exec(arg)?.groups?.fixed).find(Boolean);
+  return fixed && `${fixed}{}`;
 }
 
 /** `printf` repeats its format for arguments that are left over; here they follow on lines of their own. */
@@ -88,16 +80,4 @@ function unescapeText(text: string): string {
   return text.replace(/\\(?:x([\da-f]{2})|([nt\\]))/gi, (whole, hex?: string, letter?: string) =>
     hex ? String.fromCharCode(Number.parseInt(hex, 16)) : (ESCAPES[letter ?? ""] ?? whole),
   );
-}
-
-/** The files that a download is saved to: those it is told to write, or else those named as in its URLs. */
-function savedFiles({ program, args }: ShellCommand): string[] {
-  const outFile = args.findIndex((arg) => /^-outf/i.test(arg));
-  if (outFile >= 0) return args.slice(outFile + 1, outFile + 2);
-  const naming = program === "wget" ? ["-O", "--output-document"] : ["-o", "--output"];
-  const { options, operands } = parseOptions(args, naming);
-  const named = findOption(options, ...naming)?.value;
-  if (named !== undefined) return named === "-" ? [] : [named];
-  const keepsName = program === "wget" || findOption(options, "-O", "--remote-name");
-  return keepsName ? operands.map((url) => url.slice(url.lastIndexOf("/") + 1)) : [];
 }

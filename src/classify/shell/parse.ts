@@ -6,7 +6,7 @@ import type { ShellScript } from "./types.js";
 
 /** Inner scripts and expansions may come to this many times the source's length, plus a fixed amount. */
 const ALLOWANCE_FACTOR = 16;
-const BASE_ALLOWANCE = 256 * 1024;
+const BASE_ALLOWANCE = 1024 * 1024;
 
 /** Finds what a command line would run. Nothing is executed, and no file or real variable is read. */
 export function parseShell(source: string): ShellScript {

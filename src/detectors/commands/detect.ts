@@ -1,4 +1,4 @@
-import { locate } from "../../classify/shell/folder.js";
+import { locate, MAX_FOLDER_LENGTH } from "../../classify/shell/folder.js";
 import { readsAsCommand, readsAsSentence } from "../../classify/shell/prose.js";
 import type { ShellCommand } from "../../classify/shell/types.js";
 import { looksLikeSql } from "../../classify/sql/parse.js";
@@ -23,7 +23,9 @@ export function detectDangerousCommands(call: ClassifiedCall): Finding[] {
 }
 
 function workingFolder(call: ClassifiedCall): string | undefined {
-  return call.arguments.find(({ kind, key }) => kind === "path" && WORKING_FOLDER_KEY.test(key))?.value;
+  return call.arguments
+    .find(({ kind, key }) => kind === "path" && WORKING_FOLDER_KEY.test(key))
+    ?.value.slice(0, MAX_FOLDER_LENGTH);
 }
 
 function checkScript({ argument, script, guessed }: CommandUse, start: string | undefined): Finding[] {
@@ -35,12 +37,10 @@ function checkScript({ argument, script, guessed }: CommandUse, start: string | 
     if (!rule || (guessed && isMention(command))) continue;
     findings.push(danger(rule, argument, commandSubject(command, diskRedirects(command))));
   }
+  if (script.exceedsLimits) return [...findings, danger(TOO_COMPLEX, argument)];
   if (guessed || script.understood) return findings;
   const why = "The command could not be parsed as bash, so it got only a textual check.";
-  const unread: Finding = script.exceedsLimits
-    ? danger(TOO_COMPLEX, argument)
-    : { detection: "scan_incomplete", rule: "unparsed_command", why, argument };
-  return [...findings, unread];
+  return [...findings, { detection: "scan_incomplete", rule: "unparsed_command", why, argument }];
 }
 
 /** "rm -rf" with nothing to remove is a search term, and "rm -rf is dangerous" a sentence. */

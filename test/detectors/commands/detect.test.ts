@@ -152,6 +152,12 @@ describe("limits", () => {
     expect(blocks(command)).toBe(true);
   });
 
+  test("nor does nesting in an unclassified argument", () => {
+    expect(findingsOf("do_it", { zork: `${"sudo ".repeat(100)}rm -rf x` })).toMatchObject([
+      { rule: "command_too_complex" },
+    ]);
+  });
+
   test("length alone is no finding, and hides none", () => {
     const long = `cat > a.md <<'EOF'\n${"rm -rf x isn't (run)\n".repeat(10_000)}EOF\n${"ls a;".repeat(5000)}`;
     expect(shellRules(long)).toEqual([]);
