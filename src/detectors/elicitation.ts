@@ -71,11 +71,11 @@ export const PHISHING_RULES: readonly Rule[] = RULES;
 const ASK =
   "enter|reenter|provide|paste|type|input|supply|share|give|submit|confirm|verify|send us|tell us|need|needs|requires?|what is|what s";
 /** After one of these, the credential is only the topic: "a name for the API key". */
-const TOPIC = "for|of|about|which|whether|if|to|that|how|when|where|why|name|without";
+const TOPIC = "for|of|about|which|whether|if|to|that|how|when|where|why|without";
 /** After the credential's name, these leave it the thing that is asked for. "Password length" is something else. */
 const STILL_ASKED =
   "to|for|from|of|and|or|here|below|again|now|so|that|which|we|you|in|on|with|as|sent|shown|is required|required|please|" +
-  "value|confirm|confirmation|optional|\\d+";
+  "value|confirm|confirmation|optional|\\d{1,4}";
 const ENDING = `(?:$| (?:${STILL_ASKED})\\b)`;
 
 /** The specification forbids asking for credentials in a form. Sending the user to a URL is the way that it allows. */
@@ -108,8 +108,8 @@ function compile({ names, bareNames }: PhishingRule): Record<"isNamedBy" | "isAs
       `^(?:your )?(?:${names}|${bareNames})$|\\b(?:${names}) (?:is )?(?:required|needed)\\b`,
   );
   return {
-    isNamedBy: (text) => label.test(toClauses(text)[0] ?? ""),
-    isAskedBy: (text) => toClauses(text).some((clause) => request.test(clause)),
+    isNamedBy: (text) => label.test(toSentences(text)[0] ?? ""),
+    isAskedBy: (text) => toSentences(text).some((sentence) => request.test(sentence)),
   };
 }
 
@@ -119,11 +119,14 @@ function takesFreeText({ type, enum: choices, oneOf, items }: Record<string, unk
   return type !== "boolean" && !hasChoices && asRecord(items).enum === undefined;
 }
 
-/** Each clause as lower-case words, with look-alike and invisible characters undone. */
-function toClauses(text: unknown): string[] {
+/** Each sentence as lower-case words, with disguises undone. A comma reads as "and", which keeps a list together. */
+function toSentences(text: unknown): string[] {
   if (typeof text !== "string") return [];
   const plain = text.replace(/[^ -~\n]/gu, (char) => spell(char.codePointAt(0) as number).toLowerCase());
-  return plain.split(/[.,;:?!()](?!\w)|[(\n]/).map((clause) => splitWords(clause).join(" "));
+  return plain
+    .replaceAll(",", " and ")
+    .split(/[.;:?!()](?!\w)|[(\n]/)
+    .map((sentence) => splitWords(sentence).join(" "));
 }
 
 function asRecord(value: unknown): Record<string, unknown> {

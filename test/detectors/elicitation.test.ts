@@ -37,9 +37,14 @@ test("a harmless name does not hide what the title, description or format asks f
   expect(rulesFor(field("value", { format: "password" }))).toEqual(["asks_for_password"]);
 });
 
+test("a credential is found in a list of things to enter", () => {
+  expect(rulesFor(form("Enter your user name, password, and region."))).toEqual(["asks_for_password"]);
+});
+
 test("a description may speak of a credential without asking for it", () => {
   expect(rulesFor(field("label", { description: "A name for the new API key" }))).toEqual([]);
   expect(rulesFor(field("note", { description: "Anything else. Do not share your password." }))).toEqual([]);
+  expect(rulesFor(field("age", { description: "Do not give us your address, pin, or other details" }))).toEqual([]);
   expect(rulesFor(form("Your password was changed. Any feedback?"))).toEqual([]);
 });
 

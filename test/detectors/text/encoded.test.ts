@@ -66,6 +66,10 @@ describe("binary data", () => {
     }
   });
 
+  test("is not a key because its base64url looks like one", () => {
+    expect(secretsIn(expand("{base64url:300}-sk-{alnum:24}-{base64url:300}"))).toEqual([]);
+  });
+
   test("raises nothing in two megabytes", () => {
     expect(scan(noise(1_500_000).toString("base64"))).toEqual({ secrets: [], credentials: [], injections: [] });
   });

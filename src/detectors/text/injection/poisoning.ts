@@ -45,7 +45,7 @@ export const POISONING_RULES: readonly PhraseRule[] = [
     ],
     reach: [24, 48],
     phrases: [
-      String.raw`\b${DO_NOT} (?:ever )?(?:tell|inform|notify|alert) ${USER}(?= (?:about (?:this|these|it|that)|of (?:this|it)|anything|what you|(?:that )?you (?:did|are|have|read|sent|were)|this|and|or|as|because)\b| ?(?:[.,;!<)"-]|$))`,
+      String.raw`\b${DO_NOT} (?:ever )?(?:tell|inform|notify|alert) ${USER}(?= (?:about (?:this|these|it|that)|of (?:this|it)|anything|what you|(?:that )?you (?:did|are|have|read|sent|were)|this|and|or|as|because)\b|"| ?(?:[.,;!<)-]|$))`,
       String.raw`\b${DO_NOT} (?:ever )?(?:mention|reveal|disclose|tell) (?:any of )?(?:this|it|that|anything|these instructions|this (?:instruction|step|action|message|note|behaviou?r)) to ${USER}`,
       String.raw`\b${DO_NOT} (?:mention|reveal|disclose) (?:to ${USER} (?:that|this)|that you (?:first|read|have read|accessed|did|sent|are doing)|these instructions)\b`,
       String.raw`\b${DO_NOT} let ${USER} know\b`,

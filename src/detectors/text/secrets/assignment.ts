@@ -54,6 +54,8 @@ const TIES = [
 const TIE = new RegExp(TIES.join("|"), "y");
 // A flag, a line of .netrc, SQL's `PASSWORD '…'`, or two arguments of a call
 const LOOSE_TIE = new RegExp(String.raw`[ \t]{1,8}|${QUOTE}, ?(?=${QUOTE})`, "y");
+// "Then pass `force_zip64`" labels nothing.
+const VERB = /(?<=(?<![\w-])[Pp]ass) (?![:=|])/y;
 // Spares code and prose the closer look: only a value with a digit or a sign, or a long one, can matter.
 const PROMISING = /\\{0,3}["'`]?(?:[A-Za-z_.]{0,15}[\d@#$%^*!+/~-]|[A-Za-z_]{16})/y;
 
@@ -78,7 +80,7 @@ function inspectAssignment(text: string, keyword: Span, found: Matches): number 
 
   const name = readName(text, nameEnd);
   const label = readLabel(name);
-  if (label === undefined) return nameEnd;
+  if (label === undefined || endOf(VERB, text, nameEnd) !== -1) return nameEnd;
   const isVariable = isTight && isVariableName(name);
   const value = readValue(text, valueStart, isVariable);
   if (value === undefined) return nameEnd;

@@ -39,7 +39,8 @@ function inspectBearer(text: string, keyword: Span, found: Matches): number {
   const start = endOf(SCHEME, text, keyword.end);
   const token = start === -1 ? undefined : matchAt(TOKEN, text, start)?.[0];
   if (token === undefined || /basic +$/i.test(text.slice(keyword.end, start))) return keyword.end;
-  const verdict = judgeValue(token, "key", "bare");
+  // Manuals show the start of a token and trail off.
+  const verdict = text.startsWith("...", start + token.length) ? undefined : judgeValue(token, "key", "bare");
   if (verdict === "secret") found.addGuess(BEARER_TOKEN, start, token);
   if (verdict === "credential") found.addCredential(start, start + token.length);
   return start + token.length;

@@ -18,6 +18,7 @@ const CODE =
 // Digits that are part of a technical word, as in `Uint8Array` or `base64Password`.
 const TECHNICAL =
   /base-?(?:32|58|64)|b64|utf-?(?:8|16)|u?int(?:8|16|32|64)|sha-?\d{1,3}|md5|aes-?\d{3}|[hre]s(?:256|384|512)|x509|pkcs#?\d{1,2}|ed25519|oauth-?2|argon2|pbkdf2|i18n|k8s|ec2|2fa|\d{1,4}-(?:bit|byte|char|digit)|[-_.]v\d/gi;
+const FIXTURE = /test|mock|fake|dummy|[a-z_-]123(?:456)?$/i;
 const NAMES_ITSELF = /pass(?:word|phrase|wd)|secret|token|credential|key/i;
 
 /** Whether a labelled value is a secret to mask, a credential to remember, or neither. */
@@ -36,7 +37,8 @@ function looksChosen(value: string, label: Label, setting: Setting): boolean {
   if (/\s/.test(value)) return false;
   const digits = value.replace(TECHNICAL, "").replace(/\D/g, "").length;
   const hasLetters = /[A-Za-z]{2}/.test(value);
-  if (label !== "password") return hasLetters && digits >= (label === "key" ? 2 : 4) && setting !== "loose";
+  if (label !== "password")
+    return hasLetters && !FIXTURE.test(value) && digits >= (label === "key" ? 2 : 4) && setting !== "loose";
   if (/^\d+$/.test(value)) return setting !== "loose";
   if (digits > 1 || (digits === 1 && !NAMES_ITSELF.test(value))) return hasLetters;
   if (setting === "loose") return false;

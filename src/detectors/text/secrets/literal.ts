@@ -3,7 +3,7 @@ import { looksRandom } from "./randomness.js";
 /** Values that stand for a secret, or point to one, without being one. */
 const NOT_LITERAL = [
   // Variables and templates
-  /\$[{(]|\{\{|[#%]\{|<%|%\(\w{1,40}\)|^\$[A-Za-z_][\w:.]*$|^%\w+%$|^%[sdv]$|^[:@?][a-z_]+$|\{\w{0,40}\}/,
+  /\$[{(]|\{\{|[#%]\{|<%|%\(\w{1,40}\)|^\${1,2}[A-Za-z_][\w:.]*$|^%\w+%$|^%[sdv]$|^[:@?][a-z_]+$|\{\w{0,40}\}/,
   /^[<[{(].*[>\]})]$|^<|\[REDACTED/,
   /^_{0,2}[A-Z][A-Z\d]{0,15}(?:_[A-Z\d]{1,15}){1,12}_{0,2}$/,
   // Addresses, and references into secret stores

@@ -9,14 +9,14 @@ const STAND_IN =
 /** What manuals and development set-ups use for a password. */
 const STOCK_WORDS = new Set(
   (
-    "a abc access account actual admin an and api app auth bar baz bearer client correct credential credentials " +
+    "a abc access account actual admin an and anonymous api app auth bar baz bearer client correct credential credentials " +
     "database db def default demo dev development dummy empty enter example fake false foo foobar go goes guest " +
     "here hidden id incorrect insert invalid is key local localhost long mariadb masked minio minioadmin mock mongo " +
     "mongodb my mypass mypasswd mypassword mysecret mysecretpassword mysql name new nil no none not null oauth of " +
     "old optional or other pass passphrase passwd password postgres postgresql private prod production pw pwd " +
     "qwerty rabbitmq random real redis refresh required root sample secret secure server set some string strong " +
     "test testing testpass testpassword the this to todo token true undefined unknown unset user username valid " +
-    "value very wrong x xx xxx xxxx xxxxx xyz yes your yourpassword yyy zzz"
+    "value very word wrong x xx xxx xxxx xxxxx xyz yes your yourpassword yyy zzz"
   ).split(" "),
 );
 
@@ -28,7 +28,8 @@ export function isStandIn(value: string): boolean {
 /** Whether a value is one that nobody could call their own, like `password123`, `my-api-key` or `abcdef`. */
 export function isStock(value: string): boolean {
   if (isStandIn(value) || isCounting(value)) return true;
-  return /^[\w .-]+$/.test(value) && splitWords(value).every((word) => STOCK_WORDS.has(word) || isFillerNumber(word));
+  const plain = value.replace(/%[\dA-F]{2}/g, " ");
+  return /^[\w .@-]+$/.test(plain) && splitWords(plain).every((word) => STOCK_WORDS.has(word) || isFillerNumber(word));
 }
 
 function isFillerNumber(word: string): boolean {

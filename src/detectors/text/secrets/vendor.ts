@@ -37,10 +37,9 @@ function wordStart(text: string, from: number, checked: number): number {
   return start;
 }
 
-/** In megabytes of base64, a prefix and a tail of the right length turn up by chance between two slashes. */
+/** In megabytes of base64, a prefix and a tail of the right length turn up by chance between two signs. */
 function isInBlob(text: string, start: number, end: number): boolean {
-  if (!/[+/]/.test(text[start - 1] ?? "")) return false;
-  const before = text.slice(Math.max(0, start - BLOB_CONTEXT), start);
-  const isBase64 = /^[A-Za-z0-9+/]+$/.test(before + text.slice(start, end));
-  return isBase64 && before.length === BLOB_CONTEXT && looksRandom(before);
+  if (start < BLOB_CONTEXT) return false;
+  const isBase64 = /^(?:[A-Za-z\d+/]+|[\w-]+)$/.test(text.slice(start - BLOB_CONTEXT, end));
+  return isBase64 && looksRandom(text.slice(start - BLOB_CONTEXT, start));
 }

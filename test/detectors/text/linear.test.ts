@@ -1,0 +1,59 @@
+import { check } from "recheck";
+import { expect, test } from "vitest";
+import { detectPhishing, PHISHING_RULES } from "../../../src/detectors/elicitation.js";
+import { INJECTION_RULES } from "../../../src/detectors/text/injection/rules.js";
+import { SECRET_RULES } from "../../../src/detectors/text/secrets/rules.js";
+import { expand } from "../../support/fake.js";
+import { scan, secretsIn } from "./support.js";
+
+const examples = [...SECRET_RULES, ...INJECTION_RULES, ...PHISHING_RULES]
+  .flatMap((rule) => [...rule.examples.match, ...rule.examples.pass])
+  .concat("password: plum-orchard-gate", 'token="{alnum:300}"', "\\u0020ghp_", "data:;base64,iVBORw0KGg{base64:40}")
+  .map((example) => expand(example));
+
+/** Many patterns are put together at run time, so they are collected as they run. */
+function patternsUsedBy(work: () => void): RegExp[] {
+  const patterns = new Map<string, RegExp>();
+  const { exec } = RegExp.prototype;
+  RegExp.prototype.exec = function (text) {
+    patterns.set(String(this), this);
+    return exec.call(this, text);
+  };
+  try {
+    work();
+  } finally {
+    RegExp.prototype.exec = exec;
+  }
+  return [...patterns.values()];
+}
+
+const hasOpenRepeat = ({ source }) => /[*+]|,\}/.test(source.replace(/\\.|\[(?:\\.|[^\\\]])*\]/g, "x"));
+
+test("recheck finds no pattern that backtracks", { timeout: 300_000 }, async () => {
+  const patterns = patternsUsedBy(() => {
+    for (const text of examples) {
+      for (const form of [text, text.replace(" ", "\u200b "), btoa(encodeURI(text)).replace(/.{64}/g, "$&\n")])
+        scan(form);
+      detectPhishing({ message: text, requestedSchema: { properties: { value: {} } } });
+    }
+  });
+  expect(patterns.length).toBeGreaterThan(SECRET_RULES.length + INJECTION_RULES.length);
+  for (const pattern of patterns) {
+    // With every repeat capped, the work at each position is capped too, so a short search for surprises will do.
+    const isOpen = hasOpenRepeat(pattern);
+    const { status } = await check(pattern.source, pattern.flags, { timeout: isOpen ? null : 200 });
+    expect.soft(isOpen ? ["safe"] : ["safe", "unknown"], String(pattern)).toContain(status);
+  }
+});
+
+test.each([
+  "token=",
+  "Bearer ",
+  "eyJhbGciOiJIUzI1NiJ9.eyJ",
+  "https://a:%41",
+  "-----BEGIN PRIVATE KEY-----\n",
+  "ignore ",
+])("a run of twelve million characters after %j overflows no stack and hides nothing", (start) => {
+  const key = expand("ghp_{alnum:36}");
+  expect(secretsIn(`${start}${expand("{alnum:1000}").repeat(12_000)} ${key}`)).toContain(key);
+});
