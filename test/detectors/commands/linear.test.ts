@@ -1,0 +1,39 @@
+import { check } from "recheck";
+import { expect, test } from "vitest";
+import { parseShell } from "../../../src/classify/shell/parse.js";
+import { parseSql } from "../../../src/classify/sql/parse.js";
+import { detectDangerousCommands } from "../../../src/detectors/commands/detect.js";
+import { COMMAND_RULES } from "../../../src/detectors/commands/rules.js";
+import { SQL_RULES } from "../../../src/detectors/commands/sql-rules.js";
+import { detectTripwires } from "../../../src/detectors/tripwires/detect.js";
+import { PATH_TRAVERSAL_RULES } from "../../../src/detectors/tripwires/path-traversal.js";
+import { SQL_INJECTION_RULES } from "../../../src/detectors/tripwires/sql-injection.js";
+import { patternsUsedBy } from "../../support/patterns.js";
+
+const RULES = [...COMMAND_RULES, ...SQL_RULES, ...PATH_TRAVERSAL_RULES, ...SQL_INJECTION_RULES];
+const inputs = RULES.flatMap(({ examples }) => [...examples.match, ...examples.pass]).concat(
+  `for f in a{b,c}; do ls "$f" | sed s/a/b/ | awk '{ system("a") }' | psql -c 'a b'; done`,
+  `python -c 'subprocess.run(["a"])'; printf '%s' a | powershell -nop -c 'iex $a'`,
+);
+
+function inspect(value: string) {
+  const kinds = ["path", "sql", "unclassified"] as const;
+  const call = {
+    arguments: kinds.map((kind) => ({ name: "a", key: "a", value, kind })),
+    commands: [{ argument: "a", script: parseShell(value), guessed: true }],
+    sql: [{ argument: "a", statements: parseSql(value), guessed: true }],
+    paths: [],
+    hosts: [],
+    usesNetwork: false,
+  };
+  return [detectDangerousCommands(call), detectTripwires(call)];
+}
+
+test("recheck finds no pattern that backtracks", { timeout: 300_000 }, async () => {
+  const repeating = patternsUsedBy(() => inputs.map(inspect)).filter(({ source }) => /[*+]/.test(source));
+  expect(repeating.length).toBeGreaterThan(RULES.length);
+  for (const pattern of repeating) {
+    const { status } = await check(pattern.source, pattern.flags, { timeout: null });
+    expect.soft(status, String(pattern)).toBe("safe");
+  }
+});
