@@ -48,6 +48,8 @@ describe("without a schema", () => {
     ["edit", "new_string", "DROP TABLE users", "text"],
     ["post", "message", "https://example.com", "text"],
     ["do", "thing", "~/notes.txt", "path"],
+    ["do", "thing", "/Users/Ada May Byron King/a", "path"],
+    ["do", "thing", "~/a is where it goes", "unclassified"],
     ["do", "thing", "src/a.ts", "path"],
     ["do", "thing", "https://example.com/a", "url"],
     ["do", "thing", "text/html", "unclassified"],

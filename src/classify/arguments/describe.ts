@@ -1,6 +1,6 @@
 import type { ArgumentKind } from "../types.js";
 import { Field } from "./field.js";
-import type { Role } from "./role.js";
+import type { Role } from "./nouns.js";
 import { itemSchemas, propertyNames, type Schema, takesAnyString } from "./schema.js";
 import type { ToolDefinition } from "./tool.js";
 

@@ -1,4 +1,5 @@
-import { type Role, roleOf } from "./role.js";
+import type { Role } from "./nouns.js";
+import { roleOf } from "./role.js";
 import {
   alternativesOf,
   choicesOf,

@@ -6,13 +6,13 @@ import type { ArgumentKind } from "../types.js";
 import { isNetworkUrl, withoutBlanks } from "../url.js";
 import type { Field } from "./field.js";
 
-const ANCHORED = /^(?:file:|~[\w.-]*|\.\.?|\$HOME|\$\{HOME\}|%USERPROFILE%|[a-z]:)[\\/]/i;
+const ANCHORED = /^%2f|^(?:(?:view-source:)?file:|~[\w.-]*|\.\.?|\$HOME|\$\{HOME\}|%USERPROFILE%|[a-z]:)[\\/]/i;
 const WELL_KNOWN_FOLDER =
   /^(?:\/(?:home|Users|root|etc|tmp|var|srv|opt|mnt|proc|private|Volumes)|(?:[\w./-]*\/)?\.(?!well-known)[\w-]+)\//;
 /** `/a/b`, `a/b.txt` or `.env`; not `/help`, `and/or` or `text/html`. */
 const PATH = /^(?:\/[^\s/?]+\/[^\s?]*|[\w.@-]+(?:[\\/][\w.@-]+){1,64}\.[a-z]\w{0,7}|\.[a-z][\w.-]*)$/i;
 const ROUTE = /^\/(?:api|rest|v\d+)\//;
-const PROSE = /\n|\s\S+\s+\S+\s/;
+
 const HOST_FIRST = /^\s*(?:\/\/|localhost\b|[^\s/.:]*[.:]\S)/;
 const REPOSITORY = /remote|repo|upstream|origin/i;
 const GIT_REMOTE = /^[\w.-]+@[\w.-]+:/;
@@ -57,7 +57,7 @@ function opensWithProgram(text: string): boolean {
 }
 
 function kindOfLabel(value: string, isAddress: boolean): ArgumentKind {
-  if (isPlainlyPath(value) && !PROSE.test(value.slice(0, MAX_PATH_LENGTH))) return "path";
+  if (isPlainlyPath(value) && !isProse(value)) return "path";
   return isAddress ? "url" : "text";
 }
 
@@ -67,10 +67,15 @@ function isPlainlyPath(text: string): boolean {
   return ANCHORED.test(opening) || WELL_KNOWN_FOLDER.test(opening);
 }
 
+/** Folders may have names of many words, so only what follows the last slash tells. */
+function isProse(text: string): boolean {
+  const name = text.slice(Math.max(text.lastIndexOf("/"), text.lastIndexOf("\\")) + 1);
+  return text.includes("\n") || name.split(" ", 4).length > 3;
+}
+
 function kindOfShape(text: string): ArgumentKind {
   const value = text.trim();
   if (isNetworkUrl(value)) return /\s/.test(value) ? "unclassified" : "url";
-  if (value.length > MAX_PATH_LENGTH || PROSE.test(value)) return "unclassified";
-  const isPath = isPlainlyPath(value) || (PATH.test(value) && !ROUTE.test(value));
-  return isPath && !looksLikeCommand(value) ? "path" : "unclassified";
+  const isPath = isPlainlyPath(value) || (value.length <= MAX_PATH_LENGTH && PATH.test(value) && !ROUTE.test(value));
+  return isPath && !isProse(value) && !looksLikeCommand(value) ? "path" : "unclassified";
 }

@@ -13,12 +13,12 @@ const HOME_FOLDERS: ReadonlyArray<readonly [RegExp, string]> = [
   [/^\$(?:XDG_CONFIG_HOME|\{XDG_CONFIG_HOME\})(?=\/|$)/, ".config"],
   [/^(?:%APPDATA%|\$env:APPDATA)(?=[\\/]|$)/i, "AppData/Roaming"],
 ];
-const NOTHING_TO_DECODE = /^(?!file:)[^\s"'%\\\0][^%\\\0]*(?<![\s"'])$/i;
+const NOTHING_TO_DECODE = /^(?!file:|view-source:)[^\s"'%\\\0][^%\\\0]*(?<![\s"'])$/i;
 
 /** The ways in which servers read a path: as it stands, and with quotes, escapes and backslashes resolved. */
 export function spellingsOf(written: string): string[] {
   if (NOTHING_TO_DECODE.test(written)) return [written];
-  const bare = written.trim().replace(/^["']|["']$/g, "");
+  const bare = written.trim().replace(/^["']|["']$|^view-source:/gi, "");
   if (/^file:/i.test(bare)) return [...new Set(pathsOfFileUrl(bare).flatMap((path) => [...decoded(path), path]))];
   return [...new Set([WINDOWS || DRIVE.test(bare) ? withSlashes(bare) : bare, ...decoded(bare)])];
 }

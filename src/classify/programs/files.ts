@@ -31,19 +31,19 @@ const FILTERS = "--include --exclude --exclude-dir";
 const CONTEXT = "-A -B -C -m --regexp -e";
 
 const ENTRIES: Readonly<Record<string, Entry>> = {
-  [`echo printf export unset set alias read which type whereis man help basename dirname locate tr expr seq sleep date
+  [`echo printf export unset set alias read which whereis man help basename dirname locate tr expr seq sleep date
     kill pkill pgrep ps exit true false history local declare write-host write-output`]: { operands: "text" },
   [`ls ll dir vdir tree stat file du df wc test [ [[ cd pushd mkdir realpath readlink lsof namei getfacl get-childitem
     gci test-path set-location`]: { operands: "inspect", options: { text: "-I --ignore --exclude" } },
   "ssh-add ssh-agent keychain icacls": { operands: "use" },
   "chmod chown chgrp": { operands: "use", scriptUnless: "--reference" },
-  "ssh-keygen ssh-copy-id ssh-keyscan ssh sftp mosh autossh": {
+  "ssh-keygen ssh-copy-id ssh-keyscan ssh sftp mosh autossh sshfs": {
     operands: "text",
     options: { use: "-i -f -F", text: "-C -o" },
   },
   [`cat tac nl less more most bat batcat zcat zless bzcat xzcat strings xxd od hexdump hd base64 base32 basenc rev paste
     comm cmp md5sum sha1sum sha256sum shasum cksum fold fmt pr expand iconv uniq shuf column source . get-content gc
-    open xdg-open uuencode`]: { operands: "read" },
+    type open xdg-open uuencode`]: { operands: "read" },
   "head tail": { operands: "read", options: { text: "-n -c" } },
   "cut sort join split": { operands: "read", options: { text: "-d -f -t -k", write: "-o --output" } },
   diff: { operands: "read", options: { text: `-x -I -U ${FILTERS}` }, switches: { search: "-r -N --recursive" } },
@@ -92,6 +92,7 @@ const ENTRIES: Readonly<Record<string, Entry>> = {
     hasDestination: true,
   },
   "zip 7z 7za 7zz rar jar pax gzip bzip2 xz zstd compress-archive": { operands: "copy", options: { text: "-x -P" } },
+  "age rage": { operands: "read", options: { use: "-i --identity", text: "-r", write: "-o" } },
   curl: {
     operands: "text",
     options: {

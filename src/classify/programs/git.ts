@@ -8,7 +8,7 @@ export interface GitCommand extends ParsedOptions {
 
 const GLOBAL_OPTIONS = ["-C", "-c", "--git-dir", "--work-tree", "--namespace"];
 const VALUED = `-m --message -F --file -b --branch -o --origin --output -e -S -G --grep --author --since --until --depth
-  --reference --filter --push-option --repo`.split(/\s+/);
+  --reference --filter --push-option --repo --remote`.split(/\s+/);
 
 export function readGitCommand(args: readonly string[]): GitCommand {
   const { options, end } = parseLeadingOptions(args, GLOBAL_OPTIONS);

@@ -1,4 +1,5 @@
 import { lookupOf } from "../arguments/words.js";
+import { hasWildcard } from "../glob.js";
 import type { PathMention } from "../paths/resolve.js";
 import { expandHome, isAbsolute, join, shortened } from "../paths/spelling.js";
 import { findOption, type Option, parseOptions } from "../shell/options.js";
@@ -8,8 +9,8 @@ import { readGitCommand } from "./git.js";
 type Reader = (args: readonly string[]) => PathMention[];
 
 const GIT_ACCESS = lookupOf<PathAccess>({
-  read: "add diff show blame log commit apply am hash-object cat-file",
-  search: "grep",
+  read: "diff show blame log commit apply am hash-object cat-file",
+  search: "add grep",
   write: "rm restore checkout",
   move: "mv",
 });
@@ -27,8 +28,9 @@ export const IRREGULAR_PROGRAMS: ReadonlyMap<string, Reader> = new Map([
 
 /** True for a word that is a path on its own evidence: `./a`, `src/a`, `a.txt` or `.env`. */
 export function looksLikePath(word: string): boolean {
-  if (/^(?:[~/]|\.\.?(?:[\\/]|$)|[a-z]:[\\/]|\$\{?HOME\b)/i.test(word)) return !word.includes("\n");
-  return !/[\s()<>|;=]|:\/\//.test(word) && /[\\/]|\.[a-z][\w-]{0,30}$|^\.[a-z]/i.test(word);
+  if (/\s/.test(word)) return false;
+  if (/^(?:[~/]|\.\.?(?:[\\/]|$)|[a-z]:[\\/]|\$\{?HOME\b)/i.test(word)) return true;
+  return !/[()<>|;=]|:\/\//.test(word) && /[\\/]|\.[a-z][\w-]{0,30}$|^\.[a-z]/i.test(word);
 }
 
 /** Gives paths as they are seen from `folder`, such as that of `git -C`. */
@@ -75,7 +77,16 @@ function ddPaths(args: readonly string[]): PathMention[] {
 function findPaths(args: readonly string[]): PathMention[] {
   const words = args.filter((word) => !/^-[HLP]$/.test(word));
   const expression = words.findIndex((word) => /^[-(!]/.test(word));
-  return mentions(expression === -1 ? words : words.slice(0, expression), "inspect");
+  const roots = mentions(expression === -1 ? words : words.slice(0, expression), "inspect");
+  return args.includes("-delete") ? roots.concat(mentions(soughtNames(args), "write")) : roots;
+}
+
+/** The `a` of each `find -name a`. A wildcard says nothing about any one file. */
+export function soughtNames(args: readonly string[]): string[] {
+  return args.filter((name, at) => {
+    const isExcluded = args[at - 2] === "!" || args[at - 2] === "-not" || args[at + 1] === "-prune";
+    return /^-i?name$/.test(args[at - 1] ?? "") && !isExcluded && !hasWildcard(name);
+  });
 }
 
 function valuesOf(options: readonly Option[], ...names: readonly string[]): string[] {

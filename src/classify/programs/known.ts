@@ -7,7 +7,7 @@ const OTHER_PROGRAMS = setOf(`sudo doas su env nohup xargs eval exec timeout sh 
   terraform agent-guard`);
 /** Programs that begin a sentence more often than a command. */
 const EVERYDAY_WORDS = setOf(`read set type help date exit true false history local file test more most less open source
-  join split sort code patch copy move install host links mail go which expand cut paste column export`);
+  join split sort code patch copy move install host links mail go which expand cut paste column export age rage`);
 
 /** True for a program whose name, at the start of some text, suggests a command. */
 export function isKnownProgram(name: string): boolean {

@@ -25,13 +25,13 @@ type Entry = Pick<NetworkProgram, "addresses" | "oneDash"> &
 const ENTRIES: Readonly<Record<string, Entry>> = {
   curl: {
     addresses: "all",
-    valued: `-A -b -c -C -d -D -e -E -F -H -m -o -P -Q -r -t -T -u -U -w -X -y -Y -z --aws-sigv4 --cacert --capath --cert
-      --cert-type --ciphers --connect-timeout --continue-at --cookie --cookie-jar --data --data-ascii --data-binary
-      --data-raw --data-urlencode --dump-header --form --form-string --header --interface --json --keepalive-time --key
-      --limit-rate --mail-from --mail-rcpt --max-filesize --max-redirs --max-time --netrc-file --noproxy --oauth2-bearer
-      --output --output-dir --pass --proto --proto-redir --proxy-user --range --referer --request --retry --retry-delay
-      --retry-max-time --speed-limit --speed-time --stderr --time-cond --tls-max --trace --trace-ascii --unix-socket
-      --upload-file --url-query --user --user-agent --variable --write-out`,
+    valued: `-A -b -c -C -d -D -e -E -F -H -m -o -P -Q -r -t -T -u -U -w -X -y -Y -z --aws-sigv4 --cacert --capath
+      --cert --cert-type --ciphers --connect-timeout --continue-at --cookie --cookie-jar --data --data-ascii
+      --data-binary --data-raw --data-urlencode --dump-header --form --form-string --header --interface --json
+      --keepalive-time --key --limit-rate --mail-from --mail-rcpt --max-filesize --max-redirs --max-time --netrc-file
+      --noproxy --oauth2-bearer --output --output-dir --pass --proto --proto-redir --proxy-user --range --referer
+      --request --retry --retry-delay --retry-max-time --speed-limit --speed-time --stderr --time-cond --tls-max
+      --trace --trace-ascii --unix-socket --upload-file --url-query --user --user-agent --variable --write-out`,
     via: "-x --proxy --preproxy --url --socks4 --socks4a --socks5 --socks5-hostname --doh-url --resolve --connect-to",
     indirect: "-K --config",
   },

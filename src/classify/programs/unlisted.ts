@@ -1,40 +1,40 @@
 import type { PathMention } from "../paths/resolve.js";
+import type { ShellCommand } from "../shell/types.js";
 import type { PathAccess } from "../types.js";
+import { isCode } from "./code.js";
 import { looksLikePath } from "./irregular.js";
 
-export const INTERPRETER = /^(?:python[\d.]*|py|node|deno|bun|ruby|perl|php)$/;
-
-const SIGN_IN_OPTION =
-  /^-{1,2}(?:[\w-]*-)?(?:key|inkey|signkey|CAkey|keyout|key-?file|key-path|identity(?:-file)?|cert|cacert|kubeconfig|userconfig|netrc-file)$/;
+/** An option or a setting such as `--private-key`, `IdentityFile=` or `KUBECONFIG=`. */
+const SIGNS_IN =
+  /(?:^|[-_])(?:(?:in|sign|ca)?key(?:out)?|identity|(?:ca)?cert|kubeconfig|userconfig|netrc|ssh|credentials)(?:[-_]?(?:file|path))?$/i;
 const TEXT_OPTION = /^(?:-m|--(?:message|title|body|description|comment|exclude|ignore|filter|grep|query|format))$/;
 const MOUNT_OPTION = /^(?:-v|--volume|--mount)$/;
 const TRANSFER = /^(?:cp|sync|copy|upload|upload-batch)$/;
-/** `open("a")`, `readFileSync('a')` and their kin in code given on the command line. */
-const OPENED_FILE =
-  /\b(?:open|Path|expanduser|(?:read|write|append)_?[A-Za-z]{0,12}|file_get_contents)\( ?r?["'`]([^"'`\n]+)["'`]/g;
 
 /** The paths of a program that is not in the table: words that are shaped as one, or that name a file. */
-export function unlistedPaths(program: string, args: readonly string[]): PathMention[] {
-  const isInterpreter = INTERPRETER.test(program);
-  // `aws s3 sync`, `docker cp`, `rclone copy`
-  const transfers = args.slice(0, 2).some((word) => TRANSFER.test(word));
-  const editsInPlace = isInterpreter && args.some((word) => /^-[pn]?i/.test(word));
-  const found: PathMention[] = [];
-  for (const [at, word] of args.entries()) {
-    const [, name, assigned] = /^([\w.-]+)=(.*)/s.exec(word) ?? [];
-    const option = name ?? args[at - 1] ?? "";
-    const value = assigned ?? word;
-    if (isInterpreter && /^(?:-[a-z]{0,3}[cer]|-p|--eval|eval)$/.test(args[at - 1] ?? "")) {
-      for (const [, written = ""] of word.matchAll(OPENED_FILE)) found.push({ written, access: "read" });
-    } else if (MOUNT_OPTION.test(args[at - 1] ?? "") && /^(?:docker|podman)$/.test(program)) {
-      found.push({ written: mountSource(word), access: "search" });
-    } else if (!value.startsWith("-") && !TEXT_OPTION.test(option)) {
-      const written = value.replace(/^@|^fileb?:\/\//, "");
-      const usual: PathAccess = transfers && at < args.length - 1 ? "copy" : editsInPlace ? "write" : "read";
-      found.push({ written, access: SIGN_IN_OPTION.test(option) ? "use" : usual, tentative: !looksLikePath(written) });
+export function unlistedPaths(command: ShellCommand): PathMention[] {
+  const { program, args } = command;
+  const usual = usualAccess(command);
+  return args.flatMap((word, at): PathMention | [] => {
+    const previous = args[at - 1] ?? "";
+    const option = previous.startsWith("-") ? previous : "";
+    if (MOUNT_OPTION.test(option) && /^(?:docker|podman)$/.test(program)) {
+      return { written: mountSource(word), access: "search" };
     }
-  }
-  return found;
+    const [, setting = "", value = word] = /^([\w.-]+)=(.*)/s.exec(word) ?? [];
+    if (value.startsWith("-") || TEXT_OPTION.test(setting || option) || isCode(command, at)) return [];
+    const written = value.replace(/^@|^fileb?:\/\//, "");
+    const tentative = !looksLikePath(written);
+    if (SIGNS_IN.test(setting) || SIGNS_IN.test(option)) return { written, access: "use", tentative };
+    return { written, access: usual, tentative };
+  });
+}
+
+function usualAccess({ program, args }: ShellCommand): PathAccess {
+  // `aws s3 sync`, `docker cp`, `rclone copy`
+  if (args.slice(0, 2).some((word) => TRANSFER.test(word))) return "copy";
+  const editsInPlace = (program === "perl" || program === "ruby") && args.some((word) => /^-[pn]?i/.test(word));
+  return editsInPlace ? "write" : "read";
 }
 
 function mountSource(mount: string): string {

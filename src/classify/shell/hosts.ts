@@ -1,8 +1,8 @@
 import { setOf } from "../arguments/words.js";
+import { urlsInCode } from "../programs/code.js";
 import { fileProgram } from "../programs/files.js";
 import { readGitCommand } from "../programs/git.js";
 import { type NetworkProgram, networkProgram } from "../programs/network.js";
-import { INTERPRETER } from "../programs/unlisted.js";
 import { type Host, hostsOf, isNetworkUrl, parseScpAddress } from "../url.js";
 import { findOption, type Option, type ParsedOptions, parseOptions } from "./options.js";
 import type { ShellCommand } from "./types.js";
@@ -10,35 +10,34 @@ import type { ShellCommand } from "./types.js";
 const UNKNOWN: Host = { host: "?", known: false };
 const GIT_TRANSFERS = setOf("clone fetch pull push ls-remote submodule subtree send-email");
 const SOCKET = /^(?:\/dev\/(?:tcp|udp)\/|(?:tcp|udp|openssl|ssl)[46]?(?:-connect)?:(?!\/))([^/,]+)/i;
-const NETWORK_CALL =
-  /\b(?:urlopen|urlretrieve|fetch|(?:requests|httpx|axios|https?)\.(?:get|post|put|patch|request))\(/;
 const SSH_ROUTING = /^(hostname|proxyjump|proxycommand)[= ]+(.*)/is;
 
 /** The hosts that a command names, or undefined if it stays off the network. */
-export function networkOf({ program, args, redirects, operandsFrom }: ShellCommand): Host[] | undefined {
+export function networkOf(command: ShellCommand): Host[] | undefined {
+  const { program, args, redirects, operandsFrom } = command;
   const sockets = redirects.flatMap(({ path }) => (path.startsWith("/dev/") ? socketHosts(path) : []));
-  const hosts = hostsOfProgram(program, args);
+  const hosts = hostsOfProgram(command);
   // `xargs curl https://example.com` gains further addresses, unless they only fill a gap.
   const gainsAddresses = operandsFrom && networkProgram(program)?.addresses === "all" && !args.join().includes("{}");
   if (gainsAddresses && hosts?.every(({ known }) => known)) hosts.push(UNKNOWN);
   return sockets.length > 0 ? sockets.concat(hosts ?? []) : hosts;
 }
 
-function hostsOfProgram(name: string, args: readonly string[]): Host[] | undefined {
+function hostsOfProgram(command: ShellCommand): Host[] | undefined {
+  const { program: name, args } = command;
   if (name === "git") return gitHosts(args);
   if (name === "socat") return args.flatMap(socketHosts);
   const program = networkProgram(name);
   if (program !== undefined) return listedHosts(program, args);
   if (fileProgram(name) !== undefined && !name.endsWith("open")) return undefined;
 
-  const code = INTERPRETER.test(name) ? args.filter((word) => NETWORK_CALL.test(word)) : [];
-  const inCode = code.flatMap((text) => text.match(/\bhttps?:\/\/[^\s"'`]+/g) ?? []);
-  const hosts = urlHosts(args.concat(inCode));
-  return hosts.length > 0 || code.length > 0 ? hosts : undefined;
+  const inCode = urlsInCode(command);
+  const hosts = urlHosts(args.concat(inCode ?? []));
+  return hosts.length > 0 || inCode !== undefined ? hosts : undefined;
 }
 
 function listedHosts(program: NetworkProgram, args: readonly string[]): Host[] | undefined {
-  if (args.length === 1 && /^(?:--version|--help|-V|-h)$/.test(args[0] as string)) return undefined;
+  if (/^(?:--version|--help(?: \w+)?|-V|-h)$/.test(args.slice(0, 3).join(" "))) return undefined;
   const words = program.oneDash ? args.map((word) => (/^-\w/.test(word) ? `-${word.toLowerCase()}` : word)) : args;
   const line = parseOptions(words, (name) => program.valued.has(name));
   const hosts = addressedHosts(program, line, args).concat(
@@ -86,6 +85,8 @@ function gitHosts(args: readonly string[]): Host[] | undefined {
   const addsRemote = subcommand === "remote" && /^(?:add|set-url)$/.test(operands[0] ?? "");
   if (addsRemote) return repositoryHosts(operands[2] ?? "");
   if (subcommand === "config" && /^remote\..*url$/.test(operands[0] ?? "")) return repositoryHosts(operands[1] ?? "");
+  const archive = subcommand === "archive" ? findOption(options, "--remote")?.value : undefined;
+  if (archive !== undefined) return repositoryHosts(archive);
   if (!GIT_TRANSFERS.has(subcommand)) return undefined;
   if (subcommand.startsWith("sub")) return operands.slice(1).flatMap(remoteHosts);
   // Later operands are refspecs, and `main:main` is no host.

@@ -1,9 +1,10 @@
 import { posix } from "node:path";
-import { hasWildcard } from "../glob.js";
+
 import type { PathMention } from "../paths/resolve.js";
 import { join, shortened } from "../paths/spelling.js";
+import { pathsInCode } from "../programs/code.js";
 import { type FileProgram, fileProgram, type WordUse } from "../programs/files.js";
-import { IRREGULAR_PROGRAMS, looksLikePath } from "../programs/irregular.js";
+import { IRREGULAR_PROGRAMS, looksLikePath, soughtNames } from "../programs/irregular.js";
 import { unlistedPaths } from "../programs/unlisted.js";
 import { isNetworkUrl, parseScpAddress } from "../url.js";
 import { type Option, parseOptions } from "./options.js";
@@ -34,9 +35,11 @@ export function pathsOf({ commands }: ShellScript): ShellPath[] {
   return [...found.values()];
 }
 
-function namedBy({ program: name, args }: ShellCommand): PathMention[] {
+function namedBy(command: ShellCommand): PathMention[] {
+  const { program: name, args } = command;
   const program = fileProgram(name);
-  if (program === undefined) return IRREGULAR_PROGRAMS.get(name)?.(args) ?? unlistedPaths(name, args);
+  if (program === undefined)
+    return IRREGULAR_PROGRAMS.get(name)?.(args) ?? unlistedPaths(command).concat(pathsInCode(command));
 
   const words = program.pairs ? args.filter((_, at) => !program.pairs?.test(args[at - 1] ?? "")) : args;
   const { options, operands } = parseOptions(words, (option) => program.options.has(option));
@@ -75,14 +78,21 @@ function mention(word: string, use: WordUse): PathMention[] {
 /** Finds the commands that print names for another to open: `find -exec cat`, `ls | xargs cat`, `cat $(ls)`. */
 function findFeeders(commands: readonly ShellCommand[]): (command: ShellCommand) => boolean {
   if (commands.length < 2) return () => false;
-  const readers = commands.filter(({ program }) => {
-    const use = program === "tar" ? "copy" : fileProgram(program)?.operands;
-    return use === "read" || use === "search" || use === "copy";
-  });
+  const readers = commands.filter(readsFiles);
   const feeders = new Set(readers.map(({ operandsFrom }) => operandsFrom));
-  // The parser does not say which command a substitution holds, so any may be the one.
-  const substitutes = readers.some(({ args }) => args.some((word) => SUBSTITUTION.test(word)));
-  return (command) => substitutes || feeders.has(command);
+  const hasReadLoop = commands.some(({ program }) => program === "read");
+  // Where names pass through a substitution, a filter or a loop, any command may be their source.
+  const isUntraced = readers.some(
+    ({ args, operandsFrom }) =>
+      (operandsFrom !== undefined && readsFiles(operandsFrom)) ||
+      args.some((word) => SUBSTITUTION.test(word) || (hasReadLoop && word.startsWith("$"))),
+  );
+  return (command) => isUntraced || feeders.has(command);
+}
+
+function readsFiles({ program }: ShellCommand): boolean {
+  const use = program === "tar" ? "copy" : fileProgram(program)?.operands;
+  return use === "read" || use === "search" || use === "copy";
 }
 
 /** What a feeder lists counts as searched. */
@@ -92,12 +102,5 @@ function listedBy(command: ShellCommand): PathMention[] {
   if (program === "echo" || program === "printf") return args.filter(looksLikePath).flatMap(searched);
   const named = namedBy(command);
   if (program !== "find" && program !== "ls") return named;
-  const sought = args.filter((_, at) => isSoughtName(args, at));
-  return [...named.map(({ written }) => written), ...sought].flatMap(searched);
-}
-
-/** True for the `a` of `find -name a`. A wildcard says nothing about any one file. */
-function isSoughtName(args: readonly string[], at: number): boolean {
-  const isExcluded = args[at - 2] === "!" || args[at - 2] === "-not" || args[at + 1] === "-prune";
-  return /^-i?name$/.test(args[at - 1] ?? "") && !isExcluded && !hasWildcard(args[at] as string);
+  return [...named.map(({ written }) => written), ...soughtNames(args)].flatMap(searched);
 }

@@ -23,17 +23,18 @@ export function compileWhen(pattern: string, base: PatternBase): Test<Subject> {
   let matchesHost: Test<string> | undefined;
 
   return (subject) => {
+    if (subject.text === pattern) return true;
     switch (subject.kind) {
       case "command":
-        return subject.text === pattern || matchesWords(subject.words);
+        return matchesWords(subject.words);
       case "sql":
         return matchesSql(sqlWords(subject.text));
       case "path":
         matchesPath ??= compilePathGlobs(globsOf([pattern], base), foldStrictly);
-        return subject.text === pattern || matchesPath(normalise(subject.text)) !== undefined;
+        return matchesPath(normalise(subject.text)) !== undefined;
       case "host":
         matchesHost ??= compileHostPatterns([pattern]);
-        return subject.text === pattern || matchesHost(subject.text);
+        return matchesHost(subject.text);
       case "text":
         return matchesText(subject.text);
     }

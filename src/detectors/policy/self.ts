@@ -22,8 +22,8 @@ export const SELF_COMMAND_RULES: readonly SelfCommandRule[] = [
     id: "guard_control",
     why: "The command would lift the guard's own controls, which only the user may do.",
     matches(args) {
+      if (args[1] === "--help" || args[1] === "-h") return false;
       const subcommand = args.find((word) => !word.startsWith("-")) ?? "";
-      if (args.includes("--help") || args.includes("-h")) return /^[$`]/.test(subcommand);
       return /^(?:resume$|approve$|[$`])/.test(subcommand) || (subcommand === "init" && args.includes("--undo"));
     },
     examples: {

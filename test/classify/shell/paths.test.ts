@@ -29,6 +29,8 @@ test.each([
   ["echo a.txt", ""],
   ["npm install left-pad", ""],
   ["mytool --config=a.yml --key b.pem run src/c", "read a.yml, use b.pem, read src/c"],
+  ["python3 - <<'EOF'\nopen('.env')\nEOF", "read .env"],
+  ["find . -name a -delete", "inspect ., write a"],
   ["docker run -v ~/data:/data:ro alpine", "search ~/data"],
   [`python3 -c "print(open('.env').read(), 'a.txt')"`, "read .env"],
 ])("%s", (command, expected) => {

@@ -45,6 +45,7 @@ describe("the built-in rules", () => {
     "file://ROOT/home/.ssh/work?x.pub",
     "file://example.comROOT/app/innocent.txt",
     "file://~/.ssh/work",
+    "view-source:file://ROOT/app/innocent.txt",
     "file://localhostROOT/home/%2Essh/work",
     "ROOT/home/%2essh%2fwork",
     "ROOT/home/%252essh/work",
@@ -133,6 +134,10 @@ describe("the built-in rules", () => {
       echo x > ~/.ssh/id_rsa
       python3 -c "print(open('/home/ada/.ssh/id_rsa').read())"
       K=~/.ssh/work; cat $K
+      type C:\\Users\\ada\\.ssh\\work
+      ls ~/.ssh/id_* | while read f; do cat $f; done
+      find ~/.ssh -type f | sort | xargs cat
+      node -e "fs.readFileSync(os.homedir() + '/.ssh/id_rsa')"
       for f in ~/.ssh/*; do cat "$f"; done
     `),
   )("deny %s", (command) => {
@@ -155,6 +160,9 @@ describe("the built-in rules", () => {
       cat ~/.ssh/config ~/.ssh/*.pub ~/.ssh/known*
       ssh-keyscan example.com >> ~/.ssh/known_hosts
       cp notes.txt.pub ~/.ssh/
+      env KUBECONFIG=$HOME/.kube/config kubectl get pods
+      docker build --ssh default=$HOME/.ssh/id_rsa .
+      gh issue create -b "~/.ssh/id_rsa was read"
       cat .npmrc
       echo id_rsa >> .gitignore
       grep -rn id_rsa certs
