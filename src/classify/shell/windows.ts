@@ -3,7 +3,7 @@ const BUILTIN = new RegExp(`^(?:@\\w+|${CMDLET}|rd|del|erase|ri|gci|iwr|irm|fore
 const ASSIGNMENT = /^\$[\w:]+ ?=/;
 /** cmd needs no space before a switch. */
 export const ATTACHED_SWITCH = /^(?:rd|rmdir|del|erase)(?=\/[a-z](?:\/|$))/i;
-const PATH = /^"?(?:[a-z]:|\.{1,2}|~|%\w+%|\$env:\w+|\$home)\\(?![.;()*|+?[\]{}$ '"].)|^"?\\\\[\w.]+\\/i;
+const PATH = /^"?(?:[a-z]:|\.{1,2}|~|%\w+%|\$env:\w+|\$home)\\(?![;()*|+?[\]{}$ '"].)|^"?\\\\[\w.]+\\/i;
 
 /** True for a command that only PowerShell or cmd knows. */
 export function isWindowsCommand(name: string, firstArgument = ""): boolean {

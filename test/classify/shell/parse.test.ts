@@ -23,6 +23,8 @@ test.each([
   ["cat x.{a,b{1,2}}", ["cat", "x.a", "x.b1", "x.b2"]],
   ["cat '{a,b}' $(echo c d)", ["cat", "{a,b}", "c", "d"]],
   ["type C:\\Users\\bob\\a.txt", ["type", "C:\\Users\\bob\\a.txt"]],
+  ["type %USERPROFILE%\\.config\\a", ["type", "%USERPROFILE%\\.config\\a"]],
+  ["cat ~\\.config\\a", ["cat", "~\\.config\\a"]],
 ])("%j runs %j", (source, words) => {
   expect(lines(source).at(-1)).toEqual(words);
 });
