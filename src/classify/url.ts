@@ -62,10 +62,17 @@ export function withoutBlanks(url: string): string {
 function parseAuthority(authority: string): Host {
   const hostAndPort = authority.slice(authority.lastIndexOf("@") + 1);
   const host = BARE_IPV6.test(hostAndPort) ? `[${hostAndPort}]` : (WITHOUT_PORT.exec(hostAndPort)?.[0] ?? "");
-  // Under `http:` every spelling of a name or address comes out the same, whatever the URL's own scheme was.
-  const url = `http://${host}`;
-  if (VARIABLE.test(host) || !URL.canParse(url)) return { host: host.toLowerCase(), known: false };
-  return { host: unmapIpv4(new URL(url).hostname.replace(/\.$|^\[|\]$/g, "")), known: true };
+  const canonical = VARIABLE.test(host) ? undefined : canonicalHost(host);
+  return { host: canonical ?? host.toLowerCase(), known: canonical !== undefined };
+}
+
+/** Under `http:` every spelling of a name or address comes out the same, whatever the URL's own scheme was. */
+function canonicalHost(host: string): string | undefined {
+  try {
+    return unmapIpv4(new URL(`http://${host}`).hostname.replace(/\.$|^\[|\]$/g, ""));
+  } catch {
+    return undefined;
+  }
 }
 
 /** `::ffff:c000:201` reaches 192.0.2.1. */

@@ -1,5 +1,6 @@
 import { lookupOf, setOf } from "../arguments/words.js";
 import type { PathAccess } from "../types.js";
+import { programTable } from "./table.js";
 
 /** `text` is a word that is no path. `upload` is text, or a file behind an `@`. */
 export type WordUse = PathAccess | "text" | "upload";
@@ -108,17 +109,7 @@ const ENTRIES: Readonly<Record<string, Entry>> = {
   "http https xh": { operands: "upload" },
 };
 
-let programs: ReadonlyMap<string, FileProgram> | undefined;
-
-export function fileProgram(name: string): FileProgram | undefined {
-  programs ??= new Map(
-    Object.entries(ENTRIES).flatMap(([names, entry]) => {
-      const program = compile(entry);
-      return [...setOf(names)].map((each) => [each, program] as const);
-    }),
-  );
-  return programs.get(name);
-}
+export const fileProgram = programTable(ENTRIES, compile);
 
 function compile({ options = {}, scriptUnless, switches, ...rest }: Entry): FileProgram {
   return {

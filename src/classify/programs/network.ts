@@ -1,4 +1,5 @@
 import { setOf } from "../arguments/words.js";
+import { programTable } from "./table.js";
 
 /** How a program that talks to the network is told where to go. */
 export interface NetworkProgram {
@@ -79,17 +80,7 @@ const ENTRIES: Readonly<Record<string, Entry>> = {
   },
 };
 
-let programs: ReadonlyMap<string, NetworkProgram> | undefined;
-
-export function networkProgram(name: string): NetworkProgram | undefined {
-  programs ??= new Map(
-    Object.entries(ENTRIES).flatMap(([names, entry]) => {
-      const program = compile(entry);
-      return [...setOf(names)].map((each) => [each, program] as const);
-    }),
-  );
-  return programs.get(name);
-}
+export const networkProgram = programTable(ENTRIES, compile);
 
 function compile({ valued = "", via = "", indirect = "", subcommands, ...rest }: Entry): NetworkProgram {
   return {

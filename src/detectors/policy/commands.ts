@@ -6,6 +6,8 @@ import { compileExpressions } from "../match/expression.js";
 import type { Reason } from "./paths.js";
 import { selfCommandRule } from "./self.js";
 
+/** Each removal reads the whole line again. */
+const MAX_REMOVED = 16;
 const DENIED: Reason = { id: "command_deny_list", why: "The command is on the deny list." };
 
 /** Tries the user's expressions on each parsed command and on the whole line, and keeps the guard's controls shut. */
@@ -25,14 +27,14 @@ export function compileCommandPolicy(deny: readonly string[]): (use: CommandUse)
     }
     const denied = script.commands.filter(isDenied);
     for (const command of denied) report(DENIED, commandSubject(command));
-    // Expressions that a single command already meets must not also count for the line, or no exception could fit.
     const line = script.source.trim();
-    if (matches?.(line) && (denied.length === 0 || matches(without(denied, line))))
-      report(DENIED, { kind: "text", text: line });
+    // The line counts only for a match beyond those commands, or no exception for a command could ever apply.
+    const isLineDenied = matches?.(line) && (denied.length === 0 || matches(without(denied, line)));
+    if (isLineDenied) report(DENIED, { kind: "text", text: line });
     return findings;
   };
 }
 
 function without(commands: readonly ShellCommand[], line: string): string {
-  return commands.slice(0, 16).reduce((rest, { text }) => rest.replace(text, ""), line);
+  return commands.slice(0, MAX_REMOVED).reduce((rest, { text }) => rest.replace(text, ""), line);
 }

@@ -9,7 +9,6 @@ import {
   type PatternBase,
   splitAtWildcard,
 } from "../match/path.js";
-
 import { firstInside, type PathJudge, pathFinding, type Reason } from "./paths.js";
 
 const DENIED: Reason = { id: "path_deny_list", why: "The path is on the deny list." };

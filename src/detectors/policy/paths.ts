@@ -53,9 +53,8 @@ function denied(use: PathUse, places: readonly Place[], judge: Judgement): Findi
   if (found === undefined) return [];
   // Where nothing exists, the places are guesses at one file, and the likeliest stands for them all.
   const existing = [...found].filter(([, { exists }]) => exists);
-  return (existing.length > 0 ? existing : [...found].slice(0, 1)).map(([path, { reason }]) =>
-    pathFinding(reason, use, path),
-  );
+  const reported = existing.length > 0 ? existing : [...found].slice(0, 1);
+  return reported.map(([path, { reason }]) => pathFinding(reason, use, path));
 }
 
 function holding(reason: Reason | undefined): Reason | undefined {

@@ -1,3 +1,4 @@
+import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { makeTree, policyIn } from "../../support/policy.js";
 
@@ -60,4 +61,22 @@ test("unclassified arguments are refused only when asked", () => {
   expect(policyIn(root, { denyUnclassified: true }).findings("do", args)).toMatchObject([
     { detection: "unclassified_argument", argument: "knobs[0].frob" },
   ]);
+});
+
+test("no amount of other paths or of padding hides a key", () => {
+  const { rules, read } = policyIn(root);
+  const paths = [...Array.from({ length: 20_000 }, (_, n) => `src/${n}.ts`), "~/.ssh/id_rsa"];
+  expect(rules("read_files", { paths })).toEqual(["ssh_private_key"]);
+  expect(read(`~/${"a/../".repeat(50_000)}.ssh/work`)).toEqual(["ssh_private_key"]);
+});
+
+test("a key that a line reads is found, whatever commands come after it", () => {
+  const { run } = policyIn(root, { paths: { deny: ["*.pem"] }, hosts: { allow: ["example.com"], deny: [] } });
+  const program = fc.constantFrom(..."tar git find cp curl ssh scp jq dd docker python iwr xargs cd npx".split(" "));
+  const word = fc.oneof(fc.constantFrom(..."-C -f -o -c -- - @ : * .. czf add -name --url=".split(" ")), fc.string());
+  const property = fc.property(program, fc.array(word, { maxLength: 5 }), (name, words) => {
+    const quoted = words.map((each) => `'${each.replaceAll("'", "")}'`);
+    expect(run(`cat ~/.ssh/id_rsa; ${name} ${quoted.join(" ")}`)).toContain("ssh_private_key");
+  });
+  fc.assert(property, { seed: 8, numRuns: 1000 });
 });
