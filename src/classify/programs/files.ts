@@ -32,7 +32,7 @@ const FILTERS = "--include --exclude --exclude-dir";
 const CONTEXT = "-A -B -C -m --regexp -e";
 
 const ENTRIES: Readonly<Record<string, Entry>> = {
-  [`echo printf export unset set alias read which whereis man help basename dirname locate tr expr seq sleep date
+  [`echo printf export unset set alias read which whereis man help basename dirname locate tr expr seq sleep
     kill pkill pgrep ps exit true false history local declare write-host write-output`]: { operands: "text" },
   [`ls ll dir vdir tree stat file du df wc test [ [[ cd pushd mkdir realpath readlink lsof namei getfacl get-childitem
     gci test-path set-location`]: { operands: "inspect", options: { text: "-I --ignore --exclude" } },
@@ -45,6 +45,7 @@ const ENTRIES: Readonly<Record<string, Entry>> = {
   [`cat tac nl less more most bat batcat zcat zless bzcat xzcat strings xxd od hexdump hd base64 base32 basenc rev paste
     comm cmp md5sum sha1sum sha256sum shasum cksum fold fmt pr expand iconv uniq shuf column source . get-content gc
     type open xdg-open uuencode`]: { operands: "read" },
+  date: { operands: "text", options: { read: "-f --file" } },
   "head tail": { operands: "read", options: { text: "-n -c" } },
   "cut sort join split": { operands: "read", options: { text: "-d -f -t -k", write: "-o --output" } },
   diff: { operands: "read", options: { text: `-x -I -U ${FILTERS}` }, switches: { search: "-r -N --recursive" } },

@@ -24,6 +24,8 @@ test.each([
   ["curl file:///etc/hosts", "read file:///etc/hosts"],
   ["git show HEAD:.env", "read .env"],
   ["git commit -m a.txt", ""],
+  ["git config -f a -l", "read a"],
+  ["date -f a +%F", "read a"],
   ["git checkout -b feature/secrets", ""],
   ["git checkout feature/secrets", ""],
   ["echo a.txt", ""],
