@@ -1,10 +1,10 @@
 import { formatAnchor } from "../audit/anchor.js";
+import { findLog } from "./locate.js";
 import type { LogOptions } from "./log-options.js";
-import { findLog } from "./log-path.js";
 import { checkLog } from "./verify.js";
 
 export async function anchor(options: LogOptions): Promise<number> {
-  const { chain, text, exitCode } = await checkLog(findLog(options));
+  const { chain, text, exitCode } = await checkLog(await findLog(options));
   if (chain.status === "intact" && chain.head !== undefined) console.log(formatAnchor(chain.head));
   else console.error(`${text}\nOnly an intact chain can be anchored.`);
   return exitCode;

@@ -11,7 +11,7 @@ import { formatTable } from "../report/table.js";
 import { paint, printable } from "../report/terminal.js";
 import { parseJson } from "../wire/json.js";
 import { isObject, type JsonObject } from "../wire/message.js";
-import { findConfig } from "./config-path.js";
+import { findConfig } from "./locate.js";
 import { maskedConfig } from "./masked-config.js";
 import { Survey } from "./survey.js";
 

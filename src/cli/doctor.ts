@@ -8,7 +8,7 @@ import type { Listed } from "../proxy/catalogue.js";
 import { formatTable } from "../report/table.js";
 import { paint, printable } from "../report/terminal.js";
 import { KillFlag } from "../state/kill-flag.js";
-import { findConfig } from "./config-path.js";
+import { findConfig } from "./locate.js";
 import { Survey } from "./survey.js";
 import { checkLog } from "./verify.js";
 

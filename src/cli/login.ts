@@ -5,7 +5,7 @@ import { printable } from "../report/terminal.js";
 import { openBrowser } from "../servers/remote/oauth/browser.js";
 import { describeOAuthError } from "../servers/remote/oauth/grant.js";
 import { signIn } from "../servers/remote/oauth/sign-in.js";
-import { findConfig } from "./config-path.js";
+import { findConfig } from "./locate.js";
 
 export interface LoginOptions {
   readonly config?: string;

@@ -6,8 +6,8 @@ import { print } from "../report/output.js";
 import { Survey } from "../report/survey.js";
 import { printable } from "../report/terminal.js";
 import { formatReport } from "../report/text.js";
+import { findLog } from "./locate.js";
 import { describeEmptyLog, describeFilter, type FilterOptions, readFilter } from "./log-options.js";
-import { findLog } from "./log-path.js";
 
 interface ReportOptions extends FilterOptions {
   readonly json?: boolean;
@@ -15,7 +15,7 @@ interface ReportOptions extends FilterOptions {
 }
 
 export async function report(options: ReportOptions): Promise<void> {
-  const log = findLog(options);
+  const log = await findLog(options);
   const filter = readFilter(options);
   const tell = options.json ? console.error : console.log;
   await withLog(log, async (files) => {

@@ -4,7 +4,7 @@ import { LiveConfig } from "../config/live.js";
 import { GuardProxy } from "../proxy/proxy.js";
 import { StreamTransport } from "../wire/streams.js";
 import { settlesWithin } from "../wire/wait.js";
-import { findLog } from "./log-path.js";
+import { findLog } from "./locate.js";
 import { say, sayAs } from "./stderr.js";
 
 /** With the servers' own grace, these keep a stop under three seconds. */
@@ -21,7 +21,7 @@ interface RunOptions {
 export async function run(options: RunOptions): Promise<number> {
   if (process.stdin.isTTY) return explainLaunch(options.config);
 
-  const live = new LiveConfig(options.config, options.log === undefined ? undefined : findLog(options));
+  const live = new LiveConfig(options.config, options.log === undefined ? undefined : await findLog(options));
   const { audit } = live.current;
   const log = new AuditLog({ path: audit.path, maxBytes: audit.max_bytes });
   const streams = { input: process.stdin, output: process.stdout, close: async () => {} };

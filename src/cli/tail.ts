@@ -6,8 +6,8 @@ import type { Filter } from "../report/filter.js";
 import { batch, print } from "../report/output.js";
 import { createRecordFormatter } from "../report/record-text.js";
 import { printable, printableJson } from "../report/terminal.js";
+import { findLog } from "./locate.js";
 import { describeEmptyLog, describeFilter, type FilterOptions, readFilter } from "./log-options.js";
-import { findLog } from "./log-path.js";
 
 const RECORDS_BEFORE_FOLLOWING = 20;
 
@@ -18,7 +18,7 @@ interface TailOptions extends FilterOptions {
 }
 
 export async function tail(options: TailOptions): Promise<void> {
-  const path = findLog(options);
+  const path = await findLog(options);
   const filter = readFilter(options);
   const view = new View(filter, options.json === true);
   const count = options.lines ?? (options.follow ? RECORDS_BEFORE_FOLLOWING : undefined);

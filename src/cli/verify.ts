@@ -5,14 +5,14 @@ import type { ChainStatus } from "../audit/chain-status.js";
 import { withLog } from "../audit/files.js";
 import { verifyLog } from "../audit/verify.js";
 import { formatChain } from "../report/chain.js";
+import { findLog } from "./locate.js";
 import { describeEmptyLog, type LogOptions } from "./log-options.js";
-import { findLog } from "./log-path.js";
 
 const EXIT_CODES = { intact: 0, broken: 1, unchained: 2 } as const;
 
 export async function verify(options: LogOptions & { readonly anchor?: string }): Promise<number> {
   const anchor = options.anchor === undefined ? undefined : readAnchor(options.anchor);
-  const { text, exitCode } = await checkLog(findLog(options), anchor);
+  const { text, exitCode } = await checkLog(await findLog(options), anchor);
   console.log(text);
   return exitCode;
 }

@@ -1,13 +1,11 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
-import { homedir } from "node:os";
-import { dirname, resolve } from "node:path";
+import { resolve } from "node:path";
 import { findConflicts } from "./conflicts.js";
 import { readDocument } from "./document.js";
 import { explainIssue } from "./mistakes.js";
+import { resolveBeside } from "./paths.js";
 import { type Config, configSchema } from "./schema.js";
-
-export const DEFAULT_CONFIG_FILE = "agent-guard.yaml";
 
 /** Its message has one line for each mistake, and is ready to print. */
 export class ConfigError extends Error {
@@ -58,11 +56,6 @@ export function parseConfig(text: string, file: string): Config {
     file: resolve(file),
     hash: createHash("sha256").update(text).digest("hex"),
   };
-}
-
-/** Resolves a path written in the config: `~` is the home folder, and a relative path starts at the config's folder. */
-export function resolveBeside(configFile: string, path: string): string {
-  return resolve(dirname(configFile), path.replace(/^~(?=$|[\\/])/, homedir));
 }
 
 function keyName(path: readonly PropertyKey[]): string {

@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import { DETECTIONS } from "../detectors/finding.js";
+import { isBrokenRange } from "../detectors/match/host.js";
 import { compileUserPattern } from "../detectors/user-pattern.js";
 import { ACTIONS, type Action, DEFAULT_ACTIONS } from "./actions.js";
 import { count, described, flag, list, oneOf, seconds, section, text } from "./fields.js";
@@ -19,6 +20,10 @@ const regex = text.check((context) => {
     context.issues.push({ code: "custom", input: context.value, message });
   }
 });
+
+const host = text.check(
+  z.refine((pattern) => !isBrokenRange(pattern), "is not an address range, such as 192.0.2.0/24"),
+);
 
 const userRule = z.strictObject({
   id: z.string().check(z.regex(/^[\w-]{1,64}$/, "must be 1 to 64 letters, digits, _ or -")),
@@ -44,7 +49,7 @@ const policy = section({
     "deny adds to the built-in list and wins over allow. allow binds path arguments only.",
   ),
   commands: described(section({ deny: list(regex) }), "Tried on the whole line and on each parsed command."),
-  hosts: described(section({ deny: list(text), allow: z.optional(z.array(text)) }), "No allow list means any host."),
+  hosts: described(section({ deny: list(host), allow: z.optional(z.array(host)) }), "No allow list means any host."),
 });
 
 const taint = section({

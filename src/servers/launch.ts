@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { delimiter, dirname } from "node:path";
 import { parseEnv } from "node:util";
-import { resolveBeside } from "../config/load.js";
+import { resolveBeside } from "../config/paths.js";
 import type { LocalServerConfig } from "../config/servers.js";
 import { expandValues, expandVariables } from "../config/variables.js";
 

@@ -46,6 +46,7 @@ test.each([
   [`${SERVERS}actions:\n  taint_leak:\n`, "guard.yaml:5: actions.taint_leak must be one of"],
   [`${SERVERS}policy:\n  hosts:\n    allow:\n`, "policy.hosts.allow must be a list, not empty."],
   [`${SERVERS}mode:\u00a0enforce\nkill_switch: true\n`, "guard.yaml:4: This line has a no-break space"],
+  [`${SERVERS}policy: { hosts: { deny: [192.0.2.0/33] } }\n`, "policy.hosts.deny[0] is not an address range"],
   [`${SERVERS}mode: enforce\nmode: audit-only\n`, "guard.yaml:5: Map keys must be unique"],
   [`${SERVERS}policy:\n  paths:\n    deny: [*.pem]\n`, "guard.yaml:6: *.pem reads as a YAML alias"],
   [`${SERVERS}policy: { commands: { deny: ["(a"] } }\n`, "policy.commands.deny[0] is not a regular expression"],

@@ -1,0 +1,31 @@
+import { existsSync } from "node:fs";
+import { DEFAULT_CONFIG_FILE, resolveBeside } from "../config/paths.js";
+import { stateFilesIn, statePath } from "../state/folder.js";
+
+interface Flags {
+  readonly config?: string | undefined;
+  readonly log?: string | undefined;
+}
+
+/** `--config`, else `./agent-guard.yaml`, else the config that `init` wrote, if it wrote just one. */
+export function findConfig(flags: Flags): string {
+  const [file = DEFAULT_CONFIG_FILE, ...others] = candidateConfigs(flags);
+  if (others.length === 0) return file;
+  throw new Error(
+    `There are several configs. Choose one:\n${[file, ...others].map((each) => `  --config ${each}`).join("\n")}`,
+  );
+}
+
+/** `--log`, else `audit.path` of the config if there is one, else the default. */
+export async function findLog(flags: Flags): Promise<string> {
+  if (flags.log !== undefined) return resolveBeside(DEFAULT_CONFIG_FILE, flags.log);
+  const [file, ...others] = candidateConfigs(flags);
+  if (file === undefined || others.length > 0) return statePath("audit.log");
+  const { loadConfig } = await import("../config/load.js");
+  return loadConfig(file).audit.path;
+}
+
+function candidateConfigs({ config }: Flags): string[] {
+  if (config !== undefined) return [config];
+  return existsSync(DEFAULT_CONFIG_FILE) ? [DEFAULT_CONFIG_FILE] : stateFilesIn("configs", ".yaml");
+}
