@@ -12,7 +12,7 @@ export interface TaintSettings extends StoreLimits, PatternBase {
   readonly external_sinks: { readonly tools: readonly string[] };
 }
 
-export interface TaintedSpan extends Span {
+interface TaintedSpan extends Span {
   readonly source: { readonly label: string; readonly callId: string };
 }
 

@@ -37,7 +37,7 @@ export function isOrdinary(value: string): boolean {
   return (value.length <= 128 && COMMON.test(value)) || isUrl(value) || isPath(value);
 }
 
-export function isUrl(value: string): boolean {
+function isUrl(value: string): boolean {
   return URL_START.test(value) && !/\s/.test(value);
 }
 

@@ -1,5 +1,5 @@
 /** A stretch of a text with one level of escapes undone. */
-export interface Unescaped {
+interface Unescaped {
   readonly text: string;
   /** Where a position in `text` lies in the original. */
   locate(position: number): number;

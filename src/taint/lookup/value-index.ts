@@ -2,7 +2,7 @@ import type { Span } from "../../detectors/finding.js";
 import { unescapedStretches } from "./escapes.js";
 import { type Form, formsOf, MIN_LENGTH, matchForm } from "./forms.js";
 
-export interface Occurrence extends Span {
+interface Occurrence extends Span {
   readonly value: string;
 }
 
