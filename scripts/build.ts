@@ -6,19 +6,18 @@ import { dirname, join } from "node:path";
 import { build } from "esbuild";
 import { licenceNotices } from "./notices.js";
 
+const BUNDLE = { bundle: true, platform: "node", target: "node20", metafile: true } as const;
+
 // Everything is bundled, because a few files load much faster than hundreds, and users install only code that runs.
 // Splitting keeps what loads on demand off the start-up path.
 rmSync("dist", { recursive: true, force: true });
-const { metafile } = await build({
+const main = await build({
+  ...BUNDLE,
   entryPoints: { "agent-guard": "src/cli/main.ts", index: "src/index.ts" },
   outdir: "dist",
   chunkNames: "chunks/[name]-[hash]",
-  bundle: true,
   splitting: true,
   format: "esm",
-  platform: "node",
-  target: "node20",
-  metafile: true,
   alias: {
     // Its `main` hides what it requires from a bundler.
     "jsonc-parser": "jsonc-parser/lib/esm/main.js",
@@ -31,7 +30,14 @@ const { metafile } = await build({
     js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
   },
 });
-writeFileSync("dist/THIRD-PARTY-NOTICES.txt", licenceNotices(metafile));
+// Loading a config may need this at once, which `import()` cannot do. It goes where `require` will look for it.
+const required = await build({
+  ...BUNDLE,
+  entryPoints: { re2js: "re2js" },
+  outdir: "dist/node_modules",
+  format: "cjs",
+});
+writeFileSync("dist/THIRD-PARTY-NOTICES.txt", licenceNotices([main.metafile, required.metafile]));
 writeDeclarations();
 
 /** Ships the declarations of src/index.ts and of what they refer to, and no others. */

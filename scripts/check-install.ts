@@ -1,6 +1,8 @@
 // Installs the package as a user would, from a tarball and from a git URL, and has each copy guard real calls.
 import assert from "node:assert/strict";
+import { once } from "node:events";
 import {
+  appendFileSync,
   cpSync,
   mkdirSync,
   mkdtempSync,
@@ -10,11 +12,15 @@ import {
   rmSync,
   writeFileSync,
 } from "node:fs";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
 import { tmpdir } from "node:os";
 import { join, relative, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
+import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
 import spawn from "cross-spawn";
 import manifest from "../package.json" with { type: "json" };
 import { expand } from "../test/support/fake.js";
@@ -55,7 +61,7 @@ async function checkInstall(kind: string, source: string): Promise<void> {
   checkFiles(folder);
   assert.equal(typeof (await import(pathToFileURL(join(folder, "dist/index.js")).href)).openSession, "function");
   await checkGuards(join(prefix, IS_WINDOWS ? "" : "bin", "agent-guard"), join(scratch, `${kind} home`));
-  console.log(`Installed from ${kind}: init, an allowed call, a blocked call, verify and undo all work.`);
+  console.log(`Installed from ${kind}: init, allowed, blocked and remote calls, verify and undo all work.`);
 }
 
 function checkFiles(folder: string): void {
@@ -67,10 +73,11 @@ function checkFiles(folder: string): void {
   assert.deepEqual({ strays, missing }, { strays: [], missing: [] });
 }
 
+/** Uses a remote server and a pattern of the user's own too, since their code loads only on demand. */
 async function checkGuards(program: string, home: string): Promise<void> {
   const [notes, clientFile] = [join(home, "notes"), join(home, "client.json")];
   const files = { command: process.execPath, args: [FILESYSTEM_SERVER, notes] };
-  const original = JSON.stringify({ mcpServers: { files } });
+  const original = JSON.stringify({ mcpServers: { files, clock: { url: await serveRemote() } } });
   mkdirSync(notes, { recursive: true });
   writeFileSync(clientFile, original);
   const env = { HOME: home, USERPROFILE: home };
@@ -78,22 +85,41 @@ async function checkGuards(program: string, home: string): Promise<void> {
 
   guard("init", "--from", clientFile, "--yes");
   const entry = JSON.parse(readFileSync(clientFile, "utf8")).mcpServers["agent-guard"];
+  appendFileSync(entry.args.at(-1), 'patterns: { secrets: [{ id: door_code, regex: "door-[0-9]{6}" }] }\n');
   const client = new Client({ name: "check-install", version: manifest.version });
-  await client.connect(
-    new StdioClientTransport({ ...entry, cwd: scratch, env: { ...env, PATH: home }, stderr: "ignore" }),
-  );
+  await client.connect(new StdioClientTransport({ ...entry, cwd: scratch, env: { ...env, PATH: home } }));
   try {
-    const write = (name: string, content: string): Promise<unknown> =>
-      client.callTool({ name: "files__write_file", arguments: { path: join(notes, name), content } });
-    await write("todo.txt", "Water the plants");
-    assert.match(JSON.stringify(await write("key.txt", expand("ghp_{alnum:36}"))), /Blocked by Agent Guard/);
-    assert.deepEqual(readdirSync(notes), ["todo.txt"]);
+    await checkCalls(client, notes);
   } finally {
     await client.close();
   }
   guard("verify");
   guard("init", "--undo", "--yes");
   assert.equal(readFileSync(clientFile, "utf8"), original);
+}
+
+async function checkCalls(client: Client, notes: string): Promise<void> {
+  const call = async (name: string, args = {}): Promise<string> =>
+    JSON.stringify(await client.callTool({ name, arguments: args }));
+  const write = (file: string, content: string): Promise<string> =>
+    call("files__write_file", { path: join(notes, file), content });
+  await write("todo.txt", "Water the plants");
+  assert.match(await write("key.txt", expand("ghp_{alnum:36}")), /Blocked by Agent Guard/);
+  assert.match(await write("code.txt", expand("door-{digits:6}")), /Blocked by Agent Guard.*door_code/);
+  assert.deepEqual(readdirSync(notes), ["todo.txt"]);
+  assert.match(await call("clock__time"), /Tea time/);
+}
+
+async function serveRemote(): Promise<string> {
+  const http = createServer(async (request, response) => {
+    const server = new McpServer({ name: "clock", version: "1.0.0" });
+    server.registerTool("time", {}, () => ({ content: [{ type: "text", text: "Tea time" }] }));
+    const transport = new StreamableHTTPServerTransport({ sessionIdGenerator: undefined });
+    await server.connect(transport);
+    await transport.handleRequest(request, response);
+  });
+  await once(http.listen(0, "127.0.0.1").unref(), "listening");
+  return `http://127.0.0.1:${(http.address() as AddressInfo).port}/mcp`;
 }
 
 function run(command: string, args: string[], options: { cwd?: string; env?: NodeJS.ProcessEnv } = {}): void {
