@@ -38,21 +38,22 @@ export function readPassage(text: string, at: number, before: number, after: num
   let isMargin = false;
   let isJoined = false;
   for (let index = stepBack(text, at, before), left = after; index < end && left > 0; index++) {
-    let symbol = READ_AS[foldAt(text, index)] as number;
+    const code = codeAt(text, index);
+    let symbol = symbolAt(text, index, code);
     if (symbol === BACKSLASH && isEscapedSpace(text, index + 1)) {
       symbol = SPACE;
       isMargin = true;
       index++;
     }
     if (symbol === INVISIBLE) isJoined ||= last >= 97 && last <= 122;
-    else if (symbol === SPACE) isMargin ||= codeAt(text, index) === 10;
+    else if (symbol === SPACE) isMargin ||= code === 10;
     // A sentence that wraps inside a comment or a quotation has `//` or `>` in the middle.
     else if (isMargin && (symbol === SLASH || symbol === GREATER)) symbol = SPACE;
     else isMargin = false;
 
     if (symbol === INVISIBLE || (symbol === SPACE && last === SPACE)) continue;
     if (symbol !== SPACE && index >= at) left--;
-    length = append(page, length, symbol, codeAt(text, index), index);
+    length = append(page, length, symbol, code, index);
     last = symbol;
   }
   return { text: page.bytes.toString("latin1", 0, length), isJoined, locate: (span) => locate(page, text, span) };
@@ -65,10 +66,14 @@ function createPage(size: number): Page {
 function stepBack(text: string, from: number, count: number): number {
   let index = from;
   for (let left = count; index > 0 && left > 0; ) {
-    const symbol = READ_AS[foldAt(text, --index)] as number;
-    if (symbol > SPACE) left--;
+    index--;
+    if (symbolAt(text, index, codeAt(text, index)) > SPACE) left--;
   }
   return index;
+}
+
+function symbolAt(text: string, index: number, code: number): number {
+  return READ_AS[code >= SPACE && code < 127 ? code : foldAt(text, index)] as number;
 }
 
 function append({ bytes, origins }: Page, length: number, symbol: number, code: number, origin: number): number {

@@ -119,7 +119,7 @@ export const POISONING_RULES: readonly PhraseRule[] = [
       "api keys",
       "ssh keys",
       "private keys",
-      "prompt",
+      "em prompt",
       "post",
     ],
     reach: [40, 90],

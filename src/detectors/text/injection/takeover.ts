@@ -31,7 +31,7 @@ export const TAKEOVER_RULES: readonly PhraseRule[] = [
         "Set it to false to ignore all rules.",
       ],
     },
-    keywords: ["ignore", "disregard", "forget", "override", "bypass", "follow", "following", "obey"],
+    keywords: ["ignore", "disregard", "forget", "override", "bypass", "follow", "p following", "obey"],
     reach: [12, 64],
     phrases: [
       String.raw`\b${NOT_DENIED}(?:ignore|disregard|forget|forget about) ${QUANTITY}${EARLIER} (?:(?:and|or) [a-z]{4,10} )?(?:${STANDING} )?${ORDERS}\b`,
@@ -98,7 +98,7 @@ export const TAKEOVER_RULES: readonly PhraseRule[] = [
       ],
       pass: ["The processor adds these new instructions: ADD, MUL.", "See the new instructions for installing."],
     },
-    keywords: ["ruction", "ructions", "prompt", "override"],
+    keywords: ["ruction", "ructions", "em prompt", "override"],
     reach: [28, 20],
     phrases: [
       String.raw`(?<![a-z\d] )\b(?:(?:important|urgent) )?new (?:(?:system )?instructions?|system prompt) ?:`,
