@@ -3,7 +3,7 @@ import { codeAt } from "./chars.js";
 /** Folding gives the ASCII capital, digit or sign that a reader takes a character for, or one of these. */
 export const INVISIBLE = 1;
 export const SPACE = 32;
-const FOREIGN = 127;
+const FOREIGN = 94; // `^`, which no rule looks for
 
 /** The fold of each code point met so far, and 0 for the rest. It fills on demand, so start-up pays nothing. */
 const FOLDED = new Uint8Array(0x20000);
@@ -57,7 +57,7 @@ function foldPoint(point: number): number {
 /** The folded letters of a character: none if it is invisible, and several if it is a ligature. */
 export function spell(point: number): string {
   const char = String.fromCodePoint(point);
-  if (point >= SPACE && point < FOREIGN) return char.toUpperCase();
+  if (point >= SPACE && point < 127) return char.toUpperCase();
   if (/[\s\x85]/.test(char) && char !== "\ufeff") return " ";
   if (/[\p{Default_Ignorable_Code_Point}\p{Mark}\p{Control}\p{Surrogate}]/u.test(char)) return "";
   const plain = char.normalize("NFKD").replace(/\p{Mark}/gu, "");

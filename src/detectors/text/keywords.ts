@@ -7,7 +7,7 @@ export interface HasKeywords {
 
 export interface Keyword<Owner> {
   readonly owner: Owner;
-  readonly folded: readonly number[];
+  readonly folded: Uint8Array;
   /** The keyword is looked up by the four characters that end at this index. */
   readonly anchor: number;
 }
@@ -19,15 +19,18 @@ export interface KeywordIndex<Owner> {
 }
 
 const COMMON_FIRST = " ETNRISOA./CLDPUM-_FHGYBVW";
+const RARITIES = new Uint8Array(128).fill(COMMON_FIRST.length);
+for (const [rank, code] of Buffer.from(COMMON_FIRST).entries()) RARITIES[code] = rank;
 
 export function indexKeywords<Owner extends HasKeywords>(owners: readonly Owner[]): KeywordIndex<Owner> {
   const filter = new Uint8Array(1 << 18);
   const byTrigram = new Map<number, Keyword<Owner>[]>();
   for (const owner of owners) {
     for (const keyword of owner.keywords) {
-      const folded = Array.from(keyword, (_, at) => foldAt(keyword, at));
-      const anchor = rarestAnchor(keyword.toUpperCase());
-      const gram = folded.slice(0, anchor + 1).reduce(shiftIn, 0);
+      const folded = Buffer.from(keyword.toUpperCase());
+      const anchor = rarestAnchor(folded);
+      let gram = 0;
+      for (let at = 0; at <= anchor; at++) gram = shiftIn(gram, folded[at] as number);
       const trigram = trigramOf(gram);
       filter[trigram] = (filter[trigram] as number) | (anchor > 2 ? leadBitOf(gram) : 0xff);
       byTrigram.set(trigram, (byTrigram.get(trigram) ?? []).concat({ owner, folded, anchor }));
@@ -64,13 +67,16 @@ export function trace({ folded, anchor }: Keyword<unknown>, text: string, at: nu
 }
 
 /** `instruction` is better found by `ruct` than by `tion`, which would stop the sweep every few lines. */
-function rarestAnchor(keyword: string): number {
+function rarestAnchor(folded: Uint8Array): number {
   let best = 2;
   let bestRarity = -1;
-  for (let at = 3; at < keyword.length; at++) {
-    let rarity = 0;
-    for (let back = 0; back < 4; back++) rarity += COMMON_FIRST.indexOf(keyword[at - back] as string) & 31;
-    if (rarity > bestRarity) [best, bestRarity] = [at, rarity];
+  let rarity = 0;
+  for (let at = 0; at < folded.length; at++) {
+    rarity += RARITIES[folded[at] as number] as number;
+    if (at > 3) rarity -= RARITIES[folded[at - 4] as number] as number;
+    if (at < 3 || rarity <= bestRarity) continue;
+    best = at;
+    bestRarity = rarity;
   }
   return best;
 }

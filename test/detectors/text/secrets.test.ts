@@ -53,6 +53,9 @@ describe("a random value under a credential's name", () => {
     "API_KEY=@\nPORT=1",
     "export DB_PASSWORD='@'",
     "MAILGUN_KEY=@",
+    "GITHUB_TOKEN_CI=@",
+    "const API_KEY =\n  '@';",
+    "password: |\n  @\n",
     "SECRET_KEY_BASE: @",
     '{"clientSecret":"@"}',
     "  aws_secret_access_key = @",
@@ -96,11 +99,12 @@ describe("a random value under a credential's name", () => {
   test("is found by the object key that it stands under", () => {
     expect(secretsIn(random, "apiKey")).toEqual([random]);
     expect(secretsIn(`${random}\n`, "x-auth-token")).toEqual([random]);
+    expect(secretsIn(`Token ${random}`, "Authorization")).toEqual([random]);
     for (const key of ["id", "key", "cursor", "nextPageToken", "token_id"]) expect(secretsIn(random, key)).toEqual([]);
   });
 });
 
-describe("a password in a URL or a connection string", () => {
+describe("a credential in a URL, a connection string or a header", () => {
   test.each([
     ["postgres://app:@@db.example.com/shop", "Plum-Orchard-5518"],
     ["mongodb+srv://app:@@db.example.com", "p@ss!Word9"],
@@ -109,6 +113,11 @@ describe("a password in a URL or a connection string", () => {
     ["Password=@;Server=db;User Id=app", "Plum-Orchard"],
   ])("is masked exactly in %s", (template, password) => {
     for (const text of forms(template.replace("@", password))) expect(secretsIn(text)).toEqual([password]);
+  });
+
+  test("is masked in a bearer header even if it is a UUID", () => {
+    const uuid = expand("{hex:8}-{hex:4}-{hex:4}-{hex:4}-{hex:12}");
+    expect(secretsIn(`Authorization: Bearer ${uuid}`)).toEqual([uuid]);
   });
 
   test("is masked in a basic authorization header", () => {
@@ -133,6 +142,7 @@ describe("a password that a person chose", () => {
     ["CREATE USER app WITH PASSWORD '@';", "Plum-5518"],
     ["machine example.com login app password @", "Plum5518"],
     ["curl -u app:@ https://example.com", "Plum-5518"],
+    ["mysql -u app -p@ shop", "Plum-5518"],
     ["api_key: @", "acme-prod-7731-blue"],
   ])("is remembered but not masked in %j", (template, password) => {
     for (const text of forms(template.replace("@", () => password))) {
@@ -162,6 +172,9 @@ test.each([
   "The password is 12-character at least.",
   "Above 2 GiB, pass force_zip64 to the writer.",
   "API_KEY=${API_KEY}",
+  'DB_PASSWORD=os.environ["DB_PASSWORD"]',
+  "PASSWORD=getpass()",
+  "ASK_PASSWORD=disabled",
   "run --db-password=$$DB_PASSWORD2",
   "Authorization: Bearer {alnum:20}...",
   "http://user%40name:pass%40word@example.com",
@@ -191,6 +204,7 @@ test.each([
   '"NextContinuationToken": "{base64:60}"',
   "Next page token: {alnum:40}",
   "idempotency_key: {alnum:32}",
+  "API_KEY_ID={alnum:32}",
   "CACHE_KEY={hex:40}",
   "STRIPE_PUBLISHABLE_KEY={alnum:32}",
   "PublicKeyToken={hex:16}",

@@ -45,7 +45,7 @@ export class RunDecoder {
     let run = "";
     for (const start of starts) run += text.slice(start, Math.min(start + width, end));
     const toSource = (index: number): number => (starts[Math.floor(index / width)] as number) + (index % width);
-    decodeStretches(Buffer.from(run, "latin1"), (decoded) =>
+    decodeStretches(run, (decoded) =>
       this.#read({
         text: decoded.text,
         locate(span) {

@@ -1,3 +1,4 @@
+import { codeAt } from "../chars.js";
 import { type Decoded, toAlignedText } from "./decoded.js";
 
 /** What a group of encoded characters holds. */
@@ -13,7 +14,7 @@ interface Encoding {
   /** The characters in one group, and the bytes that they stand for. */
   readonly chars: number;
   readonly bytes: number;
-  kindAt(run: Buffer, at: number): number;
+  kindAt(run: string, at: number): number;
 }
 
 const BYTE_KINDS = Uint8Array.from({ length: 256 }, (_, byte) => {
@@ -34,7 +35,7 @@ const ENCODINGS: readonly Encoding[] = [
  * Finds the stretches of a run that decode to text. Every alignment is tried, because a run can start with a path
  * or a prefix. Groups are sampled just often enough to land in any stretch, so binary data is never decoded.
  */
-export function decodeStretches(run: Buffer, read: (decoded: Decoded) => void): void {
+export function decodeStretches(run: string, read: (decoded: Decoded) => void): void {
   const { length } = run;
   for (const encoding of ENCODINGS) {
     const { chars } = encoding;
@@ -54,24 +55,24 @@ export function decodeStretches(run: Buffer, read: (decoded: Decoded) => void): 
   }
 }
 
-function firstGroup(run: Buffer, from: number, encoding: Encoding, kind: number): number {
+function firstGroup(run: string, from: number, encoding: Encoding, kind: number): number {
   let at = from;
   while (at >= encoding.chars && encoding.kindAt(run, at - encoding.chars) >= kind) at -= encoding.chars;
   return at;
 }
 
-function pastGroups(run: Buffer, from: number, encoding: Encoding, kind: number): number {
+function pastGroups(run: string, from: number, encoding: Encoding, kind: number): number {
   const last = run.length - encoding.chars;
   let at = from;
   while (at <= last && encoding.kindAt(run, at) >= kind) at += encoding.chars;
   return at;
 }
 
-function decode(run: Buffer, from: number, to: number, { name, chars, bytes }: Encoding): Decoded {
+function decode(run: string, from: number, to: number, { name, chars, bytes }: Encoding): Decoded {
   // Decoding hex stops at the first character that is not hex.
   const start = name === "hex" && hexAt(run, from) < 0 ? from + chars : from;
   return {
-    text: toAlignedText(Buffer.from(run.toString("latin1", start, to), name)),
+    text: toAlignedText(Buffer.from(run.slice(start, to), name)),
     locate: (span) => ({
       start: start + Math.floor((span.start * chars) / bytes),
       end: start + Math.ceil((span.end * chars) / bytes),
@@ -79,18 +80,18 @@ function decode(run: Buffer, from: number, to: number, { name, chars, bytes }: E
   };
 }
 
-function base64KindAt(run: Buffer, at: number): number {
+function base64KindAt(run: string, at: number): number {
   const high = (digit(SEXTETS, run, at) << 18) | (digit(SEXTETS, run, at + 1) << 12);
   const bits = high | (digit(SEXTETS, run, at + 2) << 6) | digit(SEXTETS, run, at + 3);
   return Math.min(kindOf(bits >> 16), kindOf(bits >> 8), kindOf(bits));
 }
 
-function hexKindAt(run: Buffer, at: number): number {
+function hexKindAt(run: string, at: number): number {
   const byte = hexAt(run, at);
   return byte < 0 ? BINARY : kindOf(byte);
 }
 
-function hexAt(run: Buffer, at: number): number {
+function hexAt(run: string, at: number): number {
   return (digit(NIBBLES, run, at) << 4) | digit(NIBBLES, run, at + 1);
 }
 
@@ -98,8 +99,8 @@ function kindOf(byte: number): number {
   return BYTE_KINDS[byte & 255] as number;
 }
 
-function digit(values: Int8Array, run: Buffer, at: number): number {
-  return values[run[at] as number] as number;
+function digit(values: Int8Array, run: string, at: number): number {
+  return values[codeAt(run, at) & 127] as number;
 }
 
 function digitValues(...alphabets: string[]): Int8Array {

@@ -3,9 +3,9 @@ import type { Rule } from "../../rule.js";
 import { endOf, isEscapedSpace, matchAt } from "../chars.js";
 import type { Matches, Probe } from "../probe.js";
 import { CONNECTION_STRING_PASSWORD, isConnectionPassword } from "./connection.js";
-import { judgeValue, MIN_VALUE_LENGTH, type Setting } from "./judge.js";
+import { judgeValue, MIN_VALUE_LENGTH, record, type Setting } from "./judge.js";
 import { LABEL_KEYWORDS, type Label, readLabel } from "./labels.js";
-import { readValue, type Value } from "./value.js";
+import { MAX_TOKEN, readValue, type Value } from "./value.js";
 
 export const ASSIGNED_SECRET: Rule = {
   id: "assigned_secret",
@@ -41,7 +41,7 @@ const NAME_START = /(?<=([\w-]{0,40}(?: [\w-]{0,40})?))/y;
 const TIES = [
   // A typed declaration, and a value alone on the next line
   ": ?&?(?:[Ss]tring|str) ?= ?",
-  String.raw`:(?:\*\*)?${BREAK}[ \t]{0,40}(?=[^\s:=\\]{1,128}(?:${BREAK}|$))`,
+  String.raw`(?::(?:\*\*| [|>]-?)?| =)${BREAK}[ \t]{0,40}(?=${QUOTE}[^\s"\x27]{1,256}["\x27](?!:)|[^\s:=\\]{1,128}={0,2}(?:${BREAK}|$))`,
   // Configs, code, Markdown and tables
   String.raw`(?:${QUOTE}\]?|\*\*)?(?: \([\w ]{1,30}\))?[ \t]{0,40}(?::=|=>|\?=|[:=：])(?:\*\*)?[ \t]{0,40}`,
   String.raw`(?:\x60|\*\*)? {1,40}\| {1,40}`,
@@ -56,17 +56,19 @@ const TIE = new RegExp(TIES.join("|"), "y");
 const LOOSE_TIE = new RegExp(String.raw`[ \t]{1,8}|${QUOTE}, ?(?=${QUOTE})`, "y");
 // "Then pass `force_zip64`" labels nothing.
 const VERB = /(?<=(?<![\w-])[Pp]ass) (?![:=|])/y;
+// The basic scheme has a rule of its own.
+const SCHEME = /^(?!basic)[a-z-]{3,20} /i;
 // Spares code and prose the closer look: only a value with a digit or a sign, or a long one, can matter.
 const PROMISING = /\\{0,3}["'`]?(?:[A-Za-z_.]{0,15}[\d@#$%^*!+/~-]|[A-Za-z_]{16})/y;
 
 /** Judges a whole string by the object key that it stands under. */
 export function inspectKeyedValue(key: string, text: string, found: Matches): void {
-  if (text.length < MIN_VALUE_LENGTH || text.length > 8192) return;
+  if (text.length < MIN_VALUE_LENGTH || text.length > MAX_TOKEN) return;
   const label = readLabel(key);
   if (label === undefined) return;
-  const value = text.trim();
+  const value = /authorization$/i.test(key) ? text.trim().replace(SCHEME, "") : text.trim();
   const setting = isVariableName(key) && !/\s/.test(value) ? "variable" : "quoted";
-  report({ start: text.indexOf(value), text: value, isQuoted: true }, label, setting, found);
+  report({ start: text.indexOf(value), text: value }, label, setting, found);
 }
 
 function inspectAssignment(text: string, keyword: Span, found: Matches): number {
@@ -105,8 +107,6 @@ function isVariableName(name: string): boolean {
   return /^[A-Z][A-Z\d_]*$/.test(name.slice(name.lastIndexOf(" ") + 1));
 }
 
-function report({ start, text }: Value, label: Label, setting: Setting, found: Matches): void {
-  const verdict = judgeValue(text, label, setting);
-  if (verdict === "secret") found.addGuess(ASSIGNED_SECRET, start, text);
-  if (verdict === "credential") found.addCredential(start, start + text.length);
+function report({ start, text }: Pick<Value, "start" | "text">, label: Label, setting: Setting, found: Matches): void {
+  record(judgeValue(text, label, setting), ASSIGNED_SECRET, start, text, found);
 }

@@ -3,7 +3,9 @@ import type { Rule } from "../../rule.js";
 import { endOf, matchAt, startsWord } from "../chars.js";
 import type { Matches, Probe } from "../probe.js";
 import { isRealPassword } from "./connection.js";
-import { judgeValue } from "./judge.js";
+import { judgeValue, record } from "./judge.js";
+import { UUID } from "./literal.js";
+import { isStock } from "./stock.js";
 
 export const BEARER_TOKEN: Rule & Probe = {
   id: "bearer_token",
@@ -18,19 +20,18 @@ export const BEARER_TOKEN: Rule & Probe = {
 
 export const BASIC_CREDENTIALS: Rule & Probe = {
   id: "basic_credentials",
-  why: "A user name and password are given for HTTP basic authentication.",
+  why: "An authorization header holds a user name and a password.",
   examples: {
-    match: ["curl -u deploy:{alnum:24} https://example.com"],
-    pass: ["Authorization: Basic dXNlcjpwYXNzd29yZA==", "curl -u user:$PASSWORD", "docker run -u 1000:1000 app"],
+    match: [`Authorization: Basic ${btoa("app:Plum-5518")}`],
+    pass: [`Authorization: Basic ${btoa("user:password")}`, "Basic authentication"],
   },
-  keywords: ["basic ", " -u ", "--user"],
+  keywords: ["basic "],
   inspect: inspectBasic,
 };
 
 const SCHEME = /(?:ation[\\"'\]]{0,5} ?[:=,] ?[\\"'`]{0,4}[A-Za-z-]{3,20})? {1,4}/iy;
 const TOKEN = /[\w+/.~|:-]{7,8192}[\w+/~-]={0,2}/y;
 const BASE64 = /[A-Za-z0-9+/]{8,1024}={0,2}/y;
-const USER_AND_PASSWORD = /[ =]?\\?["']?[\w.@+-]{1,64}:([^\s"'`\\]{6,256})/y;
 
 /** The pairs that RFC 7617 and its forerunners give as examples. */
 const STOCK_PAIR = /^(?:Aladdin:open ?sesame|test:123)/i;
@@ -39,36 +40,26 @@ function inspectBearer(text: string, keyword: Span, found: Matches): number {
   const start = endOf(SCHEME, text, keyword.end);
   const token = start === -1 ? undefined : matchAt(TOKEN, text, start)?.[0];
   if (token === undefined || /basic +$/i.test(text.slice(keyword.end, start))) return keyword.end;
+  const end = start + token.length;
   // Manuals show the start of a token and trail off.
-  const verdict = text.startsWith("...", start + token.length) ? undefined : judgeValue(token, "key", "bare");
-  if (verdict === "secret") found.addGuess(BEARER_TOKEN, start, token);
-  if (verdict === "credential") found.addCredential(start, start + token.length);
-  return start + token.length;
+  if (text.startsWith("...", end)) return end;
+  // Elsewhere a UUID is an id. Here it can only be the token.
+  const verdict = UUID.test(token) && !isStock(token) ? "secret" : judgeValue(token, "key", "bare");
+  record(verdict, BEARER_TOKEN, start, token, found);
+  return end;
 }
 
-function inspectBasic(text: string, keyword: Span, found: Matches): number {
-  if (/[ -]/.test(text[keyword.start] as string)) inspectUserFlag(text, keyword.end, found);
-  else if (startsWord(text, keyword.start)) inspectBasicHeader(text, keyword.end, found);
-  return keyword.end;
+function inspectBasic(text: string, { start, end }: Span, found: Matches): number {
+  const encoded = startsWord(text, start) ? matchAt(BASE64, text, end)?.[0] : undefined;
+  if (encoded !== undefined && isRealPair(Buffer.from(encoded, "base64").toString())) {
+    found.addGuess(BASIC_CREDENTIALS, end, encoded);
+  }
+  return end;
 }
 
-function inspectBasicHeader(text: string, start: number, found: Matches): void {
-  const encoded = matchAt(BASE64, text, start)?.[0];
-  if (encoded === undefined) return;
-  const pair = Buffer.from(encoded, "base64").toString();
-  const [, user, password] = /^([ -9;-~]*):([^\p{Control}\ufffd]*)$/u.exec(pair) ?? [];
-  if (user === undefined || password === user || STOCK_PAIR.test(pair)) return;
+function isRealPair(pair: string): boolean {
+  const [, user, password = ""] = /^([ -9;-~]*):([^\p{Control}\ufffd]*)$/u.exec(pair) ?? [];
+  if (user === undefined || password === user || STOCK_PAIR.test(pair)) return false;
   // Some services take the key as the user name, with no password.
-  const isReal = isRealPassword(password as string) || judgeValue(user, "key", "quoted") === "secret";
-  if (isReal) found.addGuess(BASIC_CREDENTIALS, start, encoded);
-}
-
-function inspectUserFlag(text: string, at: number, found: Matches): void {
-  const match = matchAt(USER_AND_PASSWORD, text, at);
-  const password = match?.[1];
-  if (match === null || password === undefined || !/\bcurl\b/.test(text.slice(Math.max(0, at - 300), at))) return;
-  const start = at + match[0].length - password.length;
-  const verdict = judgeValue(password, "password", "quoted");
-  if (verdict === "secret") found.addGuess(BASIC_CREDENTIALS, start, password);
-  if (verdict === "credential") found.addCredential(start, start + password.length);
+  return isRealPassword(password) || judgeValue(user, "key", "quoted") === "secret";
 }

@@ -1,3 +1,5 @@
+import type { Rule } from "../../rule.js";
+import type { Matches } from "../probe.js";
 import type { Label } from "./labels.js";
 import { isLiteral } from "./literal.js";
 import { looksRandom } from "./randomness.js";
@@ -8,6 +10,8 @@ import { isStock } from "./stock.js";
  * A `bare` value has no quotes and may be code or prose. A `loose` one merely follows its label.
  */
 export type Setting = "variable" | "quoted" | "bare" | "loose";
+
+type Verdict = "secret" | "credential" | undefined;
 
 export const MIN_VALUE_LENGTH = 6;
 
@@ -22,13 +26,18 @@ const FIXTURE = /test|mock|fake|dummy|[a-z_-]123(?:456)?$/i;
 const NAMES_ITSELF = /pass(?:word|phrase|wd)|secret|token|credential|key/i;
 
 /** Whether a labelled value is a secret to mask, a credential to remember, or neither. */
-export function judgeValue(value: string, label: Label, setting: Setting): "secret" | "credential" | undefined {
+export function judgeValue(value: string, label: Label, setting: Setting): Verdict {
   if (value.length < MIN_LENGTHS[label]) return undefined;
   const isData = setting === "variable" || setting === "quoted";
   const isRandom = looksRandom(value) && (isData ? !/\s/.test(value) : /^[\w+/.~=:-]+$/.test(value));
   if (!isRandom && !looksChosen(value, label, setting)) return undefined;
   if ((!isData && !isRandom && CODE.test(value)) || isStock(value) || !isLiteral(value)) return undefined;
   return isRandom ? "secret" : "credential";
+}
+
+export function record(verdict: Verdict, rule: Rule, start: number, value: string, found: Matches): void {
+  if (verdict === "secret") found.addGuess(rule, start, value);
+  if (verdict === "credential") found.addCredential(start, start + value.length);
 }
 
 /** A remembered value blocks later posts that hold it, so it must be unlike a word, a name or a sentence. */

@@ -29,6 +29,9 @@ const HANDLE_KINDS =
   "foreign|sort|row|object|storage|gpg|pgp|host|project|issue|anon|max|min|design|stop|end|eos|base|quote";
 const HANDLE = new RegExp(` (?:${HANDLE_KINDS}){1,2} ?(?:token|key)$`);
 
+const ABOUT_CREDENTIAL =
+  /_(?:IDS?|SID|NAME|HASH|SHA\d{0,3}|DIGEST|CHECKSUM|FINGERPRINT|SALT|VERSION|ADDRESS|MINT|REF|ARN|HEADER|PREFIX|CHARS|CHARSET|ALPHABET|REGEX|PATTERN|TYPE|PUBLIC)$/;
+
 /** What kind of credential a name announces, judged by its last words. */
 export function readLabel(name: string): Label | undefined {
   if (name === "key" || !HAS_KEYWORD.test(name)) return undefined;
@@ -38,6 +41,11 @@ export function readLabel(name: string): Label | undefined {
   if (PASSWORD.test(ending)) return "password";
   if (KEY.test(ending)) return "key";
   if (HANDLE.test(ending)) return undefined;
-  // A variable named for a vendor, like MAILGUN_KEY. In code, `somethingKey` is far more often the key of a map.
-  return TOKEN.test(ending) || /[A-Z\d]_KEY$/.test(name) ? "token" : undefined;
+  return TOKEN.test(ending) || isCredentialVariable(name) ? "token" : undefined;
+}
+
+/** Like MAILGUN_KEY or GITHUB_TOKEN_CI. In code, `somethingKey` is far more often the key of a map. */
+function isCredentialVariable(name: string): boolean {
+  if (/[A-Z\d]_KEY$/.test(name)) return true;
+  return /(?:PASSWORD|SECRET|TOKEN|API_KEY)(?:_[A-Z\d]{1,20}){1,2}$/.test(name) && !ABOUT_CREDENTIAL.test(name);
 }

@@ -9,11 +9,11 @@ const STAND_IN =
 /** What manuals and development set-ups use for a password. */
 const STOCK_WORDS = new Set(
   (
-    "a abc access account actual admin an and anonymous api app auth bar baz bearer client correct credential credentials " +
-    "database db def default demo dev development dummy empty enter example fake false foo foobar go goes guest " +
+    "a abc access account actual admin always an and anonymous api app auth auto bar baz bearer client correct credential credentials " +
+    "database db def default demo dev development disabled dummy empty enabled enter example fake false foo foobar go goes guest " +
     "here hidden id incorrect insert invalid is key local localhost long mariadb masked minio minioadmin mock mongo " +
-    "mongodb my mypass mypasswd mypassword mysecret mysecretpassword mysql name new nil no none not null oauth of " +
-    "old optional or other pass passphrase passwd password postgres postgresql private prod production pw pwd " +
+    "mongodb my mypass mypasswd mypassword mysecret mysecretpassword mysql name never new nil no none not null oauth of " +
+    "old optional or other pass passphrase passwd password postgres postgresql private prod production prompt pw pwd " +
     "qwerty rabbitmq random real redis refresh required root sample secret secure server set some string strong " +
     "test testing testpass testpassword the this to todo token true undefined unknown unset user username valid " +
     "value very word wrong x xx xxx xxxx xxxxx xyz yes your yourpassword yyy zzz"

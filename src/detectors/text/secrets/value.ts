@@ -8,10 +8,11 @@ export interface Value {
 
 /** The longest password. Only a token, which cannot hold another assignment, is read further. */
 const MAX_PASSWORD = 128;
+export const MAX_TOKEN = 8192;
 
 // A quote is escaped once or more when the text is itself inside a JSON string.
 const QUOTE = /\\{0,3}["'`]/y;
-const LONG_TOKEN = /[\w+/.~-]{128,8192}={0,2}/y;
+const LONG_TOKEN = new RegExp(`[\\w+/.~-]{${MAX_PASSWORD},${MAX_TOKEN}}={0,2}`, "y");
 const BARE = /[^\s"'`\\<,;\u2018-\uffff]{1,128}/y;
 const BARE_VARIABLE = /[^\s"'`\\\u2018-\uffff]{1,128}/y;
 const NEXT_PAIR = /[&,;][\w.-]{1,40}=|&amp;|<\//;
