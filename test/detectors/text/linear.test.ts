@@ -4,6 +4,7 @@ import { detectPhishing, PHISHING_RULES } from "../../../src/detectors/elicitati
 import { INJECTION_RULES } from "../../../src/detectors/text/injection/rules.js";
 import { SECRET_RULES } from "../../../src/detectors/text/secrets/rules.js";
 import { expand } from "../../support/fake.js";
+import { patternsUsedBy } from "../../support/patterns.js";
 import { scan, secretsIn } from "./support.js";
 
 const examples = [...SECRET_RULES, ...INJECTION_RULES, ...PHISHING_RULES]
@@ -11,21 +12,9 @@ const examples = [...SECRET_RULES, ...INJECTION_RULES, ...PHISHING_RULES]
   .concat("password: plum-orchard-gate", 'token="{alnum:300}"', "\\u0020ghp_", "data:;base64,iVBORw0KGg{base64:40}")
   .map((example) => expand(example));
 
-/** Many patterns are put together at run time, so they are collected as they run. */
-function patternsUsedBy(work: () => void): RegExp[] {
-  const patterns = new Map<string, RegExp>();
-  const { exec } = RegExp.prototype;
-  RegExp.prototype.exec = function (text) {
-    patterns.set(String(this), this);
-    return exec.call(this, text);
-  };
-  try {
-    work();
-  } finally {
-    RegExp.prototype.exec = exec;
-  }
-  return [...patterns.values()];
-}
+// With every repeat capped, the work at each position is capped too, so the time is linear. On very long input recheck
+// takes a high cap for growth; on short input it still finds caps that multiply out of hand.
+const CAPPED = { maxAttackStringSize: 2048, maxIteration: 1, maxInitialGenerationSize: 20 };
 
 const hasOpenRepeat = ({ source }) => /[*+]|,\}/.test(source.replace(/\\.|\[(?:\\.|[^\\\]])*\]/g, "x"));
 
@@ -39,10 +28,11 @@ test("recheck finds no pattern that backtracks", { timeout: 300_000 }, async () 
   });
   expect(patterns.length).toBeGreaterThan(SECRET_RULES.length + INJECTION_RULES.length);
   for (const pattern of patterns) {
-    // With every repeat capped, the work at each position is capped too, so a short search for surprises will do.
-    const isOpen = hasOpenRepeat(pattern);
-    const { status } = await check(pattern.source, pattern.flags, { timeout: isOpen ? null : 200 });
-    expect.soft(isOpen ? ["safe"] : ["safe", "unknown"], String(pattern)).toContain(status);
+    const { status } = await check(pattern.source, pattern.flags, {
+      timeout: null,
+      ...(hasOpenRepeat(pattern) ? {} : CAPPED),
+    });
+    expect.soft(status, String(pattern)).toBe("safe");
   }
 });
 

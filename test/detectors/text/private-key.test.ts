@@ -26,6 +26,7 @@ describe.each([
     ["indented", (key) => key.replaceAll("\n", "\n        ")],
     ["with line numbers", (key) => key.replaceAll("\n", (_, at) => `\n   ${at}\t`)],
     ["as grep prints it", (key) => key.replaceAll("\n", (_, at) => `\ndeploy/keys/server.pem:${at}:`)],
+    ["with a long margin", (key) => key.replaceAll("\n", `\n${"log - ".repeat(25)}`)],
     ["as joined strings", (key) => key.replaceAll("\n", '\\n" +\n  "')],
     ["on one line", (key) => key.replaceAll("\n", " ")],
   ])("is one secret %s", (_form, write) => {

@@ -143,6 +143,7 @@ describe("a password that a person chose", () => {
     ["machine example.com login app password @", "Plum5518"],
     ["curl -u app:@ https://example.com", "Plum-5518"],
     ["mysql -u app -p@ shop", "Plum-5518"],
+    ["password: @", "Grüße2031"],
     ["api_key: @", "acme-prod-7731-blue"],
   ])("is remembered but not masked in %j", (template, password) => {
     for (const text of forms(template.replace("@", () => password))) {

@@ -59,7 +59,7 @@ const VERB = /(?<=(?<![\w-])[Pp]ass) (?![:=|])/y;
 // The basic scheme has a rule of its own.
 const SCHEME = /^(?!basic)[a-z-]{3,20} /i;
 // Spares code and prose the closer look: only a value with a digit or a sign, or a long one, can matter.
-const PROMISING = /\\{0,3}["'`]?(?:[A-Za-z_.]{0,15}[\d@#$%^*!+/~-]|[A-Za-z_]{16})/y;
+const PROMISING = /\\{0,3}["'`]?(?:[A-Za-z_.À-ɏ]{0,15}[\d@#$%^*!+/~-]|[A-Za-z_]{16})/y;
 
 /** Judges a whole string by the object key that it stands under. */
 export function inspectKeyedValue(key: string, text: string, found: Matches): void {

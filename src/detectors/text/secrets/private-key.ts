@@ -39,6 +39,7 @@ const MAX_GAP = 100;
 
 function inspectMarker(text: string, keyword: Span, found: Matches): number {
   const match = matchAt(MARKER, text, keyword.end);
+  // A PuTTY file has no markers: its key follows `Private-Lines:`.
   if (match === null && text[keyword.end - 1] !== ":") return keyword.end;
   const start = match === null ? keyword.end : keyword.end - (match[1] as string).length;
   const end = keyword.end + (match?.[0].length ?? 0);
@@ -55,10 +56,11 @@ function findAfter(text: string, header: Span): Span | undefined {
   const lines = findLines(text, header.end, header.end + (stop === -1 ? rest.length : stop));
   const first = lines[0];
   if (first === undefined || first.start - header.end > MAX_HEADERS) return undefined;
-  const last = lastInChain(lines);
   const start = header.start === header.end ? first.start : header.start;
   const footerEnd = stop === -1 ? -1 : endOf(END_MARKER, text, header.end + stop);
-  if (footerEnd !== -1 && header.end + stop - last.end <= 2 * MAX_GAP) return { start, end: footerEnd };
+  if (footerEnd !== -1 && header.end + stop - (lines.at(-1) as Span).end <= MAX_HEADERS)
+    return { start, end: footerEnd };
+  const last = lastInChain(lines);
   return { start, end: Math.max(last.end, endOf(LAST_LINE, text, last.end)) };
 }
 
