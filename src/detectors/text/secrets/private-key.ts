@@ -36,6 +36,8 @@ const MIN_FIRST_LINE = 24;
 /** Room for headers such as `Proc-Type` and `Comment`, then for line numbers, indentation, quotes or a file name. */
 const MAX_HEADERS = 240;
 const MAX_GAP = 100;
+/** With both markers there, the key is sure enough to allow more. */
+const MAX_MARGIN = 800;
 
 function inspectMarker(text: string, keyword: Span, found: Matches): number {
   const match = matchAt(MARKER, text, keyword.end);
@@ -55,11 +57,12 @@ function findAfter(text: string, header: Span): Span | undefined {
   const stop = rest.search(/----|Private-(?:MAC|Lines)/i);
   const lines = findLines(text, header.end, header.end + (stop === -1 ? rest.length : stop));
   const first = lines[0];
-  if (first === undefined || first.start - header.end > MAX_HEADERS) return undefined;
+  if (first === undefined) return undefined;
   const start = header.start === header.end ? first.start : header.start;
   const footerEnd = stop === -1 ? -1 : endOf(END_MARKER, text, header.end + stop);
-  if (footerEnd !== -1 && header.end + stop - (lines.at(-1) as Span).end <= MAX_HEADERS)
-    return { start, end: footerEnd };
+  const margin = Math.max(first.start - header.end, header.end + stop - (lines.at(-1) as Span).end);
+  if (footerEnd !== -1 && margin <= MAX_MARGIN) return { start, end: footerEnd };
+  if (first.start - header.end > MAX_HEADERS) return undefined;
   const last = lastInChain(lines);
   return { start, end: Math.max(last.end, endOf(LAST_LINE, text, last.end)) };
 }
