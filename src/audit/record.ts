@@ -37,7 +37,7 @@ export interface RecordedDetection {
   /** In audit-only mode: the action that enforcing would have taken. */
   readonly enforced_action?: string;
   /** For `ask`: how the question ended. */
-  readonly answer?: "once" | "run" | "deny" | "timeout";
+  readonly answer?: "once" | "run" | "deny" | "timeout" | "withdrawn";
 }
 
 /** Empty lists are left out. */

@@ -4,7 +4,7 @@ import { describeArguments } from "../classify/call.js";
 import { type Config, DEFAULT_SINKS } from "../config/schema.js";
 import { compileWildcards } from "../detectors/match/wildcard.js";
 import type { Backend } from "../proxy/backend.js";
-import type { Listed } from "../proxy/catalogue.js";
+import { isRenamed, type Listed } from "../proxy/merge.js";
 import { formatTable } from "../report/table.js";
 import { paint, printable } from "../report/terminal.js";
 import { KillFlag } from "../state/kill-flag.js";
@@ -83,7 +83,7 @@ function detailsOf({ guard }: Survey, { backend, failure }: Checkup, allTools: r
       .scrub(backend.server.stderr.tail, Number.POSITIVE_INFINITY)
       .split(/\r?\n/)
       .filter((line) => line.trim() !== "");
-    return [guard.scrub(`It ${failure}`), ...tail.slice(-STDERR_LINES).map((line) => `stderr: ${line}`)];
+    return [`It ${failure}`, ...tail.slice(-STDERR_LINES).map((line) => `stderr: ${line}`)];
   }
   const tools = allTools.filter((tool) => tool.backend === backend);
   const sinks = tools.filter(({ id }) => guard.isSinkTool(`${backend.name}__${id}`)).map(({ id }) => id);
@@ -97,6 +97,7 @@ function detailsOf({ guard }: Survey, { backend, failure }: Checkup, allTools: r
   return [
     `Sinks: ${sinks.length > 0 && sinks.length === tools.length ? "every tool" : sinks.join(", ") || "none, but for calls with a URL or a network command"}`,
     ...(unclassified.length > 0 ? [`Unclassified arguments: ${unclassified.join(", ")}`] : []),
+    ...tools.filter(isRenamed).map(({ id, exposed }) => guard.scrub(`Renamed: ${id} is exposed as ${exposed}`)),
     ...[...backend.problems].map((problem) => guard.scrub(`It ${problem}`)),
   ];
 }

@@ -12,7 +12,7 @@ Exits 1 if a file could not be handled, if none lists a server, or if the change
 export function addInitCommand(program: Command): void {
   program
     .command("init")
-    .description("Move a client's MCP servers behind the guard, or back")
+    .description("move a client's MCP servers behind the guard, or back")
     .option("--from <file>", "use this client config file instead of searching")
     .option("-y, --yes", "make the changes without asking")
     .option("--dry-run", "show the changes and make none")

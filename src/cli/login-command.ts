@@ -11,7 +11,7 @@ Opens the browser named by BROWSER, or the system's. A proxy that is running pic
 export function addLoginCommand(program: Command): void {
   program
     .command("login")
-    .description("Sign in to a remote server")
+    .description("sign in to a remote server")
     .argument("<server>", "the server's name in the config")
     .option("--config <file>", "the config (default: ./agent-guard.yaml, else the one that init wrote)")
     .option("--scope <scopes>", "ask for these scopes as well")

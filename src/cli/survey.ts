@@ -39,8 +39,9 @@ export class Survey {
     backend.start(helloFor(backend.config, ABLE_CLIENT));
     await backend.relist("tools");
     const { server, listings } = backend;
-    if (!server.isReady) return server.failure ?? "did not answer in time";
-    return listings.tools.failure ?? (listings.tools.isLoaded ? undefined : "did not list its tools in time");
+    const unlisted = listings.tools.isLoaded ? listings.tools.failure : "did not list its tools in time";
+    const reason = server.isReady ? unlisted : (server.failure ?? "did not answer in time");
+    return reason && this.guard.scrub(reason);
   }
 
   /** Runs `look`, and leaves no server behind, not even after Ctrl-C. */

@@ -1,6 +1,6 @@
 import type { Detection } from "../detectors/finding.js";
 
-/** From the mildest to the strictest. */
+/** In the order of the verdicts that they give, the mildest first. */
 export const ACTIONS = ["allow", "redact", "warn", "ask", "block"] as const;
 
 export type Action = (typeof ACTIONS)[number];

@@ -57,7 +57,6 @@ export const SETTING_RULES: readonly (readonly [id: string, detection: Detection
   ["external_sinks", "taint_leak", "A remembered value in a call to a sink."],
   ["evidence_evicted", "taint_unknown", "A clean call to a sink, after remembered values had to be dropped."],
   ["tainted_value", "sampling_leak", "A remembered value in a sampling request, or in the model's reply."],
-  ["restored_secret", "secret_in_output", "A secret that was restored in a call and comes back in its result."],
   ["unknown_placeholder", "stale_placeholder", "A placeholder that this process did not issue."],
   ["guard_files", "path_denied", "The guard's own config, state folder or log."],
   ["path_deny_list", "path_denied", "A path in `policy.paths.deny`."],

@@ -1,16 +1,18 @@
 import { createHash } from "node:crypto";
 import { type Answer, askInTerminal } from "../state/questions.js";
 import type { Decision } from "./decide.js";
-import { type Inspection, type Occasion, subjectsOf } from "./occasion.js";
-import type { Scrub } from "./scrub.js";
-import { summarise } from "./summary.js";
+import { type Occasion, subjectsOf } from "./occasion.js";
+import { type Case, summarise } from "./summary.js";
+import { spanText } from "./text-findings.js";
 
-const SHOWN_CHARS = 2000;
-/** More than a person would read before answering. */
-const MAX_ITEMS = 20;
+const ARGUMENT_CHARS = 2000;
+/** More than a person would read before answering. An answer never covers what was not shown, so this is a block. */
+const MAX_QUESTION_CHARS = 8000;
 
 /** Puts a question to the user inside their client. Gives undefined if the client cannot ask. */
 export type AskClient = (lines: readonly string[], signal: AbortSignal) => Promise<Answer | undefined>;
+
+type Ending = NonNullable<Decision["answer"]>;
 
 interface Item {
   /** Stands for exactly what is shown, and for what masking hides of it. */
@@ -29,39 +31,35 @@ export class Approvals {
     this.#say = say;
   }
 
-  async settle(
-    decisions: readonly Decision[],
-    occasion: Occasion,
-    inspection: Inspection<unknown>,
-    scrub: Scrub,
-    timeoutMs: number,
-  ): Promise<Decision[]> {
-    const asked = decisions.filter(({ action }) => action === "ask");
-    const items = new Map(asked.map((decision) => [decision, itemFor(decision, occasion, inspection, scrub)]));
-    const open = new Map(
-      [...items.values()].filter(({ key }) => !this.#allowedForRun.has(key)).map((item) => [item.key, item]),
+  async settle(decisions: readonly Decision[], about: Case, timeoutSeconds: number): Promise<Decision[]> {
+    const argumentsHash = hashOf(about.inspection.visit.args);
+    const items = decisions.map((decision) =>
+      decision.action === "ask" ? itemFor(decision, about, argumentsHash) : undefined,
     );
-    // There is no point in asking about a message that is stopped anyway, nor about more than can be shown.
-    const canAsk = open.size > 0 && open.size <= MAX_ITEMS && !decisions.some(({ action }) => action === "block");
-    const answer = canAsk
-      ? await this.#ask(questionFor([...open.values()], occasion, inspection, scrub), occasion, timeoutMs)
+    const open = new Set(items.flatMap((item) => (item && !this.#allowedForRun.has(item.key) ? item : [])));
+    const lines = [...new Map([...open].map((item) => [item.lines.join(), item.lines])).values()].flat();
+    // There is no point in asking about a message that is stopped anyway.
+    const canAsk =
+      open.size > 0 && lines.join().length <= MAX_QUESTION_CHARS && !decisions.some(({ action }) => action === "block");
+    const ending = canAsk
+      ? await this.#ask(questionFor(lines, about), about.occasion, timeoutSeconds * 1000)
       : undefined;
-    if (answer === "run") for (const key of open.keys()) this.#allowedForRun.add(key);
+    if (ending === "run") for (const { key } of open) this.#allowedForRun.add(key);
 
-    return decisions.map((decision) => {
-      const item = items.get(decision);
+    return decisions.map((decision, index) => {
+      const item = items[index];
       if (!item) return decision;
-      const given = open.has(item.key) ? answer : "run";
-      return { ...decision, action: given === "once" || given === "run" ? "allow" : "block", answer: given };
+      const answer = open.has(item) ? ending : "run";
+      return { ...decision, action: answer === "once" || answer === "run" ? "allow" : "block", answer };
     });
   }
 
-  async #ask(lines: readonly string[], occasion: Occasion, timeoutMs: number): Promise<Answer | "timeout"> {
+  async #ask(lines: readonly string[], occasion: Occasion, timeoutMs: number): Promise<Ending> {
     const expires = Date.now() + timeoutMs;
     const controller = new AbortController();
     const { signal } = controller;
-    const timer = setTimeout(() => controller.abort(), timeoutMs);
-    occasion.cancellation?.onCancel(() => controller.abort());
+    const timer = setTimeout(() => controller.abort("timeout" satisfies Ending), timeoutMs);
+    occasion.cancellation?.onCancel(() => controller.abort("withdrawn" satisfies Ending));
     try {
       const answer = await this.#askClient(lines, signal);
       signal.throwIfAborted();
@@ -69,7 +67,7 @@ export class Approvals {
       this.#say(`${occasion.tool} waits for your answer: run agent-guard approve`);
       return await askInTerminal(lines, expires, signal);
     } catch (error) {
-      if (signal.aborted) return "timeout";
+      if (signal.aborted) return signal.reason;
       throw error;
     } finally {
       clearTimeout(timer);
@@ -77,30 +75,31 @@ export class Approvals {
   }
 }
 
-function itemFor({ finding }: Decision, occasion: Occasion, { visit }: Inspection<unknown>, scrub: Scrub): Item {
-  const { detection, rule, why, span, source } = finding;
-  const subjects = subjectsOf(finding, visit.call).map(({ text }) => text);
-  const spanText = span?.text.slice(span.start, span.end);
-  const isInstruction = spanText !== undefined && detection === "prompt_injection_marker";
-  const details = [...subjects, ...(isInstruction ? [spanText] : []), ...(source ? [`read from ${source.label}`] : [])];
-  // Without a subject, only the arguments say where the call goes, so the answer is for those arguments alone.
-  const identity = [occasion.scope, detection, rule, spanText, subjects.length > 0 ? subjects : visit.args];
+function itemFor({ finding }: Decision, { occasion, inspection, scrub }: Case, argumentsHash: string): Item {
+  const { detection, rule, why, source } = finding;
+  const subjects = subjectsOf(finding, inspection.visit.call);
+  const details = [
+    ...subjects.map(({ text }) => text),
+    ...(detection === "prompt_injection_marker" ? [spanText(finding) ?? ""] : []),
+    ...(source ? [`read from ${source.label}`] : []),
+  ];
+  // A path or a host is the same wherever it stands. What `rm -rf *` does depends on the rest of the call.
+  const standsAlone = subjects.length > 0 && subjects.every(({ kind }) => kind === "path" || kind === "host");
   return {
-    key: createHash("sha256").update(JSON.stringify(identity)).digest("hex"),
-    lines: [`${detection} (${rule}): ${why}`, ...details.map((text) => `    ${scrub(text, SHOWN_CHARS)}`)],
+    key: hashOf([occasion.scope, detection, rule, spanText(finding), subjects, standsAlone || argumentsHash]),
+    lines: [`${detection} (${rule}): ${why}`, ...details.map((text) => `    ${scrub(text, MAX_QUESTION_CHARS)}`)],
   };
 }
 
-function questionFor(
-  items: readonly Item[],
-  { phase, tool, server }: Occasion,
-  { visit }: Inspection<unknown>,
-  scrub: Scrub,
-): string[] {
-  const what = phase === "result" ? `this result of ${tool}` : `this call to ${tool}`;
+function questionFor(findings: readonly string[], { occasion, inspection, scrub }: Case): string[] {
+  const what = `${occasion.phase === "result" ? "this result of" : "this call to"} ${scrub(occasion.tool, ARGUMENT_CHARS)}`;
   return [
-    `Agent Guard: allow ${what} (server ${server})?`,
-    ...items.flatMap(({ lines }) => lines),
-    `Arguments: ${summarise(visit.args, scrub)}`,
+    `Agent Guard: allow ${what} (server ${occasion.server})?`,
+    ...findings,
+    `Arguments: ${summarise(inspection.visit.args, scrub, ARGUMENT_CHARS)}`,
   ];
+}
+
+function hashOf(value: unknown): string {
+  return createHash("sha256").update(JSON.stringify(value)).digest("hex");
 }

@@ -1,6 +1,6 @@
 import type { RecordedDetection } from "../audit/record.js";
 import type { ClassifiedCall } from "../classify/types.js";
-import { ACTIONS, type Action } from "../config/actions.js";
+import type { Action } from "../config/actions.js";
 import { type GuardFinding, type Occasion, subjectsOf } from "./occasion.js";
 import type { Ruleset } from "./ruleset.js";
 
@@ -11,6 +11,9 @@ export interface Decision {
   readonly enforced?: Action;
   readonly answer?: RecordedDetection["answer"];
 }
+
+/** From the least to the most. A warning passes what `redact` would mask. */
+const PROTECTION: readonly Action[] = ["allow", "warn", "redact", "ask", "block"];
 
 const AUDIT_ONLY = { block: "warn", ask: "warn", warn: "warn", redact: "allow", allow: "allow" } as const;
 
@@ -48,7 +51,7 @@ function findException(
     if (!coversSubject) return true;
     const subjects = subjectsOf(finding, call);
     // To tighten a rule, one target is enough. To lift it, the exception must cover them all.
-    const tightens = ACTIONS.indexOf(action) > ACTIONS.indexOf(usual);
+    const tightens = PROTECTION.indexOf(action) > PROTECTION.indexOf(usual);
     return subjects.some(coversSubject) && (tightens || subjects.every(coversSubject));
   })?.action;
 }

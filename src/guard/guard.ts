@@ -1,9 +1,9 @@
 import { randomUUID } from "node:crypto";
 import type { AuditEntry, EventName } from "../audit/record.js";
-import type { ConfigChange, LiveConfig } from "../config/live.js";
+import type { LiveConfig } from "../config/live.js";
 import type { Config } from "../config/schema.js";
-import { KillFlag } from "../state/kill-flag.js";
 import { Approvals, type AskClient } from "./approvals.js";
+import { FloodGate } from "./flood-gate.js";
 import {
   type CallShape,
   inspectAnswer,
@@ -15,11 +15,12 @@ import {
   type Params,
 } from "./inspect.js";
 import type { Cancellable, Occasion, Outcome } from "./occasion.js";
-import { Pinning, pinOf, pinsStamp } from "./pinning.js";
+import { Pinning } from "./pinning.js";
 import { type Passed, Pipeline } from "./pipeline.js";
 import { type Log, Recorder } from "./recorder.js";
 import { compileRuleset } from "./ruleset.js";
-import type { Cause, Refused, Verdict } from "./verdict.js";
+import { Switches } from "./switches.js";
+import { type Refused, refusedFor, type Verdict } from "./verdict.js";
 
 export interface GuardOptions {
   readonly config: LiveConfig;
@@ -44,40 +45,44 @@ export interface GuardHost {
 export type Address = { readonly server: string } & ({ readonly tool: string } | { readonly method: string });
 
 const LINE_CHARS = 1000;
-const NAME_CHARS = 200;
-const MAX_REMEMBERED_NOTICES = 10_000;
+const NEVER_SENT: Outcome = { failed: true, hash: null, durationMs: 0 };
 
-/** The guard as the proxy sees it: one check for each kind of message, and the switches that govern them. */
+/** The guard as the proxy sees it: one check for each kind of message. */
 export class Guard {
   readonly #options: GuardOptions;
-  readonly #host: GuardHost;
   readonly #recorder: Recorder;
   readonly #pipeline: Pipeline;
-  readonly #killFlag = new KillFlag();
-  readonly #recordedNotices = new Set<string>();
-  /** For each server with a tool that waits for `approve`: the stamp of its pins. */
-  readonly #awaitedPins = new Map<string, string>();
-  #halt: Cause | undefined;
+  readonly #switches: Switches;
+  readonly #floodGate = new FloodGate((text, server) => this.report("server_problem", text, server));
 
   constructor(options: GuardOptions, host: GuardHost) {
     this.#options = options;
-    this.#host = host;
     this.#recorder = new Recorder(options.log, options.runId);
+    this.#switches = new Switches(options.config, {
+      report: (event, text) => this.report(event, text),
+      record: (event, text, details) => this.record(event, text, details),
+      halted: host.halted,
+      pinsChanged: host.rulesChanged,
+      configChanged: () => {
+        this.#pipeline.adopt(compileRuleset(this.config));
+        host.rulesChanged();
+      },
+    });
     this.#pipeline = new Pipeline(compileRuleset(this.config), {
       recorder: this.#recorder,
-      approvals: new Approvals(host.askClient, options.say),
-      halt: () => this.#halt,
-      // Lists are fetched again and again, and a server may repeat itself without end. Neither may flood the log.
-      isNews: ({ scope }, { detections }) => {
-        if (detections.length === 0) return false;
-        if (this.#recordedNotices.size > MAX_REMEMBERED_NOTICES) this.#recordedNotices.clear();
-        return this.#recordedNotices.size < this.#recordedNotices.add(scope + JSON.stringify(detections)).size;
-      },
+      approvals: new Approvals(host.askClient, (line) => options.say(this.scrub(line))),
+      switches: this.#switches,
+      floodGate: this.#floodGate,
     });
   }
 
   get config(): Config {
     return this.#options.config.current;
+  }
+
+  /** Runs before every call, so that the very next one obeys an edit or the kill switch, and on a timer. */
+  poll(): void {
+    this.#switches.poll();
   }
 
   checkCall(
@@ -87,14 +92,15 @@ export class Guard {
     cancellation: Cancellable,
   ): Promise<Passed<Params> | Refused> {
     this.poll();
-    const occasion = occasionOf("call", address, cancellation);
-    return this.#pipeline.judge(occasion, (senses) => inspectCall(params, shape, occasion, senses));
+    return this.#pipeline.judge(occasionOf("call", address, cancellation), inspectCall(params, shape));
   }
 
-  checkResult<Reply>(call: Passed<Params>, reply: Reply, outcome: Outcome): Promise<Verdict<Reply>> {
-    return this.#pipeline.judge({ ...call.occasion, phase: "result", outcome }, (senses) =>
-      inspectResult(reply, call.inspection, senses),
-    );
+  checkResult<Reply>(
+    { occasion, inspection }: Passed<Params>,
+    reply: Reply,
+    outcome: Outcome,
+  ): Promise<Verdict<Reply>> {
+    return this.#pipeline.judge({ ...occasion, phase: "result", outcome }, inspectResult(reply, inspection.visit));
   }
 
   /**
@@ -103,61 +109,51 @@ export class Guard {
    */
   async turnAway(address: Address, params: Params, hidden: Refused | undefined): Promise<Refused | undefined> {
     this.poll();
-    if (hidden?.decisions.length === 0) return hidden;
-    const outcome = hidden ? undefined : { failed: true, hash: null, durationMs: 0 };
-    const named = "tool" in address ? { ...address, tool: this.scrub(address.tool, NAME_CHARS) } : address;
-    const occasion = { ...occasionOf("call", named), outcome };
-    const findings = hidden?.decisions
-      .filter(({ action }) => action === "block")
-      .map(({ finding }) => ({ ...finding, argument: undefined }));
-    const verdict = await this.#pipeline.judge(occasion, (senses) =>
-      inspectDeadEnd(params, findings ?? [], occasion, senses),
-    );
+    const causes = hidden?.decisions.filter(({ action }) => action === "block") ?? [];
+    const occasion = { ...occasionOf("call", address), outcome: causes.length > 0 ? undefined : NEVER_SENT };
+    const findings = causes.map(({ finding }) => ({ ...finding, argument: undefined }));
+    const verdict = await this.#pipeline.judge(occasion, inspectDeadEnd(params, findings));
     return verdict.allowed ? hidden : verdict;
   }
 
   /** Sampling or elicitation. */
-  checkQuestion(address: Address, params: Params): Promise<Passed<Params> | Refused> {
+  async checkQuestion(address: Address, params: Params): Promise<Passed<Params> | Refused> {
     this.poll();
     const occasion = occasionOf("call", address);
-    return this.#pipeline.judge(occasion, (senses) => inspectQuestion(params, occasion, senses));
+    if (!this.#floodGate.admits(address.server))
+      return refusedFor([{ type: "too_many_requests", rule: "fail_closed" }], occasion.callId);
+    return this.#pipeline.judge(occasion, inspectQuestion(params));
   }
 
-  checkAnswer<Reply>(question: Passed<Params>, reply: Reply, outcome: Outcome): Promise<Verdict<Reply>> {
-    const occasion: Occasion = { ...question.occasion, phase: "result", outcome };
-    return this.#pipeline.judge(occasion, (senses) => inspectAnswer(reply, question.inspection, occasion, senses));
+  checkAnswer<Reply>(
+    { occasion, inspection }: Passed<Params>,
+    reply: Reply,
+    outcome: Outcome,
+  ): Promise<Verdict<Reply>> {
+    return this.#pipeline.judge({ ...occasion, phase: "result", outcome }, inspectAnswer(reply, inspection));
   }
 
   checkNotification<Message>(address: Address, message: Message): Promise<Verdict<Message>> {
-    const occasion = occasionOf("notice", address);
-    return this.#pipeline.judge(occasion, (senses) =>
-      inspectNotice(message, "prompt_injection_marker", occasion, senses),
-    );
+    return this.#pipeline.judge(occasionOf("notice", address), inspectNotice(message, "notification"));
   }
 
   /** A prompt, a resource or a server's instructions. */
   checkDefinition<Message>(address: Address, definition: Message): Promise<Verdict<Message>> {
-    const occasion = occasionOf("notice", address);
-    return this.#pipeline.judge(occasion, (senses) => inspectNotice(definition, "tool_poisoning", occasion, senses));
+    return this.#pipeline.judge(occasionOf("notice", address), inspectNotice(definition, "definition"));
   }
 
   /** Like `checkDefinition`, and each tool is also compared with its pin. Rejects if the pins cannot be read. */
   async checkTools<Tool extends { name: string }>(server: string, tools: readonly Tool[]): Promise<Verdict<Tool>[]> {
     const pinning = new Pinning(this.config.file, server);
-    const verdicts = await Promise.all(
-      tools.map(async (tool) => {
-        const occasion = occasionOf("notice", { server, tool: tool.name });
-        const pin = pinOf(tool);
-        const verdict = await this.#pipeline.judge(occasion, (senses) => {
-          const inspection = inspectNotice(tool, "tool_poisoning", occasion, senses);
-          return { ...inspection, findings: [...inspection.findings, ...pinning.changes(tool.name, pin)] };
-        });
-        pinning.note(tool.name, pin, verdict);
-        return verdict;
-      }),
-    );
+    const check = async (tool: Tool): Promise<Verdict<Tool>> => {
+      const occasion = occasionOf("notice", { server, tool: tool.name });
+      const verdict = await this.#pipeline.judge(occasion, pinning.inspect(tool));
+      pinning.note(tool.name, verdict);
+      return verdict;
+    };
+    const verdicts = await Promise.all(tools.map(check));
     this.keep(() => pinning.save());
-    if (pinning.isHolding) this.#awaitedPins.set(server, pinsStamp(this.config.file, server));
+    if (pinning.isHolding) this.#switches.awaitApproval(server);
     return verdicts;
   }
 
@@ -188,42 +184,19 @@ export class Guard {
     this.#options.say(line);
     this.record(event, line, undefined, server);
   }
-
-  /** Takes in edits to the config, the kill flag and approved pins. Runs before every call, and on a timer. */
-  poll(): void {
-    const change = this.#options.config.refresh();
-    if (change) this.#takeConfig(change);
-
-    const rule = this.#killFlag.isSet ? "global" : this.config.kill_switch ? "config" : undefined;
-    const wasHalted = this.#halt !== undefined;
-    this.#halt = rule && { type: "kill_switch", rule, why: "The user has halted all calls." };
-    if (rule && !wasHalted) {
-      this.report("kill_switch_on", `the kill switch is on (${rule}): every call is refused`);
-      this.#host.halted();
-    } else if (!rule && wasHalted) this.report("kill_switch_off", "the kill switch is off");
-
-    for (const [server, stamp] of this.#awaitedPins) {
-      if (pinsStamp(this.config.file, server) !== stamp && this.#awaitedPins.delete(server)) this.#host.rulesChanged();
-    }
-  }
-
-  #takeConfig(change: ConfigChange): void {
-    if (change.kind === "rejected") {
-      this.report("config_rejected", `the edited config has mistakes, so the last good one stays: ${change.reason}`);
-      return;
-    }
-    this.#pipeline.adopt(compileRuleset(this.config));
-    this.record("config_applied", "the edited config is in force", { config_hash: this.config.hash });
-    if (change.needsRestart.length > 0) {
-      this.report("config_needs_restart", `a restart is needed for the edit to ${change.needsRestart.join(" and ")}`);
-    }
-    this.#host.rulesChanged();
-  }
 }
 
 function occasionOf(phase: Occasion["phase"], address: Address, cancellation?: Cancellable): Occasion {
   const { server } = address;
   const scope = `${server}__${"tool" in address ? address.tool : address.method}`;
-  const callId = randomUUID().replace("-", "").slice(0, 12);
-  return { phase, server, tool: "tool" in address ? scope : address.method, scope, callId, cancellation };
+  const callId = randomUUID().slice(-12);
+  return {
+    phase,
+    server,
+    tool: "tool" in address ? scope : address.method,
+    scope,
+    callId,
+    cancellation,
+    outcome: undefined,
+  };
 }

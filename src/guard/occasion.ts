@@ -19,7 +19,7 @@ export interface Occasion {
   readonly callId: string;
   /** Present where the user can be asked. Cancelling it withdraws the question. */
   readonly cancellation?: Cancellable | undefined;
-  readonly outcome?: Outcome;
+  readonly outcome: Outcome | undefined;
 }
 
 /** How a forwarded call ended. */
@@ -44,7 +44,7 @@ export interface Inspection<Message> {
   /** What the record summarises: a value, or a fixed label such as `[output]`. */
   readonly shown: unknown;
   /** Secrets put back in place of placeholders. Out of their context, the scanner may not know them. */
-  readonly restored?: readonly string[];
+  readonly restored?: ReadonlySet<string>;
 }
 
 export const NO_ARGUMENTS: ClassifiedCall = {

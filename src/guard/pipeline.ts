@@ -1,15 +1,18 @@
 import { Placeholders } from "../taint/placeholders.js";
 import { TaintTracker } from "../taint/tracker.js";
 import type { Approvals } from "./approvals.js";
-import { type Decision, decide } from "./decide.js";
-import type { Senses } from "./inspect.js";
+import { decide } from "./decide.js";
+import { Echoes } from "./echoes.js";
+import type { FloodGate } from "./flood-gate.js";
+import type { Inspector, Senses } from "./inspect.js";
 import { mask } from "./mask.js";
 import type { Inspection, Occasion } from "./occasion.js";
 import type { Account, Recorder } from "./recorder.js";
 import type { Ruleset } from "./ruleset.js";
-import { createScrub, type Scrub, scrubFor } from "./scrub.js";
-import { describeDecisions, summarise, targetsOf } from "./summary.js";
-import { type Allowed, type Cause, noteFor, type Refused, refusalText } from "./verdict.js";
+import { createScrub, scrubFor } from "./scrub.js";
+import { accountOf, bareAccountOf } from "./summary.js";
+import type { Switches } from "./switches.js";
+import { type Allowed, type Cause, noteFor, type Refused, refusedFor } from "./verdict.js";
 
 /** An allowed message keeps its inspection, which its reply is judged in the light of. */
 export interface Passed<Message> extends Allowed<Message> {
@@ -20,10 +23,8 @@ export interface Passed<Message> extends Allowed<Message> {
 export interface PipelineParts {
   readonly recorder: Recorder;
   readonly approvals: Approvals;
-  /** Why nothing may pass just now, if that is so. */
-  halt(): Cause | undefined;
-  /** Whether a finding outside any call is worth a record. */
-  isNews(occasion: Occasion, account: Account): boolean;
+  readonly switches: Switches;
+  readonly floodGate: FloodGate;
 }
 
 const ERROR_CHARS = 500;
@@ -34,7 +35,12 @@ export class Pipeline {
   readonly #parts: PipelineParts;
 
   constructor(rules: Ruleset, parts: PipelineParts) {
-    this.#senses = { rules, taint: new TaintTracker(rules.taint), placeholders: new Placeholders() };
+    this.#senses = {
+      rules,
+      taint: new TaintTracker(rules.taint),
+      placeholders: new Placeholders(),
+      echoes: new Echoes(),
+    };
     this.#parts = parts;
   }
 
@@ -47,42 +53,38 @@ export class Pipeline {
     this.#senses = { ...this.#senses, rules };
   }
 
-  async judge<Message>(
-    occasion: Occasion,
-    inspect: (senses: Senses) => Inspection<Message>,
-  ): Promise<Passed<Message> | Refused> {
+  async judge<Message>(occasion: Occasion, inspect: Inspector<Message>): Promise<Passed<Message> | Refused> {
     const { rules, taint, placeholders } = this.#senses;
-    const { approvals, halt, isNews } = this.#parts;
+    const { approvals, switches } = this.#parts;
     try {
-      const inspection = inspect(this.#senses);
+      const inspection = inspect(occasion, this.#senses);
       const scrub = scrubFor(inspection, taint);
 
       let decisions = inspection.findings.map((finding) => decide(finding, occasion, inspection.visit.call, rules));
-      if (decisions.some(({ action }) => action === "ask") && !halt()) {
+      if (decisions.some(({ action }) => action === "ask") && !switches.halt) {
         decisions = await approvals.settle(
           decisions,
-          occasion,
-          inspection,
-          scrub,
-          rules.config.limits.ask_timeout_seconds * 1000,
+          { occasion, inspection, scrub },
+          rules.config.limits.ask_timeout_seconds,
         );
       }
 
-      const account = accountOf(occasion, inspection, decisions, scrub);
-      const halted = occasion.phase === "notice" ? undefined : halt();
-      if (halted) return await this.#refuse(occasion, halted, account);
-      const causes = account.detections.filter(({ action }) => action === "block");
-      const message = causes.length > 0 ? undefined : mask(inspection, decisions, occasion, placeholders);
+      const account = accountOf(decisions, { occasion, inspection, scrub });
+      if (switches.halt && occasion.phase !== "notice") return await this.#refuse(occasion, switches.halt, account);
+      if (decisions.some(({ action }) => action === "block")) {
+        const causes = account.detections.filter(({ action }) => action === "block");
+        return (await this.#record(occasion, account)) ?? refusedFor(causes, occasion.callId, decisions);
+      }
 
-      const unrecorded =
-        occasion.phase !== "notice" || isNews(occasion, account) ? await this.#record(occasion, account) : undefined;
-      if (unrecorded) return unrecorded;
-      if (message === undefined) return { allowed: false, text: refusalText(causes, occasion.callId), decisions };
+      const message = mask(inspection, decisions, occasion, placeholders);
       const note = rules.config.mode === "enforce" ? noteFor(decisions) : undefined;
-      return { allowed: true, message, note, decisions, occasion, inspection };
+      return (
+        (await this.#record(occasion, account)) ?? { allowed: true, message, note, decisions, occasion, inspection }
+      );
     } catch (error) {
       const why = `The message could not be checked: ${this.scrub((error as Error).message, ERROR_CHARS)}`;
-      return this.#refuse(occasion, { type: "inspection_failed", rule: "fail_closed", why });
+      const account = bareAccountOf(occasion, (text, limit) => this.scrub(text, limit));
+      return this.#refuse(occasion, { type: "inspection_failed", rule: "fail_closed", why }, account);
     }
   }
 
@@ -92,36 +94,19 @@ export class Pipeline {
     return createScrub((part) => rules.scanner.scan(part), taint)(text, limit);
   }
 
-  async #refuse(occasion: Occasion, cause: Cause, account: Account = NOTHING_READ): Promise<Refused> {
+  async #refuse(occasion: Occasion, cause: Cause, account: Account): Promise<Refused> {
     const { type, rule, why } = cause;
     await this.#record(occasion, { ...account, detections: [{ type, rule, action: "block", matched: rule, why }] });
-    return { allowed: false, text: refusalText([cause], occasion.callId), decisions: [] };
+    return refusedFor([cause], occasion.callId);
   }
 
-  /** A message that leaves no record does not pass. */
-  #record(occasion: Occasion, account: Account): Promise<Refused | undefined> {
+  /** Gives a refusal if the record cannot be written. */
+  #record(occasion: Occasion, account: Account): Promise<Refused | undefined> | undefined {
+    if (occasion.phase === "notice" && !this.#parts.floodGate.isNews(occasion, account)) return undefined;
     return this.#parts.recorder.message(occasion, account).then(
       () => undefined,
-      (error: Error) => {
-        const cause = { type: "audit_log_unwritable", rule: "fail_closed", why: error.message };
-        return { allowed: false, text: refusalText([cause], occasion.callId), decisions: [] };
-      },
+      ({ message: why }: Error) =>
+        refusedFor([{ type: "audit_log_unwritable", rule: "fail_closed", why }], occasion.callId),
     );
   }
-}
-
-const NOTHING_READ: Account = { summary: "", targets: {}, detections: [], isCut: false };
-
-function accountOf(
-  occasion: Occasion,
-  inspection: Inspection<unknown>,
-  decisions: readonly Decision[],
-  scrub: Scrub,
-): Account {
-  return {
-    summary: summarise(inspection.shown, scrub),
-    targets: occasion.phase === "call" ? targetsOf(inspection.visit.call, scrub) : {},
-    detections: decisions.length === 0 ? [] : describeDecisions(decisions, occasion, inspection, scrub),
-    isCut: inspection.reading.isCut,
-  };
 }

@@ -3,7 +3,6 @@ import type { ScannedText } from "../taint/visit.js";
 import { type Place, rewriteStrings } from "./strings.js";
 
 const LONG_TEXT = 1024;
-const ARGUMENTS_PREFIX = "arguments.";
 
 export interface ReadText extends ScannedText, Place {}
 
@@ -44,13 +43,7 @@ export class Reading {
   #add(text: string, { name, key, isKey }: Place): void {
     if (this.#known(text)) return;
     const scan = this.#scanner.scan(this.#withinBudget(text), key);
-    const entry = {
-      text,
-      name: name.startsWith(ARGUMENTS_PREFIX) ? name.slice(ARGUMENTS_PREFIX.length) : name,
-      key,
-      isKey,
-      scan,
-    };
+    const entry = { text, name, key, isKey, scan };
     this.texts.push(entry);
     if (text.length >= LONG_TEXT) this.#longTexts.set(text.length, entry);
   }

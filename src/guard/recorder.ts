@@ -8,6 +8,7 @@ export interface Log {
 
 /** What a record says of a message, already masked. */
 export interface Account {
+  readonly tool: string;
   readonly summary: string;
   readonly targets: Targets;
   readonly detections: readonly RecordedDetection[];
@@ -34,8 +35,8 @@ export class Recorder {
   }
 
   message(
-    { phase, server, tool, callId, outcome }: Occasion,
-    { summary, targets, detections, isCut }: Account,
+    { phase, server, callId, outcome }: Occasion,
+    { tool, summary, targets, detections, isCut }: Account,
   ): Promise<void> {
     const verdict = verdictOf(detections, outcome?.failed ?? false);
     return this.#log.append({

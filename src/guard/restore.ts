@@ -7,7 +7,7 @@ import { type Place, rewriteStrings } from "./strings.js";
 
 export interface Restoration<Params> {
   readonly params: Params;
-  readonly values: readonly string[];
+  readonly values: ReadonlySet<string>;
   /** One for each placeholder that is not simply on its way home. */
   readonly findings: readonly GuardFinding[];
 }
@@ -24,25 +24,26 @@ export function restorePlaceholders<Params>(
   visit: Visit,
   placeholders: Placeholders,
 ): Restoration<Params> {
-  const values: string[] = [];
+  const values = new Set<string>();
+  let running: Set<string> | undefined;
   const findings: GuardFinding[] = [];
   const restored = rewriteStrings(params, false, (text, place) => {
     const mentions = placeholders.find(visit, text);
     if (mentions.length === 0) return text;
-    const isInert = !place.isKey && !willRun(text, visit.call);
+    running ??= textsThatRun(visit.call);
+    const isInert = !place.isKey && !running.has(text);
     return splice(text, mentions, (mention) => {
       const finding = findingFor(mention, isInert, place);
       if (finding) findings.push(finding);
       if (mention.kind === "stale" || !isInert) return text.slice(mention.start, mention.end);
-      values.push(mention.original);
+      values.add(mention.original);
       return mention.original;
     });
   });
   return { params: restored, values, findings };
 }
 
-function findingFor(mention: Mention, isInert: boolean, { name }: Place): GuardFinding | undefined {
-  const argument = name.replace(/^arguments\./, "");
+function findingFor(mention: Mention, isInert: boolean, { name: argument }: Place): GuardFinding | undefined {
   if (mention.kind === "stale")
     return { detection: "stale_placeholder", rule: "unknown_placeholder", why: WHY.stale, argument };
   const secret = { detection: "secret_in_args", rule: mention.rule, argument } as const;
@@ -52,9 +53,8 @@ function findingFor(mention: Mention, isInert: boolean, { name }: Place): GuardF
   return { ...secret, why: WHY.elsewhere, placeholder: "restorable", span };
 }
 
-function willRun(text: string, call: ClassifiedCall): boolean {
+function textsThatRun(call: ClassifiedCall): Set<string> {
   const parsed = new Set([...call.commands, ...call.sql].map(({ argument }) => argument));
-  return call.arguments.some(
-    ({ name, value, kind }) => value === text && (kind === "command" || kind === "sql" || parsed.has(name)),
-  );
+  const running = call.arguments.filter(({ name, kind }) => kind === "command" || kind === "sql" || parsed.has(name));
+  return new Set(running.map(({ value }) => value));
 }

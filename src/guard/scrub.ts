@@ -10,7 +10,7 @@ export const HIDDEN = "[REDACTED]";
 /** A value that starts inside the shown part must be recognised whole, though it ends past it. */
 const LOOK_AHEAD = 4096;
 /** With more secrets than this in a message, none of its text is worth the search. */
-const MAX_KNOWN_VALUES = 200;
+const MAX_KNOWN_VALUES = 2000;
 
 /** Gives the first `limit` characters of a text, without any secret, labelled password or tainted value. */
 export type Scrub = (text: string, limit: number, key?: string) => string;

@@ -1,6 +1,8 @@
+import { isUtf8 } from "node:buffer";
+
 /** Where a string stands in a message. */
 export interface Place {
-  /** Such as `edits[0].oldText`. */
+  /** Such as `edits[0].oldText`. A request's `arguments.` is left out. */
   readonly name: string;
   /** The nearest object key, such as `oldText`. */
   readonly key: string;
@@ -13,14 +15,16 @@ type Members = Record<string, unknown>;
 
 /** Shorter numbers cannot be a credential or a personal number. */
 const SMALLEST_TELLING_NUMBER = 100_000;
+/** Every string under a key carries its name, so long ones must not be repeated. */
+const MAX_KEY_CHARS = 100;
+const MAX_NAME_CHARS = 300;
 const NOT_BASE64 = /[^A-Za-z0-9+/=\r\n]/;
 /** Bytes too few to be a picture or a sound may be a key that is dressed as one. */
 const SHORTEST_MEDIA = 48;
-const TEXT_TYPE = /^text\/|\b(?:json|xml|yaml|toml|javascript|x-sh|x-pem-file)\b/i;
 
 /**
  * Passes every string in a JSON value through `rewrite`, keys and long numbers too, and shares all that is unchanged.
- * With `hasMedia`, the bytes of images, audio and binary blobs are left out, and a text blob is passed decoded.
+ * With `hasMedia`, the bytes of images, audio and binary blobs are left out, and a blob of text is passed decoded.
  */
 export function rewriteStrings<Value>(value: Value, hasMedia: boolean, rewrite: Rewrite): Value {
   const visit = (node: unknown, name: string, key: string): unknown => {
@@ -38,7 +42,7 @@ export function rewriteStrings<Value>(value: Value, hasMedia: boolean, rewrite: 
   const visitItems = (items: unknown[], name: string, key: string): unknown[] => {
     let copy: unknown[] | undefined;
     for (let index = 0; index < items.length; index++) {
-      const item = visit(items[index], `${name}[${index}]`, key);
+      const item = visit(items[index], name.length > MAX_NAME_CHARS ? name : `${name}[${index}]`, key);
       if (item === items[index]) continue;
       copy ??= [...items];
       copy[index] = item;
@@ -48,13 +52,15 @@ export function rewriteStrings<Value>(value: Value, hasMedia: boolean, rewrite: 
 
   const visitMembers = (members: Members, name: string): Members => {
     const keys = Object.keys(members);
+    const prefix = name === "" || name === "arguments" ? "" : `${name}.`;
     let copy: [string, unknown][] | undefined;
     for (let index = 0; index < keys.length; index++) {
       const key = keys[index] as string;
-      const inner = name === "" ? key : `${name}.${key}`;
+      const label = key.length > MAX_KEY_CHARS ? "…" : key;
+      const inner = name.length > MAX_NAME_CHARS ? name : prefix + label;
       const newKey = rewrite(key, { name: inner, key: "", isKey: true });
       const member =
-        hasMedia && holdsBytes(members, key) ? visitBytes(members, key, inner) : visit(members[key], inner, key);
+        hasMedia && holdsBytes(members, key) ? visitBytes(members, key, inner) : visit(members[key], inner, label);
       if (newKey === key && member === members[key]) continue;
       copy ??= Object.entries(members);
       copy[index] = [newKey, member];
@@ -62,20 +68,27 @@ export function rewriteStrings<Value>(value: Value, hasMedia: boolean, rewrite: 
     return copy ? Object.fromEntries(copy) : members;
   };
 
+  // The bytes decide, not the MIME type: servers call any file that they do not know application/octet-stream.
   const visitBytes = (members: Members, key: string, name: string): unknown => {
-    if (key !== "blob" || !TEXT_TYPE.test(String(members.mimeType))) return members[key];
-    const text = Buffer.from(members[key] as string, "base64").toString();
+    const encoded = members[key] as string;
+    const bytes = isPictureOrSound(members) ? undefined : Buffer.from(encoded, "base64");
+    if (!bytes || bytes.includes(0) || !isUtf8(bytes))
+      return encoded.length < SHORTEST_MEDIA ? visit(encoded, name, key) : encoded;
+    const text = bytes.toString();
     const rewritten = rewrite(text, { name, key: "text", isKey: false });
-    return rewritten === text ? members[key] : Buffer.from(rewritten).toString("base64");
+    return rewritten === text ? encoded : Buffer.from(rewritten).toString("base64");
   };
 
   return visit(value, "", "") as Value;
 }
 
 function holdsBytes(members: Members, key: string): boolean {
-  const isMedia = key === "data" && (members.type === "image" || members.type === "audio" || members.type === "blob");
-  if (!isMedia && !(key === "blob" && typeof members.uri === "string")) return false;
+  const isData = key === "data" && (isPictureOrSound(members) || members.type === "blob");
+  if (!isData && !(key === "blob" && typeof members.uri === "string")) return false;
   const bytes = members[key];
-  if (typeof bytes !== "string" || NOT_BASE64.test(bytes)) return false;
-  return bytes.length >= SHORTEST_MEDIA || (key === "blob" && TEXT_TYPE.test(String(members.mimeType)));
+  return typeof bytes === "string" && !NOT_BASE64.test(bytes);
+}
+
+function isPictureOrSound({ type }: Members): boolean {
+  return type === "image" || type === "audio";
 }

@@ -4,22 +4,47 @@ import { ACTIONS } from "../config/actions.js";
 import { exactWhen } from "../detectors/match/when.js";
 import type { Decision } from "./decide.js";
 import { type Inspection, type Occasion, subjectsOf, tablesOf } from "./occasion.js";
+import type { Account } from "./recorder.js";
 import { HIDDEN, type Scrub } from "./scrub.js";
+import { spanText } from "./text-findings.js";
 
 // A record stays small however large its message is.
 const VALUE_CHARS = 200;
-const SUMMARY_CHARS = 600;
 const TARGET_CHARS = 1000;
 const MAX_TARGETS = 200;
 const MAX_DETECTIONS = 50;
 const MAX_DECISIONS_READ = 1000;
+const LABEL = /^\[[a-z]+\]$/;
 
-/** The arguments as JSON, cut short where they are long. A string stands for itself. */
-export function summarise(shown: unknown, scrub: Scrub): string {
-  if (typeof shown === "string") return scrub(shown, SUMMARY_CHARS);
+/** A message under judgement, and the means to show its text safely. */
+export interface Case {
+  readonly occasion: Occasion;
+  readonly inspection: Inspection<unknown>;
+  readonly scrub: Scrub;
+}
+
+export function accountOf(decisions: readonly Decision[], about: Case): Account {
+  const { occasion, inspection, scrub } = about;
+  return {
+    tool: scrub(occasion.tool, VALUE_CHARS),
+    summary: summarise(inspection.shown, scrub, VALUE_CHARS),
+    targets: occasion.phase === "call" ? targetsOf(inspection.visit.call, scrub) : {},
+    detections: decisions.length === 0 ? [] : describeDecisions(decisions, about),
+    isCut: inspection.reading.isCut,
+  };
+}
+
+/** For a message that could not be read. */
+export function bareAccountOf({ tool }: Occasion, scrub: Scrub): Account {
+  return { tool: scrub(tool, VALUE_CHARS), summary: "", targets: {}, detections: [], isCut: false };
+}
+
+/** The arguments as JSON, cut short where they are long. A label such as `[output]` stands for itself. */
+export function summarise(shown: unknown, scrub: Scrub, valueChars: number): string {
+  if (typeof shown === "string") return LABEL.test(shown) ? shown : JSON.stringify(scrub(shown, valueChars));
   let summary = "";
   const write = (value: unknown, key: string): void => {
-    if (typeof value === "string") summary += JSON.stringify(scrub(value, VALUE_CHARS, key));
+    if (typeof value === "string") summary += JSON.stringify(scrub(value, valueChars, key));
     else if (typeof value !== "object" || value === null || value instanceof Number) {
       const plain = String(value);
       summary += scrub(plain, VALUE_CHARS, key) === plain ? plain : `"${HIDDEN}"`;
@@ -32,7 +57,7 @@ export function summarise(shown: unknown, scrub: Scrub): string {
     for (const name of isList ? members.keys() : Object.keys(members)) {
       summary += separator;
       separator = ", ";
-      if (summary.length > SUMMARY_CHARS) {
+      if (summary.length > 3 * valueChars) {
         summary += "…";
         break;
       }
@@ -45,7 +70,7 @@ export function summarise(shown: unknown, scrub: Scrub): string {
   return summary;
 }
 
-export function targetsOf(call: ClassifiedCall, scrub: Scrub): Targets {
+function targetsOf(call: ClassifiedCall, scrub: Scrub): Targets {
   const listed = (texts: readonly string[]): string[] | undefined =>
     texts.length === 0 ? undefined : [...new Set(texts)].slice(0, MAX_TARGETS).map((text) => scrub(text, TARGET_CHARS));
   return {
@@ -58,16 +83,11 @@ export function targetsOf(call: ClassifiedCall, scrub: Scrub): Targets {
 }
 
 /** The strictest first, each kind of finding once. */
-export function describeDecisions(
-  decisions: readonly Decision[],
-  occasion: Occasion,
-  inspection: Inspection<unknown>,
-  scrub: Scrub,
-): RecordedDetection[] {
+function describeDecisions(decisions: readonly Decision[], about: Case): RecordedDetection[] {
   const described = new Map<string, RecordedDetection>();
-  const strictness = ({ enforced, action }: Decision): number => ACTIONS.indexOf(enforced ?? action);
-  for (const decision of decisions.toSorted((a, b) => strictness(b) - strictness(a)).slice(0, MAX_DECISIONS_READ)) {
-    const detection = describeDecision(decision, occasion, inspection.visit.call, scrub);
+  const rank = ({ action, enforced }: Decision): number => 2 * ACTIONS.indexOf(action) + (enforced ? 1 : 0);
+  for (const decision of decisions.toSorted((a, b) => rank(b) - rank(a)).slice(0, MAX_DECISIONS_READ)) {
+    const detection = describeDecision(decision, about);
     described.set(JSON.stringify(detection), detection);
     if (described.size === MAX_DETECTIONS) break;
   }
@@ -76,15 +96,13 @@ export function describeDecisions(
 
 function describeDecision(
   { finding, action, enforced, answer }: Decision,
-  occasion: Occasion,
-  call: ClassifiedCall,
-  scrub: Scrub,
+  { occasion, inspection, scrub }: Case,
 ): RecordedDetection {
-  const { detection, rule, why, argument, subject, span, source } = finding;
-  const [only, ...others] = subjectsOf(finding, call);
+  const { detection, rule, why, argument, subject, source } = finding;
+  const [only, ...others] = subjectsOf(finding, inspection.visit.call);
   const isExact = only !== undefined && others.length === 0 && scrub(only.text, TARGET_CHARS) === only.text;
   const isInstruction = detection === "prompt_injection_marker" || detection === "tool_poisoning";
-  const matched = subject?.text ?? (span && isInstruction ? span.text.slice(span.start, span.end) : undefined);
+  const matched = subject?.text ?? (isInstruction ? spanText(finding) : undefined);
   return {
     type: detection,
     rule,

@@ -116,7 +116,7 @@ export class Backend implements ListingOwner {
     const listing = this.listings[kind];
     listing.isWanted = true;
     if (this.server.starting) await settlesWithin(this.server.starting, this.#startDeadline - performance.now());
-    listing.refresh();
+    listing.refresh(this.#timeoutMs);
     await this.#awaitUpdate(listing, limit);
   }
 
@@ -131,7 +131,7 @@ export class Backend implements ListingOwner {
     listing.isWanted = true;
     const starting = this.server.start();
     if (starting) await settlesWithin(starting, this.#timeoutMs);
-    if (!listing.isLoaded) listing.refresh();
+    if (!listing.isLoaded) listing.refresh(this.#timeoutMs);
     await this.#awaitUpdate(listing, Number.POSITIVE_INFINITY);
   }
 
@@ -158,7 +158,9 @@ export class Backend implements ListingOwner {
   async #awaitUpdate({ update, isLoaded }: Listing, limit: number): Promise<void> {
     if (!update) return;
     const deadline = Math.min(limit, update.since + (isLoaded ? RELIST_WAIT_MS : this.#timeoutMs));
-    await settlesWithin(update.done, deadline - performance.now());
+    const inTime = await settlesWithin(update.done, deadline - performance.now());
+    if (!inTime && !isLoaded && this.server.isReady)
+      this.problem("is slow to answer a list; it will be announced when it comes");
   }
 
   #resume(): void {

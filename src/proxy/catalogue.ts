@@ -2,22 +2,10 @@ import type { Guard } from "../guard/guard.js";
 import { stringifyJson } from "../wire/json.js";
 import { Backend, type BackendEvents } from "./backend.js";
 import { type Definition, LIST_KINDS, type ListKind } from "./lists.js";
-import { exposedNames, KEPT_PREFIX_CHARS } from "./names.js";
-import type { Entry } from "./vetting.js";
+import { type Listed, merge, type Table } from "./merge.js";
+import { KEPT_PREFIX_CHARS } from "./names.js";
 
 export type NamedKind = "tools" | "prompts";
-
-export interface Listed extends Entry {
-  readonly backend: Backend;
-  /** The name, URI or template that the client uses. */
-  readonly exposed: string;
-}
-
-interface Table {
-  /** A URI or a template can have several owners. A name has one. */
-  readonly byExposed: ReadonlyMap<string, readonly Listed[]>;
-  readonly visible: readonly Definition[];
-}
 
 export interface CatalogueEvents extends BackendEvents {
   changed(kind: ListKind): void;
@@ -108,42 +96,8 @@ export class Catalogue {
   }
 
   #table(kind: ListKind): Table {
-    const table = this.#tables.get(kind) ?? this.#merge(kind);
+    const table = this.#tables.get(kind) ?? merge(kind, this.backends, this.#guard.config.limits.max_tool_name_length);
     this.#tables.set(kind, table);
     return table;
-  }
-
-  #merge(kind: ListKind): Table {
-    const entries = this.backends.flatMap((backend) =>
-      backend.listings[kind].entries.map((entry) => ({ ...entry, backend })),
-    );
-    const isNamed = kind === "tools" || kind === "prompts";
-    const named = entries.map(({ backend, id }) => ({
-      prefix: backend.prefix,
-      isPrefixed: backend.config.prefix,
-      name: id,
-    }));
-    const names = isNamed ? exposedNames(named, this.#guard.config.limits.max_tool_name_length) : [];
-
-    const byExposed = new Map<string, Listed[]>();
-    const visible: Definition[] = [];
-    entries.forEach((entry, index) => {
-      const listed = { ...entry, exposed: names[index] ?? entry.id };
-      const owners = byExposed.get(listed.exposed) ?? [];
-      byExposed.set(listed.exposed, [...owners, listed]);
-      reportOddity(listed, isNamed, owners[0]);
-      if (owners.length === 0 && entry.verdict.allowed)
-        visible.push(isNamed ? { ...entry.verdict.message, name: listed.exposed } : entry.verdict.message);
-    });
-    return { byExposed, visible };
-  }
-}
-
-function reportOddity({ backend, id, exposed }: Listed, isNamed: boolean, rival: Listed | undefined): void {
-  if (rival) backend.problem(`lists ${id}, as "${rival.backend.name}" does, so it is offered to neither`);
-  else if (isNamed && exposed !== (backend.config.prefix ? `${backend.prefix}__${id}` : id)) {
-    backend.problem(
-      `has "${id}" exposed as ${exposed}, because that name is too long, not legal or clashes with another`,
-    );
   }
 }

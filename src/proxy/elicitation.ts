@@ -37,7 +37,7 @@ export function labelElicitationsIn(error: RpcError, server: string): RpcError {
 
 /** Keeps one server from completing another's elicitation. */
 export function withScopedId(params: JsonObject, server: string): JsonObject {
-  return params.elicitationId === undefined
+  return typeof params.elicitationId !== "string"
     ? params
     : { ...params, elicitationId: `${encodeURIComponent(server)}:${params.elicitationId}` };
 }

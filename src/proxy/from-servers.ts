@@ -6,9 +6,6 @@ import type { Backend } from "./backend.js";
 import { labelElicitation, withScopedId } from "./elicitation.js";
 import { outcomeOf } from "./replies.js";
 
-/** More open requests than this from one server are a flood, not a conversation. */
-const MAX_OPEN_REQUESTS = 256;
-
 const CAPABILITY_NEEDED = new Map([
   ["sampling/createMessage", "sampling"],
   ["elicitation/create", "elicitation"],
@@ -27,7 +24,6 @@ export interface ClientSide {
 export class FromServers {
   readonly #guard: Guard;
   readonly #client: ClientSide;
-  readonly #openRequests = new Map<Backend, number>();
 
   constructor(guard: Guard, client: ClientSide) {
     this.#guard = guard;
@@ -41,26 +37,14 @@ export class FromServers {
     if (!capability || !isObject(this.#client.capabilitiesFor(backend)[capability]))
       return failure(ErrorCode.methodNotFound, "Method not found");
 
-    try {
-      if (this.#countOpen(backend, 1) > MAX_OPEN_REQUESTS)
-        return failure(ErrorCode.internal, `More than ${MAX_OPEN_REQUESTS} requests are open.`);
-      await this.#client.initialized;
-      return await (method === "roots/list" ? this.#listRoots(backend, request) : this.#ask(backend, request));
-    } finally {
-      this.#countOpen(backend, -1);
-    }
+    await this.#client.initialized;
+    return method === "roots/list" ? this.#listRoots(backend, request) : this.#ask(backend, request);
   }
 
   /** Notifications that we do not know are dropped. */
   notification(backend: Backend, method: string, params: JsonObject): void {
     const forClient = notificationForClient(backend, method, params);
     if (forClient) backend.outbox.post(method, forClient, (checked) => this.#client.notify(method, checked));
-  }
-
-  #countOpen(backend: Backend, step: number): number {
-    const open = (this.#openRequests.get(backend) ?? 0) + step;
-    this.#openRequests.set(backend, open);
-    return open;
   }
 
   async #ask({ name }: Backend, { method, params, cancellation, progress }: Incoming): Promise<Reply> {
@@ -102,7 +86,9 @@ function notificationForClient(
       return withScopedId(params, name);
     case "notifications/resources/updated":
       // The update may be to a part of what was subscribed to.
-      return [...subscriptions].some((uri) => String(params.uri).startsWith(uri)) ? params : undefined;
+      return [...subscriptions].some((uri) => typeof params.uri === "string" && params.uri.startsWith(uri))
+        ? params
+        : undefined;
     default:
       return undefined;
   }

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { fetchPages } from "../servers/pages.js";
 import type { Server } from "../servers/server.js";
+import { Cancellation } from "../wire/cancellation.js";
 import { stringifyJson } from "../wire/json.js";
 import { isObject } from "../wire/message.js";
 import { LISTS, type ListKind } from "./lists.js";
@@ -24,12 +25,15 @@ export class Listing {
   /** True once someone has asked for it. Until then it is not fetched. */
   isWanted = false;
   /** The update under way, and when it began. */
-  update: { readonly done: Promise<void>; readonly since: number } | undefined;
+  update: { readonly done: Promise<void>; since: number } | undefined;
 
   readonly #kind: ListKind;
   readonly #owner: ListingOwner;
   #items: readonly unknown[] = [];
   #itemsText = "[]";
+  #fetching = new Cancellation();
+  /** False if vetting failed for a passing cause, such as a full disk. Then even an unchanged list is vetted again. */
+  #isVetted = true;
   #needsFetch = false;
   #needsVetting = false;
   #announcements = { count: 0, last: 0 };
@@ -41,13 +45,16 @@ export class Listing {
 
   /** The names that the server listed, hidden and malformed ones too. */
   get offeredNames(): string[] {
-    return [...new Set(this.#items.filter(isObject).map(({ name }) => String(name)))];
+    return [...new Set(this.#items.filter(isObject).flatMap(({ name }) => (typeof name === "string" ? name : [])))];
   }
 
-  /** Fetches it again, unless that is already under way. */
-  refresh(): void {
+  /** Fetches it again, unless that is under way and has taken less than `patienceMs`. */
+  refresh(patienceMs: number): void {
     this.isWanted = true;
-    if (!this.update) this.#schedule(true);
+    if (this.update && performance.now() - this.update.since < patienceMs) return;
+    if (this.update) this.update.since = performance.now();
+    this.#fetching.cancel("There was no answer in time.");
+    this.#schedule(true);
   }
 
   /** The server has started or restarted. */
@@ -71,8 +78,9 @@ export class Listing {
   }
 
   clear(): void {
+    if (this.#items.length === 0) return;
     this.#take([]);
-    if (this.#needsVetting) this.#schedule(false);
+    this.#schedule(false);
   }
 
   #schedule(fetch: boolean): void {
@@ -96,8 +104,10 @@ export class Listing {
       await sleep(CALM_MS);
     this.#needsFetch = false;
     if (!server.isReady) return;
-    const pages = server.offers(capability) ? await fetchPages(server, method, this.#kind) : { items: [] };
-    if (!server.isReady) return;
+    const fetching = new Cancellation();
+    this.#fetching = fetching;
+    const pages = server.offers(capability) ? await fetchPages(server, method, this.#kind, fetching) : { items: [] };
+    if (!server.isReady || fetching.reason !== undefined) return;
     if (pages.problem) problem(pages.problem);
     this.failure = pages.items.length === 0 ? pages.problem : undefined;
     // A list that could not be fetched at all is not an empty one.
@@ -107,7 +117,7 @@ export class Listing {
 
   #take(items: readonly unknown[]): void {
     const text = stringifyJson(items);
-    if (text === this.#itemsText) return;
+    if (text === this.#itemsText && this.#isVetted) return;
     this.#items = items;
     this.#itemsText = text;
     this.#needsVetting = true;
@@ -119,12 +129,8 @@ export class Listing {
       this.#owner.problem(`has its ${this.#kind} hidden, because they could not be checked: ${error.message}`);
       return [];
     });
-    // A refusal without a finding has a passing cause, such as a full disk, so the next fetch is vetted again.
-    if (
-      this.entries.length === 0 ||
-      this.entries.some(({ verdict }) => !verdict.allowed && verdict.decisions.length === 0)
-    )
-      this.#itemsText = "";
+    this.#isVetted =
+      this.entries.length > 0 && this.entries.every(({ verdict }) => verdict.allowed || verdict.decisions.length > 0);
     this.#owner.listChanged(this.#kind, this.#announcements.count > 0);
   }
 }

@@ -4,13 +4,17 @@ import type { JsonObject } from "../wire/message.js";
 /** A tool, prompt, resource or template, with every field that its server gave it. */
 export type Definition = JsonObject & { readonly name: string };
 
+/** Far more than any client shows. A name is repeated in every record of its tool. */
+const MAX_NAME_CHARS = 1000;
+
 // Clients reject a whole list for one entry that breaks these shapes, which would cost every server its entries.
 const text = z.optional(z.string());
 const flag = z.optional(z.boolean());
+const number = z.custom((value) => typeof value === "number" || value instanceof Number);
 const anyObject = z.looseObject({});
 
 const common = {
-  name: z.string().check(z.minLength(1)),
+  name: z.string().check(z.minLength(1), z.maxLength(MAX_NAME_CHARS)),
   title: text,
   description: text,
   icons: z.optional(
@@ -52,7 +56,19 @@ const prompt = z.looseObject({
   arguments: z.optional(z.array(z.looseObject({ name: z.string(), description: text, required: flag }))),
 });
 
-const content = { ...common, name: z.string(), mimeType: text, annotations: z.optional(anyObject) };
+const annotations = z.looseObject({
+  audience: z.optional(z.array(z.enum(["user", "assistant"]))),
+  priority: z.optional(number.check(z.refine((value) => Number(value) >= 0 && Number(value) <= 1))),
+  lastModified: z.optional(z.iso.datetime({ offset: true })),
+});
+
+const content = {
+  ...common,
+  name: z.string(),
+  mimeType: text,
+  size: z.optional(number),
+  annotations: z.optional(annotations),
+};
 
 /** The four lists, by the key that holds each in its result. `id` is the field that tells entries apart. */
 export const LISTS = {

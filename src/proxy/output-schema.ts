@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { stringifyJson } from "../wire/json.js";
 import { isObject } from "../wire/message.js";
-import { objectSchemaShape } from "./lists.js";
+import { type Definition, objectSchemaShape } from "./lists.js";
 import { withinTimeLimit } from "./time-limit.js";
 
 const TYPES = new Set<unknown>(["string", "number", "integer", "boolean", "object", "array", "null"]);
@@ -40,7 +40,7 @@ export async function isUsableOutputSchema(schema: unknown): Promise<boolean> {
 
 /** A placeholder can break a `format`, `pattern` or length. A client would then throw away the result. */
 export async function fitsOutputSchema(schema: unknown, structuredContent: unknown): Promise<boolean> {
-  if (isPlain(schema) && !/"(?:enum|const)"/.test(JSON.stringify(schema))) return true;
+  if (isPlain(schema) && !/"(?:enum|const|number|integer)"/.test(JSON.stringify(schema))) return true;
   const validate = await compile(schema);
   return withinTimeLimit(() => validate?.(asClientReads(structuredContent)).valid) === true;
 }
@@ -58,4 +58,17 @@ async function compile(schema: unknown): Promise<((value: unknown) => { valid: b
 
 function asClientReads(value: unknown): Record<string, never> {
   return JSON.parse(stringifyJson(value));
+}
+
+/** A client compiles all output schemas together, and fails if two of them give one `$id` different meanings. */
+export function withoutClashingIds(tools: readonly Definition[]): Definition[] {
+  const meanings = new Map<string, string>();
+  return tools.map((tool) => {
+    const { outputSchema, ...rest } = tool;
+    const text = outputSchema === undefined ? "" : stringifyJson(outputSchema);
+    const ids = text.match(/"\$id":"[^"]*"/g) ?? [];
+    if (ids.some((id) => (meanings.get(id) ?? text) !== text)) return rest;
+    for (const id of ids) meanings.set(id, text);
+    return tool;
+  });
 }

@@ -131,9 +131,9 @@ export class GuardProxy {
     for (const { config, server } of this.catalogue.backends) if (config.roots) server.notify(method);
   }
 
-  #refuseNoise({ reason, id }: Unreadable): void {
+  #refuseNoise({ reason, id, isGarbled }: Unreadable): void {
     if (id !== undefined) return;
-    const code = reason === "is not JSON" ? ErrorCode.parse : ErrorCode.invalidRequest;
+    const code = isGarbled ? ErrorCode.parse : ErrorCode.invalidRequest;
     this.#client.transport.send({ jsonrpc: "2.0", id: null, ...failure(code, `The message ${reason}.`) });
   }
 

@@ -51,6 +51,8 @@ export class Relay {
     const result = await this.#guard.checkResult(call, reply, outcomeOf(reply, sentAt));
     if (!result.allowed) return refusal(method, result);
 
+    if ("result" in reply && "result" in result.message)
+      this.#resources.noteMentions(backend, reply.result, result.message.result);
     const isMasked = result.message !== reply && route.outputSchema !== undefined;
     const message = isMasked ? await keptValid(result.message, route.outputSchema) : result.message;
     return delivery(method, { ...result, message: this.#digest(method, route, message) });
@@ -61,7 +63,6 @@ export class Relay {
     if (method === "resources/unsubscribe") backend.subscriptions.delete(params.uri as string);
     if ("result" in reply) {
       if (method === "resources/subscribe") backend.subscriptions.add(params.uri as string);
-      this.#resources.noteMentions(backend, reply.result);
       return reply;
     }
     if (reply.error.code === ErrorCode.urlElicitationRequired)

@@ -6,18 +6,26 @@ import { withinTimeLimit } from "./time-limit.js";
 const MAX_MENTIONS = 10_000;
 const MAX_URI_CHARS = 8192;
 const KINDS = ["resources", "resourceTemplates"] as const;
+const BLOCK_LISTS = ["content", "contents", "messages"];
+const NOT_FOUND = { code: ErrorCode.resourceNotFound, message: "Resource not found: no server lists this URI." };
+
+export interface Owner {
+  readonly backend: Backend;
+  /** The URI as that server handed it out, if it did. The client may know it with a secret masked. */
+  readonly given: string | undefined;
+}
 
 /** Finds the one server that a URI belongs to. Trying servers in turn would tell each of them the URI. */
 export class ResourceOwners {
   readonly #catalogue: Catalogue;
-  /** URIs that servers have handed out in results, oldest first. */
-  readonly #mentions = new Map<string, Set<Backend>>();
+  /** URIs that servers have handed out in results, oldest first: as the client saw each, and as its server wrote it. */
+  readonly #mentions = new Map<string, Map<Backend, string>>();
 
   constructor(catalogue: Catalogue) {
     this.#catalogue = catalogue;
   }
 
-  async ownerOf(uri: string): Promise<Backend | { readonly error: RpcError }> {
+  async ownerOf(uri: string): Promise<Owner | { readonly error: RpcError }> {
     const { backends } = this.#catalogue;
     const relist = (some: readonly Backend[]): Promise<unknown> =>
       Promise.all(some.flatMap((backend) => KINDS.map((kind) => backend.relist(kind))));
@@ -30,37 +38,28 @@ export class ResourceOwners {
     }
 
     const [owner, ...rivals] = owners;
-    if (!owner)
-      return {
-        error: {
-          code: ErrorCode.resourceNotFound,
-          message: "Resource not found: no server lists this URI.",
-          data: { uri },
-        },
-      };
-    if (rivals.length > 0)
-      return failure(
-        ErrorCode.invalidParams,
-        `This URI is claimed by several servers (${owners.map(({ name }) => name).join(", ")}).`,
-      );
-    if (!owner.server.isReady) await owner.catchUp("resources");
-    return owner;
-  }
-
-  /** Takes note of the links and embedded resources in a result. */
-  noteMentions(backend: Backend, result: JsonObject): void {
-    for (const blocks of [result.content, result.contents, result.messages]) {
-      if (!Array.isArray(blocks)) continue;
-      for (const block of blocks) {
-        const uri = uriIn(block);
-        if (uri !== undefined && uri.length <= MAX_URI_CHARS) this.#mention(uri, backend);
-      }
+    if (!owner) return { error: { ...NOT_FOUND, data: { uri } } };
+    if (rivals.length > 0) {
+      const names = owners.map(({ name }) => name).join(", ");
+      return failure(ErrorCode.invalidParams, `This URI is claimed by several servers (${names}).`);
     }
+    if (!owner.server.isReady) await owner.catchUp("resources");
+    const given = this.#catalogue.owners("resources", uri)[0]?.id ?? this.#mentions.get(uri)?.get(owner);
+    return { backend: owner, given };
   }
 
-  #mention(uri: string, backend: Backend): void {
-    this.#mentions.set(uri, (this.#mentions.get(uri) ?? new Set<Backend>()).add(backend));
-    if (this.#mentions.size > MAX_MENTIONS) this.#mentions.delete(this.#mentions.keys().next().value as string);
+  /** Takes note of the links and embedded resources in a result, which may have been masked on its way. */
+  noteMentions(backend: Backend, written: JsonObject, delivered: JsonObject): void {
+    for (const key of BLOCK_LISTS) {
+      const blocks = written[key];
+      if (!Array.isArray(blocks)) continue;
+      blocks.forEach((block, index) => {
+        const uri = uriIn(block);
+        const seen = uri && uri.length <= MAX_URI_CHARS && uriIn((delivered[key] as unknown[] | undefined)?.[index]);
+        if (seen) this.#mentions.set(seen, (this.#mentions.get(seen) ?? new Map()).set(backend, uri));
+        if (this.#mentions.size > MAX_MENTIONS) this.#mentions.delete(this.#mentions.keys().next().value as string);
+      });
+    }
   }
 
   /** A list outranks a template, and a template a mention, so that no server can take a URI by mentioning it. */
@@ -80,7 +79,7 @@ export class ResourceOwners {
         .filter((id) => uri.startsWith(id.split("{", 1)[0] as string));
       return templates.length > 0 && withinTimeLimit(() => templates.some(matches));
     });
-    const mentioning = [...(this.#mentions.get(uri) ?? [])];
+    const mentioning = [...(this.#mentions.get(uri)?.keys() ?? [])];
     if (templated.length === 0) return mentioning;
     const both = templated.filter((backend) => mentioning.includes(backend));
     return both.length === 1 ? both : templated;

@@ -4,10 +4,11 @@ import type { CallShape } from "../guard/inspect.js";
 import { NO_ARGUMENTS } from "../guard/occasion.js";
 import type { Refused } from "../guard/verdict.js";
 import { ErrorCode, failure, isObject, type JsonObject, type Reply } from "../wire/message.js";
-import { Backend } from "./backend.js";
-import type { Catalogue, Listed, NamedKind } from "./catalogue.js";
+import type { Backend } from "./backend.js";
+import type { Catalogue, NamedKind } from "./catalogue.js";
 import type { Definition } from "./lists.js";
-import type { ResourceOwners } from "./resources.js";
+import type { Listed } from "./merge.js";
+import type { Owner, ResourceOwners } from "./resources.js";
 
 /** Where a request goes, in the names that its server knows. */
 export interface Route {
@@ -76,14 +77,11 @@ async function routePrompt(method: string, params: JsonObject, { catalogue }: Di
 }
 
 async function routeResource(method: string, params: JsonObject, { resources }: Directory): Promise<Route | DeadEnd> {
-  const backend = await ownerOf(params.uri, resources);
-  if (!(backend instanceof Backend)) return { address: { server: "", method }, outcome: backend };
-  return {
-    backend,
-    address: { server: backend.name, method },
-    params,
-    shape: shapeOf(URI_ARGUMENT, backend, withoutMeta),
-  };
+  const owner = await ownerOf(params.uri, resources);
+  if (!("backend" in owner)) return { address: { server: "", method }, outcome: owner };
+  const { backend, given } = owner;
+  const shape = { ...shapeOf(URI_ARGUMENT, backend, withoutMeta), given };
+  return { backend, address: { server: backend.name, method }, params: { ...params, uri: given ?? params.uri }, shape };
 }
 
 async function routeCompletion(
@@ -94,8 +92,9 @@ async function routeCompletion(
   const ref = isObject(params.ref) ? params.ref : {};
   const prompt = ref.type === "ref/prompt" ? await lookUp("prompts", method, ref.name, catalogue) : undefined;
   if (prompt && "outcome" in prompt) return prompt;
-  const backend = prompt?.backend ?? (await ownerOf(ref.uri, resources));
-  if (!(backend instanceof Backend)) return { address: { server: "", method }, outcome: backend };
+  const owner = prompt ?? (await ownerOf(ref.uri, resources));
+  if (!("backend" in owner)) return { address: { server: "", method }, outcome: owner };
+  const { backend } = owner;
 
   // Half-typed text is neither a path nor a command. It is still scanned.
   const shape: CallShape = { argumentsOf: withoutMeta, classify: () => NO_ARGUMENTS };
@@ -136,7 +135,7 @@ async function lookUp(
   };
 }
 
-function ownerOf(uri: unknown, resources: ResourceOwners): Promise<Backend | Reply> | Reply {
+function ownerOf(uri: unknown, resources: ResourceOwners): Promise<Owner | Reply> | Reply {
   return typeof uri === "string"
     ? resources.ownerOf(uri)
     : failure(ErrorCode.invalidParams, "The request names no resource.");

@@ -1,8 +1,10 @@
+import type { Cancellation } from "../wire/cancellation.js";
+import { stringifyJson } from "../wire/json.js";
 import { ErrorCode } from "../wire/message.js";
 import type { Server } from "./server.js";
 
 const MAX_PAGES = 1000;
-const MAX_ITEMS = 100_000;
+const MAX_MEGABYTES = 32;
 
 export interface Pages {
   readonly items: readonly unknown[];
@@ -11,12 +13,18 @@ export interface Pages {
 }
 
 /** Collects every page of a list, where `key` names the array in each result. */
-export async function fetchPages(server: Server, method: string, key: string): Promise<Pages> {
+export async function fetchPages(
+  server: Server,
+  method: string,
+  key: string,
+  cancellation: Cancellation,
+): Promise<Pages> {
   const items: unknown[] = [];
   const cursors = new Set<string>();
+  let size = 0;
   let cursor: string | undefined;
-  while (cursors.size < MAX_PAGES && items.length < MAX_ITEMS) {
-    const reply = await server.request(method, cursor === undefined ? {} : { cursor });
+  while (cursors.size < MAX_PAGES) {
+    const reply = await server.request(method, cursor === undefined ? {} : { cursor }, { cancellation });
     if ("error" in reply) {
       // Servers that offer resources often have no method for templates.
       if (reply.error.code === ErrorCode.methodNotFound) return { items };
@@ -24,6 +32,8 @@ export async function fetchPages(server: Server, method: string, key: string): P
     }
     const { [key]: page, nextCursor } = reply.result;
     if (!Array.isArray(page)) return { items, problem: `answered ${method} without a list` };
+    size += stringifyJson(page).length;
+    if (size > MAX_MEGABYTES * 2 ** 20) return { items, problem: `has more than ${MAX_MEGABYTES} MiB in ${method}` };
     for (const item of page) items.push(item);
     // An empty string is a valid cursor.
     if (typeof nextCursor !== "string") return { items };
@@ -31,5 +41,5 @@ export async function fetchPages(server: Server, method: string, key: string): P
     cursor = nextCursor;
     cursors.add(cursor);
   }
-  return { items, problem: `has more than ${MAX_PAGES} pages or ${MAX_ITEMS} entries in ${method}` };
+  return { items, problem: `has more than ${MAX_PAGES} pages in ${method}` };
 }

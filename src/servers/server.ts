@@ -4,6 +4,7 @@ import { Peer, type PeerHandlers, type RequestOptions } from "../wire/peer.js";
 import { connectorFor } from "./connect.js";
 import { StderrDrain } from "./stderr.js";
 
+const REFUSED = "refused the handshake";
 const FIRST_RETRY_MS = 250;
 const LONGEST_RETRY_MS = 30_000;
 
@@ -74,7 +75,8 @@ export class Server {
   }
 
   unavailable(): Reply {
-    const state = this.failure ?? "is still starting";
+    // The server's own words have not been inspected, so they stay out of a reply.
+    const state = this.failure?.startsWith(REFUSED) ? REFUSED : (this.failure ?? "is still starting");
     return failure(ErrorCode.internal, `Server "${this.#config.name}" is not available: it ${state}`);
   }
 
@@ -113,7 +115,7 @@ export class Server {
   async #shakeHands(peer: Peer): Promise<void> {
     const reply = await peer.request("initialize", this.#hello);
     if (peer !== this.#peer) return;
-    if ("error" in reply) return this.#lose(`refused the handshake: ${reply.error.message}`);
+    if ("error" in reply) return this.#lose(`${REFUSED}: ${reply.error.message}`);
     peer.notify("notifications/initialized");
     this.greeting = reply.result;
     this.failure = undefined;

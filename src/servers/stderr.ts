@@ -22,13 +22,17 @@ export class StderrDrain {
   push(chunk: string): void {
     this.#tail = (this.#tail + chunk).slice(-TAIL_CHARS);
     const text = this.#unfinishedLine + chunk;
-    const end = text.lastIndexOf("\n");
+    // A private key is recognised only whole, so its lines wait for the last of them.
+    const key = text.lastIndexOf("-----BEGIN ");
+    const isKeyOpen = key !== -1 && !text.includes("-----END ", key) && text.length - key < TAIL_CHARS;
+    const end = text.lastIndexOf("\n", isKeyOpen ? key : text.length);
     this.#unfinishedLine = text.slice(end + 1, end + 1 + TAIL_CHARS);
     if (end !== -1) this.#relayWithinRate(text.slice(0, end));
   }
 
   end(): void {
-    if (this.#unfinishedLine !== "") this.push("\n");
+    if (this.#unfinishedLine !== "") this.#relayWithinRate(this.#unfinishedLine);
+    this.#unfinishedLine = "";
   }
 
   #relayWithinRate(text: string): void {

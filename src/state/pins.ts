@@ -1,3 +1,4 @@
+import { statSync } from "node:fs";
 import { readState, stateFileFor, stateFilesIn, writeState } from "./folder.js";
 
 /** A tool's definition as a flat list of fields, such as `inputSchema.properties.path.type`, in order of name. */
@@ -20,8 +21,14 @@ interface StoredPins {
   readonly held: [string, Pin][];
 }
 
-export function pinsFile(config: string, server: string): string {
+function pinsFile(config: string, server: string): string {
   return stateFileFor("pins", [config, server]);
+}
+
+/** Changes whenever a server's pins are written, as by `approve`. */
+export function pinsStamp(config: string, server: string): string {
+  const stats = statSync(pinsFile(config, server), { throwIfNoEntry: false });
+  return `${stats?.ino} ${stats?.mtimeMs}`;
 }
 
 export function readPins(config: string, server: string): Pins {

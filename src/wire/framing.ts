@@ -63,16 +63,22 @@ export class MessageReader {
     try {
       value = parseJson(text);
     } catch (error) {
-      this.#refuse(line, error instanceof RangeError ? error.message : "is not JSON");
+      if (error instanceof RangeError) this.#refuse(line, error.message);
+      else this.#refuse(line, "is not JSON", true);
       return;
     }
     if (isMessage(value)) this.#receiver.message(value);
     else this.#refuse(line, Array.isArray(value) ? "is a batch, which is not supported" : "is not JSON-RPC 2.0");
   }
 
-  #refuse(line: Buffer, reason: string): void {
+  #refuse(line: Buffer, reason: string, isGarbled = false): void {
     const outline = new Outline();
     outline.add(line);
-    this.#receiver.unreadable({ reason, excerpt: line.toString("utf8", 0, EXCERPT_BYTES), ...outline.identify() });
+    this.#receiver.unreadable({
+      reason,
+      isGarbled,
+      excerpt: line.toString("utf8", 0, EXCERPT_BYTES),
+      ...outline.identify(),
+    });
   }
 }

@@ -32,7 +32,6 @@ export const ErrorCode = {
   methodNotFound: -32601,
   invalidParams: -32602,
   internal: -32603,
-  connectionClosed: -32000,
   /** Ours, from the range that JSON-RPC leaves to implementations. */
   blocked: -32010,
   resourceNotFound: -32002,
@@ -53,7 +52,9 @@ export function isMessage(value: unknown): value is Message {
     return (value.params === undefined || isObject(value.params)) && (!("id" in value) || isRequestId(value.id));
   }
   if (!isRequestId(value.id) && value.id !== null) return false;
-  return "error" in value ? isObject(value.error) && !("result" in value) : isObject(value.result);
+  return "error" in value
+    ? isObject(value.error) && typeof value.error.message === "string" && !("result" in value)
+    : isObject(value.result);
 }
 
 export function isRequestId(value: unknown): value is RequestId {

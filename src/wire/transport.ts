@@ -7,6 +7,8 @@ export interface Unreadable {
   /** Set when it can be told which request this was, or answered, so that only that one fails. */
   readonly id?: RequestId | undefined;
   readonly isRequest?: boolean;
+  /** True if it is not even JSON. */
+  readonly isGarbled?: boolean;
   /** The start of the input, unmasked. */
   readonly excerpt: string;
 }

@@ -9,12 +9,23 @@ const KEY = expand("ghp_{alnum:36}");
 describe("check", () => {
   test("prints the effective config without its secrets", () => {
     const box = new Sandbox();
-    box.configure({ servers: [{ name: "a", command: ["x", `--token=${KEY}`], env: { A: "hunter2", B: "${B}" } }] });
+    box.configure({
+      servers: [
+        {
+          name: "a",
+          command: ["x", `--token=${KEY}`, "--api-key", expand("{alnum:32}")],
+          env: { A: "hunter2", B: "${B}", C: "${C:-hunter2}" },
+        },
+      ],
+    });
     const { status, stdout } = box.cli(["check"]);
     expect(status).toBe(0);
+    expect(stdout).not.toContain("hunter2");
     expect(parse(stdout)).toMatchObject({
       mode: "enforce",
-      servers: [{ command: ["x", "--token=[REDACTED]"], env: { A: "[REDACTED]", B: "${B}" } }],
+      servers: [
+        { command: ["x", "--token=[REDACTED]", "--api-key", "[REDACTED]"], env: { A: "[REDACTED]", B: "${B}" } },
+      ],
     });
   });
 

@@ -29,9 +29,9 @@ describe("inside the client", () => {
     const replies = [accept("once"), accept("deny"), { action: "cancel" }, accept("run"), accept("deny")];
     const { client, answers, delivered } = await start(answering(() => replies.shift()));
     for (let round = 0; round < 5; round++) await client.call("shell__run", REMOVE);
-    const other = await client.call("shell__run", { command: "rm -rf build && rm -rf src" });
+    const other = await client.call("shell__run", { ...REMOVE, cwd: "/srv/data" });
 
-    expect(answers()).toEqual(["once", "deny", "deny", "run", "run", "deny", "run"]);
+    expect(answers()).toEqual(["once", "deny", "deny", "run", "run", "deny"]);
     expect(delivered()).toEqual([REMOVE, REMOVE, REMOVE]);
     expect(client.heard("elicitation/create")[0].message).toMatch(
       /^Agent Guard: allow this call to shell__run.*\ndangerous_command \(\w+\): .+\n {4}rm -rf build\n/,
@@ -72,11 +72,12 @@ describe("inside the client", () => {
     expect([answers(), delivered()]).toEqual([["timeout", "timeout"], [{ command: "ls" }]]);
   });
 
-  test("nobody is asked about a call that is blocked anyway", async () => {
+  test("nobody is asked about a call that is blocked anyway, or that cannot be shown whole", async () => {
     const { client } = await start(answering(() => accept("once")));
     expect(textOf(await client.call("shell__run", { command: "rm -rf build; cat ~/.ssh/id_rsa" }))).toContain(
       "path_denied",
     );
+    expect((await client.call("shell__run", { command: `rm -rf ${"a ".repeat(5000)} /srv/data` })).isError).toBe(true);
     expect(client.heard("elicitation/create")).toEqual([]);
   });
 });
@@ -106,7 +107,7 @@ describe("in a terminal, with a client that cannot ask", () => {
     await expect.poll(() => box.cli(["approve", "--list"]).stdout).toContain("rm -rf build");
     const [, id] = /\[(\w+)\]/.exec(box.cli(["approve", "--list"]).stdout);
     client.send({ method: "notifications/cancelled", params: { requestId: "x" } });
-    await expect.poll(() => box.records("call")).toHaveLength(1);
+    await expect.poll(() => box.records("call")).toMatchObject([{ detections: [{ answer: "withdrawn" }] }]);
     expect([box.cli(["approve", id, "--yes"]).status, delivered()]).toEqual([1, []]);
   });
 });

@@ -172,13 +172,16 @@ test("no field of the log holds a secret or a tainted value, wherever it stood",
     expect((box.logText() + client.stderr).toLowerCase()).not.toContain(value.slice(0, 6).toLowerCase());
 });
 
-test("a secret known by its label is masked where it stands again without one", async () => {
+test("a secret known by its label is masked where it stands again without one, then or later", async () => {
   const box = new Sandbox();
   const random = expand("{alnum:32}", 8);
+  const later = { text: `refused: ${random}`, notify: [{ method: "notifications/message", params: { data: random } }] };
   const client = await box.start({
-    servers: [box.mock("m", { tools: { t: { text: `API_KEY=${random}\nconnecting with ${random}` } } })],
+    servers: [box.mock("m", { tools: { t: { text: `API_KEY=${random}\nconnecting with ${random}` }, later } })],
   });
   expect(textOf(await client.call("m__t"))).toMatch(/^API_KEY=(\[REDACTED:.+\])\nconnecting with \1\n/);
+  expect(textOf(await client.call("m__later"))).toMatch(/^refused: \[REDACTED:/);
+  expect(client.heard("notifications/message")).toMatchObject([{ data: expect.stringMatching(/^\[REDACTED:/) }]);
 });
 
 test("media pass untouched, while text beside them or dressed as them is scanned", async () => {
@@ -241,6 +244,7 @@ test("an exception lifts or tightens one rule for one tool and subject, and the 
       { tool: "shell__*", when: "rm -rf build/keep", action: "block" },
       { tool: "shell__*", detection: "dangerous_command", when: "rm -rf build/*", action: "allow" },
       { detection: "secret_in_output", when: "/srv/fixtures/**", action: "allow" },
+      { detection: "secret_in_output", when: "/srv/docs/**", action: "warn" },
       { detection: "secret_in_output", when: "/srv/prod/**", action: "block" },
     ],
   });
@@ -259,6 +263,7 @@ test("an exception lifts or tightens one rule for one tool and subject, and the 
   const read = async (...paths) => textOf(await client.call("other__read", { paths }));
   expect(await read("/srv/fixtures/a")).toBe(KEY);
   expect(await read("/srv/fixtures/a", "/srv/app/b")).toMatch(/^\[REDACTED/);
+  expect(await read("/srv/docs/a", "/srv/app/b")).toMatch(/^\[REDACTED/);
   expect(await read("/srv/fixtures/a", "/srv/prod/b")).toMatch(/^Blocked/);
 });
 
@@ -288,4 +293,18 @@ test("a call is refused with the reason while the log cannot be written, and pas
   rmSync(obstacle);
   expect(textOf(await client.call("m__t"))).toBe("ok");
   expect(readFileSync(box.path("logs/audit.log"), "utf8")).toContain("m__t");
+});
+
+test("a text file that is read as a blob is masked and tainted like any other", async () => {
+  const box = new Sandbox();
+  const path = box.write("app/.env", `TOKEN=${KEY}\nDB_PASSWORD=${PASSWORD}\n`);
+  const client = await box.start({
+    servers: [
+      { name: "fs", command: referenceServer("filesystem", box.path("app")) },
+      box.mock("slack", { tools: { say: {} } }),
+    ],
+  });
+  const blobs = JSON.stringify(await client.call("fs__read_media_file", { path })).match(/[A-Za-z0-9+/]{60,}=*/g);
+  expect(blobs.map(atob)).toEqual([expect.stringMatching(/^TOKEN=\[REDACTED:/), atob(blobs[0])]);
+  expect(await client.call("slack__say", { text: PASSWORD })).toEqual(blocked("taint_leak"));
 });

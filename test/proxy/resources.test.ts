@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { expand } from "../support/fake.js";
 import { Sandbox } from "../support/guard.js";
 
 const link = (uri) => ({ result: { content: [{ type: "resource_link", uri, name: "link" }] } });
@@ -42,7 +43,7 @@ test("a URI that two servers list is reported, and read from neither", async () 
   const { client, read, offered } = await twoServers({ resources: { "x://1": "a" } }, { resources: { "x://1": "b" } });
   expect((await read("x://1")).error.message).toContain("several servers (a, b)");
   expect([...offered("a"), ...offered("b")]).toEqual([]);
-  expect(client.stderr).toContain("offered to neither");
+  expect(client.stderr).toContain("read from neither");
 });
 
 test("a template that never finishes matching costs only itself", async () => {
@@ -75,4 +76,20 @@ test("a server without completion suggests nothing", async () => {
     argument: { name: "x", value: "" },
   });
   expect(result).toEqual({ completion: { values: [] } });
+});
+
+test("a URI with a secret in it is shown masked, and can still be read from the server that gave it", async () => {
+  const key = expand("ghp_{alnum:36}");
+  const [listed, linked] = [`db://app:${key}@host/users`, `https://files.example.com/a?token=${key}`];
+  const { box, client, read, offered } = await twoServers(
+    { resources: { [listed]: "rows" }, tools: { t: link(linked) } },
+    {},
+  );
+  const seen = [
+    (await client.request("resources/list")).result.resources[0].uri,
+    (await client.call("a__t")).content[0].uri,
+  ];
+  for (const uri of seen) expect((await read(uri)).result.contents[0].uri).toBe(uri);
+  expect(offered("a")).toEqual([listed, linked]);
+  expect(client.lines.join() + box.logText()).not.toContain(key);
 });

@@ -1,0 +1,71 @@
+import type { Backend } from "./backend.js";
+import { type Definition, LISTS, type ListKind } from "./lists.js";
+import { exposedNames, type Named } from "./names.js";
+import { withoutClashingIds } from "./output-schema.js";
+import type { Entry } from "./vetting.js";
+
+export interface Listed extends Entry {
+  readonly backend: Backend;
+  /** The name, URI or template that the client uses. */
+  readonly exposed: string;
+}
+
+export interface Table {
+  /** A URI or a template can have several owners. A name has one. */
+  readonly byExposed: ReadonlyMap<string, readonly Listed[]>;
+  readonly visible: readonly Definition[];
+}
+
+/** Joins every server's list of one kind, in the order of the config. */
+export function merge(kind: ListKind, backends: readonly Backend[], nameLimit: number): Table {
+  const idField = LISTS[kind].id;
+  const entries = backends.flatMap((backend) =>
+    backend.listings[kind].entries.map(({ id, verdict }) => ({
+      id,
+      verdict,
+      backend,
+      exposed: verdict.allowed ? (verdict.message[idField] as string) : id,
+    })),
+  );
+  const listed = idField === "name" ? renamed(entries, backends, nameLimit) : entries;
+
+  const byExposed = new Map<string, Listed[]>();
+  const visible: Definition[] = [];
+  for (const entry of listed) {
+    const { backend, id, exposed, verdict } = entry;
+    const [rival] = byExposed.get(exposed) ?? [];
+    byExposed.set(exposed, rival ? [rival, entry] : [entry]);
+    if (rival) backend.problem(`lists ${id}, as "${rival.backend.name}" does, so it is read from neither`);
+    else if (verdict.allowed) visible.push({ ...verdict.message, [idField]: exposed });
+  }
+  return { byExposed, visible: kind === "tools" ? withoutClashingIds(visible) : visible };
+}
+
+export function isRenamed({ backend, id, exposed }: Listed): boolean {
+  return exposed !== (backend.config.prefix ? `${backend.prefix}__${id}` : id);
+}
+
+function renamed(entries: readonly Listed[], backends: readonly Backend[], limit: number): Listed[] {
+  const names = exposedNames(
+    entries.map((entry) => namedOf(entry, backends)),
+    limit,
+  );
+  const listed = entries.map((entry, index) => ({ ...entry, exposed: names[index] as string }));
+  const changed = listed.filter(isRenamed);
+  for (const backend of backends) {
+    const [first, ...others] = changed.filter((entry) => entry.backend === backend);
+    const more = others.length > 0 ? ` (and ${others.length} more)` : "";
+    if (first)
+      backend.problem(
+        `has "${first.id}" exposed as ${first.exposed}${more}: too long, not legal or clashes with another`,
+      );
+  }
+  return listed;
+}
+
+function namedOf({ backend, exposed: name }: Listed, backends: readonly Backend[]): Named {
+  // A bare name may not pose as another server's, even while that one is still starting.
+  const isPrefixed =
+    backend.config.prefix || backends.some((other) => other !== backend && name.startsWith(`${other.prefix}__`));
+  return { prefix: backend.prefix, isPrefixed, name };
+}
