@@ -1,5 +1,6 @@
+import { tablesOf } from "../classify/tables.js";
 import type { ClassifiedCall, HostUse, PathUse } from "../classify/types.js";
-import { hasOtherTarget, placesOf, tablesOf } from "./place.js";
+import { hasOtherTarget, placesOf } from "./place.js";
 import { detach } from "./recent.js";
 import type { Visit } from "./visit.js";
 

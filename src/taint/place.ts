@@ -1,5 +1,6 @@
 import { wordsOf } from "../classify/arguments/words.js";
-import type { Argument, ClassifiedCall, PathUse } from "../classify/types.js";
+import { tablesOf } from "../classify/tables.js";
+import type { ClassifiedCall, PathUse } from "../classify/types.js";
 import { toolWords, type Visit } from "./visit.js";
 
 /** Arguments that say where things live, but name no one thing. */
@@ -17,7 +18,6 @@ const IDENTIFIERS = [
 const OTHER_TARGET =
   /^(?:to|cc|bcc|dest|destination|recipients?|webhook|notify|parent)(?:_|$)|^(?:target|new)_(?:\w+_)?(?:id|key|slug|path|page)$|^(?:share|send|copy|forward)_(?:to|with)$/;
 
-const TABLE = /^(?:\w+_)?(?:table|collection)s?(?:_names?)?$/;
 const DEFAULT_SCHEMA = /^(?:public|dbo|main)\./;
 
 /** Tools that look through many things, or that make a new thing beside the one that they name. */
@@ -57,19 +57,6 @@ export function hasOtherTarget(visit: Visit): boolean {
   const numbers = membersOf(visit).filter(({ written }) => /^\d+$/.test(written));
   const keys = new Set([...strings.flatMap(({ name }) => name.split(/[.[\]]/)), ...numbers.map(({ key }) => key)]);
   return [...keys].some((key) => OTHER_TARGET.test(snakeCase(key)));
-}
-
-export function tablesOf(call: ClassifiedCall): string[] {
-  const statements = [
-    ...call.sql.flatMap((use) => use.statements),
-    ...call.commands.flatMap((use) => use.script.statements),
-  ];
-  const named = call.arguments.filter(namesTable).map(({ value }) => value.toLowerCase());
-  return [...new Set([...statements.flatMap((statement) => statement.tables), ...named])];
-}
-
-function namesTable({ key, value }: Argument): boolean {
-  return /table|collection/i.test(key) && TABLE.test(snakeCase(key)) && /^[^\n]{1,256}$/.test(value);
 }
 
 /** The output of several commands cannot be traced to one file. */

@@ -1,8 +1,8 @@
 import { unescape as unescapePercent } from "node:querystring";
+import { tablesOf } from "../../classify/tables.js";
 import type { PathUse } from "../../classify/types.js";
 import { compilePathPatterns, type PatternBase } from "../../detectors/match/path.js";
 import { compileWildcards } from "../../detectors/match/wildcard.js";
-import { tablesOf } from "../place.js";
 import { toolWords, type Visit } from "../visit.js";
 
 export interface SensitiveSources {
