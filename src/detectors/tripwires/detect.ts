@@ -10,13 +10,25 @@ const MAX_PATH_LENGTH = 4096;
 const PATH_MARK = /[/\\%\0]/;
 const STRING_OR_COMMENT = /'[^']*'?|--[^\n]*/g;
 
-/** Looks for the marks of an attack on the server itself. Documents and whole ordinary queries raise nothing. */
-export function detectTripwires(call: ClassifiedCall): Finding[] {
-  return [
+/**
+ * Looks for the marks of an attack on the server itself. Documents and whole ordinary queries raise nothing.
+ * Nor does a path that the policy has `denied`, so that one exception is enough to allow it.
+ */
+export function detectTripwires(call: ClassifiedCall, denied: readonly Finding[] = []): Finding[] {
+  const findings = [
     ...call.arguments.flatMap(checkArgument),
     ...call.paths.flatMap(checkShellPath),
     ...call.sql.flatMap(checkQuery),
   ];
+  if (denied.length === 0) return findings;
+  const deniedPaths = new Set(denied.map(pathOf));
+  const uses = call.paths.filter(({ candidates }) => candidates.some((path) => deniedPaths.has(path)));
+  const judged = new Set<string | undefined>(uses.map(({ written }) => written));
+  return findings.filter((finding) => !judged.has(pathOf(finding)));
+}
+
+function pathOf({ subject }: Finding): string | undefined {
+  return subject?.kind === "path" ? subject.text : undefined;
 }
 
 function checkArgument({ name, value, kind }: Argument): Finding[] {

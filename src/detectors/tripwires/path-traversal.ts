@@ -30,11 +30,11 @@ export const PATH_TRAVERSAL_RULES: readonly TraversalRule[] = [
     id: "sensitive_path",
     why: "The path leads to the system's accounts or to SSH files.",
     pattern:
-      /(?:^|^\/private|\.\.|[:=])[/\\]+(?:etc[/\\]+(?:passwd|g?shadow|sudoers|master\.passwd)|proc\/\w+\/environ)(?![\w.])|(?:^|[/\\])\.ssh[/\\]|system32[/\\]+config(?!\w)/i,
+      /(?:^|^\/private|\.\.|[:=])[/\\]+(?:etc[/\\]+(?:passwd|g?shadow|sudoers|master\.passwd)|proc\/\w+\/environ)(?![\w.])|(?:^|[/\\])\.ssh[/\\](?!known_hosts$|[\w.-]{1,64}\.pub$)|system32[/\\]+config(?!\w)/i,
     places: ["argument", "shell", "text"],
     examples: {
       match: ["/etc/passwd", "../../etc/shadow", "/home/bob/.ssh/config", "C:\\Windows\\System32\\config\\SAM"],
-      pass: ["/etc/hosts", "docs/etc/passwd.md", "src/ssh/client.ts"],
+      pass: ["/etc/hosts", "docs/etc/passwd.md", "src/ssh/client.ts", "keys/.ssh/deploy.pub", ".ssh/known_hosts"],
     },
   },
   {

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { detectTripwires } from "../../../src/detectors/tripwires/detect.js";
+import { makeTree, policyIn } from "../../support/policy.js";
 import { classify } from "../commands/support.js";
 
 const rules = (tool: string, args: unknown) => detectTripwires(classify(tool, args)).map(({ rule }) => rule);
@@ -47,6 +48,17 @@ test.each([
   ["execute_sql", { sql: "UPDATE t SET a = 'x' WHERE b = 'y'; DELETE FROM u WHERE c = 1" }],
 ])("quiet: %s %j", (tool, args) => {
   expect(rules(tool, args)).toEqual([]);
+});
+
+const root = makeTree([]);
+
+test.each([
+  ["read_file", { path: "/backup/.ssh/id_rsa" }, []],
+  ["read_file", { path: "../../../a.pem" }, []],
+  ["run_command", { command: "cat /backup/.ssh/id_rsa /etc/passwd" }, ["/etc/passwd"]],
+])("a denied path gets no warning as well: %s %j", (tool, args, warned) => {
+  const denied = policyIn(root, { paths: { deny: ["*.pem"] } }, ["/srv/app"]).findings(tool, args);
+  expect(detectTripwires(classify(tool, args), denied).map(({ subject }) => subject?.text)).toEqual(warned);
 });
 
 test("a finding names the argument, at any depth", () => {
