@@ -6,11 +6,12 @@ import type { SqlChange } from "./types.js";
 type Action = SqlChange["action"];
 
 const VERBS = keywords("drop truncate delete update");
+const DEFINES = keywords("create alter prepare");
 const DATABASES = keywords("database schema keyspace owned");
 /** What may stand before a statement that is part of another. */
 const OPENERS = keywords("( ) begin then else loop do as row atomic analyze analyse verbose instead also");
 /** In `FOR UPDATE`, `ON DUPLICATE KEY UPDATE` and the like, the verb starts no statement. */
-const BEFORE_MENTION = keywords("for key of before after grant revoke deny , .");
+const BEFORE_MENTION = keywords("for key of before after grant revoke deny select distinct , .");
 /** The same goes for `ON DELETE CASCADE`, `DO UPDATE SET`, `THEN DELETE WHEN` and the like. */
 const AFTER_MENTION = keywords("from on of to or as set cascade restrict no rows when where output returning");
 const NEVER_A_TABLE = keywords("select insert create alter drop delete update cascade restrict true false");
@@ -22,7 +23,12 @@ const BEFORE_TARGET = keywords("from table if exists");
 export function findChanges(source: string, tokens: readonly Token[], dialect: Dialect): SqlChange[] {
   if (onlyDescribes(tokens) || (syntaxAt(tokens, 0) === "select" && !dialect.optionalSemicolons)) return [];
   const starts: { index: number; action: Action }[] = [];
+  let inQuery = false;
   for (let index = 0; index < tokens.length; index++) {
+    const syntax = syntaxAt(tokens, index);
+    inQuery = syntax === "select" || (inQuery && !DEFINES.has(syntax));
+    // In a query, `AS` gives a name. Elsewhere it opens the body of what is being defined.
+    if (inQuery && syntaxAt(tokens, index - 1) === "as") continue;
     const action = startsStatement(tokens, index, dialect) ? actionAt(tokens, index) : undefined;
     if (action) starts.push({ index, action });
   }

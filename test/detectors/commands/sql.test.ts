@@ -36,6 +36,8 @@ const DANGEROUS = {
     SET FOREIGN_KEY_CHECKS=0; TRUNCATE ´orders´
     USE shop TRUNCATE TABLE orders`,
   sql_delete_no_where: cases`
+    SELECT a AS b FROM t⏎GO⏎CREATE PROCEDURE p AS DELETE FROM t
+    SELECT a AS b DELETE FROM t
     delete from app.customers;
     DELETE customers
     DELETE FROM output
@@ -76,6 +78,10 @@ const DANGEROUS = {
 };
 
 const ORDINARY = cases`
+  SELECT a AS delete FROM t
+  SELECT delete FROM permissions
+  WITH p AS (SELECT a AS delete FROM t) SELECT * FROM p
+  CREATE VIEW v AS SELECT a, b AS delete FROM t
   SELECT deleted_at, updated, "drop", t.delete, truncate FROM t
   SELECT 'it''s; DROP TABLE x' AS "DELETE FROM y"
   SELECT $$a; DROP TABLE x; $$
