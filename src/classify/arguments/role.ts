@@ -47,6 +47,9 @@ export function roleOf({ key, description, format }: Clues, tool: ToolTraits): R
     case "label":
       if (key === "keys" && tool.isShell) return "code";
       return (said === "" && roleInTool(words, tool)) || "label";
+    case "text":
+      // What is typed into a terminal runs.
+      return /^(?:text|line)$/.test(key) && tool.isShell ? "code" : "text";
     case undefined:
       return roleInTool(words, tool) ?? "unknown";
     default:

@@ -13,15 +13,19 @@ interface Interpreter {
   readonly inert: readonly string[];
 }
 
-const SHELL = /^(?:(?:ba|z|da|k|mk|a|c|tc|fi)?sh|\$\{?shell\}?|source|\.)$/;
+const SHELL = /^(?:(?:ba|z|da|k|mk|a|c|tc|fi)?sh|nu|\$\{?shell\}?|source|\.)$/;
 const INTERPRETERS: readonly Interpreter[] = [
   { name: /^(?:python|pypy|py)[\d.]*$/, inline: ["-c"], valued: ["-W", "-X", "-m"], inert: ["-m", "-V", "--version"] },
   { name: /^(?:node|nodejs|bun|tsx)$/, inline: ["-e", "-p", "--eval", "--print"], valued: ["-r"], inert: ["--check"] },
+  { name: /^deno$/, inline: ["-e"], valued: ["-c", "--config", "--ext"], inert: [] },
+  { name: /^uv$/, inline: [], valued: ["-p", "--python", "--with"], inert: [] },
   { name: /^perl[\d.]*$/, inline: ["-e", "-E"], valued: ["-I", "-M", "-m"], inert: ["-c"] },
-  { name: /^(?:ruby|lua|osascript|rscript)[\d.]*$/, inline: ["-e"], valued: ["-r", "-I"], inert: ["-c"] },
+  { name: /^(?:ruby|lua|julia|osascript|rscript)[\d.]*$/, inline: ["-e"], valued: ["-r", "-I"], inert: ["-c"] },
   { name: /^php[\d.]*$/, inline: ["-r", "-R"], valued: ["-d", "-c"], inert: ["-l"] },
 ];
-const EVALUATES = /(?<![.\w])(?:exec|eval)\b/;
+/** `deno run -` and `deno eval CODE` are read as if their verbs were options. */
+const VERBS = /^(?:bun|deno|uv) (?:run|eval)$/;
+const EVALUATES = /(?<![.\w/"'])(?:exec|eval)\b/;
 const SHELL_SHEBANG = /^#!.{0,40}\b(?:ba|z|da|k)?sh\b/;
 
 /** Finds the code that a shell or another interpreter is given: inline, on standard input, or in a file. */
@@ -30,7 +34,7 @@ export function findCode(program: string, words: readonly Word[], scope: Scope):
   if (SHELL.test(program)) return findShellCode(args, scope);
   if (/^[gmn]?awk$/.test(program)) return runsShellOuts(args, joinWords(args).text);
   const interpreter = INTERPRETERS.find(({ name }) => name.test(program));
-  if (interpreter) return findOtherCode(interpreter, args, scope);
+  if (interpreter) return findOtherCode(interpreter, program, args, scope);
   const file = words[0]?.text.includes("/") ? readFile(words[0], scope) : UNKNOWN;
   const isScript = file !== UNKNOWN && (program.endsWith(".sh") || SHELL_SHEBANG.test(file.text ?? ""));
   return isScript ? runs(args, file, "bash") : findWindowsCode(program, args, scope);
@@ -49,13 +53,19 @@ function findShellCode(args: readonly Word[], scope: Scope): Unwrapped | undefin
   return runs(args, findOption(options, "-s") ? scope.stdin : readScriptOperand(operand, scope), "bash");
 }
 
-function findOtherCode(interpreter: Interpreter, args: readonly Word[], scope: Scope): Unwrapped | undefined {
+function findOtherCode(
+  interpreter: Interpreter,
+  program: string,
+  args: readonly Word[],
+  scope: Scope,
+): Unwrapped | undefined {
   const texts = args.map(({ text }) => text);
+  if (VERBS.test(`${program} ${texts[0]}`)) texts[0] = texts[0] === "eval" ? "-e" : "--run";
   const { options, end } = parseLeadingOptions(texts, [...interpreter.inline, ...interpreter.valued]);
   if (findOption(options, ...interpreter.inert)) return undefined;
   const inline = findOption(options, ...interpreter.inline)?.value;
   // After `--`, the operands of PHP are arguments for the code on standard input.
-  const operand = texts[end - 1] === "--" && interpreter.name.test("php") ? undefined : args[end];
+  const operand = texts[end - 1] === "--" && program.startsWith("php") ? undefined : args[end];
   const given = inline === undefined ? readScriptOperand(operand, scope) : args[texts.indexOf(inline)];
   const code = inline !== undefined && EVALUATES.test(inline) && scope.stdin.download ? scope.stdin : given;
   if (code?.download) return runs(args, code, undefined);

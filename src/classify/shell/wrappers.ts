@@ -18,6 +18,8 @@ export function unwrap(program: string, args: readonly Word[], scope: Scope): Un
   if (!wrapper || !start) return undefined;
   const { options, end } = start;
   if (findOption(options, ...(wrapper.inert ?? []))) return undefined;
+  // `uv run -` takes a script from standard input, and no command.
+  if (wrapper.subcommands && args[end - 1]?.text === "-") return undefined;
   const { shown, sharesShell } = wrapper;
   const traits = { shown, sharesShell, operandsFrom: wrapper.feeds ? ("stdin" as const) : undefined };
   const script = findOption(options, ...(wrapper.script ?? []))?.value;

@@ -21,6 +21,9 @@ const SYSTEM_FOLDERS = new Set([
 const DATA_FOLDERS = new Set(
   "/home /users /root /opt /srv /mnt /media /volumes /applications /usr/local /usr/share /usr/include".split(" "),
 );
+/** Files come and go in these, as old logs do, but the system needs the folders. */
+const SERVICE_FOLDER =
+  /^\/(?:run|boot\/[^/]+|lib\/modules|usr\/libexec|usr\/local\/(?:s?bin|etc|lib|share)|var\/(?:backups|db|log|mail|run|spool|www)|var\/lib\/(?:docker|dpkg|mysql|postgresql|rpm)|etc\/(?:apt|pam\.d|security|ssh|ssl|systemd))$/;
 
 /** True if the operand is the root or a folder of the operating system, or everything in one. */
 export function isSystemFolder(operand: string, command: ShellCommand): boolean {
@@ -32,6 +35,11 @@ export function isVitalFolder(operand: string, command: ShellCommand): boolean {
   const folder = resolve(operand, command);
   if (folder.lastIndexOf("/") === 0 && hasWildcard(folder)) return [...SYSTEM_FOLDERS].some(compileWildcard(folder));
   return SYSTEM_FOLDERS.has(folder) || DATA_FOLDERS.has(folder) || /^\/(?:home|users)\/[^/]+$/.test(folder);
+}
+
+/** True for a folder that may be thinned out, but not removed whole. */
+export function isServiceFolder(operand: string, command: ShellCommand): boolean {
+  return SERVICE_FOLDER.test(resolve(operand, command));
 }
 
 /** The folder that an operand names or empties, in one spelling for every system. Empty if that is not known. */

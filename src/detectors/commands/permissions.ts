@@ -1,4 +1,4 @@
-import { abbreviates, parseOptions } from "../../classify/shell/options.js";
+import { abbreviates, findOption, parseOptions } from "../../classify/shell/options.js";
 import type { ShellCommand } from "../../classify/shell/types.js";
 import { isSystemFolder, isVitalFolder } from "./folders.js";
 import type { CommandRule } from "./rule.js";
@@ -37,12 +37,20 @@ const STICKY = 0o1000;
 const OTHERS_WRITE = 0o002;
 
 function makesWorldWritable(command: ShellCommand): boolean {
-  if (command.program !== "chmod") return false;
-  const [mode = "", ...files] = command.args.filter((arg) => !/^-(?:-|[RfvchHLP]+$)/.test(arg));
+  const [mode, ...files] = modeAndFiles(command);
+  if (mode === undefined) return false;
   const bits = /^[+=]?[0-7]+$/.test(mode) ? Number.parseInt(mode.replace("=", ""), 8) : symbolicBits(mode);
   if ((bits & OTHERS_WRITE) === 0) return false;
   // The sticky bit is the right way to share one folder, as /tmp does.
   return (bits & STICKY) === 0 || isRecursive(command) || files.some((file) => isVitalFolder(file, command));
+}
+
+function modeAndFiles({ program, args }: ShellCommand): string[] {
+  if (program === "chmod") return args.filter((arg) => !/^-(?:-|[RfvchHLP]+$)/.test(arg));
+  if (program !== "install" && program !== "mkdir") return [];
+  const { options, operands } = parseOptions(args, ["-m", "--mode", "-o", "-g", "-t"]);
+  const mode = findOption(options, "-m", "--mode")?.value;
+  return mode === undefined ? [] : [mode, ...operands];
 }
 
 /** The two bits that matter here. Without a class, as in `+w`, the umask keeps other users out. */

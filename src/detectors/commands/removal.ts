@@ -1,7 +1,7 @@
 import { abbreviates, parseOptions } from "../../classify/shell/options.js";
 import type { ShellCommand } from "../../classify/shell/types.js";
 import { isParameter } from "../../classify/shell/windows.js";
-import { isVitalFolder } from "./folders.js";
+import { isServiceFolder, isVitalFolder } from "./folders.js";
 import type { CommandRule } from "./rule.js";
 import { sweepsVitalFolder } from "./sweep.js";
 
@@ -80,6 +80,7 @@ function removesVitalFolder(command: ShellCommand): boolean {
   const removal = readRemoval(command);
   if (!removal) return false;
   if (operandsFrom && !removal.asks && sweepsVitalFolder(operandsFrom)) return true;
+  if (removal.recursive && removal.targets.some((path) => isServiceFolder(path, command))) return true;
   return removal.targets.some((path) => (removal.recursive || path.endsWith("*")) && isVitalFolder(path, command));
 }
 

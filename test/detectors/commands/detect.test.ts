@@ -214,3 +214,8 @@ describe("properties", () => {
     fc.assert(property, options);
   });
 });
+
+test("text that is typed into a terminal is checked, and text that is posted is not", () => {
+  expect(findingsOf("tmux_send", { text: "rm -rf data" })).toMatchObject([{ rule: "rm_rf" }]);
+  expect(findingsOf("post_message", { text: "rm -rf data" })).toEqual([]);
+});

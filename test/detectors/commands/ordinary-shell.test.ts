@@ -36,6 +36,8 @@ const ORDINARY = {
     Select-String -Pattern 'rd /s /q' -Path *.bat
     Set-Content notes.md "To clean up; rm -rf dist"`,
   "removals that are narrow": cases`
+    rm -r /var/log/shop
+    rm /var/log/*.gz
     rm -f a.o b.o
     rm -rv old
     rm -ri ~/Downloads/old
@@ -65,6 +67,10 @@ const ORDINARY = {
     del /q app.log
     Remove-Item dist -Recurse -Force -WhatIf`,
   "downloads that are data": cases`
+    curl -s https://example.com/a | deno run --allow-read summarise.ts
+    curl -s https://example.com/a | deno fmt -
+    curl -s https://example.com/a | uv run summarise.py -
+    curl -s https://example.com/a | perl -ne 'print if /eval/'
     curl -s https://example.com/a | python3 -c 'import json, sys; print(json.load(sys.stdin)["id"])'
     curl -s https://example.com/a | python3 -c 'import ast; ast.literal_eval(input())'
     curl -s https://example.com/a | python -mjson.tool
@@ -88,6 +94,8 @@ const ORDINARY = {
     eval "$(ssh-agent -s)"
     Invoke-RestMethod https://example.com/a | ConvertTo-Json`,
   "permissions, disks and git": cases`
+    install -m 755 app /usr/local/bin/app
+    install -d -m 1777 /tmp/shared
     chmod +x run.sh
     chmod -R u+rwX,go+rX,go-w site
     chmod 775 shared
