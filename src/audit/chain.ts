@@ -44,6 +44,17 @@ export function readLink(line: Buffer): Link | undefined {
   return { seq, prevHash, hash: end.slice(hashAt, hashAt + HASH_LENGTH), rotated: end.endsWith(ROTATED, seqKeyAt) };
 }
 
+/** The same from a line that has been parsed anyway, which is faster. */
+export function linkOf({
+  seq,
+  prev_hash: prevHash,
+  hash,
+  rotated,
+}: Readonly<Record<string, unknown>>): Link | undefined {
+  const isChained = typeof seq === "number" && typeof prevHash === "string" && typeof hash === "string";
+  return isChained ? { seq, prevHash, hash, rotated: rotated === true } : undefined;
+}
+
 export function matchesHash(line: Buffer, link: Link): boolean {
   return hashOnce("sha256", line.subarray(0, -UNHASHED_BYTES)) === link.hash;
 }

@@ -7,7 +7,7 @@ const NEWLINE = 0x0a;
 const RETURN = 0x0d;
 const BOM = Buffer.from("\ufeff");
 const FORWARD_BYTES = 256 * 1024;
-const FIRST_BACKWARD_BYTES = 4096;
+const FIRST_BACKWARD_BYTES = 1024;
 
 export interface Line {
   /** Without the line ending. Valid only until the next line is read. */

@@ -1,4 +1,4 @@
-import { type Head, LinesDigest, matchesHash, NO_LINES, readLink } from "./chain.js";
+import { type Head, LinesDigest, linkOf, matchesHash, NO_LINES, readLink } from "./chain.js";
 import { addOccurrences, type ChainStatus, type Occurrences, type Place, type Problem } from "./chain-status.js";
 import type { LogFile } from "./files.js";
 import { checkFirstLink, checkNextLink, type EarlierLines, type PlacedLink, reconsider } from "./links.js";
@@ -39,7 +39,7 @@ export class ChainCheck {
   add(line: LogLine, parsed?: JsonObject): void {
     const place = { file: line.file.path, line: line.number ?? 0 };
     if (this.#gap !== undefined && this.#gap.first.file !== place.file) this.#closeGap(false);
-    const link = readLink(line.bytes);
+    const link = parsed === undefined ? readLink(line.bytes) : linkOf(parsed);
     if (link === undefined) this.#addUnchained(line, place, parsed ?? parseObject(line.bytes.toString()));
     else this.#addChained(line, { link, place }, parsed);
   }

@@ -1,6 +1,6 @@
 import { fstatSync, statSync, writeFileSync } from "node:fs";
 import { type LogFile, withLog } from "../audit/files.js";
-import { Page } from "../report/html/page.js";
+import { formatPage } from "../report/html/page.js";
 import { formatJsonReport } from "../report/json.js";
 import { print } from "../report/output.js";
 import { Survey } from "../report/survey.js";
@@ -36,10 +36,9 @@ function writePage(file: string, log: readonly LogFile[], survey: Survey): void 
   if (log.map(({ fd }) => fstatSync(fd)).some(({ dev, ino }) => dev === existing?.dev && ino === existing.ino)) {
     throw new Error(`--html would overwrite the audit log itself: ${file}`);
   }
-  const page = new Page();
-  const report = survey.run((call) => page.add(call));
+  const page = formatPage(survey);
   try {
-    writeFileSync(file, page.render(report), { mode: 0o600 });
+    writeFileSync(file, page, { mode: 0o600 });
   } catch (error) {
     throw new Error(`Cannot write the page ${file}: ${(error as Error).message}`);
   }

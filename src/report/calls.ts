@@ -1,5 +1,6 @@
 import type { LoggedRecord } from "../audit/read.js";
 import type { RecordedDetection, Verdict } from "../audit/record.js";
+import type { MarkedRecord } from "./bookmarks.js";
 
 /** A call waits for its result while at least this much text of later calls does too: about 5,000 of them. */
 const MAX_OPEN_LENGTH = 3_000_000;
@@ -9,16 +10,16 @@ const GRAVITY: Readonly<Record<Verdict, number>> = { allowed: 0, warned: 1, erro
  * A call with its result folded in, or a notice. `phase` is that of the last record, so a blocked call whose phase is
  * `result` did reach its server.
  */
-export type Call = LoggedRecord;
+export type Call = MarkedRecord;
 
 /** Joins each call record to its result. */
 export class CallJoiner {
   readonly #onCall: (call: Call) => void;
   // Most results follow their call at once, and need no look-up.
-  #newest: LoggedRecord | undefined;
+  #newest: Call | undefined;
   // Two generations, so that the oldest calls can be given up on without a search.
-  #open = new Map<string, LoggedRecord[]>();
-  #older = new Map<string, LoggedRecord[]>();
+  #open = new Map<string, Call[]>();
+  #older = new Map<string, Call[]>();
   #openLength = 0;
   #lengthSinceResult = 0;
 
@@ -26,11 +27,11 @@ export class CallJoiner {
     this.#onCall = onCall;
   }
 
-  add(record: LoggedRecord): void {
+  add(record: Call): void {
     if (record.phase === "event") return;
     if (record.phase === "result") {
       this.#lengthSinceResult = 0;
-      this.#onCall(join(this.#take(record), record));
+      this.#onCall(joinResult(this.#take(record), record));
     } else if (record.phase === "notice" || record.verdict === "blocked") this.#onCall(record);
     else this.#await(record);
   }
@@ -41,7 +42,7 @@ export class CallJoiner {
     this.#ageOut();
   }
 
-  #await(call: LoggedRecord): void {
+  #await(call: Call): void {
     this.#lengthSinceResult += call.json.length;
     // Holding calls is costly, and pointless in a stretch of the log that has no results at all.
     if (this.#lengthSinceResult > MAX_OPEN_LENGTH) this.#onCall(call);
@@ -59,7 +60,7 @@ export class CallJoiner {
     if (this.#openLength > MAX_OPEN_LENGTH) this.#ageOut();
   }
 
-  #take(result: LoggedRecord): LoggedRecord | undefined {
+  #take(result: Call): Call | undefined {
     const key = keyOf(result);
     const newest = this.#newest;
     if (newest !== undefined && keyOf(newest) === key) {
@@ -82,17 +83,30 @@ export class CallJoiner {
   }
 }
 
+export function joinResult(call: Call | undefined, result: Call): Call {
+  if (call === undefined) return result;
+  return {
+    ...call,
+    phase: "result",
+    verdict: GRAVITY[result.verdict] > GRAVITY[call.verdict] ? result.verdict : call.verdict,
+    detections: result.detections.length === 0 ? call.detections : [...call.detections, ...result.detections],
+    scan_skipped: result.scan_skipped ?? call.scan_skipped,
+    duration_ms: result.duration_ms,
+    bookmarks: [...call.bookmarks, ...result.bookmarks],
+  };
+}
+
 /** Whether a finding stopped its message, or would have outside audit-only mode. */
 export function stops({ action, enforced_action }: RecordedDetection): boolean {
   return action === "block" || enforced_action === "block" || enforced_action === "ask";
 }
 
-export function wouldBeBlocked(call: Call): boolean {
+export function wouldBeBlocked(call: LoggedRecord): boolean {
   return call.verdict !== "blocked" && call.detections.some((found) => found.enforced_action && stops(found));
 }
 
 /** What a call was aimed at, in short. */
-export function describeTarget({ targets, args_summary }: Call): string {
+export function describeTarget({ targets, args_summary }: LoggedRecord): string {
   const { commands = [], paths = [], hosts = [], tables = [] } = targets;
   const named = commands.join("; ") || [...paths, ...hosts].join(", ");
   // A table's name does not say what was done to it.
@@ -106,18 +120,6 @@ export function repeatKey(call: Call): string {
 }
 
 // The original has no call ids: its result belongs to the session's latest call of that tool.
-function keyOf(record: LoggedRecord): string {
+function keyOf(record: Call): string {
   return record.call_id ?? `${record.session_id} ${record.tool}`;
-}
-
-function join(call: LoggedRecord | undefined, result: LoggedRecord): Call {
-  if (call === undefined) return result;
-  return {
-    ...call,
-    phase: "result",
-    verdict: GRAVITY[result.verdict] > GRAVITY[call.verdict] ? result.verdict : call.verdict,
-    detections: result.detections.length === 0 ? call.detections : [...call.detections, ...result.detections],
-    scan_skipped: result.scan_skipped ?? call.scan_skipped,
-    duration_ms: result.duration_ms,
-  };
 }

@@ -1,9 +1,9 @@
 import type { ChainStatus } from "../audit/chain-status.js";
 import type { LogFile } from "../audit/files.js";
-import { readLinesBackwards } from "../audit/lines.js";
-import { logLines, parseObject, toRecord } from "../audit/read.js";
+import { type LogLine, logLines, parseObject, toRecord } from "../audit/read.js";
 import { ChainCheck } from "../audit/verify.js";
-import { type Call, CallJoiner, repeatKey } from "./calls.js";
+import { type Bookmark, type MarkedRecord, readBookmark, withBookmark } from "./bookmarks.js";
+import { type Call, CallJoiner, joinResult, repeatKey } from "./calls.js";
 import type { Filter } from "./filter.js";
 import { type Leak, Summary } from "./summary.js";
 
@@ -30,17 +30,18 @@ export interface Report extends Scope {
 
 /** One pass over the log, which checks the chain and sums up the calls. */
 export class Survey {
+  readonly #files: readonly LogFile[];
   readonly #filter: Filter;
   readonly #scope: Scope;
   readonly #check = new ChainCheck();
   readonly #summary = new Summary();
-  /** Where each forwarded call's record ends, so that a leak's source can be read again. Arrays fill faster than a map. */
-  readonly #index: { readonly file: LogFile; readonly ids: string[]; readonly ends: number[] }[];
+  /** The forwarded calls, so that a leak's source can be read again. Arrays fill faster than a map. */
+  readonly #forwarded = { ids: [] as string[], bookmarks: [] as Bookmark[] };
 
   constructor(files: readonly LogFile[], filter: Filter, scope: Scope) {
-    this.#scope = scope;
-    this.#index = files.map((file) => ({ file, ids: [], ends: [] }));
+    this.#files = files;
     this.#filter = filter;
+    this.#scope = scope;
   }
 
   run(onCall?: (call: Call) => void): Report {
@@ -56,20 +57,14 @@ export class Survey {
       this.#summary.add(call);
       complete.push(call);
     });
-    for (const { file, ids, ends } of this.#index) {
+    let fileStart = 0;
+    for (const file of this.#files) {
       for (const line of logLines(file)) {
-        const json = line.bytes.toString();
-        const parsed = parseObject(json);
-        this.#check.add(line, parsed);
-        const record = toRecord(json, parsed);
-        if (record === undefined) continue;
-        if (record.phase === "call" && record.verdict !== "blocked" && record.call_id !== null) {
-          ids.push(record.call_id);
-          ends.push(line.end);
-        }
-        joiner.add(record);
+        const record = this.#read(line, fileStart + line.end);
+        if (record !== undefined) joiner.add(record);
         if (complete.length >= CALLS_PER_BATCH) yield* complete.splice(0);
       }
+      fileStart += file.size;
     }
     joiner.finish();
     yield* complete;
@@ -87,16 +82,31 @@ export class Survey {
     return { ...this.#scope, chain: this.#check.finish(), summary: this.#summary, leaks };
   }
 
+  /** Reads a call again. */
+  recall(bookmarks: readonly Bookmark[]): Call | undefined {
+    const [first, result] = bookmarks.map((bookmark) => readBookmark(this.#files, bookmark));
+    return result === undefined ? first : joinResult(first, result);
+  }
+
+  #read(line: LogLine, bookmark: Bookmark): MarkedRecord | undefined {
+    const json = line.bytes.toString();
+    const parsed = parseObject(json);
+    this.#check.add(line, parsed);
+    const record = toRecord(json, parsed);
+    if (record?.phase === "call" && record.verdict !== "blocked" && record.call_id !== null) {
+      this.#forwarded.ids.push(record.call_id);
+      this.#forwarded.bookmarks.push(bookmark);
+    }
+    return record && withBookmark(record, bookmark);
+  }
+
   #findCalls(wanted: ReadonlySet<string | undefined>): Map<string | undefined, Call | undefined> {
+    const { ids, bookmarks } = this.#forwarded;
     const found = new Map<string | undefined, Call | undefined>();
     if (wanted.size === 0) return found;
-    for (const { file, ids, ends } of this.#index) {
-      for (const [at, id] of ids.entries()) {
-        if (!wanted.has(id)) continue;
-        const [line] = readLinesBackwards(file.fd, ends[at] ?? 0);
-        found.set(id, toRecord(line?.bytes.toString() ?? ""));
-      }
-    }
+    ids.forEach((id, at) => {
+      if (wanted.has(id)) found.set(id, readBookmark(this.#files, bookmarks[at] as Bookmark));
+    });
     return found;
   }
 }

@@ -1,7 +1,9 @@
 import { VERDICTS } from "../../audit/read.js";
+import type { Bookmark } from "../bookmarks.js";
 import { type Call, describeTarget } from "../calls.js";
 import { exceptionLines, nameFinding } from "../findings.js";
 import { Latest } from "../latest.js";
+import type { Survey } from "../survey.js";
 import { printable } from "../terminal.js";
 import { formatCount, formatMoment, shorten } from "../words.js";
 import { html, Markup } from "./markup.js";
@@ -12,14 +14,15 @@ const MAX_TEXT_LENGTH = 1000;
 
 /** The filterable table of calls. The page's script builds its rows from JSON, a screenful at a time. */
 export class CallList {
-  readonly #latest = new Map(VERDICTS.map((verdict) => [verdict, new Latest<Call>(MAX_CALLS)]));
+  readonly #latest = new Map(VERDICTS.map((verdict) => [verdict, new Latest<readonly Bookmark[]>(MAX_CALLS)]));
 
   add(call: Call): void {
-    this.#latest.get(call.verdict)?.add(call);
+    this.#latest.get(call.verdict)?.add(call.bookmarks);
   }
 
-  render(total: number): Markup {
-    const calls = [...this.#latest.values()].flatMap((latest) => latest.list());
+  render(survey: Survey, total: number): Markup {
+    const kept = [...this.#latest.values()].flatMap((latest) => latest.list());
+    const calls = kept.flatMap((bookmarks) => survey.recall(bookmarks) ?? []);
     calls.sort((a, b) => (b.seq ?? 0) - (a.seq ?? 0) || Date.parse(b.ts) - Date.parse(a.ts));
     // Without `<`, nothing in the data can end the element or open a comment.
     const data = JSON.stringify(calls.map(toRow)).replaceAll("<", "\\u003c");

@@ -1,8 +1,7 @@
 import { hash } from "node:crypto";
 import { basename } from "node:path";
-import type { Call } from "../calls.js";
 import { describeChain } from "../chain.js";
-import type { Report } from "../survey.js";
+import type { Report, Survey } from "../survey.js";
 import { describePeriod, formatMoment, plural } from "../words.js";
 import { CallList } from "./call-list.js";
 import { html, Markup } from "./markup.js";
@@ -12,21 +11,18 @@ import { STYLE } from "./style.js";
 import { Timeline } from "./timeline.js";
 
 /** The report as one web page, which loads nothing and runs no script but its own. */
-export class Page {
-  readonly #timeline = new Timeline();
-  readonly #calls = new CallList();
-
-  add(call: Call): void {
+export function formatPage(survey: Survey): string {
+  const timeline = new Timeline();
+  const calls = new CallList();
+  const report = survey.run((call) => {
     if (call.phase === "notice") return;
-    this.#timeline.add(call);
-    this.#calls.add(call);
-  }
-
-  render(report: Report): string {
-    const { summary, leaks, log } = report;
-    const policy = `default-src 'none'; style-src ${allow(STYLE)}; script-src ${allow(SCRIPT)}; base-uri 'none'; form-action 'none'`;
-    const { from, to } = summary.period;
-    return html`<!doctype html>
+    timeline.add(call);
+    calls.add(call);
+  });
+  const { summary, leaks, log } = report;
+  const policy = `default-src 'none'; style-src ${allow(STYLE)}; script-src ${allow(SCRIPT)}; base-uri 'none'; form-action 'none'`;
+  const { from, to } = summary.period;
+  return html`<!doctype html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
@@ -39,12 +35,12 @@ export class Page {
 ${header(report)}
 <main>
 ${figures(summary)}
-${from <= to && html`<section class="card">${this.#timeline.render(summary.period)}</section>`}
+${from <= to && html`<section class="card">${timeline.render(summary.period)}</section>`}
 ${leakSection(leaks, summary.leaks.unlisted)}
 ${blockSection("Blocked", summary.blocks)}
 ${blockSection("Would have been blocked outside audit-only mode", summary.wouldBlock)}
 ${lists(summary)}
-<section class="card">${this.#calls.render(summary.calls)}</section>
+<section class="card">${calls.render(survey, summary.calls)}</section>
 </main>
 <footer class="muted">Made from ${basename(log)} on ${formatMoment(Date.now())}.
 Times are in ${Intl.DateTimeFormat().resolvedOptions().timeZone}.</footer>
@@ -52,7 +48,6 @@ Times are in ${Intl.DateTimeFormat().resolvedOptions().timeZone}.</footer>
 </body>
 </html>
 `.source;
-  }
 }
 
 function header({ chain, summary, filters }: Report): Markup {
