@@ -87,10 +87,10 @@ function addPath(call: Draft, argument: Argument, access: PathAccess, context: P
 }
 
 function addShellUses(call: Draft, { argument, script }: CommandUse, context: PathContext, disk: Disk): void {
-  for (const { written, access, tentative, folder } of pathsOf(script)) {
+  for (const { written, access, tentative, folder, isSent } of pathsOf(script)) {
     const start = folder === undefined ? context : within(folder, context);
     if (tentative && !namesFile(written, start, disk)) continue;
-    call.paths.push(resolvePath({ argument, written, access, inShell: true }, start, disk));
+    call.paths.push({ ...resolvePath({ argument, written, access, inShell: true }, start, disk), isSent });
   }
   for (const command of script.commands) {
     const hosts = networkOf(command);

@@ -58,6 +58,8 @@ export interface PathUse {
   /** Every absolute, normalised path that it may mean, with `/` as the separator; the likeliest is first. */
   readonly candidates: readonly [string, ...string[]];
   readonly inShell: boolean;
+  /** True if a shell command sends its content to another machine. */
+  readonly isSent?: boolean;
 }
 
 export interface HostUse {

@@ -2,8 +2,9 @@ import type { Finding, Span } from "../detectors/finding.js";
 import type { PatternBase } from "../detectors/match/path.js";
 import { compileWildcards } from "../detectors/match/wildcard.js";
 import { type LearningRules, sightingsIn } from "./learn/sightings.js";
-import { compileSources, type SensitiveSources } from "./learn/sources.js";
+import { compileFiles, compileSources, type SensitiveSources } from "./learn/sources.js";
 import { type Destination, destinationOf, findPlaceOfOrigin, staysOnServer } from "./origin.js";
+import { detectSentFiles } from "./sent-files.js";
 import { type Entry, type Match, type StoreLimits, TaintStore } from "./store.js";
 import type { ScannedText, Visit } from "./visit.js";
 
@@ -17,6 +18,7 @@ interface TaintedSpan extends Span {
 }
 
 interface Rules extends LearningRules {
+  readonly isSensitiveFile: (path: string) => boolean;
   readonly isSinkTool: (fullName: string) => boolean;
 }
 
@@ -52,16 +54,19 @@ export class TaintTracker {
     if (sightings.length > 0) this.#store.remember(sightings);
   }
 
-  /** Checks the texts of one call's arguments. */
+  /** Checks one call: the files that it sends, and the texts of its arguments. */
   detectLeaks(visit: Visit, texts: readonly ScannedText[]): Finding[] {
-    if (this.#store.size === 0 || !(visit.call.usesNetwork || this.isSinkTool(visit.tool))) return [];
+    const sent = detectSentFiles(visit, this.#rules.isSensitiveFile);
+    if (this.#store.size === 0 || !(visit.call.usesNetwork || this.isSinkTool(visit.tool))) return sent;
     let destination: Destination | undefined;
     const isLeak = ({ entry }: Match): boolean => {
       destination ??= destinationOf(visit);
       return !isGoingHome(entry, destination);
     };
-    const leaks = texts.flatMap(({ text, name }) =>
-      merge(this.#store.find(text).filter(isLeak)).map((span) => leakFinding(span, text, name)),
+    const leaks = sent.concat(
+      texts.flatMap(({ text, name }) =>
+        merge(this.#store.find(text).filter(isLeak)).map((span) => leakFinding(span, text, name)),
+      ),
     );
     return leaks.length === 0 && this.#store.hasEvicted ? [EVIDENCE_EVICTED] : leaks;
   }
@@ -78,8 +83,10 @@ export class TaintTracker {
 }
 
 function compileRules(settings: TaintSettings): Rules {
+  const isSensitiveFile = compileFiles(settings.sensitive_sources.files, settings);
   return {
-    findSource: compileSources(settings.sensitive_sources, settings),
+    isSensitiveFile,
+    findSource: compileSources(settings.sensitive_sources, isSensitiveFile),
     isSinkTool: compileWildcards(settings.external_sinks.tools),
     maxValueBytes: settings.maxValueBytes,
   };

@@ -13,6 +13,7 @@ import {
   afford,
   concatenate,
   type Data,
+  filesIn,
   literal,
   readFile,
   type Scope,
@@ -170,7 +171,8 @@ class Walker implements Runner {
       const word = target && expandWord(target, scope, this);
       if (!word || (operator.endsWith("&") && NUMBER_OR_DASH.test(word.text))) continue;
       if (operator === "<<<") stdin = word;
-      else if (operator === "<") stdin = readFile(word, scope);
+      else if (operator === "<")
+        stdin = { ...readFile(word, scope), files: word.file?.files ?? filesIn(word.text, scope) };
       if (operator !== "<<<" && !word.file) redirects.push({ writes: operator !== "<", path: word.text });
     }
     const output = run({ ...scope, stdin, redirects });

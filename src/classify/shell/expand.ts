@@ -1,5 +1,5 @@
 import type { Word as BashWord, HereDocBody, SyntaxNode, WordPart } from "unbash";
-import { afford, affordable, type Data, literal, type Scope, UNKNOWN, type Word } from "./scope.js";
+import { afford, affordable, type Data, joinFiles, literal, type Scope, UNKNOWN, type Word } from "./scope.js";
 import { hasWindowsPath } from "./windows.js";
 
 /** Runs the commands inside a word. */
@@ -35,8 +35,8 @@ export function expandWord(source: BashWord, scope: Scope, runner: Runner): Word
   if (parts[0]?.type === "ProcessSubstitution" && parts.length === 1) {
     return { text: written, written, file: runner.walk(parts[0], scope) };
   }
-  const { text, download, resolved } = expandParts(parts, scope, runner);
-  return { text: resolved ? text : written, written, download, resolved };
+  const data = expandParts(parts, scope, runner);
+  return { ...data, text: data.resolved ? data.text : written, written };
 }
 
 export function expandHereDoc({ parts, text }: HereDocBody, scope: Scope, runner: Runner): Data {
@@ -46,14 +46,16 @@ export function expandHereDoc({ parts, text }: HereDocBody, scope: Scope, runner
 function expandParts(parts: readonly WordPart[], scope: Scope, runner: Runner): Data & { text: string } {
   let text = "";
   let download: Data["download"];
+  let files: Data["files"];
   let resolved = false;
   for (const part of parts) {
     const data = expandPart(part, scope, runner);
     text += data.text ?? part.text;
     download ??= data.download;
+    if (data.files) files = joinFiles([files, data.files]);
     resolved ||= data.resolved === true;
   }
-  return { text, download, resolved };
+  return { text, download, files, resolved };
 }
 
 function expandPart(part: WordPart, scope: Scope, runner: Runner): Data {
@@ -68,13 +70,15 @@ function expandPart(part: WordPart, scope: Scope, runner: Runner): Data {
     case "SimpleExpansion":
       return variable(part.text.slice(1), scope);
     case "CommandExpansion": {
-      const { text, download } = runner.walk(part, scope);
-      return resolve({ text: part.script?.commands.length === 0 ? "" : text?.trimEnd(), download }, scope);
+      const { text, download, files } = runner.walk(part, scope);
+      return resolve({ text: part.script?.commands.length === 0 ? "" : text?.trimEnd(), download, files }, scope);
     }
-    default:
-      return part.type === "ParameterExpansion" && !part.operation && !part.prefix && !part.index
-        ? variable(part.parameter, scope)
-        : { download: runner.walk(part, scope).download };
+    default: {
+      if (part.type === "ParameterExpansion" && !part.operation && !part.prefix && !part.index)
+        return variable(part.parameter, scope);
+      const { download, files } = runner.walk(part, scope);
+      return { download, files };
+    }
   }
 }
 
@@ -83,8 +87,8 @@ function variable(name: string, scope: Scope): Data {
 }
 
 function resolve(value: Data, scope: Scope): Data {
-  const { text, download } = affordable(value, scope);
-  return { text, download, resolved: text !== undefined };
+  const { text, download, files } = affordable(value, scope);
+  return { text, download, files, resolved: text !== undefined };
 }
 
 /** In `for f in a b; do cat "$f"; done`, the command is read once, as `cat a b`. */
@@ -105,8 +109,8 @@ function expandLoopVariable(word: Word, scope: Scope): Word[] {
   return [word];
 }
 
-function asFields({ written, download }: Word, texts: readonly string[]): Word[] {
-  return texts.map((text, index) => ({ text, written: index === 0 ? written : "", download, resolved: true }));
+function asFields({ written, download, files }: Word, texts: readonly string[]): Word[] {
+  return texts.map((text, index) => ({ text, written: index === 0 ? written : "", download, files, resolved: true }));
 }
 
 function expandBraces(text: string, scope: Scope): string[] {

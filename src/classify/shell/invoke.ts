@@ -1,4 +1,5 @@
 import { readDatabaseInput } from "./databases.js";
+import { followFiles } from "./flow.js";
 import { followFolder } from "./folder.js";
 import type { Inner } from "./inner.js";
 import { findCode } from "./interpreters.js";
@@ -38,7 +39,8 @@ export function invoke(words: readonly Word[], scope: Scope, syntax: Syntax = "b
   scope.reading.commands.push(command);
   followFolder(command, scope);
   readDatabaseInput(program, args, scope);
-  if (inner.length === 0) return outputOf(command, words, scope);
+  const files = followFiles(command, args, scope);
+  if (inner.length === 0) return outputOf(command, words, files, scope);
   return inner.reduce((output, each) => concatenate(output, runInner(each, command, scope)), UNKNOWN);
 }
 

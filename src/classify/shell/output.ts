@@ -1,6 +1,16 @@
 import { isDownload, savedFiles } from "./downloads.js";
 import { findOption, parseOptions } from "./options.js";
-import { affordable, concatenate, type Data, readFile, type Scope, UNKNOWN, type Word, writeFile } from "./scope.js";
+import {
+  affordable,
+  concatenate,
+  type Data,
+  type Files,
+  readFile,
+  type Scope,
+  UNKNOWN,
+  type Word,
+  writeFile,
+} from "./scope.js";
 import type { ShellCommand } from "./types.js";
 
 const PRINTS_WORDS = /^(?:echo|printf|write-output)$|^[$([]/;
@@ -12,7 +22,7 @@ const LINE_BUILDERS = new Map([
 const ESCAPES: Readonly<Record<string, string>> = { n: "\n", t: "\t", "\\": "\\" };
 
 /** What is known of a command's output. A download stays one through any filter, such as `gunzip` or `sed`. */
-export function outputOf(command: ShellCommand, words: readonly Word[], scope: Scope): Data {
+export function outputOf(command: ShellCommand, words: readonly Word[], files: Files | undefined, scope: Scope): Data {
   const { program, args } = command;
   if (isDownload(command)) {
     const output = { download: command, producer: command };
@@ -20,14 +30,22 @@ export function outputOf(command: ShellCommand, words: readonly Word[], scope: S
     return output;
   }
   const input = program === "cat" && args.length > 0 ? readFiles(words.slice(1), scope) : scope.stdin;
-  if (program === "read") for (const name of args) scope.reading.variables.set(name, { download: input.download });
+  if (program === "read")
+    for (const name of args) scope.reading.variables.set(name, { download: input.download, files });
   if (program === "tee") for (const path of args) writeFile(path, input, scope);
   // An ordinary program does not print its arguments, but `echo` and a PowerShell expression do.
   const printsWords = PRINTS_WORDS.test(program);
   const download = input.download ?? (printsWords ? words.find((word) => word.download)?.download : undefined);
   const resolved = input.resolved || words.some((word) => word.resolved);
   return affordable(
-    { text: printedText(command, input.text), template: templateOf(command), download, producer: command, resolved },
+    {
+      text: printedText(command, input.text),
+      template: templateOf(command),
+      download,
+      files,
+      producer: command,
+      resolved,
+    },
     scope,
   );
 }

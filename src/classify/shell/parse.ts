@@ -1,4 +1,5 @@
 import { readBash } from "./bash.js";
+import { listFiles } from "./flow.js";
 import { invoke } from "./invoke.js";
 import { readLoosely } from "./loose.js";
 import { afford, concatenate, type Data, literal, type Scope, type Syntax, UNKNOWN } from "./scope.js";
@@ -23,6 +24,7 @@ function read(source: string, start: (scope: Scope) => void): ShellScript {
     reading: {
       commands: [],
       statements: [],
+      sent: [],
       variables: new Map(),
       files: new Map(),
       readScript,
@@ -41,8 +43,9 @@ function read(source: string, start: (scope: Scope) => void): ShellScript {
     forked: false,
   };
   start(scope);
-  const { commands, statements, understood, exceedsLimits } = scope.reading;
-  return { source, commands, statements, understood: understood && !exceedsLimits, exceedsLimits };
+  const { commands, statements, sent, understood, exceedsLimits } = scope.reading;
+  const sentFiles = listFiles(sent);
+  return { source, commands, statements, sentFiles, understood: understood && !exceedsLimits, exceedsLimits };
 }
 
 /** We cannot know which shell a server uses, so text that bash rejects, or that hints at Windows, is read both ways. */

@@ -8,10 +8,10 @@ import { IRREGULAR_PROGRAMS, looksLikePath, soughtNames } from "../programs/irre
 import { unlistedPaths } from "../programs/unlisted.js";
 import { isNetworkUrl, parseScpAddress } from "../url.js";
 import { type Option, parseOptions } from "./options.js";
-import type { ShellCommand, ShellScript } from "./types.js";
+import type { FileName, ShellCommand, ShellScript } from "./types.js";
 
-export interface ShellPath extends PathMention {
-  readonly folder: string | undefined;
+interface ShellPath extends PathMention, FileName {
+  readonly isSent: boolean;
 }
 
 const NOT_A_FILE = /^(?:-?$|\{\}$|[<>]\(|\/dev\/(?:null|std|fd\/|tty|tcp\/|udp\/)|&)/;
@@ -19,7 +19,8 @@ const UPLOADED_FILE = /^(?:[\w.[\]-]*=?@|[\w.[\]-]+=<)([^;]+)/;
 const SUBSTITUTION = /^(?:\$\((?!pwd\))|`)/;
 
 /** The paths that a script names, each once, with what it does to them. */
-export function pathsOf({ commands }: ShellScript): ShellPath[] {
+export function pathsOf({ commands, sentFiles }: ShellScript): ShellPath[] {
+  const sent = new Set(sentFiles.map(({ folder, written }) => `${folder}\0${written}`));
   const feedsReader = findFeeders(commands);
   const found = new Map<string, ShellPath>();
   for (const command of commands) {
@@ -28,14 +29,17 @@ export function pathsOf({ commands }: ShellScript): ShellPath[] {
     for (const { path, writes } of command.redirects)
       mentions.push({ written: path, access: writes ? "write" : "read" });
     for (const { written, access, tentative } of mentions) {
-      const key = `${access} ${tentative} ${folder}\0${written}`;
-      if (!NOT_A_FILE.test(written)) found.set(key, { written, access, tentative, folder });
+      if (NOT_A_FILE.test(written)) continue;
+      const name = `${folder}\0${written}`;
+      const isSent = access !== "write" && sent.has(name);
+      found.set(`${access} ${tentative} ${name}`, { written, access, tentative, folder, isSent });
     }
   }
   return [...found.values()];
 }
 
-function namedBy(command: ShellCommand): PathMention[] {
+/** The paths in the arguments of one command. */
+export function namedBy(command: ShellCommand): PathMention[] {
   const { program: name, args } = command;
   const program = fileProgram(name);
   if (program === undefined)

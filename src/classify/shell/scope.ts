@@ -1,12 +1,15 @@
 import { posix } from "node:path";
 import type { SqlStatement } from "../sql/types.js";
 import { locate } from "./folder.js";
-import type { Redirect, ShellCommand } from "./types.js";
+import type { FileName, Redirect, ShellCommand } from "./types.js";
 
 /** How deeply substitutions, subshells, wrappers and inner scripts may nest. */
 export const MAX_DEPTH = 64;
 
 const STANDARD_INPUT = /^(?:-|\/dev\/stdin|\/dev\/fd\/0|\/proc\/self\/fd\/0)$/;
+
+/** A tree, so that joining the files of two pieces of data copies nothing. */
+export type Files = FileName | readonly Files[];
 
 /** What is known of the data in a pipe, a file, a variable or a word. */
 export interface Data {
@@ -16,6 +19,8 @@ export interface Data {
   readonly template?: string;
   /** The command that fetched it from the network. */
   readonly download?: ShellCommand;
+  /** The files whose content went into it. */
+  readonly files?: Files;
   /** The command that printed it. */
   readonly producer?: ShellCommand;
   /** True if the value of a variable or a substitution went into its text. */
@@ -38,6 +43,8 @@ export type Syntax = "bash" | "windows";
 export interface Reading {
   readonly commands: ShellCommand[];
   readonly statements: SqlStatement[];
+  /** The files whose content has gone to another machine. */
+  readonly sent: Files[];
   readonly variables: Map<string, Data>;
   /** Files that the script writes, by their path from where it starts. */
   readonly files: Map<string, Data>;
@@ -83,7 +90,7 @@ export function afford(scope: Scope, characters: number): boolean {
 
 /** The data, or only its origin if there is no allowance left for another copy of its text. */
 export function affordable(data: Data, scope: Scope): Data {
-  return afford(scope, data.text?.length ?? 0) ? data : { download: data.download };
+  return afford(scope, data.text?.length ?? 0) ? data : { download: data.download, files: data.files };
 }
 
 /** The scope of a child process, whose `cd` does not move its parent. */
@@ -98,9 +105,23 @@ export function concatenate(first: Data, second: Data): Data {
   return {
     text,
     download: first.download ?? second.download,
+    files: joinFiles([first.files, second.files]),
     producer: second.producer,
     resolved: first.resolved || second.resolved,
   };
+}
+
+export function joinFiles(parts: readonly (Files | undefined)[]): Files | undefined {
+  const known = parts.filter((part) => part !== undefined);
+  return known.length > 1 ? known : known[0];
+}
+
+/** A file, and those that the script has copied into it. */
+export function filesIn(written: string, scope: Scope): Files {
+  const { files } = scope.reading;
+  const name = { written, folder: scope.shell.folder };
+  const copied = files.size > 0 ? files.get(fileKey(written, scope))?.files : undefined;
+  return copied ? [name, copied] : name;
 }
 
 export function readFile(word: Word, scope: Scope): Data {
@@ -114,7 +135,7 @@ export function readScriptOperand(operand: Word | undefined, scope: Scope): Data
 }
 
 export function writeFile(path: string, data: Data, scope: Scope): void {
-  if (data.text === undefined && !data.download) return;
+  if (data.text === undefined && !data.download && !data.files) return;
   const { files } = scope.reading;
   const key = fileKey(path, scope);
   // Earlier content is kept: the write may append, or lie in a branch that is not taken.

@@ -33,12 +33,20 @@ export interface Redirect {
   readonly path: string;
 }
 
+/** A file as a command names it, and where earlier `cd` commands lead. */
+export interface FileName {
+  readonly written: string;
+  readonly folder: string | undefined;
+}
+
 export interface ShellScript {
   readonly source: string;
   /** Every command that may run, however deeply it is nested or wrapped. */
   readonly commands: readonly ShellCommand[];
   /** SQL handed to a database client. */
   readonly statements: readonly SqlStatement[];
+  /** The files whose content goes to another machine: as an upload, or through pipes, substitutions and copies. */
+  readonly sentFiles: readonly FileName[];
   /** False if some part could not be parsed; `commands` then holds a best guess. */
   readonly understood: boolean;
   /** True if some part was left unread because it nests too deeply or expands too far. */

@@ -24,8 +24,7 @@ const DEPENDENCY = /\/(?:node_modules|site-packages)\//;
 /** Tools whose results hold names and sizes, never what is in a file. */
 const LISTING_TOOL = /^(?!.*\bread\b).*\b(?:list|ls|glob|tree|info|stat|directory)\b/;
 
-export function compileSources(sources: SensitiveSources, base: PatternBase): SourceFinder {
-  const isFile = compileFiles(sources.files, base);
+export function compileSources(sources: SensitiveSources, isFile: (path: string) => boolean): SourceFinder {
   const isTable = compileWildcards(sources.db_tables);
   const isUri = compileUris(sources.uris);
   const isTool = compileWildcards(sources.tools);
@@ -40,7 +39,7 @@ export function compileSources(sources: SensitiveSources, base: PatternBase): So
 }
 
 /** A pattern reaches templates, public keys and source code only if it asks for them, or names their folder. */
-function compileFiles(patterns: readonly string[], base: PatternBase): (path: string) => boolean {
+export function compileFiles(patterns: readonly string[], base: PatternBase): (path: string) => boolean {
   const matchAny = compilePathPatterns(patterns, base);
   const matchMeant = compilePathPatterns(
     patterns.filter((pattern) => /^(?!\*)[^/]*\//.test(pattern) || isHarmlessByName(pattern)),
