@@ -7,11 +7,13 @@ export class Connection {
   readonly #child: ChildProcessByStdio<Writable, Readable, null>;
   #chunks: Buffer[] = [];
   #onLine: (line: () => string) => void = () => {};
+  #onExit = (): void => {};
   #nextId = 0;
   #tools: string[] = [];
 
   constructor([program = "", ...args]: readonly string[], env: NodeJS.ProcessEnv) {
     this.#child = spawn(program, args, { env, stdio: ["pipe", "pipe", "ignore"] });
+    this.#child.on("exit", () => this.#onExit());
     this.#child.stdout.on("data", (chunk: Buffer) => {
       this.#chunks.push(chunk);
       if (chunk.at(-1) !== 0x0a) return;
@@ -54,8 +56,9 @@ export class Connection {
   #exchange(method: string, params: unknown): Promise<{ reply: ReturnType<typeof JSON.parse>; milliseconds: number }> {
     const id = this.#nextId++;
     const line = Buffer.from(`${JSON.stringify({ jsonrpc: "2.0", id, method, params })}\n`);
-    return new Promise((resolve) => {
+    return new Promise((resolve, reject) => {
       const sentAt = performance.now();
+      this.#onExit = () => reject(new Error(`${this.#child.spawnargs.join(" ")} exited before it answered ${method}`));
       this.#onLine = (text) => {
         const milliseconds = performance.now() - sentAt;
         const messages = text()
