@@ -73,8 +73,7 @@ export function toRecord(json: string, raw = parseObject(json)): LoggedRecord | 
     session_id: text(raw.session_id),
     parent_run_id: text(raw.parent_run_id) || null,
     call_id: text(raw.call_id) || null,
-    // The original has no phases, but marks its results in this way.
-    phase: isOneOf(PHASES, raw.phase) ? raw.phase : raw.args_summary === "[output]" ? "result" : "call",
+    phase: isOneOf(PHASES, raw.phase) ? raw.phase : phaseInOriginal(raw),
     event: text(raw.event),
     server: text(raw.server),
     tool: text(raw.tool),
@@ -93,6 +92,12 @@ export function isObject(value: unknown): value is JsonObject {
 
 function isOneOf<T>(known: readonly T[], value: unknown): value is T {
   return known.includes(value as T);
+}
+
+/** The original has no phases. It leaves the summary empty for a failure, a remark of its own or the kill switch. */
+function phaseInOriginal({ args_summary, verdict }: JsonObject): Phase {
+  if (args_summary === "[output]" || verdict === "error") return "result";
+  return args_summary === "" && verdict === "warned" ? "notice" : "call";
 }
 
 function toTargets(raw: unknown): Targets {

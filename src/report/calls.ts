@@ -32,7 +32,7 @@ export class CallJoiner {
     if (record.phase === "result") {
       this.#lengthSinceResult = 0;
       this.#onCall(joinResult(this.#take(record), record));
-    } else if (record.phase === "notice" || record.verdict === "blocked") this.#onCall(record);
+    } else if (record.phase === "notice" || wasRefused(record)) this.#onCall(record);
     else this.#await(record);
   }
 
@@ -94,6 +94,11 @@ export function joinResult(call: Call | undefined, result: Call): Call {
     duration_ms: result.duration_ms,
     bookmarks: [...call.bookmarks, ...result.bookmarks],
   };
+}
+
+/** Whether a call never reached its server. */
+export function wasRefused({ phase, verdict }: LoggedRecord): boolean {
+  return phase !== "result" && (verdict === "blocked" || verdict === "error");
 }
 
 /** Whether a finding stopped its message, or would have outside audit-only mode. */

@@ -1,4 +1,4 @@
-import { describeTarget } from "./calls.js";
+import { describeTarget, wasRefused } from "./calls.js";
 import type { LeakPath } from "./survey.js";
 import { formatMoment } from "./words.js";
 
@@ -13,8 +13,7 @@ export interface LeakStep {
 export function leakSteps({ source, detection, call, count }: LeakPath): [read: LeakStep, sent: LeakStep] {
   const sourceId = detection.source_call_id === undefined ? [] : [`call ${detection.source_call_id}`];
   const sinkId = call.call_id === null ? [] : [`call ${call.call_id}`];
-  const wasStopped = call.verdict === "blocked" && call.phase !== "result";
-  const outcome = wasStopped ? "Stopped" : detection.action === "redact" ? "Masked" : "Let through";
+  const outcome = wasRefused(call) ? "Stopped" : detection.action === "redact" ? "Masked" : "Let through";
   return [
     {
       label: "Read",

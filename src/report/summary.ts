@@ -1,5 +1,5 @@
 import type { RecordedDetection, Verdict } from "../audit/record.js";
-import { type Call, wouldBeBlocked } from "./calls.js";
+import { type Call, wasRefused, wouldBeBlocked } from "./calls.js";
 import { Latest } from "./latest.js";
 import { Tally } from "./tally.js";
 
@@ -44,8 +44,7 @@ export class Summary {
     const time = Date.parse(call.ts);
     if (time < this.period.from) this.period.from = time;
     if (time > this.period.to) this.period.to = time;
-    // A call that was refused touched nothing.
-    if (call.verdict === "blocked" && call.phase === "call") return;
+    if (wasRefused(call)) return;
     this.paths.addAll(call.targets.paths);
     this.hosts.addAll(call.targets.hosts);
     this.commands.addAll(call.targets.commands);
@@ -54,10 +53,11 @@ export class Summary {
 
   #addFindings(call: Call): void {
     (call.phase === "notice" ? this.noticed : this.detections).addAll(call.detections.map(({ type }) => type));
-    let lastSource: string | undefined;
+    // Several values from one source make one path.
+    const sources = new Set<string>();
     for (const detection of call.detections) {
-      if (detection.matched_source === undefined || detection.matched_source === lastSource) continue;
-      lastSource = detection.matched_source;
+      if (detection.matched_source === undefined || sources.has(detection.matched_source)) continue;
+      sources.add(detection.matched_source);
       this.leaks.add({ call, detection });
     }
   }

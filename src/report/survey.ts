@@ -3,7 +3,7 @@ import type { LogFile } from "../audit/files.js";
 import { type LogLine, logLines, parseObject, toRecord } from "../audit/read.js";
 import { ChainCheck } from "../audit/verify.js";
 import { type Bookmark, type MarkedRecord, readBookmark, withBookmark } from "./bookmarks.js";
-import { type Call, CallJoiner, joinResult, repeatKey } from "./calls.js";
+import { type Call, CallJoiner, joinResult, repeatKey, wasRefused } from "./calls.js";
 import type { Filter } from "./filter.js";
 import { type Leak, Summary } from "./summary.js";
 
@@ -93,7 +93,7 @@ export class Survey {
     const parsed = parseObject(json);
     this.#check.add(line, parsed);
     const record = toRecord(json, parsed);
-    if (record?.phase === "call" && record.verdict !== "blocked" && record.call_id !== null) {
+    if (record?.phase === "call" && !wasRefused(record) && record.call_id !== null) {
       this.#forwarded.ids.push(record.call_id);
       this.#forwarded.bookmarks.push(bookmark);
     }

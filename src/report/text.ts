@@ -9,7 +9,7 @@ import type { Summary } from "./summary.js";
 import type { LeakPath, Report } from "./survey.js";
 import { type Tally, topFolders } from "./tally.js";
 import { paint, printable } from "./terminal.js";
-import { describePeriod, formatCount, formatMoment, plural } from "./words.js";
+import { describePeriod, describeUnlisted, formatCount, formatMoment, plural } from "./words.js";
 
 const MAX_ROWS = 25;
 const MAX_FILES_IN_FOLDER = 8;
@@ -47,7 +47,7 @@ function callSection(summary: Summary, filters: string): string[] {
 
 function tallySection(title: string, tally: Tally): string[] {
   const rows = tally.top(MAX_ROWS).map(({ name, calls }) => row(calls, clip(name, COUNT_COLUMNS + 2)));
-  return section(title, [...rows, ...more(tally.size - rows.length, "more")]);
+  return section(title, [...rows, ...more(tally.size - rows.length, "more"), ...overflow(tally)]);
 }
 
 function fileSection(paths: Tally): string[] {
@@ -57,7 +57,7 @@ function fileSection(paths: Tally): string[] {
     ...files.top(MAX_FILES_IN_FOLDER).map((file) => row(undefined, `  ${clip(file.name, 24)}${times(file.calls)}`)),
     ...more(files.size - MAX_FILES_IN_FOLDER, "more", "  "),
   ]);
-  return section("Files by folder", [...rows, ...more(size - top.length, "more folders")]);
+  return section("Files by folder", [...rows, ...more(size - top.length, "more folders"), ...overflow(paths)]);
 }
 
 function leakLines(leak: LeakPath): string[] {
@@ -102,7 +102,11 @@ function row(count: number | undefined, text: string): string {
 }
 
 function more(count: number, what: string, indent = ""): string[] {
-  return count > 0 ? [row(undefined, paint("dim", `${indent}… ${formatCount(count)} ${what}; --json lists all`))] : [];
+  return count > 0 ? [row(undefined, paint("dim", `${indent}… ${formatCount(count)} ${what}; --json lists them`))] : [];
+}
+
+function overflow({ unlisted }: Tally): string[] {
+  return unlisted > 0 ? [row(undefined, paint("dim", `… ${describeUnlisted(unlisted)}`))] : [];
 }
 
 function times(count: number): string {

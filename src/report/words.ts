@@ -36,6 +36,11 @@ export function shorten(text: string, length: number): string {
   return `${text.slice(0, start)}…${text.slice(start + 1 - length)}`;
 }
 
+/** For a list that filled up. */
+export function describeUnlisted(uses: number): string {
+  return `${plural(uses, "later use")} did not fit in this list; filter the report to see them`;
+}
+
 export function describePeriod({ from, to }: { readonly from: number; readonly to: number }): string {
   if (from > to) return "";
   const end = localTime(to);

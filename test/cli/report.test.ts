@@ -2,7 +2,7 @@ import { appendFileSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { answered, blockedCommand, blockedLeak, entry, originalLine, resultOf, runStart } from "../audit/entries.js";
-import { editLines, numbered, runOnLog, scratchLog, writeLog } from "../audit/support.js";
+import { editLines, linesOf, numbered, runOnLog, scratchLog, writeLog } from "../audit/support.js";
 
 const jsonOf = (log, ...args) => JSON.parse(runOnLog(log, "report", "--json", ...args).stdout);
 const INJECTION = { type: "prompt_injection_marker", rule: "override", action: "block" };
@@ -106,6 +106,43 @@ test("pairs the original's records, which have no call ids", () => {
     verdicts: { allowed: 2, warned: 1, blocked: 1 },
     chain: { torn: { count: 1 } },
   });
+});
+
+test("the original's failures and remarks are no calls of their own", () => {
+  const log = scratchLog();
+  const blank = (verdict, type) => originalLine({ args_summary: "", verdict, detections: [{ type, action: "warn" }] });
+  const lines = [originalLine(), blank("warned", "taint_store_truncated"), blank("error", "downstream_error")];
+  writeFileSync(log, `${[...lines, blank("blocked", "kill_switch")].join("\n")}\n`);
+  expect(jsonOf(log)).toMatchObject({
+    calls: 2,
+    verdicts: { allowed: 0, warned: 0, blocked: 1, error: 1 },
+    notices: { taint_store_truncated: 1 },
+  });
+});
+
+test("a call that failed before it was sent touched nothing", async () => {
+  expect(jsonOf(await writeLog([entry({ verdict: "error" })]))).toMatchObject({ calls: 1, files: [] });
+});
+
+test("a leak has one path for each source, also one in the rotated file", async () => {
+  const sources = [...answered({ call_id: "a", tool: "fs__a" }), ...numbered(4), ...answered({ call_id: "b" })];
+  const detections = ["a", "b", "a"].flatMap((id) => blockedLeak(`/${id}.env`, id).detections);
+  const log = await writeLog([...sources, blockedLeak("", "", { detections })], { maxBytes: 3500 });
+  expect(linesOf(log).join()).toMatch(/"rotated":true.*"call_id":"b"/);
+  expect(jsonOf(log).leaks).toMatchObject([
+    { read: { from: "/a.env", tool: "fs__a" }, count: 1 },
+    { read: { from: "/b.env", tool: "fs__read_text_file" }, count: 1 },
+  ]);
+});
+
+test("every form says when a list has filled up", async () => {
+  const paths = (n) => Array.from({ length: 100 }, (_, at) => `/${n}/${at}`.padEnd(1000, "x"));
+  const log = await writeLog(numbered(300).map((call, n) => ({ ...call, targets: { paths: paths(n) } })));
+  const { files, unlisted } = jsonOf(log, "--html", `${log}.html`);
+  expect(files.length + unlisted.files).toBe(30_000);
+  const remark = `${unlisted.files.toLocaleString("en")} later uses did not fit`;
+  expect(runOnLog(log, "report").stdout).toContain(remark);
+  expect(readFileSync(`${log}.html`, "utf8")).toContain(remark);
 });
 
 test("a broken chain is reported first, and the calls are still counted", async () => {

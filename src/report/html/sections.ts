@@ -6,7 +6,7 @@ import { type LeakStep, leakSteps } from "../leaks.js";
 import type { Summary } from "../summary.js";
 import type { LeakPath } from "../survey.js";
 import { type Count, type Tally, topFolders } from "../tally.js";
-import { formatCount, formatMoment, plural, shorten } from "../words.js";
+import { describeUnlisted, formatCount, formatMoment, plural, shorten } from "../words.js";
 import { html, type Markup } from "./markup.js";
 
 const OPEN_ITEMS = 5;
@@ -28,7 +28,7 @@ export function leakSection(leaks: readonly LeakPath[], unlisted: number): Marku
       <p class="muted">${facts.join(" · ")}</p></div>`;
   const items = leaks.map((leak) => {
     const [read, sent] = leakSteps(leak);
-    return html`<div class="leak">${step(read)}<span>→</span>${step(sent, leak.call.verdict)}</div>`;
+    return html`<div class="leak">${step(read)}<span>→</span>${step(sent, toneOf(leak.call))}</div>`;
   });
   return newestFirst(html`Leak paths <small>where a value was read, and where it was sent</small>`, items, unlisted);
 }
@@ -48,8 +48,8 @@ export function lists(summary: Summary): Markup {
     const rest = files.size > names.length ? ` and ${formatCount(files.size - names.length)} more` : "";
     return { name: name || "./", calls, note: `${names.join(", ")}${rest}` };
   });
-  const tally = (title: string, names: Tally): Markup | false => list(title, names.top(MAX_ROWS), names.size);
-  return html`<div class="lists">${list("Files by folder", folders, size)}${tally("Commands", summary.commands)}
+  const tally = (title: string, names: Tally): Markup | false => list(title, names.top(MAX_ROWS), names);
+  return html`<div class="lists">${list("Files by folder", folders, { size, unlisted: summary.paths.unlisted })}${tally("Commands", summary.commands)}
     ${tally("Tools", summary.tools)}${tally("Hosts", summary.hosts)}${tally("Tables", summary.tables)}
     ${tally("Calls by detection", summary.detections)}${tally("Findings outside calls", summary.noticed)}</div>`;
 }
@@ -58,12 +58,17 @@ function block({ latest: call, count }: Group<Call>): Markup {
   const reasons = call.detections.filter(stops).map((found) => {
     return html`<p><code class="finding">${nameFinding(found)}</code> ${findingFacts(found).join(" ")}</p>`;
   });
-  return html`<div class="block ${call.verdict}">
+  return html`<div class="block ${toneOf(call)}">
     <div><code>${call.tool}</code><p class="muted">${formatMoment(call.ts)}</p>
       ${count > 1 && html`<p class="muted">the last of ${formatCount(count)}</p>`}</div>
     <div><code><b>${shorten(describeTarget(call), MAX_TEXT_LENGTH)}</b></code>${reasons}
       ${exceptionLines(call).map((line) => html`<code class="allow">${line}</code>`)}
     </div></div>`;
+}
+
+/** What got through is a warning, whether or not the call then failed. */
+function toneOf({ verdict }: Call): string {
+  return verdict === "blocked" ? verdict : "warned";
 }
 
 function newestFirst(title: Markup, oldestFirst: readonly Markup[], unlisted: number): Markup | false {
@@ -76,7 +81,11 @@ function newestFirst(title: Markup, oldestFirst: readonly Markup[], unlisted: nu
   </section>`;
 }
 
-function list(title: string, rows: readonly (Count & { readonly note?: string })[], size: number): Markup | false {
+function list(
+  title: string,
+  rows: readonly (Count & { readonly note?: string })[],
+  { size, unlisted }: Pick<Tally, "size" | "unlisted">,
+): Markup | false {
   const most = rows[0]?.calls;
   if (most === undefined) return false;
   const items = rows.map(({ name, calls, note }) => {
@@ -85,5 +94,6 @@ function list(title: string, rows: readonly (Count & { readonly note?: string })
       ${note !== undefined && html`<small>${shorten(note, MAX_TEXT_LENGTH)}</small>`}</div><span>${formatCount(calls)}</span></li>`;
   });
   const extent = size > rows.length ? `the top ${rows.length} of ${formatCount(size)}` : size;
-  return html`<section class="card"><h2>${title} <small>${extent}</small></h2><ul>${items}</ul></section>`;
+  return html`<section class="card"><h2>${title} <small>${extent}</small></h2><ul>${items}</ul>
+    ${unlisted > 0 && html`<p class="muted">${describeUnlisted(unlisted)}.</p>`}</section>`;
 }
