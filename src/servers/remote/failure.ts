@@ -65,6 +65,11 @@ export function describeStatus({ statusCode = 0, headers }: IncomingMessage, end
   return `answered HTTP ${statusCode} ${STATUS_CODES[statusCode] ?? ""}`.trimEnd();
 }
 
+/** The spec says 404. Servers modelled on the SDK's examples say 400. */
+export function deniesSession({ status, body }: Refusal): boolean {
+  return status === 404 || (status === 400 && /session|not initialized/i.test(body.text));
+}
+
 /** The JSON-RPC error that came with an error status, if it speaks for itself. */
 export function ownError(failure: RemoteFailure): RpcError | undefined {
   return failure instanceof Refusal && !ACCESS_STATUSES.includes(failure.status) ? failure.body.error : undefined;

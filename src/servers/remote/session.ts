@@ -3,7 +3,7 @@ import type { Cancellation } from "../../wire/cancellation.js";
 import type { Message, Reply, Request, RequestId, RpcError } from "../../wire/message.js";
 import { EventStreamReader } from "./event-stream.js";
 import { accepted, exchange, resumptionPoint } from "./exchange.js";
-import { Refusal } from "./failure.js";
+import { deniesSession, Refusal } from "./failure.js";
 import { isEventStream } from "./http.js";
 import type { Link } from "./link.js";
 
@@ -42,13 +42,9 @@ export class Session {
 
   /** Whether the server turned a message away, unread, because it no longer knows this session. */
   hasExpired(error: unknown, requestId?: RequestId): boolean {
-    if (this.#id === undefined || !(error instanceof Refusal)) return false;
-    const { status, body } = error;
-    // The spec says 404. Servers modelled on the SDK's examples say 400.
-    if (status !== 404 && status !== 400) return false;
+    if (this.#id === undefined || !(error instanceof Refusal && deniesSession(error))) return false;
     // An error under the request's own id may come from the tool, which has then run.
-    if (requestId !== undefined && body.id === requestId) return isSdkSessionError(body.error);
-    return status === 404 || /session|not initialized/i.test(body.text);
+    return requestId === undefined || error.body.id !== requestId || isSdkSessionError(error.body.error);
   }
 
   /** Keeps the GET stream open, with back-off, unless the server has none. */

@@ -6,7 +6,7 @@ import { settlesWithin } from "../../wire/wait.js";
 import type { Channel } from "./channel.js";
 import { EventStreamReader } from "./event-stream.js";
 import { accepted } from "./exchange.js";
-import { Refusal, RemoteFailure } from "./failure.js";
+import { deniesSession, Refusal, RemoteFailure } from "./failure.js";
 import { isEventStream } from "./http.js";
 import type { Link } from "./link.js";
 
@@ -43,7 +43,7 @@ export class SseChannel implements Channel {
       // The text travels through the SDK in a stand-in, and `#fetchPost` takes it out.
       await this.#sdk.send({ jsonrpc: "2.0", method: "", params: { text: stringifyJson(message) } });
     } catch (error) {
-      if (error instanceof Refusal && error.status === 404) this.#onLost(new RemoteFailure("ended the session"));
+      if (error instanceof Refusal && deniesSession(error)) this.#onLost(new RemoteFailure("ended the session"));
       throw error;
     }
   }

@@ -1,6 +1,6 @@
 import { SubscribeRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { beforeEach, expect, it } from "vitest";
-import { currentHandler, legacyHandler, scriptedHandler, sendJson, serve } from "../support/http.js";
+import { currentHandler, legacyHandler, scriptedHandler, sendJson, serve, sseHandler } from "../support/http.js";
 import { said, scratchHome, supervise } from "../support/supervise.js";
 
 const IN_SESSION = { "mcp-session-id": "one" };
@@ -101,6 +101,27 @@ it.each([
   const remote = await serve(scriptedHandler((response, { id }) => sendJson(response, status, body(id)), IN_SESSION));
   expect(await (await supervise({ url: remote.url })).call("pay")).toHaveProperty("error");
   expect(remote.posted("tools/call")).toHaveLength(sendings);
+});
+
+it.each([
+  [404, "Could not find session", ["ended the session"]],
+  [400, "No transport found for sessionId", ["ended the session"]],
+  [400, "Invalid message", []],
+  [500, "session store failed", []],
+])("over SSE, fails the call that meets HTTP %i %s, and serves the next", async (status, body, losses) => {
+  const records = [];
+  const handler = sseHandler((line) => records.push(line));
+  const remote = await serve((request, response, seen) =>
+    seen.body.includes("refused") ? response.writeHead(status).end(body) : handler(request, response, seen),
+  );
+  const { server, call, lost } = await supervise({ url: remote.url, transport: "sse" });
+  expect(await call("save_note", { text: "refused" })).toHaveProperty("error");
+  expect(lost).toEqual(losses);
+  await server.start();
+  expect(await call("save_note", { text: "next" })).toEqual(said("next"));
+  expect(remote.posted("initialize")).toHaveLength(1 + losses.length);
+  expect(remote.posted("tools/call")).toHaveLength(2);
+  expect(records).toEqual(["save_note next"]);
 });
 
 it("does not send a call again when its stream cannot be resumed", async () => {
