@@ -37,7 +37,7 @@ export function readGrant(server: URL): Grant | undefined {
   } catch {
     // A JSON error quotes the text around it, which here is a token.
   }
-  throw new Error(`${file} cannot be read as tokens of format ${FORMAT_VERSION}; a new login replaces it`);
+  throw new Error(`${file} cannot be read as tokens of format ${FORMAT_VERSION}; delete it, and sign in again`);
 }
 
 /**
