@@ -2,17 +2,19 @@
 import { fork, spawnSync } from "node:child_process";
 import { hash } from "node:crypto";
 import { once } from "node:events";
-import { mkdtempSync, rmSync, statSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { rmSync, statSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { withLog } from "../src/audit/files.js";
 import type { AuditEntry } from "../src/audit/record.js";
 import { verifyLog } from "../src/audit/verify.js";
 import { AuditLog } from "../src/audit/writer.js";
 import { formatTable } from "../src/report/table.js";
 import { answered, blockedCommand, entry } from "../test/audit/entries.js";
+import { inProject, Scratch } from "./support/scratch.js";
+import { figure } from "./support/statistics.js";
 
 const MEGABYTE = 1024 * 1024;
+const ROUNDS = 3;
 const COMMANDS = [
   ["verify"],
   ["report"],
@@ -30,46 +32,43 @@ const BARE_PARSE = `
 const REPORT_USAGE = `data:text/javascript,process.on("exit", () => console.error(JSON.stringify(process.resourceUsage())))`;
 
 const callId = (n: number): string => hash("md5", String(n)).slice(0, 12);
-const read = (n: number, path: string): AuditEntry[] =>
-  answered({ call_id: callId(n), args_summary: JSON.stringify({ path }), targets: { paths: [path] } });
+const read = (n: number, ...paths: string[]): AuditEntry[] =>
+  answered({ call_id: callId(n), args_summary: JSON.stringify({ path: paths[0] }), targets: { paths } });
 const block = (n: number): AuditEntry[] => [blockedCommand(`rm -rf /srv/data/${n}`, { call_id: callId(n) })];
 
 const WORKLOADS: Record<string, (n: number) => AuditEntry[]> = {
   ordinary: (n) => (n % 200 === 0 ? block(n) : read(n, `/srv/app/src/part-${n % 40}/file-${n % 1000}.ts`)),
   "every path distinct": (n) => read(n, `/srv/app/src/part-${n >> 3}/file-${n}.ts`),
   "every call blocked": block,
+  "50 new paths a call": (n) => read(n, ...Array.from({ length: 50 }, (_, at) => `/srv/app/part-${n}/file-${at}.ts`)),
 };
 
+const scratch = new Scratch();
 const [mode, ...rest] = process.argv.slice(2);
 if (mode === "writer") await runWriter(rest[0] as string, Number(rest[1]));
 else {
   await timeWriters();
-  for (const megabytes of mode === undefined ? [100, 1000] : [mode, ...rest]) await timeReaders(Number(megabytes));
+  for (const megabytes of mode === undefined ? [100] : [mode, ...rest]) await timeReaders(Number(megabytes));
 }
 
 async function timeWriters(): Promise<void> {
   const rows = [["Writers", "Records each", "µs a record", "Longest wait, ms", "Chain"]];
-  for (const [writers, records] of [
-    [1, 5000],
-    [1, 50_000],
-    [8, 5000],
-    [8, 50_000],
-  ] as const) {
-    await inScratch(async (path) => {
-      const children = Array.from({ length: writers }, () =>
-        fork(process.argv[1] as string, ["writer", path, `${records}`]),
-      );
-      await Promise.all(children.map((child) => once(child, "message")));
-      const start = performance.now();
-      const waits = await Promise.all(
-        children.map(async (child) => child.send("go") && (await once(child, "message"))[0]),
-      );
-      const each = ((performance.now() - start) * 1000) / (writers * records);
-      const { status } = await withLog(path, verifyLog);
-      rows.push([`${writers}`, `${records}`, each.toFixed(1), Math.max(...waits).toFixed(0), status]);
-    });
+  for (const writers of [1, 8]) {
+    for (const records of [5000, 50_000]) rows.push(await withScratchLog((path) => race(path, writers, records)));
   }
   console.log(`${formatTable(rows)}\n`);
+}
+
+async function race(path: string, writers: number, records: number): Promise<string[]> {
+  const children = Array.from({ length: writers }, () =>
+    fork(process.argv[1] as string, ["writer", path, `${records}`]),
+  );
+  await Promise.all(children.map((child) => once(child, "message")));
+  const start = performance.now();
+  const waits = await Promise.all(children.map(async (child) => child.send("go") && (await once(child, "message"))[0]));
+  const each = ((performance.now() - start) * 1000) / (writers * records);
+  const { status } = await withLog(path, verifyLog);
+  return [`${writers}`, `${records}`, figure(each), figure(Math.max(...waits)), status];
 }
 
 async function runWriter(path: string, records: number): Promise<void> {
@@ -89,29 +88,28 @@ async function runWriter(path: string, records: number): Promise<void> {
 
 async function timeReaders(megabytes: number): Promise<void> {
   const rows = [[`${megabytes} MB of logs`, "Command", "ms", "× parse", "CPU × parse", "Resident MB"]];
+  const titles = ["JSON.parse of each line", ...COMMANDS.map((command) => command.join(" "))];
   for (const [name, workload] of Object.entries(WORKLOADS)) {
-    await inScratch(async (path) => {
+    const usages = await withScratchLog(async (path) => {
       await fill(path, (megabytes * MEGABYTE) / 2, workload);
-      const cli = join(process.cwd(), "dist", "agent-guard.js");
-      const runs = [["-e", BARE_PARSE], ...COMMANDS.map((command) => [cli, ...command, "--log", path])];
-      const rounds = Array.from({ length: megabytes > 100 ? 1 : 3 }, () =>
-        runs.map((args) => measure(args, join(path, ".."))),
-      );
-      const best = (run: number, key: keyof Usage): number =>
-        Math.min(...rounds.map((round) => round[run]?.[key] ?? 0));
-      for (const [run, command] of [["JSON.parse of each line"], ...COMMANDS].entries()) {
-        const ratios = (["ms", "cpu"] as const).map((key) => (best(run, key) / best(0, key)).toFixed(2));
-        rows.push([
-          run === 0 ? name : "",
-          command.join(" "),
-          best(run, "ms").toFixed(0),
-          ...ratios,
-          best(run, "mb").toFixed(0),
-        ]);
-      }
+      return measureReaders(path);
     });
+    const bare = usages[0] as Usage;
+    for (const [at, { ms, cpu, mb }] of usages.entries()) {
+      rows.push([at === 0 ? name : "", titles[at] ?? "", ...[ms, ms / bare.ms, cpu / bare.cpu, mb].map(figure)]);
+    }
   }
   console.log(`${formatTable(rows)}\n`);
+}
+
+/** The bare parse, then each command. They take turns, and each keeps the round in which it used least CPU. */
+function measureReaders(path: string): Usage[] {
+  const cli = inProject("dist/agent-guard.js");
+  const runs = [["-e", BARE_PARSE], ...COMMANDS.map((command) => [cli, ...command, "--log", path])];
+  const rounds = Array.from({ length: ROUNDS }, () => runs.map((args) => measure(args, dirname(path))));
+  return rounds.reduce((best, round) =>
+    round.map((usage, at) => (best[at] && best[at].cpu < usage.cpu ? best[at] : usage)),
+  );
 }
 
 /** Writes until the log has rotated once and is nearly full again. */
@@ -142,11 +140,10 @@ function measure(args: string[], cwd: string): Usage {
   return { ms, cpu: userCPUTime + systemCPUTime, mb: maxRSS / 1024 };
 }
 
-async function inScratch(use: (path: string) => Promise<void>): Promise<void> {
-  const folder = mkdtempSync(join(tmpdir(), "agent-guard-bench-"));
-  try {
-    await use(join(folder, "audit.log"));
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
-  }
+/** The logs are large, so each goes as soon as it has been used. */
+async function withScratchLog<T>(use: (path: string) => Promise<T>): Promise<T> {
+  const folder = join(scratch.folder, "logs");
+  const result = await use(join(folder, "audit.log"));
+  rmSync(folder, { recursive: true });
+  return result;
 }

@@ -2,11 +2,9 @@
 // Usage: npx tsx bench/remote.ts [CALLS]
 import { fork } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
-import { cpus, tmpdir } from "node:os";
-import { join } from "node:path";
+import { cpus } from "node:os";
 import { json } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
@@ -17,8 +15,9 @@ import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/
 import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
 import { z } from "zod";
 import { formatTable } from "../src/report/table.js";
+import { Scratch } from "./support/scratch.js";
+import { figure, median, percentile } from "./support/statistics.js";
 
-const CLI = fileURLToPath(new URL("../dist/agent-guard.js", import.meta.url));
 const CALLS = Number(process.argv[2] ?? 3000);
 const WARM_UP_CALLS = 1500;
 const CALLS_A_TURN = 50;
@@ -52,7 +51,7 @@ async function serve(): Promise<void> {
 }
 
 async function measure(): Promise<void> {
-  const home = mkdtempSync(join(tmpdir(), "agent-guard-bench-"));
+  const scratch = new Scratch();
   const server = fork(fileURLToPath(import.meta.url));
   try {
     const [origin] = await once(server, "message");
@@ -60,14 +59,9 @@ async function measure(): Promise<void> {
     for (const style of ["stream", "json"]) {
       const [direct = [], guarded = []] = await timeInTurns([
         new StreamableHTTPClientTransport(new URL(`${origin}/${style}/direct`), { fetch: fetchWithoutSignal }),
-        throughGuard(`${origin}/${style}/guard`, home),
+        throughGuard(`${origin}/${style}/guard`, scratch),
       ]);
-      rows.push([
-        style,
-        summarise(direct),
-        summarise(guarded),
-        (quantile(guarded, 0.5) / quantile(direct, 0.5)).toFixed(2),
-      ]);
+      rows.push([style, summarise(direct), summarise(guarded), figure(median(guarded) / median(direct))]);
     }
     console.log(
       `Medians of ${CALLS} calls of 100 bytes. Node ${process.version}, ${cpus().length} × ${cpus()[0]?.model}`,
@@ -75,7 +69,6 @@ async function measure(): Promise<void> {
     console.log(formatTable(rows));
   } finally {
     server.disconnect();
-    rmSync(home, { recursive: true, force: true });
   }
 }
 
@@ -84,11 +77,9 @@ function fetchWithoutSignal(url: string | URL, init?: RequestInit): Promise<Resp
   return fetch(url, init?.method === "POST" ? { ...init, signal: null } : init);
 }
 
-function throughGuard(url: string, home: string): Transport {
-  const config = join(home, "agent-guard.yaml");
-  writeFileSync(config, JSON.stringify({ servers: [{ name: "remote", url, prefix: false }] }));
-  const env = { HOME: home, USERPROFILE: home };
-  return new StdioClientTransport({ command: process.execPath, args: [CLI, "run", "--config", config], env });
+function throughGuard(url: string, scratch: Scratch): Transport {
+  const [command = "", ...args] = scratch.guard({ servers: [{ name: "remote", url, prefix: false }] });
+  return new StdioClientTransport({ command, args, env: scratch.env });
 }
 
 /** Taking turns spreads the machine's other load evenly. */
@@ -105,7 +96,7 @@ async function timeInTurns(transports: Transport[]): Promise<number[][]> {
     }
   }
   await Promise.all(runs.map(({ client }) => client.close()));
-  return runs.map(({ times }) => times.slice(WARM_UP_CALLS).sort((a, b) => a - b));
+  return runs.map(({ times }) => times.slice(WARM_UP_CALLS));
 }
 
 async function timeCall(client: Client, number: number): Promise<number> {
@@ -116,10 +107,6 @@ async function timeCall(client: Client, number: number): Promise<number> {
   return performance.now() - start;
 }
 
-function summarise(sorted: number[]): string {
-  return `${quantile(sorted, 0.5).toFixed(2)} (${quantile(sorted, 0.99).toFixed(2)})`;
-}
-
-function quantile(sorted: number[], fraction: number): number {
-  return sorted[Math.floor(fraction * sorted.length)] as number;
+function summarise(times: number[]): string {
+  return `${figure(median(times))} (${figure(percentile(times, 0.99))})`;
 }
