@@ -105,7 +105,10 @@ test.skipIf(spawnSync("python3", ["--version"]).status !== 0)("the manual's own 
   const log = await writeLog([...numbered(4), entry({ args_summary: "é日本🙂" })], { maxBytes: 2000 });
   appendFileSync(log, '{"v":1,"ts');
   await writeLog([entry()], { path: log });
-  const check = () => spawnSync("python3", ["-c", script, `${log}.1`, log], { encoding: "utf8" });
+  const check = (path = log) => spawnSync("python3", ["-c", script, path], { encoding: "utf8" });
+  const unrotated = await writeLog(numbered(2));
+  expect(check(unrotated).stdout.trim()).toBe(anchorOf(unrotated).trim());
+  expect(check(scratchLog())).toMatchObject({ status: 1, stdout: "" });
   expect(check()).toMatchObject({ status: 0, stdout: expect.stringContaining(anchorOf(log)) });
   editLines(log, (lines) => lines.with(0, lines[0].replace("allowed", "blocked")));
   expect(check().status).toBe(1);
