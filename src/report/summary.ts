@@ -16,6 +16,7 @@ export class Summary {
   /** Milliseconds since 1970. `from` is greater than `to` until a call with a valid time has been added. */
   readonly period = { from: Number.POSITIVE_INFINITY, to: Number.NEGATIVE_INFINITY };
   readonly verdicts: Record<Verdict, number> = { allowed: 0, warned: 0, blocked: 0, error: 0 };
+  readonly times: Record<Verdict, number[]> = { allowed: [], warned: [], blocked: [], error: [] };
   readonly sessions = new Tally();
   readonly tools = new Tally();
   readonly detections = new Tally();
@@ -42,6 +43,7 @@ export class Summary {
     this.sessions.add(call.session_id);
     this.tools.add(call.tool);
     const time = Date.parse(call.ts);
+    if (!Number.isNaN(time)) this.times[call.verdict].push(time);
     if (time < this.period.from) this.period.from = time;
     if (time > this.period.to) this.period.to = time;
     if (wasRefused(call)) return;

@@ -9,7 +9,7 @@ import { formatCount, formatMoment, shorten } from "../words.js";
 import { html, Markup } from "./markup.js";
 
 /** For each verdict, so that ordinary calls never crowd out the few that matter. */
-const MAX_CALLS = 2500;
+const MAX_CALLS = 1500;
 const MAX_TEXT_LENGTH = 1000;
 
 /** The filterable table of calls. The page's script builds its rows from JSON, a screenful at a time. */

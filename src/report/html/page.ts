@@ -8,16 +8,13 @@ import { html, Markup } from "./markup.js";
 import { SCRIPT } from "./script.js";
 import { blockSection, figures, leakSection, lists } from "./sections.js";
 import { STYLE } from "./style.js";
-import { Timeline } from "./timeline.js";
+import { timeline } from "./timeline.js";
 
 /** The report as one web page, which loads nothing and runs no script but its own. */
 export function formatPage(survey: Survey): string {
-  const timeline = new Timeline();
   const calls = new CallList();
   const report = survey.run((call) => {
-    if (call.phase === "notice") return;
-    timeline.add(call);
-    calls.add(call);
+    if (call.phase !== "notice") calls.add(call);
   });
   const { summary, leaks, log } = report;
   const policy = `default-src 'none'; style-src ${allow(STYLE)}; script-src ${allow(SCRIPT)}; base-uri 'none'; form-action 'none'`;
@@ -35,7 +32,7 @@ export function formatPage(survey: Survey): string {
 ${header(report)}
 <main>
 ${figures(summary)}
-${from <= to && html`<section class="card">${timeline.render(summary.period)}</section>`}
+${from <= to && html`<section class="card">${timeline(summary)}</section>`}
 ${leakSection(leaks, summary.leaks.unlisted)}
 ${blockSection("Blocked", summary.blocks)}
 ${blockSection("Would have been blocked outside audit-only mode", summary.wouldBlock)}

@@ -1,6 +1,6 @@
 import { VERDICTS } from "../../audit/read.js";
 import type { Verdict } from "../../audit/record.js";
-import type { Call } from "../calls.js";
+import type { Summary } from "../summary.js";
 import { formatCount, formatMoment, localTime } from "../words.js";
 import { html, type Markup } from "./markup.js";
 
@@ -16,47 +16,38 @@ const STACK_ORDER: readonly Verdict[] = ["allowed", "error", "warned", "blocked"
 type Bar = Record<Verdict, number>;
 
 /** Calls over time, as stacked bars. */
-export class Timeline {
-  readonly #times: Record<Verdict, number[]> = { allowed: [], warned: [], blocked: [], error: [] };
-
-  add({ ts, verdict }: Call): void {
-    const time = Date.parse(ts);
-    if (!Number.isNaN(time)) this.#times[verdict].push(time);
-  }
-
-  render({ from, to }: { readonly from: number; readonly to: number }): Markup {
-    const ideal = (to - from) / 1000 / MAX_BARS;
-    const seconds = STEP_SECONDS.find((step) => step >= ideal) ?? Math.ceil(ideal / DAY) * DAY;
-    const step = seconds * 1000;
-    // Bars begin on round local times.
-    const zone = new Date(from).getTimezoneOffset() * 60_000;
-    const start = Math.floor((from - zone) / step) * step + zone;
-    const bars = this.#countBars(start, step, Math.max(MIN_BARS, Math.floor((to - start) / step) + 1));
-    const peak = Math.max(...bars.map((bar) => VERDICTS.reduce((sum, verdict) => sum + bar[verdict], 0)));
-    const labelEvery = Math.ceil(bars.length / AXIS_LABELS);
-    const width = 100 / bars.length;
-    const columns = bars.map((bar, index) => {
-      const time = start + index * step;
-      const counts = VERDICTS.filter((verdict) => bar[verdict] > 0).map(
-        (verdict) => `${formatCount(bar[verdict])} ${verdict}`,
-      );
-      return html`<svg x="${percent(index * width)}" width="${percent(width)}" height="86%">
+export function timeline({ period: { from, to }, times }: Summary): Markup {
+  const ideal = (to - from) / 1000 / MAX_BARS;
+  const seconds = STEP_SECONDS.find((step) => step >= ideal) ?? Math.ceil(ideal / DAY) * DAY;
+  const step = seconds * 1000;
+  // Bars begin on round local times.
+  const zone = new Date(from).getTimezoneOffset() * 60_000;
+  const start = Math.floor((from - zone) / step) * step + zone;
+  const bars = countBars(times, start, step, Math.max(MIN_BARS, Math.floor((to - start) / step) + 1));
+  const peak = Math.max(...bars.map((bar) => VERDICTS.reduce((sum, verdict) => sum + bar[verdict], 0)));
+  const labelEvery = Math.ceil(bars.length / AXIS_LABELS);
+  const width = 100 / bars.length;
+  const columns = bars.map((bar, index) => {
+    const time = start + index * step;
+    const counts = VERDICTS.filter((verdict) => bar[verdict] > 0).map(
+      (verdict) => `${formatCount(bar[verdict])} ${verdict}`,
+    );
+    return html`<svg x="${percent(index * width)}" width="${percent(width)}" height="86%">
         <title>${formatMoment(time)}: ${counts.join(", ") || "no calls"}</title>
         <rect class="slot" width="100%" height="100%"/>${stack(bar, peak)}</svg>
         ${index % labelEvery === 0 && html`<text x="${percent(index * width)}" y="98%">${axisLabel(time, seconds, to - from)}</text>`}`;
-    });
-    return html`<h2>Timeline <small>each bar is ${describeStep(seconds)}; the tallest has ${formatCount(peak)}</small></h2>
+  });
+  return html`<h2>Timeline <small>each bar is ${describeStep(seconds)}; the tallest has ${formatCount(peak)}</small></h2>
       <svg class="timeline" role="img" aria-label="Calls over time, by verdict">
         <line x2="100%" y1="86%" y2="86%"/>${columns}</svg>`;
-  }
+}
 
-  #countBars(start: number, step: number, length: number): Bar[] {
-    const bars = Array.from({ length }, (): Bar => ({ allowed: 0, warned: 0, blocked: 0, error: 0 }));
-    for (const verdict of VERDICTS) {
-      for (const time of this.#times[verdict]) (bars[Math.floor((time - start) / step)] as Bar)[verdict]++;
-    }
-    return bars;
+function countBars(times: Summary["times"], start: number, step: number, length: number): Bar[] {
+  const bars = Array.from({ length }, (): Bar => ({ allowed: 0, warned: 0, blocked: 0, error: 0 }));
+  for (const verdict of VERDICTS) {
+    for (const time of times[verdict]) (bars[Math.floor((time - start) / step)] as Bar)[verdict]++;
   }
+  return bars;
 }
 
 function stack(bar: Bar, peak: number): Markup[] {

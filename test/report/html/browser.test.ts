@@ -83,11 +83,11 @@ describe.skipIf(executablePath === undefined && process.env.REQUIRE_BROWSER !== 
   });
 
   test("a large log keeps its rare calls in reach, and a broken chain leads the page", async () => {
-    const log = await writeLog([blockedCommand("rm -rf old", { call_id: "first" }), ...numbered(8000)]);
+    const log = await writeLog([blockedCommand("rm -rf old", { call_id: "first" }), ...numbered(3000)]);
     editLines(log, (lines) => lines.toSpliced(5, 1));
     const { page } = await open(log);
     expect(await page.innerText("header")).toMatch(/Chain BROKEN[\s\S]*Record 6 is missing/);
-    expect(await page.innerText("#shown")).toBe("50 of 2,501");
+    expect(await page.innerText("#shown")).toBe("50 of 1,501");
     await page.fill("[type=search]", "rm -rf");
     expect(await page.innerText("#shown")).toBe("1 of 1");
   });
