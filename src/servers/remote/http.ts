@@ -1,5 +1,10 @@
-import { request as httpRequest, type IncomingMessage } from "node:http";
-import { request as httpsRequest } from "node:https";
+import { globalAgent as httpAgent, request as httpRequest, type IncomingMessage } from "node:http";
+import { globalAgent as httpsAgent, request as httpsRequest } from "node:https";
+
+// Many servers drop an idle connection after 5 s, just when Node does. A call sent in that instant would be lost,
+// and could not be sent again. The global agents are kept, because only they follow NODE_USE_ENV_PROXY.
+const IDLE_CONNECTION_MS = 4000;
+for (const agent of [httpAgent as typeof httpsAgent, httpsAgent]) agent.options.timeout = IDLE_CONNECTION_MS;
 
 export interface HttpRequest {
   readonly method: string;

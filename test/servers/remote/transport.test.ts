@@ -1,4 +1,4 @@
-import type { ServerResponse } from "node:http";
+import { globalAgent, type ServerResponse } from "node:http";
 import { InMemoryEventStore } from "@modelcontextprotocol/sdk/examples/shared/inMemoryEventStore.js";
 import { beforeEach, describe, expect, it } from "vitest";
 import { Cancellation } from "../../../src/wire/cancellation.js";
@@ -73,6 +73,17 @@ it("uses only the transport that the config names", async () => {
   expect(remote.requests[0].method).toBe("GET");
   const { lost } = await supervise({ url: remote.url, transport: "http" });
   expect(lost).toEqual(["answered HTTP 405 Method Not Allowed"]);
+});
+
+it("gives up an idle connection before the 5 s after which many servers drop it unannounced", async () => {
+  const handler = scriptedHandler(undefined);
+  // With this header set, Node's server does not announce its own limit.
+  const remote = await serve((request, response, seen) =>
+    handler(request, response.setHeader("connection", "keep-alive"), seen),
+  );
+  await (await supervise({ url: remote.url })).server.request("tools/list");
+  const idle = () => globalAgent.freeSockets[globalAgent.getName({ host: "127.0.0.1", port: remote.port })];
+  await expect.poll(() => idle()?.[0].timeout).toBe(4000);
 });
 
 it("lets no request overtake the end of the handshake", async () => {
