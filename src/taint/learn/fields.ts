@@ -6,7 +6,7 @@ export interface Field {
 
 /** `NAME=value`, `name: value` and `"name": "value"`, as dotenv, INI, YAML and JSON write them. */
 const ASSIGNMENT =
-  /(?<![^\s"'{,:;])([\w.-]{2,64})["']?[ \t]{0,8}(?:=[ \t]{0,8}|:[ \t]{1,8}|:(?=["']))(?:"([^"\n]{0,1024})"|'([^'\n]{0,1024})'|([^\s"']\S*))/g;
+  /(?<![^\s"'{,:;])([\w.-]{2,64})["']?[ \t]{0,8}(?:=[ \t]{0,8}|:[ \t]{1,8}|:(?=["']))(?:"((?:[^"\\\n]|\\.){0,1024})"|'([^'\n]{0,1024})'|([^\s"']\S*))/g;
 
 const DELIMITERS = ["|", "\t", ",", ";"];
 const COLUMN_NAME = /^[\w .-]{0,64}$/;
@@ -16,7 +16,8 @@ const HEADER_LINES = 5;
 
 export function* assignmentsIn(text: string): Generator<Field> {
   for (const [, name = "", doubleQuoted, singleQuoted, bare] of text.matchAll(ASSIGNMENT)) {
-    yield { name, value: doubleQuoted ?? singleQuoted ?? (bare ?? "").replace(/[,;]$/, "") };
+    const unescaped = doubleQuoted?.replace(/\\(["\\])/g, "$1");
+    yield { name, value: unescaped ?? singleQuoted ?? (bare ?? "").replace(/[,;]$/, "") };
   }
 }
 

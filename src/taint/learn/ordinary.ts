@@ -23,6 +23,7 @@ const COMMON_KINDS = {
   version: String.raw`(?:[\w@/-]{1,60}[-@:/])?[v^~]?\d{1,4}\.\d{1,4}(?:\.\d{1,4})?(?:[-+][a-z]{1,12}(?:[.-]?\d{1,4}){0,3})?`,
   region: String.raw`(?:[a-z]{2,12}-){1,2}(?:north|south|east|west|central){1,2}-?\d(?:-?[a-z])?`,
   model: String.raw`(?:[a-z-]{1,20}[/.])?(?:gpt|claude|gemini|llama|mistral|qwen|deepseek|text-embedding)(?:[-.]?\d{1,8}|-[a-z]{1,10}|(?<=\d)[a-z]){1,10}`,
+  algorithm: String.raw`(?:(?:aes|argon|cbc|chacha|ecdhe|ecdsa|gcm|hmac|id|oaep|pbkdf|poly|rsa|scram|sha)(?:[-_]?\d{1,4})?[-_]?){2,6}`,
   charset: String.raw`utf8(?:mb\d)?_\w{1,20}`,
   fileName: String.raw`[\w.-]{1,100}\.(?:[jt]sx?|py|json|ya?ml|toml|ini|conf|env|log|txt|md|csv|sql|db|sqlite3?|pem|key|pdf|png|jpe?g|zip|gz)`,
 };

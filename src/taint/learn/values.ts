@@ -12,7 +12,9 @@ export function valuesIn(written: string, key: string): { credentials: string[];
   const text = unwrapJson(written);
   const assignments = [...assignmentsIn(text)];
   const cells = cellsIn(text, (column) => readLabel(column) !== undefined);
-  const credentials = [{ name: key, value: text }, ...assignments, ...cells].filter(isCredential);
+  // In a file that is itself JSON, an escaped quote is part of a value.
+  const escaped = text === written ? [] : assignmentsIn(written);
+  const credentials = [{ name: key, value: text }, ...assignments, ...escaped, ...cells].filter(isCredential);
   // A value that holds a separator, like `ab:cd(12)ef;gh`, falls apart into words too short to count.
   const unbroken = assignments.filter(({ value }) => /^\S*$/.test(value) && value.split(",").some(isMixed));
   return {

@@ -22,6 +22,7 @@ describe("a sensitive result gives up", () => {
     ["[db]\npassword = swordfish", "swordfish"],
     ["db:\n  password: swordfish", "swordfish"],
     ['{"db":{"password":"blue horse stapler"}}', "blue horse stapler"],
+    [JSON.stringify({ password: 'pe"ar\\tree' }), 'pe"ar\\tree'],
     ["{'passcode': '482913'}", "482913"],
     ['{"stdout":"A=1\\nTENANT=acme88412prod\\nB=2"}', "acme88412prod"],
     [".env:12:DB_PASS=swordfish", "swordfish"],
@@ -45,6 +46,7 @@ describe("a sensitive result does not taint", () => {
   test.each([
     ["MODE", "production"],
     ["PORT", "3000"],
+    ["KDF", "PBKDF2-HMAC-SHA256"],
     ["SINCE", "2024-01-15"],
     ["SINCE", "2024-01-15T10:30:00.000Z"],
     ["SINCE", "20240115T103000Z"],
