@@ -181,3 +181,9 @@ test("every string is listed, whatever the arguments and the schema are", () => 
   });
   fc.assert(property, { seed: 4, numRuns: 500 });
 });
+
+test("a long key is not repeated in the name of every string under it", () => {
+  const key = "k".repeat(200_000);
+  const call = createClassifier({ name: "t" })({ [key]: ["a", "b"] }, { home: "/home/bob", bases: ["/srv/app"] });
+  expect(call.arguments.map(({ name }) => name)).toEqual(["…[0]", "…[1]"]);
+});

@@ -48,13 +48,17 @@ export function roleOf({ key, description, format }: Clues, tool: ToolTraits): R
       if (key === "keys" && tool.isShell) return "code";
       return (said === "" && roleInTool(words, tool)) || "label";
     case "text":
-      // What is typed into a terminal runs.
-      return /^(?:text|line)$/.test(key) && tool.isShell ? "code" : "text";
+      return /^(?:text|line)$/.test(key) && runsItsText(tool) ? "code" : "text";
     case undefined:
       return roleInTool(words, tool) ?? "unknown";
     default:
       return role;
   }
+}
+
+/** A terminal runs what is typed into it, and a tool called just `run` or `query` has no other use for text. */
+function runsItsText({ words, isShell, isDatabase, runs }: ToolTraits): boolean {
+  return isShell || (runs && isDatabase) || /^(?:run|exec|execute|query)$/.test(words.join(" "));
 }
 
 function isRoute(words: readonly string[], said: string, tool: ToolTraits): boolean {

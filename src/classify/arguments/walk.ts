@@ -16,6 +16,10 @@ export interface Target {
   readonly field: Field;
 }
 
+/** Every string under a key carries its name, so a long one must not be repeated. */
+const MAX_KEY_LENGTH = 100;
+const MAX_NAME_LENGTH = 300;
+
 /** Gives every string its class. */
 export function walkArguments(args: unknown, root: Field): Walked {
   const walked: Walked = { arguments: [], targets: [], commands: [] };
@@ -30,9 +34,9 @@ function walk(value: unknown, field: Field, name: string, walked: Walked, inComm
     if (!inCommand && argument.kind !== "text") walked.targets.push({ argument, field });
   } else if (Array.isArray(value)) {
     const item = field.item();
-    for (let at = 0; at < value.length; at++) walk(value[at], item, `${name}[${at}]`, walked, inCommand);
+    for (let at = 0; at < value.length; at++) walk(value[at], item, extend(name, `[${at}]`), walked, inCommand);
   } else if (typeof value === "object" && value !== null) {
-    walkMembers(value as Record<string, unknown>, field, name === "" ? "" : `${name}.`, walked);
+    walkMembers(value as Record<string, unknown>, field, name === "" ? "" : extend(name, "."), walked);
   }
 }
 
@@ -42,10 +46,14 @@ function walkMembers(members: Record<string, unknown>, holder: Field, prefix: st
     walked.commands.push({ argument: prefix + invocation?.keys[0], script, guessed: false });
   }
   for (const key of Object.keys(members)) {
-    const name = prefix + key;
+    const name = extend(prefix, key.length > MAX_KEY_LENGTH ? "…" : key);
     if (holder.namesFile(key)) {
       walked.targets.push({ argument: { name, key: holder.key, value: key, kind: "path" }, field: holder });
     }
     walk(members[key], holder.property(key), name, walked, invocation?.keys.includes(key) ?? false);
   }
+}
+
+function extend(name: string, part: string): string {
+  return name.length > MAX_NAME_LENGTH ? name : name + part;
 }

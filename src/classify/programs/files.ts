@@ -18,11 +18,13 @@ export interface FileProgram {
   readonly switches?: ReadonlyMap<string, PathAccess>;
   /** The last operand is where the others go. */
   readonly hasDestination?: boolean;
+  /** The first operand is an archive that takes in the others. */
+  readonly hasArchive?: boolean;
 }
 
 type Lists<T extends string> = Partial<Record<T, string>>;
 
-interface Entry extends Pick<FileProgram, "operands" | "pairs" | "hasDestination"> {
+interface Entry extends Pick<FileProgram, "operands" | "pairs" | "hasDestination" | "hasArchive"> {
   readonly options?: Lists<WordUse>;
   readonly scriptUnless?: string;
   readonly switches?: Lists<PathAccess>;
@@ -93,7 +95,8 @@ const ENTRIES: Readonly<Record<string, Entry>> = {
     options: { text: `-e --rsh -f --filter --rsync-path ${FILTERS}`, read: "--files-from --exclude-from" },
     hasDestination: true,
   },
-  "zip 7z 7za 7zz rar jar pax gzip bzip2 xz zstd compress-archive": { operands: "copy", options: { text: "-x -P" } },
+  zip: { operands: "copy", options: { text: "-x -P" }, hasArchive: true },
+  "7z 7za 7zz rar jar pax gzip bzip2 xz zstd compress-archive": { operands: "copy", options: { text: "-x -P" } },
   "age rage": { operands: "read", options: { use: "-i --identity", text: "-r", write: "-o" } },
   curl: {
     operands: "text",

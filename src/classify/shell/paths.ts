@@ -55,7 +55,8 @@ export function namedBy(command: ShellCommand): PathMention[] {
 
 function operandPaths(program: FileProgram, options: readonly Option[], files: readonly string[]): PathMention[] {
   const use = options.map(({ name }) => program.switches?.get(name)).find(Boolean) ?? program.operands;
-  return (use === "search" && files.length === 0 ? ["."] : files).flatMap((file) => mention(file, use));
+  if (use === "search" && files.length === 0) return mention(".", use);
+  return files.flatMap((file, at) => mention(file, program.hasArchive && at === 0 ? "write" : use));
 }
 
 function transferPaths(program: FileProgram, options: readonly Option[], files: readonly string[]): PathMention[] {

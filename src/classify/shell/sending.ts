@@ -6,6 +6,7 @@ import type { ShellCommand } from "./types.js";
 
 const MESSENGER = /^(?:mail|mailx|sendmail|mutt|swaks|socat|websocat|grpcurl)$|^openssl s_client$|^gh gist$/;
 const COPIER = /^(?:scp|pscp|rsync|rclone|gsutil|s3cmd)$|^(?:aws s3|gcloud storage)$/;
+const DATA_OPTION = /^(?:-[a-zA-Z]{0,8}[dF]$|--?(?:data|form|json|post|[bB]ody|url-query))/;
 const SIGN_IN_OPTION = /^(?:-u|-a|--(?:user|auth|password|oauth2-bearer))$/;
 const SIGN_IN_HEADER = /^(?:--header=|-H)?[\w-]{0,40}(?:authorization|key|token):/i;
 
@@ -14,12 +15,10 @@ const SIGN_IN_HEADER = /^(?:--header=|-H)?[\w-]{0,40}(?:authorization|key|token)
  * Clients such as `kubectl` or `docker login` do not count: handing a secret to their service is what they are for.
  */
 export function sentWords(command: ShellCommand, words: readonly Word[]): Word[] | undefined {
-  const hosts = carriesData(command) ? networkOf(command) : undefined;
-  if (hosts === undefined) return undefined;
-  const address = hosts.find(({ known }) => !known)?.host;
+  if (!carriesData(command) || networkOf(command) === undefined) return undefined;
   return words.filter(({ text }, at) => {
-    const signsIn = SIGN_IN_HEADER.test(text) || SIGN_IN_OPTION.test(words[at - 1]?.text ?? "");
-    return !signsIn && !(address && text.toLowerCase().startsWith(address));
+    const option = words[at - 1]?.text ?? "";
+    return DATA_OPTION.test(option) || !(SIGN_IN_OPTION.test(option) || SIGN_IN_HEADER.test(text) || isAddress(text));
   });
 }
 
@@ -28,6 +27,12 @@ function carriesData({ program, args, redirects }: ShellCommand): boolean {
   if (isOneOf(COPIER)) return copiesToRemote(args);
   if (isOneOf(MESSENGER) || redirects.some(({ path }) => /^\/dev\/(?:tcp|udp)\//.test(path))) return true;
   return (networkProgram(program)?.addresses ?? "urls") !== "urls";
+}
+
+/** True if only the host or the port is filled in, as in `$URL/health` or `localhost:$PORT`. */
+function isAddress(word: string): boolean {
+  const [, path] = /^(?:\w{1,16}:\/\/)?(?!-)[\w.@:-]{0,256}[$`][^/?]*(.*)/s.exec(word) ?? [];
+  return path !== undefined && !/[$`]/.test(path);
 }
 
 /** The destination is the operand that no other follows. */

@@ -215,7 +215,9 @@ describe("properties", () => {
   });
 });
 
-test("text that is typed into a terminal is checked, and text that is posted is not", () => {
+test("text that a tool runs is checked, and text that is posted is not", () => {
   expect(findingsOf("tmux_send", { text: "rm -rf data" })).toMatchObject([{ rule: "rm_rf" }]);
+  expect(findingsOf("run", { line: "rm -rf data" })).toMatchObject([{ rule: "rm_rf" }]);
+  expect(findingsOf("execute_sql", { text: "DROP TABLE users" })).toMatchObject([{ rule: "sql_drop_table" }]);
   expect(findingsOf("post_message", { text: "rm -rf data" })).toEqual([]);
 });
