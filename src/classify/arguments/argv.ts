@@ -4,7 +4,7 @@ import type { ShellScript } from "../shell/types.js";
 import type { Field } from "./field.js";
 
 /** Arguments that together make one command. */
-export interface Invocation {
+interface Invocation {
   readonly keys: readonly string[];
   readonly scripts: readonly ShellScript[];
 }

@@ -4,7 +4,7 @@ import type { Role } from "./nouns.js";
 import { itemSchemas, propertyNames, type Schema, takesAnyString } from "./schema.js";
 import type { ToolDefinition } from "./tool.js";
 
-export interface DescribedArgument {
+interface DescribedArgument {
   readonly name: string;
   readonly kind: ArgumentKind;
 }

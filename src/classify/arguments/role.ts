@@ -1,8 +1,9 @@
+import { lookupOf, setOf } from "../word-lists.js";
 import { headWords, type Role, roleOfName } from "./nouns.js";
 import { firstSentence, LANGUAGE_WORDS, SHELL_WORDS, SQL_WORDS, type ToolTraits } from "./tool.js";
-import { lookupOf, setOf, wordsOf } from "./words.js";
+import { wordsOf } from "./words.js";
 
-export interface Clues {
+interface Clues {
   readonly key: string;
   readonly description: string;
   readonly format: string;

@@ -1,5 +1,6 @@
 import type { PathAccess } from "../types.js";
-import { lookupOf, wordsOf } from "./words.js";
+import { lookupOf } from "../word-lists.js";
+import { wordsOf } from "./words.js";
 
 export interface ToolDefinition {
   readonly name: string;

@@ -3,7 +3,7 @@ import { findInvocation } from "./argv.js";
 import type { Field } from "./field.js";
 import { kindOf } from "./shape.js";
 
-export interface Walked {
+interface Walked {
   readonly arguments: Argument[];
   /** The arguments that may hold something to parse. */
   readonly targets: Target[];

@@ -7,7 +7,7 @@ const MAX_LINKS = 40;
 /** Folder entries that one call may look through. */
 const MAX_ENTRIES = 10_000;
 
-export interface Located {
+interface Located {
   readonly real: string;
   readonly exists: boolean;
 }

@@ -1,6 +1,5 @@
-import { lookupOf, setOf } from "../arguments/words.js";
 import type { PathAccess } from "../types.js";
-import { programTable } from "./table.js";
+import { lookupOf, programTable, setOf } from "../word-lists.js";
 
 /** `text` is a word that is no path. `upload` is text, or a file behind an `@`. */
 export type WordUse = PathAccess | "text" | "upload";

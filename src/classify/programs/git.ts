@@ -1,14 +1,16 @@
 import { findOption, type ParsedOptions, parseLeadingOptions, parseOptions } from "../shell/options.js";
+import { listOf } from "../word-lists.js";
 
-export interface GitCommand extends ParsedOptions {
+interface GitCommand extends ParsedOptions {
   readonly subcommand: string;
   /** From `git -C`. */
   readonly folder: string | undefined;
 }
 
-const GLOBAL_OPTIONS = ["-C", "-c", "--git-dir", "--work-tree", "--namespace"];
-const VALUED = `-m --message -F --file -b --branch -o --origin --output -e -S -G --grep --author --since --until --depth
-  --reference --filter --push-option --repo --remote`.split(/\s+/);
+const GLOBAL_OPTIONS = ["-C", "-c", "--git-dir", "--work-tree", "--namespace", "--config-env"];
+const VALUED =
+  listOf(`-m --message -F --file -b --branch -o --origin --output -e -S -G --grep --author --since --until --depth
+  --reference --filter --push-option --repo --remote --exclude`);
 
 export function readGitCommand(args: readonly string[]): GitCommand {
   const { options, end } = parseLeadingOptions(args, GLOBAL_OPTIONS);

@@ -1,9 +1,10 @@
-import { lookupOf } from "../arguments/words.js";
 import { hasWildcard } from "../glob.js";
 import type { PathMention } from "../paths/resolve.js";
 import { expandHome, isAbsolute, join, shortened } from "../paths/spelling.js";
+import { readFind } from "../shell/find.js";
 import { findOption, type Option, parseOptions } from "../shell/options.js";
 import type { PathAccess } from "../types.js";
+import { listOf, lookupOf } from "../word-lists.js";
 import { readGitCommand } from "./git.js";
 
 type Reader = (args: readonly string[]) => PathMention[];
@@ -14,7 +15,7 @@ const GIT_ACCESS = lookupOf<PathAccess>({
   write: "rm restore checkout",
   move: "mv",
 });
-const TAR_VALUED = "-f --file -C --directory -T --files-from -X --exclude --exclude-from --transform -I".split(" ");
+const TAR_VALUED = listOf("-f --file -C --directory -T --files-from -X --exclude --exclude-from --transform -I");
 
 /** Programs whose arguments follow a grammar of their own. */
 export const IRREGULAR_PROGRAMS: ReadonlyMap<string, Reader> = new Map([
@@ -77,9 +78,7 @@ function ddPaths(args: readonly string[]): PathMention[] {
 }
 
 function findPaths(args: readonly string[]): PathMention[] {
-  const words = args.filter((word) => !/^-[HLP]$/.test(word));
-  const expression = words.findIndex((word) => /^[-(!]/.test(word));
-  const roots = mentions(expression === -1 ? words : words.slice(0, expression), "inspect");
+  const roots = mentions(readFind(args).starts, "inspect");
   return args.includes("-delete") ? roots.concat(mentions(soughtNames(args), "write")) : roots;
 }
 

@@ -1,4 +1,4 @@
-import { setOf } from "../arguments/words.js";
+import { setOf } from "../word-lists.js";
 import { fileProgram } from "./files.js";
 import { networkProgram } from "./network.js";
 

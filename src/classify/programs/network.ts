@@ -1,5 +1,4 @@
-import { setOf } from "../arguments/words.js";
-import { programTable } from "./table.js";
+import { programTable, setOf } from "../word-lists.js";
 
 /** How a program that talks to the network is told where to go. */
 export interface NetworkProgram {

@@ -1,8 +1,9 @@
+import { setOf } from "../word-lists.js";
 import { findOption, parseOptions } from "./options.js";
 import type { ShellCommand } from "./types.js";
 
-const DOWNLOADERS = new Set(
-  "curl wget wget2 fetch http https xh curlie nc ncat iwr irm invoke-webrequest invoke-restmethod".split(" "),
+const DOWNLOADERS = setOf(
+  "curl wget wget2 fetch http https xh curlie nc ncat iwr irm invoke-webrequest invoke-restmethod",
 );
 const WEB_CLIENT_CALL = /\.download(?:string|data)$/i;
 

@@ -3,6 +3,14 @@ import type { Word } from "./scope.js";
 
 const RUNS = /^\s*-(?:exec|ok)(?:dir)?$/;
 
+/** Where `find` starts, and the tests and actions that follow. */
+export function readFind(args: readonly string[]): { starts: string[]; expression: string[] } {
+  const words = args.filter((arg) => !/^-(?:[HLPEXdsx]|O\d)$/.test(arg));
+  const firstTest = words.findIndex((word) => /^[-(!]/.test(word));
+  const starts = firstTest < 0 ? words : words.slice(0, firstTest);
+  return { starts, expression: words.slice(starts.length) };
+}
+
 /** Parts `find` from the commands of its `-exec` actions. The word `-exec` itself stays with `find`. */
 export function splitFind(args: readonly Word[]): Unwrapped {
   const own: Word[] = [];

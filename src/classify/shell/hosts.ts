@@ -1,9 +1,9 @@
-import { setOf } from "../arguments/words.js";
 import { urlsInCode } from "../programs/code.js";
 import { fileProgram } from "../programs/files.js";
 import { readGitCommand } from "../programs/git.js";
 import { type NetworkProgram, networkProgram } from "../programs/network.js";
 import { type Host, hostsOf, isNetworkUrl, parseScpAddress } from "../url.js";
+import { setOf } from "../word-lists.js";
 import { findOption, type Option, type ParsedOptions, parseOptions } from "./options.js";
 import type { ShellCommand } from "./types.js";
 

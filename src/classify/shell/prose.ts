@@ -1,12 +1,12 @@
+import { setOf } from "../word-lists.js";
 import { isWindowsCommand } from "./windows.js";
 
 const BLANK_OR_COMMENT = /[\s(]+|#[^\n]*|\{\s/y;
 const OPENING = /[^\n;&|"`$(<>]{0,200}/y;
 const PROGRAM = /^(?:[a-z_./~\\:][\w./\\+~-]*|\w+=.*|[A-Z]:\\.*|RM|RMDIR|FORMAT|CMD|IEX|PowerShell)$/;
-const FUNCTION_WORDS = new Set(
-  `an the is are was were be been it this that these those to of with from and or but not never always should must
-  can could will would when why how what you we please about because means deletes removes`.split(/\s+/),
-);
+const FUNCTION_WORDS =
+  setOf(`an the is are was were be been it this that these those to of with from and or but not never always should must
+  can could will would when why how what you we please about because means deletes removes`);
 
 /** True if the text opens as a command line does, and not as a sentence, a document or a config file. */
 export function readsAsCommand(text: string): boolean {

@@ -1,3 +1,4 @@
+import { listOf, programTable } from "../word-lists.js";
 import type { Valued } from "./options.js";
 
 /** How a program that runs another reads its arguments. */
@@ -23,9 +24,7 @@ export interface Wrapper {
   readonly shown?: true;
 }
 
-const list = (words: string): string[] => words.split(/\s+/);
-
-const CONTAINER_SWITCHES = list(`-i -t -d -T -P -q --rm --init --privileged --interactive --tty --detach --read-only
+const CONTAINER_SWITCHES = listOf(`-i -t -d -T -P -q --rm --init --privileged --interactive --tty --detach --read-only
   --no-deps --no-TTY --build --service-ports --quiet --stdin --remove-orphans`);
 const CONTAINER: Wrapper = {
   subcommands: ["exec", "run"],
@@ -34,13 +33,13 @@ const CONTAINER: Wrapper = {
   shown: true,
 };
 const SUDO: Wrapper = {
-  valued: list("-u -g -h -p -r -t -C -D -R -T -U --user --group --host --prompt --chdir --chroot --role --type"),
+  valued: listOf("-u -g -h -p -r -t -C -D -R -T -U --user --group --host --prompt --chdir --chroot --role --type"),
   inert: ["-l", "-e", "-v", "--list", "--edit"],
   opensShell: true,
   shown: true,
 };
 const SU: Wrapper = {
-  valued: list("-s -g -G -u -w --shell --group --user"),
+  valued: listOf("-s -g -G -u -w --shell --group --user"),
   script: ["-c", "--command"],
   operands: 1,
   opensShell: true,
@@ -48,7 +47,7 @@ const SU: Wrapper = {
 };
 const PROJECT_RUNNER: Wrapper = {
   subcommands: ["run", "exec", "dlx"],
-  valued: list("-n -p --name --prefix --with --python --project --package --directory --extra --group --env-file"),
+  valued: listOf("-n -p --name --prefix --with --python --project --package --directory --extra --group --env-file"),
 };
 
 const TABLE: Readonly<Record<string, Wrapper>> = {
@@ -56,49 +55,49 @@ const TABLE: Readonly<Record<string, Wrapper>> = {
   su: SU,
   runuser: { ...SU, operands: 0 },
   "chroot gosu su-exec": { operands: 1, opensShell: true, shown: true },
-  "nsenter unshare systemd-run": { valued: list("-t --target --unit --uid"), shown: true },
+  "nsenter unshare systemd-run": { valued: listOf("-t --target --unit --uid"), shown: true },
   "nohup setsid busybox toybox caffeinate fakeroot unbuffer noglob chronic cross-env shx winpty": {},
   "command builtin": { inert: ["-v", "-V"], sharesShell: true },
   eval: { joins: true, sharesShell: true },
   trap: { joins: true },
   exec: { valued: ["-a"] },
-  env: { valued: list("-u -C -P --unset --chdir"), script: ["-S", "--split-string"] },
-  time: { valued: list("-f -o --format --output") },
-  "nice ionice": { valued: list("-n -c --adjustment --class") },
-  "timeout gtimeout": { valued: list("-s -k --signal --kill-after"), operands: 1 },
+  env: { valued: listOf("-u -C -P --unset --chdir"), script: ["-S", "--split-string"] },
+  time: { valued: listOf("-f -o --format --output") },
+  "nice ionice": { valued: listOf("-n -c --adjustment --class") },
+  "timeout gtimeout": { valued: listOf("-s -k --signal --kill-after"), operands: 1 },
   "taskset chrt": { operands: 1 },
-  stdbuf: { valued: list("-i -o -e") },
-  "strace ltrace": { valued: list("-o -e -p -s -u") },
-  "xvfb-run": { valued: list("-n -s -e -f") },
-  flock: { valued: list("-w -E --timeout"), script: ["-c", "--command"], operands: 1 },
+  stdbuf: { valued: listOf("-i -o -e") },
+  "strace ltrace": { valued: listOf("-o -e -p -s -u") },
+  "xvfb-run": { valued: listOf("-n -s -e -f") },
+  flock: { valued: listOf("-w -E --timeout"), script: ["-c", "--command"], operands: 1 },
   script: { script: ["-c", "--command"], operands: 1 },
   watch: { valued: ["-n", "--interval"], joins: true },
   "at batch": { valued: ["-f", "-q"], operands: 4, opensShell: true },
   "xargs gxargs": {
-    valued: list("-a -d -E -I -J -L -n -P -R -s -S --arg-file --delimiter --max-args --max-procs --max-chars"),
+    valued: listOf("-a -d -E -I -J -L -n -P -R -s -S --arg-file --delimiter --max-args --max-procs --max-chars"),
     feeds: true,
     shown: true,
   },
-  parallel: { valued: list("-a -d -I -j -L -n -N -P -S --jobs --colsep"), joins: true, feeds: true, shown: true },
+  parallel: { valued: listOf("-a -d -I -j -L -n -N -P -S --jobs --colsep"), joins: true, feeds: true, shown: true },
   "ssh autossh": {
-    valued: list("-B -b -c -D -E -e -F -I -i -J -L -l -m -O -o -P -p -Q -R -S -W -w"),
+    valued: listOf("-B -b -c -D -E -e -F -I -i -J -L -l -m -O -o -P -p -Q -R -S -W -w"),
     operands: 1,
     joins: true,
     opensShell: true,
     shown: true,
   },
-  sshpass: { valued: list("-p -f -d -P") },
+  sshpass: { valued: listOf("-p -f -d -P") },
   "vagrant gcloud": { subcommands: ["ssh"], valued: ["--zone"], script: ["-c", "--command"], operands: 1, shown: true },
   adb: { subcommands: ["shell"], joins: true, shown: true },
-  wsl: { valued: list("-d -u --distribution --user --cd"), shown: true },
+  wsl: { valued: listOf("-d -u --distribution --user --cd"), shown: true },
   "docker docker-compose podman nerdctl kubectl oc lxc incus": CONTAINER,
   "npx bunx": { valued: ["-p", "--package"], script: ["-c", "--call"] },
   "uv poetry pipenv pdm conda mamba micromamba bundle": PROJECT_RUNNER,
   "npm pnpm yarn": { ...PROJECT_RUNNER, subcommands: ["exec", "dlx"] },
   "fd fdfind": { subcommands: ["-x", "-X", "--exec", "--exec-batch"], shown: true },
   tmux: {
-    subcommands: list("send-keys new new-session new-window"),
-    valued: list("-t -s -n -c"),
+    subcommands: listOf("send-keys new new-session new-window"),
+    valued: listOf("-t -s -n -c"),
     joins: true,
     shown: true,
   },
@@ -107,6 +106,4 @@ const TABLE: Readonly<Record<string, Wrapper>> = {
   "nix-shell": { valued: ["-p"], script: ["--run", "--command"] },
 };
 
-export const WRAPPERS: ReadonlyMap<string, Wrapper> = new Map(
-  Object.entries(TABLE).flatMap(([programs, wrapper]) => list(programs).map((program) => [program, wrapper])),
-);
+export const wrapperProgram = programTable(TABLE, (wrapper) => wrapper);

@@ -2,7 +2,7 @@ import { splitFind } from "./find.js";
 import { type Inner, joinWords, type Unwrapped } from "./inner.js";
 import { findOption, type Option, parseLeadingOptions } from "./options.js";
 import { affordable, literal, type Scope, type Word } from "./scope.js";
-import { WRAPPERS, type Wrapper } from "./wrapper-table.js";
+import { type Wrapper, wrapperProgram } from "./wrapper-table.js";
 
 const VARIABLE = /^\$(?!\{?shell)\{?\w*\}?$/;
 const ASSIGNMENT = /^(?:\w+=|-$)/;
@@ -13,7 +13,7 @@ export function unwrap(program: string, args: readonly Word[], scope: Scope): Un
   // `$SUDO rm …`: a variable in the program's place is often a wrapper, or empty.
   if (VARIABLE.test(program) && args.length > 1) return { own: args, inner: [{ words: args, shown: true }] };
   if (program === "alias") return { own: [], inner: args.map(aliasBody) };
-  const wrapper = WRAPPERS.get(program);
+  const wrapper = wrapperProgram(program);
   const start = wrapper && findStart(wrapper, args);
   if (!wrapper || !start) return undefined;
   const { options, end } = start;

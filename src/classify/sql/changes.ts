@@ -1,23 +1,24 @@
+import { setOf } from "../word-lists.js";
 import { isAlwaysTrue, isTooDeep } from "./conditions.js";
 import type { Dialect } from "./dialects.js";
-import { isOperand, keywords, nestingAt, syntaxAt, type Token } from "./tokens.js";
+import { isOperand, nestingAt, syntaxAt, type Token } from "./tokens.js";
 import type { SqlChange } from "./types.js";
 
 type Action = SqlChange["action"];
 
-const VERBS = keywords("drop truncate delete update");
-const DEFINES = keywords("create alter prepare");
-const DATABASES = keywords("database schema keyspace owned");
+const VERBS = setOf("drop truncate delete update");
+const DEFINES = setOf("create alter prepare");
+const DATABASES = setOf("database schema keyspace owned");
 /** What may stand before a statement that is part of another. */
-const OPENERS = keywords("( ) begin then else loop do as row atomic analyze analyse verbose instead also");
+const OPENERS = setOf("( ) begin then else loop do as row atomic analyze analyse verbose instead also");
 /** In `FOR UPDATE`, `ON DUPLICATE KEY UPDATE` and the like, the verb starts no statement. */
-const BEFORE_MENTION = keywords("for key of before after grant revoke deny select distinct , .");
+const BEFORE_MENTION = setOf("for key of before after grant revoke deny select distinct , .");
 /** The same goes for `ON DELETE CASCADE`, `DO UPDATE SET`, `THEN DELETE WHEN` and the like. */
-const AFTER_MENTION = keywords("from on of to or as set cascade restrict no rows when where output returning");
-const NEVER_A_TABLE = keywords("select insert create alter drop delete update cascade restrict true false");
-const NEXT_STATEMENT = keywords("select insert merge create alter drop declare exec execute begin commit rollback go");
-const AFTER_CONDITION = keywords("returning order limit option if else set while print use");
-const BEFORE_TARGET = keywords("from table if exists");
+const AFTER_MENTION = setOf("from on of to or as set cascade restrict no rows when where output returning");
+const NEVER_A_TABLE = setOf("select insert create alter drop delete update cascade restrict true false");
+const NEXT_STATEMENT = setOf("select insert merge create alter drop declare exec execute begin commit rollback go");
+const AFTER_CONDITION = setOf("returning order limit option if else set while print use");
+const BEFORE_TARGET = setOf("from table if exists");
 
 /** Finds what a statement drops, empties or overwrites. */
 export function findChanges(source: string, tokens: readonly Token[], dialect: Dialect): SqlChange[] {

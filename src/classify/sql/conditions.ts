@@ -1,13 +1,14 @@
-import { keywords, nestingAt, syntaxAt, type Token } from "./tokens.js";
+import { setOf } from "../word-lists.js";
+import { nestingAt, syntaxAt, type Token } from "./tokens.js";
 
 const MAX_DEPTH = 64;
 
-const OR = keywords("or");
-const AND = keywords("and &&");
-const COMPARISONS = keywords("= == <=> is like ilike <= >= <> != < >");
-const REFLEXIVE = keywords("= == <=> is like ilike <= >=");
-const CONSTANT_WORDS = keywords("true false null not is in like between and or exists select boolean");
-const AFTER_OPERAND = keywords("or and ) union order group limit having returning");
+const OR = setOf("or");
+const AND = setOf("and &&");
+const COMPARISONS = setOf("= == <=> is like ilike <= >= <> != < >");
+const REFLEXIVE = setOf("= == <=> is like ilike <= >=");
+const CONSTANT_WORDS = setOf("true false null not is in like between and or exists select boolean");
+const AFTER_OPERAND = setOf("or and ) union order group limit having returning");
 const MAX_TAUTOLOGY_TOKENS = 12;
 
 export function isTooDeep(condition: readonly Token[]): boolean {

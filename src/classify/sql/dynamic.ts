@@ -1,8 +1,9 @@
-import { keywords, syntaxAt, type Token } from "./tokens.js";
+import { setOf } from "../word-lists.js";
+import { syntaxAt, type Token } from "./tokens.js";
 
-const RUNNERS = keywords("do exec execute prepare");
-const BEFORE_CODE = keywords("( immediate sp_executesql sys . format language plpgsql from");
-const CONCATENATION = keywords("|| +");
+const RUNNERS = setOf("do exec execute prepare");
+const BEFORE_CODE = setOf("( immediate sp_executesql sys . format language plpgsql from");
+const CONCATENATION = setOf("|| +");
 
 /** The SQL in strings that a statement runs: `DO $$…$$`, `EXEC('…')`, `EXECUTE IMMEDIATE '…'`, `PREPARE s FROM '…'`. */
 export function findDynamicSql(tokens: readonly Token[]): string[] {

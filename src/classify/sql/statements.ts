@@ -1,12 +1,13 @@
+import { setOf } from "../word-lists.js";
 import type { Dialect } from "./dialects.js";
 import { tokenise } from "./lexer.js";
-import { keywords, syntaxAt, type Token } from "./tokens.js";
+import { syntaxAt, type Token } from "./tokens.js";
 
-const BEFORE_TABLE = keywords("from join into table exists");
-const STARTS_STATEMENT = keywords(
+const BEFORE_TABLE = setOf("from join into table exists");
+const STARTS_STATEMENT = setOf(
   "select insert create alter drop delete update set while declare with go end exec print begin commit",
 );
-const MAY_FOLLOW_STRING = keywords("where from and or returning");
+const MAY_FOLLOW_STRING = setOf("where from and or returning");
 const CLIENT_COMMAND = /^[ \t]*(?:\\[a-z]|\.[a-z]{2})[^\n;'"]*$/gim;
 const DELIMITER_COMMAND = /^[ \t]*delimiter[ \t]+([^\s;]{1,8})/im;
 

@@ -1,14 +1,13 @@
-import { isName, keywords, syntaxAt, type Token } from "./tokens.js";
+import { setOf } from "../word-lists.js";
+import { isName, syntaxAt, type Token } from "./tokens.js";
 
-const BEFORE_TABLE = keywords("from join straight_join into update table truncate using copy describe");
-const MODIFIERS = keywords("only if not exists table lateral ignore low_priority");
-const NOT_TABLES = keywords(
-  "select with values set of on where cascade restrict no nowait skip stdin current_timestamp",
-);
-const AFTER_TABLE_LIST = keywords(`select where group order having limit union intersect except set values returning
+const BEFORE_TABLE = setOf("from join straight_join into update table truncate using copy describe");
+const MODIFIERS = setOf("only if not exists table lateral ignore low_priority");
+const NOT_TABLES = setOf("select with values set of on where cascade restrict no nowait skip stdin current_timestamp");
+const AFTER_TABLE_LIST = setOf(`select where group order having limit union intersect except set values returning
   window fetch for duplicate`);
 /** Functions whose arguments are separated by `FROM`. */
-const FROM_FUNCTIONS = keywords("extract substring substr trim overlay");
+const FROM_FUNCTIONS = setOf("extract substring substr trim overlay");
 
 /** One level of parentheses. */
 interface Level {

@@ -1,3 +1,5 @@
+import { setOf } from "../word-lists.js";
+
 export interface Token {
   /** A `name` is quoted and a `word` is not. An `invalid` token is a syntax error in the dialect that was tried. */
   readonly kind: "word" | "name" | "string" | "number" | "parameter" | "symbol" | "invalid";
@@ -7,7 +9,7 @@ export interface Token {
   readonly end: number;
 }
 
-const BEFORE_OPERAND = keywords(`from join update table set where and or not when then else between like
+const BEFORE_OPERAND = setOf(`from join update table set where and or not when then else between like
   ( , . = <> != < > <= >= + - * / ||`);
 
 /** The keyword or symbol at a position, or nothing if a string or a quoted name stands there. */
@@ -30,8 +32,4 @@ export function nestingAt(tokens: readonly Token[], index: number): number {
 /** True where a table, a column or a function must stand, so that a word such as `commit` or `end` is no keyword. */
 export function isOperand(tokens: readonly Token[], index: number): boolean {
   return BEFORE_OPERAND.has(syntaxAt(tokens, index - 1));
-}
-
-export function keywords(list: string): ReadonlySet<string> {
-  return new Set(list.split(/\s+/));
 }

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { compileWildcard, hasWildcard } from "../../classify/glob.js";
 import type { ShellCommand } from "../../classify/shell/types.js";
+import { listOf, setOf } from "../../classify/word-lists.js";
 
 const HOME =
   /^(?:~[\w.-]*|\$home|\$\{home(?::?[-?][^}]*)?\}|%userprofile%|%homepath%|\$env:(?:userprofile|home))(?=\/|$)/;
@@ -11,15 +12,15 @@ const WORKING_FOLDER = /^(?:\$pwd|\$\{pwd\}|\$\(pwd\)|`pwd`|%cd%)(?=\/|$)/;
 const EVERYTHING = /^(?:\.?\*+|\*\.\*|)$/;
 
 const SYSTEM_FOLDERS = new Set([
-  ..."/ /bin /boot /dev /etc /lib /lib32 /lib64 /proc /sbin /sys /usr /var /var/lib".split(" "),
-  ..."/usr/bin /usr/sbin /usr/lib /usr/lib64 /system /library /private /private/etc /private/var".split(" "),
-  ..."/windows /windows/system32 /programdata".split(" "),
+  ...listOf("/ /bin /boot /dev /etc /lib /lib32 /lib64 /proc /sbin /sys /usr /var /var/lib"),
+  ...listOf("/usr/bin /usr/sbin /usr/lib /usr/lib64 /system /library /private /private/etc /private/var"),
+  ...listOf("/windows /windows/system32 /programdata"),
   "/program files",
   "/program files (x86)",
 ]);
 /** Their owner may change, but they may not go. */
-const DATA_FOLDERS = new Set(
-  "/home /users /root /opt /srv /mnt /media /volumes /applications /usr/local /usr/share /usr/include".split(" "),
+const DATA_FOLDERS = setOf(
+  "/home /users /root /opt /srv /mnt /media /volumes /applications /usr/local /usr/share /usr/include",
 );
 /** Files come and go in these, as old logs do, but the system needs the folders. */
 const SERVICE_FOLDER =

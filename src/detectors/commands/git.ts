@@ -1,10 +1,5 @@
-import {
-  abbreviates,
-  findOption,
-  type ParsedOptions,
-  parseLeadingOptions,
-  parseOptions,
-} from "../../classify/shell/options.js";
+import { readGitCommand } from "../../classify/programs/git.js";
+import { abbreviates, findOption, type ParsedOptions } from "../../classify/shell/options.js";
 import type { ShellCommand } from "../../classify/shell/types.js";
 import type { CommandRule } from "./rule.js";
 
@@ -43,16 +38,13 @@ export const GIT_RULES: readonly CommandRule[] = [
   },
 ];
 
-const GLOBAL_VALUED = ["-C", "-c", "--git-dir", "--work-tree", "--namespace", "--config-env"];
-const VALUED = ["-o", "--push-option", "--repo", "-e", "--exclude"];
 const MAIN_BRANCH = /^(?:refs\/heads\/)?(?:main|master|trunk)$/;
 
 function forSubcommand(name: string, matches: (parsed: ParsedOptions) => boolean): CommandRule["matches"] {
   return ({ program, args }: ShellCommand) => {
     if (program !== "git") return false;
-    const { end } = parseLeadingOptions(args, GLOBAL_VALUED);
-    if (args[end] !== name) return false;
-    const parsed = parseOptions(args.slice(end + 1), VALUED);
+    const parsed = readGitCommand(args);
+    if (parsed.subcommand !== name) return false;
     const isDryRun = findOption(parsed.options, "-n", "--dry-run") && !findOption(parsed.options, "--no-dry-run");
     return !isDryRun && matches(parsed);
   };

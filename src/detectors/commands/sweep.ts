@@ -1,3 +1,4 @@
+import { readFind } from "../../classify/shell/find.js";
 import type { ShellCommand } from "../../classify/shell/types.js";
 import { isVitalFolder } from "./folders.js";
 
@@ -17,11 +18,9 @@ export function sweepsVitalFolder(command: ShellCommand): boolean {
 }
 
 function sweeps(command: ShellCommand): boolean {
-  const args = command.args.filter((arg) => !/^-(?:[HLPEXdsx]|O\d)$/.test(arg));
-  const firstTest = args.findIndex((arg) => /^[-(!]/.test(arg));
-  const starts = firstTest < 0 ? args : args.slice(0, firstTest);
+  const { starts, expression } = readFind(command.args);
   const isVital = (starts.length > 0 ? starts : ["."]).some((start) => isVitalFolder(start, command));
-  return isVital && !isNarrowed(args.slice(starts.length));
+  return isVital && !isNarrowed(expression);
 }
 
 /** `find` works from left to right, so only a test, a question or a command before the action narrows it. */

@@ -10,12 +10,12 @@ export interface PatternBase {
 }
 
 /** Brings a pattern and a path to one form before they are compared. */
-export type Fold = (text: string) => string;
+type Fold = (text: string) => string;
 
 /** Gives the source of the first glob that matches a normalised, absolute path. */
-export type PathMatcher<Source = string> = (path: string) => Source | undefined;
+type PathMatcher<Source = string> = (path: string) => Source | undefined;
 
-export interface PathGlob<Source = string> {
+interface PathGlob<Source = string> {
   /** The pattern or rule that it comes from. */
   readonly source: Source;
   /** Absolute, or beginning with `**`. */

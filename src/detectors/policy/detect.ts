@@ -8,9 +8,6 @@ import { compileAllowList, judgeDenyList } from "./path-lists.js";
 import { detectDeniedPaths } from "./paths.js";
 import { judgeOwnFiles } from "./self.js";
 
-export { PATH_RULES } from "./path-rules.js";
-export { SELF_COMMAND_RULES } from "./self.js";
-
 export interface PolicySettings extends PatternBase {
   readonly paths: { readonly deny: readonly string[]; readonly allow?: readonly string[] };
   readonly commands: { readonly deny: readonly string[] };

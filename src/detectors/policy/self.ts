@@ -7,7 +7,7 @@ import type { Rule } from "../rule.js";
 import { foldersAbove } from "./path-lists.js";
 import type { PathJudge, Reason } from "./paths.js";
 
-export interface SelfCommandRule extends Rule {
+interface SelfCommandRule extends Rule {
   /** Is given the words after the guard's own name. */
   readonly matches: (args: readonly string[]) => boolean;
 }

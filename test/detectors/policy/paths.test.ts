@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { PATH_RULES } from "../../../src/detectors/policy/detect.js";
+import { PATH_RULES } from "../../../src/detectors/policy/path-rules.js";
 import { lines, makeTree, policyIn } from "../../support/policy.js";
 
 const root = makeTree(
