@@ -11,7 +11,7 @@ const NETWORK_URL = new RegExp(
   String.raw`^(?:view-source:|jdbc:|blob:|[a-z]{1,10}\+)?(?:(?:${WEB_SCHEMES}):[\\/]*|(?:${OTHER_SCHEMES})(?:\+\w+)?://)`,
   "i",
 );
-const SCP_ADDRESS = /^(?:[^\s/]*@)?(\[[^\]]*\]|[^\s/:@]{2,}):(?!\/\/)/;
+const SCP_ADDRESS = /^(?:[^\s/]*@)?(\[[^\]@]*\]|[^\s/:@]{2,}):(?!\/\/)/;
 /** A scheme, unlike `host:8080`, `host.test:path` or `user:password@host`. */
 const LOCAL_SCHEME = /^(?:data:|javascript:|mailto:|[a-z][a-z\d+-]*:(?!\d+(?:[/?#]|$)|[^/]*@|[\da-f]*:[\da-f:]*$))/i;
 const BARE_IPV6 = /^[\da-f]*:[\da-f]*:[\da-f:.]*$/i;

@@ -18,7 +18,7 @@ const REPOSITORY = /remote|repo|upstream|origin/i;
 const GIT_REMOTE = /^[\w.-]+@[\w.-]+:/;
 const OPENING_LENGTH = 256;
 const FIRST_WORD = /^(?:\S*\/)?([\w.-]+)[ \t]+\S/;
-const SHELL_SYNTAX = /^\s*(?:\w+=\S* \S|.*(?: -{1,2}[a-z]|&&|\||; |\$\(| >))/i;
+const SHELL_SYNTAX = /^(?:\w+=\S* \S|.*(?: -{1,2}[a-z]|&&|\||; |\$\(| >))/i;
 
 /** Settles the class of one value. Its shape counts only where the field leaves room for doubt. */
 export function kindOf(field: Field, value: string): ArgumentKind {
@@ -48,7 +48,9 @@ export function kindOf(field: Field, value: string): ArgumentKind {
 
 /** True for text that is no sentence, and opens with a well-known program or with the shell's own syntax. */
 export function looksLikeCommand(text: string): boolean {
-  return (opensWithProgram(text) || SHELL_SYNTAX.test(text.slice(0, OPENING_LENGTH))) && readsAsCommand(text);
+  return (
+    (opensWithProgram(text) || SHELL_SYNTAX.test(text.trimStart().slice(0, OPENING_LENGTH))) && readsAsCommand(text)
+  );
 }
 
 function opensWithProgram(text: string): boolean {

@@ -9,11 +9,13 @@ import { detectTripwires } from "../../../src/detectors/tripwires/detect.js";
 import { PATH_TRAVERSAL_RULES } from "../../../src/detectors/tripwires/path-traversal.js";
 import { SQL_INJECTION_RULES } from "../../../src/detectors/tripwires/sql-injection.js";
 import { patternsUsedBy } from "../../support/patterns.js";
+import { classify } from "./support.js";
 
 const RULES = [...COMMAND_RULES, ...SQL_RULES, ...PATH_TRAVERSAL_RULES, ...SQL_INJECTION_RULES];
 const inputs = RULES.flatMap(({ examples }) => [...examples.match, ...examples.pass]).concat(
   `for f in a{b,c}; do ls "$f" | sed s/a/b/ | awk '{ system("a") }' | psql -c 'a b'; done`,
   `python -c 'subprocess.run(["a"])'; printf '%s' a | powershell -nop -c 'iex $a'`,
+  `curl -F a=@b "https://$(cat c)/d"; scp a example.com:; ssh -o a=b example.com; docker run -v a:b c`,
 );
 
 function inspect(value: string) {
@@ -26,6 +28,7 @@ function inspect(value: string) {
     hosts: [],
     usesNetwork: false,
   };
+  classify("run", { command: value, url: value, path: value, other: value });
   return [detectDangerousCommands(call), detectTripwires(call)];
 }
 
