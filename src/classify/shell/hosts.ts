@@ -54,7 +54,8 @@ function addressedHosts(program: NetworkProgram, { operands }: ParsedOptions, ar
   const words = operands.filter((word) => word !== "-" && !/^file:/i.test(word));
   switch (program.addresses) {
     case "all":
-      return words.flatMap(hostsOf);
+      // A small number is the value of an option that the table lacks.
+      return words.filter((word) => !/^[1-9]\d{0,4}$/.test(word)).flatMap(hostsOf);
     case "first": {
       // HTTPie takes a method first, and `:3000` for this machine; `nc -l 8080` names only a port.
       const address = words.find((word) => !/^(?:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|\d{1,5})$/.test(word));

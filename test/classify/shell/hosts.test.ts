@@ -59,3 +59,8 @@ test.each(
 )("%s stays off the network", (command) => {
   expect(networkUses(command)).toEqual([]);
 });
+
+test("the number after an unlisted option is no host", () => {
+  const { commands } = parseShell("curl --expect100-timeout 5 https://example.com 3221225985");
+  expect(commands.flatMap(networkOf).map((found) => found?.host)).toEqual(["example.com", "192.0.2.1"]);
+});
