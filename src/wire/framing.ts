@@ -1,7 +1,8 @@
-import { parseJson } from "./json.js";
+import { layoutOf, parseJson } from "./json.js";
 import { isMessage } from "./message.js";
 import { Outline } from "./outline.js";
 import type { TransportEvents } from "./transport.js";
+import { keepResultBytes } from "./verbatim.js";
 
 const NEWLINE = 0x0a;
 const EXCERPT_BYTES = 4096;
@@ -61,7 +62,9 @@ export class MessageReader {
     if (text === "") return;
     let value: unknown;
     try {
-      value = parseJson(text);
+      const layout = layoutOf(text);
+      value = parseJson(text, layout);
+      keepResultBytes(value, line, text, layout);
     } catch (error) {
       if (error instanceof RangeError) this.#refuse(line, error.message);
       else this.#refuse(line, "is not JSON", true);

@@ -5,7 +5,8 @@ export const MAX_DEPTH = 256;
 // Carries a number's text through JSON.parse and JSON.stringify as a string that no peer can guess.
 const MARK = `number-${randomUUID()}:`;
 const MARKED_NUMBER = new RegExp(`"${MARK}([^"]+)"`, "g");
-const NUMBER = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?/y;
+// Never before a colon: once marked it would be a legal key, which a number is not.
+const NUMBER = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?(?=\s*(?:[,\]}]|$))/y;
 
 let wroteMark = false;
 
@@ -28,9 +29,19 @@ export class ExactNumber extends Number {
   }
 }
 
+/** What one pass over JSON text tells, before it is parsed. */
+export interface Layout {
+  /** The text with inexact numbers marked, if it has any. */
+  readonly marked: string | undefined;
+  /** How many keys are written, repeated ones too. */
+  readonly keys: number;
+  /** From the start of the first object or list inside the outer one, to the end of the last. */
+  readonly innerStart: number;
+  readonly innerEnd: number;
+}
+
 /** Like `JSON.parse`, but numbers keep their digits, and nesting past `MAX_DEPTH` throws a `RangeError`. */
-export function parseJson(text: string): unknown {
-  const marked = markInexactNumbers(text);
+export function parseJson(text: string, { marked }: Layout = layoutOf(text)): unknown {
   return marked === undefined ? JSON.parse(text) : reviveNumbers(JSON.parse(marked));
 }
 
@@ -40,31 +51,40 @@ export function stringifyJson(value: unknown): string {
   return wroteMark ? text.replace(MARKED_NUMBER, "$1") : text;
 }
 
-/** Checks the depth before `JSON.parse` can spend memory on it. Gives undefined if every number is safe. */
-function markInexactNumbers(text: string): string | undefined {
+/** Checks the depth before `JSON.parse` can spend memory on it. */
+export function layoutOf(text: string): Layout {
   let marked = "";
   let copied = 0;
   let depth = 0;
+  let keys = 0;
+  let innerStart = 0;
+  let innerEnd = 0;
   for (let at = 0; at < text.length; at++) {
     const char = text[at] as string;
     if (char === '"') at = closingQuote(text, at);
-    else if (char === "]" || char === "}") depth--;
-    else if (char === "[" || char === "{") {
+    else if (char === ":") keys++;
+    else if (char === "]" || char === "}") {
+      if (--depth === 1) innerEnd = at + 1;
+    } else if (char === "[" || char === "{") {
       if (++depth > MAX_DEPTH) throw new RangeError(`is nested more than ${MAX_DEPTH} levels deep`);
+      if (depth === 2) innerStart ||= at;
     } else if (char === "-" || (char >= "0" && char <= "9")) {
-      NUMBER.lastIndex = at;
-      const number = NUMBER.exec(text)?.[0];
-      if (number === undefined) continue;
+      const number = numberAt(text, at);
       if (String(Number(number)) !== number) {
         marked += `${text.slice(copied, at)}"${MARK}${number}"`;
         copied = at + number.length;
-        // As a string it would be a legal key, which a number is not.
-        if (/^\s*:/.test(text.slice(copied))) throw new SyntaxError("A number cannot be a key");
       }
       at += number.length - 1;
     }
   }
-  return copied === 0 ? undefined : marked + text.slice(copied);
+  return { marked: copied === 0 ? undefined : marked + text.slice(copied), keys, innerStart, innerEnd };
+}
+
+function numberAt(text: string, at: number): string {
+  NUMBER.lastIndex = at;
+  const number = NUMBER.exec(text)?.[0];
+  if (number === undefined) throw new SyntaxError(`Bad number in JSON at position ${at}`);
+  return number;
 }
 
 function closingQuote(text: string, opening: number): number {

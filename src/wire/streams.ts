@@ -3,6 +3,7 @@ import { MessageReader } from "./framing.js";
 import { stringifyJson } from "./json.js";
 import { ErrorCode, failure, type Message } from "./message.js";
 import type { Transport, TransportEvents } from "./transport.js";
+import { resultBytes } from "./verbatim.js";
 
 /** Past this much unsent output, whoever feeds the stream is asked to wait. */
 const BACKLOG_BYTES = 1024 * 1024;
@@ -35,11 +36,22 @@ export class StreamTransport implements Transport {
 
   send(message: Message): void {
     if (this.#output.writableLength < STALLED_BYTES) {
-      this.#output.write(`${stringifyJson(message)}\n`);
+      this.#write(message);
     } else if ("method" in message && "id" in message) {
       const reply = failure(ErrorCode.internal, "The request was not sent, because its receiver has stopped reading.");
       this.#events.message({ jsonrpc: "2.0", id: message.id, ...reply });
     }
+  }
+
+  #write(message: Message): void {
+    const output = this.#output;
+    const bytes = "result" in message && resultBytes(message.result);
+    if (!bytes) return void output.write(`${stringifyJson(message)}\n`);
+    output.cork();
+    output.write(`{"jsonrpc":"2.0","id":${stringifyJson(message.id)},"result":`);
+    output.write(bytes);
+    output.write("}\n");
+    output.uncork();
   }
 
   backlog(): Promise<void> | undefined {

@@ -1,7 +1,9 @@
+import { PassThrough } from "node:stream";
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { MessageReader } from "../../src/wire/framing.js";
 import { MAX_DEPTH, parseJson, stringifyJson } from "../../src/wire/json.js";
+import { StreamTransport } from "../../src/wire/streams.js";
 
 const SEEDED = { seed: 20270102, numRuns: 300 };
 
@@ -107,4 +109,44 @@ test("nesting is refused past the limit, but brackets in strings do not count", 
   expect(stringifyJson(parseJson(nested(MAX_DEPTH)))).toBe(nested(MAX_DEPTH));
   expect(() => parseJson(nested(MAX_DEPTH + 1))).toThrow("nested more than 256 levels");
   expect(parseJson(`"${nested(1000)}"`)).toBe(nested(1000));
+});
+
+describe("a large result", () => {
+  const padding = "word ".repeat(500);
+
+  function relayed(line) {
+    const [input, output] = [new PassThrough(), new PassThrough()];
+    const [{ result }] = read([line]);
+    new StreamTransport({ input, output }, {}, () => 0).send({ jsonrpc: "2.0", id: 1, result });
+    return output.read();
+  }
+
+  test("goes out as the same value, however it and its envelope were written", () => {
+    const layout = fc.record({
+      id: fc.oneof(fc.nat(), anyText),
+      isFirst: fc.boolean(),
+      edge: fc.constantFrom("", " ", "\r", "\uFEFF"),
+      extra: fc.option(json, { nil: undefined }),
+    });
+    fc.assert(
+      fc.property(json, layout, (value, { id, isFirst, edge, extra }) => {
+        const result = { value, padding };
+        const envelope = isFirst ? { result, jsonrpc: "2.0", id, extra } : { extra, jsonrpc: "2.0", id, result };
+        expect(relayed(edge + JSON.stringify(envelope) + edge).toString()).toBe(
+          `${JSON.stringify({ jsonrpc: "2.0", id: 1, result })}\n`,
+        );
+      }),
+      SEEDED,
+    );
+  });
+
+  test.each([
+    ["as its own bytes", '"a": "\\u0062"', '"a": "\\u0062"'],
+    ["rewritten if a key is repeated", '"a":"hidden","\\u0061":"b"', '"a":"b"'],
+    ["rewritten if it holds what some take for a line end", '"a":\r{"b":1}\r', '"a":{"b":1}'],
+    ["rewritten if it is not UTF-8", '"a":"\xff"', '"a":"\xef\xbf\xbd"'],
+  ])("goes out %s", (_, members, expected) => {
+    const line = (inner) => `{"jsonrpc":"2.0","id":1,"result":{${inner},"padding":"${padding}"}}\n`;
+    expect(relayed(Buffer.from(line(members), "latin1")).toString("latin1")).toBe(line(expected));
+  });
 });
