@@ -4,32 +4,39 @@ import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { build } from "esbuild";
+import { saveBytecode } from "./bytecode.js";
 import { licenceNotices } from "./notices.js";
 
+const LAUNCHER = "dist/agent-guard.js";
 const BUNDLE = { bundle: true, platform: "node", target: "node20", metafile: true } as const;
 
-// Everything is bundled, because a few files load much faster than hundreds, and users install only code that runs.
-// Splitting keeps what loads on demand off the start-up path.
+// Everything is bundled, because one file loads much faster than hundreds, and users install only code that runs.
+// A module that is imported on demand is still evaluated only then.
 rmSync("dist", { recursive: true, force: true });
 const main = await build({
   ...BUNDLE,
-  entryPoints: { "agent-guard": "src/cli/main.ts", index: "src/index.ts" },
-  outdir: "dist",
-  chunkNames: "chunks/[name]-[hash]",
-  splitting: true,
-  format: "esm",
+  stdin: {
+    contents: 'module.exports = { cli: () => require("./src/cli/main.ts"), api: () => require("./src/index.ts") };',
+    resolveDir: ".",
+  },
+  outfile: "dist/bundle.cjs",
+  // The only format that can be run from saved bytecode.
+  format: "cjs",
+  minifyWhitespace: true,
+  lineLimit: 200,
+  legalComments: "none",
+  banner: { js: '"use strict";' },
+  define: { "import.meta.url": "__filename" },
   alias: {
     // Its `main` hides what it requires from a bundler.
     "jsonc-parser": "jsonc-parser/lib/esm/main.js",
-    // The SDK uses most of zod. A copy of its own keeps that out of the chunk that every start loads.
+    // The SDK uses most of zod. A copy of its own keeps that out of what every start evaluates.
     "zod/v4": "./node_modules/zod/v4/index.cjs",
     "zod/v4-mini": "./node_modules/zod/v4-mini/index.cjs",
   },
-  // Bundled CommonJS packages require Node's own modules.
-  banner: {
-    js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
-  },
 });
+await build({ ...BUNDLE, entryPoints: ["src/cli/launcher.ts"], outfile: LAUNCHER, format: "esm" });
+writeFileSync("dist/index.js", 'import bundle from "./bundle.cjs";\nexport const { openSession } = bundle.api();\n');
 // Loading a config may need this at once, which `import()` cannot do. It goes where `require` will look for it.
 const required = await build({
   ...BUNDLE,
@@ -39,6 +46,7 @@ const required = await build({
 });
 writeFileSync("dist/THIRD-PARTY-NOTICES.txt", licenceNotices([main.metafile, required.metafile]));
 writeDeclarations();
+saveBytecode(LAUNCHER);
 
 /** Ships the declarations of src/index.ts and of what they refer to, and no others. */
 function writeDeclarations(): void {

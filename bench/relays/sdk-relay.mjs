@@ -8,7 +8,7 @@ import { CallToolRequestSchema, ListToolsRequestSchema } from "@modelcontextprot
 const [command, ...args] = process.argv.slice(2);
 const info = { name: "sdk-relay", version: "1" };
 const client = new Client(info);
-await client.connect(new StdioClientTransport({ command, args }));
+await client.connect(new StdioClientTransport({ command, args, env: process.env }));
 
 const server = new Server(info, { capabilities: { tools: {} } });
 server.setRequestHandler(ListToolsRequestSchema, () => client.listTools());

@@ -12,7 +12,8 @@ export const CLI = [process.execPath, inProject("dist/agent-guard.js")];
 /** A temporary folder that serves as the home folder, and is removed at exit. */
 export class Scratch {
   readonly folder = realpathSync(mkdtempSync(join(tmpdir(), "agent-guard-bench-")));
-  readonly env = { ...process.env, HOME: this.folder, USERPROFILE: this.folder };
+  // Extra certificates would add tens of milliseconds to the start of every Node process, and say nothing of any.
+  readonly env = { ...process.env, HOME: this.folder, USERPROFILE: this.folder, NODE_EXTRA_CA_CERTS: undefined };
   #configs = 0;
 
   constructor() {

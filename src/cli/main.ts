@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { Command } from "commander";
 import { printable } from "../report/terminal.js";
 import { VERSION } from "../version.js";
@@ -17,9 +16,7 @@ addProxyCommands(program);
 addLoginCommand(program);
 addLogCommands(program);
 
-try {
-  await program.parseAsync();
-} catch (error) {
-  for (const line of (error as Error).message.split("\n")) console.error(printable(line));
+program.parseAsync().catch(({ message }: Error) => {
+  for (const line of message.split("\n")) console.error(printable(line));
   process.exitCode = 1;
-}
+});

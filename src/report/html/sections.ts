@@ -28,7 +28,7 @@ export function leakSection(leaks: readonly LeakPath[], unlisted: number): Marku
       <p class="muted">${facts.join(" · ")}</p></div>`;
   const items = leaks.map((leak) => {
     const [read, sent] = leakSteps(leak);
-    return html`<div class="leak">${step(read)}<span>→</span>${step(sent, toneOf(leak.call))}</div>`;
+    return html`<div class="leak">${step(read)}<span>&rarr;</span>${step(sent, toneOf(leak.call))}</div>`;
   });
   return newestFirst(html`Leak paths <small>where a value was read, and where it was sent</small>`, items, unlisted);
 }

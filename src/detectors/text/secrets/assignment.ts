@@ -43,7 +43,7 @@ const TIES = [
   ": ?&?(?:[Ss]tring|str) ?= ?",
   String.raw`(?::(?:\*\*| [|>]-?)?| =)${BREAK}[ \t]{0,40}(?=${QUOTE}[^\s"\x27]{1,256}["\x27](?!:)|[^\s:=\\]{1,128}={0,2}(?:${BREAK}|$))`,
   // Configs, code, Markdown and tables
-  String.raw`(?:${QUOTE}\]?|\*\*)?(?: \([\w ]{1,30}\))?[ \t]{0,40}(?::=|=>|\?=|[:=：])(?:\*\*)?[ \t]{0,40}`,
+  String.raw`(?:${QUOTE}\]?|\*\*)?(?: \([\w ]{1,30}\))?[ \t]{0,40}(?::=|=>|\?=|[:=\uff1a])(?:\*\*)?[ \t]{0,40}`,
   String.raw`(?:\x60|\*\*)? {1,40}\| {1,40}`,
   // XML, and lists of name and value
   ">",
@@ -59,7 +59,7 @@ const VERB = /(?<=(?<![\w-])[Pp]ass) (?![:=|])/y;
 // The basic scheme has a rule of its own.
 const SCHEME = /^(?!basic)[a-z-]{3,20} /i;
 // Spares code and prose the closer look: only a value with a digit or a sign, or a long one, can matter.
-const PROMISING = /\\{0,3}["'`]?(?:[A-Za-z_.À-ɏ]{0,15}[\d@#$%^*!+/~-]|[A-Za-z_]{16})/y;
+const PROMISING = /\\{0,3}["'`]?(?:[A-Za-z_.\u00c0-\u024f]{0,15}[\d@#$%^*!+/~-]|[A-Za-z_]{16})/y;
 
 /** Judges a whole string by the object key that it stands under. */
 export function inspectKeyedValue(key: string, text: string, found: Matches): void {

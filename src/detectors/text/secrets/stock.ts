@@ -2,7 +2,7 @@ import { splitWords } from "../chars.js";
 import { isCounting } from "./randomness.js";
 
 // Long enough that a real key holds one less than once in 100,000.
-const FILLER = /x{6}|X{6}|0{12}|\*{3}|\.{3}|…|•|[-_]x{4}(?:[-_]|$)|[-_]X{4}(?:[-_]|$)/;
+const FILLER = /x{6}|X{6}|0{12}|\*{3}|\.{3}|\u2026|\u2022|[-_]x{4}(?:[-_]|$)|[-_]X{4}(?:[-_]|$)/;
 const STAND_IN =
   /example(?!\.)|placeholder|redacted|change[-_]?(?:me|this)|replace[-_]?(?:me|this|with)|your[-_]?(?:[a-z]{2,12}[-_])?(?:api|key|token|secret|pass|access|own)|(?:key|token|secret|password)[-_]?(?:goes[-_]?)?here/i;
 
