@@ -7,7 +7,7 @@ import { ModernErrorCode } from "./revision.js";
 
 export type Ask = (method: string, params: JsonObject, options?: RequestOptions) => Promise<Reply>;
 
-export interface Parties {
+interface Parties {
   /** The client's, as they were declared to the server. */
   readonly capabilities: JsonObject;
   readonly askServer: Ask;

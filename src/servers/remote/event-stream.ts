@@ -4,7 +4,7 @@ import type { TransportEvents } from "../../wire/transport.js";
 export type Receiver = Pick<TransportEvents, "message" | "unreadable">;
 
 /** Hears the events that are not messages. */
-export type OtherEvent = (type: string, data: string) => void;
+type OtherEvent = (type: string, data: string) => void;
 
 const [CR, LF] = [0x0d, 0x0a];
 const JSON_SPACE = Buffer.of(CR);

@@ -8,7 +8,7 @@ import { asFailure, RemoteFailure } from "./failure.js";
 import { isEventStream } from "./http.js";
 import type { Link } from "./link.js";
 
-export interface ExchangeOptions {
+interface ExchangeOptions {
   readonly headers: Readonly<Record<string, string>>;
   readonly cancellation: Cancellation;
 }

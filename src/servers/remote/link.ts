@@ -11,7 +11,7 @@ import { Secrets } from "./secrets.js";
 const REFUSAL_BODY_MS = 5000;
 
 /** Takes a successful response, and gives what the SDK's transport should see of it. */
-export type Consume = (response: IncomingMessage) => Promise<Response>;
+type Consume = (response: IncomingMessage) => Promise<Response>;
 
 /**
  * The `fetch` behind the SDK's transports. They speak HTTP, but messages go around them: they would round

@@ -16,7 +16,7 @@ const NOT_STREAMABLE_STATUSES = [400, 404, 405];
 const CLOSE_MS = 1500;
 const CANCELLED = "notifications/cancelled";
 
-export interface RemoteSettings {
+interface RemoteSettings {
   readonly endpoint: Endpoint;
   readonly kind: RemoteServerConfig["transport"];
   maxMessageBytes(): number;

@@ -7,7 +7,7 @@ const PATH = "/callback";
 const WAIT_MINUTES = 5;
 
 /** Where the browser is sent back to. */
-export interface Callback {
+interface Callback {
   readonly url: string;
   readonly state: string;
   /** The query of the first visit that carries `state`. Any other visit is refused, and the wait goes on. */

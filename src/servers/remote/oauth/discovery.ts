@@ -13,7 +13,7 @@ import { oauthFetch } from "./fetch.js";
 const PROBE_TIMEOUT_MS = 20_000;
 
 /** Who issues tokens for a server, and what to ask for. */
-export interface Authority {
+interface Authority {
   readonly metadata: AuthorizationServerMetadata;
   readonly resource: string | undefined;
   readonly scope: string | undefined;

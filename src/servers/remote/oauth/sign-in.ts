@@ -17,7 +17,7 @@ import { discoverAuthority } from "./discovery.js";
 import { oauthFetch } from "./fetch.js";
 import { withTokens } from "./grant.js";
 
-export interface SignInOptions {
+interface SignInOptions {
   /** Asked for on top of the usual scopes and those already granted. */
   readonly extraScope?: string | undefined;
   /** Takes the user to the authorization page. */
