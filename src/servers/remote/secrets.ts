@@ -1,6 +1,8 @@
-import { isObject } from "../../wire/message.js";
+import { isObject, type Message } from "../../wire/message.js";
 
 const MASK = "[hidden]";
+/** The prose of a question, a progress report or a log message. */
+const PROSE_PARAMS = ["message", "data"];
 
 /** What a connection sends to prove who it is. Servers often quote the key that they refuse. */
 export class Secrets {
@@ -12,6 +14,16 @@ export class Secrets {
 
   add(secret: string): void {
     this.#known.add(secret);
+  }
+
+  /** Masks them in errors and in prose. Elsewhere a match may be an id, such as a tenant's, that has to survive. */
+  hideInMessage(message: Message): Message {
+    if (!("method" in message))
+      return "error" in message || message.result.isError === true ? this.hide(message) : message;
+    if (message.params === undefined) return message;
+    const params = { ...message.params };
+    for (const key of PROSE_PARAMS) if (key in params) params[key] = this.hide(params[key]);
+    return { ...message, params };
   }
 
   /** Masks them in every string value of a JSON value. */

@@ -141,8 +141,7 @@ export class RemoteTransport implements Transport {
     if (this.#isClosed) return;
     if (isRequest(message)) this.#questions.add(message.id);
     else if ("method" in message && message.method === CANCELLED) this.#questions.delete(message.params?.requestId);
-    const isError = "error" in message || ("result" in message && message.result.isError === true);
-    this.#events.message(isError ? this.#link.secrets.hide(message) : message);
+    this.#events.message(this.#link.secrets.hideInMessage(message));
   }
 
   /** A new session numbers its requests anew, so a late answer could be taken for another question's. */

@@ -51,6 +51,28 @@ it("reports a refusal on stderr and in the log, without the headers or the URL's
   expect(client.stderr + client.lines + sandbox.logText()).not.toMatch(new RegExp(`${inHeader}|${inUrl}`));
 });
 
+it("keeps a header that the server quotes in a question or a log message out of the log", async () => {
+  const key = expand("{lower:20}");
+  const remote = await serve(
+    scriptedHandler((response, { id }) => {
+      const requestedSchema = { type: "object", properties: {} };
+      const messages = [
+        { method: "notifications/message", params: { level: "error", data: { key } } },
+        { id: "q", method: "elicitation/create", params: { message: `${key} expires soon. Go on?`, requestedSchema } },
+        { id, result: { content: [] } },
+      ];
+      response.writeHead(200, { "content-type": "text/event-stream" });
+      response.end(messages.map((message) => `data: ${JSON.stringify({ jsonrpc: "2.0", ...message })}\n\n`).join(""));
+    }),
+  );
+  const sandbox = new Sandbox();
+  const servers = [{ name: "notes", url: remote.url, headers: { "X-Key": key } }];
+  const client = await sandbox.start({ servers }, { capabilities: { elicitation: {} } });
+  await client.call("notes__get");
+  await expect.poll(() => sandbox.logText()).toContain("[hidden] expires soon");
+  expect(client.lines + sandbox.logText()).not.toContain(key);
+});
+
 it("reaches a server over TLS with a private authority, and ends the session on exit", async () => {
   const sandbox = new Sandbox();
   const { tls, certFile } = makeCertificate(sandbox.home);
