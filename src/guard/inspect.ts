@@ -51,12 +51,13 @@ export function inspectCall(written: Params, shape: CallShape): Inspector<Params
       (finding) => !restored.has(spanText(finding) as string),
     );
     const leaks = [...secrets, ...taint.detectLeaks(visit, reading.texts)];
+    const denied = rules.policy(visit.call);
     const findings = [
       ...detectDangerousCommands(visit.call),
       ...misplaced,
       ...(shape.given === undefined ? leaks : leaks.filter(({ span }) => span?.text !== shape.given)),
-      ...rules.policy(visit.call),
-      ...detectTripwires(visit.call),
+      ...denied,
+      ...detectTripwires(visit.call, denied),
     ];
     return { message: params, reading, findings, visit, restored, shown: shape.shown?.(written) ?? asWritten.args };
   };

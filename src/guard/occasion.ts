@@ -63,9 +63,3 @@ export function subjectsOf(finding: Finding, call: ClassifiedCall): Subject[] {
     return [...new Set(call.hosts.map(({ host }) => host))].map((text) => ({ kind: "host", text }));
   return [...new Set(call.paths.map(({ candidates }) => candidates[0]))].map((text) => ({ kind: "path", text }));
 }
-
-export function tablesOf({ sql, commands }: ClassifiedCall): string[] {
-  return [...sql, ...commands.map(({ script }) => script)].flatMap(({ statements }) =>
-    statements.flatMap(({ tables }) => tables),
-  );
-}

@@ -1,8 +1,9 @@
+import { tablesOf } from "../classify/tables.js";
 import type { ClassifiedCall } from "../classify/types.js";
 import type { Span } from "../detectors/finding.js";
 import type { TextScan } from "../detectors/text/types.js";
 import type { TaintTracker } from "../taint/tracker.js";
-import { type Inspection, tablesOf } from "./occasion.js";
+import type { Inspection } from "./occasion.js";
 import { splice } from "./splice.js";
 
 export const HIDDEN = "[REDACTED]";

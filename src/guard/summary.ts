@@ -1,9 +1,10 @@
 import type { RecordedDetection, Targets } from "../audit/record.js";
+import { tablesOf } from "../classify/tables.js";
 import type { ClassifiedCall } from "../classify/types.js";
 import { ACTIONS } from "../config/actions.js";
 import { exactWhen } from "../detectors/match/when.js";
 import type { Decision } from "./decide.js";
-import { type Inspection, type Occasion, subjectsOf, tablesOf } from "./occasion.js";
+import { type Inspection, type Occasion, subjectsOf } from "./occasion.js";
 import type { Account } from "./recorder.js";
 import { HIDDEN, type Scrub } from "./scrub.js";
 import { spanText } from "./text-findings.js";
