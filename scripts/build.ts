@@ -22,6 +22,7 @@ const main = await build({
   outfile: "dist/bundle.cjs",
   // The only format that can be run from saved bytecode.
   format: "cjs",
+  supported: { "dynamic-import": false },
   minifyWhitespace: true,
   lineLimit: 200,
   legalComments: "none",

@@ -5,6 +5,7 @@ import type { AuditEntry, EventName } from "./record.js";
 import { TurnLost } from "./turn.js";
 
 const IDLE_CHECK_MS = 5000;
+const PROMPT_RESULT_MS = 2;
 
 interface Waiting {
   readonly entry: AuditEntry;
@@ -21,6 +22,7 @@ export class AuditLog {
   #draining: Promise<void> | undefined;
   #idleCheck: NodeJS.Timeout | undefined;
   #lastSeq = 0;
+  #lookedAt = 0;
 
   constructor(options: { path: string; maxBytes: number }) {
     this.#path = options.path;
@@ -32,7 +34,7 @@ export class AuditLog {
     return new Promise((resolve, reject) => {
       if (this.#queue.push({ entry, resolve, reject }) > 1) return;
       this.#attempt(() => {
-        if (this.#appender?.isCurrent()) this.#writeQueue(this.#appender);
+        if (this.#appender && this.#canGoOn(this.#appender, entry)) this.#writeQueue(this.#appender);
       });
       if (this.#queue.length > 0) this.#draining ??= this.#drain();
     });
@@ -41,6 +43,14 @@ export class AuditLog {
   async close(): Promise<void> {
     while (this.#draining !== undefined) await this.#draining;
     this.#replaceAppender(undefined);
+  }
+
+  /** A look at the file costs as much as the write, so the one taken for a call also serves its prompt result. */
+  #canGoOn(appender: Appender, { phase }: AuditEntry): boolean {
+    const now = performance.now();
+    if (phase === "result" && now - this.#lookedAt < PROMPT_RESULT_MS) return true;
+    this.#lookedAt = now;
+    return appender.isCurrent();
   }
 
   async #drain(): Promise<void> {

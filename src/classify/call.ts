@@ -43,8 +43,8 @@ export function createClassifier(tool: ToolDefinition): Classifier {
   let root: Field | undefined;
   return (args, serverContext) => {
     root ??= Field.root(tool);
-    const { targets, ...walked } = walkArguments(args, root);
-    const call: Draft = { ...walked, sql: [], paths: [], hosts: [], usesNetwork: false };
+    const { targets, arguments: walked, commands } = walkArguments(args, root);
+    const call: Draft = { arguments: walked, commands, sql: [], paths: [], hosts: [], usesNetwork: false };
     const context = withBaseArguments(serverContext, targets);
     const disk = new Disk();
     const accessFor = planAccess(root.traits, call.arguments, targets);

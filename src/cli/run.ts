@@ -11,6 +11,7 @@ import { say, sayAs } from "./stderr.js";
 const LAST_CALLS_MS = 800;
 const LAST_WRITES_MS = 400;
 const OUTPUT_CHECK_MS = 500;
+const SETTLED_MS = 1500;
 
 interface RunOptions {
   readonly config: string;
@@ -34,6 +35,7 @@ export async function run(options: RunOptions): Promise<number> {
     serverOutput: sayAs,
   });
 
+  setTimeout(keepHeapSmall, SETTLED_MS).unref();
   const { graceMs, exitCode } = await untilTheEnd();
   await proxy.stop(graceMs);
   await settlesWithin(
@@ -42,6 +44,14 @@ export async function run(options: RunOptions): Promise<number> {
   );
   // Something that a server started may still hold a pipe of ours.
   process.exit(exitCode);
+}
+
+/**
+ * Under steady traffic V8 grows its nursery to 32 MB, which messages that die at once have no use for.
+ * Not at start-up: a changed flag voids the saved bytecode of every module that is loaded afterwards.
+ */
+async function keepHeapSmall(): Promise<void> {
+  (await import("node:v8")).setFlagsFromString("--semi-space-growth-factor=1");
 }
 
 function untilTheEnd(): Promise<{ graceMs: number; exitCode: number }> {

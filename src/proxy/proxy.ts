@@ -39,6 +39,7 @@ export class GuardProxy {
   readonly #directory: Directory;
   readonly #relay: Relay;
   readonly #initialized: Promise<void>;
+  #isInitialized = false;
   #markInitialized = (): void => {};
   /** The params of the client's `initialize`. Unset until the servers are started. */
   #hello: JsonObject | undefined;
@@ -138,6 +139,8 @@ export class GuardProxy {
   }
 
   #startWithoutHandshake(): void {
+    if (this.#isInitialized) return;
+    this.#isInitialized = true;
     this.#start({});
     this.#markInitialized();
   }

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import type { Outcome } from "../guard/occasion.js";
 import type { Allowed, Refused } from "../guard/verdict.js";
 import { stringifyJson } from "../wire/json.js";
@@ -53,7 +53,7 @@ function hashOf(result: JsonObject): string {
     ? blocks.filter((block) => isObject(block) && typeof block.text === "string")
     : [];
   const text = texts.length > 0 ? texts.map((block) => block.text).join("") : stringifyJson(result);
-  return createHash("sha256").update(text).digest("hex");
+  return hash("sha256", text);
 }
 
 function withLast(result: JsonObject, key: string, item: JsonObject): JsonObject {

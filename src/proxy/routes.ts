@@ -7,7 +7,6 @@ import { ErrorCode, failure, isObject, type JsonObject, type Reply } from "../wi
 import type { Backend } from "./backend.js";
 import type { Catalogue, NamedKind } from "./catalogue.js";
 import type { Definition } from "./lists.js";
-import type { Listed } from "./merge.js";
 import type { Owner, ResourceOwners } from "./resources.js";
 
 /** Where a request goes, in the names that its server knows. */
@@ -48,17 +47,14 @@ const URI_ARGUMENT: Definition = {
   inputSchema: { properties: { uri: { type: "string", format: "uri" } } },
 };
 
-export function toolRoute(
-  backend: Backend,
-  definition: Definition,
-  id: string,
-  { task: _notRelayed, ...params }: JsonObject,
-): Route {
+export function toolRoute(backend: Backend, definition: Definition, id: string, params: JsonObject): Route {
+  // Tasks are not relayed, and a server that is not asked for one runs the call as usual.
+  const sent = "task" in params ? { ...params, task: undefined } : params;
   return {
     backend,
     address: { server: backend.name, tool: id },
-    params: { ...params, name: id },
-    shape: shapeOf(definition, backend, (sent) => sent.arguments),
+    params: { ...sent, name: id },
+    shape: shapeOf(definition, backend, argumentsIn),
     outputSchema: definition.outputSchema,
   };
 }
@@ -72,7 +68,7 @@ async function routePrompt(method: string, params: JsonObject, { catalogue }: Di
   const found = await lookUp("prompts", method, params.name, catalogue);
   if ("outcome" in found) return found;
   const { backend, id, definition } = found;
-  const shape = { ...shapeOf(definition, backend, (sent) => sent.arguments), shown: withoutMeta };
+  const shape = { ...shapeOf(definition, backend, argumentsIn), shown: withoutMeta };
   return { backend, address: { server: backend.name, method }, params: { ...params, name: id }, shape };
 }
 
@@ -111,7 +107,7 @@ async function lookUp(
   method: string,
   name: unknown,
   catalogue: Catalogue,
-): Promise<(Listed & { definition: Definition }) | DeadEnd> {
+): Promise<{ backend: Backend; id: string; definition: Definition } | DeadEnd> {
   const noun = kind === "tools" ? "tool" : "prompt";
   if (typeof name !== "string")
     return {
@@ -119,7 +115,7 @@ async function lookUp(
       outcome: failure(ErrorCode.invalidParams, `The request names no ${noun}.`),
     };
   const listed = await catalogue.find(kind, name);
-  if (listed?.verdict.allowed) return { ...listed, definition: listed.verdict.message };
+  if (listed?.verdict.allowed) return { backend: listed.backend, id: listed.id, definition: listed.verdict.message };
 
   const backend = listed?.backend ?? catalogue.suspects(name)[0];
   const tool = listed?.id ?? name.slice(name.indexOf("__") + 2);
@@ -154,6 +150,10 @@ function promptSchema({ arguments: listed }: Definition): JsonObject {
   return {
     properties: Object.fromEntries(named.map(({ name, description }) => [name, { type: "string", description }])),
   };
+}
+
+function argumentsIn(params: JsonObject): unknown {
+  return params.arguments;
 }
 
 function withoutMeta({ _meta, ...rest }: JsonObject): JsonObject {
