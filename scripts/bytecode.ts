@@ -20,8 +20,13 @@ export function saveBytecode(launcher: string): void {
   writeFileSync(
     driver,
     `import { writeFileSync } from "node:fs";
+     import { setFlagsFromString } from "node:v8";
      import { bytecodeFile, script } from ${JSON.stringify(pathToFileURL(launcher))};
-     process.on("exit", () => writeFileSync(bytecodeFile, script.createCachedData()));`,
+     process.on("exit", () => {
+       // Bytecode is valid only under the flags that it was saved with, so the one that run changes is put back.
+       setFlagsFromString("--semi-space-growth-factor=2");
+       writeFileSync(bytecodeFile, script.createCachedData());
+     });`,
   );
   spawnSync(process.execPath, [driver, "run", "--config", config], {
     input: SESSION.map((request, id) => `${JSON.stringify({ jsonrpc: "2.0", id, ...request })}\n`).join(""),

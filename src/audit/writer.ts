@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { Appender } from "./appender.js";
 import { realLogPath } from "./files.js";
 import { withLock } from "./lock.js";
@@ -5,6 +6,7 @@ import type { AuditEntry, EventName } from "./record.js";
 import { TurnLost } from "./turn.js";
 
 const IDLE_CHECK_MS = 5000;
+const CROWDED_MS = 10;
 const PROMPT_RESULT_MS = 2;
 
 interface Waiting {
@@ -23,6 +25,7 @@ export class AuditLog {
   #idleCheck: NodeJS.Timeout | undefined;
   #lastSeq = 0;
   #lookedAt = 0;
+  #turnTakenAt = Number.NEGATIVE_INFINITY;
 
   constructor(options: { path: string; maxBytes: number }) {
     this.#path = options.path;
@@ -61,6 +64,9 @@ export class AuditLog {
   }
 
   async #writeUnderLock(): Promise<void> {
+    // A new turn lost in the middle of a call means a crowd. Standing back lets each writer finish a burst in one turn.
+    const isCrowded = this.#queue[0]?.entry.phase === "result" && performance.now() - this.#turnTakenAt < CROWDED_MS;
+    if (isCrowded) await sleep(Math.random() * 2 * CROWDED_MS);
     const path = realLogPath(this.#path);
     await withLock(path, () => this.#attempt(() => this.#writeQueue(this.#takeTurn(path))));
   }
@@ -77,6 +83,7 @@ export class AuditLog {
     const appender = new Appender(path);
     const { entry } = this.#queue[0] as Waiting;
     if (this.#appender?.wasWrittenByAnother(entry)) this.#queue.shift()?.resolve();
+    this.#turnTakenAt = performance.now();
     this.#replaceAppender(appender);
     this.#noteDamage(appender, entry);
     return appender;

@@ -11,7 +11,7 @@ import { say, sayAs } from "./stderr.js";
 const LAST_CALLS_MS = 800;
 const LAST_WRITES_MS = 400;
 const OUTPUT_CHECK_MS = 500;
-const SETTLED_MS = 1500;
+const SETTLED_MS = 300;
 
 interface RunOptions {
   readonly config: string;

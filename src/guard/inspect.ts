@@ -37,8 +37,8 @@ export interface CallShape {
 }
 
 /** Words that the protocol puts around content. They are scanned, but are not what was read. */
-const PROTOCOL_FIELD =
-  /^result\.(?:content|contents|messages)\[\d+\]\.(?:(?:content|resource)\.)*(?:type|mimeType|role|uri)$/;
+const PROTOCOL_KEYS = new Set(["type", "mimeType", "role", "uri"]);
+const IN_BLOCK = /^result\.(?:content|contents|messages)\[/;
 
 /** A request from the client: classify, restore placeholders, detect. */
 export function inspectCall(written: Params, shape: CallShape): Inspector<Params> {
@@ -80,7 +80,9 @@ export function inspectDeadEnd(params: Params, findings: readonly Finding[]): In
 export function inspectResult<Reply>(reply: Reply, visit: Visit): Inspector<Reply> {
   return (_, senses) => {
     const reading = readFromServer(reply, senses);
-    const content = reading.texts.filter(({ isKey, name }) => !isKey && !PROTOCOL_FIELD.test(name));
+    const content = reading.texts.filter(
+      ({ isKey, key, name }) => !isKey && !(PROTOCOL_KEYS.has(key) && IN_BLOCK.test(name)),
+    );
     for (const { text } of reading.texts) senses.placeholders.noteLiterals(text, visit);
     senses.taint.learn(visit, content);
     senses.echoes.learn(reading, senses.rules.scanner);
