@@ -32,7 +32,8 @@ console.log(formatTable(calls));
 const wholes = [["In all (ms)", "usual", "ten times", "growth"]];
 for (const [title, measure] of Object.entries({
   "Launch and list: 20 servers, 1,000 tools": listManyTools,
-  "Eight proxies on one log, 8,000 calls": shareOneLog,
+  "Eight proxies on one log, 8,000 calls": (scale: number) => eightProxies(scale, () => "one.log"),
+  "Eight proxies on eight logs, the same": (scale: number) => eightProxies(scale, (index) => `${index}.log`),
   "check of a call, 500 policy patterns": checkCall,
 }).filter(([name]) => name.includes(only))) {
   const [usual, large] = [await measure(1), await measure(10)];
@@ -76,8 +77,10 @@ async function listManyTools(scale: number): Promise<number> {
   return milliseconds;
 }
 
-async function shareOneLog(scale: number): Promise<number> {
-  const connections = await Promise.all(Array.from({ length: 8 }, () => open(scratch.guard({ servers }))));
+async function eightProxies(scale: number, logOf: (index: number) => string): Promise<number> {
+  const connections = await Promise.all(
+    Array.from({ length: 8 }, (_, index) => open(scratch.guard({ servers, audit: { path: logOf(index) } }))),
+  );
   const startedAt = performance.now();
   await Promise.all(connections.map((connection) => repeat(connection, 1000 * scale)));
   const milliseconds = performance.now() - startedAt;

@@ -13,20 +13,8 @@ import { Survey } from "./survey.js";
 import { checkLog } from "./verify.js";
 
 const STDERR_LINES = 8;
-const METHODS = [
-  "prompts/get",
-  "prompts/list",
-  "resources/read",
-  "resources/list",
-  "resources/templates/list",
-  "resources/subscribe",
-  "completion/complete",
-  "sampling/createMessage",
-  "elicitation/create",
-  "notifications/message",
-  "notifications/progress",
-  "instructions",
-];
+/** An exception's `tool` can also name a method, or a server's instructions. */
+const NOT_A_TOOL = /\/|instructions$/;
 
 interface Checkup {
   readonly backend: Backend;
@@ -106,10 +94,8 @@ function idlePatterns({ taint, exceptions }: Config, checkups: readonly Checkup[
   const namesOf = ({ name, listings }: Backend): string[] =>
     listings.tools.offeredNames.map((tool) => `${name}__${tool}`);
   const fullNames = checkups.flatMap(({ backend }) => namesOf(backend));
-  const methods = [
-    ...METHODS,
-    ...checkups.flatMap(({ backend }) => METHODS.map((method) => `${backend.name}__${method}`)),
-  ];
+  const servers = checkups.map(({ backend }) => `${backend.name}__`);
+  const excepted = exceptions.flatMap(({ tool }) => (tool === undefined || NOT_A_TOOL.test(tool) ? [] : tool));
   const idle = (key: string, patterns: readonly string[], names: readonly string[]): string[] =>
     patterns.filter((pattern) => !names.some(compileWildcards([pattern]))).map((pattern) => `${key}: ${pattern}`);
   return [
@@ -120,11 +106,7 @@ function idlePatterns({ taint, exceptions }: Config, checkups: readonly Checkup[
       fullNames,
     ),
     ...idle("taint.sensitive_sources.tools", taint.sensitive_sources.tools, fullNames),
-    ...idle(
-      "exceptions",
-      exceptions.flatMap(({ tool }) => tool ?? []),
-      [...fullNames, ...methods],
-    ),
+    ...idle("exceptions", excepted, [...fullNames, ...servers]),
     ...checkups.flatMap(({ backend }) => {
       const { include = [], exclude } = backend.config.tools;
       return idle(

@@ -7,11 +7,7 @@ import { explainIssue } from "./mistakes.js";
 import { resolveBeside } from "./paths.js";
 import { type Config, configSchema } from "./schema.js";
 
-/** Its message has one line for each mistake, and is ready to print. */
-export class ConfigError extends Error {
-  override readonly name = "ConfigError";
-}
-
+/** Throws an error that is ready to print, with one line for each mistake. */
 export function loadConfig(file: string): Config {
   return parseConfig(readConfigText(file), file);
 }
@@ -22,12 +18,12 @@ export function readConfigText(file: string): string {
     text = readFileSync(file, "utf8");
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException;
-    if (code !== "ENOENT") throw new ConfigError(`Cannot read the config ${resolve(file)}: ${message}`);
-    throw new ConfigError(
+    if (code !== "ENOENT") throw new Error(`Cannot read the config ${resolve(file)}: ${message}`);
+    throw new Error(
       `There is no config at ${resolve(file)}. Name one with --config, or make one with agent-guard init.`,
     );
   }
-  if (text.includes("\0")) throw new ConfigError(`${file}: is not UTF-8 text. Save it as UTF-8.`);
+  if (text.includes("\0")) throw new Error(`${file}: is not UTF-8 text. Save it as UTF-8.`);
   return text;
 }
 
@@ -36,7 +32,7 @@ export function parseConfig(text: string, file: string): Config {
   const document = readDocument(text);
   const [syntaxError] = document.syntaxErrors;
   // Later syntax errors are mostly echoes of the first.
-  if (syntaxError) throw new ConfigError(`${file}:${syntaxError.line}: ${syntaxError.message}.`);
+  if (syntaxError) throw new Error(`${file}:${syntaxError.line}: ${syntaxError.message}.`);
 
   const input = document.value();
   const parsed = configSchema.safeParse(input, { reportInput: true });
@@ -46,7 +42,7 @@ export function parseConfig(text: string, file: string): Config {
       .map((mistake) => ({ ...mistake, line: document.lineOf(mistake.path) }))
       .sort((a, b) => a.line - b.line)
       .map(({ line, path, message }) => `${file}:${line}: ${keyName(path)} ${message}`);
-    throw new ConfigError(lines.join("\n"));
+    throw new Error(lines.join("\n"));
   }
 
   const settings = parsed.data;

@@ -107,7 +107,11 @@ export class Backend implements ListingOwner {
 
   /** The only way a client's request reaches a server. */
   forward(method: string, verdict: Allowed<JsonObject>, options: RequestOptions): Promise<Reply> {
-    return this.server.request(method, verdict.message, options);
+    const { message } = verdict;
+    const reply = this.server.request(method, message, options);
+    if (method === "resources/unsubscribe") this.subscriptions.delete(message.uri as string);
+    if (method === "resources/subscribe") this.#subscribe(message.uri as string, reply);
+    return reply;
   }
 
   /** Waits, within the start-up limit, for the server to start and for a fresh copy of one list. */
@@ -150,6 +154,13 @@ export class Backend implements ListingOwner {
     this.problems.add(text);
     this.#report(text);
   };
+
+  /** Counts from the request on, because the first update may come before the reply. */
+  #subscribe(uri: string, reply: Promise<Reply>): void {
+    if (this.subscriptions.has(uri)) return;
+    this.subscriptions.add(uri);
+    void reply.then((outcome) => "error" in outcome && this.subscriptions.delete(uri));
+  }
 
   #report(text: string): void {
     this.guard.report("server_problem", `server "${this.name}" ${text}`, this.name);

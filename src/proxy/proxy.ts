@@ -14,16 +14,7 @@ import { ResourceOwners } from "./resources.js";
 import { type Directory, ROUTERS } from "./routes.js";
 
 const POLL_MS = 200;
-const LOG_LEVELS: readonly unknown[] = [
-  "debug",
-  "info",
-  "notice",
-  "warning",
-  "error",
-  "critical",
-  "alert",
-  "emergency",
-];
+const LOG_LEVELS = "debug info notice warning error critical alert emergency".split(" ");
 
 export interface ProxyOptions extends GuardOptions {
   readonly client: Connect;
@@ -33,13 +24,13 @@ export interface ProxyOptions extends GuardOptions {
 
 /** The one MCP server that the client sees. */
 export class GuardProxy {
-  readonly guard: Guard;
-  readonly catalogue: Catalogue;
+  readonly #guard: Guard;
+  readonly #catalogue: Catalogue;
   readonly #client: Peer;
   readonly #directory: Directory;
   readonly #relay: Relay;
   readonly #initialized: Promise<void>;
-  #isInitialized = false;
+  #isAtWork = false;
   #markInitialized = (): void => {};
   /** The params of the client's `initialize`. Unset until the servers are started. */
   #hello: JsonObject | undefined;
@@ -49,72 +40,72 @@ export class GuardProxy {
     this.#initialized = new Promise((resolve) => {
       this.#markInitialized = resolve;
     });
-    this.guard = new Guard(options, {
+    this.#guard = new Guard(options, {
       askClient: (lines, signal) =>
         askByElicitation(this.#client, (this.#hello?.capabilities ?? {}) as JsonObject, lines, signal),
       halted: () => this.#relay.cancelAll("The user has halted all calls."),
-      rulesChanged: () => this.catalogue.revet(),
+      rulesChanged: () => this.#catalogue.revet(),
     });
     this.#client = new Peer(options.client, {
       name: "The client",
       request: (request) => this.#answer(request),
       notification: (method) => this.#hear(method),
       noise: (input) => this.#refuseNoise(input),
-      screen: (reason) => this.guard.scrub(reason),
+      screen: (reason) => this.#guard.scrub(reason),
       congested: (drained) => {
-        for (const { server } of this.catalogue.backends) server.pauseUntil(drained);
+        for (const { server } of this.#catalogue.backends) server.pauseUntil(drained);
       },
     });
-    const fromServers = new FromServers(this.guard, {
+    const fromServers = new FromServers(this.#guard, {
       peer: this.#client,
       initialized: this.#initialized,
       notify: (method, params) => this.#notify(method, params),
       capabilitiesFor: ({ config }) => helloFor(config, this.#hello ?? {}).capabilities as JsonObject,
     });
-    this.catalogue = new Catalogue(this.guard, {
+    this.#catalogue = new Catalogue(this.#guard, {
       ready: keepInstructions,
       request: (backend, request) => fromServers.request(backend, request),
       notification: (backend, method, params) => fromServers.notification(backend, method, params),
       stderr: ({ name }, line) => options.serverOutput(name, line),
       changed: (kind) => this.#notify(changeNotification(kind)),
     });
-    this.#directory = { catalogue: this.catalogue, resources: new ResourceOwners(this.catalogue) };
-    this.#relay = new Relay(this.guard, this.#directory.resources);
+    this.#directory = { catalogue: this.#catalogue, resources: new ResourceOwners(this.#catalogue) };
+    this.#relay = new Relay(this.#guard, this.#directory.resources);
   }
 
   /** Gives requests under way `graceMs` to finish, then stops every server. */
   async stop(graceMs = 0): Promise<void> {
     await this.#whileAnswering(graceMs);
     clearInterval(this.#pollTimer);
-    await Promise.all(this.catalogue.backends.map(({ server }) => server.stop()));
+    await Promise.all(this.#catalogue.backends.map(({ server }) => server.stop()));
     // The calls that were cut off still get their records.
     this.#relay.cancelAll("The guard is stopping.");
     await this.#whileAnswering(POLL_MS);
-    if (this.#hello) this.guard.record("run_end", "run ended", this.#runDetails());
+    if (this.#hello) this.#guard.record("run_end", "run ended", this.#runDetails());
   }
 
   #answer(request: Incoming): Promise<Reply> | Reply {
     const { method, params } = request;
     const router = ROUTERS.get(method);
     if (router) {
-      this.#startWithoutHandshake();
+      this.#beginWork();
       return router(method, params, this.#directory).then((route) => this.#relay.carry(request, route));
     }
     const kind = LIST_KINDS.find((name) => LISTS[name].method === method);
     if (kind) {
-      this.#startWithoutHandshake();
-      return this.catalogue.list(kind).then((definitions) => ({ result: { [kind]: definitions } }));
+      this.#beginWork();
+      return this.#catalogue.list(kind).then((definitions) => ({ result: { [kind]: definitions } }));
     }
     switch (method) {
       case "initialize":
         this.#start(params);
-        return greet(params, this.catalogue.backends).then((result) => ({ result }));
+        return greet(params, this.#catalogue.backends).then((result) => ({ result }));
       case "ping":
         return { result: {} };
       case "logging/setLevel":
-        if (!LOG_LEVELS.includes(params.level))
+        if (!LOG_LEVELS.includes(params.level as string))
           return failure(ErrorCode.invalidParams, `The level must be one of ${LOG_LEVELS.join(", ")}.`);
-        for (const backend of this.catalogue.backends) backend.setLogLevel({ level: params.level });
+        for (const backend of this.#catalogue.backends) backend.setLogLevel({ level: params.level });
         return { result: {} };
       default:
         // Also the answer to server/discover, on which newer clients fall back to initialize.
@@ -129,7 +120,7 @@ export class GuardProxy {
   #hear(method: string): void {
     if (method === "notifications/initialized") this.#markInitialized();
     if (method !== "notifications/roots/list_changed") return;
-    for (const { config, server } of this.catalogue.backends) if (config.roots) server.notify(method);
+    for (const { config, server } of this.#catalogue.backends) if (config.roots) server.notify(method);
   }
 
   #refuseNoise({ reason, id, isGarbled }: Unreadable): void {
@@ -138,9 +129,10 @@ export class GuardProxy {
     this.#client.transport.send({ jsonrpc: "2.0", id: null, ...failure(code, `The message ${reason}.`) });
   }
 
-  #startWithoutHandshake(): void {
-    if (this.#isInitialized) return;
-    this.#isInitialized = true;
+  /** A client that asks for something real is ready, whether or not it has shaken hands. */
+  #beginWork(): void {
+    if (this.#isAtWork) return;
+    this.#isAtWork = true;
     this.#start({});
     this.#markInitialized();
   }
@@ -149,20 +141,15 @@ export class GuardProxy {
   #start(hello: JsonObject): void {
     if (this.#hello) return;
     this.#hello = hello;
-    for (const backend of this.catalogue.backends) backend.start(helloFor(backend.config, hello));
+    for (const backend of this.#catalogue.backends) backend.start(helloFor(backend.config, hello));
+    const summary = `run started with ${this.#catalogue.backends.map(({ name }) => name).join(", ") || "no servers"}`;
     // Let the servers be spawned first: they start while we write.
-    setImmediate(() =>
-      this.guard.record(
-        "run_start",
-        `run started with ${this.catalogue.backends.map(({ name }) => name).join(", ") || "no servers"}`,
-        this.#runDetails(),
-      ),
-    );
-    this.#pollTimer = setInterval(() => this.guard.poll(), POLL_MS).unref();
+    setImmediate(() => this.#guard.record("run_start", summary, this.#runDetails()));
+    this.#pollTimer = setInterval(() => this.#guard.poll(), POLL_MS).unref();
   }
 
   #runDetails(): JsonObject {
-    const { servers, hash, mode } = this.guard.config;
+    const { servers, hash, mode } = this.#guard.config;
     return { version: VERSION, servers: servers.map(({ name }) => name), config_hash: hash, mode };
   }
 

@@ -3,7 +3,7 @@ import { Cancellation } from "../wire/cancellation.js";
 import { ErrorCode, type JsonObject, type Reply } from "../wire/message.js";
 import type { Incoming } from "../wire/peer.js";
 import { labelElicitationsIn } from "./elicitation.js";
-import { delivery, keptValid, outcomeOf, refusal } from "./replies.js";
+import { keptValid, outcomeOf, refusal, withNote } from "./replies.js";
 import type { ResourceOwners } from "./resources.js";
 import type { DeadEnd, Route } from "./routes.js";
 
@@ -53,22 +53,7 @@ export class Relay {
 
     if ("result" in reply && "result" in result.message)
       this.#resources.noteMentions(backend, reply.result, result.message.result);
-    const isMasked = result.message !== reply && route.outputSchema !== undefined;
-    const message = isMasked ? await keptValid(result.message, route.outputSchema) : result.message;
-    return delivery(method, { ...result, message: this.#digest(method, route, message) });
-  }
-
-  /** Keeps what a reply means for later requests. */
-  #digest(method: string, { backend, params }: Route, reply: Reply): Reply {
-    if (method === "resources/unsubscribe") backend.subscriptions.delete(params.uri as string);
-    if ("result" in reply) {
-      if (method === "resources/subscribe") backend.subscriptions.add(params.uri as string);
-      return reply;
-    }
-    if (reply.error.code === ErrorCode.urlElicitationRequired)
-      return { error: labelElicitationsIn(reply.error, backend.name) };
-    const cannotComplete = method === "completion/complete" && reply.error.code === ErrorCode.methodNotFound;
-    return cannotComplete ? NO_COMPLETIONS : reply;
+    return withNote(method, await adapted(method, route, result.message, result.message !== reply), result.note);
   }
 
   async #turnAway({ method, params }: Incoming, { address, outcome }: DeadEnd): Promise<Reply> {
@@ -77,5 +62,12 @@ export class Relay {
   }
 }
 
-/** We offer completion for all servers, so one without it has simply nothing to suggest. */
-const NO_COMPLETIONS: { result: JsonObject } = { result: { completion: { values: [] } } };
+/** Mends what having a proxy in between would otherwise break for the client. */
+function adapted(method: string, route: Route, reply: Reply, isMasked: boolean): Promise<Reply> | Reply {
+  if ("result" in reply) return isMasked && route.outputSchema ? keptValid(reply.result, route.outputSchema) : reply;
+  const { error } = reply;
+  if (error.code === ErrorCode.urlElicitationRequired) return { error: labelElicitationsIn(error, route.backend.name) };
+  // We offer completion for all servers, so one without it has simply nothing to suggest.
+  const cannotComplete = method === "completion/complete" && error.code === ErrorCode.methodNotFound;
+  return cannotComplete ? { result: { completion: { values: [] } } } : reply;
+}

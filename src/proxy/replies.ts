@@ -1,6 +1,6 @@
 import { hash } from "node:crypto";
 import type { Outcome } from "../guard/occasion.js";
-import type { Allowed, Refused } from "../guard/verdict.js";
+import type { Refused } from "../guard/verdict.js";
 import { stringifyJson } from "../wire/json.js";
 import { ErrorCode, failure, isObject, type JsonObject, type Reply } from "../wire/message.js";
 import { fitsOutputSchema } from "./output-schema.js";
@@ -15,8 +15,8 @@ export function refusal(method: string, { text }: Refused): Reply {
     : failure(ErrorCode.blocked, text);
 }
 
-/** An allowed reply, with the guard's note as its last block. */
-export function delivery(method: string, { message: reply, note }: Allowed<Reply>): Reply {
+/** Adds the guard's note as a result's last block. */
+export function withNote(method: string, reply: Reply, note: string | undefined): Reply {
   if (note === undefined || "error" in reply) return reply;
   const block = { type: "text", text: note };
   if (method === "tools/call") return { result: withLast(reply.result, "content", block) };
@@ -28,10 +28,10 @@ export function delivery(method: string, { message: reply, note }: Allowed<Reply
 }
 
 /** Where masking broke the tool's output schema, the masked data goes out as the text of an error result instead. */
-export async function keptValid(masked: Reply, outputSchema: unknown): Promise<Reply> {
-  if ("error" in masked || masked.result.structuredContent === undefined) return masked;
-  const { structuredContent, ...result } = masked.result;
-  if (await fitsOutputSchema(outputSchema, structuredContent)) return masked;
+export async function keptValid(masked: JsonObject, outputSchema: unknown): Promise<Reply> {
+  const { structuredContent, ...result } = masked;
+  if (structuredContent === undefined || (await fitsOutputSchema(outputSchema, structuredContent)))
+    return { result: masked };
   return {
     result: {
       ...withLast(result, "content", { type: "text", text: `${UNFIT}\n${stringifyJson(structuredContent)}` }),

@@ -69,6 +69,27 @@ test("updates come only from the owner and for a subscription, which outlives a 
   expect(box.received("a", "logging/setLevel").map(({ params }) => params.level)).toEqual(["error", "error"]);
 });
 
+test("an update that comes before the subscription is confirmed is not lost", async () => {
+  const subscribe = { notify: [{ method: "notifications/resources/updated", params: { uri: "a://1" } }], result: {} };
+  const { client } = await twoServers(
+    { resources: { "a://1": "" }, methods: { "resources/subscribe": subscribe } },
+    {},
+  );
+  await client.request("resources/subscribe", { uri: "a://1" });
+  expect(client.heard("notifications/resources/updated")).toEqual([{ uri: "a://1" }]);
+});
+
+test("a URL elicitation names its server, in an error too, and only that server can complete it", async () => {
+  const elicitation = { mode: "url", message: "Sign in", url: "https://example.com/login", elicitationId: "1" };
+  const error = { code: -32042, message: "Sign in first", data: { elicitations: [elicitation] } };
+  const notify = [{ method: "notifications/elicitation/complete", params: { elicitationId: "a:1" } }];
+  const { client } = await twoServers({ tools: { t: { error } } }, { tools: { t: { notify } } });
+  const { data } = (await client.request("tools/call", { name: "a__t" })).error;
+  expect(data.elicitations).toEqual([{ ...elicitation, message: 'Server "a" asks: Sign in', elicitationId: "a:1" }]);
+  await client.call("b__t");
+  expect(client.heard("notifications/elicitation/complete")).toEqual([{ elicitationId: "b:a:1" }]);
+});
+
 test("a server without completion suggests nothing", async () => {
   const { client } = await twoServers({ prompts: [{ name: "p" }] }, {});
   const { result } = await client.request("completion/complete", {
