@@ -16,9 +16,15 @@ export function checkReplaceable(file: ClientFile): void {
   if (fs.readFileSync(file.path, "utf8") !== file.text) throw new Error("it changed meanwhile; run the command again");
 }
 
-/** Replaces a file in one step, keeping its mode, its owner and any link to it. A new file is private. */
+/** Replaces a file, in one step where it can, keeping its mode, its owner and any link to it. A new file is private. */
 export function replaceFile(path: string, text: string): void {
   const old = fs.statSync(path, { throwIfNoEntry: false });
+  const isHardLinked = old !== undefined && old.nlink > 1;
+  if (isHardLinked || !swapFile(path, text, old)) fs.writeFileSync(path, text, { mode: 0o600, flush: true });
+}
+
+/** False if no other file may take its place: its owner is not ours to give, or it is mounted, as in a container. */
+function swapFile(path: string, text: string, old: fs.Stats | undefined): boolean {
   const target = old ? fs.realpathSync(path) : path;
   const draft = `${target}.${randomUUID()}.tmp`;
   fs.mkdirSync(dirname(target), { recursive: true, mode: 0o700 });
@@ -30,6 +36,10 @@ export function replaceFile(path: string, text: string): void {
       fs.chmodSync(draft, old.mode);
     }
     fs.renameSync(draft, target);
+    return true;
+  } catch (error) {
+    if (["EPERM", "EBUSY"].includes((error as NodeJS.ErrnoException).code ?? "")) return false;
+    throw error;
   } finally {
     fs.rmSync(draft, { force: true });
   }
