@@ -1,6 +1,8 @@
 import type { Fields } from "./client.js";
 import { freeName } from "./names.js";
 
+export const CARRIED_PREFIX = "AGENT_GUARD_VAR_";
+
 /**
  * Rewrites one server's values for the guard's config. A reference that the client expands stays in the client's file,
  * in the `env` of the guard's entry, under a name that only this server's config refers to.
@@ -30,7 +32,7 @@ export class Carrier {
   }
 
   #carry(reference: string): string {
-    const name = `AGENT_GUARD_VAR_${this.#server}_${variableIn(reference)}`.toUpperCase().replace(/\W+/g, "_");
+    const name = `${CARRIED_PREFIX}${this.#server}_${variableIn(reference)}`.toUpperCase().replace(/\W+/g, "_");
     const isTaken = (candidate: string): boolean =>
       (this.carried.get(candidate) ?? this.#taken[candidate] ?? reference) !== reference;
     const free = freeName(name, isTaken, `${name}_`);

@@ -1,4 +1,4 @@
-import { chmodSync, lstatSync, mkdirSync, statSync, symlinkSync } from "node:fs";
+import { chmodSync, linkSync, lstatSync, mkdirSync, statSync, symlinkSync } from "node:fs";
 import { dirname } from "node:path";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
@@ -92,6 +92,26 @@ describe("the written entry", () => {
   });
 });
 
+describe("doctor stands in for the client", () => {
+  const guarded = (folder) => {
+    const files = { command: process.execPath, args: [serverScript("filesystem"), folder] };
+    const home = makeHome({ "app/notes/todo.txt": "", "app/.vscode/mcp.json": { servers: { files } } });
+    home.init();
+    return home;
+  };
+
+  test("with the project's folder and the terminal's variables", () => {
+    const { status, stderr } = guarded("${workspaceFolder}/${env:FOLDER}").cli(["doctor"], { FOLDER: "notes" });
+    expect({ status, stderr }).toEqual({ status: 0, stderr: "" });
+  });
+
+  test("and names the variable to set for what the client would ask", () => {
+    const home = guarded("${input:folder}");
+    expect(home.cli(["doctor"]).stderr).toContain("${input:folder}. In a terminal, set AGENT_GUARD_VAR_FILES_FOLDER.");
+    expect(home.cli(["doctor"], { AGENT_GUARD_VAR_FILES_FOLDER: home.root })).toMatchObject({ status: 0, stderr: "" });
+  });
+});
+
 describe("nothing is written", () => {
   test.each([
     ["without a terminal or --yes", SERVERS, [], 1, "Nothing was changed: there is no terminal"],
@@ -138,6 +158,13 @@ test("a server's name stays text in the terminal", () => {
   const output = makeHome({ [FILE]: { mcpServers: { "a\u001b[2J\nb": { command: "a", "\u001b": 1 } } } }).init();
   expect(output).toContain("a\\u001b[2J\\nb");
   expect(output).not.toContain("\u001b");
+});
+
+test("a file with two names changes under both", () => {
+  const home = makeHome({ [FILE]: SERVERS });
+  linkSync(home.path(FILE), home.path("dotfile.json"));
+  home.init();
+  expect(Object.keys(home.parse("dotfile.json").mcpServers)).toEqual(["agent-guard"]);
 });
 
 test.skipIf(IS_WINDOWS)("a linked file is edited in place and keeps its mode", () => {

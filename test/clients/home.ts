@@ -44,9 +44,10 @@ export function makeHome(files = {}) {
           .map((entry) => join(entry.parentPath, entry.name))
           .map((file) => [file, readFileSync(file, "utf8")]),
       ),
-    run(args, extraEnv = {}) {
+    run: (args, extraEnv = {}) => home.cli(["init", ...args], extraEnv),
+    cli(args, extraEnv = {}) {
       const options = { cwd: path("app"), env: { ...env, ...extraEnv }, encoding: "utf8" };
-      const { status, stdout, stderr } = spawnSync(process.execPath, [CLI, "init", ...args], options);
+      const { status, stdout, stderr } = spawnSync(process.execPath, [CLI, ...args], options);
       return { status, stdout, stderr };
     },
     /** Runs `init --yes`, which must succeed, and gives what it printed. */

@@ -1,0 +1,18 @@
+import { withoutDefault } from "../clients/carrier.js";
+import { standIns } from "../clients/stand-in.js";
+import { printable } from "../report/terminal.js";
+import { findConfig } from "./locate.js";
+
+/** Sets the variables that the client would, unless the user has. Without them, a healthy server would look broken. */
+export function standInForClient(options: { config?: string }): void {
+  const config = findConfig(options);
+  try {
+    for (const { name, reference, value } of standIns(config)) {
+      if (process.env[name] !== undefined) continue;
+      if (value !== undefined) process.env[name] = value;
+      else console.error(printable(`Your client fills in ${withoutDefault(reference)}. In a terminal, set ${name}.`));
+    }
+  } catch (error) {
+    console.error(printable(`The client's variables could not be read from its file: ${(error as Error).message}`));
+  }
+}
