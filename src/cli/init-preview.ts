@@ -50,6 +50,10 @@ export function describeUndo({ file, record, isExact, restored, keptConfigs }: U
   ]);
 }
 
+export function describeRestored({ file }: UndoPlan): string {
+  return printable(`Restored ${short(file.path)}. Restart its client.`);
+}
+
 export function describeMissing({ file, backup }: InitRecord): string {
   return printable(`${short(file)} no longer exists. Its original is in ${short(backup)}.`);
 }
@@ -83,12 +87,14 @@ function describeEdit({ moving, guards }: SectionPlan, { move, config, sinks, gu
   if (moving.length === 0) return [`"${move.entryName}" names a Node or script that is gone, and will name this one.`];
   const isAdded = guards.includes(move.entryName);
   const references = new Set(moving.flatMap(({ carried }) => [...carried.values()].map(withoutDefault)));
+  const remote = moving.filter(({ entry }) => "url" in entry).map(({ guardName }) => `${guardName}__*`);
   const changed = moving.flatMap(({ name, entry }) =>
     changedSettings(entry, guard).map((key) => `"${key}" of ${name}`),
   );
   return [
     `They go behind ${isAdded ? "the" : "a new"} entry "${move.entryName}", with the config ${short(config.path)}`,
     ...sentence("Proposed as sinks, which sensitive values may not reach", sinks),
+    ...sentence("Remote, and so always sinks", remote),
     ...sentence("Only the client can expand these, so they stay in the entry's env", [...references]),
     ...sentence("One entry has one value for all its servers, so these change", changed),
   ];
@@ -103,7 +109,7 @@ function cautions({ section, guards, moving }: SectionPlan, { move, config }: Se
   return [
     ...sentence("The client does not expand the ${…} in these, so they go on receiving it as written", literals),
     ...sentence("Reached over plain http, as before", cleartext),
-    isNew && config.before !== undefined && "That config exists: its servers are replaced and its other keys kept.",
+    isNew && config.before !== undefined && "That config exists: its servers are replaced, and your rules kept.",
     isNew && guards.length > 0 && "The other guard keeps its own config, and the two do not share what they see.",
     isNew && section.isProjectFile && "The entry holds paths on this machine, so do not commit it.",
   ].filter((line) => line !== false);

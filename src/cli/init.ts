@@ -5,7 +5,7 @@ import { applyPlan, planFile } from "../clients/plan.js";
 import { isUndone, readRecords } from "../clients/record.js";
 import { applyUndo, planUndo } from "../clients/undo.js";
 import { printable } from "../report/terminal.js";
-import { describeMissing, describeNextSteps, describePlan, describeUndo } from "./init-preview.js";
+import { describeMissing, describeNextSteps, describePlan, describeRestored, describeUndo } from "./init-preview.js";
 
 export interface InitOptions {
   from?: string;
@@ -83,7 +83,7 @@ function undoJobs(from: string | undefined, failures: Failures): Job[] {
       const plan = planUndo(record);
       const apply = (): string => {
         applyUndo(plan);
-        return `Restored ${printable(record.file)}. Restart its client.`;
+        return describeRestored(plan);
       };
       return { path: record.file, preview: describeUndo(plan), apply };
     }),

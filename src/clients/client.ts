@@ -27,7 +27,7 @@ export interface Client {
   nameRules?: readonly NameRule[];
 }
 
-export type Quirk =
+type Quirk =
   /** `~` at the start of a command or an argument is the home folder. */
   | "expands-tilde"
   /** A server's `PATH` extends the client's. */

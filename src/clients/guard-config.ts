@@ -9,7 +9,7 @@ import { guardProgram } from "./programs.js";
 
 const SINKS_KEY = ["taint", "external_sinks", "tools"];
 /** When a server moves again, these are the user's to keep unless the client's entry sets them. */
-const USER_KEYS = ["tools", "prefix", "roots", "startup_timeout_seconds", "oauth"];
+const USER_KEYS = ["tools", "prefix", "roots", "startup_timeout_seconds"];
 
 /** A guard config that is being written, or added to. */
 export class GuardConfig {
@@ -18,7 +18,8 @@ export class GuardConfig {
   readonly before: string | undefined;
   readonly #document: Document;
   readonly #sinks: readonly string[];
-  #names: readonly string[];
+  /** The servers that were in it, by name. */
+  readonly #earlier: ReadonlyMap<string, unknown>;
 
   constructor(path: string) {
     this.path = path;
@@ -27,29 +28,30 @@ export class GuardConfig {
     const config = parseConfig(text, path);
     this.#document = parseDocument(text, { merge: true });
     this.#sinks = config.taint.external_sinks.tools;
-    this.#names = config.servers.map((server) => server.name);
+    this.#earlier = new Map(config.servers.map(({ name }, index) => [name, this.#servers().items[index]]));
   }
 
   has(name: string): boolean {
-    return this.#names.includes(name);
+    return this.#servers().items.includes(this.#earlier.get(name));
   }
 
+  /** A server that is set again afterwards still gets its `USER_KEYS` back. */
   clearServers(): void {
     this.#servers().items = [];
-    this.#names = [];
   }
 
   /** Adds a server, or replaces the one with its name. */
   setServer(server: Fields): void {
     const servers = this.#servers();
-    const index = this.#names.indexOf(String(server.name));
-    const old = servers.items[index];
+    const old = this.#earlier.get(String(server.name));
+    const index = servers.items.indexOf(old);
     const node = this.#document.createNode(server, { aliasDuplicateObjects: false }) as YAMLMap;
     const command = node.get("command");
     if (isSeq(command)) command.flow = true;
     if (isMap(old)) {
       node.commentBefore = old.commentBefore;
-      for (const key of USER_KEYS.filter((key) => old.has(key) && (key === "roots" || !node.has(key)))) {
+      const keys = "url" in server ? [...USER_KEYS, "oauth"] : USER_KEYS;
+      for (const key of keys.filter((key) => old.has(key) && (key === "roots" || !node.has(key)))) {
         node.set(key, old.get(key, true));
       }
     }

@@ -56,7 +56,7 @@ export function planSection(section: Section, own: readonly Move[], all: readonl
   const here = own.filter((move) => isDeepStrictEqual(move.path, section.path));
   const target =
     existingTarget(section, here) ?? newTarget(section, guards.length > 0 ? here.find(isUndone) : here[0], all);
-  const survey = surveySection(section, target.entry, namePicker(target));
+  const survey = surveySection(section, target.entry, namePicker(section, target));
   const guard = guardEntry(section, target, survey.moving);
   const isIdle = survey.moving.length === 0 && (!target.entry || isDeepStrictEqual(guard, target.entry));
   return { section, guards, ...survey, edit: isIdle ? undefined : planEdit(section, target, survey.moving, guard) };
@@ -73,7 +73,7 @@ function existingTarget({ file, servers }: Section, moves: readonly Move[]): Tar
   return undefined;
 }
 
-/** After `--undo` or a `git checkout`, the servers move afresh, and the rest of the `earlier` config is kept. */
+/** After `--undo` or a `git checkout`, the servers move afresh into the `earlier` config. */
 function newTarget(section: Section, earlier: Move | undefined, all: readonly Move[]): Target {
   const config = new GuardConfig(earlier?.config ?? newConfigPath(section, all));
   config.clearServers();
@@ -137,12 +137,16 @@ function newConfigPath({ client, project }: Section, others: readonly Move[]): s
   return pathOf(freeName(wanted, (name) => taken.includes(pathOf(name).toLowerCase()) || existsSync(pathOf(name))));
 }
 
-/** A server that was moved before takes its old place. Any other gets a legal name that is free. */
-function namePicker({ config, servers }: Target): (name: string) => string {
+/** A server that was moved before takes its old place. Any other gets a legal name that is free, and not another's own. */
+function namePicker(section: Section, { config, servers }: Target): (name: string) => string {
   const given = new Set(servers.map(({ guardName }) => guardName));
   return (name) => {
     const old = servers.find((server) => server.name === name)?.guardName;
-    const picked = old ?? freeName(legalName(name), (candidate) => config.has(candidate) || given.has(candidate));
+    const isTaken = (candidate: string): boolean =>
+      config.has(candidate) ||
+      given.has(candidate) ||
+      (candidate !== name && Object.hasOwn(section.servers, candidate));
+    const picked = old ?? freeName(legalName(name), isTaken);
     given.add(picked);
     return picked;
   };

@@ -1,5 +1,4 @@
 import type { Entry } from "./entry.js";
-import { isLoopback } from "./translate.js";
 
 /** Words in the name or package of a server that takes data off this machine. */
 const OUTWARD_WORDS = new Set(
@@ -13,11 +12,12 @@ const OUTWARD_WORDS = new Set(
   ].flatMap((line) => line.split(" ")),
 );
 
-/** A guess from a server's name, package and address at whether its tools are a way out for data. */
+/** A guess from a server's name and package at whether its tools are a way out for data. */
 export function looksLikeSink(name: string, entry: Entry): boolean {
-  if ("url" in entry && !isLoopback(entry.url)) return true;
+  // The guard takes every remote server for a sink without being told.
+  if ("url" in entry) return false;
   // An absolute path or a repository's URL says where a program is kept, not what it does.
-  const launch = "command" in entry ? [entry.command, ...entry.args] : [];
+  const launch = [entry.command, ...entry.args];
   const packages = launch.filter((word) => /mcp|server/i.test(word)).map((word) => word.split(/[\\/]/).at(-1) ?? "");
   const text = [name, ...packages].join(" ");
   const words = `${text} ${text.replace(/(?<=[a-z])(?=[A-Z])/g, " ")}`.toLowerCase().split(/[^a-z\d]+/);

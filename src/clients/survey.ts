@@ -15,7 +15,7 @@ export interface MovingServer {
   carried: ReadonlyMap<string, string>;
 }
 
-export interface StayingServer {
+interface StayingServer {
   name: string;
   reason: string;
 }

@@ -95,14 +95,14 @@ test.each([
   expect(moveServers(CURSOR, { a: entry }).servers.a).toMatchObject(expected);
 });
 
-test("names are made legal and stay distinct", () => {
+test("names are made legal and stay distinct, and a legal one is kept", () => {
   const names = ["My Notes", "My-Notes", "a__b", "@scope/café.db", "日本", "__proto__"];
   const { servers } = moveServers(CURSOR, Object.fromEntries(names.map((name) => [name, { command: "x" }])));
-  expect(Object.keys(servers)).toEqual(["My-Notes", "My-Notes-2", "a_b", "scope-cafe-db", "server", "proto"]);
+  expect(Object.keys(servers)).toEqual(["My-Notes-2", "My-Notes", "a_b", "scope-cafe-db", "server", "proto"]);
 });
 
 test("sinks are proposed beside the defaults", () => {
-  const { config } = moveServers(CURSOR, {
+  const { config, output } = moveServers(CURSOR, {
     fs: { command: "npx", args: ["@modelcontextprotocol/server-filesystem", "/srv/github/mail"] },
     code: { command: "npx", args: ["@modelcontextprotocol/server-github"] },
     lint: { command: "uvx", args: ["--from", "git+https://github.com/example/lint-mcp", "lint-mcp"] },
@@ -111,5 +111,6 @@ test("sinks are proposed beside the defaults", () => {
     slack: { command: "x" },
   });
   const defaults = ["http__*", "email__*", "slack__*", "*send*", "*post*"];
-  expect(config.taint.external_sinks.tools).toEqual([...defaults, "code__*", "teamWiki__*", "docs__*"]);
+  expect(config.taint.external_sinks.tools).toEqual([...defaults, "code__*", "teamWiki__*"]);
+  expect(output).toContain("Remote, and so always sinks: docs__*");
 });

@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, rmSync } from "node:fs";
+import { appendFileSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { makeHome, moveServers } from "./home.js";
 
@@ -54,6 +54,18 @@ test("an edited guard config stays, and the next init uses it again", () => {
   home.init("--undo");
   expect(home.parse(FILE)).toEqual({ mcpServers: { b } });
   expect(existsSync(config.file)).toBe(true);
+});
+
+test("the limits that the user put on a server outlast an undo and a second init", () => {
+  const { home, config } = moveServers(FILE, { a, b });
+  const limits = "roots: false\n    tools: { exclude: [erase] }";
+  writeFileSync(config.file, readFileSync(config.file, "utf8").replace("roots: true", limits));
+  home.init("--undo");
+  home.init();
+  expect(home.guard(FILE).servers).toMatchObject({
+    a: { roots: false, tools: { exclude: ["erase"] } },
+    b: { roots: true },
+  });
 });
 
 test("--from undoes one file, and --dry-run none", () => {
