@@ -71,6 +71,11 @@ function checkFiles(folder: string): void {
   const strays = files.filter((file) => !SHIPPED.test(file));
   const missing = REQUIRED.filter((file) => !files.includes(file));
   assert.deepEqual({ strays, missing }, { strays: [], missing: [] });
+  // Without it the guard still runs, so nothing else would notice that it starts slowly.
+  assert.ok(
+    files.some((file) => file.endsWith(".bytecode")),
+    "the build saved no bytecode",
+  );
 }
 
 /** Uses a remote server and a pattern of the user's own too, since their code loads only on demand. */
