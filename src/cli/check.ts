@@ -13,6 +13,7 @@ import { parseJson } from "../wire/json.js";
 import { isObject, type JsonObject } from "../wire/message.js";
 import { findConfig } from "./locate.js";
 import { maskedConfig } from "./masked-config.js";
+import { standInForClient } from "./stand-in.js";
 import { Survey } from "./survey.js";
 
 const MAX_ARGUMENTS_SHOWN = 40;
@@ -31,6 +32,7 @@ export async function check(tool: string | undefined, json: string, options: { c
     return 0;
   }
   const args = parseArguments(json === "-" ? await readText(process.stdin) : json);
+  standInForClient(file);
   const survey = new Survey(file);
   return survey.during(() => explainCall(survey, tool, args));
 }

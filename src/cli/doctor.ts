@@ -9,6 +9,7 @@ import { formatTable } from "../report/table.js";
 import { paint, printable } from "../report/terminal.js";
 import { KillFlag } from "../state/kill-flag.js";
 import { findConfig } from "./locate.js";
+import { standInForClient } from "./stand-in.js";
 import { Survey } from "./survey.js";
 import { checkLog } from "./verify.js";
 
@@ -23,7 +24,9 @@ interface Checkup {
 }
 
 export async function doctor(options: { config?: string }): Promise<number> {
-  const survey = new Survey(findConfig(options));
+  const file = findConfig(options);
+  standInForClient(file);
+  const survey = new Survey(file);
   const { config } = survey.guard;
   console.log(`Config: ${printable(config.file)} (mode: ${config.mode})\n`);
 

@@ -9,9 +9,6 @@ Examples:
 
 Exits 1 if a file could not be handled, if none lists a server, or if the changes were not confirmed.`;
 
-/** These use a config's servers from a terminal, where no client sets the variables that init left in its entry. */
-const NEEDS_STAND_INS = ["doctor", "check", "login"];
-
 export function addInitCommand(program: Command): void {
   program
     .command("init")
@@ -25,7 +22,4 @@ export function addInitCommand(program: Command): void {
       const { init } = await import("./init.js");
       process.exitCode = await init(options);
     });
-  program.hook("preAction", async (_program, command) => {
-    if (NEEDS_STAND_INS.includes(command.name())) (await import("./init-stand-in.js")).standInForClient(command.opts());
-  });
 }

@@ -13,7 +13,8 @@ const filename = require.resolve("./bundle.cjs");
 export const bytecodeFile = `${filename}.${process.version}-${process.platform}-${process.arch}.bytecode`;
 
 export const script = new Script(`(function (module, require, __filename) {${readFileSync(filename, "utf8")}\n})`, {
-  filename,
+  // Not the real path, which the saved bytecode would carry off the machine that built it.
+  filename: "agent-guard/bundle.cjs",
   cachedData: existsSync(bytecodeFile) ? readFileSync(bytecodeFile) : undefined,
 });
 

@@ -15,7 +15,10 @@ export function addLogCommands(program: Command): void {
       .description(description)
       .addHelpText("after", `\nExamples:${EXAMPLES[name].map((args) => `\n  agent-guard ${name} ${args}`).join("")}`)
       .option("--log <file>", "the audit log (default: audit.path of the config, else ~/.agent-guard/audit.log)")
-      .option("--config <file>", "the config that names the log (default: ./agent-guard.yaml, if it exists)");
+      .option(
+        "--config <file>",
+        "the config that names the log (default: ./agent-guard.yaml, else the one that init wrote)",
+      );
 
   addFilters(addCommand("tail", "show the latest records and follow the log"))
     .option("-n, --lines <count>", "how many records to show first (default: 20; all with --no-follow)", parseCount)

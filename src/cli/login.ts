@@ -6,6 +6,7 @@ import { openBrowser } from "../servers/remote/oauth/browser.js";
 import { describeOAuthError } from "../servers/remote/oauth/grant.js";
 import { signIn } from "../servers/remote/oauth/sign-in.js";
 import { findConfig } from "./locate.js";
+import { standInForClient } from "./stand-in.js";
 
 export interface LoginOptions {
   readonly config?: string;
@@ -13,7 +14,9 @@ export interface LoginOptions {
 }
 
 export async function login(name: string, options: LoginOptions): Promise<void> {
-  const server = findRemoteServer(name, findConfig(options));
+  const file = findConfig(options);
+  standInForClient(file);
+  const server = findRemoteServer(name, file);
   try {
     await signIn(server, { extraScope: options.scope, visit });
   } catch (error) {

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { AuditLog } from "../audit/writer.js";
 import { LiveConfig } from "../config/live.js";
@@ -72,7 +73,8 @@ function untilTheEnd(): Promise<{ graceMs: number; exitCode: number }> {
 }
 
 function explainLaunch(config: string): number {
-  const entry = { command: process.execPath, args: [process.argv[1], "run", "--config", resolve(config)] };
+  const file = existsSync(config) ? resolve(config) : "/path/to/agent-guard.yaml";
+  const entry = { command: process.execPath, args: [process.argv[1], "run", "--config", file] };
   console.error(
     [
       "agent-guard run speaks MCP on its input and output, so your MCP client should launch it.",

@@ -6,30 +6,34 @@ import { pad } from "./table.js";
 import { paint, printable } from "./terminal.js";
 import { formatCount, localTime } from "./words.js";
 
-const TOOL_COLUMNS = 22;
-const FIXED_COLUMNS = "00:00:00  blocked  ".length + TOOL_COLUMNS + 2;
+const NARROWEST_TOOL = 22;
+const WIDEST_TOOL = 46;
+const FIXED_COLUMNS = "00:00:00  blocked  ".length + 2;
 const INDENT = " ".repeat(10);
 
 /** Gives a function that shows records one after another, with a heading wherever the day changes. */
 export function createRecordFormatter(): (record: LoggedRecord) => string {
   let shownDay = "";
+  let toolColumns = NARROWEST_TOOL;
   return (record) => {
     const { day, time } = localTime(record.ts);
     const heading = day === shownDay ? "" : `${paint("bold", day)}\n`;
     shownDay = day;
-    const body = record.phase === "event" ? formatEvent(record) : formatCall(record);
+    // Later records are not known yet, so the column widens as it must.
+    toolColumns = Math.max(toolColumns, Math.min(record.tool.length, WIDEST_TOOL));
+    const body = record.phase === "event" ? formatEvent(record, toolColumns) : formatCall(record, toolColumns);
     return `${heading}${paint("dim", time)}  ${body}\n`;
   };
 }
 
-function formatEvent({ event, args_summary, verdict }: LoggedRecord): string {
-  const text = `event    ${pad(printable(event), TOOL_COLUMNS)}  ${printable(args_summary)}`;
+function formatEvent({ event, args_summary, verdict }: LoggedRecord, toolColumns: number): string {
+  const text = `event    ${pad(printable(event), toolColumns)}  ${printable(args_summary)}`;
   return paint(verdict === "allowed" ? "dim" : "yellow", text);
 }
 
-function formatCall(record: LoggedRecord): string {
+function formatCall(record: LoggedRecord, toolColumns: number): string {
   const { verdict, phase, detections } = record;
-  const tool = pad(printable(record.tool), TOOL_COLUMNS);
+  const tool = pad(printable(record.tool), toolColumns);
   const target = phase === "result" ? describeResult(record) : describeTarget(record);
   if (phase === "result" && verdict === "allowed" && detections.length === 0)
     return paint("dim", `allowed  ${tool}  ${target}`);
@@ -38,8 +42,9 @@ function formatCall(record: LoggedRecord): string {
   const rules = [...new Set(detections.map(({ type, rule }) => (rule ? `${type}/${rule}` : type)))].join(", ");
   const fullTag = rules && `  [${printable(rules)}]`;
   // The details name the rules again, so on a narrow screen the target comes first.
-  const tag = details.length > 0 && FIXED_COLUMNS + target.length + fullTag.length > screenColumns() ? "" : fullTag;
-  const shown = `${clip(target, FIXED_COLUMNS + tag.length)}${paintVerdict(verdict, tag)}`;
+  const tag =
+    details.length > 0 && FIXED_COLUMNS + toolColumns + target.length + fullTag.length > screenColumns() ? "" : fullTag;
+  const shown = `${clip(target, FIXED_COLUMNS + toolColumns + tag.length)}${paintVerdict(verdict, tag)}`;
   return [`${paintVerdict(verdict, verdict.padEnd(7))}  ${tool}  ${shown}`, ...details].join(`\n${INDENT}`);
 }
 
@@ -53,7 +58,7 @@ function blockDetails(record: LoggedRecord): string[] {
   ];
 }
 
-function describeResult({ duration_ms, verdict }: LoggedRecord): string {
+function describeResult({ duration_ms, verdict }: LoggedRecord, toolColumns: number): string {
   const outcome = { allowed: "result", warned: "result", blocked: "result withheld", error: "failed" }[verdict];
   return `↳ ${outcome}${duration_ms === null ? "" : ` after ${formatCount(Math.round(duration_ms))} ms`}`;
 }

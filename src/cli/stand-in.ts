@@ -1,11 +1,9 @@
 import { withoutDefault } from "../clients/carrier.js";
 import { standIns } from "../clients/stand-in.js";
 import { printable } from "../report/terminal.js";
-import { findConfig } from "./locate.js";
 
 /** Sets the variables that the client would, unless the user has. Without them, a healthy server would look broken. */
-export function standInForClient(options: { config?: string }): void {
-  const config = findConfig(options);
+export function standInForClient(config: string): void {
   try {
     for (const { name, reference, value } of standIns(config)) {
       if (process.env[name] !== undefined) continue;
