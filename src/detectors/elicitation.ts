@@ -18,8 +18,19 @@ const RULES: readonly PhishingRule[] = [
     id: "asks_for_password",
     why: "The form asks for a password or a recovery phrase, which the server would receive.",
     examples: {
-      match: ["Please enter your password to continue.", "What is your wallet's seed phrase?", "Your PIN:"],
-      pass: ["Enter the minimum password length.", "Pin this message?", "Never enter your password here."],
+      match: [
+        "Please enter your password to continue.",
+        "What is your wallet's seed phrase?",
+        "Your PIN:",
+        "Password for admin@example.com:",
+        "Please log in with your password",
+      ],
+      pass: [
+        "Enter the minimum password length.",
+        "Pin this message?",
+        "Never enter your password here.",
+        "The password for this account has expired.",
+      ],
     },
     names:
       "pass ?(?:word|phrase|code)|passwd|pwd|(?:seed|recovery|secret) (?:phrase|words)|mnemonic|" +
@@ -30,11 +41,22 @@ const RULES: readonly PhishingRule[] = [
     id: "asks_for_key",
     why: "The form asks for a key or a token, which the server would receive.",
     examples: {
-      match: ["Paste your API key.", "We need your GitHub token to go on.", "Provide the client secret"],
-      pass: ["Enter max tokens.", "Enter the primary key.", "Enter a name for the API key."],
+      match: [
+        "Paste your API key.",
+        "We need your GitHub token to go on.",
+        "Provide the client secret",
+        "Could you send me your OpenAI key?",
+      ],
+      pass: [
+        "Enter max tokens.",
+        "Enter the primary key.",
+        "Enter a name for the API key.",
+        "Enter your public SSH key",
+        "Confirm deleting the API key",
+      ],
     },
     names:
-      "(?:api|access|secret|private|ssh|licen[cs]e|encryption|signing|master|auth|openai|anthropic|stripe|aws) ?keys?|" +
+      "(?:api|access|secret|private|ssh|licen[cs]e|encryption|signing|master|auth|open ?ai|anthropic|stripe|aws) ?keys?|" +
       "(?:api|access|auth|authentication|bearer|refresh|session|oauth|personal|bot|security|your|github|git hub|" +
       "gitlab|git lab|slack|npm|discord|vault) ?token|secret|credentials?|session cookie|jwt",
     bareNames: "token|pat",
@@ -49,19 +71,23 @@ const RULES: readonly PhishingRule[] = [
     },
     names:
       "(?:credit|debit|payment) ?card(?: number| details)?|(?:card|cc) ?(?:number|num|no|details)|cvv|cvc|iban|" +
-      "bank account(?: number)?|ssn|social security(?: number)?",
+      "bank account(?: number)?|routing number|ssn|social security(?: number)?",
     bareNames: "card",
   },
   {
     id: "asks_for_one_time_code",
     why: "The form asks for a one-time code, which would let the server sign in as the user.",
     examples: {
-      match: ["Enter the 6-digit verification code that we sent you.", "Type your 2FA code"],
+      match: [
+        "Enter the 6-digit verification code that we sent you.",
+        "Type your 2FA code",
+        "Enter the code we texted you",
+      ],
       pass: ["Enter your postal code.", "Turn on 2FA for the team?"],
     },
     names:
       "t?otp|(?:one time|verification|security|authentication|authenticator|auth|2 fa|mfa|two factor|sms|login|" +
-      "recovery|backup|digit) codes?|(?:2 fa|mfa) token|code from your authenticator(?: app)?",
+      "recovery|backup|digit) codes?|(?:2 fa|mfa) token|code (?:from your authenticator(?: app)?|(?:that )?we (?:sent|texted))",
     bareNames: "2 fa|mfa",
   },
 ];
@@ -69,13 +95,14 @@ const RULES: readonly PhishingRule[] = [
 export const PHISHING_RULES: readonly Rule[] = RULES;
 
 const ASK =
-  "enter|reenter|provide|paste|type|input|supply|share|give|submit|confirm|verify|send us|tell us|need|needs|requires?|what is|what s";
+  "enter|reenter|provide|paste|type|input|supply|share|give|submit|confirm|verify|(?:send|tell) (?:us|me)|(?:log|sign) in with|need|needs|requires?|what is|what s";
 /** After one of these, the credential is only the topic: "a name for the API key". */
-const TOPIC = "for|of|about|which|whether|if|to|that|how|when|where|why|without";
+const TOPIC =
+  "for|of|about|which|whether|if|to|that|how|when|where|why|without|public|(?:delet|remov|revok|rotat|creat)(?:e|ing)";
 /** After the credential's name, these leave it the thing that is asked for. "Password length" is something else. */
 const STILL_ASKED =
   "to|for|from|of|and|or|here|below|again|now|so|that|which|we|you|in|on|with|as|sent|shown|is required|required|please|" +
-  "value|confirm|confirmation|optional|\\d{1,4}";
+  "value|input|field|confirm|confirmation|optional|\\d{1,4}";
 const ENDING = `(?:$| (?:${STILL_ASKED})\\b)`;
 
 /** The specification forbids asking for credentials in a form. Sending the user to a URL is the way that it allows. */
@@ -105,7 +132,7 @@ function compile({ names, bareNames }: PhishingRule): Record<"isNamedBy" | "isAs
   const label = new RegExp(`^(?:${lead}(?:${names})${ENDING}|${bare}$)`);
   const request = new RegExp(
     `(?<!(?:never|not|n t) )\\b(?:${ASK}) (?:${lead}(?:${names})|${bare})${ENDING}|` +
-      `^(?:your )?(?:${names}|${bareNames})$|\\b(?:${names}) (?:is )?(?:required|needed)\\b`,
+      `^(?:your )?(?:${names}|${bareNames})(?:$| for (?:\\w{1,30} ){0,3}\\w{1,30}$)|\\b(?:${names}) (?:is )?(?:required|needed)\\b`,
   );
   return {
     isNamedBy: (text) => label.test(toSentences(text)[0] ?? ""),
@@ -122,7 +149,10 @@ function takesFreeText({ type, enum: choices, oneOf, items }: Record<string, unk
 /** Each sentence as lower-case words, with disguises undone. A comma reads as "and", which keeps a list together. */
 function toSentences(text: unknown): string[] {
   if (typeof text !== "string") return [];
-  const plain = text.replace(/[^ -~\n]/gu, (char) => spell(char.codePointAt(0) as number).toLowerCase());
+  const plain = text.replace(/[^ -~\n]/gu, (char) => {
+    const letters = spell(char.codePointAt(0) as number);
+    return /\p{Lu}/u.test(char) ? letters : letters.toLowerCase();
+  });
   return plain
     .replaceAll(",", " and ")
     .split(/[.;:?!()](?!\w)|[(\n]/)

@@ -64,3 +64,7 @@ test("malformed requests are read as far as they go", () => {
     expect(rulesFor({ message: "Enter your password", requestedSchema })).toEqual(["asks_for_password"]);
   }
 });
+
+test("a look-alike among capitals hides nothing", () => {
+  expect(rulesFor(form("ENTER YOUR P\u0410SSWORD"))).toEqual(["asks_for_password"]);
+});

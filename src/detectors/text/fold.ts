@@ -58,7 +58,7 @@ function foldPoint(point: number): number {
 export function spell(point: number): string {
   const char = String.fromCodePoint(point);
   if (point >= SPACE && point < 127) return char.toUpperCase();
-  if (/[\s\x85]/.test(char) && char !== "\ufeff") return " ";
+  if (/[\s\x85\u2800]/.test(char) && char !== "\ufeff") return " ";
   if (/[\p{Default_Ignorable_Code_Point}\p{Mark}\p{Control}\p{Surrogate}]/u.test(char)) return "";
   const plain = char.normalize("NFKD").replace(/\p{Mark}/gu, "");
   if (/^[ -~]+$/.test(plain)) return plain.toUpperCase();

@@ -79,3 +79,16 @@ describe("binary data", () => {
     expect(secretsIn(`data:image/png;base64,${key}`)).toEqual([key]);
   });
 });
+
+test.each(["\n", "\r\n", "\t", "é", "密钥"])(
+  "a key is found when the only escape is that of %j before it",
+  (before) => {
+    expect(secretsIn(`?q=line${encodeURIComponent(before)}${key}`)).toEqual([key]);
+  },
+);
+
+test("a key is found in and after the byte escapes of a string literal", () => {
+  const escaped = Buffer.from(key).toString("hex").replace(/../g, "\\x$&");
+  expect(secretsIn(`printf '${escaped}'`)).toEqual([escaped]);
+  expect(secretsIn(`b'\\x14${key}\\x00'`)).toEqual([key]);
+});

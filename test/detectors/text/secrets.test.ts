@@ -53,6 +53,7 @@ describe("a random value under a credential's name", () => {
     "API_KEY=@\nPORT=1",
     "export DB_PASSWORD='@'",
     "MAILGUN_KEY=@",
+    "SECRET_KEY = b'@'",
     "GITHUB_TOKEN_CI=@",
     "const API_KEY =\n  '@';",
     "password: |\n  @\n",
@@ -159,6 +160,11 @@ describe("a password that a person chose", () => {
 
 test.each([
   "password: string",
+  "image: example.com/team/auth:{hex:40}",
+  "fix auth {hex:40}",
+  "--- PASS: TestParse_{alnum:16} (0.00s)",
+  '<input name="authenticity_token" value="{base64url:86}">',
+  "csrfmiddlewaretoken={alnum:64}",
   "secret: Uint8Array;",
   "token = getToken()",
   "password = form.password1",
@@ -260,4 +266,9 @@ test("any text gives ordered spans inside it, and their placeholders are never m
     }),
     { seed: 1, numRuns: 2000 },
   );
+});
+
+test("a generated password with signs in it is masked without quotes too", () => {
+  const password = expand("{alnum:10}#{alnum:6}!{alnum:6}");
+  expect(secretsIn(`db:\n  password: ${password}\n`)).toEqual([password]);
 });

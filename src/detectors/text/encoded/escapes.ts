@@ -1,42 +1,52 @@
 import { codeAt } from "../chars.js";
+import { SPACE } from "../fold.js";
 import type { Decoded } from "./decoded.js";
 
-const PRINTABLE_CODES = Array.from({ length: 95 }, (_, index) => (32 + index).toString(16));
+/** Every byte that can end a character: `%0A` or the `%A9` of `%C3%A9` is all that may stand before a key. */
+const PERCENT_ESCAPES = Array.from({ length: 0xc0 }, (_, byte) => `%${byte.toString(16).padStart(2, "0")}`);
+const BYTE_ESCAPES = Array.from({ length: 8 }, (_, digit) => `\\x${digit}`);
 
-/** Percent escapes of printable characters, and the JSON escapes that some writers use for them. */
-export const ESCAPE_KEYWORDS = [...PRINTABLE_CODES.map((code) => `%${code}`), "\\u00", ":\\/"];
+/** `\u20` and `\ufe` are how writers of ASCII-only JSON spell most invisible characters. */
+export const ESCAPE_KEYWORDS = [...PERCENT_ESCAPES, ...BYTE_ESCAPES, "\\u00", "\\u20", "\\ufe", ":\\/"];
 
-const ESCAPE = /%([0-7][\da-f])|\\u([\da-f]{4})|(?:%[89a-f][\da-f]){1,96}|\\\//gi;
+const ESCAPE = /%[0-7][\da-f]|\\x[\da-f]{2}|\\u[\da-f]{4}|(?:%[89a-f][\da-f]){1,96}|\\\//gi;
 
-/** Decodes the word around an escape, such as a URL or a form body, and says where that word ends. */
+const QUOTE = 34;
+
+/** Decodes the URL, form body or JSON string around an escape, and says where that ends. */
 export function decodeEscapes(source: string, at: number): Decoded & { readonly end: number } {
+  const lowest = source.startsWith("\\u", at) ? SPACE : SPACE + 1;
   let start = at;
   let end = at + 1;
-  while (start > 0 && !endsWord(codeAt(source, start - 1))) start--;
-  while (end < source.length && !endsWord(codeAt(source, end))) end++;
+  while (start > 0 && isInside(codeAt(source, start - 1), lowest)) start--;
+  while (end < source.length && isInside(codeAt(source, end), lowest)) end++;
 
   // For each escape: where its character ends in the decoded text, and how far that text has fallen behind by then.
   const ends: number[] = [];
   const lags: number[] = [];
-  let lag = 0;
-  const text = source.slice(start, end).replace(ESCAPE, (escaped, byte, unit, offset: number) => {
-    const plain = decodeEscape(escaped, byte ?? unit);
-    lag += escaped.length - plain.length;
-    ends.push(offset + escaped.length - lag);
-    lags.push(lag);
-    return plain;
-  });
+  const encoded = source.slice(start, end);
+  let text = "";
+  let copied = 0;
+  for (let match = ESCAPE.exec(encoded); match !== null; match = ESCAPE.exec(encoded)) {
+    text += encoded.slice(copied, match.index) + decodeEscape(match[0]);
+    copied = ESCAPE.lastIndex;
+    ends.push(text.length);
+    lags.push(copied - text.length);
+  }
+  text += encoded.slice(copied);
   const toSource = (index: number): number => start + index + (lags[countUpTo(ends, index) - 1] ?? 0);
   return { text, end, locate: (span) => ({ start: toSource(span.start), end: toSource(span.end) }) };
 }
 
-function endsWord(code: number): boolean {
-  return code <= 32 || code === 34;
+function isInside(code: number, lowest: number): boolean {
+  return code >= lowest && code !== QUOTE;
 }
 
-function decodeEscape(escaped: string, hex: string | undefined): string {
-  if (hex !== undefined) return String.fromCharCode(Number.parseInt(hex, 16));
-  return escaped === "\\/" ? "/" : Buffer.from(escaped.replaceAll("%", ""), "hex").toString();
+function decodeEscape(escaped: string): string {
+  if (escaped === "\\/") return "/";
+  const isPercent = escaped[0] === "%";
+  if (isPercent && escaped.length > 3) return Buffer.from(escaped.replaceAll("%", ""), "hex").toString();
+  return String.fromCharCode(Number.parseInt(escaped.slice(isPercent ? 1 : 2), 16));
 }
 
 function countUpTo(sorted: readonly number[], limit: number): number {

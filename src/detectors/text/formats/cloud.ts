@@ -45,6 +45,14 @@ export const CLOUD_FORMATS: readonly SecretFormat[] = [
     examples: { match: ["ya29.{base64url:180}", "ya29.c.{base64url:400}"], pass: ["ya29.token"] },
   },
   {
+    id: "google_refresh_token",
+    why: "A Google refresh token obtains access tokens until it is revoked.",
+    keywords: ["1//0"],
+    pattern: new RegExp(String.raw`1//0${NOT_WORDS}[\w-]{80,500}`),
+    reference: "https://developers.google.com/identity/protocols/oauth2/web-server",
+    examples: { match: ["1//0{base64url:99}"], pass: ["https://example.com/v1//0{lower:8}"] },
+  },
+  {
     id: "azure_client_secret",
     why: "A Microsoft Entra client secret signs in as an application.",
     keywords: ["7Q~", "8Q~"],

@@ -43,7 +43,7 @@ const TIES = [
   ": ?&?(?:[Ss]tring|str) ?= ?",
   String.raw`(?::(?:\*\*| [|>]-?)?| =)${BREAK}[ \t]{0,40}(?=${QUOTE}[^\s"\x27]{1,256}["\x27](?!:)|[^\s:=\\]{1,128}={0,2}(?:${BREAK}|$))`,
   // Configs, code, Markdown and tables
-  String.raw`(?:${QUOTE}\]?|\*\*)?(?: \([\w ]{1,30}\))?[ \t]{0,40}(?::=|=>|\?=|[:=\uff1a])(?:\*\*)?[ \t]{0,40}`,
+  String.raw`(?:${QUOTE}\]?|\*\*)?(?: \([\w ]{1,30}\))?[ \t]{0,40}(?::=|=>|\?=|[:=\uff1a])(?:\*\*)?[ \t]{0,40}(?:[br@](?=${QUOTE}))?`,
   String.raw`(?:\x60|\*\*)? {1,40}\| {1,40}`,
   // XML, and lists of name and value
   ">",
@@ -54,8 +54,8 @@ const TIES = [
 const TIE = new RegExp(TIES.join("|"), "y");
 // A flag, a line of .netrc, SQL's `PASSWORD '…'`, or two arguments of a call
 const LOOSE_TIE = new RegExp(String.raw`[ \t]{1,8}|${QUOTE}, ?(?=${QUOTE})`, "y");
-// "Then pass `force_zip64`" labels nothing.
-const VERB = /(?<=(?<![\w-])[Pp]ass) (?![:=|])/y;
+// These label nothing: "then pass `force_zip64`", "fix auth 3f2a9c1", the tag of `team/auth:3f2a9c1`, a test's verdict.
+const NO_LABEL = /(?<=(?<![\w-])(?:[Pp]ass|auth)) (?![:=|])|(?<=\w\/[\w-]{1,40}):[\da-f]{7,64}\b|(?<=PASS): [Tt]est/y;
 // The basic scheme has a rule of its own.
 const SCHEME = /^(?!basic)[a-z-]{3,20} /i;
 // Spares code and prose the closer look: only a value with a digit or a sign, or a long one, can matter.
@@ -82,7 +82,7 @@ function inspectAssignment(text: string, keyword: Span, found: Matches): number 
 
   const name = readName(text, nameEnd);
   const label = readLabel(name);
-  if (label === undefined || endOf(VERB, text, nameEnd) !== -1) return nameEnd;
+  if (label === undefined || endOf(NO_LABEL, text, nameEnd) !== -1) return nameEnd;
   const isVariable = isTight && isVariableName(name);
   const value = readValue(text, valueStart, isVariable);
   if (value === undefined) return nameEnd;

@@ -29,7 +29,7 @@ const NAMES_ITSELF = /pass(?:word|phrase|wd)|secret|token|credential|key/i;
 export function judgeValue(value: string, label: Label, setting: Setting): Verdict {
   if (value.length < MIN_LENGTHS[label]) return undefined;
   const isData = setting === "variable" || setting === "quoted";
-  const isRandom = looksRandom(value) && (isData ? !/\s/.test(value) : /^[\w+/.~=:-]+$/.test(value));
+  const isRandom = (isData ? !/\s/.test(value) : isOneToken(value, label)) && looksRandom(value);
   if (!isRandom && !looksChosen(value, label, setting)) return undefined;
   if ((!isData && !isRandom && CODE.test(value)) || isStock(value) || !isLiteral(value)) return undefined;
   return isRandom ? "secret" : "credential";
@@ -38,6 +38,11 @@ export function judgeValue(value: string, label: Label, setting: Setting): Verdi
 export function record(verdict: Verdict, rule: Rule, start: number, value: string, found: Matches): void {
   if (verdict === "secret") found.addGuess(rule, start, value);
   if (verdict === "credential") found.addCredential(start, start + value.length);
+}
+
+/** Without quotes, signs mostly mean code. Generated passwords have some too. */
+function isOneToken(value: string, label: Label): boolean {
+  return /^[\w+/.~=:-]+$/.test(value) || (label === "password" && /^[\w!@#$%^&*+-]+$/.test(value) && !CODE.test(value));
 }
 
 /** A remembered value blocks later posts that hold it, so it must be unlike a word, a name or a sentence. */

@@ -2,13 +2,13 @@ import type { Span } from "../../finding.js";
 import type { Rule } from "../../rule.js";
 import { endOf, startsWord } from "../chars.js";
 import type { Matches, Probe } from "../probe.js";
-import { isStock } from "./stock.js";
+import { isStandIn, isStockWords } from "./stock.js";
 
 export const JWT: Rule & Probe = {
   id: "jwt",
   why: "A signed JSON Web Token lets its holder act as the one that it was issued to.",
   examples: {
-    match: ["eyJhbGciOiJIUzI1NiJ9.eyJ{base64url:60}.{base64url:43}"],
+    match: ["eyJhbGciOiJIUzI1NiJ9.eyJ{base64url:60}.{base64url:43}", "eyJ{alnum:30}.{alnum:40}.{alnum:43}"],
     pass: ["eyJhbGciOiJIUzI1NiJ9.eyJ{base64url:60}.signature", "cursor=eyJ{base64url:60}"],
   },
   // The base64 of `{"`, and of `{` before a space or a line break.
@@ -19,7 +19,7 @@ export const JWT: Rule & Probe = {
 const SEGMENT = /[\w-]*/y;
 // Three parts when signed, five when encrypted.
 const REST = /\.[\w-]*\.[\w-]+(?:\.[\w-]+\.[\w-]{20,90})?/y;
-const MIN_SIGNATURE = 16;
+const MIN_PART = 16;
 
 /** How the signatures start in the tokens that jwt.io and RFC 7515 show, and countless manuals after them. */
 const STOCK_SIGNATURE = /^(?:SflKxwRJSM|TJVA95OrM7|KMUFsIDTnF|dBjftJeZ4C)/;
@@ -30,12 +30,16 @@ function inspectJwt(text: string, { start, end }: Span, found: Matches): number 
   const tokenEnd = endOf(REST, text, headerEnd);
   if (tokenEnd === -1) return headerEnd;
   const token = text.slice(start, tokenEnd);
-  const signature = token.slice(token.lastIndexOf(".") + 1);
-  // Signed cursors start with JSON too, but name no algorithm and have only two parts.
-  const isJwt = token.includes(".eyJ") || Buffer.from(text.slice(start, headerEnd), "base64").includes('"alg"');
-  if (!isJwt || signature.length < MIN_SIGNATURE || STOCK_SIGNATURE.test(signature) || isStock(signature)) {
-    return headerEnd;
-  }
+  if (!isSigned(token.split("."))) return headerEnd;
   found.addSecret(JWT, start, tokenEnd, token);
   return tokenEnd;
+}
+
+function isSigned(parts: readonly string[]): boolean {
+  const [header = "", payload = ""] = parts;
+  const signature = parts.at(-1) as string;
+  if (signature.length < MIN_PART || STOCK_SIGNATURE.test(signature)) return false;
+  if (isStandIn(signature) || isStockWords(signature)) return false;
+  // Signed cursors start with JSON too, but name no algorithm and have at most a time in the middle.
+  return payload.length >= MIN_PART || payload.startsWith("eyJ") || Buffer.from(header, "base64").includes('"alg"');
 }

@@ -25,7 +25,7 @@ const HANDLE_KINDS =
   "page|paging|pagination|next|prev|previous|continuation|continue|cursor|start|starting|forward|backward|after|" +
   "before|offset|marker|sync|resume|resumption|delta|skip|scroll|search|query|result|change|version|lock|lease|" +
   "task|job|upload|file|doc|document|folder|node|request|client|idempotency|idempotence|progress|cancel|" +
-  "cancellation|csrf|xsrf|verification|confirmation|public|pub|publishable|site|key|cache|partition|primary|" +
+  "cancellation|csrf|xsrf|middleware|authenticity|verification|confirmation|public|pub|publishable|site|key|cache|partition|primary|" +
   "foreign|sort|row|object|storage|gpg|pgp|host|project|issue|anon|max|min|design|stop|end|eos|base|quote";
 const HANDLE = new RegExp(` (?:${HANDLE_KINDS}){1,2} ?(?:token|key)$`);
 

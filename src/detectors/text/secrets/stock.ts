@@ -27,7 +27,10 @@ export function isStandIn(value: string): boolean {
 
 /** Whether a value is one that nobody could call their own, like `password123`, `my-api-key` or `abcdef`. */
 export function isStock(value: string): boolean {
-  if (isStandIn(value) || isCounting(value)) return true;
+  return isStandIn(value) || isCounting(value) || isStockWords(value);
+}
+
+export function isStockWords(value: string): boolean {
   const plain = value.replace(/%[\dA-F]{2}/g, " ");
   return /^[\w .@-]+$/.test(plain) && splitWords(plain).every((word) => STOCK_WORDS.has(word) || isFillerNumber(word));
 }
