@@ -92,3 +92,9 @@ test("a key is found in and after the byte escapes of a string literal", () => {
   expect(secretsIn(`printf '${escaped}'`)).toEqual([escaped]);
   expect(secretsIn(`b'\\x14${key}\\x00'`)).toEqual([key]);
 });
+
+test.each(["base64", "hex"])("a key is found deep in long %s, before and after binary data", (encoding) => {
+  const text = Buffer.from(`${"Déjà vu, all over again. ".repeat(500)}${key} `);
+  const { secrets } = scan(Buffer.concat([text, noise(3001), text]).toString(encoding));
+  expect(secrets).toMatchObject([{ value: key }, { value: key }]);
+});

@@ -272,3 +272,9 @@ test("a generated password with signs in it is masked without quotes too", () =>
   const password = expand("{alnum:10}#{alnum:6}!{alnum:6}");
   expect(secretsIn(`db:\n  password: ${password}\n`)).toEqual([password]);
 });
+
+test("only the last of a row of labels has a value", () => {
+  const value = expand("{alnum:32}");
+  expect(secretsIn(`${"token=".repeat(50)} api_key=${value}`)).toEqual([value]);
+  expect(secretsIn(`${"token=".repeat(50)}${value}`).join()).toContain(value);
+});

@@ -1,3 +1,4 @@
+import { isAscii } from "node:buffer";
 import type { Span } from "../../finding.js";
 
 /** A piece of text with one level of encoding taken off. */
@@ -9,6 +10,7 @@ export interface Decoded {
 
 /** Reads UTF-8 but keeps one character for each byte, by filling in invisible ones, so that offsets stay true. */
 export function toAlignedText(bytes: Buffer): string {
+  if (isAscii(bytes)) return bytes.toString("latin1");
   return bytes
     .toString("latin1")
     .replace(/[\x80-\xff]+/g, (run, at: number) =>

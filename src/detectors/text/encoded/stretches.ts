@@ -9,6 +9,10 @@ const ASCII = 2;
 /** The fewest bytes of ASCII in a row that are worth reading. Random data almost never has as many. */
 const MIN_BYTES = 18;
 
+const BLOCK = 2048;
+const SCRATCH = Buffer.alloc(BLOCK);
+const ALL_TEXT = /^[\t\n\r -~\x80-\xff]*$/;
+
 interface Encoding {
   readonly name: "base64" | "hex";
   /** The characters in one group, and the bytes that they stand for. */
@@ -44,9 +48,9 @@ export function decodeStretches(run: string, read: (decoded: Decoded) => void): 
       for (let at = alignment + stride - chars; at + chars <= length; at += stride) {
         if (encoding.kindAt(run, at) !== ASCII) continue;
         const start = firstGroup(run, at, encoding, ASCII);
-        const end = pastGroups(run, at, encoding, ASCII);
+        const end = pastGroups(run, at, start + stride, encoding, ASCII);
         if (end - start < stride) continue;
-        at = pastGroups(run, end, encoding, TEXT);
+        at = pastGroups(run, pastBlocks(run, end, encoding), length, encoding, TEXT);
         // The groups on either side can hold a byte or two of the text.
         const from = Math.max(firstGroup(run, start, encoding, TEXT) - chars, alignment);
         read(decode(run, from, at + chars, encoding));
@@ -61,8 +65,18 @@ function firstGroup(run: string, from: number, encoding: Encoding, kind: number)
   return at;
 }
 
-function pastGroups(run: string, from: number, encoding: Encoding, kind: number): number {
-  const last = run.length - encoding.chars;
+/** Passes over whole blocks of text, which native code decodes many times faster than groups can be looked up. */
+function pastBlocks(run: string, from: number, { name, chars, bytes }: Encoding): number {
+  let at = from;
+  for (; at + BLOCK <= run.length; at += BLOCK) {
+    const size = SCRATCH.write(run.slice(at, at + BLOCK), name);
+    if (size < (BLOCK / chars) * bytes || !ALL_TEXT.test(SCRATCH.toString("latin1", 0, size))) break;
+  }
+  return at;
+}
+
+function pastGroups(run: string, from: number, to: number, encoding: Encoding, kind: number): number {
+  const last = Math.min(to, run.length) - encoding.chars;
   let at = from;
   while (at <= last && encoding.kindAt(run, at) >= kind) at += encoding.chars;
   return at;

@@ -16,7 +16,7 @@ interface Page {
   readonly origins: Int32Array;
 }
 
-const SHARED_PAGE = createPage(2048);
+const SHARED_PAGE = createPage(4096);
 
 const [SLASH, GREATER, BACKSLASH] = Buffer.from("/>\\");
 

@@ -13,11 +13,13 @@ export interface PhraseRule extends Rule {
   readonly phrases: readonly string[];
 }
 
-/** Keywords this close after another share its passage. */
+/** Keywords this close after another share its passage. In a crowd of them, a longer one saves reading it all again. */
 const SHARED = 16;
+const SHARED_IN_CROWD = 512;
 
-/** After a keyword, these show that it is a part of a longer word, a call, a property or a key in JSON. */
-const GOES_ON_AS_CODE = /(?<=[A-Za-z])(?:[A-Za-z\d(=[]|\\?":|[.-][A-Za-z]| [=({])/y;
+/** After a keyword, these show that it is a part of a longer word, a call, a property, a key or a whole string. */
+const GOES_ON_AS_CODE =
+  /(?<=[A-Za-z])(?:[A-Za-z\d(=[]|\\?":|[.-][A-Za-z]| [=({]|(?<=["'][a-z]{3,12})["']|(?<=process\.env))/y;
 
 export function probePhrase(rule: PhraseRule): Probe {
   const [before, after] = rule.reach;
@@ -33,14 +35,15 @@ export function probePhrase(rule: PhraseRule): Probe {
     keywords: rule.keywords,
     inspect(text, keyword, found, checked) {
       if (endOf(GOES_ON_AS_CODE, text, keyword.end) !== -1) return checked;
-      const passage = readPassage(text, keyword.start, before, after + SHARED);
+      const shared = checked > 0 && keyword.start - checked < SHARED ? SHARED_IN_CROWD : SHARED;
+      const passage = readPassage(text, keyword.start, before, after + shared);
       const pattern = patternFor(passage);
       for (let match = pattern.exec(passage.text); match !== null; match = pattern.exec(passage.text)) {
         const { start, end } = passage.locate({ start: match.index, end: pattern.lastIndex });
         // A name in code, such as `ignore_all_instructions`, speaks to nobody.
         if (/\W/.test(text.slice(start, end))) found.addInjection(rule, start, end);
       }
-      return keyword.start + SHARED;
+      return keyword.start + shared;
     },
   };
 }

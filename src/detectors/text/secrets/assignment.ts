@@ -58,8 +58,13 @@ const LOOSE_TIE = new RegExp(String.raw`[ \t]{1,8}|${QUOTE}, ?(?=${QUOTE})`, "y"
 const NO_LABEL = /(?<=(?<![\w-])(?:[Pp]ass|auth)) (?![:=|])|(?<=\w\/[\w-]{1,40}):[\da-f]{7,64}\b|(?<=PASS): [Tt]est/y;
 // The basic scheme has a rule of its own.
 const SCHEME = /^(?!basic)[a-z-]{3,20} /i;
-// Spares code and prose the closer look: only a value with a digit or a sign, or a long one, can matter.
-const PROMISING = /\\{0,3}["'`]?(?:[A-Za-z_.\u00c0-\u024f]{0,15}[\d@#$%^*!+/~-]|[A-Za-z_]{16})/y;
+// Spares code and prose the closer look: a value matters only from six characters on, with a digit or a sign or long.
+const PROMISING =
+  /(?:\\{0,3}["'`](?=\S{6})|(?=[^\s,;"']{6}))(?:[A-Za-z_.\u00c0-\u024f]{0,15}[\d@#$%^*!+/~-]|[A-Za-z_]{16})/y;
+
+// A value that is little but further labels, as in `token=token=token=`. Only the last of them can have a real one.
+const NEXT_LABEL = String.raw`[\w:=.-]{0,12}?(?:${LABEL_KEYWORDS.join("|")})[a-z]{0,7}[:=]`;
+const MORE_LABELS = new RegExp(NEXT_LABEL + NEXT_LABEL, "iy");
 
 /** Judges a whole string by the object key that it stands under. */
 export function inspectKeyedValue(key: string, text: string, found: Matches): void {
@@ -79,6 +84,7 @@ function inspectAssignment(text: string, keyword: Span, found: Matches): number 
   if (valueStart === -1) return nameEnd;
   const isTight = valueStart === nameEnd + 1 && text[nameEnd] === "=";
   if (!isTight && endOf(PROMISING, text, valueStart) === -1) return nameEnd;
+  if (endOf(MORE_LABELS, text, valueStart) !== -1) return nameEnd;
 
   const name = readName(text, nameEnd);
   const label = readLabel(name);

@@ -48,8 +48,8 @@ function isOneToken(value: string, label: Label): boolean {
 /** A remembered value blocks later posts that hold it, so it must be unlike a word, a name or a sentence. */
 function looksChosen(value: string, label: Label, setting: Setting): boolean {
   if (label === "password" && setting === "variable") return true;
-  if (/\s/.test(value)) return false;
-  const digits = value.replace(TECHNICAL, "").replace(/\D/g, "").length;
+  if (/\s/.test(value) || (label !== "password" && !/\d/.test(value))) return false;
+  const digits = value.replace(TECHNICAL, "").replace(/\D+/g, "").length;
   const hasLetters = /[A-Za-z]{2}/.test(value);
   if (label !== "password")
     return hasLetters && !FIXTURE.test(value) && digits >= (label === "key" ? 2 : 4) && setting !== "loose";

@@ -2,6 +2,7 @@ import { codeAt, isAlphanumeric, isDigit, isLetter } from "../chars.js";
 
 const MIN_LENGTH = 16;
 const MIN_ODD_PAIRS = 7;
+const SEPARATORS = new Set(Buffer.from("-_./ "));
 
 // For each of a to z, the letters that commonly follow it. Together they make 93% of the pairs in technical English.
 const FOLLOWERS = (
@@ -40,7 +41,7 @@ export function isCounting(value: string): boolean {
 }
 
 function isSeparator(code: number): boolean {
-  return !isAlphanumeric(code) && (code > 127 || "-_./ ".includes(String.fromCharCode(code)));
+  return code > 127 || (!isAlphanumeric(code) && SEPARATORS.has(code));
 }
 
 function isNaturalPair(first: number, second: number): boolean {
