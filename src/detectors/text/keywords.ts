@@ -12,7 +12,7 @@ export interface Keyword<Owner> {
   readonly anchor: number;
 }
 
-export interface KeywordIndex<Owner> {
+interface KeywordIndex<Owner> {
   /** For each trigram of an anchor, one bit for each group of characters that may come before it. */
   readonly filter: Uint8Array;
   readonly byTrigram: ReadonlyMap<number, readonly Keyword<Owner>[]>;

@@ -1,5 +1,5 @@
 import type { Span } from "../../finding.js";
-import { codeAt, isEscapedSpace } from "../chars.js";
+import { codeAt, isEscapedSpace, isLetter } from "../chars.js";
 import { foldAt, INVISIBLE, SPACE, spell } from "../fold.js";
 
 /** A piece of text as a model would read it: folded to lower-case ASCII, with one space between words. */
@@ -32,6 +32,7 @@ export function readPassage(text: string, at: number, before: number, after: num
   // At worst each character is a ligature of three letters with a space after it.
   const room = 4 * (before + after + 1);
   const page = room <= SHARED_PAGE.bytes.length ? SHARED_PAGE : createPage(room);
+  const { bytes, origins } = page;
   const end = text.length;
   let length = 0;
   let last = 0;
@@ -39,6 +40,15 @@ export function readPassage(text: string, at: number, before: number, after: num
   let isJoined = false;
   for (let index = stepBack(text, at, before), left = after; index < end && left > 0; index++) {
     const code = codeAt(text, index);
+    if (isLetter(code)) {
+      // Most characters are plain letters, and need none of what follows.
+      last = code | 32;
+      bytes[length] = last;
+      origins[length++] = index;
+      isMargin = false;
+      if (index >= at) left--;
+      continue;
+    }
     let symbol = symbolAt(text, index, code);
     if (symbol === BACKSLASH && isEscapedSpace(text, index + 1)) {
       symbol = SPACE;
