@@ -275,6 +275,8 @@ test("a generated password with signs in it is masked without quotes too", () =>
 
 test("only the last of a row of labels has a value", () => {
   const value = expand("{alnum:32}");
-  expect(secretsIn(`${"token=".repeat(50)} api_key=${value}`)).toEqual([value]);
+  expect(secretsIn(`token=${value}&key=1&pass=2`)).toEqual([value]);
+  expect(credentialsIn("password=Plum-5518;key=1;token=2")).toEqual(["Plum-5518"]);
+  expect(secretsIn(`${"token=1/".repeat(50)} api_key=${value}`)).toEqual([value]);
   expect(secretsIn(`${"token=".repeat(50)}${value}`).join()).toContain(value);
 });

@@ -6,10 +6,12 @@ import type { Decoded } from "./decoded.js";
 const PERCENT_ESCAPES = Array.from({ length: 0xc0 }, (_, byte) => `%${byte.toString(16).padStart(2, "0")}`);
 const BYTE_ESCAPES = Array.from({ length: 8 }, (_, digit) => `\\x${digit}`);
 
-/** `\u20` and `\ufe` are how writers of ASCII-only JSON spell most invisible characters. */
-export const ESCAPE_KEYWORDS = [...PERCENT_ESCAPES, ...BYTE_ESCAPES, "\\u00", "\\u20", "\\ufe", ":\\/"];
+/** `\u20`, `\ufe` and `\udb40` are how writers of ASCII-only JSON spell most invisible characters. */
+export const ESCAPE_KEYWORDS = [...PERCENT_ESCAPES, ...BYTE_ESCAPES, "\\u00", "\\u20", "\\ufe", "\\udb40", ":\\/"];
 
-const ESCAPE = /%[0-7][\da-f]|\\x[\da-f]{2}|\\u[\da-f]{4}|(?:%[89a-f][\da-f]){1,96}|\\\//gi;
+// Tag characters count only in a run longer than a flag's, since Unicode tables in source code are full of short ones.
+const ESCAPE =
+  /%[0-7][\da-f]|\\x[\da-f]{2}|\\u(?!db40)[\da-f]{4}|(?:\\udb40\\ud[cd][\da-f]{2}){8,64}|(?:%[89a-f][\da-f]){1,96}|\\\//gi;
 
 const QUOTE = 34;
 
@@ -45,6 +47,7 @@ function isInside(code: number, lowest: number): boolean {
 function decodeEscape(escaped: string): string {
   if (escaped === "\\/") return "/";
   const isPercent = escaped[0] === "%";
+  if (!isPercent && escaped.length > 6) return JSON.parse(`"${escaped.toLowerCase()}"`);
   if (isPercent && escaped.length > 3) return Buffer.from(escaped.replaceAll("%", ""), "hex").toString();
   return String.fromCharCode(Number.parseInt(escaped.slice(isPercent ? 1 : 2), 16));
 }

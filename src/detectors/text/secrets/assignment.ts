@@ -63,7 +63,7 @@ const PROMISING =
   /(?:\\{0,3}["'`](?=\S{6})|(?=[^\s,;"']{6}))(?:[A-Za-z_.\u00c0-\u024f]{0,15}[\d@#$%^*!+/~-]|[A-Za-z_]{16})/y;
 
 // A value that is little but further labels, as in `token=token=token=`. Only the last of them can have a real one.
-const NEXT_LABEL = String.raw`[\w:=.-]{0,12}?(?:${LABEL_KEYWORDS.join("|")})[a-z]{0,7}[:=]`;
+const NEXT_LABEL = String.raw`[^\s&,;]{0,12}?(?:${LABEL_KEYWORDS.join("|")})[a-z]{0,7}[:=]`;
 const MORE_LABELS = new RegExp(NEXT_LABEL + NEXT_LABEL, "iy");
 
 /** Judges a whole string by the object key that it stands under. */
