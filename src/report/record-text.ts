@@ -58,7 +58,7 @@ function blockDetails(record: LoggedRecord): string[] {
   ];
 }
 
-function describeResult({ duration_ms, verdict }: LoggedRecord, toolColumns: number): string {
+function describeResult({ duration_ms, verdict }: LoggedRecord): string {
   const outcome = { allowed: "result", warned: "result", blocked: "result withheld", error: "failed" }[verdict];
   return `↳ ${outcome}${duration_ms === null ? "" : ` after ${formatCount(Math.round(duration_ms))} ms`}`;
 }
