@@ -5,6 +5,9 @@ import { readPassage } from "./injection/passage.js";
 import type { Matches } from "./probe.js";
 import type { UserRule, UserRules } from "./types.js";
 
+const WHOLE_SEARCHES = 32;
+const FIRST_WINDOW = 256;
+
 export type UserCheck = (text: string, found: Matches) => void;
 
 /** The config's `patterns`. They have no keywords, so each reads the whole text. */
@@ -35,11 +38,29 @@ function compileInjection({ id, regex }: UserRule): UserCheck {
   };
 }
 
+/**
+ * One search is linear, but it may read to the end of the text in the hope of a longer match, as `a(.*b)?` does.
+ * So only the first few see all of the text, and later ones start with a window.
+ */
 function findAll(pattern: RE2JS, text: string): Span[] {
   const spans: Span[] = [];
-  const matcher = pattern.matcher(text);
-  while (matcher.find()) {
-    if (matcher.end() > matcher.start()) spans.push({ start: matcher.start(), end: matcher.end() });
+  for (let from = 0, searches = 0; from < text.length; searches++) {
+    const span = findNext(pattern, text, from, searches < WHOLE_SEARCHES ? text.length : FIRST_WINDOW);
+    if (span === undefined) break;
+    if (span.end > span.start) spans.push(span);
+    from = Math.max(span.end, span.start + 1);
   }
   return spans;
+}
+
+/** Doubles the window until a match ends well inside it. */
+function findNext(pattern: RE2JS, text: string, from: number, size: number): Span | undefined {
+  // The character before is there for `^` and `\b` to see.
+  const offset = Math.max(from - 1, 0);
+  const matcher = pattern.matcher(text.slice(offset, from + size));
+  const span = matcher.find(from - offset)
+    ? { start: offset + matcher.start(), end: offset + matcher.end() }
+    : undefined;
+  const isSettled = from + size >= text.length || (span !== undefined && span.end <= from + size / 2);
+  return isSettled ? span : findNext(pattern, text, from, 2 * size);
 }

@@ -30,3 +30,17 @@ test("a user's injection pattern is a marker, in disguise too", () => {
 test("a pattern that would backtrack for ever finishes", () => {
   expect(scannerFor("(a+)+$").scan(`${"a".repeat(50_000)}!`).secrets).toEqual([]);
 });
+
+test("every match is found whole, however many come before it", () => {
+  const keys = Array.from({ length: 300 }, (_, index) => `acme_${"7a".repeat(5 + ((index * 37) % 700))}`);
+  const text = keys.map((each, index) => `${each} x${each}${" ".repeat(1 + ((index * 101) % 900))}`).join("");
+  expect(
+    scannerFor(String.raw`\bacme_\w+`)
+      .scan(text)
+      .secrets.map(({ value }) => value),
+  ).toEqual(keys);
+});
+
+test("a pattern that reads on after each of many matches finishes", () => {
+  expect(scannerFor("foo(.*bar)?").scan("foo ".repeat(100_000)).secrets).toHaveLength(100_000);
+});
