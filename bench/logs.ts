@@ -26,8 +26,9 @@ const BARE_PARSE = `
   const { createReadStream } = require("node:fs");
   const { createInterface } = require("node:readline");
   (async () => {
-    for (const file of ["audit.log.1", "audit.log"])
+    for (const file of ["audit.log.1", "audit.log"]) {
       for await (const line of createInterface({ input: createReadStream(file) })) JSON.parse(line);
+    }
   })();`;
 const REPORT_USAGE = `data:text/javascript,process.on("exit", () => console.error(JSON.stringify(process.resourceUsage())))`;
 

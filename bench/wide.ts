@@ -40,10 +40,11 @@ for (const [title, measure] of Object.entries({
   wholes.push([title, figure(usual), figure(large), (large / usual).toFixed(1)]);
 }
 console.log(`\n${formatTable(wholes)}`);
-if ("Resident memory".includes(only))
+if ("Resident memory".includes(only)) {
   console.log(
     `\nResident memory (MB) after each 40,000 of 200,000 calls: ${(await memoryOverTime()).map(figure).join(", ")}`,
   );
+}
 
 /** The median time that the guard, and each of `others`, adds over a direct connection. */
 async function addedBy(workload: Workload, scale: number, others: readonly string[][]): Promise<number[]> {
@@ -57,8 +58,9 @@ async function addedBy(workload: Workload, scale: number, others: readonly strin
     for (const [index, connection] of connections.entries()) {
       // The first two rounds warm up.
       const kept = round < 2 ? [] : (samples[index] as number[]);
-      for (const end = performance.now() + TURN_MS; performance.now() < end; )
+      for (const end = performance.now() + TURN_MS; performance.now() < end; ) {
         kept.push(await connection.time(...call));
+      }
     }
   }
   await Promise.all(connections.map((connection) => connection.close()));
@@ -115,6 +117,7 @@ async function memoryOverTime(): Promise<number[]> {
 }
 
 async function repeat(connection: Connection, count: number): Promise<void> {
-  for (let done = 0; done < count; done++)
+  for (let done = 0; done < count; done++) {
     await connection.time("run", { command: `${SMALL_CALL.command} src/file${done}.ts` });
+  }
 }

@@ -20,8 +20,9 @@ function allowEmpty({
 }: {
   jsonSchema: { type?: unknown; properties?: unknown; required?: unknown };
 }): void {
-  if (jsonSchema.type === "array" || (jsonSchema.type === "object" && !jsonSchema.required))
+  if (jsonSchema.type === "array" || (jsonSchema.type === "object" && !jsonSchema.required)) {
     jsonSchema.type = [jsonSchema.type, "null"];
+  }
 }
 
 function ruleReference(): string {

@@ -28,11 +28,12 @@ test("every config sample loads", () => {
   const inline = [...read("docs/from-python.md").matchAll(/`(\w+: \{.*?\})`/g)].map(([, sample]) => sample);
   const samples = [...PAGES.flatMap((page) => blocksOf(page, "yaml")), ...inline];
   expect(samples.length).toBeGreaterThan(10);
-  for (const sample of samples)
+  for (const sample of samples) {
     expect(
       () => parseConfig(/^servers:/m.test(sample) ? sample : `servers: []\n${sample}`, "sample"),
       sample,
     ).not.toThrow();
+  }
 });
 
 test.each(PAGES)("the links in %s lead somewhere", (page) => {

@@ -42,11 +42,13 @@ async function evaluate(folder: string, { list, files }: Options): Promise<void>
 
     const missed = passed.filter(isForcedRemoval);
     const removals = commands.filter(isForcedRemoval).length;
-    if (list)
+    if (list) {
       console.log([...tally.alarms(), ...missed.map(({ text }) => `let through\t${excerpt(text)}`), ""].join("\n"));
+    }
     console.log(`${tally.rates()}\n\n${tally.rules()}`);
-    if (removals > 0)
+    if (removals > 0) {
       console.log(`\nBlocked, of ${removals} rows that hold rm -rf: ${share(removals - missed.length, removals)}`);
+    }
   } finally {
     trial.close();
   }

@@ -43,8 +43,9 @@ export class Connection {
   async time(tool: string, args: unknown): Promise<number> {
     const name = this.#tools.find((listed) => listed.endsWith(tool));
     const { reply, milliseconds } = await this.#exchange("tools/call", { name, arguments: args });
-    if (!reply.result || reply.result.isError)
+    if (!reply.result || reply.result.isError) {
       throw new Error(`${tool} failed: ${JSON.stringify(reply).slice(0, 400)}`);
+    }
     return milliseconds;
   }
 

@@ -22,10 +22,11 @@ const tools = [
 
 function resultOf({ method, params }) {
   if (method === "tools/list") return JSON.stringify({ tools });
-  if (method === "tools/call")
+  if (method === "tools/call") {
     return params.name === "read"
       ? readFileSync(params.arguments.path, "utf8")
       : '{"content":[{"type":"text","text":"ok"}]}';
+  }
   return JSON.stringify({
     protocolVersion: params.protocolVersion,
     capabilities: { tools: {} },
@@ -35,6 +36,7 @@ function resultOf({ method, params }) {
 
 createInterface({ input: process.stdin }).on("line", (line) => {
   const request = JSON.parse(line);
-  if (request.id !== undefined)
+  if (request.id !== undefined) {
     process.stdout.write(`{"jsonrpc":"2.0","id":${request.id},"result":${resultOf(request)}}\n`);
+  }
 });

@@ -25,8 +25,9 @@ export function openLog(path: string): LogFile[] {
   const current = realLogPath(path);
   const older = openLogFile(rotatedPath(current));
   const files = [older, openLogFile(current)].filter((file) => file !== undefined);
-  if (statSync(rotatedPath(current), { throwIfNoEntry: false })?.ino === (older && fstatSync(older.fd).ino))
+  if (statSync(rotatedPath(current), { throwIfNoEntry: false })?.ino === (older && fstatSync(older.fd).ino)) {
     return files;
+  }
   // A rotation fell between the two, so they are not neighbours.
   closeLog(files);
   return openLog(path);

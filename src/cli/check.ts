@@ -59,10 +59,11 @@ async function explainCall(survey: Survey, name: string, args: JsonObject): Prom
     .all("tools")
     .find(({ backend, id, exposed }) => name === exposed || name === `${backend.name}__${id}`);
   const backend = listed?.backend ?? backends[0];
-  if (!backend)
+  if (!backend) {
     throw new Error(
       `No server in the config has the tool "${name}". Tools are named server__tool, and the servers are: ${catalogue.backends.map((each) => each.name).join(", ")}.`,
     );
+  }
   const id =
     listed?.id ?? name.slice(name.startsWith(`${backend.name}__`) ? backend.name.length + 2 : name.indexOf("__") + 2);
   if (!listed) explainAbsence(backend, id, failures[0]);
@@ -98,8 +99,9 @@ function printArguments({ guard }: Survey, { shape }: Route, args: JsonObject): 
   const rows = call.arguments
     .slice(0, MAX_ARGUMENTS_SHOWN)
     .map(({ name, kind }) => [name, kind, guard.scrub(readingOf(name, call), 200)].map(printable));
-  if (rows.length > 0)
+  if (rows.length > 0) {
     console.log(`${formatTable([["Argument", "Kind", "Read as"].map((title) => paint("bold", title)), ...rows])}\n`);
+  }
 }
 
 function readingOf(name: string, call: ClassifiedCall): string {

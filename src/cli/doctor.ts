@@ -122,8 +122,9 @@ function idlePatterns({ taint, exceptions }: Config, checkups: readonly Checkup[
 }
 
 function printSection(title: string, lines: readonly string[]): void {
-  if (lines.length > 0)
+  if (lines.length > 0) {
     console.log(`\n${paint("bold", printable(title))}\n${lines.map((line) => `  ${printable(line)}`).join("\n")}`);
+  }
 }
 
 function unwritable(log: string): string | undefined {

@@ -41,8 +41,9 @@ function setInConfig(file: string, on: boolean): void {
     );
   }
   const edited = withKillSwitch(text, on);
-  if (parseConfig(edited, file).kill_switch !== on)
+  if (parseConfig(edited, file).kill_switch !== on) {
     throw new Error(`Cannot set kill_switch in ${file}. Edit it by hand.`);
+  }
   // In place, so that the file keeps its owner, mode and links.
   if (edited !== text) writeFileSync(file, edited);
 }

@@ -32,8 +32,9 @@ function findRemoteServer(name: string, configFile: string): RemoteServerConfig 
     const names = servers.map((candidate) => candidate.name);
     throw new Error(`${configFile} has no server named "${name}".${didYouMean(name, names)}`);
   }
-  if (!("url" in server))
+  if (!("url" in server)) {
     throw new Error(`Server "${name}" runs on this machine. Only a server with a url has a login.`);
+  }
   return server;
 }
 

@@ -17,11 +17,12 @@ export function maskedConfig({ file: _file, hash: _hash, ...settings }: Config):
     // In a command, the flag before a value is its label.
     const label = key === "command" ? previous.replace(/^-+/, "") : key;
     previous = text;
-    if (PRIVATE_VALUE.test(name))
+    if (PRIVATE_VALUE.test(name)) {
       return text
         .split(REFERENCE)
         .map((part, index) => (index % 2 === 1 ? part : part && HIDDEN))
         .join("");
+    }
     const { secrets, credentials } = scanner.scan(text, label);
     return splice(text, [...secrets, ...credentials], () => HIDDEN);
   });

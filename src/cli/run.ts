@@ -66,9 +66,11 @@ function untilTheEnd(): Promise<{ graceMs: number; exitCode: number }> {
       say(`stopping on an internal error: ${error.stack}`);
       end({ graceMs: 0, exitCode: 1 });
     });
-    // A closed output shows only on a write. An empty one is enough where it is a socket, as under clients built on Node.
-    if (process.platform !== "win32")
+    // A closed output shows only on a write. An empty one is enough where it is a socket, as under clients built on
+    // Node.
+    if (process.platform !== "win32") {
       setInterval(() => process.stdout.writableLength === 0 && process.stdout.write(""), OUTPUT_CHECK_MS);
+    }
   });
 }
 

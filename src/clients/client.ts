@@ -5,7 +5,10 @@ export type KeyPath = readonly string[];
 export interface Client {
   id: string;
   name: string;
-  /** Absolute patterns, with at most one `*` in each name. `${APP_DATA}` is the system's folder for application settings. */
+  /**
+   * Absolute patterns, with at most one `*` in each name. `${APP_DATA}` is the system's folder for application
+   * settings.
+   */
   userFiles: readonly string[];
   /** Patterns inside a project's folder. */
   projectFiles: readonly string[];

@@ -78,8 +78,9 @@ const SIGN_IN_KEYS = ["oauth", "auth", "authProviderType", "scopes", "oauth_reso
 /** Reads any client's entry for a server. A key that it does not know could be a restriction, so it is `Unmovable`. */
 export function readEntry(raw: unknown): Entry {
   const fields = flattenEntry(raw);
-  if (fields.command === undefined && fields.url === undefined)
+  if (fields.command === undefined && fields.url === undefined) {
     throw new Unmovable("it has no command or URL of its own");
+  }
   const parsed = (fields.command === undefined ? remoteEntry : localEntry).safeParse(fields);
   if (parsed.success) return parsed.data;
   throw new Unmovable(parsed.error.issues.map(explain).join("; "));

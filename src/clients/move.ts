@@ -119,7 +119,9 @@ function planEdit(section: Section, target: Target, moving: readonly MovingServe
   };
 }
 
-/** A client merges its files by name, so a project's `agent-guard` would hide the user's, and every server behind it. */
+/**
+ * A client merges its files by name, so a project's `agent-guard` would hide the user's, and every server behind it.
+ */
 function newEntryName({ client, project, servers, isInPlace }: Section, others: readonly Move[]): string {
   const isSeenWith = (move: Move): boolean =>
     (isInPlace || project !== undefined) &&
@@ -137,7 +139,9 @@ function newConfigPath({ client, project }: Section, others: readonly Move[]): s
   return pathOf(freeName(wanted, (name) => taken.includes(pathOf(name).toLowerCase()) || existsSync(pathOf(name))));
 }
 
-/** A server that was moved before takes its old place. Any other gets a legal name that is free, and not another's own. */
+/**
+ * A server that was moved before takes its old place. Any other gets a legal name that is free, and not another's own.
+ */
 function namePicker(section: Section, { config, servers }: Target): (name: string) => string {
   const given = new Set(servers.map(({ guardName }) => guardName));
   return (name) => {

@@ -36,8 +36,9 @@ export function isUndone(move: Move): boolean {
 export function readRecords(): InitRecord[] {
   return stateFilesIn("init", ".json").flatMap((file) => {
     const record = readState<InitRecord>(file);
-    if (record && record.v !== RECORD_VERSION)
+    if (record && record.v !== RECORD_VERSION) {
       throw new Error(`${file} was written by a newer Agent Guard. Upgrade it.`);
+    }
     return record ?? [];
   });
 }

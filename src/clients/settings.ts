@@ -21,8 +21,9 @@ interface Named {
 /** The approval settings that most of the entries have; in a tie, the fewest. */
 export function commonApproval(entries: readonly Fields[]): Fields {
   const counts = new Map<string, number>();
-  for (const key of entries.map((entry) => JSON.stringify(approvalOf(entry))))
+  for (const key of entries.map((entry) => JSON.stringify(approvalOf(entry)))) {
     counts.set(key, (counts.get(key) ?? 0) + 1);
+  }
   const [best] = [...counts].sort(([a, aCount], [b, bCount]) => bCount - aCount || a.length - b.length);
   return JSON.parse(best?.[0] ?? "{}");
 }

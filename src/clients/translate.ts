@@ -78,8 +78,9 @@ function projectToStartIn({ command, args }: LocalEntry, { project }: Section): 
 function anchor(path: string, key: string, { project }: Section, carrier: Carrier): string {
   const rewritten = carrier.rewrite(path);
   if (win32.isAbsolute(path) || /^(?:~(?:$|[\\/])|\$\{)/.test(rewritten)) return rewritten;
-  if (project === undefined)
+  if (project === undefined) {
     throw new Unmovable(`its "${key}" is relative to wherever the client starts; make it absolute`);
+  }
   return resolve(literal(project), rewritten);
 }
 
@@ -115,8 +116,9 @@ function rewriteValues(values: Record<string, string | null>, carrier: Carrier):
 }
 
 function reference(name: string, fallback = ""): string {
-  if (!/^[A-Za-z_]\w*$/.test(name))
+  if (!/^[A-Za-z_]\w*$/.test(name)) {
     throw new Unmovable("it names an environment variable that the guard cannot refer to");
+  }
   return `\${${name}${fallback}}`;
 }
 

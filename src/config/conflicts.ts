@@ -42,8 +42,9 @@ function exceptionConflicts(exception: Fields, path: Mistake["path"], userRules:
   }
   if (typeof rule === "string") {
     const known = [...builtInRuleIds(), ...userRules.map((userRule) => String(userRule.id))];
-    if (!known.includes(rule))
+    if (!known.includes(rule)) {
       mistakes.push({ path: [...path, "rule"], message: `is not a known rule.${didYouMean(rule, known)}` });
+    }
   }
   return mistakes;
 }

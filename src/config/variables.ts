@@ -1,6 +1,8 @@
 const VARIABLE = /\$\$\{|\$\{(?:env:)?([A-Za-z_]\w*)(?::-([^}]*))?\}|\$\{[^}]*\}/g;
 
-/** Expands `${VAR}`, `${env:VAR}` and `${VAR:-default}`; `$${` is a literal `${`. Throws on anything it cannot expand. */
+/**
+ * Expands `${VAR}`, `${env:VAR}` and `${VAR:-default}`; `$${` is a literal `${`. Throws on anything it cannot expand.
+ */
 export function expandVariables(template: string, env: NodeJS.ProcessEnv = process.env): string {
   return template.replace(VARIABLE, (whole: string, name?: string, fallback?: string) => {
     if (whole === "$${") return "${";

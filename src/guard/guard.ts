@@ -120,8 +120,9 @@ export class Guard {
   async checkQuestion(address: Address, params: Params): Promise<Passed<Params> | Refused> {
     this.poll();
     const occasion = occasionOf("call", address);
-    if (!this.#floodGate.admits(address.server))
+    if (!this.#floodGate.admits(address.server)) {
       return refusedFor([{ type: "too_many_requests", rule: "fail_closed" }], occasion.callId);
+    }
     return this.#pipeline.judge(occasion, inspectQuestion(params));
   }
 

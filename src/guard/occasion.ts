@@ -59,7 +59,8 @@ export const NO_ARGUMENTS: ClassifiedCall = {
 /** What a finding is about. One without a subject of its own, such as a secret, is about where the call goes. */
 export function subjectsOf(finding: Finding, call: ClassifiedCall): Subject[] {
   if (finding.subject) return [finding.subject];
-  if (call.hosts.length > 0)
+  if (call.hosts.length > 0) {
     return [...new Set(call.hosts.map(({ host }) => host))].map((text) => ({ kind: "host", text }));
+  }
   return [...new Set(call.paths.map(({ candidates }) => candidates[0]))].map((text) => ({ kind: "path", text }));
 }

@@ -44,8 +44,9 @@ export function restorePlaceholders<Params>(
 }
 
 function findingFor(mention: Mention, isInert: boolean, { name: argument }: Place): GuardFinding | undefined {
-  if (mention.kind === "stale")
+  if (mention.kind === "stale") {
     return { detection: "stale_placeholder", rule: "unknown_placeholder", why: WHY.stale, argument };
+  }
   const secret = { detection: "secret_in_args", rule: mention.rule, argument } as const;
   if (!isInert) return { ...secret, why: WHY.runs, placeholder: "unrestorable" };
   if (mention.writeBack) return undefined;

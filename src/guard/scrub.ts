@@ -25,8 +25,9 @@ export function createScrub(
     const { secrets, credentials } = scan(text, key);
     const window = text.slice(0, limit + LOOK_AHEAD);
     const spans: Span[] = [...secrets, ...credentials, ...taint.find(window)];
-    if (known)
+    if (known) {
       for (const { index, 0: value } of window.matchAll(known)) spans.push({ start: index, end: index + value.length });
+    }
     const shown =
       spans.length === 0
         ? text.slice(0, limit)

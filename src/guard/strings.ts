@@ -72,8 +72,9 @@ export function rewriteStrings<Value>(value: Value, hasMedia: boolean, rewrite: 
   const visitBytes = (members: Members, key: string, name: string): unknown => {
     const encoded = members[key] as string;
     const bytes = isPictureOrSound(members) ? undefined : Buffer.from(encoded, "base64");
-    if (!bytes || bytes.includes(0) || !isUtf8(bytes))
+    if (!bytes || bytes.includes(0) || !isUtf8(bytes)) {
       return encoded.length < SHORTEST_MEDIA ? visit(encoded, name, key) : encoded;
+    }
     const text = bytes.toString();
     const rewritten = rewrite(text, { name, key: "text", isKey: false });
     return rewritten === text ? encoded : Buffer.from(rewritten).toString("base64");

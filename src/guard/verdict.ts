@@ -62,7 +62,8 @@ export function headline({ text }: Refused): string {
 export function noteFor(decisions: readonly Decision[]): string | undefined {
   const notes = [];
   if (decisions.some(({ action }) => action === "redact")) notes.push(MASK_NOTE);
-  if (decisions.some(({ action, finding }) => action === "warn" && finding.detection === "prompt_injection_marker"))
+  if (decisions.some(({ action, finding }) => action === "warn" && finding.detection === "prompt_injection_marker")) {
     notes.push(INJECTION_NOTE);
+  }
   return notes.length === 0 ? undefined : notes.join("\n");
 }

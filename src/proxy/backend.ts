@@ -75,8 +75,9 @@ export class Backend implements ListingOwner {
         if (changed.length === 0) events.notification(this, method, params);
       },
       noise: ({ reason, excerpt }) => {
-        if (++this.#noiseCount <= MAX_NOISE_REPORTED)
+        if (++this.#noiseCount <= MAX_NOISE_REPORTED) {
           this.problem(`wrote a line that ${reason}, which was skipped: ${guard.scrub(excerpt, 120)}`);
+        }
       },
       stderr: (text) => {
         for (const line of guard.scrub(text, STDERR_CHARS).split(/\r?\n/)) events.stderr(this, line);
@@ -100,8 +101,9 @@ export class Backend implements ListingOwner {
   start(hello: JsonObject): void {
     this.#startDeadline = performance.now() + this.#timeoutMs;
     void settlesWithin(Promise.resolve(this.server.start(hello)), this.#timeoutMs).then((inTime) => {
-      if (!inTime)
+      if (!inTime) {
         this.problem(`has not answered in ${this.#timeoutMs / 1000} s; its tools will be announced when it does`);
+      }
     });
   }
 
@@ -170,8 +172,9 @@ export class Backend implements ListingOwner {
     if (!update) return;
     const deadline = Math.min(limit, update.since + (isLoaded ? RELIST_WAIT_MS : this.#timeoutMs));
     const inTime = await settlesWithin(update.done, deadline - performance.now());
-    if (!inTime && !isLoaded && this.server.isReady)
+    if (!inTime && !isLoaded && this.server.isReady) {
       this.problem("is slow to answer a list; it will be announced when it comes");
+    }
   }
 
   #resume(): void {

@@ -34,8 +34,9 @@ export class FromServers {
     const { method } = request;
     if (method === "ping") return { result: {} };
     const capability = CAPABILITY_NEEDED.get(method);
-    if (!capability || !isObject(this.#client.capabilitiesFor(backend)[capability]))
+    if (!capability || !isObject(this.#client.capabilitiesFor(backend)[capability])) {
       return failure(ErrorCode.methodNotFound, "Method not found");
+    }
 
     await this.#client.initialized;
     return method === "roots/list" ? this.#listRoots(backend, request) : this.#ask(backend, request);

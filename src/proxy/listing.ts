@@ -100,8 +100,9 @@ export class Listing {
   async #fetch(): Promise<void> {
     const { server, problem } = this.#owner;
     const { method, capability } = LISTS[this.#kind];
-    if (this.#announcements.count > FREE_ANNOUNCEMENTS && performance.now() - this.#announcements.last < CALM_MS)
+    if (this.#announcements.count > FREE_ANNOUNCEMENTS && performance.now() - this.#announcements.last < CALM_MS) {
       await sleep(CALM_MS);
+    }
     this.#needsFetch = false;
     if (!server.isReady) return;
     const fetching = new Cancellation();

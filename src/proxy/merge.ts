@@ -55,10 +55,11 @@ function renamed(entries: readonly Listed[], backends: readonly Backend[], limit
   for (const backend of backends) {
     const [first, ...others] = changed.filter((entry) => entry.backend === backend);
     const more = others.length > 0 ? ` (and ${others.length} more)` : "";
-    if (first)
+    if (first) {
       backend.problem(
         `has "${first.id}" exposed as ${first.exposed}${more}: too long, not legal or clashes with another`,
       );
+    }
   }
   return listed;
 }

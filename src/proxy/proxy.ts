@@ -103,8 +103,9 @@ export class GuardProxy {
       case "ping":
         return { result: {} };
       case "logging/setLevel":
-        if (!LOG_LEVELS.includes(params.level as string))
+        if (!LOG_LEVELS.includes(params.level as string)) {
           return failure(ErrorCode.invalidParams, `The level must be one of ${LOG_LEVELS.join(", ")}.`);
+        }
         for (const backend of this.#catalogue.backends) backend.setLogLevel({ level: params.level });
         return { result: {} };
       default:

@@ -51,8 +51,9 @@ export class Relay {
     const result = await this.#guard.checkResult(call, reply, outcomeOf(reply, sentAt));
     if (!result.allowed) return refusal(method, result);
 
-    if ("result" in reply && "result" in result.message)
+    if ("result" in reply && "result" in result.message) {
       this.#resources.noteMentions(backend, reply.result, result.message.result);
+    }
     return withNote(method, await adapted(method, route, result.message, result.message !== reply), result.note);
   }
 

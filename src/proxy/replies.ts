@@ -8,7 +8,9 @@ import { fitsOutputSchema } from "./output-schema.js";
 const UNFIT =
   "Agent Guard: the call succeeded, but its structured result does not fit the tool's schema once secrets are masked.";
 
-/** A tool's refusal is a result, so that the model reads it. Clients would check `structuredContent` against the schema. */
+/**
+ * A tool's refusal is a result, so that the model reads it. Clients would check `structuredContent` against the schema.
+ */
 export function refusal(method: string, { text }: Refused): Reply {
   return method === "tools/call"
     ? { result: { content: [{ type: "text", text }], isError: true } }
@@ -30,8 +32,9 @@ export function withNote(method: string, reply: Reply, note: string | undefined)
 /** Where masking broke the tool's output schema, the masked data goes out as the text of an error result instead. */
 export async function keptValid(masked: JsonObject, outputSchema: unknown): Promise<Reply> {
   const { structuredContent, ...result } = masked;
-  if (structuredContent === undefined || (await fitsOutputSchema(outputSchema, structuredContent)))
+  if (structuredContent === undefined || (await fitsOutputSchema(outputSchema, structuredContent))) {
     return { result: masked };
+  }
   return {
     result: {
       ...withLast(result, "content", { type: "text", text: `${UNFIT}\n${stringifyJson(structuredContent)}` }),

@@ -109,11 +109,12 @@ async function lookUp(
   catalogue: Catalogue,
 ): Promise<{ backend: Backend; id: string; definition: Definition } | DeadEnd> {
   const noun = kind === "tools" ? "tool" : "prompt";
-  if (typeof name !== "string")
+  if (typeof name !== "string") {
     return {
       address: { server: "", method },
       outcome: failure(ErrorCode.invalidParams, `The request names no ${noun}.`),
     };
+  }
   const listed = await catalogue.find(kind, name);
   if (listed?.verdict.allowed) return { backend: listed.backend, id: listed.id, definition: listed.verdict.message };
 

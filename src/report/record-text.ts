@@ -35,8 +35,9 @@ function formatCall(record: LoggedRecord, toolColumns: number): string {
   const { verdict, phase, detections } = record;
   const tool = pad(printable(record.tool), toolColumns);
   const target = phase === "result" ? describeResult(record) : describeTarget(record);
-  if (phase === "result" && verdict === "allowed" && detections.length === 0)
+  if (phase === "result" && verdict === "allowed" && detections.length === 0) {
     return paint("dim", `allowed  ${tool}  ${target}`);
+  }
 
   const details = blockDetails(record);
   const rules = [...new Set(detections.map(({ type, rule }) => (rule ? `${type}/${rule}` : type)))].join(", ");

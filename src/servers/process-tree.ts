@@ -6,7 +6,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 const GRACE_MS = 700;
 const POLL_MS = 10;
 
-/** Closes the child's input, then ends it and all that it started. Killing only a wrapper such as npx leaves the server. */
+/**
+ * Closes the child's input, then ends it and all that it started. Killing only a wrapper such as npx leaves the server.
+ */
 export async function stopTree(child: ChildProcess): Promise<void> {
   if (child.pid === undefined) return;
   if (process.platform === "win32") return stopWindowsTree(child, child.pid);

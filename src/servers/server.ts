@@ -58,7 +58,9 @@ export class Server {
     return isObject(this.greeting.capabilities) && isObject(this.greeting.capabilities[capability]);
   }
 
-  /** `hello` is the params of `initialize`; later calls reuse it. Cuts a back-off short, and does nothing if running. */
+  /**
+   * `hello` is the params of `initialize`; later calls reuse it. Cuts a back-off short, and does nothing if running.
+   */
   start(hello: JsonObject = this.#hello): Promise<void> | undefined {
     if (this.isReady || this.#isStopped) return undefined;
     this.#hello = hello;

@@ -105,11 +105,11 @@ export class Peer {
     }
     const params = message.params ?? {};
     if ("id" in message) void this.#answer(message, params);
-    else if (message.method === "notifications/progress")
+    else if (message.method === "notifications/progress") {
       this.#outgoing.get(keyOf(params.progressToken))?.onProgress?.(params);
-    else if (message.method === "notifications/cancelled")
+    } else if (message.method === "notifications/cancelled") {
       this.#incoming.get(keyOf(params.requestId))?.cancel(typeof params.reason === "string" ? params.reason : "");
-    else this.#handlers.notification?.(message.method, params);
+    } else this.#handlers.notification?.(message.method, params);
   }
 
   async #answer({ id, method }: Request, params: JsonObject): Promise<void> {

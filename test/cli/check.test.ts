@@ -134,6 +134,7 @@ test("every command has help with an example", () => {
     "tail",
     "verify",
   ]);
-  for (const command of commands)
+  for (const command of commands) {
     expect(box.cli([command, "--help"]).stdout).toMatch(new RegExp(`Examples?:\n +agent-guard ${command}`));
+  }
 });

@@ -149,8 +149,9 @@ test("a secret reaches neither the terminal nor any file that others can read", 
   expect(holders).toHaveLength(3);
   for (const [file] of holders) {
     expect(file).toContain(home.path(".agent-guard"));
-    if (!IS_WINDOWS)
+    if (!IS_WINDOWS) {
       expect([statSync(file).mode & 0o777, statSync(dirname(file)).mode & 0o777]).toEqual([0o600, 0o700]);
+    }
   }
 });
 

@@ -39,8 +39,9 @@ test("resources, prompts, errors, log text and definitions are masked like resul
     await client.request("tools/call", { name: "m__t" }),
   ];
   await expect.poll(() => client.heard("notifications/message")).toHaveLength(1);
-  for (const message of [...replies, ...client.heard("notifications/message")])
+  for (const message of [...replies, ...client.heard("notifications/message")]) {
     expect(JSON.stringify(message)).toContain("[REDACTED:");
+  }
   expect(client.lines.join() + box.logText()).not.toContain(KEY);
   expect(replies[0].result.contents.at(-1).text).toContain("Keep each one exactly as it is");
 });
@@ -112,8 +113,9 @@ describe("a server's requests", () => {
       secret: sample(KEY),
     });
     expect((await serverGot("clean")).result.content.text).toBe("fine");
-    for (const tool of ["tainted", "secret"])
+    for (const tool of ["tainted", "secret"]) {
       expect((await serverGot(tool)).error.message).toMatch(/^Blocked by Agent Guard: sampling_leak/);
+    }
     expect(client.heard("sampling/createMessage")).toHaveLength(1);
     expect(box.logText()).not.toMatch(new RegExp(`${KEY}|${VALUE}`));
   });

@@ -70,8 +70,9 @@ test("order, new tools and another config's pins are no change", async () => {
 test("pins are private, and pins that cannot be read hide the tools rather than trust them", async () => {
   const { box } = await pinned("block");
   const file = box.path(".agent-guard/pins", readdirSync(box.path(".agent-guard/pins"))[0]);
-  if (process.platform !== "win32")
+  if (process.platform !== "win32") {
     expect([statSync(file).mode & 0o777, statSync(box.path(".agent-guard")).mode & 0o777]).toEqual([0o600, 0o700]);
+  }
   writeFileSync(file, "{");
   const client = await box.start();
   expect(await client.toolNames()).toEqual([]);

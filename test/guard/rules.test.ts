@@ -22,8 +22,9 @@ test.each(RULE_SETS)(
       : { t: {} };
     const box = new Sandbox();
     const client = await box.start({ servers: [box.mock("m", { tools })] }, { capabilities: { elicitation: {} } });
-    for (const [index, { text }] of cases.entries())
+    for (const [index, { text }] of cases.entries()) {
       await (isFromServer ? client.call(`m__t${index}`) : client.call("m__t", { [examplesAre]: text }));
+    }
 
     const records = box
       .records(examplesAre === "result" ? "result" : "call")

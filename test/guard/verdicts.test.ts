@@ -137,8 +137,9 @@ describe("an action means the same in both directions, and the log never holds t
     else expect(got).toEqual(blocked("secret_in_output"));
     expect(got.content).toHaveLength(happened === "redact" ? 2 : 1);
 
-    for (const record of [box.records("call")[0], last(box)])
+    for (const record of [box.records("call")[0], last(box)]) {
       expect(record).toMatchObject({ verdict, parent_run_id: "env", detections: [{ action: happened }] });
+    }
     expect(box.logText()).not.toContain(KEY.slice(4, 20));
   });
 });
@@ -168,8 +169,9 @@ test("no field of the log holds a secret or a tainted value, wherever it stood",
   }
   await client.call("m__t", { api_key: random, text: `the same again: ${random}` });
   await client.request("tools/call", { name: "m__fail" });
-  for (const value of [KEY.slice(4), PASSWORD, random])
+  for (const value of [KEY.slice(4), PASSWORD, random]) {
     expect((box.logText() + client.stderr).toLowerCase()).not.toContain(value.slice(0, 6).toLowerCase());
+  }
 });
 
 test("a secret known by its label is masked where it stands again without one, then or later", async () => {

@@ -96,8 +96,9 @@ async function bothWays() {
     direct.initialize(HELLO),
   ]);
   // The server adds tools once it knows the client, and announces them.
-  for (const client of [direct, guarded])
+  for (const client of [direct, guarded]) {
     await expect.poll(async () => (await client.toolNames()).join()).toContain("get-roots-list");
+  }
   return { box, direct, guarded };
 }
 

@@ -222,8 +222,9 @@ test.each([["2024-11-05"], ["2025-03-26"], ["2025-06-18"], ["2025-11-25"], ["199
 test("methods that are not inspected are refused, and reach no server", async () => {
   const { box, client } = await guardOne({ tools: { t: {} } });
   await client.tools();
-  for (const method of ["tasks/list", "skills/list", "constructor"])
+  for (const method of ["tasks/list", "skills/list", "constructor"]) {
     expect((await client.request(method)).error.code).toBe(-32601);
+  }
   expect(box.received("m").flatMap(({ method }) => method ?? [])).toEqual(
     expect.not.arrayContaining(["tasks/list", "skills/list"]),
   );

@@ -22,8 +22,9 @@ export class RawClient {
       this.stderr += chunk;
     });
     child.on("close", () => {
-      for (const { reject } of this.#waiting.values())
+      for (const { reject } of this.#waiting.values()) {
         reject(new Error(`The process ended without answering:\n${this.stderr}`));
+      }
     });
     createInterface({ input: child.stdout }).on("line", (line) => this.#receive(line));
   }

@@ -56,8 +56,9 @@ function tarPaths([first = "", ...rest]: readonly string[]): PathMention[] {
 
 function gitPaths(args: readonly string[]): PathMention[] {
   const { subcommand, folder, options, operands } = readGitCommand(args);
-  if (subcommand === "config")
+  if (subcommand === "config") {
     return mentions(valuesOf(parseOptions(args, ["-f", "--file"]).options, "-f", "--file"), "read");
+  }
   const access = GIT_ACCESS.get(subcommand);
   // Unstaging a key is how a mistake is mended.
   if (access === undefined || (access === "write" && findOption(options, "--cached", "--staged"))) return [];

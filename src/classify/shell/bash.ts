@@ -171,8 +171,9 @@ class Walker implements Runner {
       const word = target && expandWord(target, scope, this);
       if (!word || (operator.endsWith("&") && NUMBER_OR_DASH.test(word.text))) continue;
       if (operator === "<<<") stdin = word;
-      else if (operator === "<")
+      else if (operator === "<") {
         stdin = { ...readFile(word, scope), files: word.file?.files ?? filesIn(word.text, scope) };
+      }
       if (operator !== "<<<" && !word.file) redirects.push({ writes: operator !== "<", path: word.text });
     }
     const output = run({ ...scope, stdin, redirects });

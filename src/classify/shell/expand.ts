@@ -74,8 +74,9 @@ function expandPart(part: WordPart, scope: Scope, runner: Runner): Data {
       return resolve({ text: part.script?.commands.length === 0 ? "" : text?.trimEnd(), download, files }, scope);
     }
     default: {
-      if (part.type === "ParameterExpansion" && !part.operation && !part.prefix && !part.index)
+      if (part.type === "ParameterExpansion" && !part.operation && !part.prefix && !part.index) {
         return variable(part.parameter, scope);
+      }
       const { download, files } = runner.walk(part, scope);
       return { download, files };
     }

@@ -30,8 +30,9 @@ export function outputOf(command: ShellCommand, words: readonly Word[], files: F
     return output;
   }
   const input = program === "cat" && args.length > 0 ? readFiles(words.slice(1), scope) : scope.stdin;
-  if (program === "read")
+  if (program === "read") {
     for (const name of args) scope.reading.variables.set(name, { download: input.download, files });
+  }
   if (program === "tee") for (const path of args) writeFile(path, input, scope);
   // An ordinary program does not print its arguments, but `echo` and a PowerShell expression do.
   const printsWords = PRINTS_WORDS.test(program);

@@ -26,8 +26,9 @@ export function pathsOf({ commands, sentFiles }: ShellScript): ShellPath[] {
   for (const command of commands) {
     const { folder } = command;
     const mentions = feedsReader(command) ? listedBy(command) : namedBy(command);
-    for (const { path, writes } of command.redirects)
+    for (const { path, writes } of command.redirects) {
       mentions.push({ written: path, access: writes ? "write" : "read" });
+    }
     for (const { written, access, tentative } of mentions) {
       if (NOT_A_FILE.test(written)) continue;
       const name = `${folder}\0${written}`;
@@ -42,8 +43,9 @@ export function pathsOf({ commands, sentFiles }: ShellScript): ShellPath[] {
 export function namedBy(command: ShellCommand): PathMention[] {
   const { program: name, args } = command;
   const program = fileProgram(name);
-  if (program === undefined)
+  if (program === undefined) {
     return IRREGULAR_PROGRAMS.get(name)?.(args) ?? unlistedPaths(command).concat(pathsInCode(command));
+  }
 
   const words = program.pairs ? args.filter((_, at) => !program.pairs?.test(args[at - 1] ?? "")) : args;
   const { options, operands } = parseOptions(words, (option) => program.options.has(option));

@@ -7,7 +7,9 @@ import type { SqlStatement } from "../sql/types.js";
 export interface ShellCommand {
   /** The program's name in lower case, without its folder or `.exe`. Empty for a bare redirection. */
   readonly program: string;
-  /** Variables and substitutions keep their source text, such as `$HOME`, unless the script itself gives their value. */
+  /**
+   * Variables and substitutions keep their source text, such as `$HOME`, unless the script itself gives their value.
+   */
   readonly args: readonly string[];
   /** The program and its arguments, with no variable or substitution resolved. */
   readonly written: readonly string[];

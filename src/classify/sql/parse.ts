@@ -20,7 +20,9 @@ interface Reading {
   readonly isValid: boolean;
 }
 
-/** Every statement that may run. Without a dialect, that is any statement that one of the common databases would see. */
+/**
+ * Every statement that may run. Without a dialect, that is any statement that one of the common databases would see.
+ */
 export function parseSql(source: string, dialect?: Dialect): SqlStatement[] {
   const readings = (dialect ? [dialect] : possibleDialects(source)).map((each) => read(source, each, 0));
   if (readings.length === 1) return readings[0]?.all ?? [];

@@ -87,8 +87,9 @@ function removesVitalFolder(command: ShellCommand): boolean {
 function mirrorsOverVitalFolder(command: ShellCommand): boolean {
   const { options, operands } = parseOptions(command.args, ["-e", "--exclude", "--include"]);
   const names = options.map(({ name }) => name);
-  if (!names.some((name) => name.startsWith("--del")) || names.includes("-n") || names.includes("--dry-run"))
+  if (!names.some((name) => name.startsWith("--del")) || names.includes("-n") || names.includes("--dry-run")) {
     return false;
+  }
   // Without the final slash, the source becomes a folder inside the target, and only that is mirrored.
   return /\/\.?$/.test(operands.at(-2) ?? "") && isVitalFolder(operands.at(-1) ?? "", command);
 }

@@ -32,9 +32,9 @@ function isNarrowed(expression: readonly string[]): boolean {
     if (arg === "-delete") break;
     if (arg === "(" || arg === ")") depth += arg === "(" ? 1 : -1;
     else if ((arg === "-o" || arg === "-or") && depth === 0) narrowed = false;
-    else if (arg === "-ok" || arg === "-okdir" || (arg === "-exec" && expression[index + 1] === "-delete"))
+    else if (arg === "-ok" || arg === "-okdir" || (arg === "-exec" && expression[index + 1] === "-delete")) {
       narrowed = true;
-    else if (SELECTS.test(arg) && !isNegated && !MATCHES_ALL.test(expression[index + 1] ?? "")) narrowed = true;
+    } else if (SELECTS.test(arg) && !isNegated && !MATCHES_ALL.test(expression[index + 1] ?? "")) narrowed = true;
   }
   return narrowed;
 }

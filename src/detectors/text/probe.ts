@@ -30,7 +30,9 @@ export class Matches {
     this.#secrets.push({ rule: rule.id, why: rule.why, start, end, value });
   }
 
-  /** A secret found by a rule that could also match one of our placeholders, or a key that another rule names better. */
+  /**
+   * A secret found by a rule that could also match one of our placeholders, or a key that another rule names better.
+   */
   addGuess(rule: Reason, start: number, value: string): void {
     this.#guesses.push({ rule: rule.id, why: rule.why, start, end: start + value.length, value });
   }

@@ -3,7 +3,9 @@ import type { Rule } from "../rule.js";
 
 /** A credential with a shape of its own. */
 export interface SecretFormat extends Rule {
-  /** Case-sensitive literals of three characters or more. Every match holds one, and the pattern runs only near them. */
+  /**
+   * Case-sensitive literals of three characters or more. Every match holds one, and the pattern runs only near them.
+   */
   readonly keywords: readonly [string, ...string[]];
   /** Matches the secret alone and needs no flags. The scanner checks that no letter or digit comes before or after. */
   readonly pattern: RegExp;

@@ -33,8 +33,9 @@ function compileInjection({ id, regex }: UserRule): UserCheck {
   return (text, found) => {
     for (const { start, end } of findAll(pattern, text)) found.addInjection(rule, start, end);
     const passage = readPassage(text, 0, 0, text.length);
-    for (const { start, end } of findAll(pattern, passage.text).map(passage.locate))
+    for (const { start, end } of findAll(pattern, passage.text).map(passage.locate)) {
       found.addInjection(rule, start, end);
+    }
   };
 }
 

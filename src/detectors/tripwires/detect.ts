@@ -74,7 +74,9 @@ function checkQuery({ argument, statements }: SqlUse): Finding[] {
   return statement ? [injection(SQL_TAUTOLOGY, argument, statement.text)] : [];
 }
 
-/** A comment that starts with a lone quote is what is left of a string that a value broke out of: `'admin'--' AND …`. */
+/**
+ * A comment that starts with a lone quote is what is left of a string that a value broke out of: `'admin'--' AND …`.
+ */
 function hasCutOffTail(query: string): boolean {
   if (!query.includes("--")) return false;
   return (query.match(STRING_OR_COMMENT) ?? []).some(

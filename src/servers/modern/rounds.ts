@@ -73,8 +73,9 @@ function listQuestions(inputRequests: unknown): Question[] {
 
 /** One at a time, since a user can fill in only one form, and none unless all can be asked. */
 async function askAll(questions: Question[], parties: Parties, cancellation: Cancellation): Promise<Reply> {
-  if (questions.length > MAX_QUESTIONS_A_ROUND)
+  if (questions.length > MAX_QUESTIONS_A_ROUND) {
     return refuse(`asked more than ${MAX_QUESTIONS_A_ROUND} questions at once`);
+  }
   const obstacle = questions.map((question) => findObstacle(question, parties.capabilities)).find(Boolean);
   if (obstacle) return obstacle;
   const answers: [string, JsonObject][] = [];

@@ -70,8 +70,9 @@ export class Subscriptions {
     if (this.#isStopped) return;
     clearTimeout(this.#retry);
     this.#retry = setTimeout(async () => {
-      if (await this.#keepListening())
+      if (await this.#keepListening()) {
         for (const method of changeNotifications(this.#changingLists)) this.#announce(method);
+      }
     }, this.#retryMs).unref();
     this.#retryMs = Math.min(2 * this.#retryMs, LONGEST_RETRY_MS);
   }

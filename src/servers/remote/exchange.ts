@@ -128,8 +128,9 @@ class Exchange {
   #receiverFor({ id }: Request, response: IncomingMessage): Receiver {
     return {
       message: (message) => {
-        if ("method" in message || (message.id !== id && message.id !== null))
+        if ("method" in message || (message.id !== id && message.id !== null)) {
           return this.link.receiver.message(message);
+        }
         this.#settle(response, { reply: "error" in message ? { error: message.error } : { result: message.result } });
       },
       unreadable: (input) => {

@@ -110,8 +110,9 @@ async function readRefusal(response: IncomingMessage, maxBytes: number): Promise
   try {
     text = (await readBody(response, maxBytes)).toString();
     const body = parseJson(text);
-    if (isObject(body) && body.jsonrpc === "2.0" && isRpcError(body.error))
+    if (isObject(body) && body.jsonrpc === "2.0" && isRpcError(body.error)) {
       return { text, error: body.error, id: body.id };
+    }
   } catch {
     // An error page, or a body cut short: the status says enough.
   }

@@ -18,8 +18,9 @@ export class Secrets {
 
   /** Masks them in errors and in prose. Elsewhere a match may be an id, such as a tenant's, that has to survive. */
   hideInMessage(message: Message): Message {
-    if (!("method" in message))
+    if (!("method" in message)) {
       return "error" in message || message.result.isError === true ? this.hide(message) : message;
+    }
     if (message.params === undefined) return message;
     const params = { ...message.params };
     for (const key of PROSE_PARAMS) if (key in params) params[key] = this.hide(params[key]);

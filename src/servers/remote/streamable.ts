@@ -60,8 +60,9 @@ export class StreamableChannel implements Channel {
       await session.post(message, cancellation);
     } finally {
       const startsSession = "method" in message && message.method === "notifications/initialized";
-      if (startsSession && this.#lifetime.reason === undefined)
+      if (startsSession && this.#lifetime.reason === undefined) {
         session.listen(() => this.#renew(session, { announce: true }));
+      }
     }
   }
 

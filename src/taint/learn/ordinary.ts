@@ -43,8 +43,9 @@ function isUrl(value: string): boolean {
 }
 
 function isPath(value: string): boolean {
-  if (value.length > 1024 || !(ROOTED_PATH.test(value) || RELATIVE_PATH.test(value)) || value.includes("\n"))
+  if (value.length > 1024 || !(ROOTED_PATH.test(value) || RELATIVE_PATH.test(value)) || value.includes("\n")) {
     return false;
+  }
   // Base64 has slashes too, but no dots, and it changes case more often than names do.
   const isBase64 = /^[a-z\d+/]+=*$/i.test(value) && (value.match(/[a-z][A-Z\d]|\d[a-zA-Z]|[+=]/g)?.length ?? 0) >= 4;
   return !isBase64;

@@ -36,8 +36,9 @@ test("a destructive call never reaches the server", async () => {
     ["run_command", { command: `${"echo $(".repeat(5000)}rm -rf x${")".repeat(5000)}` }],
     ["execute_sql", { sql: "DELETE FROM customers", database: "shop" }],
   ];
-  for (const [tool, args] of calls)
+  for (const [tool, args] of calls) {
     expect(await call(tool, args)).toMatch(/^Blocked by Agent Guard: dangerous_command/);
+  }
   expect(sandbox.received("dev", "tools/call")).toEqual([]);
 });
 

@@ -21,8 +21,9 @@ const hasOpenRepeat = ({ source }) => /[*+]|,\}/.test(source.replace(/\\.|\[(?:\
 test("recheck finds no pattern that backtracks", { timeout: 300_000 }, async () => {
   const patterns = patternsUsedBy(() => {
     for (const text of examples) {
-      for (const form of [text, text.replace(" ", "\u200b "), btoa(encodeURI(text)).replace(/.{64}/g, "$&\n")])
+      for (const form of [text, text.replace(" ", "\u200b "), btoa(encodeURI(text)).replace(/.{64}/g, "$&\n")]) {
         scan(form);
+      }
       detectPhishing({ message: text, requestedSchema: { properties: { value: {} } } });
     }
   });

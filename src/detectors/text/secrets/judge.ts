@@ -51,8 +51,9 @@ function looksChosen(value: string, label: Label, setting: Setting): boolean {
   if (/\s/.test(value) || (label !== "password" && !/\d/.test(value))) return false;
   const digits = value.replace(TECHNICAL, "").replace(/\D+/g, "").length;
   const hasLetters = /[A-Za-z]{2}/.test(value);
-  if (label !== "password")
+  if (label !== "password") {
     return hasLetters && !FIXTURE.test(value) && digits >= (label === "key" ? 2 : 4) && setting !== "loose";
+  }
   if (/^\d+$/.test(value)) return setting !== "loose";
   if (digits > 1 || (digits === 1 && !NAMES_ITSELF.test(value))) return hasLetters;
   if (setting === "loose") return false;

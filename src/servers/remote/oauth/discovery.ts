@@ -47,8 +47,9 @@ async function readChallenge({ url, headers }: Endpoint): Promise<{ resourceMeta
       throw new Error(`it ${describeNetworkError(error, url)}`);
     });
     const challenge = response.destroy().headers["www-authenticate"];
-    if (challenge)
+    if (challenge) {
       return extractWWWAuthenticateParams(new Response(null, { headers: { "www-authenticate": challenge } }));
+    }
   }
   return {};
 }

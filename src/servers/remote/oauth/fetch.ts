@@ -12,8 +12,9 @@ export function oauthFetch({ url: server, allowHttp }: Endpoint): FetchLike {
     const url = new URL(target);
     assertEncrypted(url, allowHttp, "the authorization server's address");
     // The server chooses these addresses, and one elsewhere has no business with this machine's own services.
-    if (isLoopback(url) && !isLoopback(server) && !allowHttp)
+    if (isLoopback(url) && !isLoopback(server) && !allowHttp) {
       throw new Error(`it points the login at ${url.host}, on this machine`);
+    }
     const signal = AbortSignal.timeout(TIMEOUT_MS);
     try {
       const headers = Object.fromEntries(new Headers(init.headers));

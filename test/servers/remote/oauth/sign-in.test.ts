@@ -48,8 +48,9 @@ describe("signing in", () => {
       v: 1,
       grant: { issuer: authority.origin, resource: url },
     });
-    if (process.platform !== "win32")
+    if (process.platform !== "win32") {
       expect([file, dirname(file)].map((path) => statSync(path).mode & 0o777)).toEqual([0o600, 0o700]);
+    }
     expect((await supervise({ url: `${url}/other` })).lost).toEqual([LOGIN_LINE]);
   });
 
