@@ -1,5 +1,5 @@
-// What the guard adds to a call, beside a direct connection, a byte pipe and a relay on the SDK.
-// Usage: npm run bench [-- --peer "COMMAND"] [-- --rounds N] [-- --only TEXT]
+// What the guard adds to a call, beside a direct connection, a byte pipe, a relay on the SDK and one that only logs.
+// Usage: npm run bench -- [--peer "COMMAND"] [--rounds N] [--only TEXT]
 // In COMMAND, {server} stands for the real server's command line; without it, that is appended.
 import { cpus } from "node:os";
 import { dirname } from "node:path";
@@ -50,6 +50,7 @@ const contenders = new Map([
   ["byte pipe", [process.execPath, inProject("bench/relays/byte-pipe.mjs"), ...server]],
   ["SDK relay", [process.execPath, inProject("bench/relays/sdk-relay.mjs"), ...server]],
   ["Agent Guard", scratch.guard({ servers: [{ name: "fs", command: server }] })],
+  ["log only", [process.execPath, inProject("bench/relays/log-only.mjs"), ...server]],
   ...(options.peer ?? []).map((command, index): [string, string[]] => [`peer ${index + 1}`, peerCommand(command)]),
 ]);
 

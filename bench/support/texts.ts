@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { inProject } from "./scratch.js";
@@ -10,10 +11,10 @@ export class RealText {
   readonly #files: string[];
   #next = 0;
 
-  constructor() {
+  constructor(fileName = TEXT_FILE) {
     const root = inProject("node_modules");
     const names = readdirSync(root, { recursive: true, withFileTypes: true }).filter(
-      (entry) => entry.isFile() && TEXT_FILE.test(entry.name),
+      (entry) => entry.isFile() && fileName.test(entry.name),
     );
     this.#files = names.map((entry) => join(entry.parentPath, entry.name)).sort();
   }
@@ -30,4 +31,17 @@ export class RealText {
       .toString("utf8", 0, bytes)
       .replace(/\uFFFD+/g, "");
   }
+}
+
+export function noise(bytes: number, seed: unknown): Buffer {
+  return createHash("shake256", { outputLength: bytes }).update(String(seed)).digest();
+}
+
+export function base64Noise(bytes: number): string {
+  return noise(bytes * 0.75, "base64").toString("base64");
+}
+
+export function cjkNoise(bytes: number): string {
+  const units = new Uint16Array(new Uint8Array(noise(2 * Math.floor(bytes / 3), "cjk")).buffer);
+  return Array.from(units, (unit) => String.fromCharCode(0x4e00 + (unit % 3000))).join("");
 }

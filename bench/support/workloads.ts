@@ -1,7 +1,6 @@
-import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { inProject, type Scratch } from "./scratch.js";
-import type { RealText } from "./texts.js";
+import { base64Noise, cjkNoise, noise, type RealText } from "./texts.js";
 
 export interface Workload {
   readonly title: string;
@@ -14,8 +13,6 @@ export interface Workload {
 
 const times = <Item>(count: number, make: (index: number) => Item): Item[] =>
   Array.from({ length: count }, (_, index) => make(index));
-const noise = (bytes: number, seed: unknown): Buffer =>
-  createHash("shake256", { outputLength: bytes }).update(String(seed)).digest();
 
 export function policyOf(count: number): object {
   const third = Math.round(count / 3);
@@ -88,16 +85,8 @@ export function workloads(scratch: Scratch, text: RealText): Workload[] {
       title: "Result: 1 MB on one line of code",
       call: (scale) => readText(bundle.repeat(Math.ceil((1e6 * scale) / bundle.length)).slice(0, 1e6 * scale)),
     },
-    { title: "Result: 2 MB of base64", call: (scale) => readText(noise(1.5e6 * scale, "blob").toString("base64")) },
-    {
-      title: "Result: 1 MB of CJK",
-      call: (scale) =>
-        readText(
-          Array.from(new Uint16Array(new Uint8Array(noise(666_666 * scale, "cjk")).buffer), (unit) =>
-            String.fromCharCode(0x4e00 + (unit % 3000)),
-          ).join(""),
-        ),
-    },
+    { title: "Result: 2 MB of base64", call: (scale) => readText(base64Noise(2e6 * scale)) },
+    { title: "Result: 1 MB of CJK", call: (scale) => readText(cjkNoise(1e6 * scale)) },
     {
       title: "Heredoc of 200 KB",
       call: (scale) => [
