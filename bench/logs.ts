@@ -1,4 +1,4 @@
-// Times the audit log's writer and readers. Run `npm run build`, then `npx tsx bench/logs.ts [MEGABYTES...]`.
+// Times the audit log's writer and readers. Usage: npm run bench:logs -- [MEGABYTES...]
 import { fork, spawnSync } from "node:child_process";
 import { hash } from "node:crypto";
 import { once } from "node:events";

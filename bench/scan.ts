@@ -1,4 +1,5 @@
 // How fast the text scanner reads, with every built-in rule on. Usage: npm run bench:scan
+// It is bundled first, as the product is: tsx would add a cost to every closure.
 import { createScanner } from "../src/detectors/text/scanner.js";
 import { formatTable } from "../src/report/table.js";
 import { figure, median } from "./support/statistics.js";
