@@ -1,5 +1,5 @@
 // Times a small call to a server on loopback: directly, and through the built CLI with default checks and the log on.
-// Usage: npx tsx bench/remote.ts [CALLS]
+// Usage: npm run bench:remote -- [CALLS]
 import { fork } from "node:child_process";
 import { once } from "node:events";
 import { createServer } from "node:http";
