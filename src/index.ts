@@ -2,7 +2,7 @@ import { AuditLog } from "./audit/writer.js";
 import { LiveConfig } from "./config/live.js";
 import { GuardProxy } from "./proxy/proxy.js";
 import { linkedPair } from "./wire/linked-pair.js";
-import { ErrorCode, failure } from "./wire/message.js";
+import { METHOD_NOT_FOUND } from "./wire/message.js";
 import { Peer } from "./wire/peer.js";
 
 export interface SessionOptions {
@@ -52,7 +52,7 @@ export function openSession({ config: file, log: logPath, runId, onMessage = () 
   });
   const peer = new Peer(near, {
     name: "The guard",
-    request: () => failure(ErrorCode.methodNotFound, "Method not found"),
+    request: () => METHOD_NOT_FOUND,
   });
 
   const request = async (method: string, params: Record<string, unknown>): Promise<Record<string, unknown>> => {

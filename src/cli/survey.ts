@@ -4,7 +4,7 @@ import { Guard } from "../guard/guard.js";
 import type { Backend } from "../proxy/backend.js";
 import { Catalogue } from "../proxy/catalogue.js";
 import { helloFor } from "../proxy/handshake.js";
-import { ErrorCode, failure } from "../wire/message.js";
+import { METHOD_NOT_FOUND } from "../wire/message.js";
 
 /** Some servers list certain tools only to a client that can do these. */
 const ABLE_CLIENT = { capabilities: { sampling: {}, elicitation: { form: {}, url: {} } } };
@@ -25,8 +25,7 @@ export class Survey {
       { askClient: async () => undefined, halted: ignore, rulesChanged: ignore },
     );
     this.catalogue = new Catalogue(this.guard, {
-      request: async (_backend, { method }) =>
-        method === "ping" ? { result: {} } : failure(ErrorCode.methodNotFound, "Method not found"),
+      request: async (_backend, { method }) => (method === "ping" ? { result: {} } : METHOD_NOT_FOUND),
       ready: ignore,
       notification: ignore,
       stderr: ignore,

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, realpathSync } from "node:fs";
-import { homedir } from "node:os";
 import { isAbsolute, join, resolve } from "node:path";
+import { expandTilde } from "../config/paths.js";
 import { expandVariables } from "../config/variables.js";
 import type { Client } from "./client.js";
 import { CLIENTS } from "./table.js";
@@ -45,10 +45,6 @@ export function findFiles(patterns: readonly string[], project?: string): string
     if (/^[~$]/.test(first)) return descend(expandFolder(first), rest);
     return descend(project, [first, ...rest]);
   });
-}
-
-export function expandTilde(path: string): string {
-  return path.replace(/^~(?=$|[\\/])/, () => homedir());
 }
 
 export function isSameFile(a: string, b: string): boolean {

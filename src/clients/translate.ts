@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { delimiter, join, resolve, win32 } from "node:path";
+import { expandTilde } from "../config/paths.js";
 import { type Carrier, literal } from "./carrier.js";
 import type { Fields } from "./client.js";
 import { type Entry, type LocalEntry, type RemoteEntry, Unmovable } from "./entry.js";
-import { expandTilde } from "./locations.js";
 import { BARE_PATH, extraFolderFor } from "./programs.js";
 import type { Section } from "./sections.js";
 

@@ -1,6 +1,6 @@
 import type { Guard } from "../guard/guard.js";
 import { headline, type Refused } from "../guard/verdict.js";
-import { ErrorCode, failure, isObject, type JsonObject, type Reply } from "../wire/message.js";
+import { ErrorCode, failure, isObject, type JsonObject, METHOD_NOT_FOUND, type Reply } from "../wire/message.js";
 import type { Incoming, Peer } from "../wire/peer.js";
 import type { Backend } from "./backend.js";
 import { labelElicitation, withScopedId } from "./elicitation.js";
@@ -35,7 +35,7 @@ export class FromServers {
     if (method === "ping") return { result: {} };
     const capability = CAPABILITY_NEEDED.get(method);
     if (!capability || !isObject(this.#client.capabilitiesFor(backend)[capability])) {
-      return failure(ErrorCode.methodNotFound, "Method not found");
+      return METHOD_NOT_FOUND;
     }
 
     await this.#client.initialized;

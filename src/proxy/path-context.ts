@@ -3,6 +3,7 @@ import { homedir } from "node:os";
 import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { PathContext } from "../classify/types.js";
+import { expandTilde } from "../config/paths.js";
 import type { ServerConfig } from "../config/servers.js";
 import { planLaunch } from "../servers/launch.js";
 import { isObject } from "../wire/message.js";
@@ -16,12 +17,7 @@ export function pathContextOf(server: ServerConfig, configFile: string, roots: r
   const cwd = launch?.cwd ?? process.cwd();
   const home = launch?.env.HOME ?? homedir();
   const folderArguments = (launch?.args ?? [])
-    .map((word) =>
-      resolve(
-        cwd,
-        word.replace(/^--?[\w-]+=/, "").replace(/^~(?=$|[\\/])/, () => home),
-      ),
-    )
+    .map((word) => resolve(cwd, expandTilde(word.replace(/^--?[\w-]+=/, ""), home)))
     .filter((path) => attempt(() => statSync(path).isDirectory()));
   return { home, bases: [...new Set([...rootFolders, ...folderArguments, cwd])] };
 }

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Guard, type GuardOptions } from "../guard/guard.js";
 import { VERSION } from "../version.js";
-import { ErrorCode, failure, type JsonObject, type Reply } from "../wire/message.js";
+import { ErrorCode, failure, type JsonObject, METHOD_NOT_FOUND, type Reply } from "../wire/message.js";
 import { type Incoming, Peer } from "../wire/peer.js";
 import type { Connect, Unreadable } from "../wire/transport.js";
 import { Catalogue } from "./catalogue.js";
@@ -110,7 +110,7 @@ export class GuardProxy {
         return { result: {} };
       default:
         // Also the answer to server/discover, on which newer clients fall back to initialize.
-        return failure(ErrorCode.methodNotFound, "Method not found");
+        return METHOD_NOT_FOUND;
     }
   }
 

@@ -42,6 +42,8 @@ export function failure(code: number, message: string): { readonly error: RpcErr
   return { error: { code, message } };
 }
 
+export const METHOD_NOT_FOUND = failure(ErrorCode.methodNotFound, "Method not found");
+
 export function isObject(value: unknown): value is JsonObject {
   return typeof value === "object" && value !== null && Object.getPrototypeOf(value) === Object.prototype;
 }

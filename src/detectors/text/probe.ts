@@ -1,5 +1,6 @@
 import type { Span } from "../finding.js";
 import type { Rule } from "../rule.js";
+import { mergeSpans } from "../spans.js";
 import type { HasKeywords } from "./keywords.js";
 import type { SecretMatch, TextMatch, TextScan } from "./types.js";
 
@@ -58,34 +59,20 @@ export class Matches {
       end: index + length,
     }));
     const guesses = outside(this.#guesses, placeholders);
-    const secrets = merge(outside([...this.#secrets, ...guesses], this.#media), (first, end) => ({
+    const secrets = mergeSpans(outside([...this.#secrets, ...guesses], this.#media), (first, end) => ({
       ...first,
       end,
       value: text.slice(first.start, end),
     }));
     return {
       secrets,
-      credentials: merge(outside(outside(this.#credentials, placeholders), secrets), extend),
-      injections: merge(this.#injections, extend),
+      credentials: mergeSpans(outside(outside(this.#credentials, placeholders), secrets)),
+      injections: mergeSpans(inOrder(this.#injections)),
     };
   }
 }
 
-/** Sorts spans and joins those that overlap, so that no part of either is left out. Of equals, the first stays. */
-function merge<T extends Span>(spans: T[], join: (first: T, end: number) => T): T[] {
-  const merged: T[] = [];
-  for (const span of inOrder(spans)) {
-    const last = merged.at(-1);
-    if (last === undefined || span.start >= last.end) merged.push(span);
-    else if (span.end > last.end) merged[merged.length - 1] = join(last, span.end);
-  }
-  return merged;
-}
-
-function extend<T extends Span>(first: T, end: number): T {
-  return { ...first, end };
-}
-
+/** What is left comes in order. */
 function outside<T extends Span>(spans: T[], taken: readonly Span[]): T[] {
   let next = 0;
   return inOrder(spans).filter(({ start, end }) => {
