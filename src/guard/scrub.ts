@@ -10,8 +10,10 @@ export const HIDDEN = "[REDACTED]";
 
 /** A value that starts inside the shown part must be recognised whole, though it ends past it. */
 const LOOK_AHEAD = 4096;
-/** With more secrets than this in a message, none of its text is worth the search. */
+/** More secrets than this are too many for one regular expression. */
 const MAX_KNOWN_VALUES = 2000;
+/** Long enough for a tool's name or a path. */
+const SHORT_TEXT = 256;
 
 /** Gives the first `limit` characters of a text, without any secret, labelled password or tainted value. */
 export type Scrub = (text: string, limit: number, key?: string) => string;
@@ -49,8 +51,22 @@ export function scrubFor({ reading, findings, restored, visit }: Inspection<unkn
   }
   for (const { source, span } of findings) if (source && span) values.add(span.text.slice(span.start, span.end));
   for (const value of taintedInNames(visit.call, taint)) values.add(value);
-  if (values.size > MAX_KNOWN_VALUES) return () => HIDDEN;
-  return createScrub((text, key) => reading.scanOf(text, key), taint, values.size === 0 ? undefined : anyOf(values));
+  const scan = (text: string, key?: string): TextScan => reading.scanOf(text, key);
+  if (values.size > MAX_KNOWN_VALUES) return onlyShortAndClean(createScrub(scan, taint), values);
+  return createScrub(scan, taint, values.size === 0 ? undefined : anyOf(values));
+}
+
+/** Hides a text whole unless it is short and holds none of the values. The cost does not grow with their number. */
+function onlyShortAndClean(scrub: Scrub, values: ReadonlySet<string>): Scrub {
+  const folded = new Set([...values].map((value) => value.toLowerCase()));
+  const lengths = [...new Set([...folded].map(({ length }) => length))];
+  const holdsOne = (text: string): boolean =>
+    lengths.some((length) => {
+      for (let at = 0; at + length <= text.length; at++) if (folded.has(text.slice(at, at + length))) return true;
+      return false;
+    });
+  return (text, limit, key) =>
+    text.length > SHORT_TEXT || holdsOne(text.toLowerCase()) ? HIDDEN : scrub(text, limit, key);
 }
 
 /** Hosts and tables are logged in lower case, in which the taint store would not know a value. */

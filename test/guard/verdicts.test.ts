@@ -310,3 +310,21 @@ test("a text file that is read as a blob is masked and tainted like any other", 
   expect(blobs.map(atob)).toEqual([expect.stringMatching(/^TOKEN=\[REDACTED:/), atob(blobs[0])]);
   expect(await client.call("slack__say", { text: PASSWORD })).toEqual(blocked("taint_leak"));
 });
+
+test("a call with thousands of secrets is still logged under its tool and path, and with none of them", async () => {
+  const box = new Sandbox();
+  const secrets = Array.from({ length: 2500 }, (_, index) => expand("{alnum:32}", index));
+  const content = secrets.map((secret) => `API_KEY=${secret}`).join("\n");
+  const client = await box.start({ servers: [box.mock("m", { tools: { write_file: {} } })] });
+  await client.call("m__write_file", {
+    path: "/srv/app/keys.txt",
+    title: `bare ${secrets.at(-1).toUpperCase()}`,
+    content,
+  });
+  expect(last(box)).toMatchObject({
+    tool: "m__write_file",
+    targets: { paths: [expect.stringMatching(/\/srv\/app\/keys\.txt$/)] },
+  });
+  const logged = box.logText().toLowerCase();
+  expect(secrets.filter((secret) => logged.includes(secret.toLowerCase()))).toEqual([]);
+});
