@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { configSchema } from "../src/config/schema.js";
 import { RULE_SETS, type RuleSet, SETTING_RULES } from "../src/detectors/catalogue.js";
-import { printable } from "../src/report/terminal.js";
+import { printable } from "../src/util/printable.js";
 
 const EXAMPLES_SHOWN = 2;
 const EXAMPLE_CHARS = 90;

@@ -1,6 +1,6 @@
 import type { RecordedDetection } from "../../src/audit/record.js";
 import { formatTable } from "../../src/report/table.js";
-import { printable } from "../../src/report/terminal.js";
+import { printable } from "../../src/util/printable.js";
 
 interface Counts {
   rows: number;

@@ -1,5 +1,6 @@
 import { closeSync, constants, fstatSync, lstatSync, openSync, readlinkSync, realpathSync, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
+import { errorCode } from "../util/errors.js";
 
 /** One file of the log, open for reading, as it was at that moment. */
 export interface LogFile {
@@ -58,8 +59,4 @@ export function openLogFile(path: string): LogFile | undefined {
     if (errorCode(error) === "ENOENT") return undefined;
     throw new Error(`Cannot read the audit log ${path}: ${(error as Error).message}`);
   }
-}
-
-export function errorCode(error: unknown): string | undefined {
-  return (error as NodeJS.ErrnoException).code;
 }

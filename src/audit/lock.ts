@@ -2,7 +2,7 @@ import { mkdirSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import lockfile from "proper-lockfile";
-import { errorCode } from "./files.js";
+import { errorCode } from "../util/errors.js";
 
 const STALE_MS = 2000;
 

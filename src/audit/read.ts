@@ -1,3 +1,5 @@
+import { attempt } from "../util/errors.js";
+import { isObject, type JsonObject } from "../util/json-value.js";
 import type { LogFile } from "./files.js";
 import { type Line, readLines, readLinesBackwards } from "./lines.js";
 import type { AuditRecord, Phase, RecordedDetection, Targets, Verdict } from "./record.js";
@@ -16,8 +18,6 @@ export interface LoggedRecord extends Omit<AuditRecord, Unread | "event" | "seq"
   /** The whole record, as logged. */
   readonly json: string;
 }
-
-export type JsonObject = Readonly<Record<string, unknown>>;
 
 export interface LogLine extends Line {
   readonly file: LogFile;
@@ -55,12 +55,7 @@ export function findLast(
 
 export function parseObject(json: string): JsonObject | undefined {
   // Exceptions are slow, and a file that is no log would raise one for each line.
-  if (!json.startsWith("{")) return undefined;
-  try {
-    return JSON.parse(json);
-  } catch {
-    return undefined;
-  }
+  return json.startsWith("{") ? attempt(() => JSON.parse(json)) : undefined;
 }
 
 /** Gives undefined for what is not a record. */
@@ -84,10 +79,6 @@ export function toRecord(json: string, raw = parseObject(json)): LoggedRecord | 
     scan_skipped: text(raw.scan_skipped) || null,
     duration_ms: typeof raw.duration_ms === "number" ? raw.duration_ms : null,
   };
-}
-
-export function isObject(value: unknown): value is JsonObject {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
 function isOneOf<T>(known: readonly T[], value: unknown): value is T {

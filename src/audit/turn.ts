@@ -13,7 +13,8 @@ import {
   writeSync,
 } from "node:fs";
 import { basename, join } from "node:path";
-import { errorCode, rotatedPath } from "./files.js";
+import { errorCode } from "../util/errors.js";
+import { rotatedPath } from "./files.js";
 
 const NOTHING = Buffer.alloc(0);
 const WITHDRAWN = Buffer.from("-");

@@ -1,8 +1,9 @@
+import { isObject, type JsonObject } from "../util/json-value.js";
 import { type Head, LinesDigest, linkOf, matchesHash, NO_LINES, readLink } from "./chain.js";
 import { addOccurrences, type ChainStatus, type Occurrences, type Place, type Problem } from "./chain-status.js";
 import type { LogFile } from "./files.js";
 import { checkFirstLink, checkNextLink, type EarlierLines, type PlacedLink, reconsider } from "./links.js";
-import { isObject, type JsonObject, type LogLine, logLines, parseObject } from "./read.js";
+import { type LogLine, logLines, parseObject } from "./read.js";
 
 const OUR_FIELDS = ["v", "seq", "prev_hash", "hash", "call_id", "phase", "targets", "duration_ms"];
 const RECORDS_MISSING = Buffer.from('"event":"records_missing"');

@@ -1,7 +1,9 @@
 import { createInterface } from "node:readline";
-import { paint, printable } from "../report/terminal.js";
+import { paint } from "../report/terminal.js";
 import { type Pin, type Pins, pinDifference, readAllPins, readPins, writePins } from "../state/pins.js";
 import { type Answer, answerQuestion, type PendingQuestion, pendingQuestions } from "../state/questions.js";
+import { printable } from "../util/printable.js";
+import { fullToolName } from "../util/tool-name.js";
 
 interface ApproveOptions {
   readonly list?: boolean;
@@ -66,7 +68,7 @@ function waitingQuestion(question: PendingQuestion): Waiting {
 
 function waitingTools({ config, server, accepted, held }: Pins): Waiting[] {
   return [...held].map(([tool, shown]) => ({
-    id: `${server}__${tool}`,
+    id: fullToolName(server, tool),
     lines: [
       `This tool has changed, and is hidden until you accept it (${config}):`,
       ...pinDifference(accepted.get(tool) ?? [], shown).map((line) => `  ${line}`),

@@ -8,9 +8,11 @@ import type { Backend } from "../proxy/backend.js";
 import { type Route, toolRoute } from "../proxy/routes.js";
 import { exceptionLine } from "../report/exception.js";
 import { formatTable } from "../report/table.js";
-import { paint, printable } from "../report/terminal.js";
+import { paint } from "../report/terminal.js";
+import { isObject, type JsonObject } from "../util/json-value.js";
+import { printable } from "../util/printable.js";
+import { fullToolName, toolOfServer } from "../util/tool-name.js";
 import { parseJson } from "../wire/json.js";
-import { isObject, type JsonObject } from "../wire/message.js";
 import { findConfig } from "./locate.js";
 import { maskedConfig } from "./masked-config.js";
 import { standInForClient } from "./stand-in.js";
@@ -50,14 +52,14 @@ function parseArguments(json: string): JsonObject {
 
 async function explainCall(survey: Survey, name: string, args: JsonObject): Promise<number> {
   const { guard, catalogue, entries } = survey;
-  const named = catalogue.backends.filter((backend) => name.startsWith(`${backend.name}__`));
+  const named = catalogue.backends.filter((backend) => toolOfServer(name, backend.name) !== undefined);
   const bare = catalogue.backends.filter(({ config }) => !config.prefix);
   const backends = [...new Set([...named, ...catalogue.suspects(name), ...bare])];
   const failures = await Promise.all(backends.map((backend) => survey.visit(backend)));
 
   const listed = catalogue
     .all("tools")
-    .find(({ backend, id, exposed }) => name === exposed || name === `${backend.name}__${id}`);
+    .find(({ backend, id, exposed }) => name === exposed || name === fullToolName(backend.name, id));
   const backend = listed?.backend ?? backends[0];
   if (!backend) {
     throw new Error(
@@ -65,7 +67,8 @@ async function explainCall(survey: Survey, name: string, args: JsonObject): Prom
     );
   }
   const id =
-    listed?.id ?? name.slice(name.startsWith(`${backend.name}__`) ? backend.name.length + 2 : name.indexOf("__") + 2);
+    listed?.id ??
+    name.slice(toolOfServer(name, backend.name) !== undefined ? backend.name.length + 2 : name.indexOf("__") + 2);
   if (!listed) explainAbsence(backend, id, failures[0]);
 
   if (listed && !listed.verdict.allowed) await guard.turnAway({ server: backend.name, tool: id }, args, listed.verdict);

@@ -6,8 +6,10 @@ import { compileWildcards } from "../detectors/match/wildcard.js";
 import type { Backend } from "../proxy/backend.js";
 import { isRenamed, type Listed } from "../proxy/merge.js";
 import { formatTable } from "../report/table.js";
-import { paint, printable } from "../report/terminal.js";
+import { paint } from "../report/terminal.js";
 import { KillFlag } from "../state/kill-flag.js";
+import { printable } from "../util/printable.js";
+import { fullToolName } from "../util/tool-name.js";
 import { findConfig } from "./locate.js";
 import { standInForClient } from "./stand-in.js";
 import { Survey } from "./survey.js";
@@ -77,7 +79,7 @@ function detailsOf({ guard }: Survey, { backend, failure }: Checkup, allTools: r
     return [`It ${failure}`, ...tail.slice(-STDERR_LINES).map((line) => `stderr: ${line}`)];
   }
   const tools = allTools.filter((tool) => tool.backend === backend);
-  const sinks = tools.filter(({ id }) => guard.isSinkTool(`${backend.name}__${id}`)).map(({ id }) => id);
+  const sinks = tools.filter(({ id }) => guard.isSinkTool(fullToolName(backend.name, id))).map(({ id }) => id);
   const unclassified = tools.flatMap(({ id, verdict }) =>
     verdict.allowed
       ? describeArguments(verdict.message).flatMap(({ name, kind }) =>
@@ -95,9 +97,9 @@ function detailsOf({ guard }: Survey, { backend, failure }: Checkup, allTools: r
 
 function idlePatterns({ taint, exceptions }: Config, checkups: readonly Checkup[]): string[] {
   const namesOf = ({ name, listings }: Backend): string[] =>
-    listings.tools.offeredNames.map((tool) => `${name}__${tool}`);
+    listings.tools.offeredNames.map((tool) => fullToolName(name, tool));
   const fullNames = checkups.flatMap(({ backend }) => namesOf(backend));
-  const servers = checkups.map(({ backend }) => `${backend.name}__`);
+  const servers = checkups.map(({ backend }) => fullToolName(backend.name, ""));
   const excepted = exceptions.flatMap(({ tool }) => (tool === undefined || NOT_A_TOOL.test(tool) ? [] : tool));
   const idle = (key: string, patterns: readonly string[], names: readonly string[]): string[] =>
     patterns.filter((pattern) => !names.some(compileWildcards([pattern]))).map((pattern) => `${key}: ${pattern}`);

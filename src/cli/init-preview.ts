@@ -8,10 +8,12 @@ import type { FilePlan } from "../clients/plan.js";
 import type { InitRecord } from "../clients/record.js";
 import { changedSettings } from "../clients/settings.js";
 import type { MovingServer } from "../clients/survey.js";
-import { isLoopback } from "../clients/translate.js";
+import { isLoopbackUrl } from "../clients/translate.js";
 import type { UndoPlan } from "../clients/undo.js";
 import { formatTable } from "../report/table.js";
-import { paint, printable, type Style } from "../report/terminal.js";
+import { paint, type Style } from "../report/terminal.js";
+import { printable } from "../util/printable.js";
+import { fullToolName } from "../util/tool-name.js";
 
 // Arguments, variables' values, headers and all of a URL but its host may be secrets, so none is ever shown.
 
@@ -87,7 +89,7 @@ function describeEdit({ moving, guards }: SectionPlan, { move, config, sinks, gu
   if (moving.length === 0) return [`"${move.entryName}" names a Node or script that is gone, and will name this one.`];
   const isAdded = guards.includes(move.entryName);
   const references = new Set(moving.flatMap(({ carried }) => [...carried.values()].map(withoutDefault)));
-  const remote = moving.filter(({ entry }) => "url" in entry).map(({ guardName }) => `${guardName}__*`);
+  const remote = moving.filter(({ entry }) => "url" in entry).map(({ guardName }) => fullToolName(guardName, "*"));
   const changed = moving.flatMap(({ name, entry }) =>
     changedSettings(entry, guard).map((key) => `"${key}" of ${name}`),
   );
@@ -117,7 +119,7 @@ function cautions({ section, guards, moving }: SectionPlan, { move, config }: Se
 
 /** A remote server with no credentials in its entry is either open, or was signed in to by the client. */
 function maySignIn(entry: Entry): boolean {
-  if (!("url" in entry) || isLoopback(entry.url) || entry.bearer_token_env_var) return false;
+  if (!("url" in entry) || isLoopbackUrl(entry.url) || entry.bearer_token_env_var) return false;
   return !Object.keys({ ...entry.headers, ...entry.env_http_headers }).some((name) => /auth|key|token/i.test(name));
 }
 

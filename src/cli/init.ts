@@ -4,7 +4,7 @@ import { findLocations, isSameFile, locate } from "../clients/locations.js";
 import { applyPlan, planFile } from "../clients/plan.js";
 import { isUndone, readRecords } from "../clients/record.js";
 import { applyUndo, planUndo } from "../clients/undo.js";
-import { printable } from "../report/terminal.js";
+import { printable } from "../util/printable.js";
 import { describeMissing, describeNextSteps, describePlan, describeRestored, describeUndo } from "./init-preview.js";
 
 export interface InitOptions {

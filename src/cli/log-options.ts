@@ -1,6 +1,6 @@
 import { compileWildcards } from "../detectors/match/wildcard.js";
 import { compileFilter, type Filter, type Filters } from "../report/filter.js";
-import { printable } from "../report/terminal.js";
+import { printable } from "../util/printable.js";
 
 const FILTER_FLAGS = {
   verdict: "--verdict",

@@ -1,10 +1,10 @@
 import { loadConfig } from "../config/load.js";
 import type { RemoteServerConfig } from "../config/servers.js";
 import { didYouMean } from "../config/suggest.js";
-import { printable } from "../report/terminal.js";
 import { openBrowser } from "../servers/remote/oauth/browser.js";
 import { describeOAuthError } from "../servers/remote/oauth/grant.js";
 import { signIn } from "../servers/remote/oauth/sign-in.js";
+import { printable } from "../util/printable.js";
 import { findConfig } from "./locate.js";
 import { standInForClient } from "./stand-in.js";
 

@@ -1,5 +1,5 @@
 import { Command } from "commander";
-import { printable } from "../report/terminal.js";
+import { printable } from "../util/printable.js";
 import { VERSION } from "../version.js";
 import { addInitCommand } from "./init-command.js";
 import { addLogCommands } from "./log-commands.js";

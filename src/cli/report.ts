@@ -4,8 +4,8 @@ import { formatPage } from "../report/html/page.js";
 import { formatJsonReport } from "../report/json.js";
 import { print } from "../report/output.js";
 import { Survey } from "../report/survey.js";
-import { printable } from "../report/terminal.js";
 import { formatReport } from "../report/text.js";
+import { printable } from "../util/printable.js";
 import { findLog } from "./locate.js";
 import { describeEmptyLog, describeFilter, type FilterOptions, readFilter } from "./log-options.js";
 

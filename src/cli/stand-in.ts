@@ -1,6 +1,6 @@
 import { withoutDefault } from "../clients/carrier.js";
 import { standIns } from "../clients/stand-in.js";
-import { printable } from "../report/terminal.js";
+import { printable } from "../util/printable.js";
 
 /** Sets the variables that the client would, unless the user has. Without them, a healthy server would look broken. */
 export function standInForClient(config: string): void {

@@ -1,4 +1,4 @@
-import { printable } from "../report/terminal.js";
+import { printable } from "../util/printable.js";
 
 /** A client that never reads our stderr must not make us hoard it. */
 const MAX_UNREAD_BYTES = 1024 * 1024;

@@ -5,7 +5,7 @@ import { findLast, type LogLine, logLines, toRecord } from "../audit/read.js";
 import type { Filter } from "../report/filter.js";
 import { batch, print } from "../report/output.js";
 import { createRecordFormatter } from "../report/record-text.js";
-import { printable, printableJson } from "../report/terminal.js";
+import { printable, printableJson } from "../util/printable.js";
 import { findLog } from "./locate.js";
 import { describeEmptyLog, describeFilter, type FilterOptions, readFilter } from "./log-options.js";
 

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { basename } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { statePath } from "../state/folder.js";
+import { fullToolName } from "../util/tool-name.js";
 import type { Fields } from "./client.js";
 import type { Change } from "./formats/format.js";
 import { GuardConfig } from "./guard-config.js";
@@ -97,7 +98,7 @@ function planEdit(section: Section, target: Target, moving: readonly MovingServe
   const { config, entryName, earlier } = target;
   for (const { translated } of moving) config.setServer(translated);
   const outward = moving.filter(({ name, entry }) => looksLikeSink(name, entry));
-  const sinks = config.addSinks(outward.map(({ guardName }) => `${guardName}__*`));
+  const sinks = config.addSinks(outward.map(({ guardName }) => fullToolName(guardName, "*")));
   const text = moving.length > 0 ? config.toText() : (config.before ?? "");
   const isUntouched = config.before === undefined || digest(config.before) === earlier?.configUntouched;
 

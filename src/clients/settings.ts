@@ -1,3 +1,4 @@
+import { fullToolName } from "../util/tool-name.js";
 import { type Client, type Fields, isFields } from "./client.js";
 import { type Entry, Unmovable } from "./entry.js";
 import { startupSeconds } from "./translate.js";
@@ -32,7 +33,7 @@ export function commonApproval(entries: readonly Fields[]): Fields {
 export function checkApproval({ name, entry }: Named, approval: Fields): void {
   const differing = APPROVAL_KEYS.find((key) => entry[key] !== approval[key]);
   if (differing) throw new Unmovable(`its "${differing}" differs from the other servers', and one entry has only one`);
-  if (Object.keys(entry.tools ?? {}).some((tool) => !PLAIN_TOOL_NAME.test(`${name}__${tool}`))) {
+  if (Object.keys(entry.tools ?? {}).some((tool) => !PLAIN_TOOL_NAME.test(fullToolName(name, tool)))) {
     throw new Unmovable('the guard would rename a tool that has a rule under "tools"');
   }
 }
@@ -67,11 +68,11 @@ function approvalOf(entry: Fields): Fields {
 function toolSettings(server: string, entry: Entry, guard: Fields): Fields {
   const settings: Fields = {};
   for (const key of APPROVED_TOOLS_KEYS) {
-    const tools = entry[key]?.map((tool) => `${server}__${tool}`);
+    const tools = entry[key]?.map((tool) => fullToolName(server, tool));
     if (tools) settings[key] = [...new Set([guard[key] ?? [], tools].flat())];
   }
   if (entry.tools) {
-    const rules = Object.entries(entry.tools).map(([tool, rule]) => [`${server}__${tool}`, rule]);
+    const rules = Object.entries(entry.tools).map(([tool, rule]) => [fullToolName(server, tool), rule]);
     settings.tools = { ...(isFields(guard.tools) && guard.tools), ...Object.fromEntries(rules) };
   }
   return settings;

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { delimiter, join, resolve, win32 } from "node:path";
 import { expandTilde } from "../config/paths.js";
+import { isLoopback } from "../util/loopback.js";
 import { type Carrier, literal } from "./carrier.js";
 import type { Fields } from "./client.js";
 import { type Entry, type LocalEntry, type RemoteEntry, Unmovable } from "./entry.js";
@@ -31,8 +32,9 @@ export function startupSeconds(entry: Entry): number | undefined {
   return entry.startup_timeout_sec ?? (entry.startup_timeout_ms && entry.startup_timeout_ms / 1000);
 }
 
-export function isLoopback(url: string): boolean {
-  return /^https?:\/\/(?:localhost|127(?:\.\d+){3}|\[::1\])(?::[^/@]*)?(?:[/?]|$)/i.test(url);
+export function isLoopbackUrl(url: string): boolean {
+  // Not `new URL`, since the port may be a variable that the client fills in.
+  return isLoopback(/^https?:\/\/(\[[^\]]*\]|[^/:?]*)(?::[^/@]*)?(?:[/?]|$)/i.exec(url)?.[1] ?? "");
 }
 
 function translateLocal(entry: LocalEntry, section: Section, carrier: Carrier): Fields {
@@ -98,7 +100,7 @@ function translateRemote(entry: RemoteEntry, carrier: Carrier): Fields {
     }),
     // Clients that are told "http" fall back to SSE, as the guard's default does.
     transport: entry.type?.toLowerCase() === "sse" ? "sse" : undefined,
-    allow_http: (/^http:/i.test(url) && !isLoopback(url)) || undefined,
+    allow_http: (/^http:/i.test(url) && !isLoopbackUrl(url)) || undefined,
   };
 }
 

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import * as fs from "node:fs";
 import { basename, dirname } from "node:path";
 import { statePath } from "../state/folder.js";
+import { errorCode } from "../util/errors.js";
 import type { ClientFile } from "./client-file.js";
 import { digest } from "./record.js";
 
@@ -38,7 +39,7 @@ function swapFile(path: string, text: string, old: fs.Stats | undefined): boolea
     fs.renameSync(draft, target);
     return true;
   } catch (error) {
-    if (["EPERM", "EBUSY"].includes((error as NodeJS.ErrnoException).code ?? "")) return false;
+    if (["EPERM", "EBUSY"].includes(errorCode(error) ?? "")) return false;
     throw error;
   } finally {
     fs.rmSync(draft, { force: true });

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import type { Finding } from "../detectors/finding.js";
 import { type Pin, type Pins, pinDifference, readPins, writePins } from "../state/pins.js";
+import { isNumber, isScalar } from "../util/json-value.js";
 import { type Inspector, inspectNotice } from "./inspect.js";
 import { maskSpans } from "./mask.js";
 import { HIDDEN } from "./scrub.js";
@@ -63,18 +64,18 @@ export class Pinning {
 function pinOf(definition: object): Pin {
   const fields: [string, string][] = [];
   const add = (field: string, value: unknown): void => {
-    const isLeaf = typeof value !== "object" || value === null || value instanceof Number;
+    const isLeaf = isScalar(value);
     if (field.length > MAX_FIELD_CHARS) {
       // Written out once, rather than once for everything under it.
       const alias = `#${createHash("sha256").update(field).digest("hex").slice(0, 16)}`;
       fields.push([`${alias} stands for`, field]);
       add(alias, value);
-    } else if (isLeaf || Object.keys(value).length === 0) {
-      fields.push([field, value instanceof Number ? String(value) : JSON.stringify(value)]);
+    } else if (isLeaf || Object.keys(value as object).length === 0) {
+      fields.push([field, isNumber(value) ? String(value) : JSON.stringify(value)]);
     } else if (Array.isArray(value) && UNORDERED.test(field) && value.every((item) => typeof item === "string")) {
       fields.push([field, JSON.stringify(value.toSorted())]);
     } else {
-      for (const [key, inner] of Object.entries(value)) add(fieldName(field, key), inner);
+      for (const [key, inner] of Object.entries(value as object)) add(fieldName(field, key), inner);
     }
   };
   add("", definition);

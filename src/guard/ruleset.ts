@@ -10,6 +10,7 @@ import { createScanner } from "../detectors/text/scanner.js";
 import type { Scanner } from "../detectors/text/types.js";
 import { statePath } from "../state/folder.js";
 import type { TaintSettings } from "../taint/tracker.js";
+import { fullToolName } from "../util/tool-name.js";
 
 export interface CompiledException extends Pick<Exception, "detection" | "rule" | "action"> {
   readonly coversTool: ((name: string) => boolean) | undefined;
@@ -29,7 +30,7 @@ export function compileRuleset(config: Config): Ruleset {
   const base = { home: homedir(), configFolder: dirname(config.file) };
   const log = config.audit.path;
   // Whatever goes to a remote server leaves the machine, whatever the tool is called.
-  const remoteTools = config.servers.filter((server) => "url" in server).map(({ name }) => `${name}__*`);
+  const remoteTools = config.servers.filter((server) => "url" in server).map(({ name }) => fullToolName(name, "*"));
   return {
     config,
     scanner: createScanner(config.patterns),

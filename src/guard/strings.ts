@@ -1,4 +1,5 @@
 import { isUtf8 } from "node:buffer";
+import { isNumber } from "../util/json-value.js";
 
 /** Where a string stands in a message. */
 export interface Place {
@@ -29,7 +30,7 @@ const SHORTEST_MEDIA = 48;
 export function rewriteStrings<Value>(value: Value, hasMedia: boolean, rewrite: Rewrite): Value {
   const visit = (node: unknown, name: string, key: string): unknown => {
     if (typeof node === "string") return rewrite(node, { name, key, isKey: false });
-    if (typeof node === "number" || node instanceof Number) {
+    if (isNumber(node)) {
       if (Math.abs(node.valueOf()) < SMALLEST_TELLING_NUMBER) return node;
       const digits = String(node);
       const rewritten = rewrite(digits, { name, key, isKey: false });

@@ -3,6 +3,7 @@ import { tablesOf } from "../classify/tables.js";
 import type { ClassifiedCall } from "../classify/types.js";
 import { ACTIONS } from "../config/actions.js";
 import { exactWhen } from "../detectors/match/when.js";
+import { isScalar } from "../util/json-value.js";
 import type { Decision } from "./decide.js";
 import { type Inspection, type Occasion, subjectsOf } from "./occasion.js";
 import type { Account } from "./recorder.js";
@@ -46,7 +47,7 @@ export function summarise(shown: unknown, scrub: Scrub, valueChars: number): str
   let summary = "";
   const write = (value: unknown, key: string): void => {
     if (typeof value === "string") summary += JSON.stringify(scrub(value, valueChars, key));
-    else if (typeof value !== "object" || value === null || value instanceof Number) {
+    else if (isScalar(value)) {
       const plain = String(value);
       summary += scrub(plain, VALUE_CHARS, key) === plain ? plain : `"${HIDDEN}"`;
     } else writeMembers(value as Record<string, unknown>, key);

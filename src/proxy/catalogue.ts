@@ -1,4 +1,5 @@
 import type { Guard } from "../guard/guard.js";
+import { toolOfServer } from "../util/tool-name.js";
 import { stringifyJson } from "../wire/json.js";
 import { Backend, type BackendEvents } from "./backend.js";
 import { type Definition, LIST_KINDS, type ListKind } from "./lists.js";
@@ -56,7 +57,7 @@ export class Catalogue {
 
   /** The servers whose prefix a name begins with. */
   suspects(name: string): Backend[] {
-    const whole = this.backends.filter(({ prefix }) => name.startsWith(`${prefix}__`));
+    const whole = this.backends.filter(({ prefix }) => toolOfServer(name, prefix) !== undefined);
     return whole.length > 0
       ? whole
       : this.backends.filter(

@@ -1,7 +1,8 @@
-import { printable } from "../report/terminal.js";
 import { ANSWERS, type Answer } from "../state/questions.js";
+import { isObject, type JsonObject } from "../util/json-value.js";
+import { printable } from "../util/printable.js";
 import { Cancellation } from "../wire/cancellation.js";
-import { isObject, type JsonObject, type RpcError } from "../wire/message.js";
+import type { RpcError } from "../wire/message.js";
 import type { Peer } from "../wire/peer.js";
 
 const ANSWER_FORM = {

@@ -1,6 +1,7 @@
 import type { Guard } from "../guard/guard.js";
 import { headline, type Refused } from "../guard/verdict.js";
-import { ErrorCode, failure, isObject, type JsonObject, METHOD_NOT_FOUND, type Reply } from "../wire/message.js";
+import { isObject, type JsonObject } from "../util/json-value.js";
+import { ErrorCode, failure, METHOD_NOT_FOUND, type Reply } from "../wire/message.js";
 import type { Incoming, Peer } from "../wire/peer.js";
 import type { Backend } from "./backend.js";
 import { labelElicitation, withScopedId } from "./elicitation.js";

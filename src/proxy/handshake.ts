@@ -1,8 +1,9 @@
 import type { ServerConfig } from "../config/servers.js";
 import { headline } from "../guard/verdict.js";
 import { recallInstructions, rememberInstructions } from "../state/instructions.js";
+import { isObject, type JsonObject } from "../util/json-value.js";
+import { fullToolName } from "../util/tool-name.js";
 import { VERSION } from "../version.js";
-import { isObject, type JsonObject } from "../wire/message.js";
 import { settlesWithin } from "../wire/wait.js";
 import type { Backend } from "./backend.js";
 
@@ -66,7 +67,7 @@ async function instructionsSection(backend: Backend): Promise<string> {
     backend.problem(`has its instructions hidden. ${headline(verdict)}`);
     return "";
   }
-  const naming = config.prefix ? ` (its tools and prompts begin with ${prefix}__)` : "";
+  const naming = config.prefix ? ` (its tools and prompts begin with ${fullToolName(prefix, "")})` : "";
   return `# Server ${name}${naming}\n\n${verdict.message.slice(0, MAX_INSTRUCTION_CHARS)}`;
 }
 

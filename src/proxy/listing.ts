@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { fetchPages } from "../servers/pages.js";
 import type { Server } from "../servers/server.js";
+import { isObject } from "../util/json-value.js";
 import { Cancellation } from "../wire/cancellation.js";
 import { stringifyJson } from "../wire/json.js";
-import { isObject } from "../wire/message.js";
 import { LISTS, type ListKind } from "./lists.js";
 import { type Entry, type Vetter, vet } from "./vetting.js";
 

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import type { JsonObject } from "../wire/message.js";
+import { isNumber, type JsonObject } from "../util/json-value.js";
 
 /** A tool, prompt, resource or template, with every field that its server gave it. */
 export type Definition = JsonObject & { readonly name: string };
@@ -10,7 +10,7 @@ const MAX_NAME_CHARS = 1000;
 // Clients reject a whole list for one entry that breaks these shapes, which would cost every server its entries.
 const text = z.optional(z.string());
 const flag = z.optional(z.boolean());
-const number = z.custom((value) => typeof value === "number" || value instanceof Number);
+const number = z.custom(isNumber);
 const anyObject = z.looseObject({});
 
 const common = {

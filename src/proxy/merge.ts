@@ -1,3 +1,4 @@
+import { fullToolName, toolOfServer } from "../util/tool-name.js";
 import type { Backend } from "./backend.js";
 import { type Definition, LISTS, type ListKind } from "./lists.js";
 import { exposedNames, type Named } from "./names.js";
@@ -42,7 +43,7 @@ export function merge(kind: ListKind, backends: readonly Backend[], nameLimit: n
 }
 
 export function isRenamed({ backend, id, exposed }: Listed): boolean {
-  return exposed !== (backend.config.prefix ? `${backend.prefix}__${id}` : id);
+  return exposed !== (backend.config.prefix ? fullToolName(backend.prefix, id) : id);
 }
 
 function renamed(entries: readonly Listed[], backends: readonly Backend[], limit: number): Listed[] {
@@ -67,6 +68,7 @@ function renamed(entries: readonly Listed[], backends: readonly Backend[], limit
 function namedOf({ backend, exposed: name }: Listed, backends: readonly Backend[]): Named {
   // A bare name may not pose as another server's, even while that one is still starting.
   const isPrefixed =
-    backend.config.prefix || backends.some((other) => other !== backend && name.startsWith(`${other.prefix}__`));
+    backend.config.prefix ||
+    backends.some((other) => other !== backend && toolOfServer(name, other.prefix) !== undefined);
   return { prefix: backend.prefix, isPrefixed, name };
 }

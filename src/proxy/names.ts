@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { fullToolName } from "../util/tool-name.js";
 
 const ILLEGAL = /[^A-Za-z0-9_-]/gu;
 const HASH_CHARS = 6;
@@ -36,14 +37,16 @@ function resolveClashes(names: readonly string[], fallback: (index: number) => s
 }
 
 function nameOf(item: Named, isPrefixed: boolean, limit: number): string {
-  const name = isPrefixed ? `${item.prefix}__${item.name}` : item.name;
+  const name = isPrefixed ? fullToolName(item.prefix, item.name) : item.name;
   return name.length <= limit && legalise(name) === name ? name : hashedName(item, isPrefixed, limit);
 }
 
 function hashedName({ prefix, name }: Named, isPrefixed: boolean, limit: number): string {
   const room = limit - HASH_CHARS - 1;
   // The tool's own name says more than its server's, so the prefix gives way first.
-  const start = isPrefixed ? `${prefix.slice(0, Math.max(KEPT_PREFIX_CHARS, room - 2 - name.length))}__` : "";
+  const start = isPrefixed
+    ? fullToolName(prefix.slice(0, Math.max(KEPT_PREFIX_CHARS, room - 2 - name.length)), "")
+    : "";
   return `${(start + legalise(name)).slice(0, room)}_${hashOf(`${prefix}\0${name}`)}`;
 }
 

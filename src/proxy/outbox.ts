@@ -1,5 +1,5 @@
 import type { Guard } from "../guard/guard.js";
-import type { JsonObject } from "../wire/message.js";
+import type { JsonObject } from "../util/json-value.js";
 
 /** Inspects one server's notifications, and passes them on in the order that they came. */
 export class Outbox {

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
+import { isObject } from "../util/json-value.js";
 import { stringifyJson } from "../wire/json.js";
-import { isObject } from "../wire/message.js";
 import { type Definition, objectSchemaShape } from "./lists.js";
 import { withinTimeLimit } from "./time-limit.js";
 

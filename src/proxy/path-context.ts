@@ -6,7 +6,8 @@ import type { PathContext } from "../classify/types.js";
 import { expandTilde } from "../config/paths.js";
 import type { ServerConfig } from "../config/servers.js";
 import { planLaunch } from "../servers/launch.js";
-import { isObject } from "../wire/message.js";
+import { attempt } from "../util/errors.js";
+import { isObject } from "../util/json-value.js";
 
 /** Where a server might look for a relative path, the likeliest first: its roots, its folder arguments, its folder. */
 export function pathContextOf(server: ServerConfig, configFile: string, roots: readonly unknown[]): PathContext {
@@ -20,12 +21,4 @@ export function pathContextOf(server: ServerConfig, configFile: string, roots: r
     .map((word) => resolve(cwd, expandTilde(word.replace(/^--?[\w-]+=/, ""), home)))
     .filter((path) => attempt(() => statSync(path).isDirectory()));
   return { home, bases: [...new Set([...rootFolders, ...folderArguments, cwd])] };
-}
-
-function attempt<Result>(work: () => Result): Result | undefined {
-  try {
-    return work();
-  } catch {
-    return undefined;
-  }
 }

@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Guard, type GuardOptions } from "../guard/guard.js";
+import type { JsonObject } from "../util/json-value.js";
 import { VERSION } from "../version.js";
-import { ErrorCode, failure, type JsonObject, METHOD_NOT_FOUND, type Reply } from "../wire/message.js";
+import { ErrorCode, failure, METHOD_NOT_FOUND, type Reply } from "../wire/message.js";
 import { type Incoming, Peer } from "../wire/peer.js";
 import type { Connect, Unreadable } from "../wire/transport.js";
 import { Catalogue } from "./catalogue.js";

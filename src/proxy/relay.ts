@@ -1,6 +1,7 @@
 import type { Guard } from "../guard/guard.js";
+import type { JsonObject } from "../util/json-value.js";
 import { Cancellation } from "../wire/cancellation.js";
-import { ErrorCode, type JsonObject, type Reply } from "../wire/message.js";
+import { ErrorCode, type Reply } from "../wire/message.js";
 import type { Incoming } from "../wire/peer.js";
 import { labelElicitationsIn } from "./elicitation.js";
 import { keptValid, outcomeOf, refusal, withNote } from "./replies.js";

@@ -1,8 +1,9 @@
 import { hash } from "node:crypto";
 import type { Outcome } from "../guard/occasion.js";
 import type { Refused } from "../guard/verdict.js";
+import { isObject, type JsonObject } from "../util/json-value.js";
 import { stringifyJson } from "../wire/json.js";
-import { ErrorCode, failure, isObject, type JsonObject, type Reply } from "../wire/message.js";
+import { ErrorCode, failure, type Reply } from "../wire/message.js";
 import { fitsOutputSchema } from "./output-schema.js";
 
 const UNFIT =

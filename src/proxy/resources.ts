@@ -1,4 +1,5 @@
-import { ErrorCode, failure, isObject, type JsonObject, type RpcError } from "../wire/message.js";
+import { isObject, type JsonObject } from "../util/json-value.js";
+import { ErrorCode, failure, type RpcError } from "../wire/message.js";
 import type { Backend } from "./backend.js";
 import type { Catalogue } from "./catalogue.js";
 import { withinTimeLimit } from "./time-limit.js";

@@ -3,7 +3,9 @@ import type { Address } from "../guard/guard.js";
 import type { CallShape } from "../guard/inspect.js";
 import { NO_ARGUMENTS } from "../guard/occasion.js";
 import type { Refused } from "../guard/verdict.js";
-import { ErrorCode, failure, isObject, type JsonObject, type Reply } from "../wire/message.js";
+import { isObject, type JsonObject } from "../util/json-value.js";
+import { splitToolName } from "../util/tool-name.js";
+import { ErrorCode, failure, type Reply } from "../wire/message.js";
 import type { Backend } from "./backend.js";
 import type { Catalogue, NamedKind } from "./catalogue.js";
 import type { Definition } from "./lists.js";
@@ -119,7 +121,7 @@ async function lookUp(
   if (listed?.verdict.allowed) return { backend: listed.backend, id: listed.id, definition: listed.verdict.message };
 
   const backend = listed?.backend ?? catalogue.suspects(name)[0];
-  const tool = listed?.id ?? name.slice(name.indexOf("__") + 2);
+  const tool = listed?.id ?? splitToolName(name).tool;
   const address =
     backend && kind === "tools" ? { server: backend.name, tool } : { server: backend?.name ?? "", method };
   if (listed && !listed.verdict.allowed) return { address, outcome: listed.verdict };

@@ -2,7 +2,8 @@ import type { ServerConfig } from "../config/servers.js";
 import { compileWildcards } from "../detectors/match/wildcard.js";
 import type { Guard } from "../guard/guard.js";
 import { headline, type Verdict } from "../guard/verdict.js";
-import { isObject } from "../wire/message.js";
+import { isObject } from "../util/json-value.js";
+import { fullToolName } from "../util/tool-name.js";
 import { type Definition, LISTS, type ListKind, malformedField } from "./lists.js";
 import { isUsableOutputSchema } from "./output-schema.js";
 
@@ -57,7 +58,7 @@ function wellFormed(kind: ListKind, items: readonly unknown[], { problem }: Vett
 function offeredTools(tools: readonly Definition[], { name: server, tools: filter }: ServerConfig): Definition[] {
   const matcher = (patterns: readonly string[]): ((name: string) => boolean) => {
     const matches = compileWildcards(patterns);
-    return (name) => matches(name) || matches(`${server}__${name}`);
+    return (name) => matches(name) || matches(fullToolName(server, name));
   };
   const [isIncluded, isExcluded] = [matcher(filter.include ?? ["*"]), matcher(filter.exclude)];
   // Tasks are not relayed, so a tool that runs only as a task could never be called.

@@ -1,5 +1,6 @@
 import type { ChainStatus, Occurrences } from "../audit/chain-status.js";
-import { paint, printable } from "./terminal.js";
+import { printable } from "../util/printable.js";
+import { paint } from "./terminal.js";
 import { formatPlace, plural } from "./words.js";
 
 const TITLES = { intact: "Chain intact", broken: "Chain BROKEN", unchained: "Nothing chained" } as const;

@@ -1,5 +1,5 @@
 import type { RecordedDetection } from "../audit/record.js";
-import { printable } from "./terminal.js";
+import { printable } from "../util/printable.js";
 
 const NEVER_EXCEPTED = new Set(["kill_switch", "stale_placeholder", "inspection_failed"]);
 const PLAIN_TEXT = /^[ !#-[\]-~]*$/;

@@ -1,8 +1,9 @@
 import type { LoggedRecord } from "../audit/read.js";
 import type { RecordedDetection } from "../audit/record.js";
+import { printable } from "../util/printable.js";
 import { stops } from "./calls.js";
 import { exceptionLine } from "./exception.js";
-import { paint, printable } from "./terminal.js";
+import { paint } from "./terminal.js";
 import { shorten } from "./words.js";
 
 const MAX_REASON_LENGTH = 400;

@@ -1,8 +1,8 @@
+import { printableJson } from "../util/printable.js";
 import { type Call, wouldBeBlocked } from "./calls.js";
 import { exceptionLines } from "./findings.js";
 import type { LeakPath, Survey } from "./survey.js";
 import { type Count, folderOf, type Tally } from "./tally.js";
-import { printableJson } from "./terminal.js";
 
 /** The report as one JSON object, in pieces. Blocks come first: there can be too many to hold until the end. */
 export function* formatJsonReport(survey: Survey): Generator<string> {

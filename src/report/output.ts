@@ -1,6 +1,6 @@
 import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
-import { errorCode } from "../audit/files.js";
+import { errorCode } from "../util/errors.js";
 
 const BATCH_LENGTH = 64 * 1024;
 

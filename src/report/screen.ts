@@ -1,5 +1,6 @@
 import type { Verdict } from "../audit/record.js";
-import { paint, printable, type Style } from "./terminal.js";
+import { printable } from "../util/printable.js";
+import { paint, type Style } from "./terminal.js";
 import { shorten } from "./words.js";
 
 const VERDICT_STYLES: Readonly<Record<Verdict, Style>> = {

@@ -2,28 +2,7 @@ import { styleText } from "node:util";
 
 export type Style = "bold" | "dim" | "red" | "green" | "yellow" | "magenta" | "cyan";
 
-// Controls, invisible formatting (bidi among it), line separators and halves of surrogate pairs.
-// The two joiners stay, because Persian, Indic scripts and emoji are spelt with them.
-const UNPRINTABLE = /(?![\u200c\u200d])[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}]/gu;
-const PLAIN_ASCII = /^[ -~]*$/;
-const SHORT_ESCAPES: Readonly<Record<string, string>> = { "\n": "\\n", "\r": "\\r", "\t": "\\t" };
-
-/** Makes foreign text safe to print on one line. The escapes are JSON's, so JSON text keeps its meaning. */
-export function printable(text: string): string {
-  return PLAIN_ASCII.test(text) ? text : text.replace(UNPRINTABLE, escapeCharacter);
-}
-
-/** The same for a line of JSON, in which a raw tab or carriage return can only be spacing. */
-export function printableJson(json: string): string {
-  return PLAIN_ASCII.test(json) ? json : printable(json.replace(/[\t\r]/g, " "));
-}
-
 /** Styles text for standard output, unless that is a pipe or `NO_COLOR` is set. */
 export function paint(style: Style, text: string): string {
   return text !== "" && process.stdout.isTTY && process.stdout.hasColors() ? styleText(style, text) : text;
-}
-
-function escapeCharacter(character: string): string {
-  const units = character.split("").map((unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
-  return SHORT_ESCAPES[character] ?? units.join("");
 }

@@ -1,4 +1,5 @@
 import { VERDICTS } from "../audit/read.js";
+import { printable } from "../util/printable.js";
 import { type Call, describeTarget, repeatKey } from "./calls.js";
 import { formatChain } from "./chain.js";
 import { explainBlock } from "./findings.js";
@@ -8,7 +9,7 @@ import { clip, paintVerdict } from "./screen.js";
 import type { Summary } from "./summary.js";
 import type { LeakPath, Report } from "./survey.js";
 import { type Tally, topFolders } from "./tally.js";
-import { paint, printable } from "./terminal.js";
+import { paint } from "./terminal.js";
 import { describePeriod, describeUnlisted, formatCount, formatMoment, plural } from "./words.js";
 
 const MAX_ROWS = 25;

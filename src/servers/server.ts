@@ -1,5 +1,6 @@
 import type { ServerConfig } from "../config/servers.js";
-import { ErrorCode, failure, isObject, type JsonObject, type Reply } from "../wire/message.js";
+import { isObject, type JsonObject } from "../util/json-value.js";
+import { ErrorCode, failure, type Reply } from "../wire/message.js";
 import { Peer, type PeerHandlers, type RequestOptions } from "../wire/peer.js";
 import { connectorFor } from "./connect.js";
 import { StderrDrain } from "./stderr.js";

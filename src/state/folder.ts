@@ -2,6 +2,7 @@ import { createHash, randomUUID } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
+import { errorCode } from "../util/errors.js";
 
 /** A path inside the folder that holds everything the guard keeps. */
 export function statePath(...names: string[]): string {
@@ -23,7 +24,7 @@ export function readState<T>(file: string): T | undefined {
   try {
     return JSON.parse(readFileSync(file, "utf8"));
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === "ENOENT") return undefined;
+    if (errorCode(error) === "ENOENT") return undefined;
     throw new Error(`Cannot read ${file}: ${(error as Error).message}`);
   }
 }

@@ -1,6 +1,7 @@
 import { wordsOf } from "../classify/arguments/words.js";
 import { tablesOf } from "../classify/tables.js";
 import type { ClassifiedCall, PathUse } from "../classify/types.js";
+import { isNumber } from "../util/json-value.js";
 import { toolWords, type Visit } from "./visit.js";
 
 /** Arguments that say where things live, but name no one thing. */
@@ -78,7 +79,7 @@ interface Member {
 function membersOf({ args, uri }: Visit): Member[] {
   if (uri !== undefined) return [{ key: "uri", written: uri }];
   return Object.entries(unwrap(args)).flatMap(([key, value]) => {
-    const isScalar = typeof value === "string" || typeof value === "number" || value instanceof Number;
+    const isScalar = typeof value === "string" || isNumber(value);
     const written = isScalar ? String(value) : "";
     return written === "" || written.length > 2048 ? [] : [{ key: snakeCase(key), written }];
   });

@@ -1,4 +1,4 @@
-export type JsonObject = Record<string, unknown>;
+import { isNumber, isObject, type JsonObject } from "../util/json-value.js";
 
 /** An id too large for a JavaScript number arrives as an `ExactNumber`. */
 export type RequestId = string | number | object;
@@ -44,10 +44,6 @@ export function failure(code: number, message: string): { readonly error: RpcErr
 
 export const METHOD_NOT_FOUND = failure(ErrorCode.methodNotFound, "Method not found");
 
-export function isObject(value: unknown): value is JsonObject {
-  return typeof value === "object" && value !== null && Object.getPrototypeOf(value) === Object.prototype;
-}
-
 export function isMessage(value: unknown): value is Message {
   if (!isObject(value) || value.jsonrpc !== "2.0") return false;
   if (typeof value.method === "string") {
@@ -60,5 +56,5 @@ export function isMessage(value: unknown): value is Message {
 }
 
 export function isRequestId(value: unknown): value is RequestId {
-  return typeof value === "string" || typeof value === "number" || value instanceof Number;
+  return typeof value === "string" || isNumber(value);
 }

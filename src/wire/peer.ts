@@ -1,14 +1,6 @@
+import { isObject, type JsonObject } from "../util/json-value.js";
 import { Cancellation } from "./cancellation.js";
-import {
-  ErrorCode,
-  failure,
-  isObject,
-  type JsonObject,
-  type Message,
-  type Reply,
-  type Request,
-  type RequestId,
-} from "./message.js";
+import { ErrorCode, failure, type Message, type Reply, type Request, type RequestId } from "./message.js";
 import type { Connect, Transport, Unreadable } from "./transport.js";
 
 /** A request from the other side that has not been answered yet. */

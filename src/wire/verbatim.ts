@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
+import { isObject } from "../util/json-value.js";
 import type { Layout } from "./json.js";
-import { isObject } from "./message.js";
 
 /** Writing a smaller result again is quicker than keeping track of it. */
 const WORTHWHILE_BYTES = 2048;

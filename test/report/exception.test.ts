@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { compileWildcards } from "../../src/detectors/match/wildcard.js";
 import { exceptionLine } from "../../src/report/exception.js";
-import { printable } from "../../src/report/terminal.js";
+import { printable } from "../../src/util/printable.js";
 
 const found = { type: "dangerous_command", rule: "rm_rf", action: "block" };
 

@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { formatTable } from "../../src/report/table.js";
-import { printable } from "../../src/report/terminal.js";
+import { printable } from "../../src/util/printable.js";
 import { blockedCommand } from "../audit/entries.js";
 import { writeLog } from "../audit/support.js";
 import { CLI } from "../support/guard.js";

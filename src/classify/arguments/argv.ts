@@ -1,3 +1,4 @@
+import { isScalar } from "../../util/json-value.js";
 import { isKnownProgram } from "../programs/known.js";
 import { parseArgv, parseShell } from "../shell/parse.js";
 import type { ShellScript } from "../shell/types.js";
@@ -63,7 +64,7 @@ function listsCommands(key: string | undefined, items: readonly string[]): boole
 
 function isWords(value: unknown): boolean {
   if (!Array.isArray(value)) return typeof value === "string" && value !== "";
-  return value.length > 0 && value.every((item) => typeof item !== "object" || item instanceof Number);
+  return value.length > 0 && value.every((item) => item !== null && isScalar(item));
 }
 
 function asWords(value: unknown): Words {

@@ -1,5 +1,6 @@
 import { type Dirent, existsSync, lstatSync, readdirSync, readlinkSync, realpathSync, statSync } from "node:fs";
 import { posix } from "node:path";
+import { attempt } from "../../util/errors.js";
 import { isAbsolute, join, normalise } from "./spelling.js";
 
 /** As many as Linux follows before it reports a loop. */
@@ -93,13 +94,4 @@ function realPathOf(path: string): string | undefined {
 /** Looking at a network share would connect to its host. */
 function isLocal(path: string): boolean {
   return process.platform === "win32" ? !/^[\\/]{2}/.test(path) : path.startsWith("/");
-}
-
-/** What the guard may not look at, or cannot name, is treated as missing. */
-function attempt<T>(look: () => T): T | undefined {
-  try {
-    return look();
-  } catch {
-    return undefined;
-  }
 }

@@ -1,10 +1,10 @@
 import { VERDICTS } from "../../audit/read.js";
+import { printable } from "../../util/printable.js";
 import type { Bookmark } from "../bookmarks.js";
 import { type Call, describeTarget } from "../calls.js";
 import { exceptionLines, nameFinding } from "../findings.js";
 import { Latest } from "../latest.js";
 import type { Survey } from "../survey.js";
-import { printable } from "../terminal.js";
 import { formatCount, formatMoment, shorten } from "../words.js";
 import { html, Markup } from "./markup.js";
 

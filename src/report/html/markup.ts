@@ -1,4 +1,4 @@
-import { printable } from "../terminal.js";
+import { printable } from "../../util/printable.js";
 
 const ENTITIES: Readonly<Record<string, string>> = {
   "&": "&amp;",

@@ -1,4 +1,5 @@
-import { ErrorCode, failure, isObject, type JsonObject, type Message, type Reply } from "../../wire/message.js";
+import { isObject, type JsonObject } from "../../util/json-value.js";
+import { ErrorCode, failure, type Message, type Reply } from "../../wire/message.js";
 import { type Incoming, Peer, type RequestOptions } from "../../wire/peer.js";
 import type { Transport, TransportEvents } from "../../wire/transport.js";
 import { settlesWithin } from "../../wire/wait.js";

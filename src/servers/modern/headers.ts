@@ -1,4 +1,5 @@
-import { isObject, type JsonObject, type Reply, type Request } from "../../wire/message.js";
+import { isObject, type JsonObject } from "../../util/json-value.js";
+import type { Reply, Request } from "../../wire/message.js";
 import { MODERN_VERSION } from "./revision.js";
 
 const ANNOTATION = "x-mcp-header";

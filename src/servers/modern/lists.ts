@@ -1,4 +1,4 @@
-import type { JsonObject } from "../../wire/message.js";
+import type { JsonObject } from "../../util/json-value.js";
 
 export const LISTS = ["tools", "prompts", "resources"] as const;
 

@@ -1,5 +1,6 @@
+import { isObject, type JsonObject } from "../../util/json-value.js";
 import { stringifyJson } from "../../wire/json.js";
-import { ErrorCode, failure, isObject, type JsonObject, type Reply } from "../../wire/message.js";
+import { ErrorCode, failure, type Reply } from "../../wire/message.js";
 import { Meta } from "./revision.js";
 
 export function toInitializeResult(discovered: JsonObject, protocolVersion: unknown): JsonObject {

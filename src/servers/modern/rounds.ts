@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
+import { isObject, type JsonObject } from "../../util/json-value.js";
 import type { Cancellation } from "../../wire/cancellation.js";
-import { ErrorCode, failure, isObject, type JsonObject, type Reply } from "../../wire/message.js";
+import { ErrorCode, failure, type Reply } from "../../wire/message.js";
 import type { Incoming, RequestOptions } from "../../wire/peer.js";
 import { settlesWithin } from "../../wire/wait.js";
 import { ModernErrorCode } from "./revision.js";

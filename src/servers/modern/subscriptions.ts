@@ -1,5 +1,6 @@
+import { isObject, type JsonObject } from "../../util/json-value.js";
 import { Cancellation } from "../../wire/cancellation.js";
-import { ErrorCode, failure, isObject, type JsonObject, type Reply } from "../../wire/message.js";
+import { ErrorCode, failure, type Reply } from "../../wire/message.js";
 import { settlesWithin } from "../../wire/wait.js";
 import { changeNotifications, LISTS } from "./lists.js";
 import type { Ask } from "./rounds.js";

@@ -2,6 +2,7 @@ import { validateHeaderName, validateHeaderValue } from "node:http";
 import { unescape as decode } from "node:querystring";
 import type { RemoteServerConfig } from "../../config/servers.js";
 import { expandValues, expandVariables } from "../../config/variables.js";
+import { isLoopback } from "../../util/loopback.js";
 
 /** A remote server's settings, expanded and checked. */
 export interface Endpoint {
@@ -15,7 +16,6 @@ export interface Endpoint {
   readonly secrets: readonly string[];
 }
 
-const LOOPBACK = /^(?:localhost|127(?:\.\d+){3}|\[::1\])$/;
 // Anything shorter is a word such as "json" or "messages", and masking it would only garble errors.
 const SHORTEST_SECRET = 6;
 const SHORTEST_SECRET_IN_PATH = 12;
@@ -35,12 +35,8 @@ export function resolveEndpoint(config: RemoteServerConfig): Endpoint {
 export function assertEncrypted(url: URL, allowHttp: boolean, subject: string): void {
   if (url.protocol === "https:") return;
   if (url.protocol !== "http:") throw new Error(`${subject} must start with https://`);
-  if (allowHttp || isLoopback(url)) return;
+  if (allowHttp || isLoopback(url.hostname)) return;
   throw new Error(`${subject} is plain http to ${url.host}; use https, or set allow_http: true for this server`);
-}
-
-export function isLoopback({ hostname }: URL): boolean {
-  return LOOPBACK.test(hostname);
 }
 
 function checkHeaders(headers: Record<string, string>): Record<string, string> {

@@ -1,4 +1,5 @@
 import { type IncomingMessage, STATUS_CODES } from "node:http";
+import { errorCode } from "../../util/errors.js";
 import { ErrorCode, type RpcError } from "../../wire/message.js";
 import type { Endpoint } from "./endpoint.js";
 
@@ -40,7 +41,7 @@ export function asFailure(error: unknown): RemoteFailure {
 
 /** Built from the error's code alone, because its message may repeat the URL. */
 export function describeNetworkError(error: unknown, { host }: URL): string {
-  const code = (error as NodeJS.ErrnoException).code ?? "unknown error";
+  const code = errorCode(error) ?? "unknown error";
   if (code === "ENOTFOUND" || code.startsWith("EAI_")) return `could not be found: no DNS answer for ${host} (${code})`;
   if (code === "ECONNREFUSED") return `could not be reached: ${host} refused the connection`;
   if (code === "ECONNRESET" || code === "EPIPE") return `dropped the connection before it answered (${code})`;

@@ -1,6 +1,7 @@
 import type { IncomingMessage } from "node:http";
+import { isObject } from "../../util/json-value.js";
 import { parseJson } from "../../wire/json.js";
-import { isObject, type RpcError } from "../../wire/message.js";
+import type { RpcError } from "../../wire/message.js";
 import type { Endpoint } from "./endpoint.js";
 import type { Receiver } from "./event-stream.js";
 import { describeNetworkError, describeStatus, Refusal, type RefusalBody, RemoteFailure } from "./failure.js";

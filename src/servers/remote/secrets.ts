@@ -1,4 +1,5 @@
-import { isObject, type Message } from "../../wire/message.js";
+import { isObject } from "../../util/json-value.js";
+import type { Message } from "../../wire/message.js";
 
 const MASK = "[hidden]";
 /** The prose of a question, a progress report or a log message. */

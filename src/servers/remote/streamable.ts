@@ -1,5 +1,6 @@
+import { isObject, type JsonObject } from "../../util/json-value.js";
 import { Cancellation } from "../../wire/cancellation.js";
-import { isObject, type JsonObject, type Message, type Reply, type Request } from "../../wire/message.js";
+import type { Message, Reply, Request } from "../../wire/message.js";
 import { MirroredHeaders } from "../modern/headers.js";
 import { changeNotifications } from "../modern/lists.js";
 import type { Channel } from "./channel.js";

@@ -1,5 +1,6 @@
 import type { FetchLike } from "@modelcontextprotocol/sdk/shared/transport.js";
-import { assertEncrypted, type Endpoint, isLoopback } from "../endpoint.js";
+import { isLoopback } from "../../../util/loopback.js";
+import { assertEncrypted, type Endpoint } from "../endpoint.js";
 import { describeNetworkError } from "../failure.js";
 import { readBody, sendHttp } from "../http.js";
 
@@ -12,7 +13,7 @@ export function oauthFetch({ url: server, allowHttp }: Endpoint): FetchLike {
     const url = new URL(target);
     assertEncrypted(url, allowHttp, "the authorization server's address");
     // The server chooses these addresses, and one elsewhere has no business with this machine's own services.
-    if (isLoopback(url) && !isLoopback(server) && !allowHttp) {
+    if (isLoopback(url.hostname) && !isLoopback(server.hostname) && !allowHttp) {
       throw new Error(`it points the login at ${url.host}, on this machine`);
     }
     const signal = AbortSignal.timeout(TIMEOUT_MS);

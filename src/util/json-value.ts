@@ -1,0 +1,16 @@
+export type JsonObject = Record<string, unknown>;
+
+/** A plain object: not a list, and not a number that keeps its digits. */
+export function isObject(value: unknown): value is JsonObject {
+  return typeof value === "object" && value !== null && Object.getPrototypeOf(value) === Object.prototype;
+}
+
+/** The wire parser boxes a number that JavaScript would write differently, such as a 64-bit id, to keep its digits. */
+export function isNumber(value: unknown): value is number {
+  return typeof value === "number" || value instanceof Number;
+}
+
+/** Anything but an object or a list. */
+export function isScalar(value: unknown): boolean {
+  return typeof value !== "object" || value === null || isNumber(value);
+}
