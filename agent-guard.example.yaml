@@ -79,5 +79,6 @@ limits:
 audit:
   path: ~/.agent-guard/audit.log
   max_bytes: 52428800
+  # keep_days: 365 # deletes older segments of the log; unset, nothing is ever deleted
 
 kill_switch: false # true refuses every call; `agent-guard kill --config FILE` sets it

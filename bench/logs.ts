@@ -73,7 +73,7 @@ async function race(path: string, writers: number, records: number): Promise<str
 }
 
 async function runWriter(path: string, records: number): Promise<void> {
-  const log = new AuditLog({ path, maxBytes: 50 * MEGABYTE });
+  const log = new AuditLog({ path, max_bytes: 50 * MEGABYTE });
   const record = entry();
   process.send?.("ready");
   await once(process, "message");
@@ -115,7 +115,7 @@ function measureReaders(path: string): Usage[] {
 
 /** Writes until the log has rotated once and is nearly full again. */
 async function fill(path: string, maxBytes: number, workload: (n: number) => AuditEntry[]): Promise<void> {
-  const log = new AuditLog({ path, maxBytes });
+  const log = new AuditLog({ path, max_bytes: maxBytes });
   const isFull = (file: string): boolean => (statSync(file, { throwIfNoEntry: false })?.size ?? 0) > maxBytes - 200_000;
   for (let n = 0; n % 100 !== 0 || !(isFull(`${path}.1`) && isFull(path)); n++) {
     for (const record of workload(n)) await log.append(record);

@@ -39,8 +39,7 @@ export interface Session {
 /** Loads a config; its servers start with the first request. Throws if the config has mistakes. */
 export function openSession({ config: file, log: logPath, runId, onMessage = () => {} }: SessionOptions): Session {
   const config = new LiveConfig(file, logPath);
-  const { path, max_bytes } = config.current.audit;
-  const log = new AuditLog({ path, maxBytes: max_bytes });
+  const log = new AuditLog(config.current.audit);
   const [near, far] = linkedPair();
   const proxy = new GuardProxy({
     config,
@@ -61,7 +60,7 @@ export function openSession({ config: file, log: logPath, runId, onMessage = () 
     return reply.result;
   };
   return {
-    logPath: path,
+    logPath: config.current.audit.path,
     listTools: async () => (await request("tools/list", {})).tools as Tool[],
     callTool: async (name, args = {}) => (await request("tools/call", { name, arguments: args })) as ToolResult,
     close: () => proxy.stop().then(() => log.close()),

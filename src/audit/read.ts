@@ -67,6 +67,7 @@ export function toRecord(json: string, raw = parseObject(json)): LoggedRecord | 
     seq: typeof raw.seq === "number" ? raw.seq : null,
     session_id: text(raw.session_id),
     parent_run_id: text(raw.parent_run_id) || null,
+    client: optionalText(raw.client),
     call_id: text(raw.call_id) || null,
     phase: isOneOf(PHASES, raw.phase) ? raw.phase : phaseInOriginal(raw),
     event: text(raw.event),
@@ -93,7 +94,13 @@ function phaseInOriginal({ args_summary, verdict }: JsonObject): Phase {
 
 function toTargets(raw: unknown): Targets {
   if (!isObject(raw)) return {};
-  return { paths: texts(raw.paths), hosts: texts(raw.hosts), commands: texts(raw.commands), tables: texts(raw.tables) };
+  return {
+    paths: texts(raw.paths),
+    writes: texts(raw.writes),
+    hosts: texts(raw.hosts),
+    commands: texts(raw.commands),
+    tables: texts(raw.tables),
+  };
 }
 
 function toDetection(raw: JsonObject): RecordedDetection {

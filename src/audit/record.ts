@@ -18,6 +18,8 @@ export type EventName =
   | "kill_switch_on"
   | "kill_switch_off"
   | "server_problem"
+  | "placeholder_restored"
+  | "state_damaged"
   | "torn_line"
   | "records_missing";
 
@@ -43,6 +45,8 @@ export interface RecordedDetection {
 /** Empty lists are left out. */
 export interface Targets {
   readonly paths?: readonly string[];
+  /** Those of `paths` that the call changes or removes. */
+  readonly writes?: readonly string[];
   readonly hosts?: readonly string[];
   readonly commands?: readonly string[];
   readonly tables?: readonly string[];
@@ -53,6 +57,8 @@ export interface Targets {
 export interface AuditEntry {
   readonly session_id: string;
   readonly parent_run_id: string | null;
+  /** The client that made the call, such as `claude-code`. */
+  readonly client?: string;
   readonly call_id: string | null;
   readonly phase: Phase;
   readonly event?: EventName;

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Appender } from "./appender.js";
+import { eventEntry } from "./event.js";
 import { realLogPath } from "./files.js";
 import { withLock } from "./lock.js";
 import type { AuditEntry, EventName } from "./record.js";
@@ -8,6 +9,13 @@ import { TurnLost } from "./turn.js";
 const IDLE_CHECK_MS = 5000;
 const CROWDED_MS = 10;
 const PROMPT_RESULT_MS = 2;
+
+/** The `audit` section of the config. */
+export interface AuditSettings {
+  readonly path: string;
+  readonly max_bytes: number;
+  readonly keep_days?: number | undefined;
+}
 
 interface Waiting {
   readonly entry: AuditEntry;
@@ -27,9 +35,9 @@ export class AuditLog {
   #lookedAt = 0;
   #turnTakenAt = Number.NEGATIVE_INFINITY;
 
-  constructor(options: { path: string; maxBytes: number }) {
-    this.#path = options.path;
-    this.#maxBytes = options.maxBytes;
+  constructor(settings: AuditSettings) {
+    this.#path = settings.path;
+    this.#maxBytes = settings.max_bytes;
   }
 
   /** Resolves once the line is in the file. Lines are written in the order of the calls. */
@@ -89,10 +97,10 @@ export class AuditLog {
     return appender;
   }
 
-  #noteDamage(appender: Appender, { session_id, parent_run_id }: AuditEntry): void {
+  #noteDamage(appender: Appender, author: AuditEntry): void {
     const { head, torn } = appender.ending;
-    const note = (event: EventName, args_summary: string, details: Record<string, unknown>): void => {
-      const entry = { session_id, parent_run_id, ...EVENT, event, args_summary, details };
+    const note = (event: EventName, summary: string, details: Record<string, unknown>): void => {
+      const entry = eventEntry(author, { event, summary, details });
       // No rotation: the note belongs right after what it describes.
       appender.append(entry, Number.POSITIVE_INFINITY);
     };
@@ -135,17 +143,3 @@ export class AuditLog {
     });
   }
 }
-
-const EVENT = {
-  call_id: null,
-  phase: "event",
-  server: "",
-  tool: "",
-  targets: {},
-  detections: [],
-  verdict: "warned",
-  risk_score: "medium",
-  scan_skipped: null,
-  result_hash: null,
-  duration_ms: null,
-} as const;

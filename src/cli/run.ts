@@ -25,7 +25,7 @@ export async function run(options: RunOptions): Promise<number> {
 
   const live = new LiveConfig(options.config, options.log === undefined ? undefined : await findLog(options));
   const { audit } = live.current;
-  const log = new AuditLog({ path: audit.path, maxBytes: audit.max_bytes });
+  const log = new AuditLog(audit);
   const streams = { input: process.stdin, output: process.stdout, close: async () => {} };
   const proxy = new GuardProxy({
     config: live,

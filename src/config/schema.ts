@@ -101,6 +101,7 @@ export const configSchema = z.strictObject({
   audit: section({
     path: described(z._default(text, "~/.agent-guard/audit.log"), "Relative to this file."),
     max_bytes: described(z._default(count, 50 * MIB), "The size at which the log moves to audit.log.1."),
+    keep_days: described(z.optional(count), "Older segments of the log are deleted. Unset, nothing ever is."),
   }),
   kill_switch: described(flag(false), "True refuses every call, in any mode."),
 });

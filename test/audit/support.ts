@@ -18,7 +18,7 @@ export function scratchLog() {
 }
 
 export async function writeLog(entries, { path = scratchLog(), maxBytes = 1e9 } = {}) {
-  const log = new AuditLog({ path, maxBytes });
+  const log = new AuditLog({ path, max_bytes: maxBytes });
   for (const item of entries) await log.append(item);
   await log.close();
   return path;

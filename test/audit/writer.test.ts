@@ -10,7 +10,7 @@ const onPosix = test.skipIf(process.platform === "win32");
 const modeOf = (path) => fs.statSync(path).mode & 0o777;
 
 function open(path, maxBytes = 1e9) {
-  const log = new AuditLog({ path, maxBytes });
+  const log = new AuditLog({ path, max_bytes: maxBytes });
   onTestFinished(() => log.close());
   return log;
 }

@@ -35,7 +35,7 @@ const onHost = (host) => ({
 /** A made-up day of work on a web shop. */
 export async function writeSampleDay() {
   const path = scratchLog();
-  const log = new AuditLog({ path, maxBytes: 1e9 });
+  const log = new AuditLog({ path, max_bytes: 1e9 });
   vi.useFakeTimers({ toFake: ["Date"], now: new Date(2026, 10, 17, 9, 2) });
   for (let n = 0; n < 1284; n++) {
     const dice = sha256(String(n));
