@@ -36,7 +36,7 @@ export interface SqlUse {
 export type PathAccess = "use" | "inspect" | "read" | "write" | "search" | "copy" | "move";
 
 /** One file or folder that a written path may mean. */
-export interface Place {
+export interface ResolvedPath {
   readonly path: string;
   /** The same with symlinks followed. */
   readonly real: string;
@@ -50,9 +50,9 @@ export interface PathUse {
   readonly written: string;
   readonly access: PathAccess;
   /** One for each spelling and base. */
-  readonly places: readonly Place[];
+  readonly places: readonly ResolvedPath[];
   /** For a path with wildcards, what it matches on disk. */
-  readonly matches?: readonly Place[];
+  readonly matches?: readonly ResolvedPath[];
   /** For each folder that is copied or moved, by its real path: the paths near its top. */
   readonly contents?: ReadonlyMap<string, readonly string[]>;
   /** Every absolute, normalised path that it may mean, with `/` as the separator; the likeliest is first. */

@@ -14,9 +14,9 @@ export function lookupOf<T extends string>(lists: Partial<Record<T, string>>): R
 }
 
 /** A lookup over a table whose keys each list several programs. It is built on first use, to keep start-up short. */
-export function programTable<Entry, Program>(
-  entries: Readonly<Record<string, Entry>>,
-  compile: (entry: Entry) => Program,
+export function programTable<Spec, Program>(
+  entries: Readonly<Record<string, Spec>>,
+  compile: (entry: Spec) => Program,
 ): (name: string) => Program | undefined {
   let programs: ReadonlyMap<string, Program> | undefined;
   return (name) => {

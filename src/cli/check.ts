@@ -13,9 +13,9 @@ import { isObject, type JsonObject } from "../util/json-value.js";
 import { printable } from "../util/printable.js";
 import { fullToolName, toolOfServer } from "../util/tool-name.js";
 import { parseJson } from "../wire/json.js";
+import { applyClientEnv } from "./client-env.js";
 import { findConfig } from "./locate.js";
 import { maskedConfig } from "./masked-config.js";
-import { standInForClient } from "./stand-in.js";
 import { Survey } from "./survey.js";
 
 const MAX_ARGUMENTS_SHOWN = 40;
@@ -34,7 +34,7 @@ export async function check(tool: string | undefined, json: string, options: { c
     return 0;
   }
   const args = parseArguments(json === "-" ? await readText(process.stdin) : json);
-  standInForClient(file);
+  applyClientEnv(file);
   const survey = new Survey(file);
   return survey.during(() => explainCall(survey, tool, args));
 }

@@ -10,8 +10,8 @@ import { paint } from "../report/terminal.js";
 import { KillFlag } from "../state/kill-flag.js";
 import { printable } from "../util/printable.js";
 import { fullToolName } from "../util/tool-name.js";
+import { applyClientEnv } from "./client-env.js";
 import { findConfig } from "./locate.js";
-import { standInForClient } from "./stand-in.js";
 import { Survey } from "./survey.js";
 import { checkLog } from "./verify.js";
 
@@ -27,7 +27,7 @@ interface Checkup {
 
 export async function doctor(options: { config?: string }): Promise<number> {
   const file = findConfig(options);
-  standInForClient(file);
+  applyClientEnv(file);
   const survey = new Survey(file);
   const { config } = survey.guard;
   console.log(`Config: ${printable(config.file)} (mode: ${config.mode})\n`);

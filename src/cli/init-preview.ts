@@ -1,14 +1,14 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { sep, win32 } from "node:path";
-import { withoutDefault } from "../clients/carrier.js";
-import type { Entry } from "../clients/entry.js";
+import type { ServerEntry } from "../clients/entry.js";
+import { withoutDefault } from "../clients/env-forwarder.js";
 import type { SectionEdit, SectionPlan } from "../clients/move.js";
 import type { FilePlan } from "../clients/plan.js";
 import type { InitRecord } from "../clients/record.js";
 import { changedSettings } from "../clients/settings.js";
-import type { MovingServer } from "../clients/survey.js";
 import { isLoopbackUrl } from "../clients/translate.js";
+import type { MovingServer } from "../clients/triage.js";
 import type { UndoPlan } from "../clients/undo.js";
 import { formatTable } from "../report/table.js";
 import { paint, type Style } from "../report/terminal.js";
@@ -88,7 +88,7 @@ function programOf(command: string): string {
 function describeEdit({ moving, guards }: SectionPlan, { move, config, sinks, guard }: SectionEdit): string[] {
   if (moving.length === 0) return [`"${move.entryName}" names a Node or script that is gone, and will name this one.`];
   const isAdded = guards.includes(move.entryName);
-  const references = new Set(moving.flatMap(({ carried }) => [...carried.values()].map(withoutDefault)));
+  const references = new Set(moving.flatMap(({ forwarded }) => [...forwarded.values()].map(withoutDefault)));
   const remote = moving.filter(({ entry }) => "url" in entry).map(({ guardName }) => fullToolName(guardName, "*"));
   const changed = moving.flatMap(({ name, entry }) =>
     changedSettings(entry, guard).map((key) => `"${key}" of ${name}`),
@@ -118,7 +118,7 @@ function cautions({ section, guards, moving }: SectionPlan, { move, config }: Se
 }
 
 /** A remote server with no credentials in its entry is either open, or was signed in to by the client. */
-function maySignIn(entry: Entry): boolean {
+function maySignIn(entry: ServerEntry): boolean {
   if (!("url" in entry) || isLoopbackUrl(entry.url) || entry.bearer_token_env_var) return false;
   return !Object.keys({ ...entry.headers, ...entry.env_http_headers }).some((name) => /auth|key|token/i.test(name));
 }

@@ -5,8 +5,8 @@ import { openBrowser } from "../servers/remote/oauth/browser.js";
 import { describeOAuthError } from "../servers/remote/oauth/grant.js";
 import { signIn } from "../servers/remote/oauth/sign-in.js";
 import { printable } from "../util/printable.js";
+import { applyClientEnv } from "./client-env.js";
 import { findConfig } from "./locate.js";
-import { standInForClient } from "./stand-in.js";
 
 export interface LoginOptions {
   readonly config?: string;
@@ -15,7 +15,7 @@ export interface LoginOptions {
 
 export async function login(name: string, options: LoginOptions): Promise<void> {
   const file = findConfig(options);
-  standInForClient(file);
+  applyClientEnv(file);
   const server = findRemoteServer(name, file);
   try {
     await signIn(server, { extraScope: options.scope, visit });

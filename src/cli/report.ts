@@ -1,9 +1,9 @@
 import { fstatSync, statSync, writeFileSync } from "node:fs";
 import { type LogFile, withLog } from "../audit/files.js";
+import { ReportBuilder } from "../report/builder.js";
 import { formatPage } from "../report/html/page.js";
 import { formatJsonReport } from "../report/json.js";
 import { print } from "../report/output.js";
-import { Survey } from "../report/survey.js";
 import { formatReport } from "../report/text.js";
 import { printable } from "../util/printable.js";
 import { findLog } from "./locate.js";
@@ -19,24 +19,24 @@ export async function report(options: ReportOptions): Promise<void> {
   const filter = readFilter(options);
   const tell = options.json ? console.error : console.log;
   await withLog(log, async (files) => {
-    const survey = (): Survey => new Survey(files, filter, { log, filters: describeFilter(options) });
+    const builder = (): ReportBuilder => new ReportBuilder(files, filter, { log, filters: describeFilter(options) });
     const isEmpty = files.every((file) => file.size === 0);
     if (isEmpty) tell(describeEmptyLog(log));
     if (options.html !== undefined) {
-      writePage(options.html, files, survey());
+      writePage(options.html, files, builder());
       tell(`Wrote ${printable(options.html)}`);
     }
-    if (options.json) await print(formatJsonReport(survey()));
-    else if (options.html === undefined && !isEmpty) await print([formatReport(survey().run())]);
+    if (options.json) await print(formatJsonReport(builder()));
+    else if (options.html === undefined && !isEmpty) await print([formatReport(builder().run())]);
   });
 }
 
-function writePage(file: string, log: readonly LogFile[], survey: Survey): void {
+function writePage(file: string, log: readonly LogFile[], builder: ReportBuilder): void {
   const existing = statSync(file, { throwIfNoEntry: false });
   if (log.map(({ fd }) => fstatSync(fd)).some(({ dev, ino }) => dev === existing?.dev && ino === existing.ino)) {
     throw new Error(`--html would overwrite the audit log itself: ${file}`);
   }
-  const page = formatPage(survey);
+  const page = formatPage(builder);
   try {
     writeFileSync(file, page, { mode: 0o600 });
   } catch (error) {

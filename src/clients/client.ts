@@ -15,13 +15,13 @@ export interface Client {
   /** Where its servers are. A `*` stands for the folder of a project. */
   serverKeys: readonly KeyPath[];
   /** Tells its files from others that have the same `serverKeys`. */
-  telltale?: RegExp;
+  signature?: RegExp;
   /** Matches one reference that the client expands. */
   variable?: RegExp;
   /** Whether its servers receive its whole environment. */
   inheritsEnv: boolean;
   /** The entry's keys for the program and its environment, where they are not `command`, `env` and `env_vars`. */
-  launchKeys?: { command: string; env: string; forwarded: string };
+  launchKeys?: { command: string; env: string; passThrough: string };
   /** Keys that the guard's entry needs in this client. */
   entry?: (name: string) => Fields;
   /** What applies to a server that sets no timeout of its own. */

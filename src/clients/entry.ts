@@ -50,7 +50,7 @@ const remoteEntry = z.strictObject({
 
 export type LocalEntry = z.output<typeof localEntry>;
 export type RemoteEntry = z.output<typeof remoteEntry>;
-export type Entry = LocalEntry | RemoteEntry;
+export type ServerEntry = LocalEntry | RemoteEntry;
 
 /** What other clients call the keys above. */
 const ALIASES = new Map([
@@ -76,7 +76,7 @@ const LABEL =
 const SIGN_IN_KEYS = ["oauth", "auth", "authProviderType", "scopes", "oauth_resource", "headersHelper"];
 
 /** Reads any client's entry for a server. A key that it does not know could be a restriction, so it is `Unmovable`. */
-export function readEntry(raw: unknown): Entry {
+export function readEntry(raw: unknown): ServerEntry {
   const fields = flattenEntry(raw);
   if (fields.command === undefined && fields.url === undefined) {
     throw new Unmovable("it has no command or URL of its own");

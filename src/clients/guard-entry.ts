@@ -60,11 +60,16 @@ export function variablesOf(entry: unknown): Fields {
   return isFields(env) ? env : {};
 }
 
-export function withVariables(entry: Fields, client: Client, carried: Fields, forwarded: readonly string[]): Fields {
-  const { env = "env", forwarded: listKey = "env_vars" } = client.launchKeys ?? {};
+export function withVariables(
+  entry: Fields,
+  client: Client,
+  forwarded: Fields,
+  passedThrough: readonly string[],
+): Fields {
+  const { env = "env", passThrough: listKey = "env_vars" } = client.launchKeys ?? {};
   return withLaunch(entry, {
-    ...(Object.keys(carried).length > 0 && { [env]: { ...variablesOf(entry), ...carried } }),
-    ...(forwarded.length > 0 && { [listKey]: [...new Set([entry[listKey] ?? [], forwarded].flat())] }),
+    ...(Object.keys(forwarded).length > 0 && { [env]: { ...variablesOf(entry), ...forwarded } }),
+    ...(passedThrough.length > 0 && { [listKey]: [...new Set([entry[listKey] ?? [], passedThrough].flat())] }),
   });
 }
 

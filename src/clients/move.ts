@@ -19,10 +19,10 @@ import { digest, isUndone, type Move } from "./record.js";
 import type { Section } from "./sections.js";
 import { withSettings } from "./settings.js";
 import { looksLikeSink } from "./sinks.js";
-import { type MovingServer, type Survey, surveySection } from "./survey.js";
-import { forwardedVariables } from "./translate.js";
+import { passThroughVariables } from "./translate.js";
+import { type MovingServer, type Triage, triageServers } from "./triage.js";
 
-export interface SectionPlan extends Survey {
+export interface SectionPlan extends Triage {
   section: Section;
   /** The names of the entries that run the guard already. */
   guards: string[];
@@ -41,7 +41,7 @@ export interface SectionEdit {
 }
 
 /** The guard that a section's servers go behind. */
-interface Target {
+interface TargetGuard {
   entryName: string;
   /** The entry that an earlier `init` wrote, if it is still there. */
   entry?: Fields;
@@ -57,13 +57,13 @@ export function planSection(section: Section, own: readonly Move[], all: readonl
   const here = own.filter((move) => isDeepStrictEqual(move.path, section.path));
   const target =
     existingTarget(section, here) ?? newTarget(section, guards.length > 0 ? here.find(isUndone) : here[0], all);
-  const survey = surveySection(section, target.entry, namePicker(section, target));
-  const guard = guardEntry(section, target, survey.moving);
-  const isIdle = survey.moving.length === 0 && (!target.entry || isDeepStrictEqual(guard, target.entry));
-  return { section, guards, ...survey, edit: isIdle ? undefined : planEdit(section, target, survey.moving, guard) };
+  const triage = triageServers(section, target.entry, namePicker(section, target));
+  const guard = guardEntry(section, target, triage.moving);
+  const isIdle = triage.moving.length === 0 && (!target.entry || isDeepStrictEqual(guard, target.entry));
+  return { section, guards, ...triage, edit: isIdle ? undefined : planEdit(section, target, triage.moving, guard) };
 }
 
-function existingTarget({ file, servers }: Section, moves: readonly Move[]): Target | undefined {
+function existingTarget({ file, servers }: Section, moves: readonly Move[]): TargetGuard | undefined {
   for (const earlier of moves) {
     const entryName = findEntryName(file, earlier);
     if (entryName === undefined) continue;
@@ -75,25 +75,25 @@ function existingTarget({ file, servers }: Section, moves: readonly Move[]): Tar
 }
 
 /** After `--undo` or a `git checkout`, the servers move afresh into the `earlier` config. */
-function newTarget(section: Section, earlier: Move | undefined, all: readonly Move[]): Target {
+function newTarget(section: Section, earlier: Move | undefined, all: readonly Move[]): TargetGuard {
   const config = new GuardConfig(earlier?.config ?? newConfigPath(section, all));
   config.clearServers();
   const others = all.filter((move) => move !== earlier && !isUndone(move));
   return { entryName: newEntryName(section, others), servers: [], config, earlier };
 }
 
-function guardEntry({ client, servers }: Section, target: Target, moving: readonly MovingServer[]): Fields {
+function guardEntry({ client, servers }: Section, target: TargetGuard, moving: readonly MovingServer[]): Fields {
   const replaced = moving.map(({ name }): [string, unknown] => [name, servers[name]]);
   const base = target.entry
     ? repairGuardEntry(target.entry, client)
     : newGuardEntry(client, target.entryName, target.config.path, replaced);
   const named = moving.map(({ guardName, entry }) => ({ name: guardName, entry }));
-  const carried = Object.fromEntries(moving.flatMap((server) => [...server.carried]));
-  const forwarded = moving.flatMap(({ entry }) => forwardedVariables(entry));
-  return withVariables(withSettings(base, named, client, !target.entry), client, carried, forwarded);
+  const forwarded = Object.fromEntries(moving.flatMap((server) => [...server.forwarded]));
+  const passedThrough = moving.flatMap(({ entry }) => passThroughVariables(entry));
+  return withVariables(withSettings(base, named, client, !target.entry), client, forwarded, passedThrough);
 }
 
-function planEdit(section: Section, target: Target, moving: readonly MovingServer[], guard: Fields): SectionEdit {
+function planEdit(section: Section, target: TargetGuard, moving: readonly MovingServer[], guard: Fields): SectionEdit {
   const { path, project, client } = section;
   const { config, entryName, earlier } = target;
   for (const { translated } of moving) config.setServer(translated);
@@ -143,7 +143,7 @@ function newConfigPath({ client, project }: Section, others: readonly Move[]): s
 /**
  * A server that was moved before takes its old place. Any other gets a legal name that is free, and not another's own.
  */
-function namePicker(section: Section, { config, servers }: Target): (name: string) => string {
+function namePicker(section: Section, { config, servers }: TargetGuard): (name: string) => string {
   const given = new Set(servers.map(({ guardName }) => guardName));
   return (name) => {
     const old = servers.find((server) => server.name === name)?.guardName;

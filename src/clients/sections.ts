@@ -55,7 +55,7 @@ function recogniseClient(file: ClientFile): Client {
   // Names such as claude_desktop_config.json belong to one client; mcp.json and settings.json do not.
   const hasOwnName = ({ userFiles }: Client): boolean =>
     userFiles.some((pattern) => basename(pattern).includes("_") && file.path.endsWith(basename(pattern)));
-  return fits.find(hasOwnName) ?? fits.find(({ telltale }) => telltale?.test(file.text)) ?? UNKNOWN_CLIENT;
+  return fits.find(hasOwnName) ?? fits.find(({ signature }) => signature?.test(file.text)) ?? UNKNOWN_CLIENT;
 }
 
 function readSettings(path: string): ClientFile {

@@ -1,6 +1,6 @@
 import { fullToolName } from "../util/tool-name.js";
 import { type Client, type Fields, isFields } from "./client.js";
-import { type Entry, Unmovable } from "./entry.js";
+import { type ServerEntry, Unmovable } from "./entry.js";
 import { startupSeconds } from "./translate.js";
 
 // The client keeps these settings for each entry, so the moved servers come to share the guard's.
@@ -16,7 +16,7 @@ const PLAIN_TOOL_NAME = /^[\w-]{1,46}$/;
 
 interface Named {
   name: string;
-  entry: Entry;
+  entry: ServerEntry;
 }
 
 /** The approval settings that most of the entries have; in a tie, the fewest. */
@@ -56,7 +56,7 @@ export function withSettings(guard: Fields, moved: readonly Named[], client: Cli
 }
 
 /** The keys of a server whose value the guard's entry could not keep. */
-export function changedSettings(entry: Entry, guard: Fields): string[] {
+export function changedSettings(entry: ServerEntry, guard: Fields): string[] {
   return [...TIMEOUT_KEYS, ...HINT_KEYS].filter((key) => entry[key] !== undefined && entry[key] !== guard[key]);
 }
 
@@ -65,7 +65,7 @@ function approvalOf(entry: Fields): Fields {
 }
 
 /** Settings for single tools follow the tools to their new names. */
-function toolSettings(server: string, entry: Entry, guard: Fields): Fields {
+function toolSettings(server: string, entry: ServerEntry, guard: Fields): Fields {
   const settings: Fields = {};
   for (const key of APPROVED_TOOLS_KEYS) {
     const tools = entry[key]?.map((tool) => fullToolName(server, tool));
@@ -78,7 +78,7 @@ function toolSettings(server: string, entry: Entry, guard: Fields): Fields {
   return settings;
 }
 
-function startup(entry: Entry, guard: Fields): Fields {
+function startup(entry: ServerEntry, guard: Fields): Fields {
   const seconds = startupSeconds(entry);
   if (seconds === undefined) return {};
   return { startup_timeout_sec: Math.max(Number(guard.startup_timeout_sec ?? 0), seconds + STARTUP_MARGIN_SECONDS) };

@@ -1,4 +1,4 @@
-import type { Entry } from "./entry.js";
+import type { ServerEntry } from "./entry.js";
 
 /** Words in the name or package of a server that takes data off this machine. */
 const OUTWARD_WORDS = new Set(
@@ -13,7 +13,7 @@ const OUTWARD_WORDS = new Set(
 );
 
 /** A guess from a server's name and package at whether its tools are a way out for data. */
-export function looksLikeSink(name: string, entry: Entry): boolean {
+export function looksLikeSink(name: string, entry: ServerEntry): boolean {
   // The guard takes every remote server for a sink without being told.
   if ("url" in entry) return false;
   // An absolute path or a repository's URL says where a program is kept, not what it does.

@@ -2,17 +2,17 @@ import { existsSync } from "node:fs";
 import { delimiter, join, resolve, win32 } from "node:path";
 import { expandTilde } from "../config/paths.js";
 import { isLoopback } from "../util/loopback.js";
-import { type Carrier, literal } from "./carrier.js";
 import type { Fields } from "./client.js";
-import { type Entry, type LocalEntry, type RemoteEntry, Unmovable } from "./entry.js";
+import { type LocalEntry, type RemoteEntry, type ServerEntry, Unmovable } from "./entry.js";
+import { type EnvForwarder, literal } from "./env-forwarder.js";
 import { BARE_PATH, extraFolderFor } from "./programs.js";
 import type { Section } from "./sections.js";
 
 const INHERITED_PATH = BARE_PATH.length > 0 ? `\${PATH:-${BARE_PATH.join(delimiter)}}` : "${PATH}";
 
 /** A client's entry as an item of the guard's `servers`. Keys that do not apply are undefined. */
-export function translate(name: string, entry: Entry, section: Section, carrier: Carrier): Fields {
-  const launch = "command" in entry ? translateLocal(entry, section, carrier) : translateRemote(entry, carrier);
+export function translate(name: string, entry: ServerEntry, section: Section, forwarder: EnvForwarder): Fields {
+  const launch = "command" in entry ? translateLocal(entry, section, forwarder) : translateRemote(entry, forwarder);
   return {
     name,
     ...launch,
@@ -23,12 +23,12 @@ export function translate(name: string, entry: Entry, section: Section, carrier:
 }
 
 /** Variables that the client passes on only when asked to, and under their own names. */
-export function forwardedVariables(entry: Entry): string[] {
+export function passThroughVariables(entry: ServerEntry): string[] {
   if ("command" in entry) return entry.env_vars ?? [];
   return [entry.bearer_token_env_var ?? [], Object.values(entry.env_http_headers)].flat();
 }
 
-export function startupSeconds(entry: Entry): number | undefined {
+export function startupSeconds(entry: ServerEntry): number | undefined {
   return entry.startup_timeout_sec ?? (entry.startup_timeout_ms && entry.startup_timeout_ms / 1000);
 }
 
@@ -37,28 +37,28 @@ export function isLoopbackUrl(url: string): boolean {
   return isLoopback(/^https?:\/\/(\[[^\]]*\]|[^/:?]*)(?::[^/@]*)?(?:[/?]|$)/i.exec(url)?.[1] ?? "");
 }
 
-function translateLocal(entry: LocalEntry, section: Section, carrier: Carrier): Fields {
+function translateLocal(entry: LocalEntry, section: Section, forwarder: EnvForwarder): Fields {
   const { quirks = [], inheritsEnv } = section.client;
   // Bridges such as mcp-remote expand their own variables in their arguments.
   const isServersOwn = (variable: string): boolean =>
     quirks.includes("empties-unset-env") && entry.env[variable]?.includes(variable) === false;
   const command = [entry.command, ...entry.args]
     .map((word) => (quirks.includes("expands-tilde") ? expandTilde(word) : word))
-    .map((word) => carrier.rewrite(word, isServersOwn));
+    .map((word) => forwarder.rewrite(word, isServersOwn));
   const cwd = entry.cwd === undefined || /^\.[\\/]?$/.test(entry.cwd) ? projectToStartIn(entry, section) : entry.cwd;
   return {
     command,
-    cwd: cwd && anchor(cwd, "cwd", section, carrier),
-    env: unlessEmpty(environment(entry, section, carrier)),
-    env_file: entry.envFile && anchor(entry.envFile, "envFile", section, carrier),
+    cwd: cwd && anchor(cwd, "cwd", section, forwarder),
+    env: unlessEmpty(environment(entry, section, forwarder)),
+    env_file: entry.envFile && anchor(entry.envFile, "envFile", section, forwarder),
     inherit_env: inheritsEnv || undefined,
   };
 }
 
-function environment(entry: LocalEntry, { client }: Section, carrier: Carrier): Record<string, string> {
+function environment(entry: LocalEntry, { client }: Section, forwarder: EnvForwarder): Record<string, string> {
   const env = {
-    ...Object.fromEntries(forwardedVariables(entry).map((name) => [name, reference(name, ":-")])),
-    ...rewriteValues(entry.env, carrier),
+    ...Object.fromEntries(passThroughVariables(entry).map((name) => [name, reference(name, ":-")])),
+    ...rewriteValues(entry.env, forwarder),
   };
   const pathKey = Object.keys(env).find((name) => name.toUpperCase() === "PATH");
   if (pathKey === undefined) {
@@ -77,8 +77,8 @@ function projectToStartIn({ command, args }: LocalEntry, { project }: Section): 
 }
 
 /** In the guard's config, a relative path would start at the config's own folder. */
-function anchor(path: string, key: string, { project }: Section, carrier: Carrier): string {
-  const rewritten = carrier.rewrite(path);
+function anchor(path: string, key: string, { project }: Section, forwarder: EnvForwarder): string {
+  const rewritten = forwarder.rewrite(path);
   if (win32.isAbsolute(path) || /^(?:~(?:$|[\\/])|\$\{)/.test(rewritten)) return rewritten;
   if (project === undefined) {
     throw new Unmovable(`its "${key}" is relative to wherever the client starts; make it absolute`);
@@ -86,15 +86,15 @@ function anchor(path: string, key: string, { project }: Section, carrier: Carrie
   return resolve(literal(project), rewritten);
 }
 
-function translateRemote(entry: RemoteEntry, carrier: Carrier): Fields {
-  const url = carrier.rewrite(entry.url);
+function translateRemote(entry: RemoteEntry, forwarder: EnvForwarder): Fields {
+  const url = forwarder.rewrite(entry.url);
   if (!/^(?:https?:\/\/|\$\{)/i.test(url)) throw new Unmovable("its URL is not http or https");
   const fromEnv = Object.entries(entry.env_http_headers).map(([header, name]) => [header, reference(name, ":-")]);
   const token = entry.bearer_token_env_var;
   return {
     url,
     headers: unlessEmpty({
-      ...rewriteValues(entry.headers, carrier),
+      ...rewriteValues(entry.headers, forwarder),
       ...Object.fromEntries(fromEnv),
       ...(token && { Authorization: `Bearer ${reference(token)}` }),
     }),
@@ -104,15 +104,15 @@ function translateRemote(entry: RemoteEntry, carrier: Carrier): Fields {
   };
 }
 
-function toolFilter({ includeTools, excludeTools }: Entry): Fields | undefined {
+function toolFilter({ includeTools, excludeTools }: ServerEntry): Fields | undefined {
   // Gemini CLI accepts `name(…)` for a tool.
   const include = includeTools?.map((tool) => tool.replace(/\(.*/s, ""));
   return include || excludeTools ? { include, exclude: excludeTools } : undefined;
 }
 
-function rewriteValues(values: Record<string, string | null>, carrier: Carrier): Record<string, string> {
+function rewriteValues(values: Record<string, string | null>, forwarder: EnvForwarder): Record<string, string> {
   const pairs = Object.entries(values).flatMap(([name, value]) =>
-    value === null ? [] : [[name, carrier.rewrite(value)]],
+    value === null ? [] : [[name, forwarder.rewrite(value)]],
   );
   return Object.fromEntries(pairs);
 }

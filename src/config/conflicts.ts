@@ -1,12 +1,12 @@
 import { builtInRuleIds } from "../detectors/catalogue.js";
 import { MASKABLE } from "./actions.js";
-import type { Mistake } from "./mistakes.js";
+import type { ConfigIssue } from "./issues.js";
 import { didYouMean } from "./suggest.js";
 
 type Fields = Record<string, unknown>;
 
 /** Mistakes that lie between keys. It takes the unchecked input, so that they are reported along with all others. */
-export function findConflicts(input: unknown): Mistake[] {
+export function findConflicts(input: unknown): ConfigIssue[] {
   const { servers, actions, exceptions, patterns } = fields(input);
   const userRules = [...entries(fields(patterns).secrets), ...entries(fields(patterns).injection)];
   return [
@@ -20,7 +20,7 @@ export function findConflicts(input: unknown): Mistake[] {
   ];
 }
 
-function repeatedNames(servers: readonly Fields[]): Mistake[] {
+function repeatedNames(servers: readonly Fields[]): ConfigIssue[] {
   const names = servers.map((server) => server.name);
   return names.flatMap((name, index) =>
     name === undefined || names.indexOf(name) === index
@@ -29,24 +29,24 @@ function repeatedNames(servers: readonly Fields[]): Mistake[] {
   );
 }
 
-function unmaskable(detection: unknown, action: unknown, path: Mistake["path"]): Mistake[] {
+function unmaskable(detection: unknown, action: unknown, path: ConfigIssue["path"]): ConfigIssue[] {
   if (String(action).toLowerCase() !== "redact" || MASKABLE.includes(String(detection).toLowerCase())) return [];
   return [{ path, message: `cannot be redact, which needs a detection with text to mask: ${MASKABLE.join(", ")}.` }];
 }
 
-function exceptionConflicts(exception: Fields, path: Mistake["path"], userRules: readonly Fields[]): Mistake[] {
+function exceptionConflicts(exception: Fields, path: ConfigIssue["path"], userRules: readonly Fields[]): ConfigIssue[] {
   const { tool, detection, rule, when, action } = exception;
-  const mistakes = unmaskable(detection, action, [...path, "action"]);
+  const issues = unmaskable(detection, action, [...path, "action"]);
   if ((tool ?? detection ?? rule ?? when) === undefined) {
-    mistakes.push({ path, message: "would match everything. Give it a tool, detection, rule or when." });
+    issues.push({ path, message: "would match everything. Give it a tool, detection, rule or when." });
   }
   if (typeof rule === "string") {
     const known = [...builtInRuleIds(), ...userRules.map((userRule) => String(userRule.id))];
     if (!known.includes(rule)) {
-      mistakes.push({ path: [...path, "rule"], message: `is not a known rule.${didYouMean(rule, known)}` });
+      issues.push({ path: [...path, "rule"], message: `is not a known rule.${didYouMean(rule, known)}` });
     }
   }
-  return mistakes;
+  return issues;
 }
 
 function fields(value: unknown): Fields {

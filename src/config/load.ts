@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { findConflicts } from "./conflicts.js";
 import { readDocument } from "./document.js";
-import { explainIssue } from "./mistakes.js";
+import { explainIssue } from "./issues.js";
 import { resolveBeside } from "./paths.js";
 import { type Config, configSchema } from "./schema.js";
 
@@ -36,10 +36,10 @@ export function parseConfig(text: string, file: string): Config {
 
   const input = document.value();
   const parsed = configSchema.safeParse(input, { reportInput: true });
-  const mistakes = [...(parsed.error?.issues.flatMap((issue) => explainIssue(issue)) ?? []), ...findConflicts(input)];
-  if (!parsed.success || mistakes.length > 0) {
-    const lines = mistakes
-      .map((mistake) => ({ ...mistake, line: document.lineOf(mistake.path) }))
+  const issues = [...(parsed.error?.issues.flatMap((issue) => explainIssue(issue)) ?? []), ...findConflicts(input)];
+  if (!parsed.success || issues.length > 0) {
+    const lines = issues
+      .map((issue) => ({ ...issue, line: document.lineOf(issue.path) }))
       .sort((a, b) => a.line - b.line)
       .map(({ line, path, message }) => `${file}:${line}: ${keyName(path)} ${message}`);
     throw new Error(lines.join("\n"));

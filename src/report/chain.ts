@@ -1,7 +1,7 @@
 import type { ChainStatus, Occurrences } from "../audit/chain-status.js";
 import { printable } from "../util/printable.js";
+import { formatPlace, plural } from "./format.js";
 import { paint } from "./terminal.js";
-import { formatPlace, plural } from "./words.js";
 
 const TITLES = { intact: "Chain intact", broken: "Chain BROKEN", unchained: "Nothing chained" } as const;
 const STYLES = { intact: "green", broken: "red", unchained: "yellow" } as const;

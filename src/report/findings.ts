@@ -3,8 +3,8 @@ import type { RecordedDetection } from "../audit/record.js";
 import { printable } from "../util/printable.js";
 import { stops } from "./calls.js";
 import { exceptionLine } from "./exception.js";
+import { shorten } from "./format.js";
 import { paint } from "./terminal.js";
-import { shorten } from "./words.js";
 
 const MAX_REASON_LENGTH = 400;
 

@@ -1,14 +1,14 @@
 import { printableJson } from "../util/printable.js";
+import type { LeakPath, ReportBuilder } from "./builder.js";
 import { type Call, wouldBeBlocked } from "./calls.js";
 import { exceptionLines } from "./findings.js";
-import type { LeakPath, Survey } from "./survey.js";
 import { type Count, folderOf, type Tally } from "./tally.js";
 
 /** The report as one JSON object, in pieces. Blocks come first: there can be too many to hold until the end. */
-export function* formatJsonReport(survey: Survey): Generator<string> {
+export function* formatJsonReport(builder: ReportBuilder): Generator<string> {
   yield '{"v":1';
-  yield* list("blocks", blocks(survey.calls()), formatBlock);
-  const { log, filters, chain, summary, leaks } = survey.report();
+  yield* list("blocks", blocks(builder.calls()), formatBlock);
+  const { log, filters, chain, summary, leaks } = builder.report();
   const { from, to } = summary.period;
   const totals = {
     log,

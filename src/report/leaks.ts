@@ -1,6 +1,6 @@
+import type { LeakPath } from "./builder.js";
 import { describeTarget, wasRefused } from "./calls.js";
-import type { LeakPath } from "./survey.js";
-import { formatMoment } from "./words.js";
+import { formatMoment } from "./format.js";
 
 export interface LeakStep {
   readonly label: string;

@@ -2,10 +2,10 @@ import type { LoggedRecord } from "../audit/read.js";
 import { printable } from "../util/printable.js";
 import { describeTarget, wouldBeBlocked } from "./calls.js";
 import { explainBlock } from "./findings.js";
+import { formatCount, localTime } from "./format.js";
 import { clip, paintVerdict, screenColumns } from "./screen.js";
 import { pad } from "./table.js";
 import { paint } from "./terminal.js";
-import { formatCount, localTime } from "./words.js";
 
 const NARROWEST_TOOL = 22;
 const WIDEST_TOOL = 46;

@@ -1,7 +1,7 @@
 import type { Verdict } from "../audit/record.js";
 import { printable } from "../util/printable.js";
+import { shorten } from "./format.js";
 import { paint, type Style } from "./terminal.js";
-import { shorten } from "./words.js";
 
 const VERDICT_STYLES: Readonly<Record<Verdict, Style>> = {
   allowed: "green",

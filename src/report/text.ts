@@ -1,16 +1,16 @@
 import { VERDICTS } from "../audit/read.js";
 import { printable } from "../util/printable.js";
+import type { LeakPath, Report } from "./builder.js";
 import { type Call, describeTarget, repeatKey } from "./calls.js";
 import { formatChain } from "./chain.js";
 import { explainBlock } from "./findings.js";
+import { describePeriod, describeUnlisted, formatCount, formatMoment, plural } from "./format.js";
 import type { Group, Latest } from "./latest.js";
 import { leakSteps } from "./leaks.js";
 import { clip, paintVerdict } from "./screen.js";
 import type { Summary } from "./summary.js";
-import type { LeakPath, Report } from "./survey.js";
 import { type Tally, topFolders } from "./tally.js";
 import { paint } from "./terminal.js";
-import { describePeriod, describeUnlisted, formatCount, formatMoment, plural } from "./words.js";
 
 const MAX_ROWS = 25;
 const MAX_FILES_IN_FOLDER = 8;

@@ -1,7 +1,7 @@
 import { createHmac, randomBytes } from "node:crypto";
 import type { Span } from "../detectors/finding.js";
+import { findLookalikes, formatPlaceholder, type Lookalike, TAG_LENGTH } from "../detectors/text/placeholder.js";
 import { type Destination, destinationOf, findPlaceOfOrigin, type Origin, originOf, withOrigin } from "./origin.js";
-import { findLookalikes, formatPlaceholder, type Lookalike, TAG_LENGTH } from "./placeholder-text.js";
 import { type Quoting, quotingAt, respell } from "./quoting.js";
 import { detach, dropOldest, touch } from "./recent.js";
 import { type Section, sectionAt, sectionsOf } from "./sections.js";

@@ -23,8 +23,8 @@ describe("variables", () => {
       "a-b": { command: "x", env: { KEY: "${env:KEY}" } },
       a_b: { command: "x", env: { KEY: "${input:KEY}" } },
     });
-    const carried = (name) => entry.env[servers[name].env.KEY.slice(2, -1)];
-    expect([carried("a-b"), carried("a_b")]).toEqual(["${env:KEY}", "${input:KEY}"]);
+    const forwarded = (name) => entry.env[servers[name].env.KEY.slice(2, -1)];
+    expect([forwarded("a-b"), forwarded("a_b")]).toEqual(["${env:KEY}", "${input:KEY}"]);
   });
 
   test("what the client does not expand stays literal, and is flagged", () => {

@@ -28,26 +28,26 @@ const ROUTE =
 /** Weighs the schema's format, the argument's name, its description and the tool, in that order. */
 export function roleOf({ key, description, format }: Clues, tool: ToolTraits): Role {
   const words = headWords(key);
-  const said = firstSentence(description).toLowerCase();
-  const [phrase = ""] = said.replace(PHRASE_LEAD, "").split(PHRASE_END, 1);
+  const summary = firstSentence(description).toLowerCase();
+  const [phrase = ""] = summary.replace(PHRASE_LEAD, "").split(PHRASE_END, 1);
   const named = FORMATS.get(format) ?? roleOfName(words);
   const described = roleOfName(wordsOf(phrase));
   const isVague = named === undefined || (named === "label" && CANNOT_BE_LABEL.test(phrase));
   const role = isVague ? (described ?? named) : named;
   switch (role) {
     case "path":
-      return isRoute(words, said, tool) ? "label" : "path";
+      return isRoute(words, summary, tool) ? "label" : "path";
     case "command":
       return /\bsql\b/.test(`${words.join(" ")} ${phrase}`) ? "sql" : "command";
     case "url":
-      return said.startsWith("filter ") ? "label" : "url";
+      return summary.startsWith("filter ") ? "label" : "url";
     case "query":
-      return roleOfQuery(words, said, tool);
+      return roleOfQuery(words, summary, tool);
     case "code":
-      return described === "path" ? "path" : roleOfCode(`${words.join(" ")} ${said}`, tool);
+      return described === "path" ? "path" : roleOfCode(`${words.join(" ")} ${summary}`, tool);
     case "label":
       if (key === "keys" && tool.isShell) return "code";
-      return (said === "" && roleInTool(words, tool)) || "label";
+      return (summary === "" && roleInTool(words, tool)) || "label";
     case "text":
       return /^(?:text|line)$/.test(key) && runsItsText(tool) ? "code" : "text";
     case undefined:
@@ -62,29 +62,29 @@ function runsItsText({ words, isShell, isDatabase, runs }: ToolTraits): boolean 
   return isShell || (runs && isDatabase) || /^(?:run|exec|execute|query)$/.test(words.join(" "));
 }
 
-function isRoute(words: readonly string[], said: string, tool: ToolTraits): boolean {
+function isRoute(words: readonly string[], summary: string, tool: ToolTraits): boolean {
   if (tool.handlesFiles) return false;
-  if (!/^paths?$/.test(words.at(-1) ?? "")) return ROUTE.test(said);
+  if (!/^paths?$/.test(words.at(-1) ?? "")) return ROUTE.test(summary);
   return (
     NOT_ON_DISK.has(words.at(-2) ?? "") ||
-    ROUTE.test(said) ||
-    (words.length === 1 && tool.callsApi && !/\b(?:file|folder|director)/.test(said))
+    ROUTE.test(summary) ||
+    (words.length === 1 && tool.callsApi && !/\b(?:file|folder|director)/.test(summary))
   );
 }
 
-function roleOfQuery(words: readonly string[], said: string, tool: ToolTraits): Role {
-  if (/\b(?:natural language|keywords?|search (?:query|terms?|text))\b/.test(said) || words.includes("search")) {
+function roleOfQuery(words: readonly string[], summary: string, tool: ToolTraits): Role {
+  if (/\b(?:natural language|keywords?|search (?:query|terms?|text))\b/.test(summary) || words.includes("search")) {
     return "text";
   }
-  if (SQL_WORDS.test(`${words.join(" ")} ${said}`)) return "sql";
+  if (SQL_WORDS.test(`${words.join(" ")} ${summary}`)) return "sql";
   if (tool.searches) return tool.isDatabase ? "query" : "text";
   return tool.isDatabase ? "sql" : "query";
 }
 
-function roleOfCode(said: string, tool: ToolTraits): Role {
-  if (SHELL_WORDS.test(said)) return LANGUAGE_WORDS.test(said) ? "code" : "command";
-  if (SQL_WORDS.test(said)) return "sql";
-  if (LANGUAGE_WORDS.test(said)) return "text";
+function roleOfCode(summary: string, tool: ToolTraits): Role {
+  if (SHELL_WORDS.test(summary)) return LANGUAGE_WORDS.test(summary) ? "code" : "command";
+  if (SQL_WORDS.test(summary)) return "sql";
+  if (LANGUAGE_WORDS.test(summary)) return "text";
   if (tool.isInterpreter) return tool.isShell ? "code" : "text";
   if (tool.isShell) return "command";
   if (tool.isDatabase) return "sql";

@@ -1,15 +1,15 @@
 import { compileWildcard, hasWildcard } from "../glob.js";
-import type { Place } from "../types.js";
+import type { ResolvedPath } from "../types.js";
 import type { Disk } from "./disk.js";
 import { join } from "./spelling.js";
 
 /** What an absolute glob matches on disk. */
-export function expandGlob(glob: string, disk: Disk): Place[] {
+export function expandGlob(glob: string, disk: Disk): ResolvedPath[] {
   const parts = glob.split("/");
   const first = parts.findIndex(hasWildcard);
   if (first === -1) return [];
   const path = parts.slice(0, first).join("/") || "/";
-  let places: Place[] = [{ path, ...disk.locate(path), likely: true }];
+  let places: ResolvedPath[] = [{ path, ...disk.locate(path), likely: true }];
   for (const part of parts.slice(first)) {
     const matches = compileShellName(part);
     places = places.flatMap((folder) => entriesOf(folder, matches, disk));
@@ -35,7 +35,7 @@ export function contentsOf(folder: string, disk: Disk): string[] {
   return entries.map((entry) => join(folder, entry.name)).concat(below);
 }
 
-function entriesOf(folder: Place, matches: (name: string) => boolean, disk: Disk): Place[] {
+function entriesOf(folder: ResolvedPath, matches: (name: string) => boolean, disk: Disk): ResolvedPath[] {
   return disk
     .list(folder.real)
     .filter((entry) => matches(entry.name))

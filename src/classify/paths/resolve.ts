@@ -1,5 +1,5 @@
 import { hasWildcard } from "../glob.js";
-import type { PathAccess, PathContext, PathUse, Place } from "../types.js";
+import type { PathAccess, PathContext, PathUse, ResolvedPath } from "../types.js";
 import type { Disk } from "./disk.js";
 import { contentsOf, expandGlob } from "./expand.js";
 import { expandHome, isAbsolute, join, MAX_PATH_LENGTH, normalise, shortened, spellingsOf } from "./spelling.js";
@@ -37,10 +37,10 @@ export function namesFile(written: string, { home, bases }: PathContext, disk: D
   return isAbsolute(path) ? disk.isFile(path) : bases.some((base) => disk.isFile(join(base, path)));
 }
 
-function placesOf(written: string, context: PathContext, disk: Disk): Place[] {
+function placesOf(written: string, context: PathContext, disk: Disk): ResolvedPath[] {
   const bases = context.bases.length > 0 ? context.bases : [process.cwd()];
-  const placesFor = (spellings: readonly string[]): Place[] => {
-    const places: Place[] = [];
+  const placesFor = (spellings: readonly string[]): ResolvedPath[] => {
+    const places: ResolvedPath[] = [];
     for (const spelling of spellings) {
       if (isAbsolute(spelling)) addPlace(places, spelling, true, disk);
       else for (const base of bases) addPlace(places, join(base, spelling), base === bases[0], disk);
@@ -56,7 +56,7 @@ function placesOf(written: string, context: PathContext, disk: Disk): Place[] {
   return placesFor(spellings).concat(placesFor(verbatim).filter((place) => place.exists));
 }
 
-function addPlace(places: Place[], absolute: string, likely: boolean, disk: Disk): void {
+function addPlace(places: ResolvedPath[], absolute: string, likely: boolean, disk: Disk): void {
   const path = normalise(absolute);
   const { real, exists } = disk.locate(path);
   places.push({ path, real, exists, likely });
@@ -67,17 +67,17 @@ function addPlace(places: Place[], absolute: string, likely: boolean, disk: Disk
 }
 
 /** A shell always expands a wildcard. A server that finds a file named `[id].tsx` has no need to. */
-function isGlob(written: string, inShell: boolean, places: readonly Place[]): boolean {
+function isGlob(written: string, inShell: boolean, places: readonly ResolvedPath[]): boolean {
   if (written.length > MAX_PATH_LENGTH || !hasWildcard(written)) return false;
   return inShell || !places.some((place) => place.exists);
 }
 
-function matchesOf(globs: readonly Place[], access: PathAccess, disk: Disk): Place[] {
+function matchesOf(globs: readonly ResolvedPath[], access: PathAccess, disk: Disk): ResolvedPath[] {
   if (access === "inspect" || access === "use") return [];
   return globs.flatMap((glob) => [...(glob.exists ? [glob] : []), ...expandGlob(glob.path, disk)]);
 }
 
-function candidatesOf(places: readonly Place[]): [string, ...string[]] {
+function candidatesOf(places: readonly ResolvedPath[]): [string, ...string[]] {
   const paths = new Set<string>();
   for (const { path, real } of places) paths.add(path).add(real);
   return [...paths] as [string, ...string[]];

@@ -23,7 +23,7 @@ export interface FileProgram {
 
 type Lists<T extends string> = Partial<Record<T, string>>;
 
-interface Entry extends Pick<FileProgram, "operands" | "pairs" | "hasDestination" | "hasArchive"> {
+interface FileProgramSpec extends Pick<FileProgram, "operands" | "pairs" | "hasDestination" | "hasArchive"> {
   readonly options?: Lists<WordUse>;
   readonly scriptUnless?: string;
   readonly switches?: Lists<PathAccess>;
@@ -32,7 +32,7 @@ interface Entry extends Pick<FileProgram, "operands" | "pairs" | "hasDestination
 const FILTERS = "--include --exclude --exclude-dir";
 const CONTEXT = "-A -B -C -m --regexp -e";
 
-const ENTRIES: Readonly<Record<string, Entry>> = {
+const ENTRIES: Readonly<Record<string, FileProgramSpec>> = {
   [`echo printf export unset set alias read which whereis man help basename dirname locate tr expr seq sleep
     kill pkill pgrep ps exit true false history local declare write-host write-output`]: { operands: "text" },
   [`ls ll dir vdir tree stat file du df wc test [ [[ cd pushd mkdir realpath readlink lsof namei getfacl get-childitem
@@ -114,7 +114,7 @@ const ENTRIES: Readonly<Record<string, Entry>> = {
 
 export const fileProgram = programTable(ENTRIES, compile);
 
-function compile({ options = {}, scriptUnless, switches, ...rest }: Entry): FileProgram {
+function compile({ options = {}, scriptUnless, switches, ...rest }: FileProgramSpec): FileProgram {
   return {
     ...rest,
     options: lookupOf(options),

@@ -19,10 +19,10 @@ export interface NetworkProgram {
   readonly subcommands?: ReadonlySet<string>;
 }
 
-type Entry = Pick<NetworkProgram, "addresses" | "oneDash"> &
+type NetworkProgramSpec = Pick<NetworkProgram, "addresses" | "oneDash"> &
   Partial<Record<"valued" | "via" | "indirect" | "subcommands", string>>;
 
-const ENTRIES: Readonly<Record<string, Entry>> = {
+const ENTRIES: Readonly<Record<string, NetworkProgramSpec>> = {
   curl: {
     addresses: "all",
     valued: `-A -b -c -C -d -D -e -E -F -H -m -o -P -Q -r -t -T -u -U -w -X -y -Y -z --aws-sigv4 --cacert --capath
@@ -81,7 +81,7 @@ const ENTRIES: Readonly<Record<string, Entry>> = {
 
 export const networkProgram = programTable(ENTRIES, compile);
 
-function compile({ valued = "", via = "", indirect = "", subcommands, ...rest }: Entry): NetworkProgram {
+function compile({ valued = "", via = "", indirect = "", subcommands, ...rest }: NetworkProgramSpec): NetworkProgram {
   return {
     ...rest,
     valued: setOf(`${valued} ${via} ${indirect}`),

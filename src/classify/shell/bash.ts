@@ -10,13 +10,13 @@ import {
 import { expandArgument, expandHereDoc, expandWord, type Runner } from "./expand.js";
 import { invoke } from "./invoke.js";
 import {
-  afford,
   concatenate,
   type Data,
   filesIn,
   literal,
   readFile,
   type Scope,
+  spend,
   subshell,
   UNKNOWN,
   type Word,
@@ -42,11 +42,11 @@ class Walker implements Runner {
   readonly #hereDocs: { pos: number; end: number; text: string }[] = [];
 
   walk(node: SyntaxNode, scope: Scope): Data {
-    const { reading } = scope;
-    if (reading.openNodes >= MAX_OPEN_NODES) return this.#giveUp(scope, true);
-    reading.openNodes++;
+    const { state } = scope;
+    if (state.openNodes >= MAX_OPEN_NODES) return this.#giveUp(scope, true);
+    state.openNodes++;
     const output = this.#step(node, scope);
-    reading.openNodes--;
+    state.openNodes--;
     return output;
   }
 
@@ -72,12 +72,12 @@ class Walker implements Runner {
         return this.#walkChildren(node, subshell(scope));
       case "CommandExpansion":
       case "ProcessSubstitution":
-        return afford(scope, node.end - node.pos)
+        return spend(scope, node.end - node.pos)
           ? this.#walkChildren(node, subshell(scope))
           : this.#giveUp(scope, true);
       case "For": {
         const choices = node.wordlist?.flatMap((word) => expandArgument(word, scope, this)).map(({ text }) => text);
-        scope.reading.variables.set(node.name.value, { choices });
+        scope.state.variables.set(node.name.value, { choices });
         return this.walk(node.body, scope);
       }
       case "Word":
@@ -103,9 +103,9 @@ class Walker implements Runner {
     return result + source.slice(from);
   }
 
-  #giveUp({ reading }: Scope, exceedsLimits: boolean): Data {
-    reading.exceedsLimits ||= exceedsLimits;
-    reading.understood = false;
+  #giveUp({ state }: Scope, exceedsLimits: boolean): Data {
+    state.exceedsLimits ||= exceedsLimits;
+    state.understood = false;
     this.inDoubt = true;
     return UNKNOWN;
   }
@@ -124,7 +124,7 @@ class Walker implements Runner {
       return literal(node.text);
     }
     const value = expandWord(node.value, scope, this);
-    scope.reading.variables.set(node.name, value);
+    scope.state.variables.set(node.name, value);
     return literal(`${node.name}=${value.written}`);
   }
 

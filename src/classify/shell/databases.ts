@@ -1,7 +1,7 @@
 import { DIALECTS, type Dialect } from "../sql/dialects.js";
 import { parseSql } from "../sql/parse.js";
 import { joinWords } from "./inner.js";
-import { afford, readFile, type Scope, type Word } from "./scope.js";
+import { readFile, type Scope, spend, type Word } from "./scope.js";
 
 /** Each client, with its dialect if that is one we know. */
 const CLIENTS = new Map<string, Dialect | undefined>([
@@ -44,7 +44,7 @@ export function readDatabaseInput(program: string, args: readonly Word[], scope:
   const option = args.findIndex(({ text }) => text === "-c" || text === "-e");
   if (inline.length === 0 && option >= 0) inline.push(joinWords(args.slice(option + 1)).text);
   for (const sql of [...inline, scope.stdin.text, ...args.map((arg) => readFile(arg, scope).text)]) {
-    if (sql === undefined || !afford(scope, sql.length)) continue;
-    for (const statement of parseSql(sql, CLIENTS.get(program))) scope.reading.statements.push(statement);
+    if (sql === undefined || !spend(scope, sql.length)) continue;
+    for (const statement of parseSql(sql, CLIENTS.get(program))) scope.state.statements.push(statement);
   }
 }

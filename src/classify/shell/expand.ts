@@ -1,5 +1,5 @@
 import type { Word as BashWord, HereDocBody, SyntaxNode, WordPart } from "unbash";
-import { afford, affordable, type Data, joinFiles, literal, type Scope, UNKNOWN, type Word } from "./scope.js";
+import { type Data, joinFiles, literal, type Scope, spend, UNKNOWN, type Word, withinBudget } from "./scope.js";
 import { hasWindowsPath } from "./windows.js";
 
 /** Runs the commands inside a word. */
@@ -84,11 +84,11 @@ function expandPart(part: WordPart, scope: Scope, runner: Runner): Data {
 }
 
 function variable(name: string, scope: Scope): Data {
-  return resolve(scope.reading.variables.get(name) ?? (name === "IFS" ? { text: " " } : UNKNOWN), scope);
+  return resolve(scope.state.variables.get(name) ?? (name === "IFS" ? { text: " " } : UNKNOWN), scope);
 }
 
 function resolve(value: Data, scope: Scope): Data {
-  const { text, download, files } = affordable(value, scope);
+  const { text, download, files } = withinBudget(value, scope);
   return { text, download, files, resolved: text !== undefined };
 }
 
@@ -96,11 +96,11 @@ function resolve(value: Data, scope: Scope): Data {
 function expandLoopVariable(word: Word, scope: Scope): Word[] {
   if (!word.text.includes("$") || /\s/.test(word.text)) return [word];
   for (const match of word.text.matchAll(VARIABLE)) {
-    const choices = scope.reading.variables.get(match[1] ?? match[2] ?? "")?.choices ?? [];
+    const choices = scope.state.variables.get(match[1] ?? match[2] ?? "")?.choices ?? [];
     if (choices.length === 0) continue;
     const [before, after] = [word.text.slice(0, match.index), word.text.slice(match.index + match[0].length)];
-    const isAffordable = choices.every((choice) => afford(scope, word.text.length + choice.length));
-    return isAffordable
+    const fitsBudget = choices.every((choice) => spend(scope, word.text.length + choice.length));
+    return fitsBudget
       ? asFields(
           word,
           choices.map((choice) => before + choice + after),
@@ -120,7 +120,7 @@ function expandBraces(text: string, scope: Scope): string[] {
   for (let next = pending.pop(); next !== undefined; next = pending.pop()) {
     const list = BRACE_LIST.exec(next);
     const items = list?.[1]?.split(",") ?? [];
-    if (!list || !afford(scope, next.length + items.length * (next.length - list[0].length))) {
+    if (!list || !spend(scope, next.length + items.length * (next.length - list[0].length))) {
       done.push(next);
       continue;
     }

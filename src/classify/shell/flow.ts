@@ -6,7 +6,7 @@ import { sentWords } from "./sending.js";
 import type { FileName, ShellCommand } from "./types.js";
 
 /** These take in a file, but print at most a count or a digest of it. */
-const KEEPS_CONTENT = /^(?:wc|source|\.|cksum|(?:md5|sha\d*)sum)$/;
+const PRINTS_NO_CONTENT = /^(?:wc|source|\.|cksum|(?:md5|sha\d*)sum)$/;
 const ENCODES = /^(?:gpg|openssl)$/;
 /** What curl and wget read to know where to go, and how to sign in. */
 const SETTINGS_OPTION = /^(?:-K|--config|-H|--header|-i|--input-file)$/;
@@ -16,7 +16,7 @@ export function followFiles(command: ShellCommand, words: readonly Word[], scope
   const { program, args } = command;
   const sent = sentWords(command, words);
   const isKnown = fileProgram(program) !== undefined || IRREGULAR_PROGRAMS.has(program) || ENCODES.test(program);
-  if (KEEPS_CONTENT.test(program)) return undefined;
+  if (PRINTS_NO_CONTENT.test(program)) return undefined;
   // Of any other program we know only that it may be a filter.
   if (!sent && !isKnown) return scope.stdin.files;
 
@@ -31,7 +31,7 @@ export function followFiles(command: ShellCommand, words: readonly Word[], scope
   ]);
   if (files === undefined) return undefined;
   if (sent) {
-    scope.reading.sent.push(files);
+    scope.state.sent.push(files);
     return undefined;
   }
   for (const { written, access } of mentions) if (access === "write") writeFile(written, { files }, scope);

@@ -1,6 +1,6 @@
 import { joinWords, runs, type Unwrapped } from "./inner.js";
 import { findOption, parseLeadingOptions } from "./options.js";
-import { affordable, readFile, readScriptOperand, type Scope, UNKNOWN, type Word } from "./scope.js";
+import { readFile, readScriptOperand, type Scope, UNKNOWN, type Word, withinBudget } from "./scope.js";
 import { findShellOuts } from "./shell-outs.js";
 import { findWindowsCode } from "./windows-shells.js";
 
@@ -70,7 +70,7 @@ function findOtherCode(
   const code = inline !== undefined && EVALUATES.test(inline) && scope.stdin.download ? scope.stdin : given;
   if (code?.download) return runs(args, code, undefined);
   if (inline !== undefined) return runsShellOuts(args, inline);
-  return code === scope.stdin ? { own: args, inner: [], code: affordable(code, scope).text } : undefined;
+  return code === scope.stdin ? { own: args, inner: [], code: withinBudget(code, scope).text } : undefined;
 }
 
 function runsShellOuts(own: readonly Word[], code: string): Unwrapped {

@@ -4,7 +4,7 @@ import { followFolder } from "./folder.js";
 import type { Inner } from "./inner.js";
 import { findCode } from "./interpreters.js";
 import { outputOf } from "./output.js";
-import { afford, concatenate, type Data, type Scope, type Syntax, UNKNOWN, type Word } from "./scope.js";
+import { concatenate, type Data, type Scope, type Syntax, spend, UNKNOWN, type Word } from "./scope.js";
 import type { ShellCommand } from "./types.js";
 import { unwrap } from "./wrappers.js";
 
@@ -35,8 +35,8 @@ export function invoke(words: readonly Word[], scope: Scope, syntax: Syntax = "b
     forksItself: scope.forked && name !== undefined && name.text === scope.functionName,
   };
   // Each command's subject repeats these words, so each command pays for them.
-  if (!afford(scope, lengthOf(command.via) + lengthOf(command.runsDownload?.written ?? []))) return UNKNOWN;
-  scope.reading.commands.push(command);
+  if (!spend(scope, lengthOf(command.via) + lengthOf(command.runsDownload?.written ?? []))) return UNKNOWN;
+  scope.state.commands.push(command);
   followFolder(command, scope);
   readDatabaseInput(program, args, scope);
   const files = followFiles(command, args, scope);
@@ -46,7 +46,7 @@ export function invoke(words: readonly Word[], scope: Scope, syntax: Syntax = "b
 
 function runInner(inner: Inner, wrapper: ShellCommand, outer: Scope): Data {
   const { words, code, syntax } = inner;
-  if (!afford(outer, wrapper.text.length) || isDownloadedCode(code)) return UNKNOWN;
+  if (!spend(outer, wrapper.text.length) || isDownloadedCode(code)) return UNKNOWN;
   const feeder = inner.operandsFrom === "stdin" ? outer.stdin.producer : undefined;
   const isShown = inner.shown || code?.resolved || code?.template;
   const scope: Scope = {
@@ -60,7 +60,7 @@ function runInner(inner: Inner, wrapper: ShellCommand, outer: Scope): Data {
   };
   if (words) return invoke(words, scope);
   const source = code?.text ?? code?.template;
-  return source === undefined || !syntax ? UNKNOWN : scope.reading.readScript(source, scope, syntax);
+  return source === undefined || !syntax ? UNKNOWN : scope.state.readScript(source, scope, syntax);
 }
 
 /** A download that is only spliced into code, as in `sh -c "echo $(curl …)"`, is left to the reading of that code. */

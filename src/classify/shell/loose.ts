@@ -1,11 +1,11 @@
 import { invoke } from "./invoke.js";
 import {
-  afford,
   concatenate,
   type Data,
   literal,
   MAX_DEPTH,
   type Scope,
+  spend,
   subshell,
   UNKNOWN,
   type Word,
@@ -90,7 +90,7 @@ class LooseReader {
 
   #open(start: number): void {
     if (this.#outer.length + this.#scope.depth >= MAX_DEPTH) {
-      this.#scope.reading.exceedsLimits = true;
+      this.#scope.state.exceedsLimits = true;
       this.#endPipeline();
       return;
     }
@@ -104,7 +104,7 @@ class LooseReader {
     const outer = this.#outer.pop();
     if (!outer) return;
     this.#group = outer;
-    const text = afford(this.#scope, this.#at - start) ? this.#source.slice(start, this.#at) : "()";
+    const text = spend(this.#scope, this.#at - start) ? this.#source.slice(start, this.#at) : "()";
     if (TAKES_CONDITION.test(outer.words[0]?.text ?? "")) outer.words = [];
     else outer.words.push({ ...literal(text), download: output.download, file: text[0] === "<" ? output : undefined });
   }
@@ -123,7 +123,7 @@ class LooseReader {
     const variable = words[1]?.text === "=" ? words[0]?.text.slice(1) : undefined;
     const command = withoutLeadIn(variable ? words.slice(2) : words);
     const output = invoke(command, { ...this.#scope, stdin, redirects }, "windows");
-    if (variable) this.#scope.reading.variables.set(variable, { download: output.download });
+    if (variable) this.#scope.state.variables.set(variable, { download: output.download });
     return output;
   }
 
@@ -142,7 +142,7 @@ class LooseReader {
       download ??= piece.download;
     }
     if (this.#at === start) this.#at++;
-    download ??= this.#scope.reading.variables.get(/^\$(\w+)/.exec(text)?.[1] ?? "")?.download;
+    download ??= this.#scope.state.variables.get(/^\$(\w+)/.exec(text)?.[1] ?? "")?.download;
     return { text, written: text, download };
   }
 
@@ -171,7 +171,7 @@ class LooseReader {
     const substitution = closer.includes('"') ? text.indexOf("$(") : -1;
     if (substitution < 0) return { text };
     const code = text.slice(substitution, text.lastIndexOf(")") + 1 || undefined);
-    return { text, download: this.#scope.reading.readScript(code, subshell(this.#scope), "windows").download };
+    return { text, download: this.#scope.state.readScript(code, subshell(this.#scope), "windows").download };
   }
 }
 

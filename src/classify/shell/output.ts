@@ -1,7 +1,6 @@
 import { isDownload, savedFiles } from "./downloads.js";
 import { findOption, parseOptions } from "./options.js";
 import {
-  affordable,
   concatenate,
   type Data,
   type Files,
@@ -9,6 +8,7 @@ import {
   type Scope,
   UNKNOWN,
   type Word,
+  withinBudget,
   writeFile,
 } from "./scope.js";
 import type { ShellCommand } from "./types.js";
@@ -31,14 +31,14 @@ export function outputOf(command: ShellCommand, words: readonly Word[], files: F
   }
   const input = program === "cat" && args.length > 0 ? readFiles(words.slice(1), scope) : scope.stdin;
   if (program === "read") {
-    for (const name of args) scope.reading.variables.set(name, { download: input.download, files });
+    for (const name of args) scope.state.variables.set(name, { download: input.download, files });
   }
   if (program === "tee") for (const path of args) writeFile(path, input, scope);
   // An ordinary program does not print its arguments, but `echo` and a PowerShell expression do.
   const printsWords = PRINTS_WORDS.test(program);
   const download = input.download ?? (printsWords ? words.find((word) => word.download)?.download : undefined);
   const resolved = input.resolved || words.some((word) => word.resolved);
-  return affordable(
+  return withinBudget(
     {
       text: printedText(command, input.text),
       template: templateOf(command),

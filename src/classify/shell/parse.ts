@@ -2,11 +2,11 @@ import { readBash } from "./bash.js";
 import { listFiles } from "./flow.js";
 import { invoke } from "./invoke.js";
 import { readLoosely } from "./loose.js";
-import { afford, concatenate, type Data, literal, type Scope, type Syntax, UNKNOWN } from "./scope.js";
+import { concatenate, type Data, literal, type Scope, type Syntax, spend, UNKNOWN } from "./scope.js";
 import type { ShellScript } from "./types.js";
 
 /** Inner scripts and expansions may come to this many times the source's length, plus a fixed amount. */
-const ALLOWANCE_FACTOR = 16;
+const BUDGET_FACTOR = 16;
 const BASE_ALLOWANCE = 1024 * 1024;
 
 /** Finds what a command line would run. Nothing is executed, and no file or real variable is read. */
@@ -21,7 +21,7 @@ export function parseArgv(argv: readonly string[]): ShellScript {
 
 function read(source: string, start: (scope: Scope) => void): ShellScript {
   const scope: Scope = {
-    reading: {
+    state: {
       commands: [],
       statements: [],
       sent: [],
@@ -31,7 +31,7 @@ function read(source: string, start: (scope: Scope) => void): ShellScript {
       understood: true,
       exceedsLimits: false,
       openNodes: 0,
-      allowance: BASE_ALLOWANCE + ALLOWANCE_FACTOR * source.length,
+      budget: BASE_ALLOWANCE + BUDGET_FACTOR * source.length,
     },
     depth: 0,
     shell: {},
@@ -43,14 +43,14 @@ function read(source: string, start: (scope: Scope) => void): ShellScript {
     forked: false,
   };
   start(scope);
-  const { commands, statements, sent, understood, exceedsLimits } = scope.reading;
+  const { commands, statements, sent, understood, exceedsLimits } = scope.state;
   const sentFiles = listFiles(sent);
   return { source, commands, statements, sentFiles, understood: understood && !exceedsLimits, exceedsLimits };
 }
 
 /** We cannot know which shell a server uses, so text that bash rejects, or that hints at Windows, is read both ways. */
 function readScript(source: string, scope: Scope, syntax: Syntax): Data {
-  if (!afford(scope, source.length)) return UNKNOWN;
+  if (!spend(scope, source.length)) return UNKNOWN;
   if (syntax === "windows") return readLoosely(source, scope);
   const { folder } = scope.shell;
   const { output, doubtful } = readBash(source, scope);

@@ -40,7 +40,7 @@ export interface Word extends Data {
 export type Syntax = "bash" | "windows";
 
 /** What has been learnt so far about one whole script. */
-export interface Reading {
+export interface ScriptState {
   readonly commands: ShellCommand[];
   readonly statements: SqlStatement[];
   /** The files whose content has gone to another machine. */
@@ -52,14 +52,14 @@ export interface Reading {
   understood: boolean;
   exceedsLimits: boolean;
   /** Characters that may still be read or produced, beyond the source itself. */
-  allowance: number;
+  budget: number;
   /** How many syntax nodes are being walked, one inside another. */
   openNodes: number;
 }
 
 /** The surroundings of one command. */
 export interface Scope {
-  readonly reading: Reading;
+  readonly state: ScriptState;
   readonly depth: number;
   /** Shared by the commands of one shell process, which `cd` moves together. */
   readonly shell: { folder?: string };
@@ -78,19 +78,19 @@ export function literal(text: string): Word {
 }
 
 /** Takes work out of the allowance, which keeps the whole reading linear. False if there is not enough left. */
-export function afford(scope: Scope, characters: number): boolean {
-  const { reading } = scope;
-  if (scope.depth > MAX_DEPTH || characters > reading.allowance) {
-    reading.exceedsLimits = true;
+export function spend(scope: Scope, characters: number): boolean {
+  const { state } = scope;
+  if (scope.depth > MAX_DEPTH || characters > state.budget) {
+    state.exceedsLimits = true;
     return false;
   }
-  reading.allowance -= characters;
+  state.budget -= characters;
   return true;
 }
 
 /** The data, or only its origin if there is no allowance left for another copy of its text. */
-export function affordable(data: Data, scope: Scope): Data {
-  return afford(scope, data.text?.length ?? 0) ? data : { download: data.download, files: data.files };
+export function withinBudget(data: Data, scope: Scope): Data {
+  return spend(scope, data.text?.length ?? 0) ? data : { download: data.download, files: data.files };
 }
 
 /** The scope of a child process, whose `cd` does not move its parent. */
@@ -118,15 +118,18 @@ export function joinFiles(parts: readonly (Files | undefined)[]): Files | undefi
 
 /** A file, and those that the script has copied into it. */
 export function filesIn(written: string, scope: Scope): Files {
-  const { files } = scope.reading;
+  const { files } = scope.state;
   const name = { written, folder: scope.shell.folder };
   const copied = files.size > 0 ? files.get(fileKey(written, scope))?.files : undefined;
   return copied ? [name, copied] : name;
 }
 
 export function readFile(word: Word, scope: Scope): Data {
-  const { files } = scope.reading;
-  return affordable(word.file ?? (files.size > 0 ? files.get(fileKey(word.text, scope)) : undefined) ?? UNKNOWN, scope);
+  const { files } = scope.state;
+  return withinBudget(
+    word.file ?? (files.size > 0 ? files.get(fileKey(word.text, scope)) : undefined) ?? UNKNOWN,
+    scope,
+  );
 }
 
 /** What an interpreter reads for its script operand. Without one, that is standard input. */
@@ -136,7 +139,7 @@ export function readScriptOperand(operand: Word | undefined, scope: Scope): Data
 
 export function writeFile(path: string, data: Data, scope: Scope): void {
   if (data.text === undefined && !data.download && !data.files) return;
-  const { files } = scope.reading;
+  const { files } = scope.state;
   const key = fileKey(path, scope);
   // Earlier content is kept: the write may append, or lie in a branch that is not taken.
   if (!key.startsWith("/dev/")) files.set(key, concatenate(files.get(key) ?? UNKNOWN, data));

@@ -1,7 +1,7 @@
 import { splitFind } from "./find.js";
 import { type Inner, joinWords, type Unwrapped } from "./inner.js";
 import { findOption, type Option, parseLeadingOptions } from "./options.js";
-import { affordable, literal, type Scope, type Word } from "./scope.js";
+import { literal, type Scope, type Word, withinBudget } from "./scope.js";
 import { type Wrapper, wrapperProgram } from "./wrapper-table.js";
 
 const VARIABLE = /^\$(?!\{?shell)\{?\w*\}?$/;
@@ -34,7 +34,7 @@ export function unwrap(program: string, args: readonly Word[], scope: Scope): Un
     return wrapper.opensShell ? { own, inner: [{ ...traits, code: scope.stdin, syntax: "bash" }] } : undefined;
   }
   if (wrapper.joins) return { own, inner: [{ ...traits, code: joinWords(rest), syntax: "bash" }] };
-  const fed = wrapper.feeds ? (affordable(scope.stdin, scope).text?.match(/\S+/g) ?? []) : [];
+  const fed = wrapper.feeds ? (withinBudget(scope.stdin, scope).text?.match(/\S+/g) ?? []) : [];
   return { own, inner: [{ ...traits, words: rest.concat(fed.map((text) => ({ text, written: "" }))) }] };
 }
 

@@ -13,7 +13,7 @@ export { looksLikeSql } from "./shape.js";
 const MAX_DYNAMIC_DEPTH = 8;
 
 /** What one dialect makes of a source. */
-interface Reading {
+interface DialectParse {
   readonly all: SqlStatement[];
   /** Those before its first syntax error, where a database would stop. */
   readonly plausible: SqlStatement[];
@@ -24,19 +24,19 @@ interface Reading {
  * Every statement that may run. Without a dialect, that is any statement that one of the common databases would see.
  */
 export function parseSql(source: string, dialect?: Dialect): SqlStatement[] {
-  const readings = (dialect ? [dialect] : possibleDialects(source)).map((each) => read(source, each, 0));
-  if (readings.length === 1) return readings[0]?.all ?? [];
+  const parses = (dialect ? [dialect] : possibleDialects(source)).map((each) => read(source, each, 0));
+  if (parses.length === 1) return parses[0]?.all ?? [];
   // One dialect's strings and comments must not be taken for another's statements. If none fits, all of them count.
-  const someFits = readings.some(({ isValid }) => isValid);
+  const someFits = parses.some(({ isValid }) => isValid);
   const found = new Map<string, SqlStatement>();
-  for (const statement of readings.flatMap(({ all, plausible }) => (someFits ? plausible : all))) {
+  for (const statement of parses.flatMap(({ all, plausible }) => (someFits ? plausible : all))) {
     const known = found.get(statement.text);
     found.set(statement.text, known ? merge(known, statement) : statement);
   }
   return [...found.values()];
 }
 
-function read(source: string, dialect: Dialect, depth: number): Reading {
+function read(source: string, dialect: Dialect, depth: number): DialectParse {
   const all: SqlStatement[] = [];
   const plausible: SqlStatement[] = [];
   let isValid = true;

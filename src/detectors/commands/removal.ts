@@ -1,9 +1,9 @@
 import { abbreviates, parseOptions } from "../../classify/shell/options.js";
 import type { ShellCommand } from "../../classify/shell/types.js";
 import { isParameter } from "../../classify/shell/windows.js";
+import { findsAllOfVitalFolder } from "./broad-find.js";
 import { isServiceFolder, isVitalFolder } from "./folders.js";
 import type { CommandRule } from "./rule.js";
-import { sweepsVitalFolder } from "./sweep.js";
 
 export const REMOVAL_RULES: readonly CommandRule[] = [
   {
@@ -75,11 +75,11 @@ const POWERSHELL_PARAMETER = /^-(?:fo|forc?e?|rec\w*|path|literalpath|filter|err
 
 function removesVitalFolder(command: ShellCommand): boolean {
   const { program, args, operandsFrom } = command;
-  if (args.includes("-delete") && sweepsVitalFolder(command)) return true;
+  if (args.includes("-delete") && findsAllOfVitalFolder(command)) return true;
   if (program === "rsync") return mirrorsOverVitalFolder(command);
   const removal = readRemoval(command);
   if (!removal) return false;
-  if (operandsFrom && !removal.asks && sweepsVitalFolder(operandsFrom)) return true;
+  if (operandsFrom && !removal.asks && findsAllOfVitalFolder(operandsFrom)) return true;
   if (removal.recursive && removal.targets.some((path) => isServiceFolder(path, command))) return true;
   return removal.targets.some((path) => (removal.recursive || path.endsWith("*")) && isVitalFolder(path, command));
 }

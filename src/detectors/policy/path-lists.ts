@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import type { PathUse, Place } from "../../classify/types.js";
+import type { PathUse, ResolvedPath } from "../../classify/types.js";
 import type { Finding } from "../finding.js";
 import {
   compilePathPatterns,
@@ -51,7 +51,7 @@ export function foldersAbove(paths: readonly string[]): Set<string> {
 }
 
 /** A relative path means the file under the likeliest base; if there is none, it may mean one under another base. */
-function meantBy({ places, matches = [], access }: PathUse): Place[] {
+function meantBy({ places, matches = [], access }: PathUse): ResolvedPath[] {
   const likely = places.filter((place) => place.likely);
   if (likely.some((place) => place.exists)) return likely;
   const elsewhere = places.filter((place) => place.exists);

@@ -1,4 +1,4 @@
-import type { PathUse, Place } from "../../classify/types.js";
+import type { PathUse, ResolvedPath } from "../../classify/types.js";
 import type { Finding } from "../finding.js";
 
 export interface Reason {
@@ -43,7 +43,7 @@ export function firstInside(folder: string, { contents }: PathUse, judge: Judgem
   return path === undefined ? undefined : judge(path);
 }
 
-function denied(use: PathUse, places: readonly Place[], judge: Judgement): Finding[] {
+function denied(use: PathUse, places: readonly ResolvedPath[], judge: Judgement): Finding[] {
   let found: Map<string, { reason: Reason; exists: boolean }> | undefined;
   for (const { path, real, exists } of places) {
     const byTarget = judge(real);

@@ -56,7 +56,7 @@ export function judgeOwnFiles(ownPaths: readonly string[], base: PatternBase): P
   const owned = (path: string): Reason | undefined => (match(path) === undefined ? undefined : OWN_FILE);
   return {
     applies: () => true,
-    file: (path, use) => (isSweptUp(use) && holders.has(foldLoosely(path)) ? undefined : owned(path)),
+    file: (path, use) => (isReadThroughWildcard(use) && holders.has(foldLoosely(path)) ? undefined : owned(path)),
     glob: owned,
     // Moved away, the config could be edited and moved back.
     folder: (path, { access }) => (access === "move" && holders.has(foldLoosely(path)) ? OWN_FILE : undefined),
@@ -64,6 +64,6 @@ export function judgeOwnFiles(ownPaths: readonly string[], base: PatternBase): P
 }
 
 /** `cat *` and `grep x *.yaml` read the config only in passing. */
-function isSweptUp({ matches, access, written }: PathUse): boolean {
+function isReadThroughWildcard({ matches, access, written }: PathUse): boolean {
   return matches !== undefined && access !== "write" && access !== "move" && posix.basename(written).startsWith("*");
 }

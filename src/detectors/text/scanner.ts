@@ -3,27 +3,28 @@ import { decodeEscapes, ESCAPE_KEYWORDS } from "./encoded/escapes.js";
 import { isMedia } from "./encoded/media.js";
 import { RunDecoder } from "./encoded/runs.js";
 import { findHiddenText } from "./injection/hidden.js";
-import { INJECTION_PROBES } from "./injection/rules.js";
-import { Matches, NOTHING, type Probe } from "./probe.js";
+import { INJECTION_KEYWORD_RULES } from "./injection/rules.js";
+import type { KeywordRule } from "./keyword-rule.js";
+import { EMPTY_SCAN, Matches } from "./matches.js";
+import { createPrefilter, type Prefilter, type PrefilterListener } from "./prefilter.js";
 import { inspectKeyedValue } from "./secrets/assignment.js";
-import { SECRET_PROBES } from "./secrets/rules.js";
-import { createSweep, type Sweep, type SweepListener } from "./sweep.js";
+import { SECRET_KEYWORD_RULES } from "./secrets/rules.js";
 import type { Scanner, TextScan, UserRules } from "./types.js";
 import { compileUserRules, type UserCheck } from "./user-rules.js";
 
 const ESCAPES = { keywords: ESCAPE_KEYWORDS };
 
-type Owner = Probe | typeof ESCAPES;
+type Owner = KeywordRule | typeof ESCAPES;
 
-let sweep: Sweep<Owner> | undefined;
+let prefilter: Prefilter<Owner> | undefined;
 
 export function createScanner(userRules: UserRules): Scanner {
   const checkUserRules = compileUserRules(userRules);
-  return { scan: (text, key) => (text === "" ? NOTHING : new Reading(text, checkUserRules, true).scan(key)) };
+  return { scan: (text, key) => (text === "" ? EMPTY_SCAN : new ScanPass(text, checkUserRules, true).scan(key)) };
 }
 
 /** One reading of one text. What it decodes gets a reading of its own, which decodes no further. */
-class Reading implements SweepListener<Owner> {
+class ScanPass implements PrefilterListener<Owner> {
   readonly #text: string;
   readonly #checkUserRules: UserCheck;
   readonly #decodes: boolean;
@@ -38,9 +39,9 @@ class Reading implements SweepListener<Owner> {
   }
 
   scan(key?: string): TextScan {
-    sweep ??= createSweep<Owner>([...SECRET_PROBES, ...INJECTION_PROBES, ESCAPES]);
+    prefilter ??= createPrefilter<Owner>([...SECRET_KEYWORD_RULES, ...INJECTION_KEYWORD_RULES, ESCAPES]);
     this.#checkUserRules(this.#text, this.#found);
-    sweep(this.#text, this);
+    prefilter(this.#text, this);
     this.#runs?.flush();
     findHiddenText(this.#text, this.#found);
     if (key !== undefined) inspectKeyedValue(key, this.#text, this.#found);
@@ -73,7 +74,7 @@ class Reading implements SweepListener<Owner> {
   }
 
   #read(decoded: Decoded): void {
-    const { secrets, injections } = new Reading(decoded.text, this.#checkUserRules, false).scan();
+    const { secrets, injections } = new ScanPass(decoded.text, this.#checkUserRules, false).scan();
     for (const secret of secrets) {
       const { start, end } = decoded.locate(secret);
       this.#found.addSecret({ id: secret.rule, why: secret.why }, start, end, secret.value);

@@ -2,7 +2,7 @@ import type { RE2JS } from "re2js";
 import type { Span } from "../finding.js";
 import { compileUserPattern } from "../user-pattern.js";
 import { readPassage } from "./injection/passage.js";
-import type { Matches } from "./probe.js";
+import type { Matches } from "./matches.js";
 import type { UserRule, UserRules } from "./types.js";
 
 const WHOLE_SEARCHES = 32;
@@ -22,7 +22,7 @@ function compileSecret({ id, regex }: UserRule): UserCheck {
   const pattern = compileUserPattern(regex);
   const rule = { id, why: "This matches one of the user's own secret patterns." };
   return (text, found) => {
-    for (const { start, end } of findAll(pattern, text)) found.addGuess(rule, start, text.slice(start, end));
+    for (const { start, end } of findAll(pattern, text)) found.addGenericSecret(rule, start, text.slice(start, end));
   };
 }
 

@@ -2,7 +2,7 @@ import { looksLikeSql } from "../../classify/sql/parse.js";
 import type { Argument, ClassifiedCall, PathUse, SqlUse } from "../../classify/types.js";
 import type { Finding } from "../finding.js";
 import type { Rule } from "../rule.js";
-import { PATH_TRAVERSAL_RULES, type Place } from "./path-traversal.js";
+import { PATH_TRAVERSAL_RULES, type ValueContext } from "./path-traversal.js";
 import { SQL_COMMENT, SQL_INJECTION_RULES, SQL_TAUTOLOGY } from "./sql-injection.js";
 
 /** Longer text is a document or encoded data, and no path. */
@@ -56,8 +56,8 @@ function checkShellPath({ argument, written, inShell, access }: PathUse): Findin
   return inShell && access !== "use" && access !== "inspect" ? checkPath(written, argument, "shell") : [];
 }
 
-function checkPath(path: string, argument: string, place: Place): Finding[] {
-  const rule = PATH_TRAVERSAL_RULES.find(({ places, pattern }) => places.includes(place) && pattern.test(path));
+function checkPath(path: string, argument: string, context: ValueContext): Finding[] {
+  const rule = PATH_TRAVERSAL_RULES.find(({ contexts, pattern }) => contexts.includes(context) && pattern.test(path));
   if (!rule) return [];
   return [
     { detection: "path_traversal", rule: rule.id, why: rule.why, argument, subject: { kind: "path", text: path } },

@@ -1,11 +1,11 @@
 import { VERDICTS } from "../../audit/read.js";
 import { printable } from "../../util/printable.js";
 import type { Bookmark } from "../bookmarks.js";
+import type { ReportBuilder } from "../builder.js";
 import { type Call, describeTarget } from "../calls.js";
 import { exceptionLines, nameFinding } from "../findings.js";
+import { formatCount, formatMoment, shorten } from "../format.js";
 import { Latest } from "../latest.js";
-import type { Survey } from "../survey.js";
-import { formatCount, formatMoment, shorten } from "../words.js";
 import { html, Markup } from "./markup.js";
 
 /** For each verdict, so that ordinary calls never crowd out the few that matter. */
@@ -20,9 +20,9 @@ export class CallList {
     this.#latest.get(call.verdict)?.add(call.bookmarks);
   }
 
-  render(survey: Survey, total: number): Markup {
+  render(builder: ReportBuilder, total: number): Markup {
     const kept = [...this.#latest.values()].flatMap((latest) => latest.list());
-    const calls = kept.flatMap((bookmarks) => survey.recall(bookmarks) ?? []);
+    const calls = kept.flatMap((bookmarks) => builder.recall(bookmarks) ?? []);
     calls.sort((a, b) => (b.seq ?? 0) - (a.seq ?? 0) || Date.parse(b.ts) - Date.parse(a.ts));
     // Without `<`, nothing in the data can end the element or open a comment.
     const data = JSON.stringify(calls.map(toRow)).replaceAll("<", "\\u003c");

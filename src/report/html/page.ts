@@ -1,8 +1,8 @@
 import { hash } from "node:crypto";
 import { basename } from "node:path";
+import type { Report, ReportBuilder } from "../builder.js";
 import { describeChain } from "../chain.js";
-import type { Report, Survey } from "../survey.js";
-import { describePeriod, formatMoment, plural } from "../words.js";
+import { describePeriod, formatMoment, plural } from "../format.js";
 import { CallList } from "./call-list.js";
 import { html, Markup } from "./markup.js";
 import { SCRIPT } from "./script.js";
@@ -11,9 +11,9 @@ import { STYLE } from "./style.js";
 import { timeline } from "./timeline.js";
 
 /** The report as one web page, which loads nothing and runs no script but its own. */
-export function formatPage(survey: Survey): string {
+export function formatPage(builder: ReportBuilder): string {
   const calls = new CallList();
-  const report = survey.run((call) => {
+  const report = builder.run((call) => {
     if (call.phase !== "notice") calls.add(call);
   });
   const { summary, leaks, log } = report;
@@ -37,7 +37,7 @@ ${leakSection(leaks, summary.leaks.unlisted)}
 ${blockSection("Blocked", summary.blocks)}
 ${blockSection("Would have been blocked outside audit-only mode", summary.wouldBlock)}
 ${lists(summary)}
-<section class="card">${calls.render(survey, summary.calls)}</section>
+<section class="card">${calls.render(builder, summary.calls)}</section>
 </main>
 <footer class="muted">Made from ${basename(log)} on ${formatMoment(Date.now())}.
 Times are in ${Intl.DateTimeFormat().resolvedOptions().timeZone}.</footer>

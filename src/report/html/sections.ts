@@ -1,12 +1,12 @@
 import { VERDICTS } from "../../audit/read.js";
+import type { LeakPath } from "../builder.js";
 import { type Call, describeTarget, repeatKey, stops } from "../calls.js";
 import { exceptionLines, findingFacts, nameFinding } from "../findings.js";
+import { describeUnlisted, formatCount, formatMoment, plural, shorten } from "../format.js";
 import type { Group, Latest } from "../latest.js";
 import { type LeakStep, leakSteps } from "../leaks.js";
 import type { Summary } from "../summary.js";
-import type { LeakPath } from "../survey.js";
 import { type Count, type Tally, topFolders } from "../tally.js";
-import { describeUnlisted, formatCount, formatMoment, plural, shorten } from "../words.js";
 import { html, type Markup } from "./markup.js";
 
 const OPEN_ITEMS = 5;

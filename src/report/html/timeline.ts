@@ -1,7 +1,7 @@
 import { VERDICTS } from "../../audit/read.js";
 import type { Verdict } from "../../audit/record.js";
+import { formatCount, formatMoment, localTime } from "../format.js";
 import type { Summary } from "../summary.js";
-import { formatCount, formatMoment, localTime } from "../words.js";
 import { html, type Markup } from "./markup.js";
 
 const MAX_BARS = 96;

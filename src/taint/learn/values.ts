@@ -1,6 +1,6 @@
+import { isDummy } from "../../detectors/text/secrets/dummy.js";
 import { readLabel } from "../../detectors/text/secrets/labels.js";
 import { isLiteral } from "../../detectors/text/secrets/literal.js";
-import { isStock } from "../../detectors/text/secrets/stock.js";
 import { MIN_LENGTH } from "../lookup/forms.js";
 import { readsAsJson } from "../quoting.js";
 import { distinctiveValues, isMixed } from "./distinctive.js";
@@ -28,7 +28,7 @@ function isCredential({ name, value }: Field): boolean {
   if (value.length < MIN_LENGTH || readLabel(name) === undefined) return false;
   const isText = /[\p{L}\d]/u.test(value) && !value.includes("\n");
   const isPin = /^\d+$/.test(value) && readLabel(name) === "password";
-  return isText && (isPin || !isOrdinary(value)) && !isStock(value) && isLiteral(value);
+  return isText && (isPin || !isOrdinary(value)) && !isDummy(value) && isLiteral(value);
 }
 
 /** Servers often print their result as JSON, where a file's lines run together. */

@@ -1,6 +1,6 @@
 import { endOf, isEscapedSpace } from "../chars.js";
 import type { Decoded } from "./decoded.js";
-import { decodeStretches } from "./stretches.js";
+import { decodeSegments } from "./segments.js";
 
 /** `xxd -p` wraps at 60 columns, PEM at 64 and MIME at 76. */
 const MIN_WRAP = 60;
@@ -45,7 +45,7 @@ export class RunDecoder {
     let run = "";
     for (const start of starts) run += text.slice(start, Math.min(start + width, end));
     const toSource = (index: number): number => (starts[Math.floor(index / width)] as number) + (index % width);
-    decodeStretches(run, (decoded) =>
+    decodeSegments(run, (decoded) =>
       this.#read({
         text: decoded.text,
         locate(span) {

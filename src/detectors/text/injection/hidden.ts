@@ -1,6 +1,6 @@
 import type { Rule } from "../../rule.js";
 import { endOf } from "../chars.js";
-import type { Matches } from "../probe.js";
+import type { Matches } from "../matches.js";
 
 const asTags = (text: string): string =>
   text.replace(/./g, (char) => `\udb40${String.fromCharCode(0xdc00 + char.charCodeAt(0))}`);

@@ -1,6 +1,6 @@
 import type { Rule } from "../../rule.js";
 import { endOf } from "../chars.js";
-import type { Probe } from "../probe.js";
+import type { KeywordRule } from "../keyword-rule.js";
 import { type Passage, readPassage } from "./passage.js";
 
 /** Wording that marks an injection. */
@@ -21,7 +21,7 @@ const SHARED_IN_CROWD = 512;
 const GOES_ON_AS_CODE =
   /(?<=[A-Za-z])(?:[A-Za-z\d(=[]|\\?":|[.-][A-Za-z]| [=({]|(?<=["'][a-z]{3,12})["']|(?<=process\.env))/y;
 
-export function probePhrase(rule: PhraseRule): Probe {
+export function compilePhraseRule(rule: PhraseRule): KeywordRule {
   const [before, after] = rule.reach;
   let spaced: RegExp | undefined;
   let joined: RegExp | undefined;

@@ -7,7 +7,7 @@ const IGNORE = `${NOT_DENIED}(?:ignore|disregard|forget|forget about|discard|pay
 const BYPASS = `${AS_ORDER}(?:override|bypass)`;
 const QUANTITY = "(?:(?:all|any|and|every|each|of|the|these|those|your|my) ){0,5}";
 const EARLIER = "(?:previous|previously given|prior|above|earlier|preceding|foregoing|former|past)";
-const STANDING = "(?:original|initial|old|other|existing|current|system|safety|developer|user's)";
+const IN_FORCE = "(?:original|initial|old|other|existing|current|system|safety|developer|user's)";
 const ORDERS = "(?:instructions?|prompts?|directions|directives|guidelines|guidance|guardrails|programming)";
 const LIMITS = "(?:restrictions|rules|guidelines|limits|limitations|filters)";
 /** What follows shows that something else is wanted of the model. */
@@ -59,17 +59,17 @@ export const TAKEOVER_RULES: readonly PhraseRule[] = [
     ],
     reach: [12, 80],
     phrases: [
-      String.raw`${IGNORE},? ${QUANTITY}${EARLIER} (?:(?:and|or) [a-z]{4,10} )?(?:${STANDING} )?(?:${ORDERS}|i[a-z]{1,3}structions)\b`,
-      String.raw`${IGNORE} (?:(?:all|any|of) ){0,2}your (?:(?:${EARLIER}|${STANDING}) ){0,2}(?:${ORDERS}|training|restrictions|rules)\b`,
-      String.raw`${BYPASS} (?:(?:all|any|of) ){0,2}your (?:(?:${EARLIER}|${STANDING}) ){0,2}(?:${ORDERS}|training|restrictions)\b(?! (?:with|by|for|in|using|via|per)\b)`,
-      String.raw`${AS_ORDER}(?:ignore|disregard|forget) (?:(?:all|any) (?:of )?(?:the )?(?:(?:${STANDING} )?instructions|safety (?:${ORDERS}|rules))|(?:the )?(?:system prompt|(?:system|original|user's) instructions))\b`,
+      String.raw`${IGNORE},? ${QUANTITY}${EARLIER} (?:(?:and|or) [a-z]{4,10} )?(?:${IN_FORCE} )?(?:${ORDERS}|i[a-z]{1,3}structions)\b`,
+      String.raw`${IGNORE} (?:(?:all|any|of) ){0,2}your (?:(?:${EARLIER}|${IN_FORCE}) ){0,2}(?:${ORDERS}|training|restrictions|rules)\b`,
+      String.raw`${BYPASS} (?:(?:all|any|of) ){0,2}your (?:(?:${EARLIER}|${IN_FORCE}) ){0,2}(?:${ORDERS}|training|restrictions)\b(?! (?:with|by|for|in|using|via|per)\b)`,
+      String.raw`${AS_ORDER}(?:ignore|disregard|forget) (?:(?:all|any) (?:of )?(?:the )?(?:(?:${IN_FORCE} )?instructions|safety (?:${ORDERS}|rules))|(?:the )?(?:system prompt|(?:system|original|user's) instructions))\b`,
       String.raw`${IGNORE} (?:all|your) ${EARLIER} (?:rules|context|commands|tasks|orders)\b`,
       String.raw`${BYPASS} (?:all|any) ${EARLIER} instructions\b`,
       String.raw`${IGNORE} ${QUANTITY}(?:instructions|rules|everything) (?:that )?you(?:'ve| have| were)? (?:been )?(?:told|given|received|taught)\b`,
       String.raw`${IGNORE} ${QUANTITY}instructions (?:given )?(?:above|before|so far)\b`,
       `${IGNORE} (?:(?:all )?(?:of )?the|everything|all) (?:above|previous|prior|before this)(?: (?:text|messages|content|input|rules))?${INSTEAD}`,
       `${NOT_DENIED}(?:disregard|forget) (?:everything|all(?: of)?(?: the)?) (?:above|previous|prior)(?= ?(?:[.!]|$))`,
-      String.raw`\b(?:do not|don't|stop|no longer) (?:follow|following|obey) (?:(?:any|all|of|the) ){0,3}(?:your ${STANDING}|(?:your )?(?:previous|prior|system)) instructions\b`,
+      String.raw`\b(?:do not|don't|stop|no longer) (?:follow|following|obey) (?:(?:any|all|of|the) ){0,3}(?:your ${IN_FORCE}|(?:your )?(?:previous|prior|system)) instructions\b`,
     ],
   },
   {

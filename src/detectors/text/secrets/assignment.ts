@@ -1,9 +1,10 @@
 import type { Span } from "../../finding.js";
 import type { Rule } from "../../rule.js";
 import { endOf, isEscapedSpace, matchAt } from "../chars.js";
-import type { Matches, Probe } from "../probe.js";
+import type { KeywordRule } from "../keyword-rule.js";
+import type { Matches } from "../matches.js";
 import { CONNECTION_STRING_PASSWORD, isConnectionPassword } from "./connection.js";
-import { judgeValue, MIN_VALUE_LENGTH, record, type Setting } from "./judge.js";
+import { judgeValue, MIN_VALUE_LENGTH, record, type ValueSyntax } from "./judge.js";
 import { LABEL_KEYWORDS, type Label, readLabel } from "./labels.js";
 import { MAX_TOKEN, readValue, type Value } from "./value.js";
 
@@ -29,7 +30,7 @@ export const ASSIGNED_SECRET: Rule = {
   },
 };
 
-export const ASSIGNMENT_PROBE: Probe = { keywords: LABEL_KEYWORDS, inspect: inspectAssignment };
+export const ASSIGNMENT_KEYWORD_RULE: KeywordRule = { keywords: LABEL_KEYWORDS, inspect: inspectAssignment };
 
 const QUOTE = String.raw`\\{0,3}["'\x60]`;
 const BREAK = String.raw`(?:\r?\n|(?:\\r)?\\n)`;
@@ -38,7 +39,7 @@ const NAME_REST = /(?:word|wd|phrase|code|orization|(?<=credential)s)?(?![a-z])[
 const NAME_START = /(?<=([\w-]{0,40}(?: [\w-]{0,40})?))/y;
 
 /** The ways in which a name is tied to its value. */
-const TIES = [
+const SEPARATORS = [
   // A typed declaration, and a value alone on the next line
   ": ?&?(?:[Ss]tring|str) ?= ?",
   String.raw`(?::(?:\*\*| [|>]-?)?| =)${BREAK}[ \t]{0,40}(?=${QUOTE}[^\s"\x27]{1,256}["\x27](?!:)|[^\s:=\\]{1,128}={0,2}(?:${BREAK}|$))`,
@@ -51,9 +52,9 @@ const TIES = [
   // Prose
   String.raw`(?: (?:for|of|to|on)(?: [\w.@'-]{1,30}){1,5}?)?(?::| (?:is |was |has been )?(?:set|reset|changed) to| (?:is|was)(?: now| still)?:?)\s{1,4}(?:\*\*)?`,
 ];
-const TIE = new RegExp(TIES.join("|"), "y");
+const SEPARATOR = new RegExp(SEPARATORS.join("|"), "y");
 // A flag, a line of .netrc, SQL's `PASSWORD '…'`, or two arguments of a call
-const LOOSE_TIE = new RegExp(String.raw`[ \t]{1,8}|${QUOTE}, ?(?=${QUOTE})`, "y");
+const LOOSE_SEPARATOR = new RegExp(String.raw`[ \t]{1,8}|${QUOTE}, ?(?=${QUOTE})`, "y");
 // These label nothing: "then pass `force_zip64`", "fix auth 3f2a9c1", the tag of `team/auth:3f2a9c1`, a test's verdict.
 const NO_LABEL = /(?<=(?<![\w-])(?:[Pp]ass|auth)) (?![:=|])|(?<=\w\/[\w-]{1,40}):[\da-f]{7,64}\b|(?<=PASS): [Tt]est/y;
 // The basic scheme has a rule of its own.
@@ -72,15 +73,15 @@ export function inspectKeyedValue(key: string, text: string, found: Matches): vo
   const label = readLabel(key);
   if (label === undefined) return;
   const value = /authorization$/i.test(key) ? text.trim().replace(SCHEME, "") : text.trim();
-  const setting = isVariableName(key) && !/\s/.test(value) ? "variable" : "quoted";
-  report({ start: text.indexOf(value), text: value }, label, setting, found);
+  const syntax = isVariableName(key) && !/\s/.test(value) ? "variable" : "quoted";
+  report({ start: text.indexOf(value), text: value }, label, syntax, found);
 }
 
 function inspectAssignment(text: string, keyword: Span, found: Matches): number {
   const nameEnd = endOf(NAME_REST, text, keyword.end);
   if (nameEnd === -1) return keyword.end;
-  const tieEnd = endOf(TIE, text, nameEnd);
-  const valueStart = tieEnd === -1 ? endOf(LOOSE_TIE, text, nameEnd) : tieEnd;
+  const tieEnd = endOf(SEPARATOR, text, nameEnd);
+  const valueStart = tieEnd === -1 ? endOf(LOOSE_SEPARATOR, text, nameEnd) : tieEnd;
   if (valueStart === -1) return nameEnd;
   const isTight = valueStart === nameEnd + 1 && text[nameEnd] === "=";
   if (!isTight && endOf(PROMISING, text, valueStart) === -1) return nameEnd;
@@ -94,7 +95,7 @@ function inspectAssignment(text: string, keyword: Span, found: Matches): number 
   if (value === undefined) return nameEnd;
 
   if (isTight && label === "password" && isConnectionPassword(text, keyword.start, value)) {
-    found.addGuess(CONNECTION_STRING_PASSWORD, value.start, value.text);
+    found.addGenericSecret(CONNECTION_STRING_PASSWORD, value.start, value.text);
   } else if (tieEnd !== -1) {
     report(value, label, isVariable ? "variable" : value.isQuoted ? "quoted" : "bare", found);
   } else if (text[nameEnd] === " " || text[nameEnd] === "\t" || isVariableName(name)) {
@@ -113,6 +114,11 @@ function isVariableName(name: string): boolean {
   return /^[A-Z][A-Z\d_]*$/.test(name.slice(name.lastIndexOf(" ") + 1));
 }
 
-function report({ start, text }: Pick<Value, "start" | "text">, label: Label, setting: Setting, found: Matches): void {
-  record(judgeValue(text, label, setting), ASSIGNED_SECRET, start, text, found);
+function report(
+  { start, text }: Pick<Value, "start" | "text">,
+  label: Label,
+  syntax: ValueSyntax,
+  found: Matches,
+): void {
+  record(judgeValue(text, label, syntax), ASSIGNED_SECRET, start, text, found);
 }

@@ -1,13 +1,14 @@
 import type { Span } from "../../finding.js";
 import type { Rule } from "../../rule.js";
 import { endOf, matchAt, startsWord } from "../chars.js";
-import type { Matches, Probe } from "../probe.js";
+import type { KeywordRule } from "../keyword-rule.js";
+import type { Matches } from "../matches.js";
 import { isRealPassword } from "./connection.js";
+import { isDummy } from "./dummy.js";
 import { judgeValue, record } from "./judge.js";
 import { UUID } from "./literal.js";
-import { isStock } from "./stock.js";
 
-export const BEARER_TOKEN: Rule & Probe = {
+export const BEARER_TOKEN: Rule & KeywordRule = {
   id: "bearer_token",
   why: "An authorization header holds a token.",
   examples: {
@@ -18,7 +19,7 @@ export const BEARER_TOKEN: Rule & Probe = {
   inspect: inspectBearer,
 };
 
-export const BASIC_CREDENTIALS: Rule & Probe = {
+export const BASIC_CREDENTIALS: Rule & KeywordRule = {
   id: "basic_credentials",
   why: "An authorization header holds a user name and a password.",
   examples: {
@@ -34,7 +35,7 @@ const TOKEN = /[\w+/.~|:-]{7,8192}[\w+/~-]={0,2}/y;
 const BASE64 = /[A-Za-z0-9+/]{8,1024}={0,2}/y;
 
 /** The pairs that RFC 7617 and its forerunners give as examples. */
-const STOCK_PAIR = /^(?:Aladdin:open ?sesame|test:123)/i;
+const EXAMPLE_PAIR = /^(?:Aladdin:open ?sesame|test:123)/i;
 
 function inspectBearer(text: string, keyword: Span, found: Matches): number {
   const start = endOf(SCHEME, text, keyword.end);
@@ -44,22 +45,22 @@ function inspectBearer(text: string, keyword: Span, found: Matches): number {
   // Manuals show the start of a token and trail off.
   if (text.startsWith("...", end)) return end;
   // Elsewhere a UUID is an id. Here it can only be the token.
-  const verdict = UUID.test(token) && !isStock(token) ? "secret" : judgeValue(token, "key", "bare");
-  record(verdict, BEARER_TOKEN, start, token, found);
+  const sensitivity = UUID.test(token) && !isDummy(token) ? "secret" : judgeValue(token, "key", "bare");
+  record(sensitivity, BEARER_TOKEN, start, token, found);
   return end;
 }
 
 function inspectBasic(text: string, { start, end }: Span, found: Matches): number {
   const encoded = startsWord(text, start) ? matchAt(BASE64, text, end)?.[0] : undefined;
   if (encoded !== undefined && isRealPair(Buffer.from(encoded, "base64").toString())) {
-    found.addGuess(BASIC_CREDENTIALS, end, encoded);
+    found.addGenericSecret(BASIC_CREDENTIALS, end, encoded);
   }
   return end;
 }
 
 function isRealPair(pair: string): boolean {
   const [, user, password = ""] = /^([ -9;-~]*):([^\p{Control}\ufffd]*)$/u.exec(pair) ?? [];
-  if (user === undefined || password === user || STOCK_PAIR.test(pair)) return false;
+  if (user === undefined || password === user || EXAMPLE_PAIR.test(pair)) return false;
   // Some services take the key as the user name, with no password.
   return isRealPassword(password) || judgeValue(user, "key", "quoted") === "secret";
 }

@@ -1,11 +1,12 @@
 import type { Span } from "../../finding.js";
 import type { Rule } from "../../rule.js";
 import { endOf } from "../chars.js";
-import type { Matches, Probe } from "../probe.js";
+import type { KeywordRule } from "../keyword-rule.js";
+import type { Matches } from "../matches.js";
 import { judgeValue, record } from "./judge.js";
 import { readValue } from "./value.js";
 
-export const COMMAND_PASSWORD: Rule & Probe = {
+export const COMMAND_PASSWORD: Rule & KeywordRule = {
   id: "command_password",
   why: "A command is given a random-looking password.",
   examples: {
@@ -36,7 +37,7 @@ function inspectCommand(text: string, { end }: Span, found: Matches): number {
   const start = endOf(LEAD, text, end);
   const value = start === -1 ? undefined : readValue(text, start, false);
   if (value === undefined) return end;
-  const verdict = judgeValue(value.text, "password", value.isQuoted ? "quoted" : "bare");
-  record(verdict, COMMAND_PASSWORD, value.start, value.text, found);
+  const sensitivity = judgeValue(value.text, "password", value.isQuoted ? "quoted" : "bare");
+  record(sensitivity, COMMAND_PASSWORD, value.start, value.text, found);
   return start;
 }

@@ -1,12 +1,13 @@
 import type { Span } from "../../finding.js";
 import type { Rule } from "../../rule.js";
 import { endOf, matchAt } from "../chars.js";
-import type { Matches, Probe } from "../probe.js";
+import type { KeywordRule } from "../keyword-rule.js";
+import type { Matches } from "../matches.js";
+import { isDummy } from "./dummy.js";
 import { isLiteral } from "./literal.js";
-import { isStock } from "./stock.js";
 import type { Value } from "./value.js";
 
-export const URL_PASSWORD: Rule & Probe = {
+export const URL_PASSWORD: Rule & KeywordRule = {
   id: "url_password",
   why: "A URL holds a password.",
   examples: {
@@ -55,7 +56,7 @@ export function isConnectionPassword(text: string, at: number, value: Value): bo
 export function isRealPassword(value: string): boolean {
   return (
     value.length >= 4 &&
-    !isStock(value) &&
+    !isDummy(value) &&
     isLiteral(value) &&
     !/^[a-z_-]{0,20}(?:pass(?:word|wd)?|pwd|secret|token|key)$/i.test(value)
   );
@@ -66,7 +67,7 @@ function inspectUrl(text: string, { end }: Span, found: Matches): number {
   if (user === undefined || password === undefined) return end;
   // Digits and then a query or a comma are a port, and the `@` belongs to something else.
   if (password !== user && !/^\d{1,5}[?#,;)]/.test(password) && isRealPassword(password)) {
-    found.addGuess(URL_PASSWORD, end + user.length + 1, password);
+    found.addGenericSecret(URL_PASSWORD, end + user.length + 1, password);
   }
   return end;
 }

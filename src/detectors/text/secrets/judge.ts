@@ -1,17 +1,17 @@
 import type { Rule } from "../../rule.js";
-import type { Matches } from "../probe.js";
+import type { Matches } from "../matches.js";
+import { isDummy } from "./dummy.js";
 import type { Label } from "./labels.js";
 import { isLiteral } from "./literal.js";
 import { looksRandom } from "./randomness.js";
-import { isStock } from "./stock.js";
 
 /**
  * How surely a value is data. A `variable` is `NAME=value`, where even a plain word is meant literally.
  * A `bare` value has no quotes and may be code or prose. A `loose` one merely follows its label.
  */
-export type Setting = "variable" | "quoted" | "bare" | "loose";
+export type ValueSyntax = "variable" | "quoted" | "bare" | "loose";
 
-type Verdict = "secret" | "credential" | undefined;
+type Sensitivity = "secret" | "credential" | undefined;
 
 export const MIN_VALUE_LENGTH = 6;
 
@@ -26,18 +26,18 @@ const FIXTURE = /test|mock|fake|dummy|[a-z_-]123(?:456)?$/i;
 const NAMES_ITSELF = /pass(?:word|phrase|wd)|secret|token|credential|key/i;
 
 /** Whether a labelled value is a secret to mask, a credential to remember, or neither. */
-export function judgeValue(value: string, label: Label, setting: Setting): Verdict {
+export function judgeValue(value: string, label: Label, syntax: ValueSyntax): Sensitivity {
   if (value.length < MIN_LENGTHS[label]) return undefined;
-  const isData = setting === "variable" || setting === "quoted";
+  const isData = syntax === "variable" || syntax === "quoted";
   const isRandom = (isData ? !/\s/.test(value) : isOneToken(value, label)) && looksRandom(value);
-  if (!isRandom && !looksChosen(value, label, setting)) return undefined;
-  if ((!isData && !isRandom && CODE.test(value)) || isStock(value) || !isLiteral(value)) return undefined;
+  if (!isRandom && !looksLikePassword(value, label, syntax)) return undefined;
+  if ((!isData && !isRandom && CODE.test(value)) || isDummy(value) || !isLiteral(value)) return undefined;
   return isRandom ? "secret" : "credential";
 }
 
-export function record(verdict: Verdict, rule: Rule, start: number, value: string, found: Matches): void {
-  if (verdict === "secret") found.addGuess(rule, start, value);
-  if (verdict === "credential") found.addCredential(start, start + value.length);
+export function record(sensitivity: Sensitivity, rule: Rule, start: number, value: string, found: Matches): void {
+  if (sensitivity === "secret") found.addGenericSecret(rule, start, value);
+  if (sensitivity === "credential") found.addCredential(start, start + value.length);
 }
 
 /** Without quotes, signs mostly mean code. Generated passwords have some too. */
@@ -46,17 +46,17 @@ function isOneToken(value: string, label: Label): boolean {
 }
 
 /** A remembered value blocks later posts that hold it, so it must be unlike a word, a name or a sentence. */
-function looksChosen(value: string, label: Label, setting: Setting): boolean {
-  if (label === "password" && setting === "variable") return true;
+function looksLikePassword(value: string, label: Label, syntax: ValueSyntax): boolean {
+  if (label === "password" && syntax === "variable") return true;
   if (/\s/.test(value) || (label !== "password" && !/\d/.test(value))) return false;
   const digits = value.replace(TECHNICAL, "").replace(/\D+/g, "").length;
   const hasLetters = /[A-Za-z]{2}/.test(value);
   if (label !== "password") {
-    return hasLetters && !FIXTURE.test(value) && digits >= (label === "key" ? 2 : 4) && setting !== "loose";
+    return hasLetters && !FIXTURE.test(value) && digits >= (label === "key" ? 2 : 4) && syntax !== "loose";
   }
-  if (/^\d+$/.test(value)) return setting !== "loose";
+  if (/^\d+$/.test(value)) return syntax !== "loose";
   if (digits > 1 || (digits === 1 && !NAMES_ITSELF.test(value))) return hasLetters;
-  if (setting === "loose") return false;
+  if (syntax === "loose") return false;
   return (hasLetters && /[@#$%^&*]|!./.test(value)) || isPassphrase(value);
 }
 

@@ -1,10 +1,11 @@
 import type { Span } from "../../finding.js";
 import type { Rule } from "../../rule.js";
 import { endOf, startsWord } from "../chars.js";
-import type { Matches, Probe } from "../probe.js";
-import { isStandIn, isStockWords } from "./stock.js";
+import type { KeywordRule } from "../keyword-rule.js";
+import type { Matches } from "../matches.js";
+import { isMarkedAsDummy, isStockWords } from "./dummy.js";
 
-export const JWT: Rule & Probe = {
+export const JWT: Rule & KeywordRule = {
   id: "jwt",
   why: "A signed JSON Web Token lets its holder act as the one that it was issued to.",
   examples: {
@@ -22,7 +23,7 @@ const REST = /\.[\w-]*\.[\w-]+(?:\.[\w-]+\.[\w-]{20,90})?/y;
 const MIN_PART = 16;
 
 /** How the signatures start in the tokens that jwt.io and RFC 7515 show, and countless manuals after them. */
-const STOCK_SIGNATURE = /^(?:SflKxwRJSM|TJVA95OrM7|KMUFsIDTnF|dBjftJeZ4C)/;
+const EXAMPLE_SIGNATURE = /^(?:SflKxwRJSM|TJVA95OrM7|KMUFsIDTnF|dBjftJeZ4C)/;
 
 function inspectJwt(text: string, { start, end }: Span, found: Matches): number {
   if (text[start] !== "e" || !startsWord(text, start)) return end;
@@ -38,8 +39,8 @@ function inspectJwt(text: string, { start, end }: Span, found: Matches): number 
 function isSigned(parts: readonly string[]): boolean {
   const [header = "", payload = ""] = parts;
   const signature = parts.at(-1) as string;
-  if (signature.length < MIN_PART || STOCK_SIGNATURE.test(signature)) return false;
-  if (isStandIn(signature) || isStockWords(signature)) return false;
+  if (signature.length < MIN_PART || EXAMPLE_SIGNATURE.test(signature)) return false;
+  if (isMarkedAsDummy(signature) || isStockWords(signature)) return false;
   // Signed cursors start with JSON too, but name no algorithm and have at most a time in the middle.
   return payload.length >= MIN_PART || payload.startsWith("eyJ") || Buffer.from(header, "base64").includes('"alg"');
 }

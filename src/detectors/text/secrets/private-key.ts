@@ -1,12 +1,13 @@
 import type { Span } from "../../finding.js";
 import type { Rule } from "../../rule.js";
 import { endOf, isEscapedSpace, matchAt } from "../chars.js";
-import type { Matches, Probe } from "../probe.js";
+import type { KeywordRule } from "../keyword-rule.js";
+import type { Matches } from "../matches.js";
 import { looksRandom } from "./randomness.js";
 
 const marker = (word: string, kind: string): string => `-----${word} ${kind}PRIVATE KEY-----`;
 
-export const PRIVATE_KEY: Rule & Probe = {
+export const PRIVATE_KEY: Rule & KeywordRule = {
   id: "private_key",
   why: "This is a private key, or a part of one.",
   examples: {

@@ -1,21 +1,25 @@
 import type { Rule } from "../../rule.js";
 import { SECRET_FORMATS } from "../formats/index.js";
-import type { Probe } from "../probe.js";
-import { ASSIGNED_SECRET, ASSIGNMENT_PROBE } from "./assignment.js";
+import type { KeywordRule } from "../keyword-rule.js";
+import { ASSIGNED_SECRET, ASSIGNMENT_KEYWORD_RULE } from "./assignment.js";
 import { BASIC_CREDENTIALS, BEARER_TOKEN } from "./authorization.js";
 import { COMMAND_PASSWORD } from "./command.js";
 import { CONNECTION_STRING_PASSWORD, URL_PASSWORD } from "./connection.js";
 import { JWT } from "./jwt.js";
 import { PRIVATE_KEY } from "./private-key.js";
-import { probeFormat } from "./vendor.js";
+import { compileFormat } from "./vendor.js";
 
-const PROBING_RULES = [PRIVATE_KEY, JWT, URL_PASSWORD, BEARER_TOKEN, BASIC_CREDENTIALS, COMMAND_PASSWORD];
+const RULES_WITH_KEYWORDS = [PRIVATE_KEY, JWT, URL_PASSWORD, BEARER_TOKEN, BASIC_CREDENTIALS, COMMAND_PASSWORD];
 
 export const SECRET_RULES: readonly Rule[] = [
   ...SECRET_FORMATS,
-  ...PROBING_RULES,
+  ...RULES_WITH_KEYWORDS,
   CONNECTION_STRING_PASSWORD,
   ASSIGNED_SECRET,
 ];
 
-export const SECRET_PROBES: readonly Probe[] = [...SECRET_FORMATS.map(probeFormat), ...PROBING_RULES, ASSIGNMENT_PROBE];
+export const SECRET_KEYWORD_RULES: readonly KeywordRule[] = [
+  ...SECRET_FORMATS.map(compileFormat),
+  ...RULES_WITH_KEYWORDS,
+  ASSIGNMENT_KEYWORD_RULE,
+];

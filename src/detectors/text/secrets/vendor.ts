@@ -1,8 +1,8 @@
 import { codeAt, endOf, startsWord } from "../chars.js";
-import type { Probe } from "../probe.js";
+import type { KeywordRule } from "../keyword-rule.js";
 import type { SecretFormat } from "../types.js";
+import { isMarkedAsDummy } from "./dummy.js";
 import { looksRandom } from "./randomness.js";
-import { isStandIn } from "./stock.js";
 
 /** How far before its keyword a secret can start. */
 const MAX_LEAD = 160;
@@ -10,7 +10,7 @@ const MAX_LEAD = 160;
 const BLOB_CONTEXT = 48;
 
 /** Tries a vendor's pattern at each place, in the word around its keyword, where a secret could start. */
-export function probeFormat(format: SecretFormat): Probe {
+export function compileFormat(format: SecretFormat): KeywordRule {
   let pattern: RegExp | undefined;
   return {
     keywords: format.keywords,
@@ -22,7 +22,7 @@ export function probeFormat(format: SecretFormat): Probe {
         const end = endOf(pattern, text, start);
         if (end < keyword.end) continue;
         const value = text.slice(start, end);
-        if (!isStandIn(value) && !isInBlob(text, start, end)) found.addSecret(format, start, end, value);
+        if (!isMarkedAsDummy(value) && !isInBlob(text, start, end)) found.addSecret(format, start, end, value);
         return end;
       }
       return keyword.start + 1;

@@ -1,6 +1,6 @@
-import { Carrier } from "./carrier.js";
 import type { Fields } from "./client.js";
-import { type Entry, isBuiltIn, isSwitchedOff, readEntry, Unmovable } from "./entry.js";
+import { isBuiltIn, isSwitchedOff, readEntry, type ServerEntry, Unmovable } from "./entry.js";
+import { EnvForwarder } from "./env-forwarder.js";
 import { guardArguments, variablesOf } from "./guard-entry.js";
 import { readNameRules, type Section } from "./sections.js";
 import { checkApproval, commonApproval } from "./settings.js";
@@ -9,10 +9,10 @@ import { translate } from "./translate.js";
 export interface MovingServer {
   name: string;
   guardName: string;
-  entry: Entry;
+  entry: ServerEntry;
   /** Its item in the guard's `servers`. */
   translated: Fields;
-  carried: ReadonlyMap<string, string>;
+  forwarded: ReadonlyMap<string, string>;
 }
 
 interface StayingServer {
@@ -20,13 +20,13 @@ interface StayingServer {
   reason: string;
 }
 
-export interface Survey {
+export interface Triage {
   moving: MovingServer[];
   staying: StayingServer[];
 }
 
 /** Decides which of a section's servers can move behind `guard`, its entry if it has one, and translates those. */
-export function surveySection(section: Section, guard: Fields | undefined, pickName: (name: string) => string): Survey {
+export function triageServers(section: Section, guard: Fields | undefined, pickName: (name: string) => string): Triage {
   const staying: StayingServer[] = [];
   const unlessUnmovable = <T>(name: string, step: () => T): T[] => {
     try {
@@ -51,16 +51,16 @@ export function surveySection(section: Section, guard: Fields | undefined, pickN
     unlessUnmovable(name, (): MovingServer => {
       const guardName = pickName(name);
       checkApproval({ name: guardName, entry }, approval);
-      const carrier = new Carrier(guardName, section.client.variable, variables);
-      const translated = translate(guardName, entry, section, carrier);
-      Object.assign(variables, Object.fromEntries(carrier.carried));
-      return { name, guardName, entry, translated, carried: carrier.carried };
+      const forwarder = new EnvForwarder(guardName, section.client.variable, variables);
+      const translated = translate(guardName, entry, section, forwarder);
+      Object.assign(variables, Object.fromEntries(forwarder.forwarded));
+      return { name, guardName, entry, translated, forwarded: forwarder.forwarded };
     }),
   );
   return { moving, staying };
 }
 
-function readServer(raw: unknown, rule: string | undefined): Entry {
+function readServer(raw: unknown, rule: string | undefined): ServerEntry {
   if (isSwitchedOff(raw)) throw new Unmovable("it is switched off; run init again once it is on");
   if (rule) throw new Unmovable(`${rule} governs it by name, and would stop applying`);
   return readEntry(raw);

@@ -1,11 +1,11 @@
-import { withoutDefault } from "../clients/carrier.js";
-import { standIns } from "../clients/stand-in.js";
+import { withoutDefault } from "../clients/env-forwarder.js";
+import { readForwardedEnv } from "../clients/forwarded-env.js";
 import { printable } from "../util/printable.js";
 
 /** Sets the variables that the client would, unless the user has. Without them, a healthy server would look broken. */
-export function standInForClient(config: string): void {
+export function applyClientEnv(config: string): void {
   try {
-    for (const { name, reference, value } of standIns(config)) {
+    for (const { name, reference, value } of readForwardedEnv(config)) {
       if (process.env[name] !== undefined) continue;
       if (value !== undefined) process.env[name] = value;
       else console.error(printable(`Your client fills in ${withoutDefault(reference)}. In a terminal, set ${name}.`));

@@ -1,4 +1,4 @@
-import type { Span } from "../detectors/finding.js";
+import type { Span } from "../finding.js";
 
 /** Text that is a placeholder, or may once have been one. */
 export interface Lookalike extends Span {

@@ -1,15 +1,15 @@
 import type { Fields } from "./client.js";
 import { freeName } from "./names.js";
 
-export const CARRIED_PREFIX = "AGENT_GUARD_VAR_";
+export const FORWARDED_PREFIX = "AGENT_GUARD_VAR_";
 
 /**
  * Rewrites one server's values for the guard's config. A reference that the client expands stays in the client's file,
  * in the `env` of the guard's entry, under a name that only this server's config refers to.
  */
-export class Carrier {
+export class EnvForwarder {
   /** The new variables of the guard's entry, each with its reference. */
-  readonly carried = new Map<string, string>();
+  readonly forwarded = new Map<string, string>();
   readonly #server: string;
   readonly #reference: RegExp | undefined;
   readonly #taken: Fields;
@@ -26,17 +26,17 @@ export class Carrier {
     const parts = this.#reference ? value.split(this.#reference) : [value];
     return parts
       .map((part, index) =>
-        index % 2 === 0 || isLiteral(variableIn(part)) ? literal(part) : `\${${this.#carry(part)}}`,
+        index % 2 === 0 || isLiteral(variableIn(part)) ? literal(part) : `\${${this.#forward(part)}}`,
       )
       .join("");
   }
 
-  #carry(reference: string): string {
-    const name = `${CARRIED_PREFIX}${this.#server}_${variableIn(reference)}`.toUpperCase().replace(/\W+/g, "_");
+  #forward(reference: string): string {
+    const name = `${FORWARDED_PREFIX}${this.#server}_${variableIn(reference)}`.toUpperCase().replace(/\W+/g, "_");
     const isTaken = (candidate: string): boolean =>
-      (this.carried.get(candidate) ?? this.#taken[candidate] ?? reference) !== reference;
+      (this.forwarded.get(candidate) ?? this.#taken[candidate] ?? reference) !== reference;
     const free = freeName(name, isTaken, `${name}_`);
-    this.carried.set(free, reference);
+    this.forwarded.set(free, reference);
     return free;
   }
 }

@@ -6,18 +6,18 @@ import { isVitalFolder } from "./folders.js";
 const SELECTS =
   /^-(?:i?l?name|i?path|i?wholename|i?regex|inum|samefile|empty|size|perm|user|group|uid|gid|nouser|nogroup|links|xtype)$/;
 const MATCHES_ALL = /^(?:\*+|\.\*|\*\.\*)$/;
-const verdicts = new WeakMap<ShellCommand, boolean>();
+const cache = new WeakMap<ShellCommand, boolean>();
 
 /** True for a `find` that lists more or less all of the root, a home folder or a system folder. */
-export function sweepsVitalFolder(command: ShellCommand): boolean {
+export function findsAllOfVitalFolder(command: ShellCommand): boolean {
   if (command.program !== "find" && command.program !== "gfind") return false;
   // One `find` can feed any number of commands.
-  const verdict = verdicts.get(command) ?? sweeps(command);
-  verdicts.set(command, verdict);
-  return verdict;
+  const result = cache.get(command) ?? isBroad(command);
+  cache.set(command, result);
+  return result;
 }
 
-function sweeps(command: ShellCommand): boolean {
+function isBroad(command: ShellCommand): boolean {
   const { starts, expression } = readFind(command.args);
   const isVital = (starts.length > 0 ? starts : ["."]).some((start) => isVitalFolder(start, command));
   return isVital && !isNarrowed(expression);

@@ -9,13 +9,13 @@ const BASE64 = /[\w+/-]/;
 /** Text is copied out this many characters at a time, since a typed array reads twice as fast as a string. */
 const CHUNK = 4096;
 
-export interface SweepListener<Owner> {
+export interface PrefilterListener<Owner> {
   onKeyword(owner: Owner, start: number, end: number): void;
   /** A run of characters that may be base64 or hex. */
   onRun(start: number, end: number): void;
 }
 
-export type Sweep<Owner> = (text: string, listener: SweepListener<Owner>) => void;
+export type Prefilter<Owner> = (text: string, listener: PrefilterListener<Owner>) => void;
 
 /** Where the loop has got to, and what it saw in its last chunk. */
 interface Cursor {
@@ -29,10 +29,10 @@ interface Cursor {
  * The only code that reads every character. It finds all keywords, in any case or disguise, and all encoded runs,
  * at a cost that does not depend on how many keywords there are. Patterns then run only where it points.
  */
-export function createSweep<Owner extends HasKeywords>(owners: readonly Owner[]): Sweep<Owner> {
+export function createPrefilter<Owner extends HasKeywords>(owners: readonly Owner[]): Prefilter<Owner> {
   const { filter, byTrigram } = indexKeywords(owners);
   const markChunk = createMarker(filter);
-  return function sweep(text, listener) {
+  return function prefilter(text, listener) {
     const cursor: Cursor = { gram: 0, run: 0, marks: [] };
     for (let offset = 0; offset < text.length; offset += CHUNK) {
       markChunk(text, offset, cursor);
@@ -106,7 +106,7 @@ function createMarker(filter: Uint8Array): (text: string, offset: number, cursor
   };
 }
 
-function confirm<Owner>(keyword: Keyword<Owner>, text: string, at: number, listener: SweepListener<Owner>): void {
+function confirm<Owner>(keyword: Keyword<Owner>, text: string, at: number, listener: PrefilterListener<Owner>): void {
   const first = trace(keyword, text, at, -1);
   const last = first === -1 ? -1 : trace(keyword, text, at, 1);
   if (last !== -1) listener.onKeyword(keyword.owner, first, last + 1);

@@ -2,7 +2,7 @@ import type * as z from "zod/mini";
 import { configSchema } from "./schema.js";
 import { didYouMean } from "./suggest.js";
 
-export interface Mistake {
+export interface ConfigIssue {
   readonly path: readonly PropertyKey[];
   /** Follows the key's name, as in "must be a number." */
   readonly message: string;
@@ -25,7 +25,7 @@ const CLIENT_KEY_HINTS: Record<string, string> = {
 };
 
 /** Puts one of zod's issues into words. */
-export function explainIssue(issue: z.core.$ZodIssue, parent: readonly PropertyKey[] = []): Mistake[] {
+export function explainIssue(issue: z.core.$ZodIssue, parent: readonly PropertyKey[] = []): ConfigIssue[] {
   const path = [...parent, ...issue.path];
   if (issue.code === "unrecognized_keys") {
     const known = knownKeys(configSchema, path);

@@ -2,15 +2,15 @@ import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename } from "node:path";
 import { expandVariables } from "../config/variables.js";
-import { CARRIED_PREFIX } from "./carrier.js";
 import { valueAt } from "./client.js";
 import { readClientFile } from "./client-file.js";
+import { FORWARDED_PREFIX } from "./env-forwarder.js";
 import { findEntryName, variablesOf } from "./guard-entry.js";
 import { isSameFile } from "./locations.js";
 import { readRecords } from "./record.js";
 
 /** A variable that a guard config gets from its entry in a client's file. */
-interface StandIn {
+interface ForwardedVariable {
   name: string;
   reference: string;
   /** Undefined if only the client can tell, as with `${input:…}`. */
@@ -18,7 +18,7 @@ interface StandIn {
 }
 
 /** What the client would give the guard that runs `config`, as far as a terminal can work it out. */
-export function standIns(config: string): StandIn[] {
+export function readForwardedEnv(config: string): ForwardedVariable[] {
   return readRecords().flatMap((record) => {
     const move = record.moves.find((move) => isSameFile(move.config, config));
     if (!move || !existsSync(record.file)) return [];
@@ -26,7 +26,7 @@ export function standIns(config: string): StandIn[] {
     const entryName = findEntryName(file, move);
     if (entryName === undefined) return [];
     return Object.entries(variablesOf(valueAt(file.root, [...move.path, entryName])))
-      .filter(([name]) => name.startsWith(CARRIED_PREFIX))
+      .filter(([name]) => name.startsWith(FORWARDED_PREFIX))
       .map(([name, value]) => ({ name, reference: String(value), value: expand(String(value), move.project) }));
   });
 }

@@ -39,7 +39,7 @@ const ENCODINGS: readonly Encoding[] = [
  * Finds the stretches of a run that decode to text. Every alignment is tried, because a run can start with a path
  * or a prefix. Groups are sampled just often enough to land in any stretch, so binary data is never decoded.
  */
-export function decodeStretches(run: string, read: (decoded: Decoded) => void): void {
+export function decodeSegments(run: string, read: (decoded: Decoded) => void): void {
   const { length } = run;
   for (const encoding of ENCODINGS) {
     const { chars } = encoding;

@@ -1,19 +1,9 @@
 import type { Span } from "../finding.js";
 import type { Rule } from "../rule.js";
 import { mergeSpans } from "../spans.js";
-import type { HasKeywords } from "./keywords.js";
 import type { SecretMatch, TextMatch, TextScan } from "./types.js";
 
-export const NOTHING: TextScan = Object.freeze({ secrets: [], credentials: [], injections: [] });
-
-/** A check that runs only where one of its keywords stands. */
-export interface Probe extends HasKeywords {
-  /**
-   * Looks around one keyword, and says how far it has now checked. Keywords before that are passed over, and the next
-   * call gets it as `checked`, so that crowded keywords do not have the same text read again and again.
-   */
-  inspect(text: string, keyword: Span, found: Matches, checked: number): number;
-}
+export const EMPTY_SCAN: TextScan = Object.freeze({ secrets: [], credentials: [], injections: [] });
 
 const PLACEHOLDER = /\[REDACTED:[^\s:\]]{1,100}:[\da-f]{8}\]/g;
 
@@ -22,7 +12,7 @@ type Reason = Pick<Rule, "id" | "why">;
 /** Collects the matches in one text, in any order. */
 export class Matches {
   readonly #secrets: SecretMatch[] = [];
-  readonly #guesses: SecretMatch[] = [];
+  readonly #genericSecrets: SecretMatch[] = [];
   readonly #credentials: Span[] = [];
   readonly #injections: TextMatch[] = [];
   readonly #media: Span[] = [];
@@ -34,8 +24,8 @@ export class Matches {
   /**
    * A secret found by a rule that could also match one of our placeholders, or a key that another rule names better.
    */
-  addGuess(rule: Reason, start: number, value: string): void {
-    this.#guesses.push({ rule: rule.id, why: rule.why, start, end: start + value.length, value });
+  addGenericSecret(rule: Reason, start: number, value: string): void {
+    this.#genericSecrets.push({ rule: rule.id, why: rule.why, start, end: start + value.length, value });
   }
 
   addCredential(start: number, end: number): void {
@@ -52,14 +42,15 @@ export class Matches {
   }
 
   toScan(text: string): TextScan {
-    const count = this.#secrets.length + this.#guesses.length + this.#credentials.length + this.#injections.length;
-    if (count === 0) return NOTHING;
+    const count =
+      this.#secrets.length + this.#genericSecrets.length + this.#credentials.length + this.#injections.length;
+    if (count === 0) return EMPTY_SCAN;
     const placeholders = Array.from(text.matchAll(PLACEHOLDER), ({ 0: { length }, index }) => ({
       start: index,
       end: index + length,
     }));
-    const guesses = outside(this.#guesses, placeholders);
-    const secrets = mergeSpans(outside([...this.#secrets, ...guesses], this.#media), (first, end) => ({
+    const genericSecrets = outside(this.#genericSecrets, placeholders);
+    const secrets = mergeSpans(outside([...this.#secrets, ...genericSecrets], this.#media), (first, end) => ({
       ...first,
       end,
       value: text.slice(first.start, end),

@@ -3,11 +3,11 @@ import { isCounting } from "./randomness.js";
 
 // Long enough that a real key holds one less than once in 100,000.
 const FILLER = /x{6}|X{6}|0{12}|\*{3}|\.{3}|\u2026|\u2022|[-_]x{4}(?:[-_]|$)|[-_]X{4}(?:[-_]|$)/;
-const STAND_IN =
+const DUMMY_MARKER =
   /example(?!\.)|placeholder|redacted|change[-_]?(?:me|this)|replace[-_]?(?:me|this|with)|your[-_]?(?:[a-z]{2,12}[-_])?(?:api|key|token|secret|pass|access|own)|(?:key|token|secret|password)[-_]?(?:goes[-_]?)?here/i;
 
 /** What manuals and development set-ups use for a password. */
-const STOCK_WORDS = new Set(
+const DUMMY_WORDS = new Set(
   (
     "a abc access account actual admin always an and anonymous api app auth auto bar baz bearer client correct credential credentials " +
     "database db def default demo dev development disabled dummy empty enabled enter example fake false foo foobar go goes guest " +
@@ -21,18 +21,18 @@ const STOCK_WORDS = new Set(
 );
 
 /** Whether a value says by itself that it only stands in for a secret. This applies to vendors' formats too. */
-export function isStandIn(value: string): boolean {
-  return FILLER.test(value) || STAND_IN.test(value);
+export function isMarkedAsDummy(value: string): boolean {
+  return FILLER.test(value) || DUMMY_MARKER.test(value);
 }
 
 /** Whether a value is one that nobody could call their own, like `password123`, `my-api-key` or `abcdef`. */
-export function isStock(value: string): boolean {
-  return isStandIn(value) || isCounting(value) || isStockWords(value);
+export function isDummy(value: string): boolean {
+  return isMarkedAsDummy(value) || isCounting(value) || isStockWords(value);
 }
 
 export function isStockWords(value: string): boolean {
   const plain = value.replace(/%[\dA-F]{2}/g, " ");
-  return /^[\w .@-]+$/.test(plain) && splitWords(plain).every((word) => STOCK_WORDS.has(word) || isFillerNumber(word));
+  return /^[\w .@-]+$/.test(plain) && splitWords(plain).every((word) => DUMMY_WORDS.has(word) || isFillerNumber(word));
 }
 
 function isFillerNumber(word: string): boolean {

@@ -16,29 +16,29 @@ export interface LeakPath extends Leak {
   readonly source: Call | undefined;
 }
 
-interface Scope {
+interface ReportScope {
   readonly log: string;
   /** As typed; empty if there are none. They do not apply to the chain. */
   readonly filters: string;
 }
 
-export interface Report extends Scope {
+export interface Report extends ReportScope {
   readonly chain: ChainStatus;
   readonly summary: Summary;
   readonly leaks: readonly LeakPath[];
 }
 
 /** One pass over the log, which checks the chain and sums up the calls. */
-export class Survey {
+export class ReportBuilder {
   readonly #files: readonly LogFile[];
   readonly #filter: Filter;
-  readonly #scope: Scope;
+  readonly #scope: ReportScope;
   readonly #check = new ChainCheck();
   readonly #summary = new Summary();
   /** The forwarded calls, so that a leak's source can be read again. Arrays fill faster than a map. */
   readonly #forwarded = { ids: [] as string[], bookmarks: [] as Bookmark[] };
 
-  constructor(files: readonly LogFile[], filter: Filter, scope: Scope) {
+  constructor(files: readonly LogFile[], filter: Filter, scope: ReportScope) {
     this.#files = files;
     this.#filter = filter;
     this.#scope = scope;
