@@ -1,5 +1,7 @@
 // Globs come from agents as well as from the config, so they are not turned into regular expressions, which backtrack.
 
+import { BRACE_LIST, expandBraceLists } from "./braces.js";
+
 type Test<T> = (item: T) => boolean;
 /** Accepts one item; `undefined` stands for any run of items. */
 type Step<T> = Test<T> | undefined;
@@ -7,7 +9,8 @@ type Step<T> = Test<T> | undefined;
 const SET = String.raw`\[[!^]?\]?[^\]/[]*\[?\]`;
 const TOKEN = new RegExp(`${SET}|.`, "gs");
 const WILDCARD = new RegExp(`${SET}|[*?]`);
-const BRACES = /(?<![[$])\{([^{},]*,[^{}]*)\}/;
+/** `[{]` is an escaped brace, and `${…}` a variable. */
+const BRACES = new RegExp(`(?<![[$])${BRACE_LIST.source}`);
 
 export function hasWildcard(pattern: string): boolean {
   return WILDCARD.test(pattern);
@@ -38,11 +41,7 @@ export function compileGlob(pattern: string): Test<readonly string[]> {
 
 /** Turns `a.{x,y}` into `a.x` and `a.y`. */
 export function expandBraces(pattern: string): string[] {
-  const group = BRACES.exec(pattern);
-  if (group === null) return [pattern];
-  const before = pattern.slice(0, group.index);
-  const after = pattern.slice(group.index + group[0].length);
-  return (group[1] as string).split(",").flatMap((choice) => expandBraces(before + choice + after));
+  return expandBraceLists(pattern, BRACES);
 }
 
 function characterStep(token: string): Step<string> {

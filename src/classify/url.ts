@@ -1,3 +1,4 @@
+import { attempt } from "../util/errors.js";
 import type { HostUse } from "./types.js";
 
 export type Host = Omit<HostUse, "argument">;
@@ -68,11 +69,7 @@ function parseAuthority(authority: string): Host {
 
 /** Under `http:` every spelling of a name or address comes out the same, whatever the URL's own scheme was. */
 function canonicalHost(host: string): string | undefined {
-  try {
-    return unmapIpv4(new URL(`http://${host}`).hostname.replace(/\.$|^\[|\]$/g, ""));
-  } catch {
-    return undefined;
-  }
+  return attempt(() => unmapIpv4(new URL(`http://${host}`).hostname.replace(/\.$|^\[|\]$/g, "")));
 }
 
 /** `::ffff:c000:201` reaches 192.0.2.1. */

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename } from "node:path";
 import { expandVariables } from "../config/variables.js";
+import { attempt } from "../util/errors.js";
 import { valueAt } from "./client.js";
 import { readClientFile } from "./client-file.js";
 import { FORWARDED_PREFIX } from "./env-forwarder.js";
@@ -33,9 +34,5 @@ export function readForwardedEnv(config: string): ForwardedVariable[] {
 
 function expand(reference: string, workspaceFolder = process.cwd()): string | undefined {
   const folders = { workspaceFolder, workspaceFolderBasename: basename(workspaceFolder), userHome: homedir() };
-  try {
-    return expandVariables(reference.replace(/^[$%](\w+)%?$/, "${$1}"), { ...process.env, ...folders });
-  } catch {
-    return undefined;
-  }
+  return attempt(() => expandVariables(reference.replace(/^[$%](\w+)%?$/, "${$1}"), { ...process.env, ...folders }));
 }

@@ -2,6 +2,7 @@ import { existsSync, readdirSync, realpathSync } from "node:fs";
 import { isAbsolute, join, resolve } from "node:path";
 import { expandTilde } from "../config/paths.js";
 import { expandVariables } from "../config/variables.js";
+import { attempt } from "../util/errors.js";
 import type { Client } from "./client.js";
 import { CLIENTS } from "./table.js";
 
@@ -52,12 +53,8 @@ export function isSameFile(a: string, b: string): boolean {
 }
 
 function expandFolder(template: string): string | undefined {
-  try {
-    const folder = expandTilde(expandVariables(template, { ...process.env, APP_DATA: appDataFolder() }));
-    return isAbsolute(folder) ? folder : undefined;
-  } catch {
-    return undefined;
-  }
+  const folder = attempt(() => expandTilde(expandVariables(template, { ...process.env, APP_DATA: appDataFolder() })));
+  return folder !== undefined && isAbsolute(folder) ? folder : undefined;
 }
 
 function appDataFolder(): string {
@@ -77,9 +74,5 @@ function descend(path: string | undefined, [segment, ...rest]: string[]): string
 
 /** A folder that cannot be listed is not one of this user's clients'. */
 function namesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder);
-  } catch {
-    return [];
-  }
+  return attempt(() => readdirSync(folder)) ?? [];
 }

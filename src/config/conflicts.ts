@@ -1,9 +1,8 @@
 import { builtInRuleIds } from "../detectors/catalogue.js";
+import { isObject, type JsonObject } from "../util/json-value.js";
 import { MASKABLE } from "./actions.js";
 import type { ConfigIssue } from "./issues.js";
 import { didYouMean } from "./suggest.js";
-
-type Fields = Record<string, unknown>;
 
 /** Mistakes that lie between keys. It takes the unchecked input, so that they are reported along with all others. */
 export function findConflicts(input: unknown): ConfigIssue[] {
@@ -20,7 +19,7 @@ export function findConflicts(input: unknown): ConfigIssue[] {
   ];
 }
 
-function repeatedNames(servers: readonly Fields[]): ConfigIssue[] {
+function repeatedNames(servers: readonly JsonObject[]): ConfigIssue[] {
   const names = servers.map((server) => server.name);
   return names.flatMap((name, index) =>
     name === undefined || names.indexOf(name) === index
@@ -34,7 +33,11 @@ function unmaskable(detection: unknown, action: unknown, path: ConfigIssue["path
   return [{ path, message: `cannot be redact, which needs a detection with text to mask: ${MASKABLE.join(", ")}.` }];
 }
 
-function exceptionConflicts(exception: Fields, path: ConfigIssue["path"], userRules: readonly Fields[]): ConfigIssue[] {
+function exceptionConflicts(
+  exception: JsonObject,
+  path: ConfigIssue["path"],
+  userRules: readonly JsonObject[],
+): ConfigIssue[] {
   const { tool, detection, rule, when, action } = exception;
   const issues = unmaskable(detection, action, [...path, "action"]);
   if ((tool ?? detection ?? rule ?? when) === undefined) {
@@ -49,10 +52,10 @@ function exceptionConflicts(exception: Fields, path: ConfigIssue["path"], userRu
   return issues;
 }
 
-function fields(value: unknown): Fields {
-  return typeof value === "object" && value !== null ? (value as Fields) : {};
+function fields(value: unknown): JsonObject {
+  return isObject(value) ? value : {};
 }
 
-function entries(value: unknown): Fields[] {
+function entries(value: unknown): JsonObject[] {
   return Array.isArray(value) ? value.map(fields) : [];
 }

@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
+import { attempt } from "../util/errors.js";
 import { loadConfig } from "./load.js";
 import type { Config } from "./schema.js";
 
@@ -58,10 +59,6 @@ export class LiveConfig {
 }
 
 function stampOf(file: string): string {
-  try {
-    const { ino, size, ctimeMs, mtimeMs } = statSync(file);
-    return size === 0 ? "" : `${ino} ${size} ${ctimeMs} ${mtimeMs}`;
-  } catch {
-    return "";
-  }
+  const stats = attempt(() => statSync(file));
+  return stats?.size ? `${stats.ino} ${stats.size} ${stats.ctimeMs} ${stats.mtimeMs}` : "";
 }

@@ -1,3 +1,4 @@
+import { isScalar } from "../util/json-value.js";
 import type { Finding } from "./finding.js";
 import type { Rule } from "./rule.js";
 import { splitWords } from "./text/chars.js";
@@ -160,5 +161,5 @@ function toSentences(text: unknown): string[] {
 }
 
 function asRecord(value: unknown): Record<string, unknown> {
-  return typeof value === "object" && value !== null ? (value as Record<string, unknown>) : {};
+  return isScalar(value) ? {} : (value as Record<string, unknown>);
 }

@@ -1,4 +1,5 @@
 import type { RecordedDetection } from "../audit/record.js";
+import { escapeGlob } from "../classify/glob.js";
 import { printable } from "../util/printable.js";
 
 const NEVER_EXCEPTED = new Set(["kill_switch", "stale_placeholder", "inspection_failed"]);
@@ -10,7 +11,7 @@ export function exceptionLine(tool: string, detection: RecordedDetection): strin
   if (NEVER_EXCEPTED.has(detection.type)) return undefined;
   const when = detection.when === undefined ? "" : `, when: ${quote(detection.when)}`;
   // `tool` is a pattern, and a server chooses its tools' names: one called `*` must not cover the rest.
-  const pattern = tool.replace(/[*?[{]/g, "[$&]");
+  const pattern = escapeGlob(tool);
   const finding = `detection: ${word(detection.type)}, rule: ${word(detection.rule)}${when}`;
   return `- { tool: ${quote(pattern)}, ${finding}, action: allow }`;
 }

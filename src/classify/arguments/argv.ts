@@ -45,7 +45,7 @@ function parse(program: Words, args: Words): ShellScript[] {
     const joined = words.some((word) => OPERATOR.test(word)) ? [parseShell(words.join(" "))] : [];
     return [parseArgv(words), ...joined];
   }
-  const line = [program, args].flatMap((part) => (typeof part === "string" ? part : part.map(quote)));
+  const line = [program, args].flatMap((part) => (typeof part === "string" ? part : part.map(quoteForShell)));
   return [parseShell(line.join(" ").trim())];
 }
 
@@ -71,6 +71,7 @@ function asWords(value: unknown): Words {
   return Array.isArray(value) ? value.map(String) : String(value);
 }
 
-function quote(word: string): string {
+/** Operators stay bare, since a server that joins the words hands them to its shell as operators. */
+function quoteForShell(word: string): string {
   return /^[\w@%+=:,./~*-]+$/.test(word) || OPERATOR.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }

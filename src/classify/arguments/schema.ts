@@ -1,3 +1,5 @@
+import { isScalar } from "../../util/json-value.js";
+
 export type Schema = Readonly<Record<string, unknown>>;
 
 /** Every schema that may describe a value, with references and `anyOf`, `oneOf` and `allOf` opened up. */
@@ -5,7 +7,7 @@ export function alternativesOf(schemas: readonly unknown[], root: unknown): Sche
   const found = new Set<Schema>();
   const pending = [...schemas];
   for (const schema of pending) {
-    if (!isObject(schema) || found.has(schema)) continue;
+    if (!hasMembers(schema) || found.has(schema)) continue;
     found.add(schema);
     if (typeof schema.$ref === "string") pending.push(follow(schema.$ref, root));
     for (const inner of [schema.anyOf, schema.oneOf, schema.allOf].flat()) pending.push(inner);
@@ -14,7 +16,7 @@ export function alternativesOf(schemas: readonly unknown[], root: unknown): Sche
 }
 
 export function propertyNames(schemas: readonly Schema[]): string[] {
-  return [...new Set(schemas.flatMap(({ properties }) => (isObject(properties) ? Object.keys(properties) : [])))];
+  return [...new Set(schemas.flatMap(({ properties }) => (hasMembers(properties) ? Object.keys(properties) : [])))];
 }
 
 export function propertySchemas(schemas: readonly Schema[], key: string): unknown[] {
@@ -51,9 +53,10 @@ function follow(reference: string, root: unknown): unknown {
 }
 
 function member(holder: unknown, key: string): unknown {
-  return isObject(holder) && Object.hasOwn(holder, key) ? holder[key] : undefined;
+  return hasMembers(holder) && Object.hasOwn(holder, key) ? holder[key] : undefined;
 }
 
-function isObject(value: unknown): value is Schema {
-  return typeof value === "object" && value !== null;
+/** Lists count too: a `$ref` may lead through one, as in `#/anyOf/0`. */
+function hasMembers(value: unknown): value is Schema {
+  return !isScalar(value);
 }

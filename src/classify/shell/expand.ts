@@ -1,4 +1,5 @@
 import type { Word as BashWord, HereDocBody, SyntaxNode, WordPart } from "unbash";
+import { BRACE_LIST, expandBraceLists } from "../braces.js";
 import { type Data, joinFiles, literal, type Scope, spend, UNKNOWN, type Word, withinBudget } from "./scope.js";
 import { hasWindowsPath } from "./windows.js";
 
@@ -8,7 +9,6 @@ export interface Runner {
 }
 
 const PLAIN = /^[\w./=:@%+,~*-]*$/;
-const BRACE_LIST = /\{([^{},]*,[^{}]*)\}/;
 const VARIABLE = /\$(?:(\w+)|\{(\w+)\})/g;
 
 /** The words that one argument becomes, as far as the script itself tells. */
@@ -17,7 +17,7 @@ export function expandArgument(source: BashWord, scope: Scope, runner: Runner): 
   const word = expandWord(source, scope, runner);
   const parts = source.parts ?? [];
   if (parts.some(({ type }) => type === "BraceExpansion")) {
-    const texts = expandBraces(word.text, scope);
+    const texts = expandBraceLists(word.text, BRACE_LIST, (characters) => spend(scope, characters));
     return word.resolved ? asFields(word, texts) : texts.map(literal);
   }
   // An unresolved substitution keeps its source text, whose spaces separate nothing.
@@ -112,20 +112,4 @@ function expandLoopVariable(word: Word, scope: Scope): Word[] {
 
 function asFields({ written, download, files }: Word, texts: readonly string[]): Word[] {
   return texts.map((text, index) => ({ text, written: index === 0 ? written : "", download, files, resolved: true }));
-}
-
-function expandBraces(text: string, scope: Scope): string[] {
-  const done: string[] = [];
-  const pending = [text];
-  for (let next = pending.pop(); next !== undefined; next = pending.pop()) {
-    const list = BRACE_LIST.exec(next);
-    const items = list?.[1]?.split(",") ?? [];
-    if (!list || !spend(scope, next.length + items.length * (next.length - list[0].length))) {
-      done.push(next);
-      continue;
-    }
-    const [before, after] = [next.slice(0, list.index), next.slice(list.index + list[0].length)];
-    for (const item of items.reverse()) pending.push(before + item + after);
-  }
-  return [...new Set(done)];
 }

@@ -1,6 +1,10 @@
 import { posix } from "node:path";
-import type { Scope } from "./scope.js";
 import type { ShellCommand } from "./types.js";
+
+/** What the commands of one shell process share: the folder that `cd` has moved it to. */
+export interface ShellProcess {
+  folder?: string;
+}
 
 const ENTERS = new Set(["cd", "pushd", "chdir", "set-location", "push-location", "sl"]);
 
@@ -9,7 +13,7 @@ const ABSOLUTE = /^(?:[/\\~$%]|[a-z]:)/i;
 export const MAX_FOLDER_LENGTH = 512;
 
 /** Notes where a `cd` leads. After `cd -` or `popd`, that is taken to be where the script started. */
-export function followFolder({ program, args }: ShellCommand, { shell }: Scope): void {
+export function followFolder({ program, args }: ShellCommand, shell: ShellProcess): void {
   if (program === "popd" || program === "pop-location") shell.folder = undefined;
   if (!ENTERS.has(program)) return;
   const target = args.findLast((arg) => arg === "-" || !arg.startsWith("-")) ?? "~";

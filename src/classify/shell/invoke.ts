@@ -37,7 +37,7 @@ export function invoke(words: readonly Word[], scope: Scope, syntax: Syntax = "b
   // Each command's subject repeats these words, so each command pays for them.
   if (!spend(scope, lengthOf(command.via) + lengthOf(command.runsDownload?.written ?? []))) return UNKNOWN;
   scope.state.commands.push(command);
-  followFolder(command, scope);
+  followFolder(command, scope.shell);
   readDatabaseInput(program, args, scope);
   const files = followFiles(command, args, scope);
   if (inner.length === 0) return outputOf(command, words, files, scope);

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import type { SqlStatement } from "../sql/types.js";
-import { locate } from "./folder.js";
+import { locate, type ShellProcess } from "./folder.js";
 import type { FileName, Redirect, ShellCommand } from "./types.js";
 
 /** How deeply substitutions, subshells, wrappers and inner scripts may nest. */
@@ -61,8 +61,7 @@ export interface ScriptState {
 export interface Scope {
   readonly state: ScriptState;
   readonly depth: number;
-  /** Shared by the commands of one shell process, which `cd` moves together. */
-  readonly shell: { folder?: string };
+  readonly shell: ShellProcess;
   readonly stdin: Data;
   readonly redirects: readonly Redirect[];
   readonly via: readonly string[];

@@ -10,9 +10,10 @@ export function commandSubject(command: ShellCommand, suffix: readonly string[] 
   const words = [...download, ...command.via, ...command.written, ...suffix].filter(
     (word, index) => word !== "" || index > 0,
   );
-  return { kind: "command", text: words.map(quote).join(" "), words };
+  return { kind: "command", text: words.map(quoteForDisplay).join(" "), words };
 }
 
-function quote(word: string): string {
+/** Only shows where each word ends, so `$HOME` and `*` read as they were written. */
+function quoteForDisplay(word: string): string {
   return word === "" || /[\s'"]/.test(word) ? `'${word.replaceAll("'", `'\\''`)}'` : word;
 }

@@ -43,7 +43,7 @@ export function compileWhen(pattern: string, base: PatternBase): Test<Subject> {
 
 /** The `when` that covers this subject and no other. */
 export function exactWhen(subject: Subject): string {
-  if (subject.kind === "command") return subject.words.map((word) => quote(escapeGlob(word))).join(" ");
+  if (subject.kind === "command") return subject.words.map((word) => quoteForWhen(escapeGlob(word))).join(" ");
   return subject.kind === "host" ? subject.text : escapeGlob(subject.text);
 }
 
@@ -74,7 +74,8 @@ function splitWords(line: string): string[] {
   return (line.match(WORD) ?? []).map((word) => word.replace(QUOTED, "$1$2"));
 }
 
-function quote(word: string): string {
+/** The inverse of `splitWords`, which has no backslash escapes because Windows paths hold backslashes. */
+function quoteForWhen(word: string): string {
   if (/^[^\s'"]+$/.test(word)) return word;
   return `'${word.replaceAll("'", `'"'"'`)}'`;
 }

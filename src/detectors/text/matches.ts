@@ -1,11 +1,10 @@
 import type { Span } from "../finding.js";
 import type { Rule } from "../rule.js";
 import { mergeSpans } from "../spans.js";
+import { findPlaceholders } from "./placeholder.js";
 import type { SecretMatch, TextMatch, TextScan } from "./types.js";
 
 export const EMPTY_SCAN: TextScan = Object.freeze({ secrets: [], credentials: [], injections: [] });
-
-const PLACEHOLDER = /\[REDACTED:[^\s:\]]{1,100}:[\da-f]{8}\]/g;
 
 type Reason = Pick<Rule, "id" | "why">;
 
@@ -45,10 +44,7 @@ export class Matches {
     const count =
       this.#secrets.length + this.#genericSecrets.length + this.#credentials.length + this.#injections.length;
     if (count === 0) return EMPTY_SCAN;
-    const placeholders = Array.from(text.matchAll(PLACEHOLDER), ({ 0: { length }, index }) => ({
-      start: index,
-      end: index + length,
-    }));
+    const placeholders = findPlaceholders(text);
     const genericSecrets = outside(this.#genericSecrets, placeholders);
     const secrets = mergeSpans(outside([...this.#secrets, ...genericSecrets], this.#media), (first, end) => ({
       ...first,

@@ -11,20 +11,30 @@ export interface Lookalike extends Span {
 }
 
 export const TAG_LENGTH = 8;
+const MAX_RULE_LENGTH = 64;
+const TAG = String.raw`[\da-f]{${TAG_LENGTH}}`;
 
-const INTACT = /^\[REDACTED:[\w.-]+:[\da-f]{8}\]$/;
+/** The source of a regular expression for exactly what `formatPlaceholder` writes. It captures nothing. */
+export const PLACEHOLDER_PATTERN = String.raw`\[REDACTED:[\w.-]{1,${MAX_RULE_LENGTH}}:${TAG}\]`;
+
+const PLACEHOLDERS = new RegExp(PLACEHOLDER_PATTERN, "g");
+const INTACT = new RegExp(`^${PLACEHOLDER_PATTERN}$`);
 const COLON = "(?:: ?|%3A)";
 // Begins with a literal, which the engine finds far faster than an optional bracket.
 const LOOKALIKE = new RegExp(
-  String.raw`REDACTED(?:${COLON}((?:[\w.-]|\\_){1,64}?))??(?:(?:${COLON}|[ _-])([\da-f]{8})(?![\w:])|(?=\\?\]|%5D))(?:\\?\]|%5D)?`,
+  String.raw`REDACTED(?:${COLON}((?:[\w.-]|\\_){1,${MAX_RULE_LENGTH}}?))??(?:(?:${COLON}|[ _-])(${TAG})(?![\w:])|(?=\\?\]|%5D))(?:\\?\]|%5D)?`,
   "gi",
 );
 
 export function formatPlaceholder(rule: string, tag: string): string {
-  return `[REDACTED:${rule.replace(/[^\w.-]/g, "_").slice(0, 64)}:${tag}]`;
+  return `[REDACTED:${rule.replace(/[^\w.-]/g, "_").slice(0, MAX_RULE_LENGTH)}:${tag}]`;
 }
 
-/** Also finds what a model or an encoder makes of a placeholder: another case, a part dropped, percent encoding. */
+export function findPlaceholders(text: string): Span[] {
+  return Array.from(text.matchAll(PLACEHOLDERS), ({ 0: { length }, index }) => ({ start: index, end: index + length }));
+}
+
+/** Finds placeholders, and what a model or an encoder makes of one: another case, a part dropped, percent encoding. */
 export function findLookalikes(text: string): Lookalike[] {
   LOOKALIKE.lastIndex = 0;
   const found: Lookalike[] = [];

@@ -1,5 +1,5 @@
 import type { Span } from "../../detectors/finding.js";
-import { unescapedStretches } from "./escapes.js";
+import { unescapedSegments } from "./escapes.js";
 import { type Form, formsOf, MIN_LENGTH, matchForm } from "./forms.js";
 
 interface Occurrence extends Span {
@@ -58,9 +58,9 @@ export class ValueIndex {
     if (text.length < MIN_LENGTH) return [];
     const found = this.#findWritten(text);
     // One character beyond the longest form shows whether a word runs on.
-    for (const stretch of unescapedStretches(text, this.#longestForm + 2)) {
-      for (const { value, start, end } of this.#findWritten(stretch.text)) {
-        found.push({ value, start: stretch.locate(start), end: stretch.locate(end) });
+    for (const segment of unescapedSegments(text, this.#longestForm + 2)) {
+      for (const occurrence of this.#findWritten(segment.text)) {
+        found.push({ value: occurrence.value, ...segment.locate(occurrence) });
       }
     }
     if (this.#formsInUse.size > 0) this.#formsInUse.clear();

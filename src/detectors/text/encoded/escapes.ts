@@ -1,6 +1,7 @@
 import { codeAt } from "../chars.js";
 import { SPACE } from "../fold.js";
 import type { Decoded } from "./decoded.js";
+import { Unescaper } from "./unescaper.js";
 
 /** Every byte that can end a character: `%0A` or the `%A9` of `%C3%A9` is all that may stand before a key. */
 const PERCENT_ESCAPES = Array.from({ length: 0xc0 }, (_, byte) => `%${byte.toString(16).padStart(2, "0")}`);
@@ -23,42 +24,14 @@ export function decodeEscapes(source: string, at: number): Decoded & { readonly 
   while (start > 0 && isInside(codeAt(source, start - 1), lowest)) start--;
   while (end < source.length && isInside(codeAt(source, end), lowest)) end++;
 
-  // For each escape: where its character ends in the decoded text, and how far that text has fallen behind by then.
-  const ends: number[] = [];
-  const lags: number[] = [];
   const encoded = source.slice(start, end);
-  let text = "";
-  let copied = 0;
+  const segment = new Unescaper(source, start);
   for (let match = ESCAPE.exec(encoded); match !== null; match = ESCAPE.exec(encoded)) {
-    text += encoded.slice(copied, match.index) + decodeEscape(match[0]);
-    copied = ESCAPE.lastIndex;
-    ends.push(text.length);
-    lags.push(copied - text.length);
+    segment.undo(match[0], start + match.index);
   }
-  text += encoded.slice(copied);
-  const toSource = (index: number): number => start + index + (lags[countUpTo(ends, index) - 1] ?? 0);
-  return { text, end, locate: (span) => ({ start: toSource(span.start), end: toSource(span.end) }) };
+  return segment.finish(end);
 }
 
 function isInside(code: number, lowest: number): boolean {
   return code >= lowest && code !== QUOTE;
-}
-
-function decodeEscape(escaped: string): string {
-  if (escaped === "\\/") return "/";
-  const isPercent = escaped[0] === "%";
-  if (!isPercent && escaped.length > 6) return JSON.parse(`"${escaped.toLowerCase()}"`);
-  if (isPercent && escaped.length > 3) return Buffer.from(escaped.replaceAll("%", ""), "hex").toString();
-  return String.fromCharCode(Number.parseInt(escaped.slice(isPercent ? 1 : 2), 16));
-}
-
-function countUpTo(sorted: readonly number[], limit: number): number {
-  let low = 0;
-  let high = sorted.length;
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if ((sorted[middle] as number) <= limit) low = middle + 1;
-    else high = middle;
-  }
-  return low;
 }

@@ -3,6 +3,7 @@ import type { Rule } from "../../rule.js";
 import { endOf, matchAt } from "../chars.js";
 import type { KeywordRule } from "../keyword-rule.js";
 import type { Matches } from "../matches.js";
+import { PLACEHOLDER_PATTERN } from "../placeholder.js";
 import { isDummy } from "./dummy.js";
 import { isLiteral } from "./literal.js";
 import type { Value } from "./value.js";
@@ -36,8 +37,11 @@ export const CONNECTION_STRING_PASSWORD: Rule = {
   },
 };
 
+const USER = /[^\s/:"'`<>\\?#,]{0,128}/;
 // A password may hold a raw `@`, so it runs to the last one before the host.
-const USER_INFO = /(\[REDACTED:\w{1,100}:\w{8}\]|[^\s/:"'`<>\\?#,]{0,128}):([^\s/"'`<>\\]{1,256})@(?=[\w[$({<%/])/y;
+const PASSWORD = /[^\s/"'`<>\\]{1,256}/;
+const HOST_START = /(?=[\w[$({<%/])/;
+const USER_INFO = new RegExp(`(${PLACEHOLDER_PATTERN}|${USER.source}):(${PASSWORD.source})@${HOST_START.source}`, "y");
 const FIELD = "(?:server|host|source|database|dbname|user|user id|username|uid|port|catalog)=";
 const AFTER_FIELD = new RegExp(
   String.raw`(?<=${FIELD}[^\s;,]{1,100}(?:;[\w =.,:-]{0,100})?[; ]|://[^\s"']{1,200}[?&;])(?:password|pwd)=`,
