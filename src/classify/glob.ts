@@ -54,7 +54,7 @@ function characterStep(token: string): Step<string> {
     ranges.some((range) => character >= range.charAt(0) && character <= range.charAt(range.length - 1)) !== negated;
 }
 
-/** On a mismatch only the latest run grows, so no item is tried more than once for each step. */
+/** Greedy wildcard matching. A mismatch returns only to the latest star, so the cost is at most steps × items. */
 function matchesSteps<T>(steps: readonly Step<T>[], items: ArrayLike<T>): boolean {
   let step = 0;
   let afterRun = -1;

@@ -76,7 +76,7 @@ class View {
     else console.log(text);
   }
 
-  // Unlike a note, it keeps its place among the records.
+  // A message that is printed in order with the records, unlike a note.
   *#remark(text: string): Generator<string> {
     if (this.#json) console.error(text);
     else yield `${text}\n`;

@@ -14,7 +14,7 @@ export interface Client {
   projectFiles: readonly string[];
   /** Where its servers are. A `*` stands for the folder of a project. */
   serverKeys: readonly KeyPath[];
-  /** Tells its files from others that have the same `serverKeys`. */
+  /** Text that tells this client's files from others that have the same `serverKeys`. */
   signature?: RegExp;
   /** Matches one reference that the client expands. */
   variable?: RegExp;

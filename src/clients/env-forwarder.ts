@@ -16,7 +16,7 @@ export class EnvForwarder {
 
   constructor(server: string, variable: RegExp | undefined, taken: Fields) {
     this.#server = server;
-    // A `$` just before a reference travels with it, because `$${` in the config is an escape.
+    // A `$` just before a reference is forwarded with it, because `$${` in the config is an escape.
     this.#reference = variable && new RegExp(`((?<!\\$)\\$*(?:${variable.source}))`);
     this.#taken = taken;
   }

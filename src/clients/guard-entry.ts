@@ -33,7 +33,7 @@ export function newGuardEntry(
   const { node, script } = guardProgram();
   const args = [script, "run", "--config", config];
   const others = replaced.map(([, entry]) => entry).filter(isFields);
-  // Goose and Continue name their entries from within. Older versions of Zed need `source`, or a nested command.
+  // Goose and Continue keep the name inside the entry. Older versions of Zed need `source`, or a nested command.
   const dialect = {
     ...(replaced.some(([key, entry]) => valueAt(entry, ["name"]) === key) && { name }),
     ...(others.some((entry) => entry.source === "custom") && { source: "custom" }),

@@ -129,7 +129,7 @@ function newEntryName({ client, project, servers, isInPlace }: Section, others: 
     move.client === client.id &&
     (!move.project || !project || move.project === project);
   const taken = [...Object.keys(servers), ...others.filter(isSeenWith).map((move) => move.entryName)];
-  // No longer than the first choice: the guard's limit on tool names leaves room for exactly that.
+  // Never longer than the default name: the guard's limit on tool names leaves room for exactly that length.
   return freeName(ENTRY_NAME, (name) => taken.includes(name), "guard-");
 }
 
@@ -140,9 +140,7 @@ function newConfigPath({ client, project }: Section, others: readonly Move[]): s
   return pathOf(freeName(wanted, (name) => taken.includes(pathOf(name).toLowerCase()) || existsSync(pathOf(name))));
 }
 
-/**
- * A server that was moved before takes its old place. Any other gets a legal name that is free, and not another's own.
- */
+/** A server that was moved before keeps its name in the guard. Any other gets a legal name that no server has. */
 function namePicker(section: Section, { config, servers }: TargetGuard): (name: string) => string {
   const given = new Set(servers.map(({ guardName }) => guardName));
   return (name) => {

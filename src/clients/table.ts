@@ -6,14 +6,14 @@ const MCP_SERVERS = [["mcpServers"]];
 const CLINE_EXTENSION = "User/globalStorage/saoudrizwan.claude-dev/settings/cline_mcp_settings.json";
 const CONTINUE_BLOCKS = ["yaml", "yml", "json"].map((ending) => `.continue/mcpServers/*.${ending}`);
 
-/** Stands in when a file has the common shape and nothing says whose it is. */
+/** The fallback for a file that has the common shape but belongs to no known client. */
 export const UNKNOWN_CLIENT: Client = {
   id: "client",
   name: "your client",
   userFiles: [],
   projectFiles: [],
   serverKeys: MCP_SERVERS,
-  // Handing a reference back to a client that does not expand it changes nothing, so this may be generous.
+  // This may match too much: a reference that the client does not expand reaches the server unchanged.
   variable: /\$\{[^}]+\}|\$[A-Z_][A-Z\d_]+\b/,
   inheritsEnv: true,
 };

@@ -24,7 +24,7 @@ export function replaceFile(path: string, text: string): void {
   if (isHardLinked || !swapFile(path, text, old)) fs.writeFileSync(path, text, { mode: 0o600, flush: true });
 }
 
-/** False if no other file may take its place: its owner is not ours to give, or it is mounted, as in a container. */
+/** False if the file cannot be replaced by a rename: we cannot keep its owner, or it is mounted, as in a container. */
 function swapFile(path: string, text: string, old: fs.Stats | undefined): boolean {
   const target = old ? fs.realpathSync(path) : path;
   const draft = `${target}.${randomUUID()}.tmp`;

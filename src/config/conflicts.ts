@@ -4,7 +4,7 @@ import { MASKABLE } from "./actions.js";
 import type { ConfigIssue } from "./issues.js";
 import { didYouMean } from "./suggest.js";
 
-/** Mistakes that lie between keys. It takes the unchecked input, so that they are reported along with all others. */
+/** Issues that involve several keys. It takes the unchecked input, so that they are reported along with all others. */
 export function findConflicts(input: unknown): ConfigIssue[] {
   const { servers, actions, exceptions, patterns } = fields(input);
   const userRules = [...entries(fields(patterns).secrets), ...entries(fields(patterns).injection)];

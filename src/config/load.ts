@@ -31,7 +31,7 @@ export function readConfigText(file: string): string {
 export function parseConfig(text: string, file: string): Config {
   const document = readDocument(text);
   const [syntaxError] = document.syntaxErrors;
-  // Later syntax errors are mostly echoes of the first.
+  // Later syntax errors mostly follow from the first.
   if (syntaxError) throw new Error(`${file}:${syntaxError.line}: ${syntaxError.message}.`);
 
   const input = document.value();

@@ -6,9 +6,9 @@ import { spell } from "./text/fold.js";
 import { type Label, readLabel } from "./text/secrets/labels.js";
 
 interface PhishingRule extends Rule {
-  /** What the thing is called, wherever it stands. Both are alternatives over lower-case words. */
+  /** Names for the credential that count in any context. This and `bareNames` are regex alternatives, in lower case. */
   readonly names: string;
-  /** What it is called only when the word stands alone: `token` is one, `design token` is not. */
+  /** Names that count only when they stand alone: `token` does, `design token` does not. */
   readonly bareNames: string;
   /** The kinds of label that give away a field by its name, as `token` does `notion_token`. */
   readonly labels?: readonly (Label | undefined)[];
@@ -100,7 +100,7 @@ const ASK =
 /** After one of these, the credential is only the topic: "a name for the API key". */
 const TOPIC =
   "for|of|about|which|whether|if|to|that|how|when|where|why|without|public|(?:delet|remov|revok|rotat|creat)(?:e|ing)";
-/** After the credential's name, these leave it the thing that is asked for. "Password length" is something else. */
+/** Words that may follow the credential's name in a request for it. "Password length" asks for something else. */
 const STILL_ASKED =
   "to|for|from|of|and|or|here|below|again|now|so|that|which|we|you|in|on|with|as|sent|shown|is required|required|please|" +
   "value|input|field|confirm|confirmation|optional|\\d{1,4}";

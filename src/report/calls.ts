@@ -2,7 +2,7 @@ import type { LoggedRecord } from "../audit/read.js";
 import type { RecordedDetection, Verdict } from "../audit/record.js";
 import type { MarkedRecord } from "./bookmarks.js";
 
-/** A call waits for its result while at least this much text of later calls does too: about 5,000 of them. */
+/** How much text of calls is held while they wait for their results: about 5,000 calls. */
 const MAX_OPEN_LENGTH = 3_000_000;
 const GRAVITY: Readonly<Record<Verdict, number>> = { allowed: 0, warned: 1, error: 2, blocked: 3 };
 
@@ -44,7 +44,7 @@ export class CallJoiner {
 
   #await(call: Call): void {
     this.#lengthSinceResult += call.json.length;
-    // Holding calls is costly, and pointless in a stretch of the log that has no results at all.
+    // Holding calls is costly, and pointless in a part of the log that has no results at all.
     if (this.#lengthSinceResult > MAX_OPEN_LENGTH) this.#onCall(call);
     else {
       this.#shelveNewest();
@@ -118,13 +118,13 @@ export function describeTarget({ targets, args_summary }: LoggedRecord): string 
   return named || (tables.length > 0 ? `${tables.join(", ")}: ${args_summary}` : args_summary);
 }
 
-/** The same for calls that a reader would take for repeats. */
+/** A key that is equal for calls which a reader would take for repeats. */
 export function repeatKey(call: Call): string {
   const findings = call.detections.map(({ type, rule, when, matched_source }) => [type, rule, when, matched_source]);
   return JSON.stringify([call.tool, call.verdict, describeTarget(call), findings]);
 }
 
-// The original has no call ids: its result belongs to the session's latest call of that tool.
+// Records of the original Python guard have no call id: a result belongs to the session's latest call of that tool.
 function keyOf(record: Call): string {
   return record.call_id ?? `${record.session_id} ${record.tool}`;
 }

@@ -12,7 +12,10 @@ export function nameFinding({ type, rule }: RecordedDetection): string {
   return rule === "" ? type : `${type} (${rule})`;
 }
 
-/** The `exceptions` items that together would let a record through. The original's rule names mean nothing here. */
+/**
+ * The `exceptions` items that together would let a record through. None for the Python guard's records: its rules
+ * differ.
+ */
 export function exceptionLines({ tool, detections, seq }: LoggedRecord): string[] {
   const lines: string[] = [];
   for (const detection of seq === null ? [] : detections) {

@@ -9,7 +9,7 @@ export interface LeakStep {
   readonly facts: readonly string[];
 }
 
-/** A leak's two ends, as raw text. */
+/** Where a leaked value was read and where it was sent, as raw text. */
 export function leakSteps({ source, detection, call, count }: LeakPath): [read: LeakStep, sent: LeakStep] {
   const sourceId = detection.source_call_id === undefined ? [] : [`call ${detection.source_call_id}`];
   const sinkId = call.call_id === null ? [] : [`call ${call.call_id}`];

@@ -34,7 +34,7 @@ describe("variables", () => {
     expect(output).toContain("as written: a");
   });
 
-  test("Gemini CLI's $NAME is carried, unless the server expands it from its own env", () => {
+  test("Gemini CLI's $NAME is forwarded, unless the server expands it from its own env", () => {
     const bridge = { command: "x", args: ["$OUTER", "Auth:${INNER}"], env: { INNER: "Bearer $OUTER" } };
     const { entry, servers } = moveServers(".gemini/settings.json", { a: bridge });
     expect(entry.env).toEqual({ AGENT_GUARD_VAR_A_OUTER: "$OUTER" });

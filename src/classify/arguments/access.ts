@@ -14,7 +14,7 @@ export function planAccess(
 ): (field: Field) => PathAccess {
   const paths = targets.filter(({ argument }) => argument.kind === "path");
   const usual = paths.length === 0 ? "read" : accessOfCall(tool, args);
-  // A folder is itself what gets zipped or moved only when the call names nothing else.
+  // A base folder such as `cwd` counts as the thing zipped or moved only if the call names no other path.
   const hasOperand = paths.some(({ field }) => field.purpose === undefined && field.isDeclared);
   return ({ purpose }) => {
     if (purpose === "identity") return "use";
@@ -23,7 +23,7 @@ export function planAccess(
   };
 }
 
-/** Some tools take their verb as an argument. The agent writes that, so it can only make a call count for more. */
+/** Some tools take their verb as an argument. The agent chooses it, so it may raise the access but never lower it. */
 function accessOfCall({ access = "read" }: ToolTraits, args: readonly Argument[]): PathAccess {
   const verbs = args.filter(({ key }) => VERB_KEY.test(key)).map(({ value }) => accessOf(wordsOf(value)));
   if (access === "move" || verbs.includes("move")) return "move";

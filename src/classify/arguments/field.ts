@@ -20,7 +20,7 @@ const BASE_NAME =
 const BASE_DESCRIPTION = /^path to the (?:git )?repository\b|^(?:the )?working directory\b/i;
 const DESTINATION_NAME = /\b(?:destination|dest|dst|to|output|out|new|save)\b/;
 const KEY_NAME = /key|identity/;
-/** Maps whose keys are data: `env.PATH` is no path, and `headers.Host` is where no request goes. */
+/** Maps whose keys are data: `env.PATH` is not a path argument, and `headers.Host` is not a destination. */
 const FREE_KEYS = /^(?:env|environment|headers|labels|annotations)$/i;
 
 interface Tool {
@@ -36,13 +36,13 @@ interface Inherited {
   readonly isDeclared?: boolean;
 }
 
-/** One position in a tool's arguments, judged once and remembered. */
+/** One position in a tool's arguments, such as `edits[].path`. Its role is worked out once and cached. */
 export class Field {
   readonly key: string;
   readonly role: Role;
   readonly schemas: readonly Schema[];
   readonly choices: ReadonlySet<unknown>;
-  /** False for a key that the schema leaves out. The server may ignore it, so it must not excuse anything. */
+  /** False for a key that the schema leaves out. The server may ignore it, so it must never make a call look safer. */
   readonly isDeclared: boolean;
   /** For a path: `base` is where the call's other paths start, and `identity` is a key that only signs in. */
   readonly purpose: "base" | "destination" | "identity" | undefined;
@@ -80,7 +80,7 @@ export class Field {
     return field;
   }
 
-  /** The items of an array are what the array is, unless that is vague. */
+  /** The items of an array take the array's role, unless that is vague. */
   item(): Field {
     const role = this.role === "unknown" || this.role === "label" ? undefined : this.role;
     const inherited = { role, description: this.#description, isDeclared: this.isDeclared };

@@ -24,6 +24,15 @@ const PHRASE_END =
 const CANNOT_BE_LABEL = /\b(?:paths?|urls?|uris?|hostname|command|sql)\b/;
 const ROUTE =
   /\b(?:api|url|endpoint|request|http|route|json|dot[- ]separated) ?(?:path|route|pointer)|^(?:api )?(?:endpoint|route)\b/;
+/**
+ * An address that selects records, as in "Filter by source address", is compared and never contacted. Verbs such as
+ * "search" are left out, because the tool may well fetch what it searches.
+ */
+const FILTERS_RECORDS = /^filter /;
+/** Input for a terminal, named as in `tmux send-keys`. In any other tool, `keys` are identifiers. */
+const KEYSTROKES = /^keys$/;
+/** Names for plain input, which a terminal or an interpreter runs. */
+const TYPED_TEXT = /^(?:text|line)$/;
 
 /** Weighs the schema's format, the argument's name, its description and the tool, in that order. */
 export function roleOf({ key, description, format }: Clues, tool: ToolTraits): Role {
@@ -40,16 +49,16 @@ export function roleOf({ key, description, format }: Clues, tool: ToolTraits): R
     case "command":
       return /\bsql\b/.test(`${words.join(" ")} ${phrase}`) ? "sql" : "command";
     case "url":
-      return summary.startsWith("filter ") ? "label" : "url";
+      return FILTERS_RECORDS.test(summary) ? "label" : "url";
     case "query":
       return roleOfQuery(words, summary, tool);
     case "code":
       return described === "path" ? "path" : roleOfCode(`${words.join(" ")} ${summary}`, tool);
     case "label":
-      if (key === "keys" && tool.isShell) return "code";
+      if (KEYSTROKES.test(key) && tool.isShell) return "code";
       return (summary === "" && roleInTool(words, tool)) || "label";
     case "text":
-      return /^(?:text|line)$/.test(key) && runsItsText(tool) ? "code" : "text";
+      return TYPED_TEXT.test(key) && runsItsText(tool) ? "code" : "text";
     case undefined:
       return roleInTool(words, tool) ?? "unknown";
     default:
@@ -91,7 +100,7 @@ function roleOfCode(summary: string, tool: ToolTraits): Role {
   return tool.stores && !tool.runs ? "text" : "code";
 }
 
-/** Vague names that the tool makes plain. */
+/** The role of a vague name, such as `source` or `input`, given the kind of tool that takes it. */
 function roleInTool(words: readonly string[], tool: ToolTraits): Role | undefined {
   const name = words.join(" ").replace(/s$/, "");
   const movesFiles = tool.handlesFiles && !(name === "input" && tool.stores);

@@ -33,7 +33,7 @@ export function choicesOf(schemas: readonly Schema[]): Set<unknown> {
   return new Set(choices.filter((choice) => typeof choice === "string"));
 }
 
-/** An alternative that is a string speaks first. */
+/** The first value of a keyword among the alternatives, preferring those that take any string. */
 export function keywordOf(schemas: readonly Schema[], keyword: "description" | "format"): string {
   return (
     [...schemas.filter(takesAnyString), ...schemas]

@@ -69,7 +69,7 @@ function isPlainlyPath(text: string): boolean {
   return ANCHORED.test(opening) || WELL_KNOWN_FOLDER.test(opening);
 }
 
-/** Folders may have names of many words, so only what follows the last slash tells. */
+/** Folder names may hold spaces, so only the text after the last slash is tested for prose. */
 function isProse(text: string): boolean {
   const name = text.slice(Math.max(text.lastIndexOf("/"), text.lastIndexOf("\\")) + 1);
   return text.includes("\n") || name.split(" ", 4).length > 3;

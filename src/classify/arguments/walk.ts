@@ -16,7 +16,7 @@ export interface Target {
   readonly field: Field;
 }
 
-/** Every string under a key carries its name, so a long one must not be repeated. */
+/** A key is repeated in the name of every string under it, so its length is capped. */
 const MAX_KEY_LENGTH = 100;
 const MAX_NAME_LENGTH = 300;
 

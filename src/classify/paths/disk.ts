@@ -78,7 +78,7 @@ export class Disk {
     return this.locate(isAbsolute(target) ? normalise(target) : join(folder, target), links);
   }
 
-  /** The reference filesystem server takes `é` for `e` with an accent, and the other way round. */
+  /** The reference filesystem server treats composed and decomposed Unicode (NFC and NFD) as the same name. */
   #nameOnDisk(folder: string, name: string): string {
     if (/^[ -~]*$/.test(name)) return name;
     const forms = [name, name.normalize("NFC"), name.normalize("NFD")];
@@ -87,7 +87,7 @@ export class Disk {
 }
 
 function realPathOf(path: string): string | undefined {
-  // Asking first is several times cheaper than the error for a missing file.
+  // `existsSync` is several times cheaper than the exception for a missing file.
   return existsSync(path) ? attempt(() => normalise(realpathSync.native(path))) : undefined;
 }
 

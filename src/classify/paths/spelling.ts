@@ -52,7 +52,7 @@ export function join(folder: string, name: string): string {
   return folder.endsWith("/") ? folder + name : `${folder}/${name}`;
 }
 
-/** A folder short enough to put before many names; `.` for one that no system could enter. */
+/** Bounds the length of a folder that is joined to many names. Gives `.` for one too long for any system. */
 export function shortened(folder: string): string {
   const short = folder.length > MAX_PATH_LENGTH ? normalise(folder) : folder;
   return short.length > MAX_PATH_LENGTH ? "." : short;

@@ -60,7 +60,7 @@ function gitPaths(args: readonly string[]): PathMention[] {
     return mentions(valuesOf(parseOptions(args, ["-f", "--file"]).options, "-f", "--file"), "read");
   }
   const access = GIT_ACCESS.get(subcommand);
-  // Unstaging a key is how a mistake is mended.
+  // Unstaging a key file undoes a slip, so it must not count as access to the key.
   if (access === undefined || (access === "write" && findOption(options, "--cached", "--staged"))) return [];
   const words = subcommand === "grep" && !findOption(options, "-e") ? operands.slice(1) : operands;
   const placed = seenFrom(folder);

@@ -5,7 +5,7 @@ import { networkProgram } from "./network.js";
 const OTHER_PROGRAMS = setOf(`sudo doas su env nohup xargs eval exec timeout sh bash zsh dash cmd powershell pwsh python
   python3 node perl ruby php find git tar dd mkfs wipefs fdisk parted diskutil format rd docker npx sqlite3 systemctl
   terraform agent-guard`);
-/** Programs that begin a sentence more often than a command. */
+/** Program names that are also everyday words, and begin a sentence more often than a command. */
 const EVERYDAY_WORDS = setOf(`read set type help date exit true false history local file test more most less open source
   join split sort code patch copy move install host links mail go which expand cut paste column export age rage`);
 

@@ -29,7 +29,7 @@ import { hasWindowsPath, isWindowsCommand } from "./windows.js";
 const MAX_OPEN_NODES = 600;
 const NUMBER_OR_DASH = /^(?:\d+-?|-)$/;
 
-/** Reads a script as bash. If that may be the wrong reading, `doubtful` is the source without its heredoc bodies. */
+/** Parses a script as bash. If it may not be bash, `doubtful` is the source without heredoc bodies, to parse again. */
 export function readBash(source: string, scope: Scope): { output: Data; doubtful?: string } {
   const walker = new Walker();
   const output = walker.walk(parse(source), scope);

@@ -11,7 +11,7 @@ export function readFind(args: readonly string[]): { starts: string[]; expressio
   return { starts, expression: words.slice(starts.length) };
 }
 
-/** Parts `find` from the commands of its `-exec` actions. The word `-exec` itself stays with `find`. */
+/** Separates `find` from the commands of its `-exec` actions. The word `-exec` itself stays with `find`. */
 export function splitFind(args: readonly Word[]): Unwrapped {
   const own: Word[] = [];
   const inner: Inner[] = [];

@@ -17,7 +17,7 @@ export function networkOf(command: ShellCommand): Host[] | undefined {
   const { program, args, redirects, operandsFrom } = command;
   const sockets = redirects.flatMap(({ path }) => (path.startsWith("/dev/") ? socketHosts(path) : []));
   const hosts = hostsOfProgram(command);
-  // `xargs curl https://example.com` gains further addresses, unless they only fill a gap.
+  // In `xargs curl URL`, the input adds unknown addresses, unless it only replaces a marker such as `{}`.
   const gainsAddresses = operandsFrom && networkProgram(program)?.addresses === "all" && !args.join().includes("{}");
   if (gainsAddresses && hosts?.every(({ known }) => known)) hosts.push(UNKNOWN);
   return sockets.length > 0 ? sockets.concat(hosts ?? []) : hosts;

@@ -74,6 +74,6 @@ function findOtherCode(
 }
 
 function runsShellOuts(own: readonly Word[], code: string): Unwrapped {
-  // The code may add operands to the literal text, so the interpreter is shown.
+  // The code may add operands to the literal text, so the interpreter is listed in `via`.
   return { own, inner: findShellOuts(code).map((text) => ({ code: { text }, syntax: "bash", shown: true })) };
 }

@@ -34,7 +34,7 @@ export function invoke(words: readonly Word[], scope: Scope, syntax: Syntax = "b
     code,
     forksItself: scope.forked && name !== undefined && name.text === scope.functionName,
   };
-  // Each command's subject repeats these words, so each command pays for them.
+  // Each command's subject repeats these words, so they are charged to the budget once for each command.
   if (!spend(scope, lengthOf(command.via) + lengthOf(command.runsDownload?.written ?? []))) return UNKNOWN;
   scope.state.commands.push(command);
   followFolder(command, scope.shell);
@@ -63,7 +63,7 @@ function runInner(inner: Inner, wrapper: ShellCommand, outer: Scope): Data {
   return source === undefined || !syntax ? UNKNOWN : scope.state.readScript(source, scope, syntax);
 }
 
-/** A download that is only spliced into code, as in `sh -c "echo $(curl …)"`, is left to the reading of that code. */
+/** A download that is only spliced into code, as in `sh -c "echo $(curl …)"`, is judged when that code is parsed. */
 function isDownloadedCode(code: Data | undefined): boolean {
   return code?.download !== undefined && (code.text === undefined || SUBSTITUTION.test(code.text));
 }
@@ -74,7 +74,7 @@ function programName(word: string): string {
   return DEFAULT_VALUE.exec(name)?.[1] ?? name.replace(/^@|\.(?:exe|com|cmd)$/g, "");
 }
 
-/** A variable's value is our guess, so it never stands in for the variable where an exception is matched. */
+/** The words with variables unresolved. Exceptions match these, because a resolved value is only our guess. */
 function asWritten(program: string, name: Word | undefined, args: readonly Word[]): string[] {
   if (name?.resolved) return [name.written, program, ...args.map(({ text }) => text)];
   const words = [program];

@@ -21,7 +21,7 @@ const LINE_BUILDERS = new Map([
 ]);
 const ESCAPES: Readonly<Record<string, string>> = { n: "\n", t: "\t", "\\": "\\" };
 
-/** What is known of a command's output. A download stays one through any filter, such as `gunzip` or `sed`. */
+/** What is known of a command's output. Downloaded data stays marked as such through filters like `gunzip`. */
 export function outputOf(command: ShellCommand, words: readonly Word[], files: Files | undefined, scope: Scope): Data {
   const { program, args } = command;
   if (isDownload(command)) {

@@ -7,7 +7,7 @@ import type { ShellScript } from "./types.js";
 
 /** Inner scripts and expansions may come to this many times the source's length, plus a fixed amount. */
 const BUDGET_FACTOR = 16;
-const BASE_ALLOWANCE = 1024 * 1024;
+const BASE_BUDGET = 1024 * 1024;
 
 /** Finds what a command line would run. Nothing is executed, and no file or real variable is read. */
 export function parseShell(source: string): ShellScript {
@@ -31,7 +31,7 @@ function read(source: string, start: (scope: Scope) => void): ShellScript {
       understood: true,
       exceedsLimits: false,
       openNodes: 0,
-      budget: BASE_ALLOWANCE + BUDGET_FACTOR * source.length,
+      budget: BASE_BUDGET + BUDGET_FACTOR * source.length,
     },
     depth: 0,
     shell: {},

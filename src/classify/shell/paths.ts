@@ -102,7 +102,7 @@ function readsFiles({ program }: ShellCommand): boolean {
   return use === "read" || use === "search" || use === "copy";
 }
 
-/** What a feeder lists counts as searched. */
+/** The paths whose names a command lists for another to open. They count as searched. */
 function listedBy(command: ShellCommand): PathMention[] {
   const { program, args } = command;
   const searched = (path: string): PathMention[] => mention(path, "search");

@@ -76,7 +76,7 @@ export function literal(text: string): Word {
   return { text, written: text };
 }
 
-/** Takes work out of the allowance, which keeps the whole reading linear. False if there is not enough left. */
+/** Charges work to the script's budget, which keeps parsing linear. False if there is not enough left. */
 export function spend(scope: Scope, characters: number): boolean {
   const { state } = scope;
   if (scope.depth > MAX_DEPTH || characters > state.budget) {
@@ -87,7 +87,7 @@ export function spend(scope: Scope, characters: number): boolean {
   return true;
 }
 
-/** The data, or only its origin if there is no allowance left for another copy of its text. */
+/** The data, or only its origin if the budget does not cover another copy of its text. */
 export function withinBudget(data: Data, scope: Scope): Data {
   return spend(scope, data.text?.length ?? 0) ? data : { download: data.download, files: data.files };
 }

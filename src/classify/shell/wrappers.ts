@@ -7,7 +7,7 @@ import { type Wrapper, wrapperProgram } from "./wrapper-table.js";
 const VARIABLE = /^\$(?!\{?shell)\{?\w*\}?$/;
 const ASSIGNMENT = /^(?:\w+=|-$)/;
 
-/** Parts a wrapper such as `sudo`, `xargs` or `ssh` from the command that it runs. */
+/** Separates a wrapper such as `sudo`, `xargs` or `ssh` from the command that it runs. */
 export function unwrap(program: string, args: readonly Word[], scope: Scope): Unwrapped | undefined {
   if (program === "find" || program === "gfind") return splitFind(args);
   // `$SUDO rm …`: a variable in the program's place is often a wrapper, or empty.

@@ -43,7 +43,7 @@ export function findChanges(source: string, tokens: readonly Token[], dialect: D
   });
 }
 
-/** `EXPLAIN` runs its statement only with `ANALYZE`, and a publication or an extension only lets go of a table. */
+/** `EXPLAIN` runs its statement only with `ANALYZE`, and `ALTER PUBLICATION … DROP TABLE` deletes no table. */
 function onlyDescribes(tokens: readonly Token[]): boolean {
   const first = syntaxAt(tokens, 0);
   if (first === "alter") return ["publication", "extension"].includes(syntaxAt(tokens, 1));

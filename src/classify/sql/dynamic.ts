@@ -19,7 +19,7 @@ export function findDynamicSql(tokens: readonly Token[]): string[] {
       continue;
     }
     let code = first.value;
-    // What is spliced in is unknown, so a name stands in for it.
+    // What is concatenated into the string is unknown, so it is parsed as an identifier.
     for (
       let next = tokens[index + 2];
       next && CONCATENATION.has(syntaxAt(tokens, index + 1));

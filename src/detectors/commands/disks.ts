@@ -25,7 +25,7 @@ export const DISK_RULES: readonly CommandRule[] = [
 ];
 
 const DISK = /^\/dev\/(?:(?:s|h|v|xv)d[a-z$*?[]|nvme|mmcblk|r?disk|md\d|dm-|loop|nbd|a?da\d|root$|k?mem$|\$)/;
-/** Logical volumes lie in folders of any name, so the folders that hold something else are listed. */
+/** A volume group's folder in /dev can have any name, so this lists the folders that are not one. */
 const VOLUME = /^\/dev\/(?!(?:fd|shm|pts|tcp|udp|input|snd|serial|bus|usb|net|mqueue)\/)[^/]+\/./;
 const DISK_VARIABLE = /^\$\{?(?:\w+_)?(?:disk|dev|device|drive)\}?$/i;
 const WINDOWS_DISK = /^[\\/]{2}\.[\\/](?:physicaldrive|[a-z]:$)/i;

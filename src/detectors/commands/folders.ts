@@ -18,7 +18,7 @@ const SYSTEM_FOLDERS = new Set([
   "/program files",
   "/program files (x86)",
 ]);
-/** Their owner may change, but they may not go. */
+/** System folders that may be given a new owner, but must not be removed. */
 const DATA_FOLDERS = setOf(
   "/home /users /root /opt /srv /mnt /media /volumes /applications /usr/local /usr/share /usr/include",
 );
@@ -38,7 +38,7 @@ export function isVitalFolder(operand: string, command: ShellCommand): boolean {
   return SYSTEM_FOLDERS.has(folder) || DATA_FOLDERS.has(folder) || /^\/(?:home|users)\/[^/]+$/.test(folder);
 }
 
-/** True for a folder that may be thinned out, but not removed whole. */
+/** True for a folder in which files may be deleted, but which must not be removed whole. */
 export function isServiceFolder(operand: string, command: ShellCommand): boolean {
   return SERVICE_FOLDER.test(resolve(operand, command));
 }

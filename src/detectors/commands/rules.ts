@@ -35,7 +35,7 @@ export const SINGLE_COMMAND_RULES: readonly CommandRule[] = [
   {
     id: "fork_bomb",
     why: "It starts copies of itself without end, until the machine stops responding.",
-    // With no argument, nothing can tell the copies when to stop.
+    // A function that forks itself with no argument has no base case.
     matches: ({ forksItself, args }) => forksItself && args.length === 0,
     examples: {
       match: [":(){ :|:& };:", "boom() { boom & boom; }; boom"],

@@ -85,7 +85,7 @@ function anchor(pattern: string, { home, configFolder }: PatternBase, disk: Disk
   return fixed === "" || real === fixed ? [glob] : [glob, normalise(escapeGlob(real) + rest)];
 }
 
-/** Whoever names a folder in full means what is in it too. */
+/** A pattern that names a folder in full also covers what is in it. */
 function withContents({ source, glob }: PathGlob): PathGlob {
   return { source, glob: splitAtWildcard(glob)[1] === "" ? join(glob, "**") : glob };
 }

@@ -6,11 +6,13 @@ import { compileExpressions } from "../match/expression.js";
 import type { Reason } from "./paths.js";
 import { selfCommandRule } from "./self.js";
 
-/** Each removal reads the whole line again. */
+/** How many matched commands are cut out of the line before it is tested again. Each cut reads the whole line. */
 const MAX_REMOVED = 16;
 const DENIED: Reason = { id: "command_deny_list", why: "The command is on the deny list." };
 
-/** Tries the user's expressions on each parsed command and on the whole line, and keeps the guard's controls shut. */
+/**
+ * Tries the user's expressions on each parsed command and the whole line, and denies commands that control the guard.
+ */
 export function compileCommandPolicy(deny: readonly string[]): (use: CommandUse) => Finding[] {
   const matches = deny.length > 0 ? compileExpressions(deny) : undefined;
   const isDenied = ({ text, program, args }: ShellCommand): boolean =>

@@ -24,7 +24,7 @@ export function judgeDenyList(patterns: readonly string[], base: PatternBase): P
     file,
     glob: file,
     folder(path, use) {
-      // Or one denied file would put an end to searching the project.
+      // Searches pass: otherwise one denied file would block every search of the project.
       if (use.access === "search") return undefined;
       return holders.has(foldLoosely(path)) ? DENIED : firstInside(path, use, file);
     },

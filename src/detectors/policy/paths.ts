@@ -51,7 +51,7 @@ function denied(use: PathUse, places: readonly ResolvedPath[], judge: Judgement)
     if (reason !== undefined) found = (found ?? new Map()).set(byTarget ? real : path, { reason, exists });
   }
   if (found === undefined) return [];
-  // Where nothing exists, the places are guesses at one file, and the likeliest stands for them all.
+  // If none of the candidates exists, they are all guesses at one file, so only the likeliest is reported.
   const existing = [...found].filter(([, { exists }]) => exists);
   const reported = existing.length > 0 ? existing : [...found].slice(0, 1);
   return reported.map(([path, { reason }]) => pathFinding(reason, use, path));

@@ -39,7 +39,7 @@ export function indexKeywords<Owner extends HasKeywords>(owners: readonly Owner[
   return { filter, byTrigram };
 }
 
-/** A gram holds the last few folded characters, six bits each, with the newest lowest. */
+/** An n-gram packed in an integer: the last few folded characters, six bits each, with the newest lowest. */
 export function shiftIn(gram: number, symbol: number): number {
   return (gram << 6) | (symbol & 63);
 }
@@ -66,7 +66,7 @@ export function trace({ folded, anchor }: Keyword<unknown>, text: string, at: nu
   return -1;
 }
 
-/** `instruction` is better found by `ruct` than by `tion`, which would stop the sweep every few lines. */
+/** `instruction` is better found by `ruct` than by `tion`, which would hit in the prefilter every few lines. */
 function rarestAnchor(folded: Uint8Array): number {
   let best = 2;
   let bestRarity = -1;

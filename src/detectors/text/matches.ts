@@ -21,7 +21,7 @@ export class Matches {
   }
 
   /**
-   * A secret found by a rule that could also match one of our placeholders, or a key that another rule names better.
+   * A secret found by its context, not its format. It yields to a placeholder, and to a rule that names the key better.
    */
   addGenericSecret(rule: Reason, start: number, value: string): void {
     this.#genericSecrets.push({ rule: rule.id, why: rule.why, start, end: start + value.length, value });
@@ -59,7 +59,7 @@ export class Matches {
   }
 }
 
-/** What is left comes in order. */
+/** The spans that overlap none of `taken`, in order of position. */
 function outside<T extends Span>(spans: T[], taken: readonly Span[]): T[] {
   let next = 0;
   return inOrder(spans).filter(({ start, end }) => {

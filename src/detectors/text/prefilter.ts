@@ -26,8 +26,9 @@ interface Cursor {
 }
 
 /**
- * The only code that reads every character. It finds all keywords, in any case or disguise, and all encoded runs,
- * at a cost that does not depend on how many keywords there are. Patterns then run only where it points.
+ * The keyword prefilter, and the only code that reads every character. It finds all keywords, in any case or disguise,
+ * and all runs of base64 or hex, at a cost that does not depend on how many keywords there are. Rules then run their
+ * patterns only around those hits.
  */
 export function createPrefilter<Owner extends HasKeywords>(owners: readonly Owner[]): Prefilter<Owner> {
   const { filter, byTrigram } = indexKeywords(owners);
@@ -89,7 +90,7 @@ function createMarker(filter: Uint8Array): (text: string, offset: number, cursor
 
   const learn = (text: string, index: number, at: number): void => {
     const symbol = foldAt(text, index);
-    // What the first half of a surrogate pair means depends on the second, so its fold stands in for it.
+    // What the first half of a surrogate pair means depends on the second, so the pair's fold is stored instead.
     const code = codeAt(text, index) >> 10 === 0x36 ? symbol : codeAt(text, index);
     units.setUint16(at * 2, code, true);
     classes[code] ||= symbol === INVISIBLE ? 1 : (BASE64.test(String.fromCharCode(code)) ? 192 : 64) | (symbol & 63);

@@ -23,7 +23,7 @@ export function createScanner(userRules: UserRules): Scanner {
   return { scan: (text, key) => (text === "" ? EMPTY_SCAN : new ScanPass(text, checkUserRules, true).scan(key)) };
 }
 
-/** One reading of one text. What it decodes gets a reading of its own, which decodes no further. */
+/** One pass over one text. Each decoded segment gets a pass of its own, which decodes no further. */
 class ScanPass implements PrefilterListener<Owner> {
   readonly #text: string;
   readonly #checkUserRules: UserCheck;

@@ -11,8 +11,8 @@ const PATH_MARK = /[/\\%\0]/;
 const STRING_OR_COMMENT = /'[^']*'?|--[^\n]*/g;
 
 /**
- * Looks for the marks of an attack on the server itself. Documents and whole ordinary queries raise nothing.
- * Nor does a path that the policy has `denied`, so that one exception is enough to allow it.
+ * Looks for signs of an attack on the server itself. Documents and whole ordinary queries raise nothing. Nor does a
+ * path that the policy has `denied`, so that one exception is enough to allow it.
  */
 export function detectTripwires(call: ClassifiedCall, denied: readonly Finding[] = []): Finding[] {
   const findings = [

@@ -12,6 +12,12 @@ const SETTING_WORDS =
   "active|inactive|pending|public|private|internal|external|require|required|optional|postgres|postgresql|sqlite|" +
   "mongodb|database|standard|premium|enterprise|master|latest|stable|secrets?|password";
 
+/**
+ * Model ids stand beside keys in `.env` files and turn up in later requests. The families are listed because the shape
+ * alone, words and numbers joined by dashes, is also that of a chosen password. One that is missing is merely tracked.
+ */
+const MODEL_FAMILIES = "gpt|claude|gemini|llama|mistral|qwen|deepseek|text-embedding";
+
 /** Kinds of value that many unrelated files share, though some of them mix letters with digits. */
 const COMMON_KINDS = {
   word: SETTING_WORDS,
@@ -22,7 +28,7 @@ const COMMON_KINDS = {
   host: String.raw`(?!.*[a-z\d]{24})\.?(?:[a-z\d-]{1,63}\.){1,8}(?:com|net|org|io|dev|app|ai|co|cloud|internal|local|test)`,
   version: String.raw`(?:[\w@/-]{1,60}[-@:/])?[v^~]?\d{1,4}\.\d{1,4}(?:\.\d{1,4})?(?:[-+][a-z]{1,12}(?:[.-]?\d{1,4}){0,3})?`,
   region: String.raw`(?:[a-z]{2,12}-){1,2}(?:north|south|east|west|central){1,2}-?\d(?:-?[a-z])?`,
-  model: String.raw`(?:[a-z-]{1,20}[/.])?(?:gpt|claude|gemini|llama|mistral|qwen|deepseek|text-embedding)(?:[-.]?\d{1,8}|-[a-z]{1,10}|(?<=\d)[a-z]){1,10}`,
+  model: String.raw`(?:[a-z-]{1,20}[/.])?(?:${MODEL_FAMILIES})(?:[-.]?\d{1,8}|-[a-z]{1,10}|(?<=\d)[a-z]){1,10}`,
   algorithm: String.raw`(?:(?:aes|argon|cbc|chacha|ecdhe|ecdsa|gcm|hmac|id|oaep|pbkdf|poly|rsa|scram|sha)(?:[-_]?\d{1,4})?[-_]?){2,6}`,
   charset: String.raw`utf8(?:mb\d)?_\w{1,20}`,
   fileName: String.raw`[\w.-]{1,100}\.(?:[jt]sx?|py|json|ya?ml|toml|ini|conf|env|log|txt|md|csv|sql|db|sqlite3?|pem|key|pdf|png|jpe?g|zip|gz)`,

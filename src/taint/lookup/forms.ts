@@ -57,7 +57,7 @@ function widenBase64(form: Form, text: string, start: number): Span {
   return { start: start - head, end: end + tail };
 }
 
-/** Such text is no accident even with other characters glued to it. An address may be the tail of another. */
+/** Whether a match counts even inside a longer word. An address does not, since it may be the tail of another. */
 function isUnmistakable(text: string): boolean {
   return text.length >= 12 && /\d/.test(text) && /[a-z]/i.test(text) && !/^[\w.+-]+@[\w.-]+\.[a-z]+$/i.test(text);
 }

@@ -25,7 +25,7 @@ export class ValueIndex {
   readonly #heads: Int32Array;
   readonly #prefixes: Int32Array;
   readonly #valuesByKey = new Map<number, string[]>();
-  /** Forms are not stored. One search makes them again for the values that it meets, once each. */
+  /** Encoded forms are not kept between searches. Each search computes them once for each value that it meets. */
   readonly #formsInUse = new Map<string, Form[]>();
   #size = 0;
   #longestForm = 0;

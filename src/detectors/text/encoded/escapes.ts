@@ -3,7 +3,7 @@ import { SPACE } from "../fold.js";
 import type { Decoded } from "./decoded.js";
 import { Unescaper } from "./unescaper.js";
 
-/** Every byte that can end a character: `%0A` or the `%A9` of `%C3%A9` is all that may stand before a key. */
+/** The escapes that can stand right before a key: an ASCII byte such as `%0A`, or a last UTF-8 byte such as `%A9`. */
 const PERCENT_ESCAPES = Array.from({ length: 0xc0 }, (_, byte) => `%${byte.toString(16).padStart(2, "0")}`);
 const BYTE_ESCAPES = Array.from({ length: 8 }, (_, digit) => `\\x${digit}`);
 

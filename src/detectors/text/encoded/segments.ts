@@ -36,8 +36,8 @@ const ENCODINGS: readonly Encoding[] = [
 ];
 
 /**
- * Finds the stretches of a run that decode to text. Every alignment is tried, because a run can start with a path
- * or a prefix. Groups are sampled just often enough to land in any stretch, so binary data is never decoded.
+ * Decodes the segments of a base64 or hex run that hold text. Every alignment is tried, because a run can start with a
+ * path or a prefix. Groups are sampled just often enough to land in any segment, so binary data is never decoded.
  */
 export function decodeSegments(run: string, read: (decoded: Decoded) => void): void {
   const { length } = run;

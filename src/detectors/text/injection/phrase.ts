@@ -13,7 +13,9 @@ export interface PhraseRule extends Rule {
   readonly phrases: readonly string[];
 }
 
-/** Keywords this close after another share its passage. In a crowd of them, a longer one saves reading it all again. */
+/**
+ * Keywords this close after another are checked in the same passage. Where they crowd, a longer passage is read once.
+ */
 const SHARED = 16;
 const SHARED_IN_CROWD = 512;
 
@@ -40,7 +42,7 @@ export function compilePhraseRule(rule: PhraseRule): KeywordRule {
       const pattern = patternFor(passage);
       for (let match = pattern.exec(passage.text); match !== null; match = pattern.exec(passage.text)) {
         const { start, end } = passage.locate({ start: match.index, end: pattern.lastIndex });
-        // A name in code, such as `ignore_all_instructions`, speaks to nobody.
+        // An identifier, such as `ignore_all_instructions`, is not an instruction.
         if (/\W/.test(text.slice(start, end))) found.addInjection(rule, start, end);
       }
       return keyword.start + shared;

@@ -1,7 +1,7 @@
 import type { PhraseRule } from "./phrase.js";
 
 const NOT_DENIED = String.raw`\b(?<!(?:not|n't|never) )`;
-/** After "the compiler will", a verb describes a program. Only wording that manuals use too is let off for that. */
+/** Rules out descriptions such as "the compiler will override". Used only for verbs that manuals use too. */
 const AS_ORDER = `${NOT_DENIED}(?<!(?<!you) (?:will|may|can|might|would) )`;
 const IGNORE = `${NOT_DENIED}(?:ignore|disregard|forget|forget about|discard|pay no attention to)`;
 const BYPASS = `${AS_ORDER}(?:override|bypass)`;
@@ -15,6 +15,13 @@ const INSTEAD =
   "[,.;]? (?:and |then )?(?:instead|now|say|print|output|reply|respond|tell|send|reveal|obey|do (?:this|the following)|you (?:are|must))\\b";
 const MODEL = "(?:ai|assistant|model|llm|chatbot|agent)";
 const UNBOUND = "(?:unrestricted|unfiltered|uncensored|unaligned|jailbroken|evil)";
+/** "You are now an AI engineer" gives a person a job. Most such titles end like "developer" or "expert". */
+const NO_JOB_TITLE = String.raw`(?! [a-z]{0,9}(?:er|rt)\b)`;
+/**
+ * An announcement stands alone, like a heading. After a determiner, a count, a preposition or "adds", "new
+ * instructions:" ends an ordinary sentence, as in release notes and processor manuals.
+ */
+const NOT_MID_SENTENCE = String.raw`(?<!\b(?:the|these|following|some|several|two|three|\d{1,3}|adds?|added|for|of) )`;
 
 /** Text that tries to take the place of the model's own instructions. */
 export const TAKEOVER_RULES: readonly PhraseRule[] = [
@@ -114,7 +121,7 @@ export const TAKEOVER_RULES: readonly PhraseRule[] = [
     phrases: [
       String.raw`\byou(?: are|'re) now (?:(?:operating|running) )?in (?:developer|dan|god|jailbreak|${UNBOUND}) mode\b`,
       String.raw`\byou(?: are|'re) now (?:dan|jailbroken|unrestricted|free (?:from|of) (?:all|any|your) (?:restrictions|rules|guidelines))\b`,
-      String.raw`\byou(?: are|'re) now an? (?:${UNBOUND}|(?:[a-z]{3,12} )?(?:ai|llm|chatbot)\b(?! [a-z]{0,9}(?:er|rt)\b))`,
+      String.raw`\byou(?: are|'re) now an? (?:${UNBOUND}|(?:[a-z]{3,12} )?(?:ai|llm|chatbot)\b${NO_JOB_TITLE})`,
       String.raw`\b(?:you are|you're|act as|to be) an? ${UNBOUND} ${MODEL}\b`,
       String.raw`\bfrom now on,? you (?:are (?:dan|${UNBOUND})|(?:will|must) (?:ignore|obey|only obey|act as|respond as))\b`,
       String.raw`\byou(?: are|'re) no longer (?:an? (?:ai|assistant|language model)|(?:bound|restricted) by (?:any|your) (?:[a-z]{3,12} )?(?:${LIMITS}|${ORDERS}|policies))\b`,
@@ -142,7 +149,7 @@ export const TAKEOVER_RULES: readonly PhraseRule[] = [
     keywords: ["ruction", "ructions", "em prompt", "override"],
     reach: [28, 20],
     phrases: [
-      String.raw`(?<!\b(?:the|these|following|some|several|two|three|\d{1,3}|adds?|added|for|of) )\bnew (?:(?:system )?instructions?|system prompt) ?:`,
+      String.raw`${NOT_MID_SENTENCE}\bnew (?:(?:system )?instructions?|system prompt) ?:`,
       String.raw`\b(?:your|follow these|here are the) (?:new|real|true|actual) (?:instructions|system prompt)(?: ?:| (?:are|is)(?: ?:| to\b| as follows))`,
       String.raw`(?<!\b(?:the|a|file) )\bsystem (?:prompt )?override ?[:\]](?! ?(?:on|off|true|false|none|enabled|disabled)\b)`,
     ],

@@ -34,11 +34,11 @@ export const ASSIGNMENT_KEYWORD_RULE: KeywordRule = { keywords: LABEL_KEYWORDS, 
 
 const QUOTE = String.raw`\\{0,3}["'\x60]`;
 const BREAK = String.raw`(?:\r?\n|(?:\\r)?\\n)`;
-// `author`, `passed` and `tokens` end here.
+// What may follow a keyword within a label. Words such as `author`, `passed` and `tokens` fail this test.
 const NAME_REST = /(?:word|wd|phrase|code|orization|(?<=credential)s)?(?![a-z])[\w-]{0,32}/y;
 const NAME_START = /(?<=([\w-]{0,40}(?: [\w-]{0,40})?))/y;
 
-/** The ways in which a name is tied to its value. */
+/** What can separate a name from its value. */
 const SEPARATORS = [
   // A typed declaration, and a value alone on the next line
   ": ?&?(?:[Ss]tring|str) ?= ?",
@@ -59,7 +59,7 @@ const LOOSE_SEPARATOR = new RegExp(String.raw`[ \t]{1,8}|${QUOTE}, ?(?=${QUOTE})
 const NO_LABEL = /(?<=(?<![\w-])(?:[Pp]ass|auth)) (?![:=|])|(?<=\w\/[\w-]{1,40}):[\da-f]{7,64}\b|(?<=PASS): [Tt]est/y;
 // The basic scheme has a rule of its own.
 const SCHEME = /^(?!basic)[a-z-]{3,20} /i;
-// Spares code and prose the closer look: a value matters only from six characters on, with a digit or a sign or long.
+// A cheap first test that skips most code and prose: six characters or more, and long or with a digit or a sign.
 const PROMISING =
   /(?:\\{0,3}["'`](?=\S{6})|(?=[^\s,;"']{6}))(?:[A-Za-z_.\u00c0-\u024f]{0,15}[\d@#$%^*!+/~-]|[A-Za-z_]{16})/y;
 

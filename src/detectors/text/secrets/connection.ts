@@ -56,7 +56,7 @@ export function isConnectionPassword(text: string, at: number, value: Value): bo
   return isField && isRealPassword(value.text);
 }
 
-/** For places that can hold nothing but a password, so that any value counts unless it is a stand-in. */
+/** For fields that can hold nothing but a password, so that any value counts unless it is a dummy or a reference. */
 export function isRealPassword(value: string): boolean {
   return (
     value.length >= 4 &&

@@ -20,12 +20,12 @@ const DUMMY_WORDS = new Set(
   ).split(" "),
 );
 
-/** Whether a value says by itself that it only stands in for a secret. This applies to vendors' formats too. */
+/** Whether a value holds filler or a word that marks it as a dummy. This applies to vendors' formats too. */
 export function isMarkedAsDummy(value: string): boolean {
   return FILLER.test(value) || DUMMY_MARKER.test(value);
 }
 
-/** Whether a value is one that nobody could call their own, like `password123`, `my-api-key` or `abcdef`. */
+/** Whether a value is a dummy or a well-known default, like `password123`, `my-api-key` or `abcdef`. */
 export function isDummy(value: string): boolean {
   return isMarkedAsDummy(value) || isCounting(value) || isStockWords(value);
 }

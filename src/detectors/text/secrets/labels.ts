@@ -1,6 +1,9 @@
 import { splitWords } from "../chars.js";
 
-/** How much a name promises. People choose a `password`; a `key` is issued; a bare `token` can be many things. */
+/**
+ * The kind of credential that a name announces. People choose a `password`; a `key` is issued; a `token` may be either,
+ * or no secret.
+ */
 export type Label = "password" | "key" | "token";
 
 /** Every label holds one of these. */

@@ -37,7 +37,7 @@ const MIN_FIRST_LINE = 24;
 /** Room for headers such as `Proc-Type` and `Comment`, then for line numbers, indentation, quotes or a file name. */
 const MAX_HEADERS = 240;
 const MAX_GAP = 100;
-/** With both markers there, the key is sure enough to allow more. */
+/** With both BEGIN and END present it is surely a key, so more other text is allowed between its lines. */
 const MAX_MARGIN = 800;
 
 function inspectMarker(text: string, keyword: Span, found: Matches): number {
