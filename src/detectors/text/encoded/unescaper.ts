@@ -9,13 +9,13 @@ export class Unescaper implements Decoded {
   /** How far the source has been read. */
   end: number;
   readonly #source: string;
-  /** From each of these positions in `text` onwards, the source is ahead by the shift of the same index. */
-  readonly #positions = [0];
-  readonly #shifts: number[];
+  readonly #start: number;
+  /** Pairs, one for each escape: where it ends in `text`, and in the source. One array, as most segments are tiny. */
+  readonly #ends: number[] = [];
 
   constructor(source: string, start: number) {
     this.#source = source;
-    this.#shifts = [start];
+    this.#start = start;
     this.end = start;
   }
 
@@ -23,8 +23,7 @@ export class Unescaper implements Decoded {
   undo(escaped: string, at: number): void {
     this.text += this.#source.slice(this.end, at) + decodeEscape(escaped);
     this.end = at + escaped.length;
-    this.#positions.push(this.text.length);
-    this.#shifts.push(this.end - this.text.length);
+    this.#ends.push(this.text.length, this.end);
   }
 
   /** Copies the rest of the segment. */
@@ -39,14 +38,16 @@ export class Unescaper implements Decoded {
   }
 
   #toSource(position: number): number {
+    const ends = this.#ends;
     let low = 0;
-    let high = this.#positions.length - 1;
+    let high = ends.length / 2;
     while (low < high) {
-      const middle = (low + high + 1) >>> 1;
-      if ((this.#positions[middle] as number) <= position) low = middle;
-      else high = middle - 1;
+      const middle = (low + high) >>> 1;
+      if ((ends[2 * middle] as number) <= position) low = middle + 1;
+      else high = middle;
     }
-    return position + (this.#shifts[low] as number);
+    if (low === 0) return this.#start + position;
+    return (ends[2 * low - 1] as number) + position - (ends[2 * low - 2] as number);
   }
 }
 
