@@ -4,13 +4,14 @@ import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { build } from "esbuild";
+import { assertDeclared, bundledPackages } from "./bundled-packages.js";
 import { saveBytecode } from "./bytecode.js";
 import { licenceNotices } from "./notices.js";
 
 const LAUNCHER = "dist/agent-guard.js";
 const BUNDLE = { bundle: true, platform: "node", target: "node20", metafile: true } as const;
 
-// Everything is bundled, because one file loads much faster than hundreds, and users install only code that runs.
+// The code is bundled, because one file loads much faster than hundreds.
 // A module that is imported on demand is still evaluated only then.
 rmSync("dist", { recursive: true, force: true });
 const main = await build({
@@ -34,18 +35,16 @@ const main = await build({
     // The SDK uses most of zod. A copy of its own keeps that out of what every start evaluates.
     "zod/v4": "./node_modules/zod/v4/index.cjs",
     "zod/v4-mini": "./node_modules/zod/v4-mini/index.cjs",
+    // proper-lockfile imports these two, which would patch `process` and `fs` in whatever program imports us.
+    "signal-exit": "./scripts/no-exit-hook.cjs",
+    "graceful-fs": "node:fs",
   },
 });
+const packages = bundledPackages(main.metafile);
+assertDeclared(packages);
 await build({ ...BUNDLE, entryPoints: ["src/cli/launcher.ts"], outfile: LAUNCHER, format: "esm" });
 writeFileSync("dist/index.js", 'import bundle from "./bundle.cjs";\nexport const { openSession } = bundle.api();\n');
-// Loading a config may need this at once, which `import()` cannot do. It goes where `require` will look for it.
-const required = await build({
-  ...BUNDLE,
-  entryPoints: { re2js: "re2js" },
-  outdir: "dist/node_modules",
-  format: "cjs",
-});
-writeFileSync("dist/THIRD-PARTY-NOTICES.txt", licenceNotices([main.metafile, required.metafile]));
+writeFileSync("dist/THIRD-PARTY-NOTICES.txt", licenceNotices(packages));
 writeDeclarations();
 saveBytecode(LAUNCHER);
 

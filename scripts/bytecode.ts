@@ -19,13 +19,12 @@ export function saveBytecode(launcher: string): void {
   writeFileSync(config, `servers:\n  - name: s\n    command: ${JSON.stringify(command)}\n`);
   writeFileSync(
     driver,
-    `import { writeFileSync } from "node:fs";
-     import { setFlagsFromString } from "node:v8";
-     import { bytecodeFile, script } from ${JSON.stringify(pathToFileURL(launcher))};
+    `import { setFlagsFromString } from "node:v8";
+     import { writeBytecode } from ${JSON.stringify(pathToFileURL(launcher))};
      process.on("exit", () => {
-       // Bytecode is valid only under the flags that it was saved with, so the one that run changes is put back.
+       // Bytecode is valid only under the flags that it was saved with, so the one that "agent-guard run" changes is put back.
        setFlagsFromString("--semi-space-growth-factor=2");
-       writeFileSync(bytecodeFile, script.createCachedData());
+       writeBytecode();
      });`,
   );
   spawnSync(process.execPath, [driver, "run", "--config", config], {

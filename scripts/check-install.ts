@@ -59,6 +59,7 @@ async function checkInstall(kind: string, source: string): Promise<void> {
   run("npm", ["install", "--global", "--prefix", prefix, "--no-audit", "--no-fund", source], { cwd: scratch });
   const folder = join(prefix, IS_WINDOWS ? "" : "lib", "node_modules", manifest.name);
   checkFiles(folder);
+  checkDependencies(folder);
   assert.equal(typeof (await import(pathToFileURL(join(folder, "dist/index.js")).href)).openSession, "function");
   await checkGuards(join(prefix, IS_WINDOWS ? "" : "bin", "agent-guard"), join(scratch, `${kind} home`));
   console.log(`Installed from ${kind}: init, allowed, blocked and remote calls, verify and undo all work.`);
@@ -68,7 +69,7 @@ function checkFiles(folder: string): void {
   const files = readdirSync(folder, { recursive: true, withFileTypes: true })
     .filter((entry) => entry.isFile())
     .map((entry) => relative(folder, join(entry.parentPath, entry.name)).replaceAll("\\", "/"));
-  const strays = files.filter((file) => !SHIPPED.test(file));
+  const strays = files.filter((file) => !SHIPPED.test(file) && !file.startsWith("node_modules/"));
   const missing = REQUIRED.filter((file) => !files.includes(file));
   assert.deepEqual({ strays, missing }, { strays: [], missing: [] });
   // Without it the guard still runs, so nothing else would notice that it starts slowly.
@@ -76,6 +77,17 @@ function checkFiles(folder: string): void {
     files.some((file) => file.endsWith(".bytecode")),
     "the build saved no bytecode",
   );
+}
+
+/** A scanner reads the installed packages, so each must be the version that went into the bundle. */
+function checkDependencies(folder: string): void {
+  const sbom = run("npm", ["sbom", "--omit=dev", "--sbom-format=cyclonedx"], { cwd: folder });
+  const listed = JSON.parse(sbom).components.map((component: Record<string, string>) => component["bom-ref"]);
+  const notices = readFileSync(join(folder, "dist/THIRD-PARTY-NOTICES.txt"), "utf8");
+  const bundled = [...notices.matchAll(/^-----\n\n(\S+) (\S+) /gm)].map(([, name, version]) => `${name}@${version}`);
+  const unlisted = bundled.filter((id) => !listed.includes(id));
+  assert.ok(bundled.length > 0, "the notices name no package");
+  assert.deepEqual(unlisted, []);
 }
 
 /** Uses a remote server and a pattern of the user's own too, since their code loads only on demand. */
@@ -86,7 +98,7 @@ async function checkGuards(program: string, home: string): Promise<void> {
   mkdirSync(notes, { recursive: true });
   writeFileSync(clientFile, original);
   const env = { HOME: home, USERPROFILE: home };
-  const guard = (...args: string[]): void => run(program, args, { cwd: home, env: { ...process.env, ...env } });
+  const guard = (...args: string[]): string => run(program, args, { cwd: home, env: { ...process.env, ...env } });
 
   guard("init", "--from", clientFile, "--yes");
   const entry = JSON.parse(readFileSync(clientFile, "utf8")).mcpServers["agent-guard"];
@@ -127,7 +139,8 @@ async function serveRemote(): Promise<string> {
   return `http://127.0.0.1:${(http.address() as AddressInfo).port}/mcp`;
 }
 
-function run(command: string, args: string[], options: { cwd?: string; env?: NodeJS.ProcessEnv } = {}): void {
+function run(command: string, args: string[], options: { cwd?: string; env?: NodeJS.ProcessEnv } = {}): string {
   const { status, error, stdout, stderr } = spawn.sync(command, args, { ...options, encoding: "utf8" });
   if (status !== 0) throw new Error(`${command} ${args.join(" ")} failed\n${error?.message ?? stdout + stderr}`);
+  return stdout;
 }

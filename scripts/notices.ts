@@ -1,15 +1,9 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Metafile } from "esbuild";
 
-const PACKAGE_FOLDER = /^.*node_modules\/(?:@[^/]+\/)?[^/]+/;
-
-/** The licence of every package that has code in the bundles. Throws if one has none to pass on. */
-export function licenceNotices(bundles: readonly Metafile[]): string {
-  const outputs = bundles.flatMap((bundle) => Object.values(bundle.outputs));
-  const sources = outputs.flatMap((output) => Object.keys(output.inputs));
-  const folders = new Set(sources.flatMap((source) => PACKAGE_FOLDER.exec(source)?.[0] ?? []));
-  const notices = [...folders].map(noticeOf).sort();
+/** The licence of the package in each folder. Throws if one has none to pass on. */
+export function licenceNotices(folders: readonly string[]): string {
+  const notices = folders.map(noticeOf).sort();
   return `${["The files in this folder include code from these packages.", ...notices].join("\n\n-----\n\n")}\n`;
 }
 
