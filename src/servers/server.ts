@@ -12,7 +12,7 @@ const LONGEST_RETRY_MS = 30_000;
 export interface ServerHost extends Pick<PeerHandlers, "request" | "notification" | "noise" | "screen"> {
   readonly configFile: string;
   maxMessageBytes(): number;
-  /** After each handshake, the first and those that follow a restart. */
+  /** After each handshake: the first, and those that follow a restart or an expired session. */
   ready(): void;
   /** `reason` completes "the server ...". */
   lost(reason: string, wasReady: boolean): void;
@@ -32,7 +32,7 @@ export class Server {
   readonly #config: ServerConfig;
   readonly #host: ServerHost;
   readonly #closing = new Set<Promise<void>>();
-  #hello: JsonObject = {};
+  #initializeParams: JsonObject = {};
   #peer: Peer | undefined;
   #readySince: number | undefined;
   #starting: Promise<void> | undefined;
@@ -59,12 +59,10 @@ export class Server {
     return isObject(this.greeting.capabilities) && isObject(this.greeting.capabilities[capability]);
   }
 
-  /**
-   * `hello` is the params of `initialize`; later calls reuse it. Cuts a back-off short, and does nothing if running.
-   */
-  start(hello: JsonObject = this.#hello): Promise<void> | undefined {
+  /** Later calls reuse `initializeParams`. Cuts a back-off short, and does nothing if the server is running. */
+  start(initializeParams: JsonObject = this.#initializeParams): Promise<void> | undefined {
     if (this.isReady || this.#isStopped) return undefined;
-    this.#hello = hello;
+    this.#initializeParams = initializeParams;
     clearTimeout(this.#retry);
     this.#starting ??= this.#connect().finally(() => {
       this.#starting = undefined;
@@ -106,23 +104,28 @@ export class Server {
       const peer: Peer = new Peer(connect, {
         ...this.#host,
         name: `Server "${this.#config.name}"`,
+        renewed: (initializeResult) => peer === this.#peer && this.#becomeReady(initializeResult),
         closed: (reason) => peer === this.#peer && this.#lose(reason),
       });
       this.#peer = peer;
-      await this.#shakeHands(peer);
+      await this.#initialize(peer);
     } catch (error) {
       this.#lose(`could not be started: ${(error as Error).message}`);
     }
   }
 
-  async #shakeHands(peer: Peer): Promise<void> {
-    const reply = await peer.request("initialize", this.#hello);
+  async #initialize(peer: Peer): Promise<void> {
+    const reply = await peer.request("initialize", this.#initializeParams);
     if (peer !== this.#peer) return;
     if ("error" in reply) return this.#lose(`${REFUSED}: ${reply.error.message}`);
     peer.notify("notifications/initialized");
-    this.greeting = reply.result;
+    this.#becomeReady(reply.result);
+  }
+
+  #becomeReady(initializeResult: JsonObject): void {
+    this.greeting = initializeResult;
     this.failure = undefined;
-    this.#readySince = performance.now();
+    this.#readySince ??= performance.now();
     this.#host.ready();
   }
 

@@ -1,4 +1,4 @@
-/** A small stand-in for `AbortController`, which is too slow to make for every call. */
+/** A lighter `AbortController`, which is too slow to make for every call. */
 export class Cancellation {
   #reason: string | undefined;
   #listeners: ((reason: string) => void)[] = [];
@@ -16,5 +16,11 @@ export class Cancellation {
   onCancel(listener: (reason: string) => void): void {
     if (this.#reason === undefined) this.#listeners.push(listener);
     else listener(this.#reason);
+  }
+
+  toSignal(): AbortSignal {
+    const controller = new AbortController();
+    this.onCancel(() => controller.abort());
+    return controller.signal;
   }
 }

@@ -1,13 +1,11 @@
 import { layoutOf, parseJson } from "./json.js";
 import { isMessage } from "./message.js";
 import { Outline } from "./outline.js";
-import type { TransportEvents } from "./transport.js";
+import type { Receiver } from "./transport.js";
 import { keepResultBytes } from "./verbatim.js";
 
 const NEWLINE = 0x0a;
 const EXCERPT_BYTES = 4096;
-
-type Receiver = Pick<TransportEvents, "message" | "unreadable">;
 
 /** Turns chunks of bytes into messages, one a line. Time is linear in the input, and memory is capped by `maxBytes`. */
 export class MessageReader {

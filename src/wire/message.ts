@@ -55,6 +55,10 @@ export function isMessage(value: unknown): value is Message {
     : isObject(value.result);
 }
 
+export function isRequest(message: Message): message is Request {
+  return "method" in message && "id" in message;
+}
+
 export function isRequestId(value: unknown): value is RequestId {
   return typeof value === "string" || isNumber(value);
 }

@@ -1,7 +1,7 @@
-import { isObject, type JsonObject } from "../util/json-value.js";
+import { isNumber, isObject, type JsonObject } from "../util/json-value.js";
 import { Cancellation } from "./cancellation.js";
 import { ErrorCode, failure, type Message, type Reply, type Request, type RequestId } from "./message.js";
-import type { Connect, Transport, Unreadable } from "./transport.js";
+import type { Connect, Transport, TransportEvents, Unreadable } from "./transport.js";
 
 /** A request from the other side that has not been answered yet. */
 export interface Incoming {
@@ -17,7 +17,7 @@ export interface RequestOptions {
   readonly onProgress?: ((params: JsonObject) => void) | undefined;
 }
 
-export interface PeerHandlers {
+export interface PeerHandlers extends Pick<TransportEvents, "renewed"> {
   /** Begins a sentence about the other side, as in `The client` or `Server "fs"`. */
   readonly name: string;
   request(request: Incoming): Promise<Reply> | Reply;
@@ -25,7 +25,7 @@ export interface PeerHandlers {
   /** Input that belongs to no request. */
   noise?(input: Unreadable): void;
   closed?(reason: string): void;
-  /** Rewrites the reason for a cancellation, which is free text on its way out. */
+  /** Masks secrets in the reason for a cancellation before it is sent. Without this, no reason is sent. */
   screen?(reason: string): string;
   /** The other side is reading too slowly. `drained` settles when it has caught up. */
   congested?(drained: Promise<void>): void;
@@ -52,6 +52,7 @@ export class Peer {
     this.transport = connect({
       message: (message) => this.#receive(message),
       unreadable: (input) => this.#receiveUnreadable(input),
+      renewed: handlers.renewed,
       closed: (reason) => this.#close(reason),
     });
   }
@@ -69,10 +70,10 @@ export class Peer {
     const id = ++this.#nextId;
     return new Promise((settle) => {
       this.#outgoing.set(id, { settle, onProgress });
-      const tokened = onProgress
+      const withToken = onProgress
         ? { ...params, _meta: { ...(params?._meta as JsonObject), progressToken: id } }
         : params;
-      this.#send({ jsonrpc: "2.0", id, method, params: tokened });
+      this.#send({ jsonrpc: "2.0", id, method, params: withToken });
       cancellation?.onCancel((reason) => {
         if (!this.#settle(id, CANCELLED)) return;
         this.notify("notifications/cancelled", { requestId: id, reason: this.#handlers.screen?.(reason) || undefined });
@@ -150,6 +151,6 @@ const CANCELLED: Reply = failure(ErrorCode.internal, "The request was cancelled.
 
 /** Exact numbers are objects, which a Map would tell apart by identity. */
 function keyOf(id: unknown): unknown {
-  if (!(id instanceof Number)) return id;
+  if (!isNumber(id)) return id;
   return Number.isSafeInteger(id.valueOf()) ? id.valueOf() : `\0${id}`;
 }

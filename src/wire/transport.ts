@@ -1,3 +1,4 @@
+import type { JsonObject } from "../util/json-value.js";
 import type { Message, RequestId } from "./message.js";
 
 /** Input that could not be taken as a message. */
@@ -13,9 +14,17 @@ export interface Unreadable {
   readonly excerpt: string;
 }
 
-export interface TransportEvents {
+export interface Receiver {
   message(message: Message): void;
   unreadable(input: Unreadable): void;
+}
+
+export interface TransportEvents extends Receiver {
+  /**
+   * The server's session expired, and the transport has opened a new one, without subscriptions or a log level.
+   * Requests that restore them, if sent before this returns, go ahead of the calls that are waiting.
+   */
+  renewed?(initializeResult: JsonObject): void;
   /** Called at most once. `reason` completes "the server ...", as in "exited with code 1". */
   closed(reason: string): void;
 }

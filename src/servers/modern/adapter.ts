@@ -1,4 +1,4 @@
-import type { Message, Request, Response } from "../../wire/message.js";
+import { isRequest, type Message, type Request, type Response } from "../../wire/message.js";
 import type { Connect, Transport, TransportEvents } from "../../wire/transport.js";
 import type { Bridge } from "./bridge.js";
 
@@ -25,12 +25,13 @@ class EraAdapter implements Transport {
     this.#server = connect({
       message: (message) => this.#receive(message),
       unreadable: (input) => (this.#bridge?.fromServer ?? proxy).unreadable(input),
+      renewed: proxy.renewed,
       closed: (reason) => this.#lose(reason),
     });
   }
 
   send(message: Message): void {
-    if ("id" in message && "method" in message && message.method === "initialize") this.#initialize = message;
+    if (isRequest(message) && message.method === "initialize") this.#initialize = message;
     if (this.#bridge) this.#bridge.fromProxy.message(message);
     else this.#server.send(message);
   }
@@ -72,7 +73,7 @@ class EraAdapter implements Transport {
   }
 
   #lose(reason: string): void {
-    // A refusal says more than the exit that follows it, so it is given time to be acted on.
+    // The error from `initialize` explains more than the exit that follows it, so it is delivered first.
     if (this.#refusal) {
       this.#proxy.message(this.#refusal);
       setImmediate(() => this.#proxy.closed(reason));

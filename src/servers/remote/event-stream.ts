@@ -1,13 +1,14 @@
 import { MessageReader } from "../../wire/framing.js";
-import type { TransportEvents } from "../../wire/transport.js";
+import type { Receiver } from "../../wire/transport.js";
 
-export type Receiver = Pick<TransportEvents, "message" | "unreadable">;
-
-/** Hears the events that are not messages. */
+/** Receives the events that are not messages. */
 type OtherEvent = (type: string, data: string) => void;
 
 const [CR, LF] = [0x0d, 0x0a];
+/** Joins the lines of one event. JSON takes a CR as white space, while a LF would end the message. */
 const JSON_SPACE = Buffer.of(CR);
+const SHORTEST_RECONNECT_MS = 100;
+const LONGEST_RECONNECT_MS = 60_000;
 const MAX_FIELD_BYTES = 4096;
 // Lines are decoded as Latin-1, where a byte order mark is three characters.
 const FIELD = /^(?:\xEF\xBB\xBF)?(data|event|id|retry): ?/;
@@ -70,7 +71,7 @@ export class EventStreamReader {
     if (id !== undefined) this.lastEventId = id || undefined;
     if (/^\d+$/.test(retry)) this.retryMs = Number(retry);
     this.#messages.endLine();
-    if (!this.#isMessage()) this.#otherEvent?.(event, data);
+    if (!this.#isMessage()) this.#otherEvent?.(event, Buffer.from(data, "latin1").toString());
     this.#event = {};
   }
 
@@ -85,6 +86,11 @@ function findLineEnd(chunk: Buffer, start: number): number {
   const end = lf === -1 ? chunk.length : lf;
   const cr = chunk.subarray(start, end).indexOf(CR);
   return cr === -1 ? end : start + cr;
+}
+
+/** The wait that a stream's `retry` field asks for, within bounds. */
+export function reconnectDelay(retryMs = 0): number {
+  return Math.min(Math.max(retryMs, SHORTEST_RECONNECT_MS), LONGEST_RECONNECT_MS);
 }
 
 /** Reads a body that is one message, however many lines it has. */

@@ -7,17 +7,17 @@ import type { Endpoint } from "./endpoint.js";
 export class RemoteFailure extends Error {}
 
 /** A response with an error status. */
-export class Refusal extends RemoteFailure {
+export class HttpError extends RemoteFailure {
   constructor(
     reason: string,
     readonly status: number,
-    readonly body: RefusalBody,
+    readonly body: ErrorBody,
   ) {
     super(reason);
   }
 }
 
-export interface RefusalBody {
+export interface ErrorBody {
   readonly text: string;
   /** Set if the body is a JSON-RPC error, whose `id` then says what it answers. */
   readonly error?: RpcError;
@@ -32,11 +32,7 @@ const UNKNOWN_AUTHORITY = /SELF_SIGNED|UNABLE_TO_(?:GET_ISSUER|VERIFY)/;
 const SCOPE_CHALLENGE = /\bscope="([\w:./ -]{1,200})"/;
 
 export function asFailure(error: unknown): RemoteFailure {
-  if (error instanceof RemoteFailure) return error;
-  const { message } = error as Error;
-  // The SDK names the address that it gave up on, which may hold a key.
-  if (message.includes("Redirect to")) return new RemoteFailure("answered with redirects that cannot be followed");
-  return new RemoteFailure(`could not be used: ${message}`);
+  return error instanceof RemoteFailure ? error : new RemoteFailure(`could not be used: ${(error as Error).message}`);
 }
 
 /** Built from the error's code alone, because its message may repeat the URL. */
@@ -67,19 +63,19 @@ export function describeStatus({ statusCode = 0, headers }: IncomingMessage, end
 }
 
 /** The spec says 404. Servers modelled on the SDK's examples say 400. */
-export function deniesSession({ status, body }: Refusal): boolean {
+export function deniesSession({ status, body }: HttpError): boolean {
   return status === 404 || (status === 400 && /session|not initialized/i.test(body.text));
 }
 
-/** The JSON-RPC error that came with an error status, if it speaks for itself. */
+/** The JSON-RPC error that came with an error status, unless the status is about access and needs our advice. */
 export function ownError(failure: RemoteFailure): RpcError | undefined {
-  return failure instanceof Refusal && !ACCESS_STATUSES.includes(failure.status) ? failure.body.error : undefined;
+  return failure instanceof HttpError && !ACCESS_STATUSES.includes(failure.status) ? failure.body.error : undefined;
 }
 
 /** The error that a failed request is answered with. The server's own code and data are kept. */
 export function toRpcError(failure: RemoteFailure, subject: string): RpcError {
   const message = `${subject} ${failure.message}`;
-  const sent = failure instanceof Refusal ? failure.body.error : undefined;
+  const sent = failure instanceof HttpError ? failure.body.error : undefined;
   if (sent === undefined) return { code: ErrorCode.internal, message };
   return ownError(failure) ?? { ...sent, message: `${message} (${sent.message})` };
 }

@@ -1,14 +1,23 @@
-import { globalAgent as httpAgent, request as httpRequest, type IncomingMessage } from "node:http";
-import { globalAgent as httpsAgent, request as httpsRequest } from "node:https";
+import http, { type IncomingMessage } from "node:http";
+import https from "node:https";
+import { RemoteFailure } from "./failure.js";
 
 // Many servers drop an idle connection after 5 s, just when Node does. A call sent in that instant would be lost,
-// and could not be sent again. The global agents are kept, because only they follow NODE_USE_ENV_PROXY.
+// and could not be sent again.
 const IDLE_CONNECTION_MS = 4000;
-for (const agent of [httpAgent as typeof httpsAgent, httpsAgent]) agent.options.timeout = IDLE_CONNECTION_MS;
+const MAX_REDIRECTS = 5;
+
+// The global agents belong to the host program. Copying their options keeps the proxy of NODE_USE_ENV_PROXY.
+export const agents = {
+  http: new http.Agent({ ...(http.globalAgent as https.Agent).options, timeout: IDLE_CONNECTION_MS }),
+  https: new https.Agent({ ...https.globalAgent.options, timeout: IDLE_CONNECTION_MS }),
+};
+
+export type HttpHeaders = Readonly<Record<string, string>>;
 
 export interface HttpRequest {
   readonly method: string;
-  readonly headers: Readonly<Record<string, string>>;
+  readonly headers: HttpHeaders;
   readonly body?: string | undefined;
   readonly signal?: AbortSignal | undefined;
 }
@@ -18,13 +27,33 @@ export interface HttpRequest {
  * and Node offers no way to lift that.
  */
 export function sendHttp(url: URL, { method, headers, body, signal }: HttpRequest): Promise<IncomingMessage> {
-  const request = url.protocol === "https:" ? httpsRequest : httpRequest;
+  const [{ request }, agent] = url.protocol === "https:" ? [https, agents.https] : [http, agents.http];
   const options = {
+    agent,
     method,
     signal,
     headers: { "user-agent": "agent-guard", ...headers, "accept-encoding": "identity" },
   };
   return new Promise((resolve, reject) => request(url, options, resolve).on("error", reject).end(body));
+}
+
+/** Where a redirect leads. Throws if it may not be followed, without naming a path or query, which may hold a key. */
+export function redirectTarget(response: IncomingMessage, from: URL, method: string, followed: number): URL {
+  const { statusCode: status = 0, headers } = response;
+  const location = headers.location as string;
+  const target = URL.canParse(location, from.href) ? new URL(location, from) : undefined;
+  if (target?.origin !== from.origin) {
+    const origin = target?.origin ?? "an invalid address";
+    throw new RemoteFailure(`redirects to ${origin}, which is not followed. If you trust it, put it in the config`);
+  }
+  const keepsMethod = status === 307 || status === 308 || (method === "GET" && [301, 302, 303].includes(status));
+  if (!keepsMethod) {
+    throw new RemoteFailure(`answered HTTP ${status}, a redirect that a ${method} cannot follow. Check its url`);
+  }
+  if (followed === MAX_REDIRECTS || target.username || target.password) {
+    throw new RemoteFailure("answered with redirects that cannot be followed");
+  }
+  return target;
 }
 
 /** Stops reading, and gives what came so far, once the body is longer than `maxBytes`. */

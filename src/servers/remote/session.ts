@@ -1,35 +1,33 @@
-import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Cancellation } from "../../wire/cancellation.js";
 import type { Message, Reply, Request, RequestId, RpcError } from "../../wire/message.js";
-import { EventStreamReader } from "./event-stream.js";
-import { accepted, exchange, resumptionPoint } from "./exchange.js";
-import { deniesSession, Refusal } from "./failure.js";
+import type { HttpClient } from "./client.js";
+import { EventStreamReader, reconnectDelay } from "./event-stream.js";
+import { exchange } from "./exchange.js";
+import { deniesSession, HttpError } from "./failure.js";
 import { isEventStream } from "./http.js";
-import type { Link } from "./link.js";
 
-const BACK_OFF = {
-  initialReconnectionDelay: 500,
-  reconnectionDelayGrowFactor: 2,
-  maxReconnectionDelay: 30_000,
-  maxRetries: Number.POSITIVE_INFINITY,
-};
-const PASSING_STATUSES = [401, 408, 409, 429];
+const FIRST_RETRY_MS = 500;
+const LONGEST_RETRY_MS = 30_000;
+const TRANSIENT_STATUSES = [401, 408, 409, 429];
 
-/** One session of Streamable HTTP, with the stream on which the server speaks unasked. A server may keep no session. */
+/** One session of Streamable HTTP, with the GET stream for the server's own messages. A server may keep no session. */
 export class Session {
-  readonly #link: Link;
+  readonly #http: HttpClient;
   readonly #headers: Record<string, string> = {};
-  #id: string | undefined;
-  #listener: StreamableHTTPClientTransport | undefined;
+  readonly #listening = new AbortController();
 
-  constructor(link: Link) {
-    this.#link = link;
+  constructor(http: HttpClient) {
+    this.#http = http;
+  }
+
+  get #hasId(): boolean {
+    return "mcp-session-id" in this.#headers;
   }
 
   async initialize(request: Request, cancellation: Cancellation): Promise<Reply | undefined> {
-    const { reply, sessionId } = await exchange(this.#link, request, { headers: {}, cancellation });
+    const { reply, sessionId } = await exchange(this.#http, request, {}, cancellation);
     if (reply === undefined || "error" in reply) return reply;
-    this.#id = sessionId;
     if (sessionId !== undefined) this.#headers["mcp-session-id"] = sessionId;
     const { protocolVersion } = reply.result;
     if (typeof protocolVersion === "string") this.#headers["mcp-protocol-version"] = protocolVersion;
@@ -37,81 +35,52 @@ export class Session {
   }
 
   async post(message: Message, cancellation: Cancellation, headers = this.#headers): Promise<Reply | undefined> {
-    return (await exchange(this.#link, message, { headers, cancellation })).reply;
+    return (await exchange(this.#http, message, headers, cancellation)).reply;
   }
 
-  /** Whether the server turned a message away, unread, because it no longer knows this session. */
+  /** Whether the server rejected a message without running it, because it no longer knows this session. */
   hasExpired(error: unknown, requestId?: RequestId): boolean {
-    if (this.#id === undefined || !(error instanceof Refusal && deniesSession(error))) return false;
+    if (!this.#hasId || !(error instanceof HttpError && deniesSession(error))) return false;
     // An error under the request's own id may come from the tool, which has then run.
     return requestId === undefined || error.body.id !== requestId || isSdkSessionError(error.body.error);
   }
 
   /** Keeps the GET stream open, with back-off, unless the server has none. */
-  listen(onExpiry: () => void): void {
+  async listen(onExpiry: () => void): Promise<void> {
+    const http = this.#http;
+    const { signal } = this.#listening;
     let lastEventId: string | undefined;
+    let retryMs = FIRST_RETRY_MS;
     let hasOpened = false;
-    let isFirstTry = true;
-    const listener = this.#transport(async (url, init = {}) => {
+    for (let waitMs = retryMs; !signal.aborted; waitMs = Math.min(2 * waitMs, LONGEST_RETRY_MS)) {
       try {
-        return await this.#link.fetch(url, init, undefined, async (response) => {
-          if (!isEventStream(response)) {
-            response.destroy();
-            return noStream();
-          }
-          hasOpened = true;
-          const events = new EventStreamReader(this.#link.receiver, this.#link.maxBytes);
-          await this.#link.read(response, events);
-          lastEventId = events.lastEventId ?? lastEventId;
-          return resumptionPoint(lastEventId);
-        });
+        const response = await http.getEvents(this.#headers, signal, lastEventId);
+        if (!isEventStream(response)) return void response.destroy();
+        hasOpened = true;
+        const events = new EventStreamReader(http.receiver, http.maxBytes);
+        await http.read(response, events);
+        lastEventId = events.lastEventId ?? lastEventId;
+        retryMs = events.retryMs ?? retryMs;
+        waitMs = reconnectDelay(retryMs);
       } catch (error) {
-        if (init.signal?.aborted || isFinal(error)) {
-          // Where the stream never opened, a 404 only means that there is no route for GET.
-          if (hasOpened && this.hasExpired(error)) onExpiry();
-          return noStream();
-        }
-        // The SDK backs off from a failure only once it has seen a stream.
-        if (isFirstTry) return resumptionPoint(undefined);
-        throw error;
-      } finally {
-        isFirstTry = false;
+        // Where the stream never opened, a 404 only means that there is no route for GET.
+        if (hasOpened && this.hasExpired(error)) return onExpiry();
+        if (isPermanent(error)) return;
       }
-    });
-    this.#listener = listener;
-    listener.resumeStream("").catch(() => {});
+      await sleep(waitMs, undefined, { signal }).catch(() => {});
+    }
   }
 
   stopListening(): void {
-    void this.#listener?.close();
+    this.#listening.abort();
   }
 
   /** Tells the server that it can forget the session. */
   async terminate(signal: AbortSignal): Promise<void> {
-    const transport = this.#transport((url, init) =>
-      this.#link.fetch(url, { ...init, signal }, undefined, async (response) => {
-        response.destroy();
-        return accepted();
-      }),
-    );
-    await transport.terminateSession().catch(() => {});
+    if (!this.#hasId) return;
+    const response = await this.#http.request({ method: "DELETE", headers: this.#headers, signal }).catch(() => {});
+    response?.destroy();
   }
-
-  #transport(fetch: (url: string | URL, init?: RequestInit) => Promise<Response>): StreamableHTTPClientTransport {
-    const transport = new StreamableHTTPClientTransport(this.#link.endpoint.url, {
-      sessionId: this.#id,
-      requestInit: { headers: this.#headers },
-      reconnectionOptions: BACK_OFF,
-      fetch,
-    });
-    void transport.start();
-    return transport;
-  }
-}
-
-/** On this answer the SDK stops trying. */
-function noStream(): Response {
-  return new Response(null, { status: 405 });
 }
 
 function isSdkSessionError(error: RpcError | undefined): boolean {
@@ -119,6 +88,6 @@ function isSdkSessionError(error: RpcError | undefined): boolean {
   return /^session not found|no valid session id|server not initialized/i.test(error.message);
 }
 
-function isFinal(error: unknown): boolean {
-  return error instanceof Refusal && error.status < 500 && !PASSING_STATUSES.includes(error.status);
+function isPermanent(error: unknown): boolean {
+  return error instanceof HttpError && error.status < 500 && !TRANSIENT_STATUSES.includes(error.status);
 }

@@ -1,56 +1,67 @@
 import { isObject, type JsonObject } from "../../util/json-value.js";
 import { Cancellation } from "../../wire/cancellation.js";
-import type { Message, Reply, Request } from "../../wire/message.js";
+import { isRequest, type Message, type Reply, type Request } from "../../wire/message.js";
 import { MirroredHeaders } from "../modern/headers.js";
 import { changeNotifications } from "../modern/lists.js";
 import type { Channel } from "./channel.js";
-import { isRequest } from "./exchange.js";
+import type { HttpClient } from "./client.js";
 import { RemoteFailure } from "./failure.js";
-import type { Link } from "./link.js";
 import { Session } from "./session.js";
 
-const GOODBYE_MS = 1000;
+const TERMINATE_MS = 1000;
+const LIST_RENEWAL_INTERVAL_MS = 30_000;
+
+interface SessionEvents {
+  expired(): void;
+  /** A new session has replaced the one that expired. */
+  renewed(initializeResult: JsonObject): void;
+  lost(error: unknown): void;
+}
 
 /** Streamable HTTP. An expired session is replaced here, so that the call which found it expired still succeeds. */
 export class StreamableChannel implements Channel {
-  readonly #link: Link;
-  readonly #onLost: (error: unknown) => void;
-  readonly #onRenewal: () => void;
+  readonly #http: HttpClient;
+  readonly #events: SessionEvents;
   readonly #lifetime = new Cancellation();
-  /** The requests that made the session what it is: the handshake, the log level and the subscriptions. */
-  readonly #setup = new Map<string, Request>();
+  #initialize: Request | undefined;
   #session: Session;
   /** Gives the session once it is ready for requests. */
   #ready: Promise<Session>;
+  /** Set while `renewed` runs: the requests with which its handler restores the session, one after another. */
+  #restoring: Promise<unknown> | undefined;
+  #lastListRenewal = Number.NEGATIVE_INFINITY;
   /** Set once the server has turned out to speak only revision 2026-07-28. */
   #mirror: MirroredHeaders | undefined;
 
-  constructor(link: Link, onLost: (error: unknown) => void, onRenewal: () => void) {
-    this.#link = link;
-    this.#onLost = onLost;
-    this.#onRenewal = onRenewal;
-    this.#session = new Session(link);
+  constructor(http: HttpClient, events: SessionEvents) {
+    this.#http = http;
+    this.#events = events;
+    this.#session = new Session(http);
     this.#ready = Promise.resolve(this.#session);
   }
 
   async post(message: Message, cancellation: Cancellation): Promise<Reply | undefined> {
+    const session = this.#session;
     if (!isRequest(message)) return this.#postOneWay(message, cancellation);
     if (message.method === "server/discover") this.#mirror = new MirroredHeaders();
     if (this.#mirror) {
-      const reply = await this.#session.post(message, cancellation, this.#mirror.headersFor(message));
+      const reply = await session.post(message, cancellation, this.#mirror.headersFor(message));
       return reply && this.#mirror.learn(message, reply);
     }
-    const reply = await (message.method === "initialize"
-      ? this.#session.initialize(message, cancellation)
-      : this.#request(message, cancellation));
-    if (reply && "result" in reply) this.#remember(message);
+    if (message.method === "initialize") {
+      this.#initialize = message;
+      return session.initialize(message, cancellation);
+    }
+    if (!this.#restoring || isList(message)) return this.#request(message, cancellation);
+    const reply = this.#restoring.then(() => session.post(message, cancellation));
+    this.#restoring = reply.catch(() => {});
     return reply;
   }
 
   async close(): Promise<void> {
     this.#lifetime.cancel("closed");
     this.#session.stopListening();
-    await this.#session.terminate(AbortSignal.timeout(GOODBYE_MS));
+    await this.#session.terminate(AbortSignal.timeout(TERMINATE_MS));
   }
 
   async #postOneWay(message: Message, cancellation: Cancellation): Promise<undefined> {
@@ -61,9 +72,7 @@ export class StreamableChannel implements Channel {
       await session.post(message, cancellation);
     } finally {
       const startsSession = "method" in message && message.method === "notifications/initialized";
-      if (startsSession && this.#lifetime.reason === undefined) {
-        session.listen(() => this.#renew(session, { announce: true }));
-      }
+      if (startsSession) void session.listen(() => this.#renew(session, { announce: true }));
     }
   }
 
@@ -73,43 +82,49 @@ export class StreamableChannel implements Channel {
       return await session.post(request, cancellation);
     } catch (error) {
       if (!session.hasExpired(error, request.id)) throw error;
-      // Announcing a change brings another listing, so a list that is always refused would renew without end.
-      this.#renew(session, { announce: !request.method.endsWith("/list") });
+      // A new session is listed again, so a list that is always refused would otherwise renew without end.
+      if (isList(request) && session === this.#session) {
+        if (performance.now() - this.#lastListRenewal < LIST_RENEWAL_INTERVAL_MS) throw error;
+        this.#lastListRenewal = performance.now();
+      }
+      this.#renew(session, { announce: !isList(request) });
       return (await this.#ready).post(request, cancellation);
     }
-  }
-
-  #remember(request: Request): void {
-    const { method, params } = request;
-    if (method === "initialize" || method === "logging/setLevel") this.#setup.set(method, request);
-    else if (method === "resources/subscribe") this.#setup.set(`uri ${params?.uri}`, request);
-    else if (method === "resources/unsubscribe") this.#setup.delete(`uri ${params?.uri}`);
   }
 
   #renew(expired: Session, { announce }: { announce: boolean }): void {
     if (expired !== this.#session || this.#lifetime.reason !== undefined) return;
     expired.stopListening();
-    this.#onRenewal();
-    const session = new Session(this.#link);
+    this.#events.expired();
+    const session = new Session(this.#http);
     this.#session = session;
-    this.#ready = this.#repeatSetup(session)
-      .then((capabilities) => announce && this.#announceChanges(capabilities))
-      .catch(this.#onLost)
+    this.#ready = this.#open(session)
+      .then((initializeResult) => announce && this.#announceChanges(initializeResult))
+      .catch(this.#events.lost)
       .then(() => session);
   }
 
-  /** Gives the server's capabilities. */
-  async #repeatSetup(session: Session): Promise<JsonObject> {
-    const [initialize, ...settings] = this.#setup.values();
-    const reply = await session.initialize(initialize as Request, this.#lifetime);
+  /** Repeats the handshake, and waits until the log level and subscriptions are restored. */
+  async #open(session: Session): Promise<JsonObject> {
+    const reply = await session.initialize(this.#initialize as Request, this.#lifetime);
     if (reply === undefined || "error" in reply) throw new RemoteFailure("ended the session and refused a new one");
     await this.#postOneWay({ jsonrpc: "2.0", method: "notifications/initialized" }, this.#lifetime);
-    for (const request of settings) await session.post(request, this.#lifetime);
-    return isObject(reply.result.capabilities) ? reply.result.capabilities : {};
+    this.#restoring = Promise.resolve();
+    this.#events.renewed(reply.result);
+    const restored = this.#restoring;
+    this.#restoring = undefined;
+    await restored;
+    return reply.result;
   }
 
   /** A session often ends because the server was deployed anew. */
-  #announceChanges(capabilities: JsonObject): void {
-    for (const method of changeNotifications(capabilities)) this.#link.receiver.message({ jsonrpc: "2.0", method });
+  #announceChanges({ capabilities }: JsonObject): void {
+    for (const method of changeNotifications(isObject(capabilities) ? capabilities : {})) {
+      this.#http.receiver.message({ jsonrpc: "2.0", method });
+    }
   }
+}
+
+function isList({ method }: Request): boolean {
+  return method.endsWith("/list");
 }

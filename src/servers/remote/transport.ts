@@ -1,19 +1,19 @@
 import type { RemoteServerConfig } from "../../config/servers.js";
 import { Cancellation } from "../../wire/cancellation.js";
-import type { Message, Reply, Request } from "../../wire/message.js";
-import type { Transport, TransportEvents } from "../../wire/transport.js";
+import { isRequest, type Message, type Reply, type Request } from "../../wire/message.js";
+import type { Receiver, Transport, TransportEvents } from "../../wire/transport.js";
 import { settlesWithin } from "../../wire/wait.js";
 import { ModernErrorCode } from "../modern/revision.js";
 import type { Channel } from "./channel.js";
+import { HttpClient } from "./client.js";
 import type { Endpoint } from "./endpoint.js";
-import type { Receiver } from "./event-stream.js";
-import { isRequest } from "./exchange.js";
-import { ACCESS_STATUSES, asFailure, ownError, Refusal, RemoteFailure, toRpcError } from "./failure.js";
-import { Link } from "./link.js";
+import { ACCESS_STATUSES, asFailure, HttpError, ownError, RemoteFailure, toRpcError } from "./failure.js";
+import { SseChannel } from "./sse.js";
 import { StreamableChannel } from "./streamable.js";
 
 const NOT_STREAMABLE_STATUSES = [400, 404, 405];
 const CLOSE_MS = 1500;
+const INITIALIZED = "notifications/initialized";
 const CANCELLED = "notifications/cancelled";
 
 interface RemoteSettings {
@@ -30,16 +30,16 @@ interface RemoteSettings {
 export class RemoteTransport implements Transport {
   readonly #settings: RemoteSettings;
   readonly #events: TransportEvents;
-  readonly #link: Link;
+  readonly #http: HttpClient;
   /** What is being posted or awaits its reply. Requests are filed under their ids. */
   readonly #inFlight = new Map<unknown, Cancellation>();
   /** The ids of the server's own requests that have no answer yet. */
-  readonly #questions = new Set<unknown>();
+  readonly #serverRequests = new Set<unknown>();
   #channel: Channel;
   /** Requests travel on separate connections, and none may overtake the end of the handshake. */
   #handshakeEnd: Promise<void> | undefined;
-  /** What was last reported, so that one outage makes one line. */
-  #trouble: string | undefined;
+  /** Kept so that one outage makes one line. */
+  #lastReported: string | undefined;
   #isClosed = false;
 
   constructor(settings: RemoteSettings, events: TransportEvents) {
@@ -47,17 +47,21 @@ export class RemoteTransport implements Transport {
     this.#events = events;
     const receiver: Receiver = {
       message: (message) => this.#receive(message),
-      unreadable: (input) => events.unreadable({ ...input, excerpt: this.#link.secrets.hide(input.excerpt) }),
+      unreadable: (input) => events.unreadable({ ...input, excerpt: this.#http.secrets.hide(input.excerpt) }),
     };
-    this.#link = new Link(settings.endpoint, receiver, settings.maxMessageBytes);
-    this.#channel = new StreamableChannel(this.#link, this.#lose, () => this.#withdrawQuestions());
+    this.#http = new HttpClient(settings.endpoint, receiver, settings.maxMessageBytes);
+    this.#channel = new StreamableChannel(this.#http, {
+      expired: () => this.#cancelServerRequests(),
+      renewed: (initializeResult) => events.renewed?.(initializeResult),
+      lost: this.#lose,
+    });
   }
 
   send(message: Message): void {
     if (this.#isClosed) return;
     const delivery = this.#deliver(message);
-    if (!("method" in message)) this.#questions.delete(message.id);
-    else if (message.method === "notifications/initialized") this.#handshakeEnd = delivery;
+    if (!("method" in message)) this.#serverRequests.delete(message.id);
+    else if (message.method === INITIALIZED) this.#handshakeEnd = delivery;
     // A cancelled request gets no reply, so its stream would stay open for ever.
     else if (message.method === CANCELLED) this.#inFlight.get(message.params?.requestId)?.cancel("cancelled");
   }
@@ -66,14 +70,14 @@ export class RemoteTransport implements Transport {
   backlog(): undefined {}
 
   pauseUntil(ready: Promise<void>): void {
-    this.#link.pauseUntil(ready);
+    this.#http.pauseUntil(ready);
   }
 
   async close(): Promise<void> {
     if (this.#isClosed) return;
     this.#isClosed = true;
     for (const cancellation of this.#inFlight.values()) cancellation.cancel("closed");
-    await settlesWithin(Promise.all([this.#channel.close(), this.#link.credentials?.settled()]), CLOSE_MS);
+    await settlesWithin(Promise.all([this.#channel.close(), this.#http.credentials?.settled()]), CLOSE_MS);
   }
 
   async #deliver(message: Message): Promise<void> {
@@ -87,16 +91,18 @@ export class RemoteTransport implements Transport {
       if (cancellation.reason === undefined) this.#fail(message, asFailure(error));
     }
     this.#inFlight.delete(key);
+    if ("method" in message && message.method === INITIALIZED) this.#handshakeEnd = undefined;
   }
 
   async #request(request: Request, cancellation: Cancellation): Promise<void> {
-    await this.#handshakeEnd;
+    // Otherwise the channel gets the request at once, which is how it knows those that restore a new session.
+    if (this.#handshakeEnd) await this.#handshakeEnd;
     if (cancellation.reason !== undefined) return;
     const isHandshake = request.method === "initialize";
     const reply = await (isHandshake
       ? this.#initialize(request, cancellation)
       : this.#channel.post(request, cancellation));
-    this.#trouble = undefined;
+    this.#lastReported = undefined;
     if (reply) this.#receive({ jsonrpc: "2.0", id: request.id, ...reply });
   }
 
@@ -106,8 +112,8 @@ export class RemoteTransport implements Transport {
       if (!mayBeModern(failure)) this.#lose(failure);
     } else if (refusesVersion(failure) && method !== "server/discover") {
       this.#lose(new RemoteFailure("no longer speaks the protocol revision that was agreed"));
-    } else if (ownError(failure) === undefined && failure.message !== this.#trouble && !this.#isClosed) {
-      this.#trouble = failure.message;
+    } else if (ownError(failure) === undefined && failure.message !== this.#lastReported && !this.#isClosed) {
+      this.#lastReported = failure.message;
       this.#settings.report(failure.message);
     }
     if (this.#isClosed || !isRequest(message)) return;
@@ -122,31 +128,31 @@ export class RemoteTransport implements Transport {
     } catch (error) {
       if (this.#settings.kind === "http" || !mayBeSse(error)) throw error;
       return this.#initializeOverSse(request, cancellation).catch((sseError: unknown) => {
-        throw sseError instanceof Refusal && ACCESS_STATUSES.includes(sseError.status) ? sseError : error;
+        throw sseError instanceof HttpError && ACCESS_STATUSES.includes(sseError.status) ? sseError : error;
       });
     }
   }
 
   async #initializeOverSse(request: Request, cancellation: Cancellation): Promise<undefined> {
-    const { SseChannel } = await import("./sse.js");
-    const channel = new SseChannel(this.#link, this.#lose);
+    const channel = new SseChannel(this.#http, this.#lose);
     cancellation.onCancel(() => void channel.close());
     if (cancellation.reason !== undefined) return;
     await channel.open();
     this.#channel = channel;
-    return channel.post(request);
+    return channel.post(request, cancellation);
   }
 
   #receive(message: Message): void {
     if (this.#isClosed) return;
-    if (isRequest(message)) this.#questions.add(message.id);
-    else if ("method" in message && message.method === CANCELLED) this.#questions.delete(message.params?.requestId);
-    this.#events.message(this.#link.secrets.hideInMessage(message));
+    if (isRequest(message)) this.#serverRequests.add(message.id);
+    else if ("method" in message && message.method === CANCELLED)
+      this.#serverRequests.delete(message.params?.requestId);
+    this.#events.message(this.#http.secrets.hideInMessage(message));
   }
 
-  /** A new session numbers its requests anew, so a late answer could be taken for another question's. */
-  #withdrawQuestions(): void {
-    for (const requestId of this.#questions) {
+  /** A new session numbers its requests anew, so a late answer could be taken for another request's. */
+  #cancelServerRequests(): void {
+    for (const requestId of this.#serverRequests) {
       const params = { requestId, reason: "The server's session has ended." };
       this.#receive({ jsonrpc: "2.0", method: CANCELLED, params });
     }
@@ -159,13 +165,13 @@ export class RemoteTransport implements Transport {
   };
 }
 
-/** A server of the newer revision refuses `initialize`, as may a gateway before it. Discovery must get its turn. */
+/** A server of the newer revision refuses `initialize`, as may its gateway, so `server/discover` is tried next. */
 function mayBeModern(failure: RemoteFailure): boolean {
-  return ownError(failure) !== undefined || (failure instanceof Refusal && failure.status === 400);
+  return ownError(failure) !== undefined || (failure instanceof HttpError && failure.status === 400);
 }
 
 function mayBeSse(error: unknown): boolean {
-  return error instanceof Refusal && NOT_STREAMABLE_STATUSES.includes(error.status) && !refusesVersion(error);
+  return error instanceof HttpError && NOT_STREAMABLE_STATUSES.includes(error.status) && !refusesVersion(error);
 }
 
 function refusesVersion(failure: RemoteFailure): boolean {

@@ -83,3 +83,37 @@ it("reaches a server over TLS with a private authority, and ends the session on 
   await client.close();
   expect([client.child.exitCode, remote.requests.at(-1).method]).toEqual([0, "DELETE"]);
 });
+
+it("restores the log level and subscriptions of an expired session once, before the call that met it", async () => {
+  let session = 0;
+  const results = {
+    initialize: {
+      protocolVersion: "2025-11-25",
+      capabilities: { tools: {}, logging: {}, resources: { subscribe: true } },
+    },
+    "tools/list": { tools: [{ name: "get", inputSchema: { type: "object" } }] },
+    "resources/list": { resources: [{ name: "today", uri: "note://today" }] },
+    "resources/templates/list": { resourceTemplates: [] },
+    "tools/call": { content: [] },
+  };
+  const remote = await serve(({ headers }, response, { json }) => {
+    if (json?.id === undefined) return response.writeHead(json ? 202 : 405).end();
+    if (json.method !== "initialize" && headers["mcp-session-id"] !== `${session}`)
+      return response.writeHead(404).end();
+    const reply = { jsonrpc: "2.0", id: json.id, result: results[json.method] ?? {} };
+    sendJson(response, 200, reply, { "mcp-session-id": session });
+  });
+  const client = await new Sandbox().start({ servers: [{ name: "notes", url: remote.url }] });
+  await client.tools();
+  await client.request("logging/setLevel", { level: "error" });
+  await client.request("resources/subscribe", { uri: "note://today" });
+  session++;
+  await client.call("notes__get");
+  const sent = remote.requests.filter(({ headers, json }) => json && headers["mcp-session-id"] === "1");
+  expect(sent.map(({ json }) => json.method).filter((method) => !method.endsWith("/list"))).toEqual([
+    "notifications/initialized",
+    "logging/setLevel",
+    "resources/subscribe",
+    "tools/call",
+  ]);
+});

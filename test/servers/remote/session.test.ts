@@ -1,4 +1,3 @@
-import { SubscribeRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { beforeEach, expect, it } from "vitest";
 import { currentHandler, legacyHandler, scriptedHandler, sendJson, serve, sseHandler } from "../support/http.js";
 import { said, scratchHome, supervise } from "../support/supervise.js";
@@ -29,10 +28,15 @@ it("renews an expired session once, and runs each waiting call once", async () =
 });
 
 it("gives the new session the old one's log level and subscriptions", async () => {
-  const { handler, remote, server, call } = await startInSession();
-  handler.servers[0].server.setRequestHandler(SubscribeRequestSchema, () => ({}));
-  await server.request("logging/setLevel", { level: "error" });
-  await server.request("resources/subscribe", { uri: "note://today" });
+  let restored: Promise<unknown>;
+  const onReady = (server) => {
+    restored = Promise.all([
+      server.request("logging/setLevel", { level: "error" }),
+      server.request("resources/subscribe", { uri: "note://today" }),
+    ]);
+  };
+  const { handler, remote, call } = await startInSession({ onReady });
+  await restored;
   handler.sessions.clear();
   await call("save_note", { text: "a" });
   const [renewed] = handler.sessions.keys();
@@ -147,6 +151,30 @@ it("announces no change after a list that is always refused, which would be list
   const { server, notifications } = await supervise({ url });
   expect(await server.request("tools/list")).toHaveProperty("error");
   expect(notifications).toEqual([]);
+});
+
+it("renews once for an owner that lists every new session, although the list is always refused", async () => {
+  const handler = scriptedHandler(undefined, IN_SESSION);
+  const remote = await serve((request, response, seen) =>
+    seen.json?.method === "tools/list" ? response.writeHead(404).end() : handler(request, response, seen),
+  );
+  const lists = [];
+  await supervise({ url: remote.url }, { onReady: (server) => lists.push(server.request("tools/list")) });
+  for (const list of lists) expect(await list).toHaveProperty("error");
+  expect(remote.posted("initialize")).toHaveLength(2);
+});
+
+it("reopens the server's stream from its last event, also after a failure", async () => {
+  const handler = scriptedHandler(undefined, IN_SESSION);
+  const resumedFrom = [];
+  const { url } = await serve((request, response, seen) => {
+    if (request.method !== "GET") return handler(request, response, seen);
+    const tries = resumedFrom.push(request.headers["last-event-id"]);
+    if (tries > 1) return response.writeHead(tries === 2 ? 503 : 405).end();
+    response.writeHead(200, { "content-type": "text/event-stream" }).end("id: 7\nretry: 1\ndata:\n\n");
+  });
+  await supervise({ url });
+  await expect.poll(() => resumedFrom).toEqual([undefined, "7", "7"]);
 });
 
 it("gives up on a resumed stream that brings nothing new", async () => {

@@ -1,6 +1,7 @@
-import { globalAgent, type ServerResponse } from "node:http";
+import type { ServerResponse } from "node:http";
 import { InMemoryEventStore } from "@modelcontextprotocol/sdk/examples/shared/inMemoryEventStore.js";
 import { beforeEach, describe, expect, it } from "vitest";
+import { agents } from "../../../src/servers/remote/http.js";
 import { Cancellation } from "../../../src/wire/cancellation.js";
 import { parseJson, stringifyJson } from "../../../src/wire/json.js";
 import { currentHandler, legacyHandler, scriptedHandler, sendJson, serve, sseHandler } from "../support/http.js";
@@ -82,7 +83,7 @@ it("gives up an idle connection before the 5 s after which many servers drop it 
     handler(request, response.setHeader("connection", "keep-alive"), seen),
   );
   await (await supervise({ url: remote.url })).server.request("tools/list");
-  const idle = () => globalAgent.freeSockets[globalAgent.getName({ host: "127.0.0.1", port: remote.port })];
+  const idle = () => agents.http.freeSockets[agents.http.getName({ host: "127.0.0.1", port: remote.port })];
   await expect.poll(() => idle()?.[0].timeout).toBe(4000);
 });
 

@@ -17,13 +17,16 @@ export function scratchHome() {
 }
 
 /** Starts the real supervisor on a server named "notes", and keeps all that it reports. */
-export async function supervise(config, { maxBytes = 2 ** 26, onRequest = undefined, capabilities = undefined } = {}) {
+export async function supervise(
+  config,
+  { maxBytes = 2 ** 26, onReady = undefined, onRequest = undefined, capabilities = undefined } = {},
+) {
   const heard = { notifications: [], lost: [], problems: [], noise: [] };
   const schema = "url" in config ? remoteServerSchema : localServerSchema;
   const server = new Server(schema.parse({ name: "notes", ...config }), {
     configFile: "agent-guard.yaml",
     maxMessageBytes: () => maxBytes,
-    ready() {},
+    ready: () => onReady?.(server),
     lost: (reason) => heard.lost.push(reason),
     problem: (text) => heard.problems.push(text),
     stderr() {},

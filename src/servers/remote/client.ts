@@ -1,24 +1,21 @@
 import type { IncomingMessage } from "node:http";
 import { isObject } from "../../util/json-value.js";
-import { parseJson } from "../../wire/json.js";
-import type { RpcError } from "../../wire/message.js";
+import { parseJson, stringifyJson } from "../../wire/json.js";
+import type { Message, RpcError } from "../../wire/message.js";
+import type { Receiver } from "../../wire/transport.js";
 import type { Endpoint } from "./endpoint.js";
-import type { Receiver } from "./event-stream.js";
-import { describeNetworkError, describeStatus, Refusal, type RefusalBody, RemoteFailure } from "./failure.js";
-import { type HttpRequest, readBody, sendHttp } from "./http.js";
+import { describeNetworkError, describeStatus, type ErrorBody, HttpError, RemoteFailure } from "./failure.js";
+import { type HttpHeaders, type HttpRequest, readBody, redirectTarget, sendHttp } from "./http.js";
 import { Credentials } from "./oauth/credentials.js";
 import { Secrets } from "./secrets.js";
 
-const REFUSAL_BODY_MS = 5000;
-
-/** Takes a successful response, and gives what the SDK's transport should see of it. */
-type Consume = (response: IncomingMessage) => Promise<Response>;
+const ERROR_BODY_MS = 5000;
 
 /**
- * The `fetch` behind the SDK's transports. They speak HTTP, but messages go around them: they would round
- * 64-bit numbers, drop a message with an unknown field, and hold one of any size.
+ * Makes the HTTP requests to one server, with its headers and its login. The SDK's transports are not used: they
+ * would round 64-bit numbers, drop a message with an unknown field, and hold one of any size.
  */
-export class Link {
+export class HttpClient {
   readonly secrets: Secrets;
   /** Absent if the config sets its own Authorization header. */
   readonly credentials: Credentials | undefined;
@@ -33,20 +30,27 @@ export class Link {
     this.credentials = "authorization" in endpoint.headers ? undefined : new Credentials(endpoint);
   }
 
-  /** Throws a `RemoteFailure` for anything but success or a redirect within the origin, which the SDK follows. */
-  async fetch(target: string | URL, init: RequestInit, body: string | undefined, consume: Consume): Promise<Response> {
-    const url = new URL(target);
-    const response = await this.#sendAuthorized(url, {
-      method: init.method ?? "GET",
-      headers: { ...this.endpoint.headers, ...Object.fromEntries(init.headers as Headers) },
-      body,
-      signal: init.signal ?? undefined,
-    });
+  post(message: Message, extra: HttpHeaders, signal: AbortSignal, url?: URL): Promise<IncomingMessage> {
+    const headers = { ...extra, "content-type": "application/json", accept: "application/json, text/event-stream" };
+    return this.request({ method: "POST", headers, body: stringifyJson(message), signal }, url);
+  }
+
+  /** Asks for an event stream, or for the rest of one. */
+  getEvents(extra: HttpHeaders, signal: AbortSignal, lastEventId?: string): Promise<IncomingMessage> {
+    const headers = { ...extra, accept: "text/event-stream", ...(lastEventId && { "last-event-id": lastEventId }) };
+    return this.request({ method: "GET", headers, signal });
+  }
+
+  /** Follows redirects within the origin. Throws a `RemoteFailure` for anything but success. */
+  async request(request: HttpRequest, url = this.endpoint.url, redirects = 0): Promise<IncomingMessage> {
+    const response = await this.#sendAuthorized(url, request);
     const { statusCode: status = 0, headers } = response;
-    if (status < 300) return consume(response);
-    if (status < 400 && headers.location !== undefined) return checkRedirect(response.destroy(), url, init);
-    const refusal = this.secrets.hide(await readRefusal(response, this.maxBytes()));
-    throw new Refusal(describeStatus(response, this.endpoint), status, refusal);
+    if (status < 300) return response;
+    if (status < 400 && headers.location !== undefined) {
+      return this.request(request, redirectTarget(response.destroy(), url, request.method, redirects), redirects + 1);
+    }
+    const body = this.secrets.hide(await readErrorBody(response, this.maxBytes()));
+    throw new HttpError(describeStatus(response, this.endpoint), status, body);
   }
 
   /** Feeds a body to `reader` until it ends. Says whether it ended cleanly. */
@@ -84,7 +88,11 @@ export class Link {
 
   async #send(url: URL, request: HttpRequest, token: string | undefined): Promise<IncomingMessage> {
     if (token !== undefined) this.secrets.add(token);
-    const headers = token === undefined ? request.headers : { ...request.headers, authorization: `Bearer ${token}` };
+    const headers = {
+      ...this.endpoint.headers,
+      ...request.headers,
+      ...(token && { authorization: `Bearer ${token}` }),
+    };
     try {
       return await sendHttp(url, { ...request, headers });
     } catch (error) {
@@ -93,21 +101,9 @@ export class Link {
   }
 }
 
-function checkRedirect({ statusCode: status, headers }: IncomingMessage, from: URL, init: RequestInit): Response {
-  const location = headers.location as string;
-  const origin = URL.canParse(location, from.href) ? new URL(location, from).origin : "an invalid address";
-  if (origin !== from.origin) {
-    throw new RemoteFailure(`redirects to ${origin}, which is not followed. If you trust it, put it in the config`);
-  }
-  if (init.method === "POST" && status !== 307 && status !== 308) {
-    throw new RemoteFailure(`answered HTTP ${status}, a redirect that a POST cannot follow. Check its url`);
-  }
-  return new Response(null, { status, headers: { location } });
-}
-
-async function readRefusal(response: IncomingMessage, maxBytes: number): Promise<RefusalBody> {
+async function readErrorBody(response: IncomingMessage, maxBytes: number): Promise<ErrorBody> {
   let text = "";
-  response.setTimeout(REFUSAL_BODY_MS, () => response.destroy());
+  response.setTimeout(ERROR_BODY_MS, () => response.destroy());
   try {
     text = (await readBody(response, maxBytes)).toString();
     const body = parseJson(text);
