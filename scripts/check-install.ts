@@ -59,7 +59,7 @@ async function checkInstall(kind: string, source: string): Promise<void> {
   run("npm", ["install", "--global", "--prefix", prefix, "--no-audit", "--no-fund", source], { cwd: scratch });
   const folder = join(prefix, IS_WINDOWS ? "" : "lib", "node_modules", manifest.name);
   checkFiles(folder);
-  checkDependencies(folder);
+  checkDependencies(prefix, folder);
   assert.equal(typeof (await import(pathToFileURL(join(folder, "dist/index.js")).href)).openSession, "function");
   await checkGuards(join(prefix, IS_WINDOWS ? "" : "bin", "agent-guard"), join(scratch, `${kind} home`));
   console.log(`Installed from ${kind}: init, allowed, blocked and remote calls, verify and undo all work.`);
@@ -80,9 +80,10 @@ function checkFiles(folder: string): void {
 }
 
 /** A scanner reads the installed packages, so each must be the version that went into the bundle. */
-function checkDependencies(folder: string): void {
-  const sbom = run("npm", ["sbom", "--omit=dev", "--sbom-format=cyclonedx"], { cwd: folder });
-  const listed = JSON.parse(sbom).components.map((component: Record<string, string>) => component["bom-ref"]);
+function checkDependencies(prefix: string, folder: string): void {
+  // `npm sbom` cannot describe a global folder. This lists the same tree, as PATH:NAME@VERSION.
+  const tree = run("npm", ["ls", "--global", "--prefix", prefix, "--all", "--parseable", "--long"]);
+  const listed = tree.split(/[:\r\n]/);
   const notices = readFileSync(join(folder, "dist/THIRD-PARTY-NOTICES.txt"), "utf8");
   const bundled = [...notices.matchAll(/^-----\n\n(\S+) (\S+) /gm)].map(([, name, version]) => `${name}@${version}`);
   const unlisted = bundled.filter((id) => !listed.includes(id));

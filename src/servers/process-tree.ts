@@ -17,14 +17,14 @@ export async function stopTree(child: ChildProcess): Promise<void> {
   const groups = await processGroups(child.pid);
   child.stdin?.end();
   for (const signal of ["SIGTERM", "SIGKILL"] as const) {
-    if (await becomes(() => !groups.some((group) => signalGroup(group, 0)))) return;
+    if (await waitUntil(() => !groups.some((group) => signalGroup(group, 0)))) return;
     for (const group of groups) signalGroup(group, signal);
   }
 }
 
 async function stopWindowsTree(child: ChildProcess, pid: number): Promise<void> {
   child.stdin?.end();
-  if (await becomes(() => child.exitCode !== null || child.signalCode !== null)) return;
+  if (await waitUntil(() => child.exitCode !== null || child.signalCode !== null)) return;
   await output(join(process.env.SystemRoot ?? "C:\\Windows", "System32", "taskkill.exe"), [
     "/pid",
     String(pid),
@@ -57,7 +57,7 @@ function signalGroup(group: number, signal: NodeJS.Signals | 0): boolean {
   }
 }
 
-async function becomes(condition: () => boolean): Promise<boolean> {
+async function waitUntil(condition: () => boolean): Promise<boolean> {
   const deadline = performance.now() + GRACE_MS;
   while (!condition() && performance.now() < deadline) await sleep(POLL_MS);
   return condition();

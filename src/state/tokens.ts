@@ -7,7 +7,7 @@ import { readState, statePath, writeState } from "./folder.js";
 const FORMAT_VERSION = 1;
 const STALE_LOCK_MS = 10_000;
 
-/** What a login leaves behind. It is only ever shown to the server it is filed under, and to `issuer`. */
+/** The tokens and client of one login. They are sent only to the server that they are stored for, and to `issuer`. */
 export interface Grant {
   readonly issuer: string;
   readonly tokenEndpoint: string;

@@ -1,6 +1,6 @@
+import { EnvelopeScanner } from "./envelope.js";
 import { layoutOf, parseJson } from "./json.js";
 import { isMessage } from "./message.js";
-import { Outline } from "./outline.js";
 import type { Receiver } from "./transport.js";
 import { keepResultBytes } from "./verbatim.js";
 
@@ -14,7 +14,7 @@ export class MessageReader {
   #pieces: Buffer[] = [];
   #size = 0;
   /** Set once the current line is too long to keep. */
-  #overflow: Outline | undefined;
+  #overflow: EnvelopeScanner | undefined;
 
   constructor(receiver: Receiver, maxBytes: () => number) {
     this.#receiver = receiver;
@@ -50,7 +50,7 @@ export class MessageReader {
     this.#size += piece.length;
     this.#pieces.push(piece);
     if (this.#size <= this.#maxBytes() && !this.#overflow) return;
-    this.#overflow ??= new Outline();
+    this.#overflow ??= new EnvelopeScanner();
     for (const held of this.#pieces.splice(0)) this.#overflow.add(held);
   }
 
@@ -73,13 +73,13 @@ export class MessageReader {
   }
 
   #refuse(line: Buffer, reason: string, isGarbled = false): void {
-    const outline = new Outline();
-    outline.add(line);
+    const envelope = new EnvelopeScanner();
+    envelope.add(line);
     this.#receiver.unreadable({
       reason,
       isGarbled,
       excerpt: line.toString("utf8", 0, EXCERPT_BYTES),
-      ...outline.identify(),
+      ...envelope.identify(),
     });
   }
 }

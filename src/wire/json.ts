@@ -5,10 +5,8 @@ export const MAX_DEPTH = 256;
 // Carries a number's text through JSON.parse and JSON.stringify as a string that no peer can guess.
 const MARK = `number-${randomUUID()}:`;
 const MARKED_NUMBER = new RegExp(`"${MARK}([^"]+)"`, "g");
-// Never before a colon: once marked it would be a legal key, which a number is not.
+// Does not match before a colon, because marking makes a string, which would turn the invalid `{1.0:2}` into valid JSON.
 const NUMBER = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?(?=\s*(?:[,\]}]|$))/y;
-
-let wroteMark = false;
 
 /** A number that JavaScript would write differently, such as a 64-bit id or `1.0`. It keeps its text. */
 export class ExactNumber extends Number {
@@ -24,7 +22,6 @@ export class ExactNumber extends Number {
   }
 
   toJSON(): string {
-    wroteMark = true;
     return MARK + this.#text;
   }
 }
@@ -46,9 +43,8 @@ export function parseJson(text: string, { marked }: Layout = layoutOf(text)): un
 }
 
 export function stringifyJson(value: unknown): string {
-  wroteMark = false;
   const text = JSON.stringify(value);
-  return wroteMark ? text.replace(MARKED_NUMBER, "$1") : text;
+  return text.includes(MARK) ? text.replace(MARKED_NUMBER, "$1") : text;
 }
 
 /** Checks the depth before `JSON.parse` can spend memory on it. */

@@ -6,12 +6,12 @@ import type { Layout } from "./json.js";
 const WORTHWHILE_BYTES = 2048;
 const CARRIAGE_RETURN = 0x0d;
 
-// Parsed values are never changed in place, so the same object means the same content.
-const bytesOfResult = new WeakMap<object, Buffer>();
+// A property of the result. It is not enumerable, so a copy lacks it, and parsed values are changed only by copying.
+const SOURCE_BYTES = Symbol("source bytes");
 
 /**
- * Remembers the bytes of a large result, so that it need not be serialised again if it passes unchanged.
- * That is safe only if every reader must take them as we did: valid UTF-8, no repeated key, nothing like a line end.
+ * Attaches to a large result the bytes that it was parsed from, so that it need not be serialised again if it passes
+ * unchanged. That is safe only if every parser must read them as we did: valid UTF-8, no repeated key, and no CR.
  */
 export function keepResultBytes(message: unknown, line: Buffer, text: string, layout: Layout): void {
   if (line.length < WORTHWHILE_BYTES || !isObject(message) || !isObject(message.result)) return;
@@ -20,12 +20,12 @@ export function keepResultBytes(message: unknown, line: Buffer, text: string, la
   const end = line.lastIndexOf("}") + 1 - Buffer.byteLength(text.slice(layout.innerEnd));
   const bytes = line.subarray(start, end);
   if (isOnlyInner && countKeys(message) === layout.keys && isUtf8(line) && !bytes.includes(CARRIAGE_RETURN)) {
-    bytesOfResult.set(message.result, bytes);
+    Object.defineProperty(message.result, SOURCE_BYTES, { value: bytes });
   }
 }
 
-export function resultBytes(result: object): Buffer | undefined {
-  return bytesOfResult.get(result);
+export function resultBytes(result: { readonly [SOURCE_BYTES]?: Buffer }): Buffer | undefined {
+  return result[SOURCE_BYTES];
 }
 
 function countKeys(value: unknown): number {

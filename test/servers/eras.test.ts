@@ -104,8 +104,10 @@ it.each(["SIGTERM", "SIGKILL"])("leaves no child, request or lock after a probe 
   sandbox.configure({ servers: [child(sandbox, "modern"), { name: "remote", url: remote.url }] });
   const probe = sandbox.launch([process.execPath, CLI, "run"]);
   expect((await probe.request("server/discover", {})).error.code).toBe(-32601);
-  // Long enough for a child to have left its mark.
-  await new Promise((resolve) => setTimeout(resolve, 500));
+  // A guard that is launched later gets its child to work, so a child of the probe would have left its mark by then.
+  const control = new Sandbox();
+  await (await control.start({ servers: [child(control, "modern")] })).tools();
+  expect(existsSync(control.path("modern"))).toBe(true);
   probe.child.kill(signal);
   await probe.exited;
   expect([existsSync(sandbox.path("modern")), remote.requests]).toEqual([false, []]);

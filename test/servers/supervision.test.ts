@@ -158,13 +158,16 @@ describe("a message that cannot be read fails alone", () => {
 });
 
 test("a client that stops reading holds its servers back, and loses nothing", async () => {
+  const start = (box) => box.start({ servers: [box.mock("m", { tools: { t: { text: "word ", repeat: 200_000 } } })] });
+  const callOften = (client) => Promise.all(Array.from({ length: 20 }, () => client.call("m__t")));
   const box = new Sandbox();
-  const client = await box.start({ servers: [box.mock("m", { tools: { t: { text: "word ", repeat: 200_000 } } })] });
+  const client = await start(box);
   await client.tools();
   client.child.stdout.pause();
-  const calls = Promise.all(Array.from({ length: 20 }, () => client.call("m__t")));
+  const calls = callOften(client);
   await expect.poll(() => box.records("result").length).toBeGreaterThan(0);
-  await new Promise((waited) => setTimeout(waited, 500));
+  // A guard that starts later, for a client that does read, finishes the same work in the meantime.
+  await callOften(await start(new Sandbox()));
   expect(box.records("result").length).toBeLessThan(6);
   client.child.stdout.resume();
   expect((await calls).map((result) => textOf(result).length)).toEqual(Array(20).fill(1_000_000));

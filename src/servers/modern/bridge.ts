@@ -18,16 +18,16 @@ export class Bridge {
   fromServer!: TransportEvents;
   readonly #proxy: Peer;
   readonly #server: Peer;
-  readonly #handshake: JsonObject;
+  readonly #initializeParams: JsonObject;
   readonly #capabilities: JsonObject;
   readonly #subscriptions: Subscriptions;
   #logLevel: unknown;
 
-  /** `handshake` is the params of the `initialize` that the server refused. */
-  constructor(server: Transport, proxy: TransportEvents, handshake: JsonObject) {
-    this.#handshake = handshake;
-    this.#capabilities = isObject(handshake.capabilities) ? handshake.capabilities : {};
-    // The proxy screens the reason for a cancellation on its own side.
+  /** `initializeParams` are those of the `initialize` that the server refused. */
+  constructor(server: Transport, proxy: TransportEvents, initializeParams: JsonObject) {
+    this.#initializeParams = initializeParams;
+    this.#capabilities = isObject(initializeParams.capabilities) ? initializeParams.capabilities : {};
+    // The proxy masks the reason for a cancellation itself, so here it passes unchanged.
     const screen = (reason: string): string => reason;
     this.#proxy = new Peer(
       (events) => {
@@ -63,7 +63,7 @@ export class Bridge {
     const { supportedVersions, capabilities } = reply.result;
     if (!Array.isArray(supportedVersions) || !supportedVersions.includes(MODERN_VERSION)) return undefined;
     await this.#subscriptions.start(isObject(capabilities) ? capabilities : {});
-    return toInitializeResult(reply.result, this.#handshake.protocolVersion);
+    return toInitializeResult(reply.result, this.#initializeParams.protocolVersion);
   }
 
   stop(): void {
@@ -98,7 +98,7 @@ export class Bridge {
       ...(isObject(params._meta) ? params._meta : {}),
       [Meta.protocolVersion]: MODERN_VERSION,
       [Meta.clientCapabilities]: this.#capabilities,
-      [Meta.clientInfo]: this.#handshake.clientInfo,
+      [Meta.clientInfo]: this.#initializeParams.clientInfo,
       [Meta.logLevel]: this.#logLevel,
     };
     return this.#server.request(method, { ...params, _meta }, options);

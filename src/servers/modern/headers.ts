@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from "../../util/json-value.js";
+import { isNumber, isObject, type JsonObject } from "../../util/json-value.js";
 import type { Reply, Request } from "../../wire/message.js";
 import { MODERN_VERSION } from "./revision.js";
 
@@ -34,7 +34,7 @@ export class MirroredHeaders {
     return headers;
   }
 
-  /** Notes which arguments each listed tool wants mirrored. The spec has a tool left out if it asks wrongly. */
+  /** Notes which arguments each listed tool wants mirrored. As the spec requires, drops a tool with an invalid annotation. */
   learn({ method }: Request, reply: Reply): Reply {
     if (method !== "tools/list" || "error" in reply || !Array.isArray(reply.result.tools)) return reply;
     const tools = reply.result.tools.filter((tool) => !isObject(tool) || this.#learnTool(tool));
@@ -59,7 +59,7 @@ function findMirrored(schema: unknown, path: string[]): MirroredArgument[] {
   );
 }
 
-/** Wherever they stand. Under that key, an object is a property that happens to have the name. */
+/** Counts valid and invalid annotations alike. An object under that key is no annotation, but a property so named. */
 function countAnnotations(node: unknown): number {
   if (!isObject(node) && !Array.isArray(node)) return 0;
   const own = isObject(node) && ANNOTATION in node && !isObject(node[ANNOTATION]) ? 1 : 0;
@@ -67,8 +67,8 @@ function countAnnotations(node: unknown): number {
 }
 
 function toText(value: unknown): string | undefined {
-  if (value instanceof Number) return String(value.valueOf());
-  return ["string", "number", "boolean"].includes(typeof value) ? String(value) : undefined;
+  if (isNumber(value)) return String(value.valueOf());
+  return ["string", "boolean"].includes(typeof value) ? String(value) : undefined;
 }
 
 function encode(text: string): string {

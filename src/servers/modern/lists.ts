@@ -2,7 +2,7 @@ import type { JsonObject } from "../../util/json-value.js";
 
 export const LISTS = ["tools", "prompts", "resources"] as const;
 
-/** What to announce when any of a server's lists may have changed unheard. */
+/** The `list_changed` notifications to send when a server's own may have been missed. */
 export function changeNotifications(capabilities: JsonObject): string[] {
   return LISTS.filter((list) => list in capabilities).map((list) => `notifications/${list}/list_changed`);
 }

@@ -8,21 +8,21 @@ import { ModernErrorCode } from "./revision.js";
 
 export type Ask = (method: string, params: JsonObject, options?: RequestOptions) => Promise<Reply>;
 
-interface Parties {
+interface RoundContext {
   /** The client's, as they were declared to the server. */
   readonly capabilities: JsonObject;
   readonly askServer: Ask;
   readonly askClient: Ask;
 }
 
-interface Question {
+interface InputRequest {
   readonly key: string;
   readonly method: string;
   readonly params: JsonObject;
 }
 
 const MAX_ROUNDS = 20;
-const MAX_QUESTIONS_A_ROUND = 20;
+const MAX_INPUT_REQUESTS = 20;
 const PAUSE_MS = 250;
 const LONGEST_PAUSE_MS = 15_000;
 const METHODS_WITH_ROUNDS = ["tools/call", "prompts/get", "resources/read"];
@@ -33,39 +33,39 @@ const CAPABILITY_BY_METHOD = new Map([
 ]);
 
 /** Sends a request until it is complete. Each time the server answers `input_required`, the client is asked. */
-export async function completeRounds(request: Incoming, parties: Parties): Promise<Reply> {
+export async function completeRounds(request: Incoming, context: RoundContext): Promise<Reply> {
   const { method, cancellation, progress } = request;
   // Answers come from the client's replies alone, which the guard has inspected.
   const { inputResponses: _answers, requestState: _state, ...params } = request.params;
   const nextReporter = progress && risingProgress(progress);
-  let carried: JsonObject = {};
+  let continuation: JsonObject = {};
   let pauseMs = PAUSE_MS;
   let isUserInBrowser = false;
   for (let round = 1; ; round++) {
     const options = { cancellation, onProgress: nextReporter?.() };
-    const reply = await parties.askServer(method, { ...params, ...carried }, options);
+    const reply = await context.askServer(method, { ...params, ...continuation }, options);
     if ("error" in reply || reply.result.resultType !== "input_required") return reply;
     if (!METHODS_WITH_ROUNDS.includes(method)) return refuse(`asked for input during ${method}, which it may not`);
     if (round === MAX_ROUNDS) return refuse(`still asked for input after ${MAX_ROUNDS} rounds`);
 
     const { inputRequests, requestState } = reply.result;
-    const questions = listQuestions(inputRequests);
+    const questions = listInputRequests(inputRequests);
     if (questions.length > 0) {
-      const answers = await askAll(questions, parties, cancellation);
+      const answers = await askAll(questions, context, cancellation);
       if ("error" in answers) return answers;
-      carried = { inputResponses: answers.result, requestState };
+      continuation = { inputResponses: answers.result, requestState };
       isUserInBrowser = questions.some((question) => question.params.mode === "url");
     } else {
       if (requestState === undefined) return refuse("asked for input without saying which");
       await settlesWithin(new Promise((resolve) => cancellation.onCancel(resolve)), pauseMs);
       // The server is then polling for something that takes a person minutes.
       if (isUserInBrowser) pauseMs = Math.min(2 * pauseMs, LONGEST_PAUSE_MS);
-      carried = { requestState };
+      continuation = { requestState };
     }
   }
 }
 
-function listQuestions(inputRequests: unknown): Question[] {
+function listInputRequests(inputRequests: unknown): InputRequest[] {
   return Object.entries(isObject(inputRequests) ? inputRequests : {}).map(([key, request]) => {
     const { method, params } = isObject(request) ? request : ({} as JsonObject);
     return { key, method: typeof method === "string" ? method : "", params: isObject(params) ? params : {} };
@@ -73,17 +73,17 @@ function listQuestions(inputRequests: unknown): Question[] {
 }
 
 /** One at a time, since a user can fill in only one form, and none unless all can be asked. */
-async function askAll(questions: Question[], parties: Parties, cancellation: Cancellation): Promise<Reply> {
-  if (questions.length > MAX_QUESTIONS_A_ROUND) {
-    return refuse(`asked more than ${MAX_QUESTIONS_A_ROUND} questions at once`);
+async function askAll(questions: InputRequest[], context: RoundContext, cancellation: Cancellation): Promise<Reply> {
+  if (questions.length > MAX_INPUT_REQUESTS) {
+    return refuse(`asked more than ${MAX_INPUT_REQUESTS} questions at once`);
   }
-  const obstacle = questions.map((question) => findObstacle(question, parties.capabilities)).find(Boolean);
-  if (obstacle) return obstacle;
+  const unsupported = questions.map((question) => checkCapability(question, context.capabilities)).find(Boolean);
+  if (unsupported) return unsupported;
   const answers: [string, JsonObject][] = [];
   for (const { key, method, params } of questions) {
     // The older revision requires an id in URL mode.
     const asked = params.mode === "url" ? { ...params, elicitationId: randomUUID() } : params;
-    const reply = await parties.askClient(method, asked, { cancellation });
+    const reply = await context.askClient(method, asked, { cancellation });
     if ("error" in reply) {
       return { error: { ...reply.error, message: `The server's ${method} was not answered: ${reply.error.message}` } };
     }
@@ -92,7 +92,7 @@ async function askAll(questions: Question[], parties: Parties, cancellation: Can
   return { result: Object.fromEntries(answers) };
 }
 
-function findObstacle({ method, params }: Question, capabilities: JsonObject): Reply | undefined {
+function checkCapability({ method, params }: InputRequest, capabilities: JsonObject): Reply | undefined {
   const name = CAPABILITY_BY_METHOD.get(method);
   if (name === undefined) return refuse("asked for input of an unknown kind");
   const declared = capabilities[name];

@@ -17,8 +17,8 @@ export class Subscriptions {
   readonly #uris = new Set<string>();
   #changingLists: JsonObject = {};
   #stream: Cancellation | undefined;
-  /** Streams are opened in turn, so an acknowledgement is always for the newest. */
-  #turn: Promise<unknown> = Promise.resolve();
+  /** Streams are opened one at a time, so an acknowledgement is always for the newest. */
+  #queue: Promise<unknown> = Promise.resolve();
   #onAcknowledged: ((reply: Reply) => void) | undefined;
   #retryMs = FIRST_RETRY_MS;
   #retry: NodeJS.Timeout | undefined;
@@ -80,8 +80,8 @@ export class Subscriptions {
 
   /** Gives what the server agreed to report. */
   #reopen(): Promise<Reply> {
-    const opened = this.#turn.then(() => this.#open());
-    this.#turn = opened;
+    const opened = this.#queue.then(() => this.#open());
+    this.#queue = opened;
     return opened;
   }
 
@@ -101,7 +101,7 @@ export class Subscriptions {
     });
     const ended = this.#ask("subscriptions/listen", { notifications: filter }, { cancellation });
     const first = Promise.race([acknowledged, ended]);
-    // A server that is slow to acknowledge is taken at its word, so that it holds nothing up.
+    // A server that is slow to acknowledge is assumed to have accepted the whole filter, so that no call waits.
     const reply = (await settlesWithin(first, ACKNOWLEDGEMENT_MS)) ? await first : { result: filter };
     if ("error" in reply) return reply;
     this.#replaceStream(cancellation);

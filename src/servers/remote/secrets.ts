@@ -2,10 +2,10 @@ import { isObject } from "../../util/json-value.js";
 import type { Message } from "../../wire/message.js";
 
 const MASK = "[hidden]";
-/** The prose of a question, a progress report or a log message. */
+/** The prose of an elicitation request, a progress report or a log message. */
 const PROSE_PARAMS = ["message", "data"];
 
-/** What a connection sends to prove who it is. Servers often quote the key that they refuse. */
+/** Masks the credentials of a connection in what its server sends. Servers often quote the key that they refuse. */
 export class Secrets {
   readonly #known: Set<string>;
 

@@ -13,13 +13,13 @@ import { oauthFetch } from "./fetch.js";
 const PROBE_TIMEOUT_MS = 20_000;
 
 /** Who issues tokens for a server, and what to ask for. */
-interface Authority {
+interface Discovery {
   readonly metadata: AuthorizationServerMetadata;
   readonly resource: string | undefined;
   readonly scope: string | undefined;
 }
 
-export async function discoverAuthority(endpoint: Endpoint): Promise<Authority> {
+export async function discoverAuthorizationServer(endpoint: Endpoint): Promise<Discovery> {
   const { resourceMetadataUrl, scope } = await readChallenge(endpoint);
   // The query may hold a key.
   const serverUrl = new URL(endpoint.url.pathname, endpoint.url.origin);

@@ -12,7 +12,7 @@ export function oauthFetch({ url: server, allowHttp }: Endpoint): FetchLike {
   return async (target, init = {}) => {
     const url = new URL(target);
     assertEncrypted(url, allowHttp, "the authorization server's address");
-    // The server chooses these addresses, and one elsewhere has no business with this machine's own services.
+    // The server chooses these addresses, so a remote one must not be able to point them at local services (SSRF).
     if (isLoopback(url.hostname) && !isLoopback(server.hostname) && !allowHttp) {
       throw new Error(`it points the login at ${url.host}, on this machine`);
     }

@@ -13,7 +13,7 @@ import { expandVariables } from "../../../config/variables.js";
 import { type Grant, grantFile, readGrant, replaceGrant } from "../../../state/tokens.js";
 import { assertEncrypted, type Endpoint, resolveEndpoint } from "../endpoint.js";
 import { listenForCallback } from "./callback.js";
-import { discoverAuthority } from "./discovery.js";
+import { discoverAuthorizationServer } from "./discovery.js";
 import { oauthFetch } from "./fetch.js";
 import { withTokens } from "./grant.js";
 
@@ -28,7 +28,7 @@ interface SignInOptions {
 export async function signIn(config: RemoteServerConfig, { extraScope, visit }: SignInOptions): Promise<void> {
   const endpoint = resolveEndpoint(config);
   if ("authorization" in endpoint.headers) throw new Error("its config already sets Authorization; remove that first");
-  const { metadata, resource, scope: suggestedScope } = await discoverAuthority(endpoint);
+  const { metadata, resource, scope: suggestedScope } = await discoverAuthorizationServer(endpoint);
   const { issuer, token_endpoint: tokenEndpoint } = metadata;
   assertEncrypted(new URL(metadata.authorization_endpoint), endpoint.allowHttp, "the login page's address");
   const extras = extraScope === undefined ? [] : [readGrant(endpoint.url)?.scope, extraScope];
@@ -101,7 +101,7 @@ function register(
   return registerClient(metadata.issuer, { metadata, clientMetadata, scope, fetchFn: oauthFetch(endpoint) });
 }
 
-/** Settled now, so that a refresh needs no metadata. */
+/** The method is chosen at login and stored, so that a refresh needs no metadata. */
 function withAuthMethod(client: OAuthClientInformationMixed, metadata: AuthorizationServerMetadata): Grant["client"] {
   return {
     client_id: client.client_id,

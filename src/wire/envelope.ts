@@ -9,7 +9,7 @@ const MAX_KEPT_STRING_BYTES = 512;
  * Finds out which request an unreadable line belongs to. It keeps only the line's top level, so it
  * works in fixed memory on a line that is too long, too deep or broken. The id may come first or last.
  */
-export class Outline {
+export class EnvelopeScanner {
   readonly #kept: number[] = [];
   #depth = 0;
   #inString = false;
