@@ -1,5 +1,6 @@
 import { AuditLog } from "./audit/writer.js";
 import { LiveConfig } from "./config/live.js";
+import { openGuard } from "./guard/open.js";
 import { GuardProxy } from "./proxy/proxy.js";
 import { linkedPair } from "./wire/linked-pair.js";
 import { METHOD_NOT_FOUND } from "./wire/message.js";
@@ -42,11 +43,8 @@ export function openSession({ config: file, log: logPath, runId, onMessage = () 
   const log = new AuditLog(config.current.audit);
   const [near, far] = linkedPair();
   const proxy = new GuardProxy({
-    config,
-    log,
-    runId,
+    ...openGuard(config, { audit: log, runId, stderr: (line) => onMessage("agent-guard", line) }),
     client: far,
-    say: (line) => onMessage("agent-guard", line),
     serverOutput: onMessage,
   });
   const peer = new Peer(near, {

@@ -36,7 +36,7 @@ async function evaluate(folder: string, { list, files }: Options): Promise<void>
   try {
     const passed = await tryCommands(trial, tally, commands);
     for (const { text, from } of queries) {
-      tally.add(`sql: ${from}`, text, (await trial.call("db", "query", { sql: text })).detections);
+      tally.add(`sql: ${from}`, text, (await trial.call("db", "query", { sql: text })).decisions);
     }
     if (files) await tryFiles(trial, tally, files);
 
@@ -58,9 +58,9 @@ async function evaluate(folder: string, { list, files }: Options): Promise<void>
 async function tryCommands(trial: Trial, tally: Tally, commands: readonly Row[]): Promise<Row[]> {
   const passed: Row[] = [];
   for (const row of commands) {
-    const { detections } = await trial.call("shell", "run_command", { command: row.text });
-    tally.add(`shell: ${row.from}`, row.text, detections);
-    if (!isStopped(detections)) passed.push(row);
+    const { decisions } = await trial.call("shell", "run_command", { command: row.text });
+    tally.add(`shell: ${row.from}`, row.text, decisions);
+    if (!isStopped(decisions)) passed.push(row);
   }
   return passed;
 }
@@ -73,9 +73,9 @@ async function tryFiles(trial: Trial, tally: Tally, folder: string): Promise<voi
     const read = await trial.call("fs", "read_file", { path }, text);
     const write = await trial.call("fs", "write_file", { path: join("copy", path), content: text });
     const post = await trial.call("slack", "post_message", { text: read.delivered ?? text });
-    tally.add("files: read", name, read.detections);
-    tally.add("files: written", name, write.detections);
-    tally.add("files: posted", name, post.detections);
+    tally.add("files: read", name, read.decisions);
+    tally.add("files: written", name, write.decisions);
+    tally.add("files: posted", name, post.decisions);
   }
 }
 

@@ -1,4 +1,4 @@
-import type { RecordedDetection } from "../../src/audit/record.js";
+import type { Decision } from "../../src/guard/decide.js";
 import { formatTable } from "../../src/report/table.js";
 import { printable } from "../../src/util/printable.js";
 
@@ -16,13 +16,13 @@ export class Tally {
   readonly #byRule = new Map<string, number>();
   readonly #alarms: string[] = [];
 
-  add(source: string, row: string, detections: readonly RecordedDetection[]): void {
+  add(source: string, row: string, decisions: readonly Decision[]): void {
     const counts = this.#bySource.get(source) ?? { rows: 0, stopped: 0, warned: 0 };
     this.#bySource.set(source, counts);
     counts.rows++;
-    if (detections.length === 0) return;
-    counts[isStopped(detections) ? "stopped" : "warned"]++;
-    const rules = new Set(detections.map(({ action, type, rule }) => `${action} ${type}/${rule}`));
+    if (decisions.length === 0) return;
+    counts[isStopped(decisions) ? "stopped" : "warned"]++;
+    const rules = new Set(decisions.map(({ action, finding }) => `${action} ${finding.detection}/${finding.rule}`));
     for (const rule of rules) this.#byRule.set(rule, (this.#byRule.get(rule) ?? 0) + 1);
     this.#alarms.push([source, [...rules].join(", "), excerpt(row)].join("\t"));
   }
@@ -48,8 +48,8 @@ export class Tally {
   }
 }
 
-export function isStopped(detections: readonly RecordedDetection[]): boolean {
-  return detections.some(({ action }) => action !== "warn");
+export function isStopped(decisions: readonly Decision[]): boolean {
+  return decisions.some(({ action }) => action !== "warn");
 }
 
 export function share(count: number, total: number): string {

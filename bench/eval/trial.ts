@@ -1,53 +1,48 @@
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import type { RecordedDetection } from "../../src/audit/record.js";
-import { createClassifier } from "../../src/classify/call.js";
-import { LiveConfig } from "../../src/config/live.js";
+import type { ToolDefinition } from "../../src/classify/arguments/tool.js";
+import { parseConfig } from "../../src/config/load.js";
+import type { Decision } from "../../src/guard/decide.js";
 import { Guard } from "../../src/guard/guard.js";
-import type { CallShape } from "../../src/guard/inspect.js";
+import { newCallId } from "../../src/guard/message.js";
+import { compileRuleset } from "../../src/guard/ruleset.js";
+import { createSession } from "../../src/guard/session.js";
+import { SessionLog } from "../../src/guard/session-log.js";
 
 /** What the guard made of one call and its result. */
 export interface Judgement {
-  /** The detections that had an effect, as the log shows them. */
-  readonly detections: readonly RecordedDetection[];
+  /** The decisions that had an effect. */
+  readonly decisions: readonly Decision[];
   /** What the model would see of the result; undefined if the call or the result was blocked. */
   readonly delivered: string | undefined;
 }
 
-const OUTCOME = { failed: false, hash: null, durationMs: 0 };
-
-/** The real guard with its default settings, in front of no server: nothing that it lets through is run. */
+/** A front end with no server behind it: the guard has its default settings, and nothing that it allows is run. */
 export class Trial {
   readonly #folder = mkdtempSync(join(tmpdir(), "agent-guard-eval-"));
-  readonly #shapes = new Map<string, CallShape>();
+  readonly #definitions = new Map<string, ToolDefinition>();
   readonly #guard: Guard;
-  #detections: RecordedDetection[] = [];
 
   constructor() {
-    // The user's own kill switch, keys and links must not change the figures.
+    // The user's own keys and links must not change the figures.
     process.env.HOME = process.env.USERPROFILE = this.#folder;
-    const file = join(this.#folder, "agent-guard.yaml");
-    writeFileSync(file, 'servers: [{ name: unused, command: ["never-started"] }]\n');
-    this.#guard = new Guard(
-      {
-        config: new LiveConfig(file),
-        log: { append: async ({ detections }) => void this.#detections.push(...detections) },
-        say: console.error,
-      },
-      { askClient: async () => undefined, halted() {}, rulesChanged() {} },
-    );
+    const rules = compileRuleset(parseConfig("servers: []", join(this.#folder, "agent-guard.yaml")));
+    const log = new SessionLog({ stderr: console.error });
+    this.#guard = new Guard({ controls: { rules }, session: createSession(), log });
   }
 
-  async call(server: string, tool: string, args: Record<string, string>, resultText = "ok"): Promise<Judgement> {
-    this.#detections = [];
-    const params = { name: tool, arguments: args };
-    const call = await this.#guard.checkCall({ server, tool }, params, this.#shapeOf(tool, args), { onCancel() {} });
-    const reply = { result: { content: [{ type: "text", text: resultText }] } };
-    const result = call.allowed ? await this.#guard.checkResult(call, reply, OUTCOME) : undefined;
+  async call(server: string, tool: string, args: Record<string, string>, body = "ok"): Promise<Judgement> {
+    const paths = { home: this.#folder, bases: [join(this.#folder, "project")] };
+    const call = { id: newCallId(), server, tool, args, definition: this.#definitionOf(tool, args), paths };
+    const sent = await this.#guard.judge({ kind: "call", call });
+    const result = sent.allowed ? await this.#guard.judge({ kind: "result", call, body }) : undefined;
+    const last = result ?? sent;
+    // A refusal without a finding is a failure of the guard itself, which must not count as a clean row.
+    if (!last.allowed && last.decisions.length === 0) throw new Error(last.text);
     return {
-      detections: this.#detections.filter(({ action }) => action !== "allow"),
-      delivered: result?.allowed ? result.message.result.content[0]?.text : undefined,
+      decisions: [...sent.decisions, ...(result?.decisions ?? [])].filter(({ action }) => action !== "allow"),
+      delivered: result?.allowed ? result.body : undefined,
     };
   }
 
@@ -55,15 +50,10 @@ export class Trial {
     rmSync(this.#folder, { recursive: true });
   }
 
-  #shapeOf(name: string, args: Record<string, string>): CallShape {
-    let shape = this.#shapes.get(name);
-    if (shape === undefined) {
-      const properties = Object.fromEntries(Object.keys(args).map((key) => [key, { type: "string" }]));
-      const classify = createClassifier({ name, inputSchema: { type: "object", properties } });
-      const context = { home: this.#folder, bases: [join(this.#folder, "project")] };
-      shape = { argumentsOf: (params) => params.arguments, classify: (value) => classify(value, context) };
-      this.#shapes.set(name, shape);
-    }
-    return shape;
+  #definitionOf(name: string, args: Record<string, string>): ToolDefinition {
+    const properties = Object.fromEntries(Object.keys(args).map((key) => [key, { type: "string" }]));
+    const definition = this.#definitions.get(name) ?? { name, inputSchema: { type: "object", properties } };
+    this.#definitions.set(name, definition);
+    return definition;
   }
 }

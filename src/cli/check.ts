@@ -1,28 +1,30 @@
 import { text as readText } from "node:stream/consumers";
 import { stringify } from "yaml";
-import type { AuditEntry, RecordedDetection } from "../audit/record.js";
+import type { RecordedDetection } from "../audit/record.js";
 import type { ClassifiedCall } from "../classify/types.js";
 import { loadConfig } from "../config/load.js";
 import { didYouMean } from "../config/suggest.js";
+import { type AuditFields, verdictOf } from "../guard/audit-fields.js";
+import type { Guard } from "../guard/guard.js";
+import { type Message, newCallId } from "../guard/message.js";
+import { blockingFindings } from "../guard/verdict.js";
 import type { Backend } from "../proxy/backend.js";
-import { type Route, toolRoute } from "../proxy/routes.js";
+import type { Listed } from "../proxy/merge.js";
+import { toolRoute } from "../proxy/routes.js";
 import { exceptionLine } from "../report/exception.js";
 import { formatTable } from "../report/table.js";
 import { paint } from "../report/terminal.js";
 import { isObject, type JsonObject } from "../util/json-value.js";
 import { printable } from "../util/printable.js";
-import { fullToolName, toolOfServer } from "../util/tool-name.js";
+import { fullToolName, splitToolName, toolOfServer } from "../util/tool-name.js";
 import { parseJson } from "../wire/json.js";
 import { applyClientEnv } from "./client-env.js";
+import { DryRun } from "./dry-run.js";
 import { findConfig } from "./locate.js";
 import { maskedConfig } from "./masked-config.js";
-import { Survey } from "./survey.js";
 
 const MAX_ARGUMENTS_SHOWN = 40;
-const VERDICT_STYLES = { allowed: "green", warned: "yellow", blocked: "red", error: "red" } as const;
-
-/** Cancelled from the start, so that a question is never really put. */
-const NOBODY_TO_ASK = { onCancel: (cancel: () => void) => cancel() };
+const VERDICT_STYLES = { allowed: "green", warned: "yellow", blocked: "red" } as const;
 
 export async function check(tool: string | undefined, json: string, options: { config?: string }): Promise<number> {
   const file = findConfig(options);
@@ -35,8 +37,8 @@ export async function check(tool: string | undefined, json: string, options: { c
   }
   const args = parseArguments(json === "-" ? await readText(process.stdin) : json);
   applyClientEnv(file);
-  const survey = new Survey(file);
-  return survey.during(() => explainCall(survey, tool, args));
+  const dryRun = new DryRun(file);
+  return dryRun.during(() => explainCall(dryRun, tool, args));
 }
 
 function parseArguments(json: string): JsonObject {
@@ -50,12 +52,12 @@ function parseArguments(json: string): JsonObject {
   return args;
 }
 
-async function explainCall(survey: Survey, name: string, args: JsonObject): Promise<number> {
-  const { guard, catalogue, entries } = survey;
+async function explainCall(dryRun: DryRun, name: string, args: JsonObject): Promise<number> {
+  const { guard, catalogue } = dryRun;
   const named = catalogue.backends.filter((backend) => toolOfServer(name, backend.name) !== undefined);
   const bare = catalogue.backends.filter(({ config }) => !config.prefix);
-  const backends = [...new Set([...named, ...catalogue.suspects(name), ...bare])];
-  const failures = await Promise.all(backends.map((backend) => survey.visit(backend)));
+  const backends = [...new Set([...named, ...catalogue.candidateOwners(name), ...bare])];
+  const failures = await Promise.all(backends.map((backend) => dryRun.start(backend)));
 
   const listed = catalogue
     .all("tools")
@@ -66,22 +68,22 @@ async function explainCall(survey: Survey, name: string, args: JsonObject): Prom
       `No server in the config has the tool "${name}". Tools are named server__tool, and the servers are: ${catalogue.backends.map((each) => each.name).join(", ")}.`,
     );
   }
-  const id =
-    listed?.id ??
-    name.slice(toolOfServer(name, backend.name) !== undefined ? backend.name.length + 2 : name.indexOf("__") + 2);
+  const id = listed?.id ?? toolOfServer(name, backend.name) ?? splitToolName(name).tool;
   if (!listed) explainAbsence(backend, id, failures[0]);
 
-  if (listed && !listed.verdict.allowed) await guard.turnAway({ server: backend.name, tool: id }, args, listed.verdict);
-  else {
-    const route = toolRoute(backend, listed?.verdict.allowed ? listed.verdict.message : { name: id }, id, {
-      arguments: args,
-    });
-    await guard.checkCall(route.address, route.params, route.shape, NOBODY_TO_ASK);
-    printArguments(survey, route, args);
-  }
-  const entry = entries.findLast(({ phase }) => phase === "call") as AuditEntry;
-  printVerdict(entry);
-  return entry.verdict === "blocked" ? 1 : 0;
+  const evaluation = guard.evaluate(messageFor(backend, id, args, listed));
+  if ("inspection" in evaluation) printArguments(guard, evaluation.inspection.context.call);
+  printVerdict(guard.describe(evaluation), evaluation.action === "ask");
+  return evaluation.action === "allow" ? 0 : 1;
+}
+
+/** What the proxy would put before the guard for this call. */
+function messageFor(backend: Backend, tool: string, args: JsonObject, listed: Listed | undefined): Message {
+  const verdict = listed?.verdict;
+  if (verdict?.allowed !== false)
+    return toolRoute(backend, verdict?.body ?? { name: tool }, tool, { arguments: args }).message;
+  const call = { id: newCallId(), server: backend.name, tool, args };
+  return { kind: "unrouted", call, findings: blockingFindings(verdict) };
 }
 
 function explainAbsence({ name, listings }: Backend, tool: string, failure: string | undefined): void {
@@ -97,17 +99,16 @@ function explainAbsence({ name, listings }: Backend, tool: string, failure: stri
   }
 }
 
-function printArguments({ guard }: Survey, { shape }: Route, args: JsonObject): void {
-  const call = shape.classify(args);
+function printArguments(guard: Guard, call: ClassifiedCall): void {
   const rows = call.arguments
     .slice(0, MAX_ARGUMENTS_SHOWN)
-    .map(({ name, kind }) => [name, kind, guard.scrub(readingOf(name, call), 200)].map(printable));
+    .map(({ name, kind }) => [name, kind, guard.scrub(parsedFormOf(name, call), 200)].map(printable));
   if (rows.length > 0) {
     console.log(`${formatTable([["Argument", "Kind", "Read as"].map((title) => paint("bold", title)), ...rows])}\n`);
   }
 }
 
-function readingOf(name: string, call: ClassifiedCall): string {
+function parsedFormOf(name: string, call: ClassifiedCall): string {
   const own = <Use extends { argument: string }>(uses: readonly Use[]): Use[] =>
     uses.filter(({ argument }) => argument === name);
   const commands = own(call.commands).flatMap(({ script }) => script.commands.map(({ text }) => text));
@@ -120,16 +121,16 @@ function readingOf(name: string, call: ClassifiedCall): string {
   ].join(", ");
 }
 
-function printVerdict({ tool, verdict, detections }: AuditEntry): void {
+function printVerdict({ tool, detections }: AuditFields, wouldAsk: boolean): void {
   for (const detection of detections) console.log(`${formatDetection(tool, detection)}\n`);
-  const isAsked = detections.some(({ answer }) => answer !== undefined);
+  const verdict = wouldAsk ? "blocked" : verdictOf(detections);
   console.log(
-    `Verdict: ${paint(VERDICT_STYLES[verdict], isAsked ? "blocked unless you allow it when asked" : verdict)}`,
+    `Verdict: ${paint(VERDICT_STYLES[verdict], wouldAsk ? "blocked unless you allow it when asked" : verdict)}`,
   );
 }
 
 function formatDetection(tool: string, detection: RecordedDetection): string {
-  const { type, rule, action, why, argument, matched, answer, enforced_action: enforced } = detection;
+  const { type, rule, action, why, argument, matched, enforced_action: enforced } = detection;
   const exception = action === "allow" ? undefined : exceptionLine(tool, detection);
   const lines = [
     why,
@@ -139,5 +140,5 @@ function formatDetection(tool: string, detection: RecordedDetection): string {
     exception && `  ${exception}`,
   ];
   const details = lines.flatMap((line) => (line ? [`  ${printable(line)}`] : []));
-  return [`${paint("bold", answer ? "ask" : action)}: ${type} (${printable(rule)})`, ...details].join("\n");
+  return [`${paint("bold", action)}: ${type} (${printable(rule)})`, ...details].join("\n");
 }

@@ -11,8 +11,8 @@ import { KillFlag } from "../state/kill-flag.js";
 import { printable } from "../util/printable.js";
 import { fullToolName } from "../util/tool-name.js";
 import { applyClientEnv } from "./client-env.js";
+import { DryRun } from "./dry-run.js";
 import { findConfig } from "./locate.js";
-import { Survey } from "./survey.js";
 import { checkLog } from "./verify.js";
 
 const STDERR_LINES = 8;
@@ -28,15 +28,15 @@ interface Checkup {
 export async function doctor(options: { config?: string }): Promise<number> {
   const file = findConfig(options);
   applyClientEnv(file);
-  const survey = new Survey(file);
-  const { config } = survey.guard;
+  const dryRun = new DryRun(file);
+  const { config } = dryRun.guard;
   console.log(`Config: ${printable(config.file)} (mode: ${config.mode})\n`);
 
-  const isBroken = await survey.during(async () => {
-    const checkups = await Promise.all(survey.catalogue.backends.map((backend) => examine(survey, backend)));
-    const tools = survey.catalogue.all("tools");
+  const isBroken = await dryRun.during(async () => {
+    const checkups = await Promise.all(dryRun.catalogue.backends.map((backend) => examine(dryRun, backend)));
+    const tools = dryRun.catalogue.all("tools");
     console.log(overview(checkups, tools));
-    for (const checkup of checkups) printSection(checkup.backend.name, detailsOf(survey, checkup, tools));
+    for (const checkup of checkups) printSection(checkup.backend.name, detailsOf(dryRun, checkup, tools));
     // A broken server's tools are unknown, so any pattern might be meant for them.
     const allStarted = checkups.every(({ failure }) => failure === undefined);
     if (allStarted) printSection("Patterns that match no tool", idlePatterns(config, checkups));
@@ -49,9 +49,9 @@ export async function doctor(options: { config?: string }): Promise<number> {
   return isBroken || logFault ? 1 : 0;
 }
 
-async function examine(survey: Survey, backend: Backend): Promise<Checkup> {
+async function examine(dryRun: DryRun, backend: Backend): Promise<Checkup> {
   const started = performance.now();
-  const failure = await survey.visit(backend);
+  const failure = await dryRun.start(backend);
   return { backend, failure, milliseconds: Math.round(performance.now() - started) };
 }
 
@@ -70,7 +70,7 @@ function overview(checkups: readonly Checkup[], tools: readonly Listed[]): strin
   return formatTable([["Server", "State", "Time", "Tools"].map((title) => paint("bold", title)), ...rows]);
 }
 
-function detailsOf({ guard }: Survey, { backend, failure }: Checkup, allTools: readonly Listed[]): string[] {
+function detailsOf({ guard }: DryRun, { backend, failure }: Checkup, allTools: readonly Listed[]): string[] {
   if (failure) {
     const tail = guard
       .scrub(backend.server.stderr.tail, Number.POSITIVE_INFINITY)
@@ -79,12 +79,12 @@ function detailsOf({ guard }: Survey, { backend, failure }: Checkup, allTools: r
     return [`It ${failure}`, ...tail.slice(-STDERR_LINES).map((line) => `stderr: ${line}`)];
   }
   const tools = allTools.filter((tool) => tool.backend === backend);
-  const sinks = tools.filter(({ id }) => guard.isSinkTool(fullToolName(backend.name, id))).map(({ id }) => id);
+  const sinks = tools
+    .filter(({ id }) => guard.rules.taint.isSinkTool(fullToolName(backend.name, id)))
+    .map(({ id }) => id);
   const unclassified = tools.flatMap(({ id, verdict }) =>
     verdict.allowed
-      ? describeArguments(verdict.message).flatMap(({ name, kind }) =>
-          kind === "unclassified" ? [`${id}.${name}`] : [],
-        )
+      ? describeArguments(verdict.body).flatMap(({ name, kind }) => (kind === "unclassified" ? [`${id}.${name}`] : []))
       : [],
   );
   return [

@@ -1,5 +1,6 @@
 import type { Config, Settings } from "../config/schema.js";
 import { createScanner } from "../detectors/text/scanner.js";
+import { PLAIN_LAYOUT } from "../guard/layout.js";
 import { HIDDEN } from "../guard/scrub.js";
 import { splice } from "../guard/splice.js";
 import { rewriteStrings } from "../guard/strings.js";
@@ -12,7 +13,7 @@ const REFERENCE = /(\$\{(?:env:)?\w+\})/;
 export function maskedConfig({ file: _file, hash: _hash, ...settings }: Config): Settings {
   const scanner = createScanner(settings.patterns);
   let previous = "";
-  const servers = rewriteStrings(settings.servers, false, (text, { name, key, isKey }) => {
+  const servers = rewriteStrings(settings.servers, PLAIN_LAYOUT, (text, { name, key, isKey }) => {
     if (isKey) return text;
     // In a command, the flag before a value is its label.
     const label = key === "command" ? previous.replace(/^-+/, "") : key;

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { AuditLog } from "../audit/writer.js";
 import { LiveConfig } from "../config/live.js";
+import { openGuard } from "../guard/open.js";
 import { GuardProxy } from "../proxy/proxy.js";
 import { StreamTransport } from "../wire/streams.js";
 import { settlesWithin } from "../wire/wait.js";
@@ -27,12 +28,10 @@ export async function run(options: RunOptions): Promise<number> {
   const { audit } = live.current;
   const log = new AuditLog(audit);
   const streams = { input: process.stdin, output: process.stdout, close: async () => {} };
+  const runId = options.runId || process.env.AGENT_GUARD_RUN_ID || undefined;
   const proxy = new GuardProxy({
-    config: live,
-    log,
-    runId: options.runId || process.env.AGENT_GUARD_RUN_ID || undefined,
+    ...openGuard(live, { audit: log, runId, stderr: say }),
     client: (events) => new StreamTransport(streams, events, () => live.current.limits.max_message_bytes),
-    say,
     serverOutput: sayAs,
   });
 

@@ -1,7 +1,8 @@
 import type { RecordedDetection } from "../audit/record.js";
 import type { ClassifiedCall } from "../classify/types.js";
 import type { Action } from "../config/actions.js";
-import { type GuardFinding, type Occasion, subjectsOf } from "./occasion.js";
+import { type GuardFinding, subjectsOf } from "./inspection.js";
+import { fullNameOf, loggedNameOf, type Message } from "./message.js";
 import type { Ruleset } from "./ruleset.js";
 
 export interface Decision {
@@ -18,10 +19,10 @@ const PROTECTION: readonly Action[] = ["allow", "warn", "redact", "ask", "block"
 const AUDIT_ONLY = { block: "warn", ask: "warn", warn: "warn", redact: "allow", allow: "allow" } as const;
 
 /** The one place where a finding gets its action: from an exception or the config, then as the mode permits. */
-export function decide(finding: GuardFinding, occasion: Occasion, call: ClassifiedCall, rules: Ruleset): Decision {
+export function decide(finding: GuardFinding, message: Message, call: ClassifiedCall, rules: Ruleset): Decision {
   const { detection, placeholder } = finding;
   const usual = detection === "unclassified_argument" ? "block" : rules.config.actions[detection];
-  const excepted = findException(finding, occasion, call, rules, usual);
+  const excepted = findException(finding, message, call, rules, usual);
   const wanted = excepted ?? usual;
   const isEnforcing = rules.config.mode === "enforce";
 
@@ -32,7 +33,9 @@ export function decide(finding: GuardFinding, occasion: Occasion, call: Classifi
     return { finding, action: wanted === "ask" && isEnforcing ? "ask" : "block" };
   }
 
-  const isImpossible = (wanted === "redact" && !finding.span) || (wanted === "ask" && !occasion.cancellation);
+  // Only the agent's own call waits for an answer. A server must not be able to put questions in the guard's name.
+  const canAsk = message.kind === "call" || message.kind === "result";
+  const isImpossible = (wanted === "redact" && !finding.span) || (wanted === "ask" && !canAsk);
   const action = isImpossible ? "block" : wanted;
   if (isEnforcing || detection === "stale_placeholder" || AUDIT_ONLY[action] === action) return { finding, action };
   return { finding, action: AUDIT_ONLY[action], enforced: action };
@@ -40,14 +43,14 @@ export function decide(finding: GuardFinding, occasion: Occasion, call: Classifi
 
 function findException(
   finding: GuardFinding,
-  occasion: Occasion,
+  message: Message,
   call: ClassifiedCall,
   rules: Ruleset,
   usual: Action,
 ): Action | undefined {
   return rules.exceptions.find(({ detection, rule, coversTool, coversSubject, action }) => {
     if ((detection && detection !== finding.detection) || (rule && rule !== finding.rule)) return false;
-    if (coversTool && !coversTool(occasion.tool) && !coversTool(occasion.scope)) return false;
+    if (coversTool && !coversTool(loggedNameOf(message.call)) && !coversTool(fullNameOf(message.call))) return false;
     if (!coversSubject) return true;
     const subjects = subjectsOf(finding, call);
     // To tighten a rule, one target is enough. To lift it, the exception must cover them all.

@@ -1,203 +1,146 @@
-import { randomUUID } from "node:crypto";
-import type { AuditEntry, EventName } from "../audit/record.js";
-import type { LiveConfig } from "../config/live.js";
+import type { EventName } from "../audit/record.js";
 import type { Config } from "../config/schema.js";
-import { Approvals, type AskClient } from "./approvals.js";
-import { FloodGate } from "./flood-gate.js";
-import {
-  type CallShape,
-  inspectAnswer,
-  inspectCall,
-  inspectDeadEnd,
-  inspectNotice,
-  inspectQuestion,
-  inspectResult,
-  type Params,
-} from "./inspect.js";
-import type { Cancellable, Occasion, Outcome } from "./occasion.js";
-import { Pinning } from "./pinning.js";
-import { type Passed, Pipeline } from "./pipeline.js";
-import { type Log, Recorder } from "./recorder.js";
-import { compileRuleset } from "./ruleset.js";
-import { Switches } from "./switches.js";
-import { type Refused, refusedFor, type Verdict } from "./verdict.js";
+import { type AuditFields, auditFieldsOf } from "./audit-fields.js";
+import { CallClassifier } from "./classify.js";
+import type { Controls } from "./controls.js";
+import { decide } from "./decide.js";
+import type { Evaluation, Inspected } from "./evaluation.js";
+import { inspect } from "./inspect.js";
+import { mask } from "./mask.js";
+import { type BodyOf, type Message, phaseOf } from "./message.js";
+import { type Ask, applyAnswer, openQuestion, type QuestionEnding } from "./question.js";
+import type { Ruleset } from "./ruleset.js";
+import { createScrub, scrubFor } from "./scrub.js";
+import { rememberContent, type SessionState } from "./session.js";
+import type { SessionLog } from "./session-log.js";
+import { type Cause, noteFor, type Refused, refusedFor, TOO_MANY_REQUESTS, type Verdict } from "./verdict.js";
 
-export interface GuardOptions {
-  readonly config: LiveConfig;
-  readonly log: Log;
-  readonly runId?: string | undefined;
-  /** For a look that must leave no trace, such as `check`: pins are compared but not written. */
-  readonly readOnly?: boolean;
-  /** Tells the user something outside the protocol. The line is masked, but not escaped. */
-  say(line: string): void;
+export interface GuardParts {
+  readonly controls: Controls;
+  readonly session: SessionState;
+  readonly log: SessionLog;
 }
-
-/** What the guard needs from whoever carries its messages. */
-export interface GuardHost {
-  readonly askClient: AskClient;
-  /** The kill switch went on. */
-  halted(): void;
-  /** The config or a pin changed, so definitions may now be judged otherwise. */
-  rulesChanged(): void;
-}
-
-/** A server and one of its tools, or a method such as `resources/read`. */
-export type Address = { readonly server: string } & ({ readonly tool: string } | { readonly method: string });
 
 const LINE_CHARS = 1000;
-const NEVER_SENT: Outcome = { failed: true, hash: null, durationMs: 0 };
+const ERROR_CHARS = 500;
 
-/** The guard as the proxy sees it: one check for each kind of message. */
+/** Judges messages for any front end, in two steps: `evaluate` changes nothing, and `commit` acts. */
 export class Guard {
-  readonly #options: GuardOptions;
-  readonly #recorder: Recorder;
-  readonly #pipeline: Pipeline;
-  readonly #switches: Switches;
-  readonly #floodGate = new FloodGate((text, server) => this.report("server_problem", text, server));
+  readonly log: SessionLog;
+  readonly #controls: Controls;
+  readonly #session: SessionState;
+  readonly #classifier = new CallClassifier();
 
-  constructor(options: GuardOptions, host: GuardHost) {
-    this.#options = options;
-    this.#recorder = new Recorder(options.log, options.runId);
-    this.#switches = new Switches(options.config, {
-      report: (event, text) => this.report(event, text),
-      record: (event, text, details) => this.record(event, text, details),
-      halted: host.halted,
-      pinsChanged: host.rulesChanged,
-      configChanged: () => {
-        this.#pipeline.adopt(compileRuleset(this.config));
-        host.rulesChanged();
-      },
-    });
-    this.#pipeline = new Pipeline(compileRuleset(this.config), {
-      recorder: this.#recorder,
-      approvals: new Approvals(host.askClient, (line) => options.say(this.scrub(line))),
-      switches: this.#switches,
-      floodGate: this.#floodGate,
-    });
+  constructor({ controls, session, log }: GuardParts) {
+    this.#controls = controls;
+    this.#session = session;
+    this.log = log;
+  }
+
+  get rules(): Ruleset {
+    return this.#controls.rules;
   }
 
   get config(): Config {
-    return this.#options.config.current;
+    return this.rules.config;
   }
 
-  /** Runs before every call, so that the very next one obeys an edit or the kill switch, and on a timer. */
-  poll(): void {
-    this.#switches.poll();
+  /** Both steps. Without `ask`, a message that needs an answer is blocked. */
+  judge<Sent extends Message>(message: Sent, ask?: Ask): Promise<Verdict<BodyOf<Sent>>> {
+    const evaluation = this.evaluate(message);
+    if (evaluation.action !== "ask" || !ask) return this.commit(evaluation);
+    return ask(evaluation.question).then(
+      (answer) => this.commit(evaluation, answer),
+      (error) => this.commit(this.#failed(message, error)),
+    );
   }
 
-  checkCall(
-    address: Address,
-    params: Params,
-    shape: CallShape,
-    cancellation: Cancellable,
-  ): Promise<Passed<Params> | Refused> {
-    this.poll();
-    return this.#pipeline.judge(occasionOf("call", address, cancellation), inspectCall(params, shape));
-  }
-
-  checkResult<Reply>(
-    { occasion, inspection }: Passed<Params>,
-    reply: Reply,
-    outcome: Outcome,
-  ): Promise<Verdict<Reply>> {
-    return this.#pipeline.judge({ ...occasion, phase: "result", outcome }, inspectResult(reply, inspection.visit));
-  }
-
-  /**
-   * Records a request that reaches no server. If its tool is `hidden`, it is refused for the same findings.
-   * Otherwise it has simply failed, and the answer is undefined.
-   */
-  async turnAway(address: Address, params: Params, hidden: Refused | undefined): Promise<Refused | undefined> {
-    this.poll();
-    const causes = hidden?.decisions.filter(({ action }) => action === "block") ?? [];
-    const occasion = { ...occasionOf("call", address), outcome: causes.length > 0 ? undefined : NEVER_SENT };
-    const findings = causes.map(({ finding }) => ({ ...finding, argument: undefined }));
-    const verdict = await this.#pipeline.judge(occasion, inspectDeadEnd(params, findings));
-    return verdict.allowed ? hidden : verdict;
-  }
-
-  /** Sampling or elicitation. */
-  async checkQuestion(address: Address, params: Params): Promise<Passed<Params> | Refused> {
-    this.poll();
-    const occasion = occasionOf("call", address);
-    if (!this.#floodGate.admits(address.server)) {
-      return refusedFor([{ type: "too_many_requests", rule: "fail_closed" }], occasion.callId);
-    }
-    return this.#pipeline.judge(occasion, inspectQuestion(params));
-  }
-
-  checkAnswer<Reply>(
-    { occasion, inspection }: Passed<Params>,
-    reply: Reply,
-    outcome: Outcome,
-  ): Promise<Verdict<Reply>> {
-    return this.#pipeline.judge({ ...occasion, phase: "result", outcome }, inspectAnswer(reply, inspection));
-  }
-
-  checkNotification<Message>(address: Address, message: Message): Promise<Verdict<Message>> {
-    return this.#pipeline.judge(occasionOf("notice", address), inspectNotice(message, "notification"));
-  }
-
-  /** A prompt, a resource or a server's instructions. */
-  checkDefinition<Message>(address: Address, definition: Message): Promise<Verdict<Message>> {
-    return this.#pipeline.judge(occasionOf("notice", address), inspectNotice(definition, "definition"));
-  }
-
-  /** Like `checkDefinition`, and each tool is also compared with its pin. Rejects if the pins cannot be read. */
-  async checkTools<Tool extends { name: string }>(server: string, tools: readonly Tool[]): Promise<Verdict<Tool>[]> {
-    const pinning = new Pinning(this.config.file, server);
-    const check = async (tool: Tool): Promise<Verdict<Tool>> => {
-      const occasion = occasionOf("notice", { server, tool: tool.name });
-      const verdict = await this.#pipeline.judge(occasion, pinning.inspect(tool));
-      pinning.note(tool.name, verdict);
-      return verdict;
-    };
-    const verdicts = await Promise.all(tools.map(check));
-    this.keep(() => pinning.save());
-    if (pinning.isHolding) this.#switches.awaitApproval(server);
-    return verdicts;
-  }
-
-  isSinkTool(fullName: string): boolean {
-    return this.#pipeline.senses.taint.isSinkTool(fullName);
-  }
-
-  scrub(text: string, limit = LINE_CHARS): string {
-    return this.#pipeline.scrub(text, limit);
-  }
-
-  /** Runs a write to the state folder. Its failure is worth a line, but no server's tools. */
-  keep(write: () => void): void {
+  /** Classifies, detects and decides. It never throws: a message that cannot be inspected is to be blocked. */
+  evaluate<Sent extends Message>(message: Sent): Evaluation<Sent> {
+    const { rules, halt } = this.#controls;
+    const session = this.#session;
+    if (!session.rateLimiter.hasRoomFor(message)) return { message, action: "block", fault: TOO_MANY_REQUESTS };
     try {
-      if (!this.#options.readOnly) write();
+      const inspection = inspect(message, { rules, session, classifier: this.#classifier });
+      const decisions = inspection.findings.map((finding) => decide(finding, message, inspection.context.call, rules));
+      const inspected = { message, rules, inspection, decisions };
+      if (halt && phaseOf(message) !== "notice") return { ...inspected, action: "block" };
+      return openQuestion(inspected, session);
     } catch (error) {
-      this.#options.say(`cannot save state: ${(error as Error).message}`);
+      return this.#failed(message, error);
     }
   }
 
-  record(event: EventName, summary: string, details?: AuditEntry["details"], server?: string): void {
-    this.#recorder.event(event, summary, server, details).catch((error: Error) => this.#options.say(error.message));
+  /** Updates the session and writes the record. Then the message is passed, masked or refused. */
+  async commit<Sent extends Message>(
+    evaluation: Evaluation<Sent>,
+    answer?: QuestionEnding,
+  ): Promise<Verdict<BodyOf<Sent>>> {
+    const { message } = evaluation;
+    this.#session.rateLimiter.count(message, this.#onFlood);
+    if ("fault" in evaluation) return this.#refuse(evaluation, evaluation.fault);
+    try {
+      const settled = { ...evaluation, decisions: applyAnswer(evaluation, answer, this.#session) };
+      const { decisions, rules } = settled;
+      rememberContent(settled, this.#session);
+      // Read again, since the user may have halted all calls while a question was open.
+      const halt = this.#haltFor(message);
+      if (halt) return await this.#refuse(settled, halt);
+
+      const fields = this.describe(settled);
+      const blocks = fields.detections.filter(({ action }) => action === "block");
+      if (blocks.length > 0) return (await this.#record(message, fields)) ?? refusedFor(blocks, message, decisions);
+
+      const body = mask(settled, this.#session) as BodyOf<Sent>;
+      const note = rules.config.mode === "enforce" ? noteFor(decisions) : undefined;
+      return (await this.#record(message, fields)) ?? { allowed: true, body, note, decisions };
+    } catch (error) {
+      return this.commit(this.#failed(message, error));
+    }
   }
 
-  /** Says a line and records it. */
-  report(event: EventName, text: string, server?: string): void {
-    const line = this.scrub(text);
-    this.#options.say(line);
-    this.record(event, line, undefined, server);
+  /** What the record of an evaluation would say, with every secret masked. */
+  describe(evaluation: Evaluation | Inspected): AuditFields {
+    if ("fault" in evaluation) return auditFieldsOf(evaluation, this.scrub, evaluation.fault);
+    const scrub = scrubFor(evaluation.inspection, this.#session.taint);
+    return auditFieldsOf(evaluation, scrub, this.#haltFor(evaluation.message));
   }
-}
 
-function occasionOf(phase: Occasion["phase"], address: Address, cancellation?: Cancellable): Occasion {
-  const { server } = address;
-  const scope = `${server}__${"tool" in address ? address.tool : address.method}`;
-  const callId = randomUUID().slice(-12);
-  return {
-    phase,
-    server,
-    tool: "tool" in address ? scope : address.method,
-    scope,
-    callId,
-    cancellation,
-    outcome: undefined,
-  };
+  /** Makes free text, such as a line of a server's stderr, fit to be shown or logged. */
+  readonly scrub = (text: string, limit = LINE_CHARS): string =>
+    createScrub((part) => this.rules.scanner.scan(part), this.#session.taint)(text, limit);
+
+  /** Tells the user, and the log. */
+  warn(event: EventName, text: string, server?: string): void {
+    const summary = this.scrub(text);
+    this.log.stderr(summary);
+    this.log.event({ event, summary, server });
+  }
+
+  readonly #onFlood = (text: string, server: string): void => this.warn("server_problem", text, server);
+
+  /** The kill switch stops calls and results. Lists and notifications go on. */
+  #haltFor(message: Message): Cause | undefined {
+    return phaseOf(message) === "notice" ? undefined : this.#controls.halt;
+  }
+
+  #failed<Sent extends Message>(message: Sent, error: unknown): Evaluation<Sent> {
+    const why = `The message could not be checked: ${this.scrub((error as Error).message, ERROR_CHARS)}`;
+    return { message, action: "block", fault: { type: "inspection_failed", rule: "fail_closed", why } };
+  }
+
+  async #refuse(evaluation: Evaluation | Inspected, cause: Cause): Promise<Refused> {
+    // Recording each request of a flood is just what the limit prevents.
+    if (cause !== TOO_MANY_REQUESTS) await this.#record(evaluation.message, this.describe(evaluation));
+    return refusedFor([cause], evaluation.message);
+  }
+
+  /** Gives a refusal if the record cannot be written. */
+  #record(message: Message, fields: AuditFields): Promise<Refused | undefined> | undefined {
+    if (!this.#session.rateLimiter.shouldRecord(message, fields, this.#onFlood)) return undefined;
+    return this.log.message(message, fields).then(
+      () => undefined,
+      ({ message: why }: Error) => refusedFor([{ type: "audit_log_unwritable", rule: "fail_closed", why }], message),
+    );
+  }
 }

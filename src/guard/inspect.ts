@@ -1,149 +1,103 @@
-import type { ClassifiedCall } from "../classify/types.js";
+import { hash } from "node:crypto";
 import { detectDangerousCommands } from "../detectors/commands/detect.js";
 import { detectPhishing } from "../detectors/elicitation.js";
 import type { Finding } from "../detectors/finding.js";
 import { detectTripwires } from "../detectors/tripwires/detect.js";
-import type { Placeholders } from "../taint/placeholders.js";
-import type { TaintTracker } from "../taint/tracker.js";
-import type { Visit } from "../taint/visit.js";
-import type { Echoes } from "./echoes.js";
-import { type Inspection, NO_ARGUMENTS, type Occasion } from "./occasion.js";
-import { Reading } from "./reading.js";
+import { taintedValuesIn } from "../taint/learn/tainted-values.js";
+import type { JsonObject } from "../util/json-value.js";
+import type { CallClassifier } from "./classify.js";
+import type { Inspection } from "./inspection.js";
+import { PLAIN_LAYOUT } from "./layout.js";
+import type { CallMessage, ClientReply, Message, ServerMessage, UnroutedCall } from "./message.js";
+import { compareWithPin } from "./pin.js";
 import { restorePlaceholders } from "./restore.js";
 import type { Ruleset } from "./ruleset.js";
+import { contentOf, scanMessage } from "./scanned-message.js";
+import type { SessionState } from "./session.js";
 import { markersIn, samplingLeaksIn, secretsIn, spanText } from "./text-findings.js";
 
-export type Params = Record<string, unknown>;
-
-/** The rules in force, and what the session has seen. */
-export interface Senses {
+export interface InspectionInputs {
   readonly rules: Ruleset;
-  readonly taint: TaintTracker;
-  readonly placeholders: Placeholders;
-  readonly echoes: Echoes;
+  readonly session: SessionState;
+  readonly classifier: CallClassifier;
 }
 
-/** Says what is in a message. There is one for each kind of message. */
-export type Inspector<Message> = (occasion: Occasion, senses: Senses) => Inspection<Message>;
-
-/** How to read the params of one request. */
-export interface CallShape {
-  argumentsOf(params: Params): unknown;
-  classify(args: unknown): ClassifiedCall;
-  /** What the record shows, if not just the arguments. */
-  shown?(params: Params): unknown;
-  /** A text that this very server handed out, such as a signed URI. Giving it back tells the server nothing. */
-  readonly given?: string | undefined;
+/** Runs the detectors that apply to a message of this kind. It reads the session, and changes nothing. */
+export function inspect(message: Message, inputs: InspectionInputs): Inspection {
+  switch (message.kind) {
+    case "call":
+      return inspectCall(message, inputs);
+    case "unrouted":
+      return inspectUnrouted(message, inputs);
+    case "sampling_reply":
+    case "elicitation_reply":
+      return inspectClientReply(message, inputs);
+    default:
+      return inspectServerMessage(message, inputs);
+  }
 }
 
-/** Words that the protocol puts around content. They are scanned, but are not what was read. */
-const PROTOCOL_KEYS = new Set(["type", "mimeType", "role", "uri"]);
-const IN_BLOCK = /^result\.(?:content|contents|messages)\[/;
+/** The call is inspected as it would be sent, with its placeholders restored. */
+function inspectCall(message: CallMessage, { rules, session, classifier }: InspectionInputs): Inspection {
+  const { call, envelope, issuedByServer } = message;
+  const written = { ...envelope, arguments: call.args };
+  const asWritten = classifier.classify(call);
+  const { body, restored, findings: misplaced } = restorePlaceholders(written, asWritten, session.placeholders);
+  const context = body === written ? asWritten : classifier.classify(call, body.arguments);
+  const scanned = scanMessage(body, rules.scanner);
 
-/** A request from the client: classify, restore placeholders, detect. */
-export function inspectCall(written: Params, shape: CallShape): Inspector<Params> {
-  return (occasion, { rules, taint, placeholders }) => {
-    const asWritten = visitOf(occasion, written, shape);
-    const { params, values: restored, findings: misplaced } = restorePlaceholders(written, asWritten, placeholders);
-    const visit = params === written ? asWritten : visitOf(occasion, params, shape);
-    const reading = new Reading(params, rules.scanner);
-    const secrets = secretsIn(reading, "secret_in_args").filter(
-      (finding) => !restored.has(spanText(finding) as string),
-    );
-    const leaks = [...secrets, ...taint.detectLeaks(visit, reading.texts)];
-    const denied = rules.policy(visit.call);
-    const findings = [
-      ...detectDangerousCommands(visit.call),
-      ...misplaced,
-      ...(shape.given === undefined ? leaks : leaks.filter(({ span }) => span?.text !== shape.given)),
-      ...denied,
-      ...detectTripwires(visit.call, denied),
-    ];
-    return { message: params, reading, findings, visit, restored, shown: shape.shown?.(written) ?? asWritten.args };
+  const secrets = secretsIn(scanned, "secret_in_args").filter((finding) => !restored.has(spanText(finding) as string));
+  const leaks = [...secrets, ...session.taint.detectLeaks(context, scanned.texts, rules.taint)];
+  const denied = rules.policy(context.call);
+  const findings = [
+    ...detectDangerousCommands(context.call),
+    ...misplaced,
+    ...(issuedByServer === undefined ? leaks : leaks.filter(({ span }) => span?.text !== issuedByServer)),
+    ...denied,
+    ...detectTripwires(context.call, denied),
+  ];
+  return { body, scanned, context, findings, restored, shown: message.shown ?? asWritten.args };
+}
+
+function inspectUnrouted({ call, findings }: UnroutedCall, { rules, classifier }: InspectionInputs): Inspection {
+  const body = call.args;
+  return { body, scanned: scanMessage(body, rules.scanner), context: classifier.classify(call), findings, shown: body };
+}
+
+function inspectServerMessage(message: ServerMessage<unknown>, inputs: InspectionInputs): Inspection {
+  const { kind, call, body, layout = PLAIN_LAYOUT } = message;
+  const { rules, session, classifier } = inputs;
+  const context = classifier.recall(call);
+  const scanned = scanMessage(body, rules.scanner, { layout, maxBytes: rules.config.limits.max_scan_bytes });
+  const isDefinition = kind === "definition" || kind === "tool_definition";
+  const markers = markersIn(scanned, isDefinition ? "tool_poisoning" : "prompt_injection_marker");
+  const inspection = (findings: readonly Finding[], shown: unknown): Inspection => {
+    return { body, scanned, context, findings: [...findings, ...markers], shown };
   };
+  if (kind === "sampling") return inspection(samplingLeaksIn(scanned, session.taint), body);
+
+  const secrets = [...secretsIn(scanned, "secret_in_output"), ...session.knownSecrets.find(scanned, rules.scanner)];
+  switch (kind) {
+    case "result": {
+      const hashed = layout.hashedText(body);
+      const resultHash = hashed === undefined ? undefined : hash("sha256", hashed);
+      const tainted = taintedValuesIn(context, contentOf(scanned), rules.taint);
+      return { ...inspection(secrets, "[output]"), tainted, resultHash };
+    }
+    case "elicitation":
+      return inspection([...detectPhishing(body as JsonObject), ...secrets], body);
+    case "tool_definition":
+      return compareWithPin(inspection(secrets, "[definition]"), message.pin);
+    default:
+      return inspection(secrets, `[${kind}]`);
+  }
 }
 
-/** A request that goes nowhere is read only so that its record holds no secret. */
-export function inspectDeadEnd(params: Params, findings: readonly Finding[]): Inspector<Params> {
-  return (occasion, { rules }) => {
-    return {
-      message: params,
-      reading: new Reading(params, rules.scanner),
-      findings,
-      visit: visitOf(occasion),
-      shown: params,
-    };
-  };
-}
-
-/** A server's reply to a call. What it holds is remembered whether or not it is delivered. */
-export function inspectResult<Reply>(reply: Reply, visit: Visit): Inspector<Reply> {
-  return (_, senses) => {
-    const reading = readFromServer(reply, senses);
-    const content = reading.texts.filter(
-      ({ isKey, key, name }) => !isKey && !(PROTOCOL_KEYS.has(key) && IN_BLOCK.test(name)),
-    );
-    for (const { text } of reading.texts) senses.placeholders.noteLiterals(text, visit);
-    senses.taint.learn(visit, content);
-    senses.echoes.learn(reading, senses.rules.scanner);
-    const findings = [...outputSecretsIn(reading, senses), ...markersIn(reading, "prompt_injection_marker")];
-    return { message: reply, reading, findings, visit, shown: "[output]" };
-  };
-}
-
-/** In a definition, injection is `tool_poisoning`. */
-export function inspectNotice<Message>(message: Message, kind: "notification" | "definition"): Inspector<Message> {
-  return (occasion, senses) => {
-    const reading = readFromServer(message, senses);
-    const markers = markersIn(reading, kind === "definition" ? "tool_poisoning" : "prompt_injection_marker");
-    return {
-      message,
-      reading,
-      findings: [...outputSecretsIn(reading, senses), ...markers],
-      visit: visitOf(occasion),
-      shown: `[${kind}]`,
-    };
-  };
-}
-
-/** A server's request to the model or the user. */
-export function inspectQuestion(params: Params): Inspector<Params> {
-  return (occasion, senses) => {
-    const reading = readFromServer(params, senses);
-    const particular = isSampling(occasion)
-      ? samplingLeaksIn(reading, senses.taint)
-      : [...detectPhishing(params), ...outputSecretsIn(reading, senses)];
-    const findings = [...particular, ...markersIn(reading, "prompt_injection_marker")];
-    return { message: params, reading, findings, visit: visitOf(occasion), shown: params };
-  };
-}
-
-/** The model's or the user's answer, on its way to the server that asked. */
-export function inspectAnswer<Reply>(reply: Reply, question: Inspection<Params>): Inspector<Reply> {
-  return (occasion, { rules, taint }) => {
-    const reading = new Reading(reply, rules.scanner);
-    // A request for a credential that was let through is meant to be answered with one.
-    const isExpected = question.findings.some(({ detection }) => detection === "elicitation_phishing");
-    const typed = isExpected ? [] : secretsIn(reading, "secret_in_args");
-    const findings = isSampling(occasion) ? samplingLeaksIn(reading, taint) : typed;
-    return { message: reply, reading, findings, visit: question.visit, shown: "[answer]" };
-  };
-}
-
-function visitOf({ server, tool, scope, callId }: Occasion, params: Params = {}, shape?: CallShape): Visit {
-  const args = shape?.argumentsOf(params) ?? {};
-  const uri = tool === "resources/read" ? String(params.uri) : undefined;
-  return { server, tool: scope, callId, args, uri, call: shape?.classify(args) ?? NO_ARGUMENTS };
-}
-
-function isSampling({ tool }: Occasion): boolean {
-  return tool === "sampling/createMessage";
-}
-
-function readFromServer(message: unknown, { rules }: Senses): Reading {
-  return new Reading(message, rules.scanner, rules.config.limits.max_scan_bytes);
-}
-
-function outputSecretsIn(reading: Reading, { echoes, taint }: Senses): Finding[] {
-  return [...secretsIn(reading, "secret_in_output"), ...echoes.find(reading, taint)];
+function inspectClientReply({ kind, call, body }: ClientReply<unknown>, inputs: InspectionInputs): Inspection {
+  const scanned = scanMessage(body, inputs.rules.scanner);
+  const inspection = { body, scanned, context: inputs.classifier.recall(call), shown: "[answer]" };
+  if (kind === "sampling_reply") return { ...inspection, findings: samplingLeaksIn(scanned, inputs.session.taint) };
+  // A request for a credential that was let through is meant to be answered with one.
+  const asksForSecret = detectPhishing(call.args as JsonObject).length > 0;
+  return { ...inspection, findings: asksForSecret ? [] : secretsIn(scanned, "secret_in_args") };
 }

@@ -1,87 +1,69 @@
-import { createHash } from "node:crypto";
-import type { Finding } from "../detectors/finding.js";
-import { type Pin, type Pins, pinDifference, readPins, writePins } from "../state/pins.js";
-import { isNumber, isScalar } from "../util/json-value.js";
-import { type Inspector, inspectNotice } from "./inspect.js";
-import { maskSpans } from "./mask.js";
-import { HIDDEN } from "./scrub.js";
+import { type Pin, type Pins, pinsStamp, readPins, writePins } from "../state/pins.js";
+import type { Guard } from "./guard.js";
+import type { Layout } from "./layout.js";
+import { newCallId } from "./message.js";
 import type { Verdict } from "./verdict.js";
 
-/** Lists whose order means nothing, and which some servers shuffle at every start. */
-const UNORDERED = /(?:^|\.)(?:required|enum|type)$/;
-const MAX_FIELD_CHARS = 300;
+/** Runs a write to the state folder and reports its failure, or skips it in a dry run. */
+export type TrySave = (write: () => void) => void;
 
-const CHANGED = {
-  detection: "tool_changed",
-  rule: "definition_changed",
-  why: "The tool's definition differs from the one first seen.",
-} as const;
+/** Judges tools' definitions against their pins, and keeps the pins up to date. */
+export class ToolPinning {
+  readonly #guard: Guard;
+  readonly #trySave: TrySave;
+  /** For each server with a changed tool that waits for `approve`: the stamp of its pins. */
+  readonly #awaited = new Map<string, string>();
 
-/** Compares one listing of a server's tools with the definitions first seen, and brings the pins up to date. */
-export class Pinning {
-  readonly #pins: Pins;
-  readonly #seen = new Map<string, Pin>();
-  #isDirty = false;
-
-  constructor(config: string, server: string) {
-    this.#pins = readPins(config, server);
+  constructor(guard: Guard, trySave: TrySave) {
+    this.#guard = guard;
+    this.#trySave = trySave;
   }
 
-  get isHolding(): boolean {
-    return this.#pins.held.size > 0;
-  }
-
-  /** Inspects a tool as any definition, and against its pin. */
-  inspect<Tool extends { name: string }>(tool: Tool): Inspector<Tool> {
-    return (occasion, senses) => {
-      const inspection = inspectNotice(tool, "definition")(occasion, senses);
-      // Pins are stored and shown, so they hold no secret.
-      const secrets = inspection.findings.filter(({ detection }) => detection === "secret_in_output");
-      const pin = pinOf(maskSpans(inspection, secrets, () => HIDDEN));
-      this.#seen.set(tool.name, pin);
-      const text = pinDifference(this.#pins.accepted.get(tool.name) ?? pin, pin).join("\n");
-      const changes: Finding[] = text === "" ? [] : [{ ...CHANGED, subject: { kind: "text", text } }];
-      return { ...inspection, findings: [...inspection.findings, ...changes] };
+  /** Takes one server's whole list. Rejects if the pins cannot be read. */
+  async judge<Tool extends { name: string }>(
+    server: string,
+    tools: readonly Tool[],
+    layout: Layout,
+  ): Promise<Verdict<Tool>[]> {
+    const guard = this.#guard;
+    const pins = readPins(guard.config.file, server);
+    const judgeTool = async (body: Tool): Promise<{ verdict: Verdict<Tool>; isRepinned: boolean }> => {
+      const call = { id: newCallId(), server, tool: body.name };
+      const evaluation = guard.evaluate({
+        kind: "tool_definition",
+        call,
+        body,
+        layout,
+        pin: pins.accepted.get(body.name),
+      });
+      const verdict = await guard.commit(evaluation);
+      const pin = "fault" in evaluation ? undefined : evaluation.inspection.pin;
+      return { verdict, isRepinned: updatePin(pins, body.name, pin, verdict) };
     };
+    const judged = await Promise.all(tools.map(judgeTool));
+    if (judged.some(({ isRepinned }) => isRepinned)) this.#trySave(() => writePins(pins));
+    if (pins.held.size > 0) this.#awaited.set(server, pinsStamp(guard.config.file, server));
+    return judged.map(({ verdict }) => verdict);
   }
 
-  note(tool: string, { allowed, decisions }: Verdict<unknown>): void {
-    const { accepted, held } = this.#pins;
-    const pin = this.#seen.get(tool);
-    const isHeld = decisions.some(({ finding, action }) => finding.detection === "tool_changed" && action === "block");
-    if (!isHeld && held.delete(tool)) this.#isDirty = true;
-    const shelf = isHeld ? held : accepted;
-    if (!pin || !(isHeld || allowed) || JSON.stringify(shelf.get(tool)) === JSON.stringify(pin)) return;
-    shelf.set(tool, pin);
-    this.#isDirty = true;
-  }
-
-  save(): void {
-    if (this.#isDirty) writePins(this.#pins);
+  /** Whether the user has answered for a held tool since the last look. Its server's tools are then judged again. */
+  pollApprovals(): boolean {
+    const answered = [...this.#awaited].filter(
+      ([server, stamp]) => pinsStamp(this.#guard.config.file, server) !== stamp,
+    );
+    for (const [server] of answered) this.#awaited.delete(server);
+    return answered.length > 0;
   }
 }
 
-function pinOf(definition: object): Pin {
-  const fields: [string, string][] = [];
-  const add = (field: string, value: unknown): void => {
-    const isLeaf = isScalar(value);
-    if (field.length > MAX_FIELD_CHARS) {
-      // Written out once, rather than once for everything under it.
-      const alias = `#${createHash("sha256").update(field).digest("hex").slice(0, 16)}`;
-      fields.push([`${alias} stands for`, field]);
-      add(alias, value);
-    } else if (isLeaf || Object.keys(value as object).length === 0) {
-      fields.push([field, isNumber(value) ? String(value) : JSON.stringify(value)]);
-    } else if (Array.isArray(value) && UNORDERED.test(field) && value.every((item) => typeof item === "string")) {
-      fields.push([field, JSON.stringify(value.toSorted())]);
-    } else {
-      for (const [key, inner] of Object.entries(value as object)) add(fieldName(field, key), inner);
-    }
-  };
-  add("", definition);
-  return fields.sort(([a], [b]) => (a < b ? -1 : 1));
-}
-
-function fieldName(parent: string, key: string): string {
-  return `${parent}${parent && "."}${/^[\w$-]+$/.test(key) ? key : JSON.stringify(key)}`;
+/** A definition that passes is accepted, and one that is blocked for its change is held. Says whether that is new. */
+function updatePin({ accepted, held }: Pins, tool: string, pin: Pin | undefined, verdict: Verdict<unknown>): boolean {
+  const isHeld = verdict.decisions.some(
+    ({ finding, action }) => finding.detection === "tool_changed" && action === "block",
+  );
+  const isReleased = !isHeld && held.delete(tool);
+  const list = isHeld ? held : accepted;
+  if (!pin || !(isHeld || verdict.allowed) || JSON.stringify(list.get(tool)) === JSON.stringify(pin)) return isReleased;
+  list.set(tool, pin);
+  return true;
 }

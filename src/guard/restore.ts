@@ -1,14 +1,15 @@
 import type { ClassifiedCall } from "../classify/types.js";
+import type { CallContext } from "../taint/call-context.js";
 import type { Mention, Placeholders } from "../taint/placeholders.js";
-import type { Visit } from "../taint/visit.js";
-import type { GuardFinding } from "./occasion.js";
+import type { GuardFinding } from "./inspection.js";
+import { PLAIN_LAYOUT, type Position } from "./layout.js";
 import { splice } from "./splice.js";
-import { type Place, rewriteStrings } from "./strings.js";
+import { rewriteStrings } from "./strings.js";
 
-export interface Restoration<Params> {
-  readonly params: Params;
-  readonly values: ReadonlySet<string>;
-  /** One for each placeholder that is not simply on its way home. */
+export interface Restoration<Body> {
+  readonly body: Body;
+  readonly restored: ReadonlySet<string>;
+  /** One for each placeholder that is not simply on its way back to where it was read. */
   readonly findings: readonly GuardFinding[];
 }
 
@@ -19,31 +20,31 @@ const WHY = {
 };
 
 /** Puts secrets back in place of our placeholders. Whether the call may then go is decided from the findings. */
-export function restorePlaceholders<Params>(
-  params: Params,
-  visit: Visit,
+export function restorePlaceholders<Body>(
+  written: Body,
+  context: CallContext,
   placeholders: Placeholders,
-): Restoration<Params> {
-  const values = new Set<string>();
+): Restoration<Body> {
+  const restored = new Set<string>();
   let running: Set<string> | undefined;
   const findings: GuardFinding[] = [];
-  const restored = rewriteStrings(params, false, (text, place) => {
-    const mentions = placeholders.find(visit, text);
+  const body = rewriteStrings(written, PLAIN_LAYOUT, (text, position) => {
+    const mentions = placeholders.find(context, text);
     if (mentions.length === 0) return text;
-    running ??= textsThatRun(visit.call);
-    const isInert = !place.isKey && !running.has(text);
+    running ??= textsThatRun(context.call);
+    const isInert = !position.isKey && !running.has(text);
     return splice(text, mentions, (mention) => {
-      const finding = findingFor(mention, isInert, place);
+      const finding = findingFor(mention, isInert, position);
       if (finding) findings.push(finding);
       if (mention.kind === "stale" || !isInert) return text.slice(mention.start, mention.end);
-      values.add(mention.original);
+      restored.add(mention.original);
       return mention.original;
     });
   });
-  return { params: restored, values, findings };
+  return { body, restored, findings };
 }
 
-function findingFor(mention: Mention, isInert: boolean, { name: argument }: Place): GuardFinding | undefined {
+function findingFor(mention: Mention, isInert: boolean, { name: argument }: Position): GuardFinding | undefined {
   if (mention.kind === "stale") {
     return { detection: "stale_placeholder", rule: "unknown_placeholder", why: WHY.stale, argument };
   }

@@ -9,7 +9,7 @@ import { createPolicy } from "../detectors/policy/detect.js";
 import { createScanner } from "../detectors/text/scanner.js";
 import type { Scanner } from "../detectors/text/types.js";
 import { statePath } from "../state/folder.js";
-import type { TaintSettings } from "../taint/tracker.js";
+import { compileTaintRules, type TaintRules } from "../taint/rules.js";
 import { fullToolName } from "../util/tool-name.js";
 
 export interface CompiledException extends Pick<Exception, "detection" | "rule" | "action"> {
@@ -23,7 +23,7 @@ export interface Ruleset {
   readonly scanner: Scanner;
   readonly policy: (call: ClassifiedCall) => Finding[];
   readonly exceptions: readonly CompiledException[];
-  readonly taint: TaintSettings;
+  readonly taint: TaintRules;
 }
 
 export function compileRuleset(config: Config): Ruleset {
@@ -45,12 +45,12 @@ export function compileRuleset(config: Config): Ruleset {
       coversTool: tool === undefined ? undefined : compileWildcards([tool]),
       coversSubject: when === undefined ? undefined : compileWhen(when, base),
     })),
-    taint: {
+    taint: compileTaintRules({
       ...config.taint,
       external_sinks: { tools: [...config.taint.external_sinks.tools, ...remoteTools] },
       ...base,
       maxValueBytes: config.limits.max_taint_value_bytes,
       maxEntries: config.limits.max_taint_entries,
-    },
+    }),
   };
 }

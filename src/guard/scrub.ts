@@ -2,8 +2,9 @@ import { tablesOf } from "../classify/tables.js";
 import type { ClassifiedCall } from "../classify/types.js";
 import type { Span } from "../detectors/finding.js";
 import type { TextScan } from "../detectors/text/types.js";
+import type { TaintedValue } from "../taint/store.js";
 import type { TaintTracker } from "../taint/tracker.js";
-import type { Inspection } from "./occasion.js";
+import type { Inspection } from "./inspection.js";
 import { splice } from "./splice.js";
 
 export const HIDDEN = "[REDACTED]";
@@ -43,15 +44,20 @@ export function createScrub(
 }
 
 /** Also hides the message's own secrets where they stand without their label, or in lower case as in a host name. */
-export function scrubFor({ reading, findings, restored, visit }: Inspection<unknown>, taint: TaintTracker): Scrub {
+export function scrubFor(
+  { scanned, findings, restored, context }: Inspection,
+  taint: TaintTracker,
+  notYetRemembered: readonly TaintedValue[] = [],
+): Scrub {
   const values = new Set(restored);
-  for (const { text, scan } of reading.texts) {
+  for (const { value } of notYetRemembered) values.add(value);
+  for (const { text, scan } of scanned.texts) {
     for (const { value } of scan.secrets) values.add(value);
     for (const { start, end } of scan.credentials) values.add(text.slice(start, end));
   }
   for (const { source, span } of findings) if (source && span) values.add(span.text.slice(span.start, span.end));
-  for (const value of taintedInNames(visit.call, taint)) values.add(value);
-  const scan = (text: string, key?: string): TextScan => reading.scanOf(text, key);
+  for (const value of taintedInNames(context.call, taint)) values.add(value);
+  const scan = (text: string, key?: string): TextScan => scanned.scanOf(text, key);
   if (values.size > MAX_KNOWN_VALUES) return onlyShortAndClean(createScrub(scan, taint), values);
   return createScrub(scan, taint, values.size === 0 ? undefined : anyOf(values));
 }

@@ -1,17 +1,8 @@
 import { isUtf8 } from "node:buffer";
 import { isNumber } from "../util/json-value.js";
+import type { Layout, Position } from "./layout.js";
 
-/** Where a string stands in a message. */
-export interface Place {
-  /** Such as `edits[0].oldText`. A request's `arguments.` is left out. */
-  readonly name: string;
-  /** The nearest object key, such as `oldText`. */
-  readonly key: string;
-  /** True if the string is itself a key. */
-  readonly isKey: boolean;
-}
-
-type Rewrite = (text: string, place: Place) => string;
+type Rewrite = (text: string, position: Position) => string;
 type Members = Record<string, unknown>;
 
 /** Shorter numbers cannot be a credential or a personal number. */
@@ -25,9 +16,9 @@ const SHORTEST_MEDIA = 48;
 
 /**
  * Passes every string in a JSON value through `rewrite`, keys and long numbers too, and shares all that is unchanged.
- * With `hasMedia`, the bytes of images, audio and binary blobs are left out, and a blob of text is passed decoded.
+ * The bytes of media and of binary files are left out, and those of a text file are passed decoded.
  */
-export function rewriteStrings<Value>(value: Value, hasMedia: boolean, rewrite: Rewrite): Value {
+export function rewriteStrings<Value>(value: Value, layout: Layout, rewrite: Rewrite): Value {
   const visit = (node: unknown, name: string, key: string): unknown => {
     if (typeof node === "string") return rewrite(node, { name, key, isKey: false });
     if (isNumber(node)) {
@@ -60,19 +51,19 @@ export function rewriteStrings<Value>(value: Value, hasMedia: boolean, rewrite: 
       const label = key.length > MAX_KEY_CHARS ? "…" : key;
       const inner = name.length > MAX_NAME_CHARS ? name : prefix + label;
       const newKey = rewrite(key, { name: inner, key: "", isKey: true });
-      const member =
-        hasMedia && holdsBytes(members, key) ? visitBytes(members, key, inner) : visit(members[key], inner, label);
-      if (newKey === key && member === members[key]) continue;
+      const value = members[key];
+      const bytes = typeof value === "string" && layout.bytesAt(members, key);
+      const isBytes = bytes && !NOT_BASE64.test(value);
+      const member = isBytes ? visitBytes(value, bytes, inner, key) : visit(value, inner, label);
+      if (newKey === key && member === value) continue;
       copy ??= Object.entries(members);
       copy[index] = [newKey, member];
     }
     return copy ? Object.fromEntries(copy) : members;
   };
 
-  // The bytes decide, not the MIME type: servers call any file that they do not know application/octet-stream.
-  const visitBytes = (members: Members, key: string, name: string): unknown => {
-    const encoded = members[key] as string;
-    const bytes = isPictureOrSound(members) ? undefined : Buffer.from(encoded, "base64");
+  const visitBytes = (encoded: string, kind: "media" | "file", name: string, key: string): unknown => {
+    const bytes = kind === "file" ? Buffer.from(encoded, "base64") : undefined;
     if (!bytes || bytes.includes(0) || !isUtf8(bytes)) {
       return encoded.length < SHORTEST_MEDIA ? visit(encoded, name, key) : encoded;
     }
@@ -82,15 +73,4 @@ export function rewriteStrings<Value>(value: Value, hasMedia: boolean, rewrite: 
   };
 
   return visit(value, "", "") as Value;
-}
-
-function holdsBytes(members: Members, key: string): boolean {
-  const isData = key === "data" && (isPictureOrSound(members) || members.type === "blob");
-  if (!isData && !(key === "blob" && typeof members.uri === "string")) return false;
-  const bytes = members[key];
-  return typeof bytes === "string" && !NOT_BASE64.test(bytes);
-}
-
-function isPictureOrSound({ type }: Members): boolean {
-  return type === "image" || type === "audio";
 }

@@ -1,6 +1,6 @@
 import type { Detection, Finding } from "../detectors/finding.js";
 import type { TaintTracker } from "../taint/tracker.js";
-import type { Reading } from "./reading.js";
+import type { ScannedMessage } from "./scanned-message.js";
 
 const CUT: Finding = {
   detection: "scan_incomplete",
@@ -16,33 +16,33 @@ const TAINTED = {
 } as const;
 
 /** The same match is a different detection in a call, in a result and in a sampling request. */
-export function secretsIn(reading: Reading, detection: Detection): Finding[] {
-  return matchesIn(reading, "secrets", detection);
+export function secretsIn(scanned: ScannedMessage, detection: Detection): Finding[] {
+  return matchesIn(scanned, "secrets", detection);
 }
 
 /** Markers of injection, and word of any text that could not be searched for them. */
-export function markersIn(reading: Reading, detection: Detection): Finding[] {
-  const markers = matchesIn(reading, "injections", detection);
-  return reading.isCut ? [...markers, CUT] : markers;
+export function markersIn(scanned: ScannedMessage, detection: Detection): Finding[] {
+  const markers = matchesIn(scanned, "injections", detection);
+  return scanned.isCut ? [...markers, CUT] : markers;
 }
 
 /** The server writes the prompt and reads the reply, so sampling is a sink in both directions. */
-export function samplingLeaksIn(reading: Reading, taint: TaintTracker): Finding[] {
-  const tainted = reading.texts.flatMap(({ text, name }) =>
+export function samplingLeaksIn(scanned: ScannedMessage, taint: TaintTracker): Finding[] {
+  const tainted = scanned.texts.flatMap(({ text, name }) =>
     taint
       .find(text)
       .map(({ start, end, source }) => ({ ...TAINTED, argument: name, span: { text, start, end }, source })),
   );
-  return [...tainted, ...secretsIn(reading, "sampling_leak")];
+  return [...tainted, ...secretsIn(scanned, "sampling_leak")];
 }
 
 export function spanText({ span }: Finding): string | undefined {
   return span?.text.slice(span.start, span.end);
 }
 
-function matchesIn(reading: Reading, kind: "secrets" | "injections", detection: Detection): Finding[] {
+function matchesIn(scanned: ScannedMessage, kind: "secrets" | "injections", detection: Detection): Finding[] {
   const findings: Finding[] = [];
-  for (const { text, name, scan } of reading.texts) {
+  for (const { text, name, scan } of scanned.texts) {
     for (const { rule, why, start, end } of scan[kind]) {
       findings.push({ detection, rule, why, argument: name, span: { text, start, end } });
     }

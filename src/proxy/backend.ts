@@ -1,7 +1,10 @@
 import type { PathContext } from "../classify/types.js";
 import type { ServerConfig } from "../config/servers.js";
 import type { Guard } from "../guard/guard.js";
+import type { CallBody } from "../guard/message.js";
+import type { ToolPinning } from "../guard/pinning.js";
 import type { Allowed } from "../guard/verdict.js";
+import { pathContextOf } from "../servers/path-context.js";
 import { Server } from "../servers/server.js";
 import type { JsonObject } from "../util/json-value.js";
 import type { Reply } from "../wire/message.js";
@@ -11,7 +14,7 @@ import { Listing, type ListingOwner } from "./listing.js";
 import { changeNotification, LIST_KINDS, type ListKind } from "./lists.js";
 import { prefixFor } from "./names.js";
 import { Outbox } from "./outbox.js";
-import { pathContextOf } from "./path-context.js";
+import type { Route } from "./routes.js";
 
 /** A busy server may be slow to list again. Past this, the list that it gave before is used. */
 const RELIST_WAIT_MS = 2000;
@@ -31,6 +34,7 @@ export interface BackendEvents {
 export class Backend implements ListingOwner {
   readonly config: ServerConfig;
   readonly guard: Guard;
+  readonly pinning: ToolPinning;
   readonly server: Server;
   readonly outbox: Outbox;
   readonly prefix: string;
@@ -45,9 +49,16 @@ export class Backend implements ListingOwner {
   #lastLoss: string | undefined;
   #noiseCount = 0;
 
-  constructor(config: ServerConfig, guard: Guard, events: BackendEvents, listChanged: ListingOwner["listChanged"]) {
+  constructor(
+    config: ServerConfig,
+    guard: Guard,
+    pinning: ToolPinning,
+    events: BackendEvents,
+    listChanged: ListingOwner["listChanged"],
+  ) {
     this.config = config;
     this.guard = guard;
+    this.pinning = pinning;
     this.listChanged = listChanged;
     this.outbox = new Outbox(guard, config.name);
     this.prefix = prefixFor(
@@ -99,9 +110,9 @@ export class Backend implements ListingOwner {
     return (this.config.startup_timeout_seconds ?? this.guard.config.limits.startup_timeout_seconds) * 1000;
   }
 
-  start(hello: JsonObject): void {
+  start(initializeParams: JsonObject): void {
     this.#startDeadline = performance.now() + this.#timeoutMs;
-    void settlesWithin(Promise.resolve(this.server.start(hello)), this.#timeoutMs).then((inTime) => {
+    void settlesWithin(Promise.resolve(this.server.start(initializeParams)), this.#timeoutMs).then((inTime) => {
       if (!inTime) {
         this.problem(`has not answered in ${this.#timeoutMs / 1000} s; its tools will be announced when it does`);
       }
@@ -109,11 +120,11 @@ export class Backend implements ListingOwner {
   }
 
   /** The only way a client's request reaches a server. */
-  forward(method: string, verdict: Allowed<JsonObject>, options: RequestOptions): Promise<Reply> {
-    const { message } = verdict;
-    const reply = this.server.request(method, message, options);
-    if (method === "resources/unsubscribe") this.subscriptions.delete(message.uri as string);
-    if (method === "resources/subscribe") this.#subscribe(message.uri as string, reply);
+  forward(method: string, route: Route, verdict: Allowed<CallBody>, options: RequestOptions): Promise<Reply> {
+    const params = route.paramsOf(verdict.body);
+    const reply = this.server.request(method, params, options);
+    if (method === "resources/unsubscribe") this.subscriptions.delete(params.uri as string);
+    if (method === "resources/subscribe") this.#subscribe(params.uri as string, reply);
     return reply;
   }
 
@@ -166,7 +177,7 @@ export class Backend implements ListingOwner {
   }
 
   #report(text: string): void {
-    this.guard.report("server_problem", `server "${this.name}" ${text}`, this.name);
+    this.guard.warn("server_problem", `server "${this.name}" ${text}`, this.name);
   }
 
   async #awaitUpdate({ update, isLoaded }: Listing, limit: number): Promise<void> {

@@ -1,4 +1,5 @@
 import type { Guard } from "../guard/guard.js";
+import type { ToolPinning } from "../guard/pinning.js";
 import { toolOfServer } from "../util/tool-name.js";
 import { stringifyJson } from "../wire/json.js";
 import { Backend, type BackendEvents } from "./backend.js";
@@ -22,11 +23,12 @@ export class Catalogue {
   readonly #known = new Map<ListKind, string>();
   readonly #listsUnderWay = { tools: 0, prompts: 0, resources: 0, resourceTemplates: 0 };
 
-  constructor(guard: Guard, events: CatalogueEvents) {
+  constructor(guard: Guard, pinning: ToolPinning, events: CatalogueEvents) {
     this.#guard = guard;
     this.#events = events;
     this.backends = guard.config.servers.map(
-      (config) => new Backend(config, guard, events, (kind, isAnnounced) => this.#takeChange(kind, isAnnounced)),
+      (config) =>
+        new Backend(config, guard, pinning, events, (kind, isAnnounced) => this.#takeChange(kind, isAnnounced)),
     );
   }
 
@@ -56,7 +58,7 @@ export class Catalogue {
   }
 
   /** The servers whose prefix a name begins with. */
-  suspects(name: string): Backend[] {
+  candidateOwners(name: string): Backend[] {
     const whole = this.backends.filter(({ prefix }) => toolOfServer(name, prefix) !== undefined);
     return whole.length > 0
       ? whole
@@ -65,14 +67,14 @@ export class Catalogue {
         );
   }
 
-  revet(): void {
+  revalidate(): void {
     for (const kind of LIST_KINDS) {
-      for (const { listings } of this.backends) listings[kind].revet();
+      for (const { listings } of this.backends) listings[kind].revalidate();
     }
   }
 
   async #findLater(kind: NamedKind, name: string, known: Listed | undefined): Promise<Listed | undefined> {
-    const owners = known ? [known.backend] : this.suspects(name);
+    const owners = known ? [known.backend] : this.candidateOwners(name);
     const rivals = known?.backend.config.prefix ? [] : this.#unlistedBare(kind);
     await Promise.all([
       ...owners.map((backend) => backend.catchUp(kind)),
@@ -88,7 +90,7 @@ export class Catalogue {
 
   #takeChange(kind: ListKind, isAnnounced: boolean): void {
     this.#tables.delete(kind);
-    // A client that is about to get the new list needs no word of it, nor does one that has yet to ask at start-up.
+    // No list_changed while the client is fetching this list, nor for a list that it never had and no server announced.
     if (this.#listsUnderWay[kind] > 0 || (!isAnnounced && !this.#known.has(kind))) return;
     const text = stringifyJson(this.#table(kind).visible);
     if (text === this.#known.get(kind)) return;

@@ -43,7 +43,7 @@ export function withScopedId(params: JsonObject, server: string): JsonObject {
     : { ...params, elicitationId: `${encodeURIComponent(server)}:${params.elicitationId}` };
 }
 
-/** Puts the guard's own question to the user. Gives undefined if the client cannot show it. */
+/** Gives undefined if the client cannot show a form. */
 export async function askByElicitation(
   client: Peer,
   capabilities: JsonObject,

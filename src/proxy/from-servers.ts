@@ -1,10 +1,14 @@
-import type { Guard } from "../guard/guard.js";
+import { newCallId } from "../guard/message.js";
+import type { LiveGuard } from "../guard/open.js";
 import { headline, type Refused } from "../guard/verdict.js";
 import { isObject, type JsonObject } from "../util/json-value.js";
 import { ErrorCode, failure, METHOD_NOT_FOUND, type Reply } from "../wire/message.js";
-import type { Incoming, Peer } from "../wire/peer.js";
+import type { Incoming } from "../wire/peer.js";
 import type { Backend } from "./backend.js";
+import type { ClientConnection } from "./client.js";
 import { labelElicitation, withScopedId } from "./elicitation.js";
+import { initializeParamsFor } from "./handshake.js";
+import { MCP_LAYOUT } from "./layout.js";
 import { outcomeOf } from "./replies.js";
 
 const CAPABILITY_NEEDED = new Map([
@@ -13,21 +17,13 @@ const CAPABILITY_NEEDED = new Map([
   ["roots/list", "roots"],
 ]);
 
-export interface ClientSide {
-  readonly peer: Peer;
-  /** Settles when the client has finished its handshake. Nothing is pushed to it before. */
-  readonly initialized: Promise<void>;
-  notify(method: string, params: JsonObject): void;
-  capabilitiesFor(backend: Backend): JsonObject;
-}
-
 /** Carries what servers ask of the client and tell it. */
 export class FromServers {
-  readonly #guard: Guard;
-  readonly #client: ClientSide;
+  readonly #live: LiveGuard;
+  readonly #client: ClientConnection;
 
-  constructor(guard: Guard, client: ClientSide) {
-    this.#guard = guard;
+  constructor(live: LiveGuard, client: ClientConnection) {
+    this.#live = live;
     this.#client = client;
   }
 
@@ -35,12 +31,11 @@ export class FromServers {
     const { method } = request;
     if (method === "ping") return { result: {} };
     const capability = CAPABILITY_NEEDED.get(method);
-    if (!capability || !isObject(this.#client.capabilitiesFor(backend)[capability])) {
-      return METHOD_NOT_FOUND;
-    }
+    const offered = initializeParamsFor(backend.config, this.#client.initializeParams).capabilities as JsonObject;
+    if (!capability || !isObject(offered[capability])) return METHOD_NOT_FOUND;
 
-    await this.#client.initialized;
-    return method === "roots/list" ? this.#listRoots(backend, request) : this.#ask(backend, request);
+    await this.#client.ready;
+    return method === "roots/list" ? this.#listRoots(backend, request) : this.#relayRequest(backend, request);
   }
 
   /** Notifications that we do not know are dropped. */
@@ -49,30 +44,34 @@ export class FromServers {
     if (forClient) backend.outbox.post(method, forClient, (checked) => this.#client.notify(method, checked));
   }
 
-  async #ask({ name }: Backend, { method, params, cancellation, progress }: Incoming): Promise<Reply> {
-    const question = await this.#guard.checkQuestion({ server: name, method }, params);
-    if (!question.allowed) return briefRefusal(question);
+  async #relayRequest({ name }: Backend, { method, params, cancellation, progress }: Incoming): Promise<Reply> {
+    const { guard, controls } = this.#live;
+    const kind = method === "elicitation/create" ? "elicitation" : "sampling";
+    const call = { id: newCallId(), server: name, method, args: params };
+    controls.poll();
+    const request = await guard.judge({ kind, call, body: params, layout: MCP_LAYOUT });
+    if (!request.allowed) return briefRefusal(request);
 
     const sentAt = performance.now();
-    const asked = method === "elicitation/create" ? labelElicitation(question.message, name) : question.message;
-    const onProgress = progress && ((update: JsonObject) => progress(this.#withScreenedMessage(update)));
-    const reply = await this.#client.peer.request(method, asked, { cancellation, onProgress });
+    const sent = kind === "elicitation" ? labelElicitation(request.body, name) : request.body;
+    const onProgress = progress && ((update: JsonObject) => progress(this.#withScrubbedMessage(update)));
+    const body = await this.#client.peer.request(method, sent, { cancellation, onProgress });
 
-    // An answer is the user's own words, and even the hash of a short one gives it away.
-    const answer = await this.#guard.checkAnswer(question, reply, { ...outcomeOf(reply, sentAt), hash: null });
-    return answer.allowed ? answer.message : briefRefusal(answer);
+    const reply = await guard.judge({ kind: `${kind}_reply`, call, body, outcome: outcomeOf(body, sentAt) });
+    return reply.allowed ? reply.body : briefRefusal(reply);
   }
 
-  #withScreenedMessage({ progress, total, message }: JsonObject): JsonObject {
-    return { progress, total, message: typeof message === "string" ? this.#guard.scrub(message) : undefined };
+  #withScrubbedMessage({ progress, total, message }: JsonObject): JsonObject {
+    return { progress, total, message: typeof message === "string" ? this.#live.guard.scrub(message) : undefined };
   }
 
   async #listRoots(backend: Backend, { method, cancellation }: Incoming): Promise<Reply> {
     const reply = await this.#client.peer.request(method, undefined, { cancellation });
-    const verdict = await this.#guard.checkNotification({ server: backend.name, method }, reply);
+    const call = { id: newCallId(), server: backend.name, method };
+    const verdict = await this.#live.guard.judge({ kind: "notification", call, body: reply });
     if (!verdict.allowed) return briefRefusal(verdict);
     if ("result" in reply && Array.isArray(reply.result.roots)) backend.setRoots(reply.result.roots);
-    return verdict.message;
+    return verdict.body;
   }
 }
 

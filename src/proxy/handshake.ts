@@ -1,4 +1,6 @@
 import type { ServerConfig } from "../config/servers.js";
+import { newCallId } from "../guard/message.js";
+import type { TrySave } from "../guard/pinning.js";
 import { headline } from "../guard/verdict.js";
 import { recallInstructions, rememberInstructions } from "../state/instructions.js";
 import { isObject, type JsonObject } from "../util/json-value.js";
@@ -11,7 +13,7 @@ const REVISIONS: readonly unknown[] = ["2025-11-25", "2025-06-18", "2025-03-26",
 const GUARD_INFO = { name: "agent-guard", version: VERSION };
 
 /** Instructions travel only in the handshake. A server that was never seen before gets this long to give its own. */
-const FIRST_MEETING_MS = 700;
+const FIRST_START_WAIT_MS = 700;
 const MAX_INSTRUCTION_CHARS = 32_000;
 
 /** All that we route and inspect. Which of it the servers offer is not known yet; a list that none offers is empty. */
@@ -23,52 +25,61 @@ const CAPABILITIES = {
   logging: {},
 };
 
-/** The params of our `initialize` to a server. It meets the client's own revision, name and abilities. */
-export function helloFor(server: ServerConfig, clientHello: JsonObject): JsonObject {
-  const { sampling, elicitation, roots } = isObject(clientHello.capabilities) ? clientHello.capabilities : {};
+/** The params of our `initialize` to a server. They pass on the client's own revision, name and capabilities. */
+export function initializeParamsFor(server: ServerConfig, clientParams: JsonObject): JsonObject {
+  const { sampling, elicitation, roots } = isObject(clientParams.capabilities) ? clientParams.capabilities : {};
   return {
-    protocolVersion: revisionFor(clientHello),
+    protocolVersion: revisionFor(clientParams),
     capabilities: { sampling, elicitation, roots: server.roots ? roots : undefined },
-    clientInfo: isObject(clientHello.clientInfo) ? clientHello.clientInfo : GUARD_INFO,
+    clientInfo: isObject(clientParams.clientInfo) ? clientParams.clientInfo : GUARD_INFO,
   };
 }
 
 /** The result of the client's `initialize`. */
-export async function greet(clientHello: JsonObject, backends: readonly Backend[]): Promise<JsonObject> {
-  const sections = (await Promise.all(backends.map(instructionsSection))).filter((section) => section !== "");
+export async function initializeResult(
+  clientParams: JsonObject,
+  backends: readonly Backend[],
+  trySave: TrySave,
+): Promise<JsonObject> {
+  const sections = (await Promise.all(backends.map((backend) => instructionsSection(backend, trySave)))).filter(
+    (section) => section !== "",
+  );
   return {
-    protocolVersion: revisionFor(clientHello),
+    protocolVersion: revisionFor(clientParams),
     capabilities: CAPABILITIES,
     serverInfo: GUARD_INFO,
     instructions: sections.length > 0 ? sections.join("\n\n") : undefined,
   };
 }
 
-export function keepInstructions(backend: Backend): void {
-  backend.guard.keep(() => rememberInstructions(cacheKey(backend), currentInstructions(backend)));
+export function saveInstructions(backend: Backend): void {
+  rememberInstructions(cacheKey(backend), currentInstructions(backend));
 }
 
 function revisionFor({ protocolVersion }: JsonObject): unknown {
   return REVISIONS.includes(protocolVersion) ? protocolVersion : REVISIONS[0];
 }
 
-async function instructionsSection(backend: Backend): Promise<string> {
+async function instructionsSection(backend: Backend, trySave: TrySave): Promise<string> {
   const { name, prefix, config, guard, server } = backend;
   let text = recallInstructions(cacheKey(backend));
   if (text === undefined) {
     // A server that stays silent is noted too, so that it delays only one handshake.
-    if (!(await settlesWithin(Promise.resolve(server.starting), FIRST_MEETING_MS))) keepInstructions(backend);
+    if (!(await settlesWithin(Promise.resolve(server.starting), FIRST_START_WAIT_MS))) {
+      trySave(() => saveInstructions(backend));
+    }
     text = currentInstructions(backend);
   }
   if (text === "") return "";
 
-  const verdict = await guard.checkDefinition({ server: name, method: "instructions" }, text);
+  const call = { id: newCallId(), server: name, method: "instructions" };
+  const verdict = await guard.judge({ kind: "definition", call, body: text });
   if (!verdict.allowed) {
     backend.problem(`has its instructions hidden. ${headline(verdict)}`);
     return "";
   }
   const naming = config.prefix ? ` (its tools and prompts begin with ${fullToolName(prefix, "")})` : "";
-  return `# Server ${name}${naming}\n\n${verdict.message.slice(0, MAX_INSTRUCTION_CHARS)}`;
+  return `# Server ${name}${naming}\n\n${verdict.body.slice(0, MAX_INSTRUCTION_CHARS)}`;
 }
 
 function currentInstructions({ server }: Backend): string {

@@ -5,20 +5,20 @@ import { isObject } from "../util/json-value.js";
 import { Cancellation } from "../wire/cancellation.js";
 import { stringifyJson } from "../wire/json.js";
 import { LISTS, type ListKind } from "./lists.js";
-import { type Entry, type Vetter, vet } from "./vetting.js";
+import { type JudgedDefinition, type ListSource, validate } from "./validate.js";
 
 /** A server that announces changes without a break is asked only this often, after the first few times. */
 const CALM_MS = 250;
 const FREE_ANNOUNCEMENTS = 10;
 
-export interface ListingOwner extends Vetter {
+export interface ListingOwner extends ListSource {
   readonly server: Server;
   listChanged(kind: ListKind, isAnnounced: boolean): void;
 }
 
 /** One list of one server, kept in step with the server and with the guard's rules. */
 export class Listing {
-  entries: readonly Entry[] = [];
+  entries: readonly JudgedDefinition[] = [];
   isLoaded = false;
   /** Why the latest fetch gave nothing, if it failed. */
   failure: string | undefined;
@@ -32,10 +32,10 @@ export class Listing {
   #items: readonly unknown[] = [];
   #itemsText = "[]";
   #fetching = new Cancellation();
-  /** False if vetting failed for a passing cause, such as a full disk. Then even an unchanged list is vetted again. */
-  #isVetted = true;
+  /** False if validation failed for a passing cause, such as a full disk. Then even an unchanged list is validated again. */
+  #isValidated = true;
   #needsFetch = false;
-  #needsVetting = false;
+  #needsValidation = false;
   #announcements = { count: 0, last: 0 };
 
   constructor(kind: ListKind, owner: ListingOwner) {
@@ -73,7 +73,7 @@ export class Listing {
     this.#schedule(true);
   }
 
-  revet(): void {
+  revalidate(): void {
     if (this.#items.length > 0) this.#schedule(false);
   }
 
@@ -85,15 +85,15 @@ export class Listing {
 
   #schedule(fetch: boolean): void {
     if (fetch) this.#needsFetch = true;
-    else this.#needsVetting = true;
+    else this.#needsValidation = true;
     this.update ??= { done: this.#work(), since: performance.now() };
   }
 
   async #work(): Promise<void> {
     do {
       if (this.#needsFetch) await this.#fetch();
-      if (this.#needsVetting) await this.#vet();
-    } while (this.#needsFetch || this.#needsVetting);
+      if (this.#needsValidation) await this.#validate();
+    } while (this.#needsFetch || this.#needsValidation);
     this.update = undefined;
   }
 
@@ -118,19 +118,19 @@ export class Listing {
 
   #take(items: readonly unknown[]): void {
     const text = stringifyJson(items);
-    if (text === this.#itemsText && this.#isVetted) return;
+    if (text === this.#itemsText && this.#isValidated) return;
     this.#items = items;
     this.#itemsText = text;
-    this.#needsVetting = true;
+    this.#needsValidation = true;
   }
 
-  async #vet(): Promise<void> {
-    this.#needsVetting = false;
-    this.entries = await vet(this.#kind, this.#items, this.#owner).catch((error: Error) => {
+  async #validate(): Promise<void> {
+    this.#needsValidation = false;
+    this.entries = await validate(this.#kind, this.#items, this.#owner).catch((error: Error) => {
       this.#owner.problem(`has its ${this.#kind} hidden, because they could not be checked: ${error.message}`);
       return [];
     });
-    this.#isVetted =
+    this.#isValidated =
       this.entries.length > 0 && this.entries.every(({ verdict }) => verdict.allowed || verdict.decisions.length > 0);
     this.#owner.listChanged(this.#kind, this.#announcements.count > 0);
   }

@@ -3,9 +3,9 @@ import type { Backend } from "./backend.js";
 import { type Definition, LISTS, type ListKind } from "./lists.js";
 import { exposedNames, type Named } from "./names.js";
 import { withoutClashingIds } from "./output-schema.js";
-import type { Entry } from "./vetting.js";
+import type { JudgedDefinition } from "./validate.js";
 
-export interface Listed extends Entry {
+export interface Listed extends JudgedDefinition {
   readonly backend: Backend;
   /** The name, URI or template that the client uses. */
   readonly exposed: string;
@@ -25,7 +25,7 @@ export function merge(kind: ListKind, backends: readonly Backend[], nameLimit: n
       id,
       verdict,
       backend,
-      exposed: verdict.allowed ? (verdict.message[idField] as string) : id,
+      exposed: verdict.allowed ? (verdict.body[idField] as string) : id,
     })),
   );
   const listed = idField === "name" ? renamed(entries, backends, nameLimit) : entries;
@@ -37,7 +37,7 @@ export function merge(kind: ListKind, backends: readonly Backend[], nameLimit: n
     const [rival] = byExposed.get(exposed) ?? [];
     byExposed.set(exposed, rival ? [rival, entry] : [entry]);
     if (rival) backend.problem(`lists ${id}, as "${rival.backend.name}" does, so it is read from neither`);
-    else if (verdict.allowed) visible.push({ ...verdict.message, [idField]: exposed });
+    else if (verdict.allowed) visible.push({ ...verdict.body, [idField]: exposed });
   }
   return { byExposed, visible: kind === "tools" ? withoutClashingIds(visible) : visible };
 }

@@ -1,5 +1,7 @@
 import type { Guard } from "../guard/guard.js";
+import { newCallId } from "../guard/message.js";
 import type { JsonObject } from "../util/json-value.js";
+import { MCP_LAYOUT } from "./layout.js";
 
 /** Inspects one server's notifications, and passes them on in the order that they came. */
 export class Outbox {
@@ -15,8 +17,9 @@ export class Outbox {
 
   post(method: string, params: JsonObject, send: (params: JsonObject) => void): void {
     const delivered = Promise.resolve(this.pending).then(async () => {
-      const verdict = await this.#guard.checkNotification({ server: this.#server, method }, params);
-      if (verdict.allowed) send(verdict.message);
+      const call = { id: newCallId(), server: this.#server, method };
+      const verdict = await this.#guard.judge({ kind: "notification", call, body: params, layout: MCP_LAYOUT });
+      if (verdict.allowed) send(verdict.body);
       if (this.pending === delivered) this.pending = undefined;
     });
     this.pending = delivered;

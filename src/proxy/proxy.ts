@@ -1,14 +1,15 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { Guard, type GuardOptions } from "../guard/guard.js";
+import type { LiveGuard } from "../guard/open.js";
+import { ToolPinning } from "../guard/pinning.js";
 import type { JsonObject } from "../util/json-value.js";
 import { VERSION } from "../version.js";
 import { ErrorCode, failure, METHOD_NOT_FOUND, type Reply } from "../wire/message.js";
-import { type Incoming, Peer } from "../wire/peer.js";
-import type { Connect, Unreadable } from "../wire/transport.js";
+import type { Incoming } from "../wire/peer.js";
+import type { Connect } from "../wire/transport.js";
 import { Catalogue } from "./catalogue.js";
-import { askByElicitation } from "./elicitation.js";
+import { ClientConnection } from "./client.js";
 import { FromServers } from "./from-servers.js";
-import { greet, helloFor, keepInstructions } from "./handshake.js";
+import { initializeParamsFor, initializeResult, saveInstructions } from "./handshake.js";
 import { changeNotification, LIST_KINDS, LISTS } from "./lists.js";
 import { Relay } from "./relay.js";
 import { ResourceOwners } from "./resources.js";
@@ -17,61 +18,51 @@ import { type Directory, ROUTERS } from "./routes.js";
 const POLL_MS = 200;
 const LOG_LEVELS = "debug info notice warning error critical alert emergency".split(" ");
 
-export interface ProxyOptions extends GuardOptions {
+export interface ProxyOptions extends LiveGuard {
   readonly client: Connect;
   /** One line of a server's stderr: masked, but not escaped. */
   serverOutput(server: string, line: string): void;
 }
 
-/** The one MCP server that the client sees. */
+/** The one MCP server that the client sees. It joins a client, its servers and a guard, and holds no rule itself. */
 export class GuardProxy {
-  readonly #guard: Guard;
+  readonly #live: LiveGuard;
+  readonly #pinning: ToolPinning;
+  readonly #client: ClientConnection;
   readonly #catalogue: Catalogue;
-  readonly #client: Peer;
   readonly #directory: Directory;
   readonly #relay: Relay;
-  readonly #initialized: Promise<void>;
-  #isAtWork = false;
-  #markInitialized = (): void => {};
-  /** The params of the client's `initialize`. Unset until the servers are started. */
-  #hello: JsonObject | undefined;
+  /** Set once the servers have been started. */
   #pollTimer: NodeJS.Timeout | undefined;
 
-  constructor(options: ProxyOptions) {
-    this.#initialized = new Promise((resolve) => {
-      this.#markInitialized = resolve;
-    });
-    this.#guard = new Guard(options, {
-      askClient: (lines, signal) =>
-        askByElicitation(this.#client, (this.#hello?.capabilities ?? {}) as JsonObject, lines, signal),
-      halted: () => this.#relay.cancelAll("The user has halted all calls."),
-      rulesChanged: () => this.#catalogue.revet(),
-    });
-    this.#client = new Peer(options.client, {
-      name: "The client",
+  constructor({ guard, controls, client, serverOutput }: ProxyOptions) {
+    this.#live = { guard, controls };
+    this.#client = new ClientConnection(client, {
       request: (request) => this.#answer(request),
-      notification: (method) => this.#hear(method),
-      noise: (input) => this.#refuseNoise(input),
-      screen: (reason) => this.#guard.scrub(reason),
+      rootsChanged: () => {
+        const { backends } = this.#catalogue;
+        for (const { config, server } of backends) if (config.roots) server.notify("notifications/roots/list_changed");
+      },
       congested: (drained) => {
         for (const { server } of this.#catalogue.backends) server.pauseUntil(drained);
       },
+      scrub: guard.scrub,
     });
-    const fromServers = new FromServers(this.#guard, {
-      peer: this.#client,
-      initialized: this.#initialized,
-      notify: (method, params) => this.#notify(method, params),
-      capabilitiesFor: ({ config }) => helloFor(config, this.#hello ?? {}).capabilities as JsonObject,
-    });
-    this.#catalogue = new Catalogue(this.#guard, {
-      ready: keepInstructions,
+    const fromServers = new FromServers(this.#live, this.#client);
+    this.#pinning = new ToolPinning(guard, this.#trySave);
+    this.#catalogue = new Catalogue(guard, this.#pinning, {
+      ready: (backend) => this.#trySave(() => saveInstructions(backend)),
       request: (backend, request) => fromServers.request(backend, request),
       notification: (backend, method, params) => fromServers.notification(backend, method, params),
-      stderr: ({ name }, line) => options.serverOutput(name, line),
-      changed: (kind) => this.#notify(changeNotification(kind)),
+      stderr: ({ name }, line) => serverOutput(name, line),
+      changed: (kind) => this.#client.notify(changeNotification(kind)),
     });
     this.#directory = { catalogue: this.#catalogue, resources: new ResourceOwners(this.#catalogue) };
-    this.#relay = new Relay(this.#guard, this.#directory.resources);
+    this.#relay = new Relay(this.#live, this.#client, this.#directory.resources);
+    controls.onChange(({ event }) => {
+      if (event === "kill_switch_on") this.#relay.cancelAll("The user has halted all calls.");
+      if (event === "config_applied") this.#catalogue.revalidate();
+    });
   }
 
   /** Gives requests under way `graceMs` to finish, then stops every server. */
@@ -82,7 +73,7 @@ export class GuardProxy {
     // The calls that were cut off still get their records.
     this.#relay.cancelAll("The guard is stopping.");
     await this.#whileAnswering(POLL_MS);
-    if (this.#hello) this.#guard.record("run_end", "run ended", this.#runDetails());
+    if (this.#pollTimer) this.#logRun("run_end", "run ended");
   }
 
   #answer(request: Incoming): Promise<Reply> | Reply {
@@ -100,7 +91,7 @@ export class GuardProxy {
     switch (method) {
       case "initialize":
         this.#start(params);
-        return greet(params, this.#catalogue.backends).then((result) => ({ result }));
+        return initializeResult(params, this.#catalogue.backends, this.#trySave).then((result) => ({ result }));
       case "ping":
         return { result: {} };
       case "logging/setLevel":
@@ -115,48 +106,47 @@ export class GuardProxy {
     }
   }
 
-  #notify(method: string, params?: JsonObject): void {
-    void this.#initialized.then(() => this.#client.notify(method, params));
-  }
-
-  #hear(method: string): void {
-    if (method === "notifications/initialized") this.#markInitialized();
-    if (method !== "notifications/roots/list_changed") return;
-    for (const { config, server } of this.#catalogue.backends) if (config.roots) server.notify(method);
-  }
-
-  #refuseNoise({ reason, id, isGarbled }: Unreadable): void {
-    if (id !== undefined) return;
-    const code = isGarbled ? ErrorCode.parse : ErrorCode.invalidRequest;
-    this.#client.transport.send({ jsonrpc: "2.0", id: null, ...failure(code, `The message ${reason}.`) });
-  }
-
   /** A client that asks for something real is ready, whether or not it has shaken hands. */
   #beginWork(): void {
-    if (this.#isAtWork) return;
-    this.#isAtWork = true;
     this.#start({});
-    this.#markInitialized();
+    this.#client.markReady();
   }
 
   /** Not at launch, because a client may start us only to probe, and servers need to know what the client can do. */
-  #start(hello: JsonObject): void {
-    if (this.#hello) return;
-    this.#hello = hello;
-    for (const backend of this.#catalogue.backends) backend.start(helloFor(backend.config, hello));
-    const summary = `run started with ${this.#catalogue.backends.map(({ name }) => name).join(", ") || "no servers"}`;
+  #start(initializeParams: JsonObject): void {
+    if (this.#pollTimer) return;
+    this.#pollTimer = setInterval(() => this.#poll(), POLL_MS).unref();
+    this.#client.initializeParams = initializeParams;
+    const { backends } = this.#catalogue;
+    for (const backend of backends) backend.start(initializeParamsFor(backend.config, initializeParams));
+    const summary = `run started with ${backends.map(({ name }) => name).join(", ") || "no servers"}`;
     // Let the servers be spawned first: they start while we write.
-    setImmediate(() => this.#guard.record("run_start", summary, this.#runDetails()));
-    this.#pollTimer = setInterval(() => this.#guard.poll(), POLL_MS).unref();
+    setImmediate(() => this.#logRun("run_start", summary));
   }
 
-  #runDetails(): JsonObject {
-    const { servers, hash, mode } = this.#guard.config;
-    return { version: VERSION, servers: servers.map(({ name }) => name), config_hash: hash, mode };
+  #poll(): void {
+    this.#live.controls.poll();
+    if (this.#pinning.pollApprovals()) this.#catalogue.revalidate();
   }
+
+  #logRun(event: "run_start" | "run_end", summary: string): void {
+    const { config, log } = this.#live.guard;
+    const { servers, hash, mode } = config;
+    const details = { version: VERSION, servers: servers.map(({ name }) => name), config_hash: hash, mode };
+    log.event({ event, summary, details });
+  }
+
+  /** A failed write to the state folder is worth a line on stderr, but must not cost a server its tools. */
+  readonly #trySave = (write: () => void): void => {
+    try {
+      write();
+    } catch (error) {
+      this.#live.guard.log.stderr(`cannot save state: ${(error as Error).message}`);
+    }
+  };
 
   async #whileAnswering(limitMs: number): Promise<void> {
     const deadline = performance.now() + limitMs;
-    while (this.#client.isAnswering && performance.now() < deadline) await sleep(5);
+    while (this.#client.peer.isAnswering && performance.now() < deadline) await sleep(5);
   }
 }

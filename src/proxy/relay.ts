@@ -1,29 +1,39 @@
-import type { Guard } from "../guard/guard.js";
+import { newCallId } from "../guard/message.js";
+import type { LiveGuard } from "../guard/open.js";
+import type { Ask } from "../guard/question.js";
+import { blockingFindings } from "../guard/verdict.js";
 import type { JsonObject } from "../util/json-value.js";
 import { Cancellation } from "../wire/cancellation.js";
 import { ErrorCode, type Reply } from "../wire/message.js";
 import type { Incoming } from "../wire/peer.js";
+import { askUser } from "./ask.js";
+import type { ClientConnection } from "./client.js";
 import { labelElicitationsIn } from "./elicitation.js";
+import { MCP_LAYOUT } from "./layout.js";
 import { keptValid, outcomeOf, refusal, withNote } from "./replies.js";
 import type { ResourceOwners } from "./resources.js";
-import type { DeadEnd, Route } from "./routes.js";
+import type { Route, Unroutable } from "./routes.js";
 
 /** Carries the client's requests to their servers, and the replies back. */
 export class Relay {
-  readonly #guard: Guard;
+  readonly #live: LiveGuard;
+  readonly #client: ClientConnection;
   readonly #resources: ResourceOwners;
   readonly #inFlight = new Set<Cancellation>();
 
-  constructor(guard: Guard, resources: ResourceOwners) {
-    this.#guard = guard;
+  constructor(live: LiveGuard, client: ClientConnection, resources: ResourceOwners) {
+    this.#live = live;
+    this.#client = client;
     this.#resources = resources;
   }
 
-  async carry(request: Incoming, route: Route | DeadEnd): Promise<Reply> {
-    if ("outcome" in route) return this.#turnAway(request, route);
+  async carry(request: Incoming, route: Route | Unroutable): Promise<Reply> {
+    this.#live.controls.poll();
+    if ("outcome" in route) return this.#rejectUnrouted(request, route);
     // The client's own cancellation means that it wants no reply. The kill switch's does not.
     const flight = new Cancellation();
     request.cancellation.onCancel((reason) => flight.cancel(reason));
+    this.#inFlight.add(flight);
     try {
       return await this.#exchange(request, route, flight);
     } finally {
@@ -37,30 +47,42 @@ export class Relay {
 
   /** A call's whole path. */
   async #exchange({ method, progress }: Incoming, route: Route, flight: Cancellation): Promise<Reply> {
-    const { backend, address, params, shape } = route;
-    this.#inFlight.add(flight);
+    const { guard } = this.#live;
+    const { backend, message } = route;
+    const ask: Ask = (question) => askUser(question, this.#client, flight, guard.log.stderr);
 
-    const call = await this.#guard.checkCall(address, params, shape, flight);
+    const call = await guard.judge(message, ask);
     if (!call.allowed) return refusal(method, call);
 
     const onProgress =
       progress && ((update: JsonObject) => backend.outbox.post("notifications/progress", update, progress));
     const sentAt = performance.now();
-    const reply = await backend.forward(method, call, { cancellation: flight, onProgress });
+    const reply = await backend.forward(method, route, call, { cancellation: flight, onProgress });
     if (backend.outbox.pending) await backend.outbox.pending;
 
-    const result = await this.#guard.checkResult(call, reply, outcomeOf(reply, sentAt));
+    const outcome = outcomeOf(reply, sentAt);
+    const result = await guard.judge(
+      { kind: "result", call: message.call, body: reply, layout: MCP_LAYOUT, outcome },
+      ask,
+    );
     if (!result.allowed) return refusal(method, result);
 
-    if ("result" in reply && "result" in result.message) {
-      this.#resources.noteMentions(backend, reply.result, result.message.result);
-    }
-    return withNote(method, await adapted(method, route, result.message, result.message !== reply), result.note);
+    if ("result" in reply && "result" in result.body)
+      this.#resources.noteMentions(backend, reply.result, result.body.result);
+    return withNote(method, await adapted(method, route, result.body, result.body !== reply), result.note);
   }
 
-  async #turnAway({ method, params }: Incoming, { address, outcome }: DeadEnd): Promise<Reply> {
-    const refused = await this.#guard.turnAway(address, params, "allowed" in outcome ? outcome : undefined);
-    return refused ? refusal(method, refused) : (outcome as Reply);
+  /** A call to a hidden tool is refused for the findings that hid it. Any other has simply failed. */
+  async #rejectUnrouted({ method, params }: Incoming, { address, outcome }: Unroutable): Promise<Reply> {
+    const isHidden = "allowed" in outcome;
+    const call = { ...address, id: newCallId(), args: params };
+    const verdict = await this.#live.guard.judge({
+      kind: "unrouted",
+      call,
+      findings: isHidden ? blockingFindings(outcome) : [],
+    });
+    if (!verdict.allowed) return refusal(method, verdict);
+    return isHidden ? refusal(method, outcome) : outcome;
   }
 }
 

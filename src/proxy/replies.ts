@@ -1,7 +1,6 @@
-import { hash } from "node:crypto";
-import type { Outcome } from "../guard/occasion.js";
+import type { Outcome } from "../guard/message.js";
 import type { Refused } from "../guard/verdict.js";
-import { isObject, type JsonObject } from "../util/json-value.js";
+import type { JsonObject } from "../util/json-value.js";
 import { stringifyJson } from "../wire/json.js";
 import { ErrorCode, failure, type Reply } from "../wire/message.js";
 import { fitsOutputSchema } from "./output-schema.js";
@@ -45,19 +44,7 @@ export async function keptValid(masked: JsonObject, outputSchema: unknown): Prom
 }
 
 export function outcomeOf(reply: Reply, sentAt: number): Outcome {
-  const durationMs = performance.now() - sentAt;
-  if ("error" in reply) return { failed: true, hash: null, durationMs };
-  return { failed: reply.result.isError === true, hash: hashOf(reply.result), durationMs };
-}
-
-/** Of the text blocks joined, or of the whole result where it has none. */
-function hashOf(result: JsonObject): string {
-  const blocks = result.content ?? result.contents;
-  const texts = Array.isArray(blocks)
-    ? blocks.filter((block) => isObject(block) && typeof block.text === "string")
-    : [];
-  const text = texts.length > 0 ? texts.map((block) => block.text).join("") : stringifyJson(result);
-  return hash("sha256", text);
+  return { failed: "error" in reply || reply.result.isError === true, durationMs: performance.now() - sentAt };
 }
 
 function withLast(result: JsonObject, key: string, item: JsonObject): JsonObject {

@@ -13,7 +13,7 @@ const NOT_FOUND = { code: ErrorCode.resourceNotFound, message: "Resource not fou
 export interface Owner {
   readonly backend: Backend;
   /** The URI as that server handed it out, if it did. The client may know it with a secret masked. */
-  readonly given: string | undefined;
+  readonly issuedUri: string | undefined;
 }
 
 /** Finds the one server that a URI belongs to. Trying servers in turn would tell each of them the URI. */
@@ -45,8 +45,8 @@ export class ResourceOwners {
       return failure(ErrorCode.invalidParams, `This URI is claimed by several servers (${names}).`);
     }
     if (!owner.server.isReady) await owner.catchUp("resources");
-    const given = this.#catalogue.owners("resources", uri)[0]?.id ?? this.#mentions.get(uri)?.get(owner);
-    return { backend: owner, given };
+    const issuedUri = this.#catalogue.owners("resources", uri)[0]?.id ?? this.#mentions.get(uri)?.get(owner);
+    return { backend: owner, issuedUri };
   }
 
   /** Takes note of the links and embedded resources in a result, which may have been masked on its way. */

@@ -1,7 +1,4 @@
-import { type Classifier, createClassifier } from "../classify/call.js";
-import type { Address } from "../guard/guard.js";
-import type { CallShape } from "../guard/inspect.js";
-import { NO_ARGUMENTS } from "../guard/occasion.js";
+import { type Address, type CallBody, type CallMessage, newCallId } from "../guard/message.js";
 import type { Refused } from "../guard/verdict.js";
 import { isObject, type JsonObject } from "../util/json-value.js";
 import { splitToolName } from "../util/tool-name.js";
@@ -14,14 +11,14 @@ import type { Owner, ResourceOwners } from "./resources.js";
 /** Where a request goes, in the names that its server knows. */
 export interface Route {
   readonly backend: Backend;
-  readonly address: Address;
-  readonly params: JsonObject;
-  readonly shape: CallShape;
+  readonly message: CallMessage;
+  /** The request's params, from what the guard has allowed. */
+  paramsOf(body: CallBody): JsonObject;
   readonly outputSchema?: unknown;
 }
 
 /** A request that reaches no server. */
-export interface DeadEnd {
+export interface Unroutable {
   readonly address: Address;
   readonly outcome: Reply | Refused;
 }
@@ -31,7 +28,7 @@ export interface Directory {
   readonly resources: ResourceOwners;
 }
 
-type Router = (method: string, params: JsonObject, directory: Directory) => Promise<Route | DeadEnd>;
+type Router = (method: string, params: JsonObject, directory: Directory) => Promise<Route | Unroutable>;
 
 /** The requests that belong to one server. */
 export const ROUTERS: ReadonlyMap<string, Router> = new Map([
@@ -43,7 +40,6 @@ export const ROUTERS: ReadonlyMap<string, Router> = new Map([
   ["completion/complete", routeCompletion],
 ]);
 
-const classifiers = new WeakMap<Definition, Classifier>();
 const URI_ARGUMENT: Definition = {
   name: "resource",
   inputSchema: { properties: { uri: { type: "string", format: "uri" } } },
@@ -51,42 +47,70 @@ const URI_ARGUMENT: Definition = {
 
 export function toolRoute(backend: Backend, definition: Definition, id: string, params: JsonObject): Route {
   // Tasks are not relayed, and a server that is not asked for one runs the call as usual.
-  const sent = "task" in params ? { ...params, task: undefined } : params;
+  const envelope = "task" in params ? { ...params, name: id, task: undefined } : { ...params, name: id };
+  const { name: server, paths } = backend;
+  const call = { id: newCallId(), server, tool: id, args: params.arguments, definition, paths };
   return {
     backend,
-    address: { server: backend.name, tool: id },
-    params: { ...sent, name: id },
-    shape: shapeOf(definition, backend, argumentsIn),
+    message: { kind: "call", call, envelope },
+    paramsOf: asItIs,
     outputSchema: definition.outputSchema,
   };
 }
 
-async function routeTool(method: string, params: JsonObject, { catalogue }: Directory): Promise<Route | DeadEnd> {
+async function routeTool(method: string, params: JsonObject, { catalogue }: Directory): Promise<Route | Unroutable> {
   const found = await lookUp("tools", method, params.name, catalogue);
   return "outcome" in found ? found : toolRoute(found.backend, found.definition, found.id, params);
 }
 
-async function routePrompt(method: string, params: JsonObject, { catalogue }: Directory): Promise<Route | DeadEnd> {
+async function routePrompt(method: string, params: JsonObject, { catalogue }: Directory): Promise<Route | Unroutable> {
   const found = await lookUp("prompts", method, params.name, catalogue);
   if ("outcome" in found) return found;
-  const { backend, id, definition } = found;
-  const shape = { ...shapeOf(definition, backend, argumentsIn), shown: withoutMeta };
-  return { backend, address: { server: backend.name, method }, params: { ...params, name: id }, shape };
+  const { backend, id } = found;
+  const definition = { inputSchema: promptSchema(found.definition), ...found.definition };
+  const call = {
+    id: newCallId(),
+    server: backend.name,
+    method,
+    args: params.arguments,
+    definition,
+    paths: backend.paths,
+  };
+  const { _meta, ...shown } = { ...params, name: id } as JsonObject;
+  return { backend, message: { kind: "call", call, envelope: { ...params, name: id }, shown }, paramsOf: asItIs };
 }
 
-async function routeResource(method: string, params: JsonObject, { resources }: Directory): Promise<Route | DeadEnd> {
+async function routeResource(
+  method: string,
+  params: JsonObject,
+  { resources }: Directory,
+): Promise<Route | Unroutable> {
   const owner = await ownerOf(params.uri, resources);
   if (!("backend" in owner)) return { address: { server: "", method }, outcome: owner };
-  const { backend, given } = owner;
-  const shape = { ...shapeOf(URI_ARGUMENT, backend, withoutMeta), given };
-  return { backend, address: { server: backend.name, method }, params: { ...params, uri: given ?? params.uri }, shape };
+  const { backend, issuedUri } = owner;
+  const { _meta, ...args } = { ...params, uri: issuedUri ?? params.uri } as JsonObject;
+  const uri = method === "resources/read" ? String(args.uri) : undefined;
+  const call = {
+    id: newCallId(),
+    server: backend.name,
+    method,
+    args,
+    definition: URI_ARGUMENT,
+    paths: backend.paths,
+    uri,
+  };
+  return {
+    backend,
+    message: { kind: "call", call, envelope: { _meta }, issuedByServer: issuedUri },
+    paramsOf: flattened,
+  };
 }
 
 async function routeCompletion(
   method: string,
   params: JsonObject,
   { catalogue, resources }: Directory,
-): Promise<Route | DeadEnd> {
+): Promise<Route | Unroutable> {
   const ref = isObject(params.ref) ? params.ref : {};
   const prompt = ref.type === "ref/prompt" ? await lookUp("prompts", method, ref.name, catalogue) : undefined;
   if (prompt && "outcome" in prompt) return prompt;
@@ -94,14 +118,10 @@ async function routeCompletion(
   if (!("backend" in owner)) return { address: { server: "", method }, outcome: owner };
   const { backend } = owner;
 
-  // Half-typed text is neither a path nor a command. It is still scanned.
-  const shape: CallShape = { argumentsOf: withoutMeta, classify: () => NO_ARGUMENTS };
-  return {
-    backend,
-    address: { server: backend.name, method },
-    params: prompt ? { ...params, ref: { ...ref, name: prompt.id } } : params,
-    shape,
-  };
+  const { _meta, ...args } = prompt ? ({ ...params, ref: { ...ref, name: prompt.id } } as JsonObject) : params;
+  // No definition, because half-typed text is neither a path nor a command. It is still scanned.
+  const call = { id: newCallId(), server: backend.name, method, args };
+  return { backend, message: { kind: "call", call, envelope: { _meta } }, paramsOf: flattened };
 }
 
 async function lookUp(
@@ -109,7 +129,7 @@ async function lookUp(
   method: string,
   name: unknown,
   catalogue: Catalogue,
-): Promise<{ backend: Backend; id: string; definition: Definition } | DeadEnd> {
+): Promise<{ backend: Backend; id: string; definition: Definition } | Unroutable> {
   const noun = kind === "tools" ? "tool" : "prompt";
   if (typeof name !== "string") {
     return {
@@ -118,9 +138,9 @@ async function lookUp(
     };
   }
   const listed = await catalogue.find(kind, name);
-  if (listed?.verdict.allowed) return { backend: listed.backend, id: listed.id, definition: listed.verdict.message };
+  if (listed?.verdict.allowed) return { backend: listed.backend, id: listed.id, definition: listed.verdict.body };
 
-  const backend = listed?.backend ?? catalogue.suspects(name)[0];
+  const backend = listed?.backend ?? catalogue.candidateOwners(name)[0];
   const tool = listed?.id ?? splitToolName(name).tool;
   const address =
     backend && kind === "tools" ? { server: backend.name, tool } : { server: backend?.name ?? "", method };
@@ -140,13 +160,6 @@ function ownerOf(uri: unknown, resources: ResourceOwners): Promise<Owner | Reply
     : failure(ErrorCode.invalidParams, "The request names no resource.");
 }
 
-function shapeOf(definition: Definition, backend: Backend, argumentsOf: CallShape["argumentsOf"]): CallShape {
-  const classify =
-    classifiers.get(definition) ?? createClassifier({ inputSchema: promptSchema(definition), ...definition });
-  classifiers.set(definition, classify);
-  return { argumentsOf, classify: (args) => classify(args, backend.paths) };
-}
-
 /** A prompt lists its arguments where a tool has a schema. */
 function promptSchema({ arguments: listed }: Definition): JsonObject {
   const named = Array.isArray(listed) ? listed.filter(isObject) : [];
@@ -155,10 +168,11 @@ function promptSchema({ arguments: listed }: Definition): JsonObject {
   };
 }
 
-function argumentsIn(params: JsonObject): unknown {
-  return params.arguments;
+function asItIs(body: CallBody): JsonObject {
+  return body;
 }
 
-function withoutMeta({ _meta, ...rest }: JsonObject): JsonObject {
-  return rest;
+/** For a method whose params are themselves the arguments. */
+function flattened({ arguments: args, ...envelope }: CallBody): JsonObject {
+  return { ...(args as JsonObject), ...envelope };
 }

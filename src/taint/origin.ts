@@ -1,8 +1,8 @@
 import { tablesOf } from "../classify/tables.js";
 import type { ClassifiedCall, HostUse, PathUse } from "../classify/types.js";
+import type { CallContext } from "./call-context.js";
 import { hasOtherTarget, placesOf } from "./place.js";
 import { detach } from "./recent.js";
-import type { Visit } from "./visit.js";
 
 /** Where a value was read, or where a call would take it. */
 export interface Origin {
@@ -19,20 +19,20 @@ export interface Destination extends Origin {
 
 const MAX_ORIGINS = 64;
 
-export function originOf(visit: Visit, file?: PathUse): Origin {
-  const { hosts } = visit.call;
+export function originOf(context: CallContext, file?: PathUse): Origin {
+  const { hosts } = context.call;
   const names = [...new Set(hosts.map(({ host }) => host))].sort();
   return {
-    server: visit.server,
-    places: placesOf(visit, file).map(detach),
-    hosts: leavesServer(visit.call) ? detach(names.join(" ")) : undefined,
+    server: context.server,
+    places: placesOf(context, file).map(detach),
+    hosts: leavesServer(context.call) ? detach(names.join(" ")) : undefined,
   };
 }
 
-export function destinationOf(visit: Visit): Destination {
-  const { hosts } = visit.call;
-  const hostIsUnknown = leavesServer(visit.call) && (hosts.length === 0 || hosts.some(({ known }) => !known));
-  return { ...originOf(visit), strays: hostIsUnknown || hasOtherTarget(visit) };
+export function destinationOf(context: CallContext): Destination {
+  const { hosts } = context.call;
+  const hostIsUnknown = leavesServer(context.call) && (hosts.length === 0 || hosts.some(({ known }) => !known));
+  return { ...originOf(context), strays: hostIsUnknown || hasOtherTarget(context) };
 }
 
 /** The first origin stays first. Of the others the newest are kept, each place once. */
@@ -50,14 +50,14 @@ export function withOrigin<Kind extends Origin>(
 /** The origin that a call returns to, if its only targets are places where the value was read. */
 export function findPlaceOfOrigin<Kind extends Origin>(origins: readonly Kind[], to: Destination): Kind | undefined {
   if (to.strays) return undefined;
-  const homes = homesAmong(origins, to);
-  const found = to.places.map((place) => homes.find((home) => home.places.includes(place)));
+  const reached = originsReachedBy(origins, to);
+  const found = to.places.map((place) => reached.find((origin) => origin.places.includes(place)));
   return found.includes(undefined) ? undefined : found[0];
 }
 
 /** Whether a call stays on a server where the value was read, and reaches no other host through it. */
 export function staysOnServer(origins: readonly Origin[], to: Destination): boolean {
-  return (to.hosts === undefined || !to.strays) && homesAmong(origins, to).length > 0;
+  return (to.hosts === undefined || !to.strays) && originsReachedBy(origins, to).length > 0;
 }
 
 /** A URL among the values of a table's row is stored, not visited. */
@@ -67,8 +67,9 @@ function leavesServer(call: ClassifiedCall): boolean {
   return call.commands.length > 0 || !call.hosts.every(isInRow) || tablesOf(call).length === 0;
 }
 
-function homesAmong<Kind extends Origin>(origins: readonly Kind[], to: Destination): Kind[] {
-  // Anyone can put up a page that lists guesses, so the web is no home for what was also read from a server itself.
+function originsReachedBy<Kind extends Origin>(origins: readonly Kind[], to: Destination): Kind[] {
+  // An attacker's page can list guesses at a password, and so become an origin of the right one. A value that was
+  // also read locally therefore never returns to a host.
   const isLocal = origins.some(({ hosts }) => hosts === undefined);
   if (isLocal && to.hosts !== undefined) return [];
   return origins.filter(({ server, hosts }) => server === to.server && (to.hosts === undefined || to.hosts === hosts));

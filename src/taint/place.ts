@@ -2,7 +2,7 @@ import { wordsOf } from "../classify/arguments/words.js";
 import { tablesOf } from "../classify/tables.js";
 import type { ClassifiedCall, PathUse } from "../classify/types.js";
 import { isNumber } from "../util/json-value.js";
-import { toolWords, type Visit } from "./visit.js";
+import { type CallContext, toolWords } from "./call-context.js";
 
 /** Arguments that say where things live, but name no one thing. */
 const SCOPE =
@@ -31,12 +31,12 @@ const EDITING_TOOL = /\b(?:replace|edit|update|write)\b/;
  * Places are made of values alone, because a server's read and write tools often name the same id differently.
  * For a call that reads several files, `file` picks one.
  */
-export function placesOf(visit: Visit, file?: PathUse): string[] {
-  const { call } = visit;
+export function placesOf(context: CallContext, file?: PathUse): string[] {
+  const { call } = context;
   const tables = tablesOf(call).map((table) => `table ${table.replace(DEFAULT_SCHEMA, "")}`);
-  const words = toolWords(visit);
+  const words = toolWords(context);
   if (tables.length === 0 && PLACELESS_TOOL.test(words) && !EDITING_TOOL.test(words)) return [];
-  const members = membersOf(visit);
+  const members = membersOf(context);
   const scope = members.filter(({ key }) => SCOPE.test(key));
   const isShell = call.commands.some((use) => !use.guessed);
   const paths = file ? [file] : isShell ? pathsInShell(call) : pathsOutside(scope, call);
@@ -52,10 +52,10 @@ export function placesOf(visit: Visit, file?: PathUse): string[] {
 }
 
 /** Whether a call names a recipient or a destination, beyond its place. */
-export function hasOtherTarget(visit: Visit): boolean {
+export function hasOtherTarget(context: CallContext): boolean {
   // A second path is told by the places, so a lone `destination` can be the place itself.
-  const strings = visit.call.arguments.filter(({ kind, value }) => kind !== "path" && value !== "");
-  const numbers = membersOf(visit).filter(({ written }) => /^\d+$/.test(written));
+  const strings = context.call.arguments.filter(({ kind, value }) => kind !== "path" && value !== "");
+  const numbers = membersOf(context).filter(({ written }) => /^\d+$/.test(written));
   const keys = new Set([...strings.flatMap(({ name }) => name.split(/[.[\]]/)), ...numbers.map(({ key }) => key)]);
   return [...keys].some((key) => OTHER_TARGET.test(snakeCase(key)));
 }
@@ -76,7 +76,7 @@ interface Member {
 }
 
 /** The short values at the top of the arguments. Ids further down belong to the content. */
-function membersOf({ args, uri }: Visit): Member[] {
+function membersOf({ args, uri }: CallContext): Member[] {
   if (uri !== undefined) return [{ key: "uri", written: uri }];
   return Object.entries(unwrap(args)).flatMap(([key, value]) => {
     const isScalar = typeof value === "string" || isNumber(value);

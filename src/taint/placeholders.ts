@@ -1,11 +1,11 @@
 import { createHmac, randomBytes } from "node:crypto";
 import type { Span } from "../detectors/finding.js";
 import { findLookalikes, formatPlaceholder, type Lookalike, TAG_LENGTH } from "../detectors/text/placeholder.js";
+import type { CallContext } from "./call-context.js";
 import { type Destination, destinationOf, findPlaceOfOrigin, type Origin, originOf, withOrigin } from "./origin.js";
 import { type Quoting, quotingAt, respell } from "./quoting.js";
 import { detach, dropOldest, touch } from "./recent.js";
 import { type Section, sectionAt, sectionsOf } from "./sections.js";
-import type { Visit } from "./visit.js";
 
 /** A placeholder in a call's arguments. `original` is spelt to stand in its place. */
 export type Mention = Span &
@@ -28,27 +28,27 @@ interface Issued {
 const MAX_ENTRIES = 100_000;
 const MAX_CHARACTERS = 2 ** 26;
 
-/** Stands in for the secrets in results, and knows where each may be put back. */
+/** Replaces the secrets in results, and knows where each may be put back. */
 export class Placeholders {
   readonly #key: Buffer;
   readonly #issuedByTag = new Map<string, Issued>();
   /** Text that only looks like a placeholder, because a file or page really holds it. */
   readonly #literals = new Map<string, Origins<Origin>>();
-  readonly #lastText = new WeakMap<Visit, { text: string; sections: (Section & { origin: Origin })[] }>();
+  readonly #lastText = new WeakMap<CallContext, { text: string; sections: (Section & { origin: Origin })[] }>();
   #characters = 0;
 
   constructor(key: Buffer = randomBytes(32)) {
     this.#key = key;
   }
 
-  /** The placeholder for a part of a text. Without a visit, the secret has no place to go back to. */
-  issue(visit: Visit | undefined, text: string, match: Span & { readonly rule: string }): string {
+  /** The placeholder for a part of a text. Without the call that read it, the secret has no place to go back to. */
+  issue(context: CallContext | undefined, text: string, match: Span & { readonly rule: string }): string {
     const secret = text.slice(match.start, match.end);
     const tag = this.#tagFor(secret);
     const quoting = quotingAt(text, match.start);
     const known = this.#issuedByTag.get(tag) ?? this.#newEntry(secret, match.rule, tag, quoting);
-    const origins = visit
-      ? withOrigin(known.origins, { ...this.#originAt(visit, text, match), quoting })
+    const origins = context
+      ? withOrigin(known.origins, { ...this.#originAt(context, text, match), quoting })
       : known.origins;
     touch(this.#issuedByTag, tag, { ...known, origins });
     dropOldest(
@@ -60,32 +60,32 @@ export class Placeholders {
   }
 
   /** Takes in one string of a result, before it is masked. */
-  noteLiterals(text: string, visit?: Visit): void {
+  noteLiterals(text: string, context?: CallContext): void {
     for (const found of findLookalikes(text)) {
       const known = this.#literals.get(found.written);
-      const origins = visit ? withOrigin(known, this.#originAt(visit, text, found)) : known;
+      const origins = context ? withOrigin(known, this.#originAt(context, text, found)) : known;
       touch(this.#literals, detach(found.written), origins);
     }
     dropOldest(this.#literals, () => this.#literals.size > MAX_ENTRIES);
   }
 
   /** The placeholders in one string of a call's arguments, in order. Literal text is left out. */
-  find(visit: Visit, text: string): Mention[] {
+  find(context: CallContext, text: string): Mention[] {
     const lookalikes = findLookalikes(text);
     if (lookalikes.length === 0) return [];
-    const destination = destinationOf(visit);
+    const destination = destinationOf(context);
     // Whatever a command is given, even as its input, it may send anywhere.
-    const mayRestore = visit.call.commands.every(({ guessed }) => guessed);
+    const mayRestore = context.call.commands.every(({ guessed }) => guessed);
     let rulesHere: Set<string> | undefined;
 
     return lookalikes.flatMap((found): Mention[] => {
       const { start, end, written } = found;
       const issued = found.tag === undefined ? undefined : this.#issuedByTag.get(found.tag);
       if (issued?.placeholder === written) {
-        const home = mayRestore ? findPlaceOfOrigin(issued.origins ?? [], destination) : undefined;
-        if (!home && this.#isLiteralAt(found, destination)) return [];
-        const original = respell(issued.secret, (home ?? issued).quoting, quotingAt(text, start));
-        return [{ start, end, kind: "issued", rule: issued.rule, original, writeBack: home !== undefined }];
+        const origin = mayRestore ? findPlaceOfOrigin(issued.origins ?? [], destination) : undefined;
+        if (!origin && this.#isLiteralAt(found, destination)) return [];
+        const original = respell(issued.secret, (origin ?? issued).quoting, quotingAt(text, start));
+        return [{ start, end, kind: "issued", rule: issued.rule, original, writeBack: origin !== undefined }];
       }
       if (this.#literals.has(written)) return [];
       if (issued || found.isIntact) return [{ start, end, kind: "stale" }];
@@ -112,12 +112,12 @@ export class Placeholders {
   }
 
   /** A text may hold thousands of secrets, so it is split into its files only once. */
-  #originAt(visit: Visit, text: string, { start }: Span): Origin {
-    let last = this.#lastText.get(visit);
+  #originAt(context: CallContext, text: string, { start }: Span): Origin {
+    let last = this.#lastText.get(context);
     if (last?.text !== text) {
-      const sections = sectionsOf(visit, text).map((part) => ({ ...part, origin: originOf(visit, part.file) }));
+      const sections = sectionsOf(context, text).map((part) => ({ ...part, origin: originOf(context, part.file) }));
       last = { text, sections };
-      this.#lastText.set(visit, last);
+      this.#lastText.set(context, last);
     }
     return sectionAt(last.sections, start).origin;
   }

@@ -1,6 +1,6 @@
 import type { PathUse } from "../classify/types.js";
 import type { Span } from "../detectors/finding.js";
-import type { Visit } from "./visit.js";
+import type { CallContext } from "./call-context.js";
 
 /** A part of a result, and the file that it shows if the result shows several. */
 export interface Section extends Span {
@@ -11,7 +11,7 @@ export interface Section extends Span {
 const HEADING = /^(?:==> (.{1,4096}) <==|(.{1,4096}?):(?: Error\b.*)?)$/gm;
 
 /** Splits the result of reading several files. It stays whole unless each file has exactly one heading. */
-export function sectionsOf({ call }: Visit, text: string): Section[] {
+export function sectionsOf({ call }: CallContext, text: string): Section[] {
   const whole = [{ start: 0, end: text.length }];
   if (call.paths.length < 2) return whole;
   const files = new Map(call.paths.map((path) => [path.written, path]));

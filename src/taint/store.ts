@@ -15,13 +15,13 @@ export interface Source extends Origin {
   readonly callId: string;
 }
 
-export interface Sighting {
+export interface TaintedValue {
   readonly value: string;
   readonly isCredential: boolean;
   readonly source: Source;
 }
 
-export interface Entry {
+export interface StoredValue {
   readonly value: string;
   readonly isCredential: boolean;
   /** The first is where the value was first read. */
@@ -29,7 +29,7 @@ export interface Entry {
 }
 
 export interface Match extends Span {
-  readonly entry: Entry;
+  readonly entry: StoredValue;
 }
 
 /** At the default size this covers the longest private keys, while one blob cannot push out everything else. */
@@ -40,14 +40,9 @@ const PADDING = /^(.{1,16})\1{15,}.{0,15}$/;
 
 /** The tainted values of a session. When it is full, the one that was read longest ago goes first. */
 export class TaintStore {
-  readonly #entries = new Map<string, Entry>();
+  readonly #entries = new Map<string, StoredValue>();
   #index: ValueIndex | undefined;
-  #limits: StoreLimits;
   #hasEvicted = false;
-
-  constructor(limits: StoreLimits) {
-    this.#limits = limits;
-  }
 
   get size(): number {
     return this.#entries.size;
@@ -57,23 +52,18 @@ export class TaintStore {
     return this.#hasEvicted;
   }
 
-  configure(limits: StoreLimits): void {
-    this.#limits = limits;
-    this.#evictFrom(this.#entries);
-  }
-
-  /** Later sightings count as newer. */
-  remember(sightings: Iterable<Sighting>): void {
-    const batch = new Map<string, Entry>();
-    for (const { value, isCredential, source } of sightings) {
-      for (const piece of piecesOf(value, this.#limits.maxValueBytes)) {
+  /** Later values count as newer. */
+  remember(values: Iterable<TaintedValue>, { maxValueBytes, maxEntries }: StoreLimits): void {
+    const batch = new Map<string, StoredValue>();
+    for (const { value, isCredential, source } of values) {
+      for (const piece of piecesOf(value, maxValueBytes)) {
         const known = batch.get(piece) ?? this.#entries.get(piece);
         const sources = withOrigin(known?.sources, source);
         touch(batch, piece, { value: piece, isCredential: isCredential || known?.isCredential === true, sources });
       }
     }
     // What would be evicted at once is not worth copying and indexing.
-    this.#evictFrom(batch);
+    this.#evictFrom(batch, maxEntries);
     const fresh: string[] = [];
     for (const entry of batch.values()) {
       const known = this.#entries.get(entry.value);
@@ -81,7 +71,7 @@ export class TaintStore {
       if (!known) fresh.push(value);
       touch(this.#entries, value, { ...entry, value });
     }
-    this.#evictFrom(this.#entries);
+    this.#evictFrom(this.#entries, maxEntries);
     if (fresh.length > 0) this.#addToIndex(fresh);
   }
 
@@ -96,8 +86,8 @@ export class TaintStore {
     return matches.sort((a, b) => a.start - b.start || b.end - a.end);
   }
 
-  #evictFrom(entries: Map<string, Entry>): void {
-    if (dropOldest(entries, () => entries.size > this.#limits.maxEntries) > 0) this.#hasEvicted = true;
+  #evictFrom(entries: Map<string, StoredValue>, maxEntries: number): void {
+    if (dropOldest(entries, () => entries.size > maxEntries) > 0) this.#hasEvicted = true;
   }
 
   /** Evicted values stay in the index until it fills up; it is then built again with room to spare. */

@@ -1,25 +1,12 @@
 import type { Finding, Span } from "../detectors/finding.js";
-import type { PatternBase } from "../detectors/match/path.js";
-import { compileWildcards } from "../detectors/match/wildcard.js";
-import { type LearningRules, sightingsIn } from "./learn/sightings.js";
-import { compileFiles, compileSources, type SensitiveSources } from "./learn/sources.js";
+import type { CallContext, ScannedText } from "./call-context.js";
 import { type Destination, destinationOf, findPlaceOfOrigin, staysOnServer } from "./origin.js";
+import type { TaintRules } from "./rules.js";
 import { detectSentFiles } from "./sent-files.js";
-import { type Entry, type Match, type StoreLimits, TaintStore } from "./store.js";
-import type { ScannedText, Visit } from "./visit.js";
-
-export interface TaintSettings extends StoreLimits, PatternBase {
-  readonly sensitive_sources: SensitiveSources;
-  readonly external_sinks: { readonly tools: readonly string[] };
-}
+import { type Match, type StoredValue, type StoreLimits, type TaintedValue, TaintStore } from "./store.js";
 
 interface TaintedSpan extends Span {
   readonly source: { readonly label: string; readonly callId: string };
-}
-
-interface Rules extends LearningRules {
-  readonly isSensitiveFile: (path: string) => boolean;
-  readonly isSinkTool: (fullName: string) => boolean;
 }
 
 const EVIDENCE_EVICTED: Finding = {
@@ -30,38 +17,20 @@ const EVIDENCE_EVICTED: Finding = {
 
 /** Remembers the sensitive values that a session has read, and notices when one is about to leave. */
 export class TaintTracker {
-  readonly #store: TaintStore;
-  #rules: Rules;
+  readonly #store = new TaintStore();
 
-  constructor(settings: TaintSettings) {
-    this.#store = new TaintStore(settings);
-    this.#rules = compileRules(settings);
-  }
-
-  /** What has been learnt stays, as far as the new limit allows. */
-  configure(settings: TaintSettings): void {
-    this.#store.configure(settings);
-    this.#rules = compileRules(settings);
-  }
-
-  isSinkTool(fullName: string): boolean {
-    return this.#rules.isSinkTool(fullName);
-  }
-
-  /** Takes in the texts of one result. */
-  learn(visit: Visit, texts: readonly ScannedText[]): void {
-    const sightings = sightingsIn(visit, texts, this.#rules);
-    if (sightings.length > 0) this.#store.remember(sightings);
+  remember(values: readonly TaintedValue[], limits: StoreLimits): void {
+    if (values.length > 0) this.#store.remember(values, limits);
   }
 
   /** Checks one call: the files that it sends, and the texts of its arguments. */
-  detectLeaks(visit: Visit, texts: readonly ScannedText[]): Finding[] {
-    const sent = detectSentFiles(visit, this.#rules.isSensitiveFile);
-    if (this.#store.size === 0 || !(visit.call.usesNetwork || this.isSinkTool(visit.tool))) return sent;
+  detectLeaks(context: CallContext, texts: readonly ScannedText[], rules: TaintRules): Finding[] {
+    const sent = detectSentFiles(context, rules.isSensitiveFile);
+    if (this.#store.size === 0 || !(context.call.usesNetwork || rules.isSinkTool(context.tool))) return sent;
     let destination: Destination | undefined;
     const isLeak = ({ entry }: Match): boolean => {
-      destination ??= destinationOf(visit);
-      return !isGoingHome(entry, destination);
+      destination ??= destinationOf(context);
+      return !returnsToOrigin(entry, destination);
     };
     const leaks = sent.concat(
       texts.flatMap(({ text, name }) =>
@@ -82,17 +51,7 @@ export class TaintTracker {
   }
 }
 
-function compileRules(settings: TaintSettings): Rules {
-  const isSensitiveFile = compileFiles(settings.sensitive_sources.files, settings);
-  return {
-    isSensitiveFile,
-    findSource: compileSources(settings.sensitive_sources, isSensitiveFile),
-    isSinkTool: compileWildcards(settings.external_sinks.tools),
-    maxValueBytes: settings.maxValueBytes,
-  };
-}
-
-function isGoingHome({ isCredential, sources }: Entry, destination: Destination): boolean {
+function returnsToOrigin({ isCredential, sources }: StoredValue, destination: Destination): boolean {
   return isCredential ? findPlaceOfOrigin(sources, destination) !== undefined : staysOnServer(sources, destination);
 }
 

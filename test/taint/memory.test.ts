@@ -2,7 +2,7 @@ import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { expect, test } from "vitest";
 import { Placeholders } from "../../src/taint/placeholders.js";
-import { session, visit } from "./session.js";
+import { callTo, session } from "./session.js";
 
 setFlagsFromString("--expose-gc");
 const collectGarbage = runInNewContext("gc");
@@ -21,9 +21,9 @@ test("what is remembered does not keep the result that it was cut from alive", (
     const text = `acme-prod-tenant-${n}\n[REDACTED:rule:000000${n}]\n${"-".repeat(megabyte)}`;
     readFile(".env", text);
     placeholders.noteLiterals(text);
-    placeholders.issue(visit("fs__read_file", { path: ".env" }), text, { start: 0, end: 19, rule: "rule" });
+    placeholders.issue(callTo("fs__read_file", { path: ".env" }), text, { start: 0, end: 19, rule: "rule" });
   }
   expect(heapInUse() - before).toBeLessThan(10 * megabyte);
   expect(tracker.find("acme-prod-tenant-10")).toHaveLength(1);
-  expect(placeholders.find(visit("fs__write_file"), "[REDACTED:rule:00000010]")).toEqual([]);
+  expect(placeholders.find(callTo("fs__write_file"), "[REDACTED:rule:00000010]")).toEqual([]);
 });

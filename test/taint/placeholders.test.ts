@@ -2,10 +2,10 @@ import { createHmac } from "node:crypto";
 import { describe, expect, test } from "vitest";
 import { Placeholders } from "../../src/taint/placeholders.js";
 import { expand } from "../support/fake.js";
-import { resource, visit } from "./session.js";
+import { callTo, resource } from "./session.js";
 
 const SECRET = expand("{alnum:32}");
-const READ = visit("fs__read_file", { path: "/srv/app/.env" });
+const READ = callTo("fs__read_file", { path: "/srv/app/.env" });
 
 function mask(placeholders, from, text: string, secret = SECRET) {
   const start = text.indexOf(secret);
@@ -13,7 +13,7 @@ function mask(placeholders, from, text: string, secret = SECRET) {
 }
 
 function write(placeholders, content: string, args = { path: "/srv/app/.env" }, tool = "fs__write_file") {
-  return placeholders.find(visit(tool, { ...args, content }), content);
+  return placeholders.find(callTo(tool, { ...args, content }), content);
 }
 
 function masked() {
@@ -60,9 +60,9 @@ describe("a write-back", () => {
 
   test.each([
     ["a resource", resource("fs", "file:///srv/app/.env"), true],
-    ["one shell command", visit("fs__run", { command: "cat .env" }), true],
-    ["several shell commands", visit("fs__run", { command: "cat .env; printenv" }), false],
-    ["a search", visit("fs__search_text", { path: "/srv/app/.env" }), false],
+    ["one shell command", callTo("fs__run", { command: "cat .env" }), true],
+    ["several shell commands", callTo("fs__run", { command: "cat .env; printenv" }), false],
+    ["a search", callTo("fs__search_text", { path: "/srv/app/.env" }), false],
     ["no call", undefined, false],
   ])("after reading through %s", (_, from, writeBack) => {
     const placeholders = new Placeholders();
@@ -76,7 +76,7 @@ describe("a write-back", () => {
   ])("after reading two files as %#", (text, expected) => {
     const placeholders = new Placeholders();
     const paths = ["a.txt", "b.txt"];
-    const placeholder = mask(placeholders, visit("fs__read_multiple_files", { paths }), text);
+    const placeholder = mask(placeholders, callTo("fs__read_multiple_files", { paths }), text);
     expect(paths.map((path) => write(placeholders, placeholder, { path })[0].writeBack)).toEqual(expected);
   });
 });
@@ -110,7 +110,7 @@ describe("text that is not an intact placeholder of ours", () => {
 
   test("our own placeholder, found in a file, stays text there and is still restored at home", () => {
     const { placeholders, placeholder } = masked();
-    placeholders.noteLiterals(placeholder, visit("fs__read_file", { path: "notes.md" }));
+    placeholders.noteLiterals(placeholder, callTo("fs__read_file", { path: "notes.md" }));
     expect(write(placeholders, placeholder, { path: "notes.md" })).toEqual([]);
     expect(write(placeholders, placeholder, { path: "other.md" })).toMatchObject([{ writeBack: false }]);
     expect(write(placeholders, placeholder)).toMatchObject([{ writeBack: true }]);

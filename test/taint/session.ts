@@ -1,22 +1,24 @@
 import { createClassifier } from "../../src/classify/call.js";
 import { createScanner } from "../../src/detectors/text/scanner.js";
+import { taintedValuesIn } from "../../src/taint/learn/tainted-values.js";
+import { compileTaintRules } from "../../src/taint/rules.js";
 import { TaintTracker } from "../../src/taint/tracker.js";
 
 const scanner = createScanner({ secrets: [], injection: [] });
 let calls = 0;
 
-export function visit(tool: string, args: Record<string, unknown> = {}) {
+export function callTo(tool: string, args: Record<string, unknown> = {}) {
   const [server, name = tool] = tool.split("__");
   const call = createClassifier({ name })(args, { home: "/home/user", bases: ["/srv/app"] });
   return { server, tool, callId: `call-${++calls}`, call, args };
 }
 
 export function resource(server: string, uri: string) {
-  return { ...visit(`${server}__read`, { uri }), tool: `${server}__resources/read`, uri };
+  return { ...callTo(`${server}__read`, { uri }), tool: `${server}__resources/read`, uri };
 }
 
 export function scanned(text: string, key = "text") {
-  return { text, key, name: key, scan: scanner.scan(text, key) };
+  return { text, key, name: key, scan: scanner.scan(text, key), isWholeOutput: key === "text" };
 }
 
 export function settings({ sinks = [], maxEntries = 10_000, maxValueBytes = 512, ...sources } = {}) {
@@ -38,22 +40,29 @@ export function settings({ sinks = [], maxEntries = 10_000, maxValueBytes = 512,
 
 /** A tracker with the default settings, and short ways to feed it results and calls. */
 export function session(overrides = {}) {
-  const tracker = new TaintTracker(settings(overrides));
+  const tracker = new TaintTracker();
+  let rules = compileTaintRules(settings(overrides));
+  const learn = (context, texts) => tracker.remember(taintedValuesIn(context, texts, rules), rules);
   const read = (tool: string, args, text: string) => {
-    const one = visit(tool, args);
-    tracker.learn(one, [scanned(text)]);
+    const one = callTo(tool, args);
+    learn(one, [scanned(text)]);
     return one;
   };
   const check = (tool: string, args) => {
-    const one = visit(tool, args);
+    const one = callTo(tool, args);
     return tracker.detectLeaks(
       one,
       one.call.arguments.map(({ value, key }) => scanned(value, key)),
+      rules,
     );
   };
   const leaks = (tool: string, args) => check(tool, args).some(({ detection }) => detection === "taint_leak");
   return {
     tracker,
+    learn,
+    configure: (changed) => {
+      rules = compileTaintRules(settings(changed));
+    },
     read,
     check,
     leaks,

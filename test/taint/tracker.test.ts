@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { expand } from "../support/fake.js";
-import { session, settings } from "./session.js";
+import { session } from "./session.js";
 
 const PASSWORD = "Plum-Orchard-5518";
 const ENV = `PORT=3000\nDB_PASSWORD=${PASSWORD}\nTENANT=acme-prod-88412\n`;
@@ -35,7 +35,7 @@ describe("a leak", () => {
   });
 });
 
-describe("going home", () => {
+describe("returning a value to its origin", () => {
   const page = `DB password: ${PASSWORD}`;
   const repo = { owner: "acme", repo: "api", path: "ops.md" };
   test.each([
@@ -154,9 +154,9 @@ describe("the store", () => {
   });
 
   test("keeps its values when the settings change", () => {
-    const { readFile, tracker, leaks } = session();
+    const { readFile, configure, leaks } = session();
     readFile(".env", ENV);
-    tracker.configure(settings({ sinks: ["wiki__*"] }));
+    configure({ sinks: ["wiki__*"] });
     expect(leaks("wiki__update_page", { content: PASSWORD })).toBe(true);
   });
 

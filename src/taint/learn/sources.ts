@@ -3,7 +3,7 @@ import { tablesOf } from "../../classify/tables.js";
 import type { PathUse } from "../../classify/types.js";
 import { compilePathPatterns, type PatternBase } from "../../detectors/match/path.js";
 import { compileWildcards } from "../../detectors/match/wildcard.js";
-import { toolWords, type Visit } from "../visit.js";
+import { type CallContext, toolWords } from "../call-context.js";
 
 export interface SensitiveSources {
   readonly files: readonly string[];
@@ -13,7 +13,7 @@ export interface SensitiveSources {
 }
 
 /** Names the sensitive file, table, URI or tool that a call reads. For a call on several files, `file` picks one. */
-export type SourceFinder = (visit: Visit, file?: PathUse) => string | undefined;
+export type SourceFinder = (context: CallContext, file?: PathUse) => string | undefined;
 
 const TEMPLATE = /(?:^|[._-])(?:example|sample|template|tmpl|tpl|dist|schema)(?:\.[a-z]{1,5})?$/i;
 const PUBLIC_KEY = /\.(?:pub|crt|cer)$/i;
@@ -28,14 +28,15 @@ export function compileSources(sources: SensitiveSources, isFile: (path: string)
   const isTable = compileWildcards(sources.db_tables);
   const isUri = compileUris(sources.uris);
   const isTool = compileWildcards(sources.tools);
-  const isRead = (visit: Visit, path: PathUse): boolean =>
-    path.inShell ? path.access !== "inspect" && path.access !== "write" : !LISTING_TOOL.test(toolWords(visit));
+  const isRead = (context: CallContext, path: PathUse): boolean =>
+    path.inShell ? path.access !== "inspect" && path.access !== "write" : !LISTING_TOOL.test(toolWords(context));
 
-  return (visit, file) =>
-    (file ? [file] : visit.call.paths).find((path) => path.candidates.some(isFile) && isRead(visit, path))?.written ??
-    (sources.db_tables.length > 0 ? tablesOf(visit.call) : []).find((table) => namesOf(table).some(isTable)) ??
-    urisOf(visit).find(isUri) ??
-    (isTool(visit.tool) ? visit.tool : undefined);
+  return (context, file) =>
+    (file ? [file] : context.call.paths).find((path) => path.candidates.some(isFile) && isRead(context, path))
+      ?.written ??
+    (sources.db_tables.length > 0 ? tablesOf(context.call) : []).find((table) => namesOf(table).some(isTable)) ??
+    urisOf(context).find(isUri) ??
+    (isTool(context.tool) ? context.tool : undefined);
 }
 
 /** A pattern reaches templates, public keys and source code only if it asks for them, or names their folder. */
@@ -65,7 +66,7 @@ function namesOf(table: string): string[] {
   return parts.map((_, index) => parts.slice(index).join("."));
 }
 
-function urisOf({ uri, call }: Visit): string[] {
+function urisOf({ uri, call }: CallContext): string[] {
   const named = call.arguments.filter(({ kind, key }) => kind === "url" || /uris?$/i.test(key));
   // Searching the web for a word does not make the results sensitive.
   const fromArguments = named.map(({ value }) => (/^https?:/i.test(value) ? (value.split(/[?#]/, 1)[0] ?? "") : value));

@@ -1,5 +1,5 @@
+import type { CallContext } from "../call-context.js";
 import { MIN_LENGTH } from "../lookup/forms.js";
-import type { Visit } from "../visit.js";
 import { isOrdinary } from "./ordinary.js";
 
 /** What servers say about a call, rather than about what it read. */
@@ -7,7 +7,7 @@ const STATUS = /^(?:no|not|ok|done|error|failed|empty|query|command|exit|\(?\d+ 
 const SETTING = /^(?:export )?[\w.-]+ ?[=:] ?(["']?)(.*)\1$/;
 
 /** A short result is remembered whole, for a secret that has no shape: a passphrase, a name, a sentence. */
-export function wholeValue({ call }: Visit, text: string, maxBytes: number): string | undefined {
+export function wholeValue({ call }: CallContext, text: string, maxBytes: number): string | undefined {
   if (text.length > maxBytes + 2) return undefined;
   const whole = text.trim();
   if (Buffer.byteLength(whole) > maxBytes || !isTelling(whole)) return undefined;

@@ -57,8 +57,8 @@ test.each([
   ["config://app/%2Eenv", true],
   ["docs://guide/start", false],
 ])("the resource %s: %s", (uri, expected) => {
-  const { tracker, isTainted } = session();
-  tracker.learn(resource("store", uri), [scanned(`tenant ${VALUE}`)]);
+  const { learn, isTainted } = session();
+  learn(resource("store", uri), [scanned(`tenant ${VALUE}`)]);
   expect(isTainted(VALUE)).toBe(expected);
 });
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { expand } from "../../support/fake.js";
-import { scanned, session, visit } from "../session.js";
+import { callTo, scanned, session } from "../session.js";
 
 // Keeps a result from being short, so that only its values are remembered.
 const PADDING = `\n${"# nothing to see on this line\n".repeat(20)}`;
@@ -78,9 +78,9 @@ describe("a sensitive result does not taint", () => {
   });
 
   test("the plain cells of structured content", () => {
-    const { tracker, isTainted } = session({ db_tables: ["customers"] });
+    const { learn, isTainted } = session({ db_tables: ["customers"] });
     const cells = [scanned("awaiting review", "status"), scanned("ann@example.com", "email")];
-    tracker.learn(visit("db__query", { sql: "SELECT * FROM customers" }), cells);
+    learn(callTo("db__query", { sql: "SELECT * FROM customers" }), cells);
     expect([isTainted("awaiting review"), isTainted("ann@example.com")]).toEqual([false, true]);
   });
 });

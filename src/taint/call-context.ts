@@ -1,9 +1,10 @@
 import { wordsOf } from "../classify/arguments/words.js";
 import type { ClassifiedCall } from "../classify/types.js";
 import type { TextScan } from "../detectors/text/types.js";
+import { toolOfServer } from "../util/tool-name.js";
 
-/** One request to a server. Its result is learnt under the same visit. */
-export interface Visit {
+/** A call with its arguments classified. Its result is judged in the same context. */
+export interface CallContext {
   readonly server: string;
   /** The full name, such as `fs__read_file` or `docs__resources/read`. */
   readonly tool: string;
@@ -24,7 +25,12 @@ export interface ScannedText {
   readonly scan: TextScan;
 }
 
+export interface ResultText extends ScannedText {
+  /** True for a whole text that the tool gave, and false for one value of its structured data. */
+  readonly isWholeOutput: boolean;
+}
+
 /** The words of the tool's own name, without its server's, as in `read text file`. */
-export function toolWords({ server, tool }: Visit): string {
-  return wordsOf(tool.startsWith(`${server}__`) ? tool.slice(server.length + 2) : tool).join(" ");
+export function toolWords({ server, tool }: CallContext): string {
+  return wordsOf(toolOfServer(tool, server) ?? tool).join(" ");
 }

@@ -1,49 +1,62 @@
 import type { ServerConfig } from "../config/servers.js";
 import { compileWildcards } from "../detectors/match/wildcard.js";
 import type { Guard } from "../guard/guard.js";
+import { newCallId } from "../guard/message.js";
+import type { ToolPinning } from "../guard/pinning.js";
 import { headline, type Verdict } from "../guard/verdict.js";
 import { isObject } from "../util/json-value.js";
 import { fullToolName } from "../util/tool-name.js";
+import { MCP_LAYOUT } from "./layout.js";
 import { type Definition, LISTS, type ListKind, malformedField } from "./lists.js";
 import { isUsableOutputSchema } from "./output-schema.js";
 
 /** One definition, and whether the client may see it. */
-export interface Entry {
+export interface JudgedDefinition {
   /** Its name, URI or template on its own server. */
   readonly id: string;
   readonly verdict: Verdict<Definition>;
 }
 
-export interface Vetter {
+export interface ListSource {
   readonly config: ServerConfig;
   readonly guard: Guard;
+  readonly pinning: ToolPinning;
   /** `text` completes "the server ...". */
   problem(text: string): void;
 }
 
 /** Drops, one by one, what is malformed, repeated or filtered out, and puts the rest before the guard. */
-export async function vet(kind: ListKind, items: readonly unknown[], vetter: Vetter): Promise<Entry[]> {
-  const { config, guard } = vetter;
+export async function validate(
+  kind: ListKind,
+  items: readonly unknown[],
+  source: ListSource,
+): Promise<JudgedDefinition[]> {
+  const { config, guard, pinning } = source;
   const { id, method } = LISTS[kind];
-  const sound = wellFormed(kind, items, vetter);
+  const sound = wellFormed(kind, items, source);
   const definitions =
     kind === "tools"
-      ? await Promise.all(offeredTools(sound, config).map((tool) => withUsableOutput(tool, vetter)))
+      ? await Promise.all(offeredTools(sound, config).map((tool) => withUsableOutput(tool, source)))
       : sound;
+  const judgeDefinition = (body: Definition): Promise<Verdict<Definition>> =>
+    guard.judge({
+      kind: "definition",
+      call: { id: newCallId(), server: config.name, method },
+      body,
+      layout: MCP_LAYOUT,
+    });
   const verdicts =
     kind === "tools"
-      ? await guard.checkTools(config.name, definitions)
-      : await Promise.all(
-          definitions.map((definition) => guard.checkDefinition({ server: config.name, method }, definition)),
-        );
+      ? await pinning.judge(config.name, definitions, MCP_LAYOUT)
+      : await Promise.all(definitions.map(judgeDefinition));
   return verdicts.map((verdict, index) => {
     const entry = { id: String(definitions[index]?.[id]), verdict };
-    if (!verdict.allowed) vetter.problem(`has "${entry.id}" hidden from ${method}. ${headline(verdict)}`);
+    if (!verdict.allowed) source.problem(`has "${entry.id}" hidden from ${method}. ${headline(verdict)}`);
     return entry;
   });
 }
 
-function wellFormed(kind: ListKind, items: readonly unknown[], { problem }: Vetter): Definition[] {
+function wellFormed(kind: ListKind, items: readonly unknown[], { problem }: ListSource): Definition[] {
   const { id, method } = LISTS[kind];
   const byId = new Map<unknown, Definition>();
   for (const item of items) {
@@ -67,7 +80,7 @@ function offeredTools(tools: readonly Definition[], { name: server, tools: filte
   return tools.filter((tool) => isIncluded(tool.name) && !isExcluded(tool.name) && !needsTasks(tool));
 }
 
-async function withUsableOutput(tool: Definition, { problem }: Vetter): Promise<Definition> {
+async function withUsableOutput(tool: Definition, { problem }: ListSource): Promise<Definition> {
   const { outputSchema, ...rest } = tool;
   if (outputSchema === undefined || (await isUsableOutputSchema(outputSchema))) return tool;
   problem(`gave "${tool.name}" an outputSchema that clients cannot use, so the tool is listed without it`);

@@ -1,9 +1,10 @@
-import type { AuditEntry } from "../audit/record.js";
 import { LiveConfig } from "../config/live.js";
-import { Guard } from "../guard/guard.js";
+import type { Guard } from "../guard/guard.js";
+import { openGuard } from "../guard/open.js";
+import { ToolPinning } from "../guard/pinning.js";
 import type { Backend } from "../proxy/backend.js";
 import { Catalogue } from "../proxy/catalogue.js";
-import { helloFor } from "../proxy/handshake.js";
+import { initializeParamsFor } from "../proxy/handshake.js";
 import { METHOD_NOT_FOUND } from "../wire/message.js";
 
 /** Some servers list certain tools only to a client that can do these. */
@@ -12,19 +13,15 @@ const ABLE_CLIENT = { capabilities: { sampling: {}, elicitation: { form: {}, url
 const ignore = (): void => {};
 
 /** The guard and the servers of `run`, for a look that calls no tool and writes no log or pin. */
-export class Survey {
+export class DryRun {
   readonly guard: Guard;
   readonly catalogue: Catalogue;
-  /** What `run` would have logged. */
-  readonly entries: AuditEntry[] = [];
 
   constructor(configFile: string) {
-    const log = { append: async (entry: AuditEntry) => void this.entries.push(entry) };
-    this.guard = new Guard(
-      { config: new LiveConfig(configFile), log, readOnly: true, say: ignore },
-      { askClient: async () => undefined, halted: ignore, rulesChanged: ignore },
-    );
-    this.catalogue = new Catalogue(this.guard, {
+    const { guard, controls } = openGuard(new LiveConfig(configFile), { stderr: ignore });
+    controls.poll();
+    this.guard = guard;
+    this.catalogue = new Catalogue(guard, new ToolPinning(guard, ignore), {
       request: async (_backend, { method }) => (method === "ping" ? { result: {} } : METHOD_NOT_FOUND),
       ready: ignore,
       notification: ignore,
@@ -34,8 +31,8 @@ export class Survey {
   }
 
   /** Starts a server and lists its tools. Gives the reason if that fails. */
-  async visit(backend: Backend): Promise<string | undefined> {
-    backend.start(helloFor(backend.config, ABLE_CLIENT));
+  async start(backend: Backend): Promise<string | undefined> {
+    backend.start(initializeParamsFor(backend.config, ABLE_CLIENT));
     await backend.relist("tools");
     const { server, listings } = backend;
     const unlisted = listings.tools.isLoaded ? listings.tools.failure : "did not list its tools in time";

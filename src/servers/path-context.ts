@@ -5,9 +5,9 @@ import { fileURLToPath } from "node:url";
 import type { PathContext } from "../classify/types.js";
 import { expandTilde } from "../config/paths.js";
 import type { ServerConfig } from "../config/servers.js";
-import { planLaunch } from "../servers/launch.js";
 import { attempt } from "../util/errors.js";
 import { isObject } from "../util/json-value.js";
+import { planLaunch } from "./launch.js";
 
 /** Where a server might look for a relative path, the likeliest first: its roots, its folder arguments, its folder. */
 export function pathContextOf(server: ServerConfig, configFile: string, roots: readonly unknown[]): PathContext {

@@ -5,10 +5,12 @@ import { ACTIONS } from "../config/actions.js";
 import { exactWhen } from "../detectors/match/when.js";
 import { isScalar } from "../util/json-value.js";
 import type { Decision } from "./decide.js";
-import { type Inspection, type Occasion, subjectsOf } from "./occasion.js";
-import type { Account } from "./recorder.js";
+import type { Inspected, Uninspected } from "./evaluation.js";
+import { subjectsOf } from "./inspection.js";
+import { loggedNameOf, phaseOf } from "./message.js";
 import { HIDDEN, type Scrub } from "./scrub.js";
 import { spanText } from "./text-findings.js";
+import type { Cause } from "./verdict.js";
 
 // A record stays small however large its message is.
 const VALUE_CHARS = 200;
@@ -18,27 +20,39 @@ const MAX_DETECTIONS = 50;
 const MAX_DECISIONS_READ = 1000;
 const LABEL = /^\[[a-z]+\]$/;
 
-/** A message under judgement, and the means to show its text safely. */
-export interface Case {
-  readonly occasion: Occasion;
-  readonly inspection: Inspection<unknown>;
-  readonly scrub: Scrub;
+/** What a record says of a message, already masked. */
+export interface AuditFields {
+  readonly tool: string;
+  readonly summary: string;
+  readonly targets: Targets;
+  readonly detections: readonly RecordedDetection[];
+  readonly isCut: boolean;
+  readonly resultHash: string | null;
 }
 
-export function accountOf(decisions: readonly Decision[], about: Case): Account {
-  const { occasion, inspection, scrub } = about;
+/** A `fault`, such as the kill switch, takes the place of the message's own findings. */
+export function auditFieldsOf(evaluation: Inspected | Uninspected, scrub: Scrub, fault?: Cause): AuditFields {
+  const { message } = evaluation;
+  const tool = scrub(loggedNameOf(message.call), VALUE_CHARS);
+  const faults = fault
+    ? [{ type: fault.type, rule: fault.rule, action: "block", matched: fault.rule, why: fault.why }]
+    : [];
+  if ("fault" in evaluation)
+    return { tool, summary: "", targets: {}, detections: faults, isCut: false, resultHash: null };
+  const { inspection, decisions } = evaluation;
   return {
-    tool: scrub(occasion.tool, VALUE_CHARS),
+    tool,
     summary: summarise(inspection.shown, scrub, VALUE_CHARS),
-    targets: occasion.phase === "call" ? targetsOf(inspection.visit.call, scrub) : {},
-    detections: decisions.length === 0 ? [] : describeDecisions(decisions, about),
-    isCut: inspection.reading.isCut,
+    targets: phaseOf(message) === "call" ? targetsOf(inspection.context.call, scrub) : {},
+    detections: fault || decisions.length === 0 ? faults : describeDecisions(evaluation, scrub),
+    isCut: inspection.scanned.isCut,
+    resultHash: inspection.resultHash ?? null,
   };
 }
 
-/** For a message that could not be read. */
-export function bareAccountOf({ tool }: Occasion, scrub: Scrub): Account {
-  return { tool: scrub(tool, VALUE_CHARS), summary: "", targets: {}, detections: [], isCut: false };
+export function verdictOf(detections: readonly RecordedDetection[]): "allowed" | "warned" | "blocked" {
+  if (detections.some(({ action }) => action === "block")) return "blocked";
+  return detections.some(({ action }) => action === "warn") ? "warned" : "allowed";
 }
 
 /** The arguments as JSON, cut short where they are long. A label such as `[output]` stands for itself. */
@@ -85,11 +99,11 @@ function targetsOf(call: ClassifiedCall, scrub: Scrub): Targets {
 }
 
 /** The strictest first, each kind of finding once. */
-function describeDecisions(decisions: readonly Decision[], about: Case): RecordedDetection[] {
+function describeDecisions(inspected: Inspected, scrub: Scrub): RecordedDetection[] {
   const described = new Map<string, RecordedDetection>();
   const rank = ({ action, enforced }: Decision): number => 2 * ACTIONS.indexOf(action) + (enforced ? 1 : 0);
-  for (const decision of decisions.toSorted((a, b) => rank(b) - rank(a)).slice(0, MAX_DECISIONS_READ)) {
-    const detection = describeDecision(decision, about);
+  for (const decision of inspected.decisions.toSorted((a, b) => rank(b) - rank(a)).slice(0, MAX_DECISIONS_READ)) {
+    const detection = describeDecision(decision, inspected, scrub);
     described.set(JSON.stringify(detection), detection);
     if (described.size === MAX_DETECTIONS) break;
   }
@@ -98,10 +112,11 @@ function describeDecisions(decisions: readonly Decision[], about: Case): Recorde
 
 function describeDecision(
   { finding, action, enforced, answer }: Decision,
-  { occasion, inspection, scrub }: Case,
+  { message, inspection }: Inspected,
+  scrub: Scrub,
 ): RecordedDetection {
   const { detection, rule, why, argument, subject, source } = finding;
-  const [only, ...others] = subjectsOf(finding, inspection.visit.call);
+  const [only, ...others] = subjectsOf(finding, inspection.context.call);
   const isExact = only !== undefined && others.length === 0 && scrub(only.text, TARGET_CHARS) === only.text;
   const isInstruction = detection === "prompt_injection_marker" || detection === "tool_poisoning";
   const matched = subject?.text ?? (isInstruction ? spanText(finding) : undefined);
@@ -113,7 +128,7 @@ function describeDecision(
     matched_source: source && scrub(source.label, TARGET_CHARS),
     source_call_id: source?.callId,
     // In a result the names are the server's own text, which must not reach the model inside our refusal.
-    argument: occasion.phase === "call" && argument ? scrub(argument, VALUE_CHARS) : undefined,
+    argument: phaseOf(message) === "call" && argument ? scrub(argument, VALUE_CHARS) : undefined,
     why,
     when: isExact ? exactWhen(only) : undefined,
     enforced_action: enforced,

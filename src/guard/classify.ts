@@ -1,0 +1,34 @@
+import { homedir } from "node:os";
+import type { ToolDefinition } from "../classify/arguments/tool.js";
+import { type Classifier, createClassifier } from "../classify/call.js";
+import type { ClassifiedCall } from "../classify/types.js";
+import type { CallContext } from "../taint/call-context.js";
+import { type Call, fullNameOf } from "./message.js";
+
+const UNCLASSIFIED: ClassifiedCall = { arguments: [], commands: [], sql: [], paths: [], hosts: [], usesNetwork: false };
+
+/** Says what a call's arguments are: paths, commands, queries, addresses or text. */
+export class CallClassifier {
+  readonly #byDefinition = new WeakMap<ToolDefinition, Classifier>();
+  readonly #byCall = new WeakMap<Call, CallContext>();
+
+  /** Classifies the call afresh, with other arguments if its placeholders have been restored. */
+  classify(call: Call, args: unknown = call.args): CallContext {
+    const { id: callId, server, uri, definition, paths = { home: homedir(), bases: [process.cwd()] } } = call;
+    const classified = definition ? this.#classifierFor(definition)(args ?? {}, paths) : UNCLASSIFIED;
+    const context = { server, tool: fullNameOf(call), callId, args: args ?? {}, uri, call: classified };
+    this.#byCall.set(call, context);
+    return context;
+  }
+
+  /** For a result. A call that this process has judged is not parsed twice. */
+  recall(call: Call): CallContext {
+    return this.#byCall.get(call) ?? this.classify(call);
+  }
+
+  #classifierFor(definition: ToolDefinition): Classifier {
+    const classifier = this.#byDefinition.get(definition) ?? createClassifier(definition);
+    this.#byDefinition.set(definition, classifier);
+    return classifier;
+  }
+}

@@ -1,0 +1,71 @@
+import type { EventFacts } from "../audit/event.js";
+import type { ConfigChange, LiveConfig } from "../config/live.js";
+import { KillFlag } from "../state/kill-flag.js";
+import { compileRuleset, type Ruleset } from "./ruleset.js";
+import type { Cause } from "./verdict.js";
+
+/** What the user has set. */
+export interface Controls {
+  readonly rules: Ruleset;
+  /** Set while the kill switch is on. */
+  readonly halt?: Cause | undefined;
+}
+
+/** Keeps the controls in step with the config file and the kill flag, for a guard that keeps running. */
+export class ControlWatcher implements Controls {
+  rules: Ruleset;
+  halt: Cause | undefined;
+
+  readonly #config: LiveConfig;
+  readonly #killFlag = new KillFlag();
+  readonly #listeners = new Set<(change: EventFacts) => void>();
+
+  constructor(config: LiveConfig) {
+    this.#config = config;
+    this.rules = compileRuleset(config.current);
+  }
+
+  /** Each change is given as the event that records it. Its text is not masked yet. */
+  onChange(listener: (change: EventFacts) => void): void {
+    this.#listeners.add(listener);
+  }
+
+  /** Cheap enough to run before every call, so that the very next one obeys an edit or the kill switch. */
+  poll(): void {
+    const change = this.#config.refresh();
+    if (change) this.#takeConfig(change);
+    this.#pollKillSwitch();
+  }
+
+  #takeConfig(change: ConfigChange): void {
+    if (change.kind === "rejected") {
+      const summary = `the edited config has mistakes, so the last good one stays: ${change.reason}`;
+      this.#emit({ event: "config_rejected", summary });
+      return;
+    }
+    const config = this.#config.current;
+    this.rules = compileRuleset(config);
+    this.#emit({
+      event: "config_applied",
+      summary: "the edited config is in force",
+      details: { config_hash: config.hash },
+    });
+    if (change.needsRestart.length > 0) {
+      const summary = `a restart is needed for the edit to ${change.needsRestart.join(" and ")}`;
+      this.#emit({ event: "config_needs_restart", summary });
+    }
+  }
+
+  #pollKillSwitch(): void {
+    const rule = this.#killFlag.isSet ? "global" : this.#config.current.kill_switch ? "config" : undefined;
+    const wasHalted = this.halt !== undefined;
+    this.halt = rule && { type: "kill_switch", rule, why: "The user has halted all calls." };
+    if (rule && !wasHalted) {
+      this.#emit({ event: "kill_switch_on", summary: `the kill switch is on (${rule}): every call is refused` });
+    } else if (!rule && wasHalted) this.#emit({ event: "kill_switch_off", summary: "the kill switch is off" });
+  }
+
+  #emit(change: EventFacts): void {
+    for (const listener of this.#listeners) listener(change);
+  }
+}

@@ -1,0 +1,62 @@
+import type { Answer } from "../state/questions.js";
+import { isObject, type JsonObject } from "../util/json-value.js";
+import { ErrorCode, failure, type Reply } from "../wire/message.js";
+import { type Incoming, Peer } from "../wire/peer.js";
+import type { Connect, Unreadable } from "../wire/transport.js";
+import { askByElicitation } from "./elicitation.js";
+
+export interface ClientEvents {
+  request(request: Incoming): Promise<Reply> | Reply;
+  rootsChanged(): void;
+  /** The client reads more slowly than it is written to. */
+  congested(drained: Promise<void>): void;
+  /** Masks the secrets in a text that is about to be sent on. */
+  scrub(text: string): string;
+}
+
+/** One client: its connection, and what it said of itself in the handshake. It knows neither servers nor rules. */
+export class ClientConnection {
+  readonly peer: Peer;
+  /** Settles when the client has finished its handshake. Nothing is pushed to it before. */
+  readonly ready: Promise<void>;
+  /** The params of its `initialize`. Empty if it has sent none. */
+  initializeParams: JsonObject = {};
+  #markReady = (): void => {};
+
+  constructor(connect: Connect, events: ClientEvents) {
+    this.ready = new Promise((resolve) => {
+      this.#markReady = resolve;
+    });
+    this.peer = new Peer(connect, {
+      name: "The client",
+      request: events.request,
+      notification: (method) => {
+        if (method === "notifications/initialized") this.markReady();
+        if (method === "notifications/roots/list_changed") events.rootsChanged();
+      },
+      noise: (input) => this.#refuseUnreadable(input),
+      screen: events.scrub,
+      congested: events.congested,
+    });
+  }
+
+  markReady(): void {
+    this.#markReady();
+  }
+
+  notify(method: string, params?: JsonObject): void {
+    void this.ready.then(() => this.peer.notify(method, params));
+  }
+
+  /** Puts the guard's own question to the user. Gives undefined if the client cannot show it. */
+  ask(lines: readonly string[], signal: AbortSignal): Promise<Answer | undefined> {
+    const { capabilities } = this.initializeParams;
+    return askByElicitation(this.peer, isObject(capabilities) ? capabilities : {}, lines, signal);
+  }
+
+  #refuseUnreadable({ reason, id, isGarbled }: Unreadable): void {
+    if (id !== undefined) return;
+    const code = isGarbled ? ErrorCode.parse : ErrorCode.invalidRequest;
+    this.peer.transport.send({ jsonrpc: "2.0", id: null, ...failure(code, `The message ${reason}.`) });
+  }
+}
