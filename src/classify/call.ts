@@ -1,4 +1,4 @@
-import { planAccess } from "./arguments/access.js";
+import { type PathHandling, planAccess } from "./arguments/access.js";
 import { Field } from "./arguments/field.js";
 import { looksLikeCommand } from "./arguments/shape.js";
 import type { ToolDefinition } from "./arguments/tool.js";
@@ -9,16 +9,7 @@ import { networkOf } from "./shell/hosts.js";
 import { parseShell } from "./shell/parse.js";
 import { pathsOf } from "./shell/paths.js";
 import { looksLikeSql, parseSql } from "./sql/parse.js";
-import type {
-  Argument,
-  ClassifiedCall,
-  CommandUse,
-  HostUse,
-  PathAccess,
-  PathContext,
-  PathUse,
-  SqlUse,
-} from "./types.js";
+import type { Argument, ClassifiedCall, CommandUse, HostUse, PathContext, PathUse, SqlUse } from "./types.js";
 import { hostsOfAddress, isNetworkUrl } from "./url.js";
 
 export { describeArguments } from "./arguments/describe.js";
@@ -47,7 +38,7 @@ export function createClassifier(tool: ToolDefinition): Classifier {
     const call: Draft = { arguments: walked, commands, sql: [], paths: [], hosts: [], usesNetwork: false };
     const context = withBaseArguments(serverContext, targets);
     const disk = new Disk();
-    const accessFor = planAccess(root.traits, call.arguments, targets);
+    const accessFor = planAccess(root.traits, args, call.arguments, targets);
     for (const { argument, field } of targets) {
       const start = field.purpose === "base" ? serverContext : context;
       if (argument.kind === "path") addPath(call, argument, accessFor(field), start, disk);
@@ -75,7 +66,7 @@ function addHosts(call: Draft, argument: string, address: string): void {
   }
 }
 
-function addPath(call: Draft, argument: Argument, access: PathAccess, context: PathContext, disk: Disk): void {
+function addPath(call: Draft, argument: Argument, use: PathHandling, context: PathContext, disk: Disk): void {
   const { name, value: written } = argument;
   if (isNetworkUrl(written)) {
     addHosts(call, name, written);
@@ -83,14 +74,14 @@ function addPath(call: Draft, argument: Argument, access: PathAccess, context: P
     if (!written.includes("..")) return;
   }
   if (written === "") return;
-  call.paths.push(resolvePath({ argument: name, written, access, inShell: false }, context, disk));
+  call.paths.push(resolvePath({ argument: name, written, ...use, inShell: false }, context, disk));
 }
 
 function addShellUses(call: Draft, { argument, script }: CommandUse, context: PathContext, disk: Disk): void {
-  for (const { written, access, tentative, folder, isSent } of pathsOf(script)) {
+  for (const { written, access, effect, tentative, folder, isSent } of pathsOf(script)) {
     const start = folder === undefined ? context : within(folder, context);
     if (tentative && !namesFile(written, start, disk)) continue;
-    call.paths.push({ ...resolvePath({ argument, written, access, inShell: true }, start, disk), isSent });
+    call.paths.push({ ...resolvePath({ argument, written, access, effect, inShell: true }, start, disk), isSent });
   }
   for (const command of script.commands) {
     const hosts = networkOf(command);

@@ -35,6 +35,9 @@ export interface SqlUse {
  */
 export type PathAccess = "use" | "inspect" | "read" | "write" | "search" | "copy" | "move";
 
+/** `replace` puts new content in place of all that a file holds. `modify` is any other change, removal included. */
+export type PathEffect = "modify" | "replace";
+
 /** One file or folder that a written path may mean. */
 export interface ResolvedPath {
   readonly path: string;
@@ -49,6 +52,8 @@ export interface PathUse {
   readonly argument: string;
   readonly written: string;
   readonly access: PathAccess;
+  /** Unset if the call leaves the path as it is. */
+  readonly effect?: PathEffect | undefined;
   /** One for each spelling and base. */
   readonly places: readonly ResolvedPath[];
   /** For a path with wildcards, what it matches on disk. */

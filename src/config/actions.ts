@@ -8,6 +8,7 @@ export type Action = (typeof ACTIONS)[number];
 /** `unclassified_argument` has no entry, because the key `unclassified_arguments` turns it on and off. */
 export const DEFAULT_ACTIONS = {
   dangerous_command: "block",
+  destructive_action: "ask",
   secret_in_args: "block",
   path_traversal: "warn",
   sql_injection: "warn",

@@ -1,5 +1,6 @@
 export const DETECTIONS = [
   "dangerous_command",
+  "destructive_action",
   "secret_in_args",
   "path_traversal",
   "sql_injection",

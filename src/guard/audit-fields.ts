@@ -91,6 +91,7 @@ function targetsOf(call: ClassifiedCall, scrub: Scrub): Targets {
     texts.length === 0 ? undefined : [...new Set(texts)].slice(0, MAX_TARGETS).map((text) => scrub(text, TARGET_CHARS));
   return {
     paths: listed(call.paths.map((use) => use.candidates[0])),
+    writes: listed(call.paths.filter((use) => use.effect).map((use) => use.candidates[0])),
     hosts: listed(call.hosts.map((use) => use.host)),
     commands: listed(call.commands.filter((use) => !use.guessed).map((use) => use.script.source)),
     tables: listed(tablesOf(call)),

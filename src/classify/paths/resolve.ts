@@ -1,5 +1,5 @@
 import { hasWildcard } from "../glob.js";
-import type { PathAccess, PathContext, PathUse, ResolvedPath } from "../types.js";
+import type { PathAccess, PathContext, PathEffect, PathUse, ResolvedPath } from "../types.js";
 import type { Disk } from "./disk.js";
 import { contentsOf, expandGlob } from "./expand.js";
 import { expandHome, isAbsolute, join, MAX_PATH_LENGTH, normalise, shortened, spellingsOf } from "./spelling.js";
@@ -7,6 +7,8 @@ import { expandHome, isAbsolute, join, MAX_PATH_LENGTH, normalise, shortened, sp
 export interface PathMention {
   readonly written: string;
   readonly access: PathAccess;
+  /** By default, a path that is written or moved is modified. */
+  readonly effect?: PathEffect | undefined;
   /** True for a word that is a path only if there is such a file. */
   readonly tentative?: boolean;
 }
@@ -18,12 +20,13 @@ export function resolvePath(
   disk: Disk,
 ): PathUse {
   const { argument, written, access, inShell } = mention;
+  const effect = mention.effect ?? (access === "write" || access === "move" ? "modify" : undefined);
   const places = placesOf(written, context, disk);
   const matches = isGlob(written, inShell, places) ? matchesOf(places, access, disk) : undefined;
   const meant = matches ? places.concat(matches) : places;
   const taken = access === "copy" || access === "move" ? meant.filter((place) => place.exists) : undefined;
   const contents = taken && new Map(taken.map(({ real }) => [real, contentsOf(real, disk)]));
-  return { argument, written, access, inShell, places, matches, contents, candidates: candidatesOf(meant) };
+  return { argument, written, access, effect, inShell, places, matches, contents, candidates: candidatesOf(meant) };
 }
 
 /** The context for paths that start from `folder`, such as a `cwd` argument or the target of a `cd`. */

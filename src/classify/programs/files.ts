@@ -15,6 +15,10 @@ export interface FileProgram {
   readonly scriptUnless?: ReadonlySet<string>;
   /** Options that change what happens to the operands, such as `-r` or `-i`. */
   readonly switches?: ReadonlyMap<string, PathAccess>;
+  /** It changes its operands without touching their content, as `chmod` and `mkdir` do. */
+  readonly modifies?: boolean;
+  /** It replaces all that its output file holds, unless it is given one of these options. */
+  readonly replacesUnless?: ReadonlySet<string>;
   /** The last operand is where the others go. */
   readonly hasDestination?: boolean;
   /** The first operand is an archive that takes in the others. */
@@ -23,22 +27,26 @@ export interface FileProgram {
 
 type Lists<T extends string> = Partial<Record<T, string>>;
 
-interface FileProgramSpec extends Pick<FileProgram, "operands" | "pairs" | "hasDestination" | "hasArchive"> {
+interface FileProgramSpec
+  extends Pick<FileProgram, "operands" | "pairs" | "modifies" | "hasDestination" | "hasArchive"> {
   readonly options?: Lists<WordUse>;
   readonly scriptUnless?: string;
+  readonly replacesUnless?: string;
   readonly switches?: Lists<PathAccess>;
 }
 
 const FILTERS = "--include --exclude --exclude-dir";
+const KEEPS_DESTINATION = "-n --no-clobber -i --interactive -b --backup";
 const CONTEXT = "-A -B -C -m --regexp -e";
 
 const ENTRIES: Readonly<Record<string, FileProgramSpec>> = {
   [`echo printf export unset set alias read which whereis man help basename dirname locate tr expr seq sleep
     kill pkill pgrep ps exit true false history local declare write-host write-output`]: { operands: "text" },
-  [`ls ll dir vdir tree stat file du df wc test [ [[ cd pushd mkdir realpath readlink lsof namei getfacl get-childitem
+  [`ls ll dir vdir tree stat file du df wc test [ [[ cd pushd realpath readlink lsof namei getfacl get-childitem
     gci test-path set-location`]: { operands: "inspect", options: { text: "-I --ignore --exclude" } },
+  mkdir: { operands: "inspect", modifies: true, options: { text: "-m --mode" } },
   "ssh-add ssh-agent keychain icacls": { operands: "use" },
-  "chmod chown chgrp": { operands: "use", scriptUnless: "--reference" },
+  "chmod chown chgrp": { operands: "use", modifies: true, scriptUnless: "--reference" },
   "ssh-keygen ssh-copy-id ssh-keyscan ssh sftp mosh autossh sshfs": {
     operands: "text",
     options: { use: "-i -f -F", text: "-C -o" },
@@ -76,17 +84,26 @@ const ENTRIES: Readonly<Record<string, FileProgramSpec>> = {
     scriptUnless: "-f --from-file",
     switches: { write: "-i --inplace" },
   },
-  [`rm unlink rmdir shred trash truncate touch tee vi vim nvim nano emacs ed ex code patch del remove-item set-content
-    add-content out-file`]: { operands: "write", options: { text: "-s --size" } },
+  "rm unlink rmdir shred trash touch vi vim nvim nano emacs ed ex code patch del remove-item add-content": {
+    operands: "write",
+    options: { text: "-s --size" },
+  },
+  "truncate tee sponge set-content clear-content out-file": {
+    operands: "write",
+    options: { text: "-s --size" },
+    replacesUnless: "-a --append -Append -append",
+  },
   "cp install ln ditto copy xcopy robocopy copy-item": {
     operands: "copy",
     options: { text: "-m -o -g", write: "-t --target-directory" },
     hasDestination: true,
+    replacesUnless: KEEPS_DESTINATION,
   },
   "mv move move-item ren rename-item": {
     operands: "move",
     options: { write: "-t --target-directory" },
     hasDestination: true,
+    replacesUnless: KEEPS_DESTINATION,
   },
   "scp pscp": { operands: "copy", options: { use: "-i -F", text: "-o -P -J -l -c" }, hasDestination: true },
   rsync: {
@@ -114,11 +131,12 @@ const ENTRIES: Readonly<Record<string, FileProgramSpec>> = {
 
 export const fileProgram = programTable(ENTRIES, compile);
 
-function compile({ options = {}, scriptUnless, switches, ...rest }: FileProgramSpec): FileProgram {
+function compile({ options = {}, scriptUnless, replacesUnless, switches, ...rest }: FileProgramSpec): FileProgram {
   return {
     ...rest,
     options: lookupOf(options),
     scriptUnless: scriptUnless === undefined ? undefined : setOf(scriptUnless),
+    replacesUnless: replacesUnless === undefined ? undefined : setOf(replacesUnless),
     switches: switches && lookupOf(switches),
   };
 }

@@ -75,7 +75,10 @@ function gitPaths(args: readonly string[]): PathMention[] {
 function ddPaths(args: readonly string[]): PathMention[] {
   return args
     .filter((word) => /^[io]f=/.test(word))
-    .map((word) => ({ written: word.slice(3), access: word.startsWith("if") ? "read" : "write" }));
+    .map((word) => ({
+      written: word.slice(3),
+      ...(word.startsWith("if") ? { access: "read" } : { access: "write", effect: "replace" }),
+    }));
 }
 
 function findPaths(args: readonly string[]): PathMention[] {

@@ -9,6 +9,7 @@ import {
 } from "unbash";
 import { expandArgument, expandHereDoc, expandWord, type Runner } from "./expand.js";
 import { invoke } from "./invoke.js";
+import { redirectOf } from "./redirect.js";
 import {
   concatenate,
   type Data,
@@ -174,7 +175,7 @@ class Walker implements Runner {
       else if (operator === "<") {
         stdin = { ...readFile(word, scope), files: word.file?.files ?? filesIn(word.text, scope) };
       }
-      if (operator !== "<<<" && !word.file) redirects.push({ writes: operator !== "<", path: word.text });
+      if (operator !== "<<<" && !word.file) redirects.push(redirectOf(operator, word.text));
     }
     const output = run({ ...scope, stdin, redirects });
     for (const { writes, path } of redirects) if (writes) writeFile(path, output, scope);

@@ -1,4 +1,5 @@
 import { invoke } from "./invoke.js";
+import { redirectOf } from "./redirect.js";
 import {
   concatenate,
   type Data,
@@ -85,7 +86,7 @@ class LooseReader {
     else if (pipe) this.#group.stdin = this.#run();
     else if (open) this.#open(token.index);
     else if (close) this.#close();
-    else if (redirect) this.#readRedirect(redirect.includes(">"));
+    else if (redirect) this.#readRedirect(redirect);
   }
 
   #open(start: number): void {
@@ -127,10 +128,10 @@ class LooseReader {
     return output;
   }
 
-  #readRedirect(writes: boolean): void {
+  #readRedirect(operator: string): void {
     while (this.#source[this.#at] === " ") this.#at++;
     TOKEN.lastIndex = this.#at;
-    if (!TOKEN.test(this.#source)) this.#group.redirects.push({ writes, path: this.#readWord().text });
+    if (!TOKEN.test(this.#source)) this.#group.redirects.push(redirectOf(operator, this.#readWord().text));
   }
 
   #readWord(): Word {

@@ -26,14 +26,18 @@ export function pathsOf({ commands, sentFiles }: ShellScript): ShellPath[] {
   for (const command of commands) {
     const { folder } = command;
     const mentions = feedsReader(command) ? listedBy(command) : namedBy(command);
-    for (const { path, writes } of command.redirects) {
-      mentions.push({ written: path, access: writes ? "write" : "read" });
+    for (const { path, writes, keepsContent } of command.redirects) {
+      mentions.push({
+        written: path,
+        access: writes ? "write" : "read",
+        effect: writes && !keepsContent ? "replace" : undefined,
+      });
     }
-    for (const { written, access, tentative } of mentions) {
+    for (const { written, access, effect, tentative } of mentions) {
       if (NOT_A_FILE.test(written)) continue;
       const name = `${folder}\0${written}`;
       const isSent = access !== "write" && sent.has(name);
-      found.set(`${access} ${tentative} ${name}`, { written, access, tentative, folder, isSent });
+      found.set(`${access} ${effect} ${tentative} ${name}`, { written, access, effect, tentative, folder, isSent });
     }
   }
   return [...found.values()];
@@ -52,7 +56,20 @@ export function namedBy(command: ShellCommand): PathMention[] {
   const inOptions = options.flatMap(({ name, value = "" }) => mention(value, program.options.get(name) ?? "text"));
   const hasScript = program.scriptUnless && !options.some(({ name }) => program.scriptUnless?.has(name));
   const files = hasScript ? operands.slice(1) : operands;
-  return inOptions.concat((program.hasDestination ? transferPaths : operandPaths)(program, options, files));
+  const inOperands = (program.hasDestination ? transferPaths : operandPaths)(program, options, files);
+  const { modifies, replacesUnless } = program;
+  const replaces = replacesUnless !== undefined && !options.some(({ name }) => replacesUnless.has(name));
+  return [
+    // An option that names an output file, such as `curl -o`, replaces it.
+    ...inOptions.map(replacedIfWritten),
+    ...inOperands.map(
+      (path): PathMention => (modifies ? { ...path, effect: "modify" } : replaces ? replacedIfWritten(path) : path),
+    ),
+  ];
+}
+
+function replacedIfWritten(path: PathMention): PathMention {
+  return path.access === "write" ? { ...path, effect: "replace" } : path;
 }
 
 function operandPaths(program: FileProgram, options: readonly Option[], files: readonly string[]): PathMention[] {

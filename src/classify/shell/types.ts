@@ -32,6 +32,8 @@ export interface ShellCommand {
 
 export interface Redirect {
   readonly writes: boolean;
+  /** True for `>>` and `<>`, which write without emptying the file first. */
+  readonly keepsContent?: boolean;
   readonly path: string;
 }
 

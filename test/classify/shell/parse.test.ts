@@ -38,7 +38,7 @@ test("cd lasts as long as its shell", () => {
 test("redirections name files, not descriptors or heredocs", () => {
   expect(parseShell("sort < a >> b 2>&1 <<< c").commands[0]?.redirects).toEqual([
     { writes: false, path: "a" },
-    { writes: true, path: "b" },
+    { writes: true, keepsContent: true, path: "b" },
   ]);
   expect(parseShell("{ ls; } > a").commands[0]).toMatchObject({ program: "", redirects: [{ path: "a" }] });
 });
