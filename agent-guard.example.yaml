@@ -67,6 +67,7 @@ taint:
     tools: []
   external_sinks: # and may not reach these, a URL or a network command
     tools: ["http__*", "email__*", "slack__*", "*send*", "*post*"]
+  remember_days: 7 # how long a credential that was read is recognised; 0 is one session
 
 limits:
   max_message_bytes: 67108864

@@ -66,6 +66,10 @@ const taint = section({
     section({ tools: list(text, DEFAULT_SINKS) }),
     "Tools that a remembered value must not reach. A list replaces its default.",
   ),
+  remember_days: described(
+    z._default(z.int().check(z.gte(0), z.lte(365)), 7),
+    "How long all your guards recognise a credential that one of them has read. 0 is one session.",
+  ),
 });
 
 const limits = section({
