@@ -1,121 +1,109 @@
-import { closeSync, constants, fchmodSync, fstatSync, openSync, type Stats, statSync } from "node:fs";
-import { matchesHash, readLink, seal } from "./chain.js";
-import { type Ending, readEnding } from "./ending.js";
-import type { LogFile } from "./files.js";
-import { MAX_LINE_BYTES, readBytes } from "./lines.js";
+import { closeSync, constants, fchmodSync, fstatSync, mkdirSync, openSync, writeSync } from "node:fs";
+import { dirname } from "node:path";
+import { attempt } from "../util/errors.js";
+import { seal } from "./chain.js";
+import { commitRotation, commitText } from "./commit.js";
+import { type Ending, isUnchanged, readEnding } from "./ending.js";
+import { type EventFacts, eventEntry } from "./event.js";
+import { MAX_LINE_BYTES } from "./lines.js";
+import { describeFile, type OpenFile } from "./log-file.js";
+import { unlessMissing } from "./paths.js";
 import type { AuditEntry } from "./record.js";
-import { Turn, TurnLost, writeAt } from "./turn.js";
+import { removeSlot, slotName } from "./slot.js";
 
-/** An announcement is an offset, in this many digits, and then the bytes to write there. */
-const OFFSET_DIGITS = 15;
+const TORN_LINE = "The line before this one was cut short, by a crash or a full disk";
+const MAX_BACKOFF_MS = 4;
 
-/** Extends the chain for the length of one turn. After any error, a new one has to take over. */
+/** Puts entries on the end of the chain. It reads that end afresh for each, and holds nothing open between them. */
 export class Appender {
-  readonly #path: string;
-  readonly #turn: Turn;
-  readonly #fd: number;
-  readonly #opened: Stats;
-  #size: number;
-  #ending: Ending;
-  #announced: { readonly entry: AuditEntry; readonly bytes: Buffer } | undefined;
+  /** The number of the last record that it wrote. */
+  #lastSeq = 0;
+  readonly #maxBytes: number;
+  /** A loss that it has seen, and has yet to record. */
+  #loss: EventFacts | undefined;
+  #slot: string | undefined;
+  #rotation: "wanted" | "refused" | "done" = "wanted";
 
-  constructor(path: string) {
-    this.#path = path;
-    this.#turn = new Turn(path);
-    let fd: number | undefined;
-    try {
-      fd = openSync(path, constants.O_RDWR | constants.O_CREAT, 0o600);
-      const file = { path, fd, size: fstatSync(fd).size };
-      file.size = Math.max(file.size, carryOut(this.#turn.inherited, file));
-      this.#fd = fd;
-      this.#size = file.size;
-      this.#ending = readEnding(file);
-      if (this.#ending.head.seq === 0 && file.size > 0) makePrivate(fd);
-      this.#opened = fstatSync(fd);
-    } catch (error) {
-      if (fd !== undefined) closeSync(fd);
-      this.#turn.abandon();
-      throw error;
+  constructor(maxBytes: number) {
+    this.#maxBytes = maxBytes;
+  }
+
+  /** Returns once the line is in the file, and says whether it rotated the log on the way. */
+  append(log: string, entry: AuditEntry): { readonly hasRotated: boolean } {
+    this.#rotation = "wanted";
+    this.#slot = undefined;
+    for (;;) {
+      const fd = openForWriting(log);
+      try {
+        if (this.#step(describeFile(log, fd), entry)) return { hasRotated: this.#hasRotated() };
+      } finally {
+        closeSync(fd);
+      }
     }
   }
 
-  get ending(): Ending {
-    return this.#ending;
+  #hasRotated(): boolean {
+    return this.#rotation === "done";
   }
 
-  /** False once the file has been extended, cut, moved, replaced or protected by anyone else. */
-  isCurrent(): boolean {
-    const found = statSync(this.#path, { throwIfNoEntry: false });
-    return found?.size === this.#size && found.ino === this.#opened.ino && found.mode === this.#opened.mode;
-  }
-
-  append(entry: AuditEntry, maxBytes: number): void {
-    const { head, rotated, needsNewline } = this.#ending;
-    const record = seal(entry, head, rotated);
-    const offset = String(this.#size).padStart(OFFSET_DIGITS, "0");
-    const announcement = Buffer.from(`${offset}${needsNewline ? "\n" : ""}${record.line}\n`);
-    const bytes = announcement.subarray(OFFSET_DIGITS);
-    if (bytes.length > MAX_LINE_BYTES) throw new Error(`the record is larger than ${MAX_LINE_BYTES} bytes`);
-    if (this.#size + bytes.length > maxBytes && this.#size > 0 && !rotated) this.#rotate();
-
-    this.#announced = { entry, bytes };
-    this.#turn.announce(announcement);
-    try {
-      writeAt(this.#fd, bytes, this.#size);
-    } finally {
-      this.#announced = undefined;
-      this.#turn.withdraw();
+  /** Does the one thing that the log needs next. True if that was to write the entry. */
+  #step(file: OpenFile, entry: AuditEntry): boolean {
+    const ending = readEnding(file);
+    // The head was then read from another file, which a rotation may have replaced.
+    if (ending.isFresh && !isUnchanged(file)) return false;
+    if (ending.lacksNewline) {
+      writeSync(file.fd, "\n", file.size);
+      return false;
     }
-    if (!this.#opened.isFile()) throw new Error("it is not a regular file");
-    this.#size += bytes.length;
-    this.#ending = { head: record, rotated: false, needsNewline: false };
+    const slot = slotName(ending);
+    if (this.#slot !== undefined && this.#slot !== slot) removeSlot(file.path, this.#slot);
+    this.#slot = slot;
+    // The Python original leaves its log readable by all. It may be another user's, or on a disk without modes.
+    if (ending.head.seq === 0 && file.size > 0) attempt(() => fchmodSync(file.fd, 0o600));
+
+    const note = this.#findDamage(ending);
+    const line = seal(note ? eventEntry(entry, note) : entry, ending.head, ending.segment);
+    const text = `${ending.torn ? "\n" : ""}${line}\n`;
+    const length = Buffer.byteLength(text);
+    if (length > MAX_LINE_BYTES) throw new Error(`the record is larger than ${MAX_LINE_BYTES} bytes`);
+    // A note belongs right after what it describes. Without inode numbers, others could not tell that the file moved.
+    const mayRotate = !note && !ending.isFresh && this.#rotation !== "refused" && file.inode !== 0n;
+    if (mayRotate && file.size + length > this.#maxBytes) return this.#rotate(file, slot);
+
+    if (commitText(file, slot, text) !== "done") return false;
+    if (file.size === 0 && !fstatSync(file.fd).isFile()) throw new Error("it is not a regular file");
+    if (note === this.#loss) this.#loss = undefined;
+    this.#lastSeq = ending.head.seq + 1;
+    return note === undefined;
   }
 
-  /** Whether a successor wrote the entry that was announced as the turn was lost. Ask after taking the turn back. */
-  wasWrittenByAnother(entry: AuditEntry): boolean {
-    if (this.#announced?.entry !== entry) return false;
-    return readBytes(this.#fd, this.#size, this.#announced.bytes.length).equals(this.#announced.bytes);
-  }
-
-  close(): void {
-    closeSync(this.#fd);
-    this.#turn.abandon();
-    this.#turn.finish();
-  }
-
-  #rotate(): void {
-    try {
-      this.#turn.rotate();
-    } catch (error) {
-      if (error instanceof TurnLost) throw error;
-      // Windows refuses while a reader has either file open. The log grows until a later try succeeds.
-      return;
+  #findDamage({ head, torn }: Ending): EventFacts | undefined {
+    if (head.seq < this.#lastSeq) {
+      const summary = `The log was deleted or cut while in use: it had reached record ${this.#lastSeq}`;
+      this.#loss ??= {
+        event: "records_missing",
+        summary,
+        details: { expected_seq: this.#lastSeq, found_seq: head.seq },
+      };
     }
-    throw new TurnLost();
+    return torn ? { event: "torn_line", summary: TORN_LINE, details: torn } : this.#loss;
+  }
+
+  #rotate(file: OpenFile, slot: string): false {
+    const outcome = commitRotation(file, slot);
+    // Rivals call off each other's rotations, and would go on doing so if they stayed in step.
+    if (outcome === "lost")
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, Math.random() * MAX_BACKOFF_MS);
+    // Windows refuses while another program has either file open. The log grows until a later try succeeds.
+    else this.#rotation = outcome;
+    return false;
   }
 }
 
-/** Makes the write that a predecessor announced, if it is whole and comes next. Gives the offset at which it ends. */
-function carryOut(announcement: Buffer, file: LogFile): number {
-  const offset = Number(announcement.toString("latin1", 0, OFFSET_DIGITS));
-  if (!(offset >= 0 && offset <= file.size)) return 0;
-  // The search starts past the newline that closes a torn line.
-  const bytes = announcement.subarray(OFFSET_DIGITS, announcement.indexOf("\n", OFFSET_DIGITS + 1) + 1);
-  const line = bytes.subarray(bytes.indexOf("{"), -1);
-  const link = readLink(line);
-  if (link === undefined || !matchesHash(line, link)) return 0;
-  if (link.prevHash !== readEnding({ ...file, size: offset }).head.hash) return 0;
-  const written = readBytes(file.fd, offset, bytes.length);
-  if (!written.equals(bytes.subarray(0, written.length))) return 0;
-  writeAt(file.fd, bytes, offset);
-  return offset + bytes.length;
-}
-
-// The Python original leaves its log readable by all.
-function makePrivate(fd: number): void {
-  try {
-    fchmodSync(fd, 0o600);
-  } catch {
-    // The file is another user's, or its disk has no modes. It can be written all the same.
-  }
+function openForWriting(log: string): number {
+  const open = (): number => openSync(log, constants.O_RDWR | constants.O_CREAT, 0o600);
+  const fd = unlessMissing(open);
+  if (fd !== undefined) return fd;
+  mkdirSync(dirname(log), { recursive: true, mode: 0o700 });
+  return open();
 }

@@ -6,7 +6,7 @@ export interface Place {
 }
 
 export interface Problem {
-  readonly kind: "edited" | "removed" | "inserted" | "reordered" | "rewritten";
+  readonly kind: "edited" | "removed" | "inserted" | "reordered" | "rewritten" | "damaged";
   readonly place?: Place;
   /** The first record that is affected. */
   readonly seq?: number;
@@ -35,6 +35,10 @@ export interface ChainStatus {
   torn?: Occurrences;
   /** Where a running proxy noted that its log had been deleted or cut. */
   records_missing?: Occurrences;
+  /** The latest deletion under `audit.keep_days`. */
+  expired?: { readonly through_seq: number; readonly keep_days: number };
+  /** Older segments were not read, because of `--since`. */
+  partial?: true;
   anchor?: { readonly seq: number; readonly status: "matches" | "differs" | "cut" | "rotated_away" };
 }
 

@@ -21,14 +21,14 @@ const HASH_LENGTH = 64;
 const MAX_LINK_BYTES = 192;
 const UNHASHED_BYTES = ',"hash":""}'.length + HASH_LENGTH;
 
-/** Makes the line that follows `head`. Its hash covers every byte before `,"hash":`. */
-export function seal(entry: AuditEntry, head: Head, rotated: boolean): Head & { readonly line: string } {
+/** Makes the line that follows `head`, or that begins a new `segment`. Its hash covers every byte before `,"hash":`. */
+export function seal(entry: AuditEntry, head: Head, segment?: number): string {
   const seq = head.seq + 1;
   const start = `{"v":${FORMAT_VERSION},"ts":"${new Date().toISOString()}"`;
-  const link = `${rotated ? ROTATED : ""}${SEQ_KEY}${seq}${PREV_HASH_KEY}${head.hash}"`;
+  const rotation = segment === undefined ? "" : `,"segment":${segment}${ROTATED}`;
+  const link = `${rotation}${SEQ_KEY}${seq}${PREV_HASH_KEY}${head.hash}"`;
   const hashed = `${start},${JSON.stringify(entry).slice(1, -1)}${link}`;
-  const hash = hashOnce("sha256", hashed);
-  return { seq, hash, line: `${hashed},"hash":"${hash}"}` };
+  return `${hashed},"hash":"${hashOnce("sha256", hashed)}"}`;
 }
 
 /** Reads the end of a line without parsing the rest. Gives undefined if the line is not chained. */

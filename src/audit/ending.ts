@@ -1,52 +1,54 @@
-import { closeSync } from "node:fs";
+import { statSync } from "node:fs";
+import { nextSegmentNumber } from "./archive.js";
 import { type Head, LinesDigest, readLink } from "./chain.js";
-import { type LogFile, openLogFile, rotatedPath } from "./files.js";
-import { readBytes, readLines, readLinesBackwards } from "./lines.js";
+import { type Line, readLines, readLinesBackwards } from "./lines.js";
+import { type LogFile, type OpenFile, readBytes, withLogFile } from "./log-file.js";
+import { rotatedPath } from "./paths.js";
+import { settleRotations } from "./rotation.js";
 
 /** How the log ends, and so how the next record must begin. */
 export interface Ending {
   readonly head: Head;
-  /** The head lies in the rotated file. */
-  readonly rotated: boolean;
-  readonly needsNewline: boolean;
+  /** No record of the chain is in this file yet. */
+  readonly isFresh: boolean;
+  /** The file's number, if the head lies in the file before it. */
+  readonly segment?: number | undefined;
+  /** The last record is whole but for its newline. */
+  readonly lacksNewline?: boolean;
   /** What a write that was cut short has left after the head. */
-  readonly torn?: { readonly sha256: string };
+  readonly torn?: { readonly sha256: string } | undefined;
 }
 
 export function readEnding(file: LogFile): Ending {
   const last = findLastLink(file);
-  const rotatedHead = last === undefined ? findRotatedHead(file.path) : undefined;
-  const chainEnd = last?.end ?? 0;
-  const sha256 = digestLines(file, chainEnd);
-  const needsNewline = file.size > 0 && readBytes(file.fd, file.size - 1, 1).toString() !== "\n";
-  return {
-    head: last?.head ?? rotatedHead ?? { seq: 0, hash: sha256 },
-    rotated: rotatedHead !== undefined,
-    needsNewline,
-    torn: needsNewline && chainEnd < file.size ? { sha256 } : undefined,
-  };
+  if (last?.end === file.size) return { head: last.head, isFresh: false, lacksNewline: !last.terminated };
+  const sha256 = digestLines(file, last?.end ?? 0);
+  const torn = file.size > 0 && readBytes(file, file.size - 1, 1).toString() !== "\n" ? { sha256 } : undefined;
+  if (last !== undefined) return { head: last.head, isFresh: false, torn };
+
+  settleRotations(file.path);
+  const head = withLogFile(rotatedPath(file.path), findLastLink)?.head;
+  if (head === undefined) return { head: { seq: 0, hash: sha256 }, isFresh: true, torn };
+  // The rotated file will take the next number.
+  return { head, isFresh: true, torn, segment: nextSegmentNumber(file.path) + 1 };
 }
 
-function findLastLink(file: LogFile): { head: Head; end: number } | undefined {
-  for (const { bytes, end } of readLinesBackwards(file.fd, file.size)) {
+/** False once the file has been extended, cut, moved or replaced. */
+export function isUnchanged({ path, inode, size }: OpenFile): boolean {
+  const found = statSync(path, { bigint: true, throwIfNoEntry: false });
+  return found?.ino === inode && Number(found.size) === size;
+}
+
+export function findLastLink(file: LogFile): ({ head: Head } & Omit<Line, "bytes">) | undefined {
+  for (const { bytes, end, terminated } of readLinesBackwards(file)) {
     const head = readLink(bytes);
-    if (head !== undefined) return { head, end };
+    if (head !== undefined) return { head, end, terminated };
   }
   return undefined;
 }
 
-function findRotatedHead(path: string): Head | undefined {
-  const file = openLogFile(rotatedPath(path));
-  if (file === undefined) return undefined;
-  try {
-    return findLastLink(file)?.head;
-  } finally {
-    closeSync(file.fd);
-  }
-}
-
 function digestLines(file: LogFile, from: number): string {
   const digest = new LinesDigest();
-  for (const { bytes } of readLines(file.fd, from, file.size)) if (bytes.length > 0) digest.add(bytes);
+  for (const { bytes } of readLines(file, from)) if (bytes.length > 0) digest.add(bytes);
   return digest.hex();
 }

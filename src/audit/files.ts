@@ -1,62 +1,66 @@
-import { closeSync, constants, fstatSync, lstatSync, openSync, readlinkSync, realpathSync, statSync } from "node:fs";
-import { dirname, resolve } from "node:path";
-import { errorCode } from "../util/errors.js";
+import { closeSync, statSync } from "node:fs";
+import { listArchive, listSegments } from "./archive.js";
+import { ArchivedFile, type BlockCache } from "./archived-file.js";
+import { describeFile, type LogFile, type OpenFile, openLogFile } from "./log-file.js";
+import { realLogPath, rotatedPath } from "./paths.js";
+import { filesInTransit } from "./rotation.js";
 
-/** One file of the log, open for reading, as it was at that moment. */
-export interface LogFile {
-  readonly path: string;
-  readonly fd: number;
-  readonly size: number;
+export type { LogFile } from "./log-file.js";
+
+export interface Log {
+  /** Oldest first, with none left out between them. */
+  readonly files: readonly LogFile[];
+  close(): void;
 }
 
-export function rotatedPath(path: string): string {
-  return `${path}.1`;
-}
-
-/** Follows a link to the log, so that everyone means the same file and the same neighbours by it. */
-export function realLogPath(path: string): string {
-  if (!lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) return path;
-  // The link dangles for a moment at each rotation, so `realpath` would not do.
-  const target = resolve(realpathSync(dirname(path)), readlinkSync(path));
-  return statSync(path, { throwIfNoEntry: false })?.isFile() === false ? path : realLogPath(target);
-}
-
-/** Opens the rotated file and the current one, whichever exist, in that order. */
-export function openLog(path: string): LogFile[] {
-  const current = realLogPath(path);
-  const older = openLogFile(rotatedPath(current));
-  const files = [older, openLogFile(current)].filter((file) => file !== undefined);
-  if (statSync(rotatedPath(current), { throwIfNoEntry: false })?.ino === (older && fstatSync(older.fd).ino)) {
-    return files;
-  }
-  // A rotation fell between the two, so they are not neighbours.
-  closeLog(files);
-  return openLog(path);
-}
-
-export function closeLog(files: readonly LogFile[]): void {
-  for (const file of files) closeSync(file.fd);
-}
-
-export async function withLog<T>(path: string, use: (files: readonly LogFile[]) => T | Promise<T>): Promise<T> {
-  const files = openLog(path);
+/** With `since`, in milliseconds since 1970, the archived segments that ended before then are left out, unread. */
+export async function withLog<T>(
+  path: string,
+  use: (files: readonly LogFile[]) => T | Promise<T>,
+  since?: number,
+): Promise<T> {
+  const { files, close } = openLog(path, since);
   try {
     return await use(files);
   } finally {
-    closeLog(files);
+    close();
   }
 }
 
-export function openLogFile(path: string): LogFile | undefined {
-  try {
-    // Without O_NONBLOCK, opening a named pipe waits for ever.
-    const fd = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
-    const stats = fstatSync(fd);
-    if (stats.isFile()) return { path, fd, size: stats.size };
-    closeSync(fd);
-    throw new Error("it is not a regular file");
-  } catch (error) {
-    if (errorCode(error) === "ENOENT") return undefined;
-    throw new Error(`Cannot read the audit log ${path}: ${(error as Error).message}`);
+export function openLog(path: string, since = Number.NEGATIVE_INFINITY): Log {
+  const log = realLogPath(path);
+  const { recent, names } = takeSnapshot(log);
+  const segments = listSegments(log, names);
+  const firstWanted = segments.findIndex(({ endsAt }) => !(endsAt < since));
+  const skipped = firstWanted === -1 ? segments.length : firstWanted;
+  const cache: BlockCache = {};
+  const files = [
+    ...segments.slice(skipped).map((segment) => new ArchivedFile(segment, cache)),
+    // Measured again, so that the record of any deletion from the archive is within reach.
+    ...recent.map((file) => describeFile(file.path, file.fd)),
+  ];
+  if (skipped > 0 && files[0] !== undefined) Object.assign(files[0], { followsSkipped: true });
+  return { files, close: () => closeAll(recent) };
+}
+
+/** Opens the files that are not archived yet, and lists the archive, at a moment when no rotation moves any. */
+function takeSnapshot(log: string): { recent: OpenFile[]; names: string[] } {
+  for (;;) {
+    const paths = recentPaths(log);
+    const recent = paths.flatMap((path) => openLogFile(path) ?? []);
+    const names = listArchive(log);
+    const isInPlace = (path: string): boolean =>
+      statSync(path, { bigint: true, throwIfNoEntry: false })?.ino === recent.find((file) => file.path === path)?.inode;
+    if (recentPaths(log).join() === paths.join() && paths.every(isInPlace)) return { recent, names };
+    closeAll(recent);
   }
+}
+
+function recentPaths(log: string): string[] {
+  const { older, current } = filesInTransit(log);
+  return [...older, rotatedPath(log), ...current, log];
+}
+
+function closeAll(files: readonly OpenFile[]): void {
+  for (const { fd } of files) closeSync(fd);
 }

@@ -1,60 +1,58 @@
-import { fstatSync } from "node:fs";
+import { hash } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import { closeLog, type LogFile, openLog } from "./files.js";
-import { type LogLine, logLines } from "./read.js";
+import { ArchivedFile } from "./archived-file.js";
+import { openLog } from "./files.js";
+import { readLines } from "./lines.js";
+import type { LogFile } from "./log-file.js";
+import { type LogLine, logLines, type Stretch } from "./read.js";
 
 const POLL_MS = 100;
 
-/** A file, and the offset up to which it has been read. */
-interface Cursor {
-  readonly file: LogFile;
-  offset: number;
-}
+/** How far each file has been read. A file is known by its first line, which rotation and compression leave alone. */
+type Offsets = Map<string, number>;
 
-/**
- * Yields the whole lines that each look at the log finds, for ever. `findStart` says where to begin in each file.
- * Files are known by inode, and stay open until the next look, so that rotation loses and repeats nothing.
- */
+/** Yields the whole lines that each look at the log finds, for ever. `findStart` says where to begin. */
 export async function* followLog(
   path: string,
-  findStart: (files: readonly LogFile[]) => readonly number[],
+  findStart: (files: readonly LogFile[]) => readonly Stretch[],
+  since?: number,
 ): AsyncGenerator<Iterable<LogLine>> {
-  let files = openLog(path);
-  try {
-    const starts = findStart(files);
-    let cursors = new Map(files.map((file, index) => [inode(file), { file, offset: starts[index] ?? 0 }]));
-    for (;;) {
-      yield readOn(cursors.values());
-      await sleep(POLL_MS);
-      const previous = files;
-      files = openLog(path);
-      try {
-        const present = new Set(files.map(inode));
-        yield readOn([...cursors].filter(([id]) => !present.has(id)).map(([, cursor]) => cursor));
-      } finally {
-        closeLog(previous);
-      }
-      const known = cursors;
-      cursors = new Map(files.map((file) => [inode(file), { file, offset: known.get(inode(file))?.offset ?? 0 }]));
+  let finished: Set<string> | undefined;
+  let offsets: Offsets = new Map();
+  for (; ; await sleep(POLL_MS)) {
+    const { files, close } = openLog(path, since);
+    try {
+      const unfinished = files.filter((file) => !(file instanceof ArchivedFile && finished?.has(file.id)));
+      const stretches = finished ? unfinished.map((file) => resume(file, offsets)) : findStart(files);
+      const recent = files.filter((file) => !(file instanceof ArchivedFile));
+      offsets = new Map(recent.map((file) => [identify(file), file.size]));
+      finished = new Set(files.flatMap((file) => (file instanceof ArchivedFile ? file.id : [])));
+      yield readOn(stretches, offsets);
+    } finally {
+      close();
     }
-  } finally {
-    closeLog(files);
   }
 }
 
-function* readOn(cursors: Iterable<Cursor>): Generator<LogLine> {
-  for (const cursor of cursors) {
-    const { size } = fstatSync(cursor.file.fd);
-    if (size < cursor.offset) cursor.offset = 0;
-    for (const line of logLines({ ...cursor.file, size }, cursor.offset)) {
+function resume(file: LogFile, offsets: Offsets): Stretch {
+  const from = offsets.get(identify(file)) ?? 0;
+  return { file, from: from > file.size ? 0 : from };
+}
+
+function* readOn(stretches: readonly Stretch[], offsets: Offsets): Generator<LogLine> {
+  for (const { file, from } of stretches) {
+    let offset = from;
+    for (const line of logLines(file, from)) {
       // The rest of it may be on its way.
       if (!line.terminated) break;
-      cursor.offset = line.end;
+      offset = line.end;
       yield line;
     }
+    offsets.set(identify(file), offset);
   }
 }
 
-function inode(file: LogFile): bigint {
-  return fstatSync(file.fd, { bigint: true }).ino;
+function identify(file: LogFile): string {
+  const [first] = readLines(file);
+  return first === undefined ? "" : hash("sha256", first.bytes);
 }

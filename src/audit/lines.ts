@@ -1,4 +1,4 @@
-import { readSync } from "node:fs";
+import { type LogFile, readBytes } from "./log-file.js";
 
 /** The writer refuses a longer record, and readers cut a longer line into unreadable pieces. */
 export const MAX_LINE_BYTES = 16 * 1024 * 1024;
@@ -18,11 +18,12 @@ export interface Line {
   readonly terminated: boolean;
 }
 
-/** The lines between two offsets, first to last. */
-export function* readLines(fd: number, from: number, to: number): Generator<Line> {
+/** The lines from an offset on, first to last. */
+export function* readLines(file: LogFile, from = 0): Generator<Line> {
+  const to = file.size;
   let buffer = Buffer.allocUnsafe(Math.min(FORWARD_BYTES, Math.max(0, to - from)));
   for (let offset = from; offset < to; ) {
-    const chunk = buffer.subarray(0, readSync(fd, buffer, 0, Math.min(buffer.length, to - offset), offset));
+    const chunk = buffer.subarray(0, file.read(buffer.subarray(0, to - offset), offset));
     let start = 0;
     for (let at = chunk.indexOf(NEWLINE); at !== -1; at = chunk.indexOf(NEWLINE, start)) {
       yield { bytes: trim(chunk, start, at), end: offset + at + 1, terminated: true };
@@ -40,11 +41,13 @@ export function* readLines(fd: number, from: number, to: number): Generator<Line
 }
 
 /** The lines before an offset, last to first. It reads little more than the caller takes. */
-export function* readLinesBackwards(fd: number, from: number): Generator<Line> {
+export function* readLinesBackwards(file: LogFile, from = file.size): Generator<Line> {
   let length = FIRST_BACKWARD_BYTES;
   for (let end = from; end > 0; ) {
     const offset = Math.max(0, end - length);
-    const chunk = readBytes(fd, offset, end - offset);
+    const chunk = readBytes(file, offset, end - offset);
+    // The file has been cut meanwhile.
+    if (chunk.length === 0) return;
     let stop = chunk.length;
     while (stop > 0) {
       const start = stop > 1 ? chunk.lastIndexOf(NEWLINE, stop - 2) + 1 : 0;
@@ -56,12 +59,6 @@ export function* readLinesBackwards(fd: number, from: number): Generator<Line> {
     if (stop === chunk.length || length < FORWARD_BYTES) length *= 4;
     end = offset + stop;
   }
-}
-
-/** Gives fewer bytes if the file ends first. */
-export function readBytes(fd: number, offset: number, length: number): Buffer {
-  const buffer = Buffer.allocUnsafe(length);
-  return buffer.subarray(0, readSync(fd, buffer, 0, length, offset));
 }
 
 // A log that went through a Windows editor or a checkout holds the same records.

@@ -1,7 +1,6 @@
 import { basename } from "node:path";
 import { type Link, NO_LINES } from "./chain.js";
 import type { Place, Problem } from "./chain-status.js";
-import { rotatedPath } from "./files.js";
 
 export interface PlacedLink {
   readonly link: Link;
@@ -22,12 +21,10 @@ export function checkFirstLink({ link, place }: PlacedLink, earlier: EarlierLine
     const message = "the lines before record 1 are not those that were there when the chain began";
     return { kind: "edited", place: earlier?.first ?? place, message };
   }
-  // Rotation drops the file before `.1`, and never `.1` itself.
-  if (link.seq > 1 && !(link.rotated && place.file.endsWith(rotatedPath("")))) {
-    const cause = link.rotated
-      ? `this file continues ${basename(rotatedPath(place.file))}, which is gone or holds no chain`
-      : "no rotation began a file here";
-    return { kind: "removed", place, message: `the records before record ${link.seq} are missing: ${cause}` };
+  // Whether whole segments may be missing is for `StartCheck` to say.
+  if (link.seq > 1 && !link.rotated) {
+    const message = `the records before record ${link.seq} are missing: no rotation began a file here`;
+    return { kind: "removed", place, message };
   }
   if (earlier === undefined || earlier.areNotedAsTorn) return undefined;
   return { kind: "inserted", place: earlier.first, message: `nothing came before record ${link.seq} in this file` };
@@ -44,6 +41,10 @@ export function checkNextLink(previous: PlacedLink, { link, place }: PlacedLink)
   if (link.seq > seq) {
     const missing = link.seq === seq + 2 ? `record ${seq + 1} is` : `records ${seq + 1} to ${link.seq - 1} are`;
     return { kind: "removed", place, seq: seq + 1, message: `${missing} missing before this line` };
+  }
+  if (link.seq === 1 && place.file !== previous.place.file) {
+    const message = `the chain begins again here: the files that followed record ${seq} are missing`;
+    return { kind: "removed", place, seq: seq + 1, message };
   }
   if (link.prevHash === prevHash && link.hash !== hash) {
     const message = `this line and the next both claim to be record ${seq}`;

@@ -1,14 +1,14 @@
 import { attempt } from "../util/errors.js";
 import { isObject, type JsonObject } from "../util/json-value.js";
-import type { LogFile } from "./files.js";
 import { type Line, readLines, readLinesBackwards } from "./lines.js";
+import type { LogFile } from "./log-file.js";
 import type { AuditRecord, Phase, RecordedDetection, Targets, Verdict } from "./record.js";
 
 export const VERDICTS: readonly Verdict[] = ["allowed", "warned", "blocked", "error"];
 
 const PHASES: readonly Phase[] = ["call", "result", "notice", "event"];
 
-type Unread = "v" | "details" | "risk_score" | "result_hash" | "rotated" | "prev_hash" | "hash";
+type Unread = "v" | "details" | "risk_score" | "result_hash" | "segment" | "rotated" | "prev_hash" | "hash";
 
 /** What readers use of a record. Each field has its type, whatever the line held. */
 export interface LoggedRecord extends Omit<AuditRecord, Unread | "event" | "seq"> {
@@ -25,32 +25,38 @@ export interface LogLine extends Line {
   readonly number: number | undefined;
 }
 
+/** A file from an offset to its end. */
+export interface Stretch {
+  readonly file: LogFile;
+  readonly from: number;
+}
+
 /** Every line that is not blank, from an offset in one file. */
 export function* logLines(file: LogFile, from = 0): Generator<LogLine> {
   let count = 0;
-  for (const { bytes, end, terminated } of readLines(file.fd, from, file.size)) {
+  for (const { bytes, end, terminated } of readLines(file, from)) {
     count++;
     if (bytes.length > 0) yield { bytes, end, terminated, file, number: from === 0 ? count : undefined };
   }
 }
 
-/** The offset in each file at which the last `count` matching records begin. */
+/** The stretches that hold the last `count` matching records. Older files are not read. */
 export function findLast(
   files: readonly LogFile[],
   count: number,
   matches: (record: LoggedRecord) => boolean,
-): number[] {
-  const offsets = files.map((file) => file.size);
+): Stretch[] {
+  const stretches: Stretch[] = [];
   let wanted = count;
-  for (const [index, file] of [...files.entries()].reverse()) {
-    for (const { bytes, end } of readLinesBackwards(file.fd, file.size)) {
-      if (wanted === 0) return offsets.with(index, end);
+  for (const file of files.toReversed()) {
+    for (const { bytes, end } of readLinesBackwards(file)) {
+      if (wanted === 0) return [{ file, from: end }, ...stretches];
       const record = toRecord(bytes.toString());
       if (record !== undefined && matches(record)) wanted--;
     }
-    offsets[index] = 0;
+    stretches.unshift({ file, from: 0 });
   }
-  return offsets;
+  return stretches;
 }
 
 export function parseObject(json: string): JsonObject | undefined {

@@ -21,7 +21,8 @@ export type EventName =
   | "placeholder_restored"
   | "state_damaged"
   | "torn_line"
-  | "records_missing";
+  | "records_missing"
+  | "records_expired";
 
 export interface RecordedDetection {
   readonly type: string;
@@ -84,6 +85,8 @@ export interface AuditRecord extends AuditEntry {
   readonly ts: string;
   /** On the first record after a rotation, so that the start of a file can be told from a cut. */
   readonly rotated?: true;
+  /** Beside `rotated`: this file's number among those that were kept, so that the loss of the oldest shows. */
+  readonly segment?: number;
   readonly seq: number;
   readonly prev_hash: string;
   readonly hash: string;

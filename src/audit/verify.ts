@@ -1,12 +1,14 @@
 import { isObject, type JsonObject } from "../util/json-value.js";
 import { type Head, LinesDigest, linkOf, matchesHash, NO_LINES, readLink } from "./chain.js";
 import { addOccurrences, type ChainStatus, type Occurrences, type Place, type Problem } from "./chain-status.js";
-import type { LogFile } from "./files.js";
 import { checkFirstLink, checkNextLink, type EarlierLines, type PlacedLink, reconsider } from "./links.js";
+import type { LogFile } from "./log-file.js";
 import { type LogLine, logLines, parseObject } from "./read.js";
+import { StartCheck } from "./start-check.js";
 
 const OUR_FIELDS = ["v", "seq", "prev_hash", "hash", "call_id", "phase", "targets", "duration_ms"];
-const RECORDS_MISSING = Buffer.from('"event":"records_missing"');
+/** Begins both `records_missing` and `records_expired`. */
+const RECORDS_EVENT = Buffer.from('"event":"records_');
 
 /** Unchained lines in one file, which the next record has to vouch for. */
 interface Gap {
@@ -26,6 +28,7 @@ export function verifyLog(files: readonly LogFile[], anchor?: Head): ChainStatus
 export class ChainCheck {
   readonly #anchor: Head | undefined;
   readonly #found: ChainStatus = { status: "unchained", records: 0, later_problems: 0 };
+  readonly #start = new StartCheck();
   #last: PlacedLink | undefined;
   #gap: Gap | undefined;
   /** The hash that the chain had reached at the first problem. */
@@ -41,14 +44,19 @@ export class ChainCheck {
     const place = { file: line.file.path, line: line.number ?? 0 };
     if (this.#gap !== undefined && this.#gap.first.file !== place.file) this.#closeGap(false);
     const link = parsed === undefined ? readLink(line.bytes) : linkOf(parsed);
-    if (link === undefined) this.#addUnchained(line, place, parsed ?? parseObject(line.bytes.toString()));
-    else this.#addChained(line, { link, place }, parsed);
+    this.#start.addFile(line.file);
+    if (line.file.followsSkipped) this.#found.partial = true;
+    if (link !== undefined) this.#addChained(line, { link, place }, parsed);
+    else if (line.file.damage === undefined)
+      this.#addUnchained(line, place, parsed ?? parseObject(line.bytes.toString()));
+    else this.#report({ kind: "damaged", place, message: `this segment cannot be read: ${line.file.damage}` });
   }
 
   finish(): ChainStatus {
     const found = this.#found;
     this.#closeGap(this.#gap?.terminated === false);
     if (this.#last !== undefined) found.head = { seq: this.#last.link.seq, hash: this.#last.link.hash };
+    this.#checkStart();
     if (this.#anchor !== undefined) this.#checkAnchor(this.#anchor);
     if (found.problem !== undefined) found.status = "broken";
     else if (found.head !== undefined) found.status = "intact";
@@ -68,9 +76,10 @@ export class ChainCheck {
       this.#looseEnd = undefined;
     } else this.#report(checkNextLink(this.#last, record));
 
-    if (parsed === undefined ? bytes.includes(RECORDS_MISSING) : parsed.event === "records_missing") {
-      found.records_missing = addOccurrences(found.records_missing, place);
-    }
+    const fields =
+      parsed ?? (link.rotated || bytes.includes(RECORDS_EVENT) ? parseObject(bytes.toString()) : undefined);
+    if (fields?.event === "records_missing") found.records_missing = addOccurrences(found.records_missing, place);
+    this.#start.addRecord(record, fields);
     if (link.seq === this.#anchor?.seq) this.#hashAtAnchor = link.hash;
     if (link.seq - 1 === this.#anchor?.seq) this.#hashAtAnchor ??= link.prevHash;
     found.first_seq ??= link.seq;
@@ -102,6 +111,16 @@ export class ChainCheck {
     if (isExcused || this.#last === undefined) {
       this.#found.torn = addOccurrences(this.#found.torn, lines.first, lines.last, lines.count);
     } else this.#reportEdit(lines.first, "is unreadable, and the chain does not note it as torn");
+  }
+
+  // Only the whole log can excuse a late start. If it does not, that is the first problem.
+  #checkStart(): void {
+    const found = this.#found;
+    if (this.#start.expired !== undefined) found.expired = this.#start.expired;
+    const problem = found.partial || found.problem?.kind === "damaged" ? undefined : this.#start.problem();
+    if (problem === undefined) return;
+    if (found.problem !== undefined) found.later_problems++;
+    found.problem = problem;
   }
 
   #checkAnchor({ seq, hash }: Head): void {

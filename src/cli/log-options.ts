@@ -1,5 +1,5 @@
 import { compileWildcards } from "../detectors/match/wildcard.js";
-import { compileFilter, type Filter, type Filters } from "../report/filter.js";
+import { compileFilter, type Filter, type Filters, parseSince } from "../report/filter.js";
 import { printable } from "../util/printable.js";
 
 const FILTER_FLAGS = {
@@ -29,6 +29,11 @@ export function readFilter(options: FilterOptions): Filter {
     tool: tool && compileWildcards(tool),
     server: server && compileWildcards(server),
   });
+}
+
+/** The time before which the log need not be read, if there is one. */
+export function readSince({ since }: FilterOptions): number | undefined {
+  return since === undefined ? undefined : parseSince(since);
 }
 
 /** The filters as they could be typed. Empty if there are none. */

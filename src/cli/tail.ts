@@ -1,13 +1,13 @@
 import { basename } from "node:path";
 import { type LogFile, withLog } from "../audit/files.js";
 import { followLog } from "../audit/follow.js";
-import { findLast, type LogLine, logLines, toRecord } from "../audit/read.js";
+import { findLast, type LogLine, logLines, type Stretch, toRecord } from "../audit/read.js";
 import type { Filter } from "../report/filter.js";
 import { batch, print } from "../report/output.js";
 import { createRecordFormatter } from "../report/record-text.js";
 import { printable, printableJson } from "../util/printable.js";
 import { findLog } from "./locate.js";
-import { describeEmptyLog, describeFilter, type FilterOptions, readFilter } from "./log-options.js";
+import { describeEmptyLog, describeFilter, type FilterOptions, readFilter, readSince } from "./log-options.js";
 
 const RECORDS_BEFORE_FOLLOWING = 20;
 
@@ -22,18 +22,21 @@ export async function tail(options: TailOptions): Promise<void> {
   const filter = readFilter(options);
   const view = new View(filter, options.json === true);
   const count = options.lines ?? (options.follow ? RECORDS_BEFORE_FOLLOWING : undefined);
-  const findStart = (files: readonly LogFile[]): number[] => {
+  const findStart = (files: readonly LogFile[]): Stretch[] => {
     if (files.every((file) => file.size === 0)) view.note(describeEmptyLog(path));
-    return count === undefined ? [] : findLast(files, count, filter);
+    return count === undefined ? files.map((file) => ({ file, from: 0 })) : findLast(files, count, filter);
   };
 
-  if (options.follow) return print(follow(followLog(path, findStart), view));
-  await withLog(path, async (files) => {
-    const starts = findStart(files);
-    for (const [index, file] of files.entries()) await print(view.show(logLines(file, starts[index])));
-  });
+  const since = readSince(options);
+  if (options.follow) return print(follow(followLog(path, findStart, since), view));
+  const show = async (files: readonly LogFile[]): Promise<void> => print(view.show(linesOf(findStart(files))));
+  await withLog(path, show, since);
   const filters = describeFilter(options);
   if (view.isBlank && filters !== "") view.note(`No record matches ${filters}.`);
+}
+
+function* linesOf(stretches: readonly Stretch[]): Generator<LogLine> {
+  for (const { file, from } of stretches) yield* logLines(file, from);
 }
 
 async function* follow(looks: AsyncIterable<Iterable<LogLine>>, view: View): AsyncGenerator<string> {

@@ -1,5 +1,6 @@
 import { homedir } from "node:os";
 import { dirname } from "node:path";
+import { logPaths } from "../audit/paths.js";
 import type { ClassifiedCall } from "../classify/types.js";
 import type { Config, Exception } from "../config/schema.js";
 import type { Finding, Subject } from "../detectors/finding.js";
@@ -38,7 +39,7 @@ export function compileRuleset(config: Config): Ruleset {
       ...config.policy,
       ...base,
       denyUnclassified: config.unclassified_arguments === "deny",
-      ownPaths: [statePath(), config.file, log, `${log}.1`],
+      ownPaths: [statePath(), config.file, ...logPaths(log)],
     }),
     exceptions: config.exceptions.map(({ tool, when, ...rest }) => ({
       ...rest,

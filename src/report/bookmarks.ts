@@ -16,13 +16,13 @@ export function withBookmark(record: LoggedRecord, bookmark: Bookmark): MarkedRe
 /** Gives undefined if the log has been cut meanwhile. */
 export function readBookmark(files: readonly LogFile[], bookmark: Bookmark): MarkedRecord | undefined {
   let end = bookmark;
-  for (const { fd, size } of files) {
-    if (end <= size) {
-      const [line] = readLinesBackwards(fd, end);
+  for (const file of files) {
+    if (end <= file.size) {
+      const [line] = readLinesBackwards(file, end);
       const record = line && toRecord(line.bytes.toString());
       return record && withBookmark(record, bookmark);
     }
-    end -= size;
+    end -= file.size;
   }
   return undefined;
 }

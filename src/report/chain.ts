@@ -34,7 +34,7 @@ function notes(chain: ChainStatus): string[] {
   return [
     problem && `${problem.message.charAt(0).toUpperCase()}${problem.message.slice(1)}.`,
     later > 0 && `The chain also fails at ${plural(later, "later place")}.`,
-    !problem && first_seq > 1 && `Rotation has dropped the records before record ${first_seq}.`,
+    !problem && first_seq > 1 && explainStart(first_seq, chain),
     unchained &&
       `${plural(unchained.count, "record")} without hashes ${unchained.count === 1 ? "predates" : "predate"} the chain: ${formatRange(unchained)}.`,
     torn && `Skipped ${plural(torn.count, "torn line")}, as a crash or a full disk leaves: ${formatRange(torn)}.`,
@@ -43,6 +43,12 @@ function notes(chain: ChainStatus): string[] {
     anchor?.status === "rotated_away" &&
       `The anchor cannot be checked: record ${anchor.seq} is older than this log. Use a later anchor.`,
   ].filter((note) => typeof note === "string");
+}
+
+function explainStart(seq: number, { partial, expired }: ChainStatus): string {
+  if (partial) return `The records before record ${seq} were not read, because of --since.`;
+  if (expired) return `The records before record ${seq} were deleted, as audit.keep_days was ${expired.keep_days}.`;
+  return `Rotation has dropped the records before record ${seq}.`;
 }
 
 function formatRange({ count, first, last }: Occurrences): string {

@@ -36,7 +36,8 @@ function matchesId(id: string, wanted: string): boolean {
   return wanted.length >= SHORT_ID_LENGTH ? id.startsWith(wanted) : id === wanted;
 }
 
-function parseSince(text: string): number {
+/** In milliseconds since 1970. */
+export function parseSince(text: string): number {
   const [, amount, unit = ""] = DURATION.exec(text.trim().toLowerCase()) ?? [];
   if (amount !== undefined) return Date.now() - Number(amount) * (UNIT_SECONDS[unit] as number) * 1000;
   // With a time, a day means the local one; alone, JavaScript would take it as UTC.

@@ -1,16 +1,17 @@
-import { closeSync, openSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { MAX_LINE_BYTES, readLines, readLinesBackwards } from "../../src/audit/lines.js";
+import { withLogFile } from "../../src/audit/log-file.js";
 import { scratchLog } from "./support.js";
 
 function readBothWays(path, text) {
   writeFileSync(path, text);
-  const [fd, size] = [openSync(path, "r"), Buffer.byteLength(text)];
   const copy = (line) => ({ ...line, bytes: line.bytes.toString() });
-  const lines = [Array.from(readLines(fd, 0, size), copy), Array.from(readLinesBackwards(fd, size), copy).reverse()];
-  closeSync(fd);
-  return lines;
+  return withLogFile(path, (file) => [
+    Array.from(readLines(file), copy),
+    Array.from(readLinesBackwards(file), copy).reverse(),
+  ]);
 }
 
 test("both directions give the same lines, whatever their lengths", () => {
