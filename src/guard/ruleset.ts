@@ -10,6 +10,7 @@ import { createPolicy } from "../detectors/policy/detect.js";
 import { createScanner } from "../detectors/text/scanner.js";
 import type { Scanner } from "../detectors/text/types.js";
 import { statePath } from "../state/folder.js";
+import { killFlagPaths } from "../state/kill-flag.js";
 import { compileTaintRules, type TaintRules } from "../taint/rules.js";
 import { fullToolName } from "../util/tool-name.js";
 
@@ -39,7 +40,7 @@ export function compileRuleset(config: Config): Ruleset {
       ...config.policy,
       ...base,
       denyUnclassified: config.unclassified_arguments === "deny",
-      ownPaths: [statePath(), config.file, ...logPaths(log)],
+      ownPaths: [statePath(), config.file, ...logPaths(log), ...killFlagPaths()],
     }),
     exceptions: config.exceptions.map(({ tool, when, ...rest }) => ({
       ...rest,

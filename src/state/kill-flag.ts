@@ -1,16 +1,31 @@
-import { existsSync, rmSync } from "node:fs";
-import { statePath, writeState } from "./folder.js";
+import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { statePath } from "./folder.js";
 
-/** The flag halts every proxy of this user for as long as its file exists. */
+/** The second is for a disk that is too full to make the state folder. */
+export function killFlagPaths(): [string, string] {
+  return [statePath("killed"), `${statePath()}.killed`];
+}
+
+/** The flag halts every proxy of this user for as long as its file exists. The file is empty, so it needs no space. */
 export class KillFlag {
-  readonly #file = statePath("killed");
+  readonly #files = killFlagPaths();
 
   get isSet(): boolean {
-    return existsSync(this.#file);
+    return this.#files.some((file) => existsSync(file));
   }
 
   set(on: boolean): void {
-    if (on) writeState(this.#file, { since: new Date().toISOString() });
-    else rmSync(this.#file, { force: true });
+    if (on) this.#create();
+    else for (const file of this.#files) if (existsSync(file)) rmSync(file, { force: true });
+  }
+
+  #create(): void {
+    const [usual, fallback] = this.#files;
+    try {
+      mkdirSync(statePath(), { recursive: true, mode: 0o700 });
+      writeFileSync(usual, "", { mode: 0o600 });
+    } catch {
+      writeFileSync(fallback, "", { mode: 0o600 });
+    }
   }
 }
