@@ -1,10 +1,13 @@
-// Times the audit log's writer and readers. Usage: npm run bench:logs -- [MEGABYTES...]
+// Times the audit log's writer and readers. Usage: npm run bench:logs -- [MEGABYTES [WORKLOAD...]]
 import { fork, spawnSync } from "node:child_process";
 import { hash } from "node:crypto";
 import { once } from "node:events";
-import { rmSync, statSync } from "node:fs";
+import { appendFileSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { withLog } from "../src/audit/files.js";
+import { readBytes } from "../src/audit/log-file.js";
+import { archiveFolder, namesIn } from "../src/audit/paths.js";
 import type { AuditEntry } from "../src/audit/record.js";
 import { verifyLog } from "../src/audit/verify.js";
 import { AuditLog } from "../src/audit/writer.js";
@@ -14,6 +17,7 @@ import { inProject, Scratch } from "./support/scratch.js";
 import { figure } from "./support/statistics.js";
 
 const MEGABYTE = 1024 * 1024;
+const SEGMENT_BYTES = 50 * MEGABYTE;
 const ROUNDS = 3;
 const COMMANDS = [
   ["verify"],
@@ -22,13 +26,12 @@ const COMMANDS = [
   ["report", "--html", "page.html"],
   ["tail", "--no-follow", "-n", "20"],
 ];
+/** Reads the same records from one plain file, so the readers get no allowance for inflating them. */
 const BARE_PARSE = `
   const { createReadStream } = require("node:fs");
   const { createInterface } = require("node:readline");
   (async () => {
-    for (const file of ["audit.log.1", "audit.log"]) {
-      for await (const line of createInterface({ input: createReadStream(file) })) JSON.parse(line);
-    }
+    for await (const line of createInterface({ input: createReadStream("plain.jsonl") })) JSON.parse(line);
   })();`;
 const REPORT_USAGE = `data:text/javascript,process.on("exit", () => console.error(JSON.stringify(process.resourceUsage())))`;
 
@@ -49,13 +52,13 @@ const [mode, ...rest] = process.argv.slice(2);
 if (mode === "writer") await runWriter(rest[0] as string, Number(rest[1]));
 else {
   await timeWriters();
-  for (const megabytes of mode === undefined ? [100] : [mode, ...rest]) await timeReaders(Number(megabytes));
+  await timeReaders(Number(mode ?? 200), rest);
 }
 
 async function timeWriters(): Promise<void> {
   const rows = [["Writers", "Records each", "µs a record", "Longest wait, ms", "Chain"]];
   for (const writers of [1, 8]) {
-    for (const records of [5000, 50_000]) rows.push(await withScratchLog((path) => race(path, writers, records)));
+    for (const records of [2000, 20_000]) rows.push(await withScratchLog((path) => race(path, writers, records)));
   }
   console.log(`${formatTable(rows)}\n`);
 }
@@ -73,7 +76,7 @@ async function race(path: string, writers: number, records: number): Promise<str
 }
 
 async function runWriter(path: string, records: number): Promise<void> {
-  const log = new AuditLog({ path, max_bytes: 50 * MEGABYTE });
+  const log = new AuditLog({ path, max_bytes: SEGMENT_BYTES });
   const record = entry();
   process.send?.("ready");
   await once(process, "message");
@@ -87,12 +90,13 @@ async function runWriter(path: string, records: number): Promise<void> {
   process.send?.(longestWait, () => process.disconnect());
 }
 
-async function timeReaders(megabytes: number): Promise<void> {
+async function timeReaders(megabytes: number, only: readonly string[]): Promise<void> {
   const rows = [[`${megabytes} MB of logs`, "Command", "ms", "× parse", "CPU × parse", "Resident MB"]];
   const titles = ["JSON.parse of each line", ...COMMANDS.map((command) => command.join(" "))];
   for (const [name, workload] of Object.entries(WORKLOADS)) {
+    if (only.length > 0 && !only.includes(name)) continue;
     const usages = await withScratchLog(async (path) => {
-      await fill(path, (megabytes * MEGABYTE) / 2, workload);
+      await fill(path, megabytes * MEGABYTE, workload);
       return measureReaders(path);
     });
     const bare = usages[0] as Usage;
@@ -113,14 +117,18 @@ function measureReaders(path: string): Usage[] {
   );
 }
 
-/** Writes until the log has rotated once and is nearly full again. */
-async function fill(path: string, maxBytes: number, workload: (n: number) => AuditEntry[]): Promise<void> {
-  const log = new AuditLog({ path, max_bytes: maxBytes });
-  const isFull = (file: string): boolean => (statSync(file, { throwIfNoEntry: false })?.size ?? 0) > maxBytes - 200_000;
-  for (let n = 0; n % 100 !== 0 || !(isFull(`${path}.1`) && isFull(path)); n++) {
+/** Writes a log of that size, waits until its archive is compressed, and puts a plain copy beside it. */
+async function fill(path: string, bytes: number, workload: (n: number) => AuditEntry[]): Promise<void> {
+  const log = new AuditLog({ path, max_bytes: SEGMENT_BYTES });
+  const size = (): Promise<number> => withLog(path, (files) => files.reduce((sum, file) => sum + file.size, 0));
+  for (let n = 0; n % 500 !== 0 || (await size()) < bytes; n++) {
     for (const record of workload(n)) await log.append(record);
   }
+  while (namesIn(archiveFolder(path)).some((name) => !name.endsWith(".gz"))) await sleep(100);
   await log.close();
+  await withLog(path, (files) => {
+    for (const file of files) appendFileSync(join(dirname(path), "plain.jsonl"), readBytes(file, 0, file.size));
+  });
 }
 
 interface Usage {

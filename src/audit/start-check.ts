@@ -1,9 +1,10 @@
 import { basename } from "node:path";
 import { isObject, type JsonObject } from "../util/json-value.js";
+import { ArchivedFile } from "./archived-file.js";
 import type { ChainStatus, Problem } from "./chain-status.js";
 import type { PlacedLink } from "./links.js";
 import type { LogFile } from "./log-file.js";
-import { archiveFolder, rotatedPath } from "./paths.js";
+import { rotatedPath } from "./paths.js";
 
 /**
  * Tells why a log begins with a later segment than its first. There are two good reasons: `audit.keep_days`, which the
@@ -32,6 +33,9 @@ export class StartCheck {
   }
 
   problem(): Problem | undefined {
+    if (this.#file instanceof ArchivedFile) {
+      return { kind: "removed", message: "the log's newest files are missing: it ends with an archived segment" };
+    }
     if (!this.#first?.link.rotated) return undefined;
     const { link, place } = this.#first;
     const cause = this.#findCause(link.seq, place.file);
@@ -45,7 +49,7 @@ export class StartCheck {
       const { through_seq } = this.expired;
       return seq - 1 <= through_seq ? undefined : `audit.keep_days deleted only those up to record ${through_seq}`;
     }
-    const isCurrentFile = this.#files === 1 && !file.endsWith(rotatedPath("")) && !file.includes(archiveFolder(""));
+    const isCurrentFile = this.#files === 1 && !file.endsWith(rotatedPath(""));
     if (isCurrentFile) return `this file continues ${basename(rotatedPath(file))}, which is gone or holds no chain`;
     return this.#lacksNumberedSegment ? "an older segment is gone, and audit.keep_days did not delete it" : undefined;
   }

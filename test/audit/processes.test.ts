@@ -1,16 +1,16 @@
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, readdirSync, rmSync, statSync, utimesSync } from "node:fs";
+import { mkdirSync, readdirSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { buildSync } from "esbuild";
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
 import { entry } from "./entries.js";
-import { chainOf, expectOneChain, linesOf, scratchLog, writeLog } from "./support.js";
+import { stress } from "./stress.js";
+import { allLines, chainOf, expectOneChain, linesOf, scratchLog, writeLog } from "./support.js";
 
 const onPosix = test.skipIf(process.platform === "win32");
-const bothFiles = (path) => [...linesOf(`${path}.1`), ...linesOf(path)];
 const idsOf = (records) => records.map((record) => record.call_id).sort();
 const expectedIds = (names, count) =>
   names.flatMap((name) => Array.from({ length: count }, (_, n) => `${name}-${n}`)).sort();
@@ -42,27 +42,25 @@ async function step({ child, closed }, calls) {
   return String(mark) === ".";
 }
 
-test("eight writers, a rotation and a stale lock: every record once, in one chain", async () => {
+test("eight writers, a rotation and the original's lock: every record once, in one chain", async () => {
   const [path, program, names] = [scratchLog(), bundle("steady-writer"), [..."abcdefgh"]];
   mkdirSync(`${path}.lock`);
-  mkdirSync(`${path}.mutex`);
-  utimesSync(`${path}.mutex`, 0, 0);
   await Promise.all(names.map((name) => start(program, path, 500_000, name, 200).closed));
   expect(linesOf(`${path}.1`)).not.toEqual([]);
-  expect(idsOf(expectOneChain(bothFiles(path)))).toEqual(expectedIds(names, 200));
+  expect(idsOf(expectOneChain(allLines(path)))).toEqual(expectedIds(names, 200));
   expect(readdirSync(dirname(path)).sort()).toEqual(["audit.log", "audit.log.1", "audit.log.lock"]);
 });
 
 test("eight writers through hundreds of rotations number every record once", async () => {
   const [path, program] = [scratchLog(), bundle("steady-writer")];
   await Promise.all([..."abcdefgh"].map((name) => start(program, path, 2000, name, 100).closed));
-  expect(expectOneChain(bothFiles(path)).at(-1).seq).toBe(800);
+  expect(idsOf(expectOneChain(allLines(path)))).toEqual(expectedIds([..."abcdefgh"], 100));
   expect((await chainOf(path)).status).toBe("intact");
 });
 
-test("writers that pause before any system call, and always lose their lock, keep one chain", async () => {
+test("writers that pause before any system call keep one chain", async () => {
   const [folder, program, names] = [dirname(scratchLog()), bundle("stepped-writer"), [..."abc"]];
-  const writers = names.map((name) => start(program, folder, 3000, name, 3));
+  const writers = names.map((name) => start(program, folder, 1200, name, 3));
   await Promise.all(writers.map(({ child }) => once(child.stdout, "data")));
   const move = fc.tuple(fc.nat(2), fc.oneof(fc.integer({ min: 1, max: 4 }), fc.integer({ min: 1, max: 30 })));
   const schedules = fc.sample(fc.array(move, { minLength: 40, maxLength: 80 }), { seed: 39, numRuns: 150 });
@@ -71,27 +69,28 @@ test("writers that pause before any system call, and always lose their lock, kee
     const path = join(folder, String(round), "audit.log");
     const running = new Set(writers);
     const advance = async (writer, calls) => {
-      rmSync(`${path}.mutex`, { recursive: true, force: true });
       if (running.has(writer) && !(await step(writer, calls))) running.delete(writer);
     };
     for (const [index, calls] of schedule) await advance(writers[index], calls);
     for (const writer of writers) while (running.has(writer)) await advance(writer, 255);
-    expect(idsOf(expectOneChain(bothFiles(path))), `round ${round}`).toEqual(expectedIds(names, 3));
+    expect(idsOf(expectOneChain(allLines(path))), `round ${round}`).toEqual(expectedIds(names, 3));
   }
 });
 
-test("another writer can come and go at each of a writer's system calls", async () => {
+test("another writer can come, rotate twice and go at each of a writer's system calls", async () => {
   const [folder, program] = [dirname(scratchLog()), bundle("stepped-writer")];
   const writer = start(program, folder, 1200, "a", 3);
   await once(writer.child.stdout, "data");
+  const visits = expectedIds(["b"], 3).map((call_id) => entry({ call_id }));
   let round = 0;
   for (; await step(writer, round + 1); round++) {
     const path = join(folder, String(round), "audit.log");
-    rmSync(`${path}.mutex`, { recursive: true, force: true });
-    await writeLog([entry({ call_id: "b" })], { path, maxBytes: 1200 });
-    expect(expectOneChain(bothFiles(path)).at(-1).call_id).toBe("b");
+    expect((await chainOf(path)).problem, `paused at call ${round}`).toBeUndefined();
+    await writeLog(visits, { path, maxBytes: 1200 });
+    expect(expectOneChain(allLines(path)).at(-1).call_id).toBe("b-2");
     while (await step(writer, 255));
-    expect(idsOf(expectOneChain(bothFiles(path)))).toEqual(["a-0", "a-1", "a-2", "b"]);
+    expect(idsOf(expectOneChain(allLines(path)))).toEqual(expectedIds(["a", "b"], 3));
+    expect(await chainOf(path)).toMatchObject({ status: "intact", records: 6 });
   }
   expect(round).toBeGreaterThan(30);
 });
@@ -120,7 +119,7 @@ onPosix("SIGKILL at seeded moments loses no acknowledged record, and holds nobod
   expect(pauses.filter((pause) => pause >= 5000)).toEqual([]);
 });
 
-onPosix("SIGSTOP past the stale time neither crashes a writer nor forks the chain", async () => {
+onPosix("SIGSTOP holds nobody up, and neither crashes a writer nor forks the chain", async () => {
   const [path, program, names] = [scratchLog(), bundle("steady-writer"), [..."abc"]];
   const writers = names.map((name) => start(program, path, 1e9, name, 1500));
   await Promise.all(
@@ -129,7 +128,7 @@ onPosix("SIGSTOP past the stale time neither crashes a writer nor forks the chai
       child.kill("SIGSTOP");
     }),
   );
-  await Promise.all([writeLog([entry({ call_id: "z" })], { path }), sleep(3100)]);
+  await writeLog([entry({ call_id: "z" })], { path });
   for (const { child } of writers) child.kill("SIGCONT");
   expect(await Promise.all(writers.map(async ({ closed }) => (await closed)[0]))).toEqual([0, 0, 0]);
   expect(idsOf(expectOneChain(linesOf(path)))).toEqual([...expectedIds(names, 1500), "z"]);
@@ -151,11 +150,15 @@ onPosix(
   },
 );
 
-onPosix("the lock library leaves a program's own signal handlers in charge", () => {
-  const script = `process.argv.push("", ${JSON.stringify(scratchLog())}, "1e9", "a", "1");
-    await import(${JSON.stringify(bundle("steady-writer"))});
-    process.on("SIGTERM", () => setTimeout(() => process.exit(7), 20));
-    process.kill(process.pid, "SIGTERM");
-    setTimeout(() => {}, 5000);`;
-  expect(spawnSync(process.execPath, ["--input-type=module", "-e", script]).status).toBe(7);
+test("the log adds no listener to its host, and flushes before a clean exit, even one without close", () => {
+  const path = scratchLog();
+  const { status, stdout } = spawnSync(process.execPath, [bundle("host"), path], { encoding: "utf8" });
+  expect(status).toBe(0);
+  expect(JSON.parse(stdout)).toEqual({ newListeners: [], flushed: expect.arrayContaining([path]) });
+});
+
+onPosix.each([1, 2, 3])("eight writers, 2 KB rotations, SIGSTOP and SIGKILL lose nothing (seed %i)", async (seed) => {
+  const { acknowledged, faults } = await stress(bundle("steady-writer"), scratchLog(), seed);
+  expect(faults).toEqual([]);
+  expect(acknowledged).toBeGreaterThan(0);
 });

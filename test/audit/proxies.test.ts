@@ -5,11 +5,11 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { Sandbox, textOf } from "../support/guard.js";
-import { expectOneChain, linesOf } from "./support.js";
+import { allLines, expectOneChain, linesOf } from "./support.js";
 
 const echoing = (box) => box.mock("notes", { tools: { echo: { echo: true } } });
 const shell = (box) => box.mock("shell", { tools: { run: { text: "ran" } } });
-const wholeLog = (box) => expectOneChain([...linesOf(`${box.logFile}.1`), ...linesOf(box.logFile)]);
+const wholeLog = (box) => expectOneChain(allLines(box.logFile));
 
 test("eight proxies, through a rotation, record every call and result in one chain", async () => {
   const box = new Sandbox();

@@ -1,9 +1,10 @@
 import { spawn, spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { expect, onTestFinished } from "vitest";
+import { gunzipSync } from "node:zlib";
+import { expect, onTestFinished, vi } from "vitest";
 import { withLog } from "../../src/audit/files.js";
 import { verifyLog } from "../../src/audit/verify.js";
 import { AuditLog } from "../../src/audit/writer.js";
@@ -17,11 +18,20 @@ export function scratchLog() {
   return join(folder, "audit.log");
 }
 
-export async function writeLog(entries, { path = scratchLog(), maxBytes = 1e9 } = {}) {
-  const log = new AuditLog({ path, max_bytes: maxBytes });
+export async function writeLog(entries, { path = scratchLog(), maxBytes = 1e9, keepDays = undefined } = {}) {
+  const log = new AuditLog({ path, max_bytes: maxBytes, keep_days: keepDays });
   for (const item of entries) await log.append(item);
   await log.close();
   return path;
+}
+
+export async function daysLater(days, work) {
+  vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + days * 86_400_000 });
+  try {
+    return await work();
+  } finally {
+    vi.useRealTimers();
+  }
 }
 
 export const numbered = (count) => Array.from({ length: count }, (_, n) => entry({ call_id: `call-${n + 1}` }));
@@ -30,6 +40,18 @@ export const recordsOf = (file) => linesOf(file).map((line) => JSON.parse(line))
 export const editLines = (file, edit) => writeFileSync(file, `${edit(linesOf(file)).join("\n")}\n`);
 export const sha256 = (text) => createHash("sha256").update(text).digest("hex");
 export const chainOf = (path, anchor?) => withLog(path, (files) => verifyLog(files, anchor));
+
+export function archiveOf(path) {
+  const folder = `${path}.archive`;
+  return (existsSync(folder) ? readdirSync(folder) : []).sort().map((name) => join(folder, name));
+}
+
+/** The lines of every segment, read without the product's code. */
+export function allLines(path) {
+  const segments = archiveOf(path).filter((file) => /\.jsonl(\.gz)?$/.test(file) && !existsSync(`${file}.gz`));
+  const unzip = (file) => gunzipSync(readFileSync(file)).toString().split("\n").slice(0, -1);
+  return [...segments, `${path}.1`, path].flatMap((file) => (file.endsWith(".gz") ? unzip(file) : linesOf(file)));
+}
 
 /** What a forger would do to a line after changing it. */
 export function rehash(line) {

@@ -63,10 +63,8 @@ test("a log saved with a BOM and CRLF is the same log", async () => {
 describe("rotation", () => {
   const rotatedLog = () => writeLog(numbered(20), { maxBytes: 2000 });
 
-  test("records dropped by it are no break", async () => {
-    const chain = await chainOf(await rotatedLog());
-    expect(chain).toMatchObject({ status: "intact", head: { seq: 20 } });
-    expect(chain.first_seq).toBeGreaterThan(1);
+  test("drops no record", async () => {
+    expect(await chainOf(await rotatedLog())).toMatchObject({ status: "intact", first_seq: 1, records: 20 });
   });
 
   test("is no cover for records put before the oldest", async () => {

@@ -4,7 +4,17 @@ import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
 import { AuditLog } from "../../src/audit/writer.js";
 import { entry, originalLine } from "./entries.js";
-import { chainOf, expectOneChain, linesOf, numbered, recordsOf, scratchLog, sha256, writeLog } from "./support.js";
+import {
+  archiveOf,
+  chainOf,
+  expectOneChain,
+  linesOf,
+  numbered,
+  recordsOf,
+  scratchLog,
+  sha256,
+  writeLog,
+} from "./support.js";
 
 const onPosix = test.skipIf(process.platform === "win32");
 const modeOf = (path) => fs.statSync(path).mode & 0o777;
@@ -30,13 +40,10 @@ test("a record is in the file when append resolves, with every field", async () 
   expect(expectOneChain(linesOf(path))).toEqual([{ ...entry(), ...chained }]);
 });
 
-test("records keep the order of the calls, even while they wait for the lock", async () => {
+test("records keep the order of the calls", async () => {
   const path = scratchLog();
   const log = open(path);
-  fs.mkdirSync(`${path}.mutex`);
-  const appended = Promise.all(numbered(50).map((item) => log.append(item)));
-  fs.rmdirSync(`${path}.mutex`);
-  await Promise.all([log.close(), appended]);
+  await Promise.all([...numbered(50).map((item) => log.append(item)), log.close()]);
   expect(recordsOf(path).map((record) => record.call_id)).toEqual(numbered(50).map((item) => item.call_id));
 });
 
@@ -48,25 +55,11 @@ test("any text makes one line, and comes back unchanged", async () => {
   expect((await chainOf(path)).status).toBe("intact");
 });
 
-test("a lone writer needs no lock after its first record, and an idle one holds nobody up", async () => {
+test("an idle writer holds nobody up", async () => {
   const path = scratchLog();
   const [first, second] = [open(path), open(path)];
-  await first.append(entry());
-  expect(fs.existsSync(`${path}.mutex`)).toBe(false);
-  fs.mkdirSync(`${path}.mutex`);
-  void first.append(entry());
-  expect(linesOf(path)).toHaveLength(2);
-  fs.rmdirSync(`${path}.mutex`);
-  void second.append(entry());
+  for (const log of [first, second, first]) void log.append(entry());
   expect(expectOneChain(linesOf(path))).toHaveLength(3);
-});
-
-test("a lock dated in the future does not block for ever", async () => {
-  const path = scratchLog();
-  fs.mkdirSync(`${path}.mutex`);
-  fs.utimesSync(`${path}.mutex`, new Date("2099-01-01"), new Date("2099-01-01"));
-  await open(path).append(entry());
-  expect(linesOf(path)).toHaveLength(1);
 });
 
 test("rotates before the limit is passed, and the chain runs on", async () => {
@@ -92,7 +85,9 @@ onPosix("files are 0600 and folders 0700", async () => {
   const path = join(dirname(scratchLog()), "state", "audit.log");
   const log = open(path, 1000);
   for (const item of numbered(3)) await log.append(item);
-  expect([dirname(path), `${path}.writer`, path, `${path}.1`].map(modeOf)).toEqual([0o700, 0o700, 0o600, 0o600]);
+  expect([dirname(path), `${path}.pending`, `${path}.archive`].map(modeOf)).toEqual([0o700, 0o700, 0o700]);
+  await log.close();
+  expect([path, `${path}.1`, ...archiveOf(path)].map(modeOf)).toEqual([0o600, 0o600, 0o600]);
 });
 
 onPosix("a link and its target are one log", async () => {

@@ -3,7 +3,7 @@ import { appendFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { entry, originalLine } from "../audit/entries.js";
-import { editLines, numbered, runOnLog, scratchLog, writeLog } from "../audit/support.js";
+import { daysLater, editLines, numbered, runOnLog, scratchLog, writeLog } from "../audit/support.js";
 import { CLI } from "../support/guard.js";
 
 const anchorOf = (log) => runOnLog(log, "anchor").stdout;
@@ -69,10 +69,12 @@ test.each([
   });
 });
 
-test("an anchor that has rotated away, or is none, never passes", async () => {
+test("an anchor holds in the archive; one that has expired, or is none, never passes", async () => {
   const log = await writeLog([entry()]);
   const anchor = anchorOf(log);
   await writeLog(numbered(20), { path: log, maxBytes: 2000 });
+  expect(runOnLog(log, "verify", "--anchor", anchor).status).toBe(0);
+  await daysLater(2, () => writeLog([entry()], { path: log, keepDays: 1 }));
   expect(runOnLog(log, "verify", "--anchor", anchor)).toMatchObject({
     status: 2,
     stdout: expect.stringContaining("cannot be checked"),
