@@ -8,6 +8,10 @@ const MARKED_NUMBER = new RegExp(`"${MARK}([^"]+)"`, "g");
 // Does not match before a colon, because marking makes a string, which would turn the invalid `{1.0:2}` into valid JSON.
 const NUMBER = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?(?=\s*(?:[,\]}]|$))/y;
 
+// `toJSON` sets this, so that `stringifyJson` knows whether its output holds a mark. Searching the output instead
+// makes writing a large message a quarter slower. `JSON.stringify` is synchronous, so no other call can interfere.
+let wroteMark = false;
+
 /** A number that JavaScript would write differently, such as a 64-bit id or `1.0`. It keeps its text. */
 export class ExactNumber extends Number {
   readonly #text: string;
@@ -22,6 +26,7 @@ export class ExactNumber extends Number {
   }
 
   toJSON(): string {
+    wroteMark = true;
     return MARK + this.#text;
   }
 }
@@ -43,8 +48,9 @@ export function parseJson(text: string, { marked }: Layout = layoutOf(text)): un
 }
 
 export function stringifyJson(value: unknown): string {
+  wroteMark = false;
   const text = JSON.stringify(value);
-  return text.includes(MARK) ? text.replace(MARKED_NUMBER, "$1") : text;
+  return wroteMark ? text.replace(MARKED_NUMBER, "$1") : text;
 }
 
 /** Checks the depth before `JSON.parse` can spend memory on it. */
