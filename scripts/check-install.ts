@@ -32,7 +32,9 @@ const IS_WINDOWS = process.platform === "win32";
 
 const scratch = realpathSync.native(mkdtempSync(join(tmpdir(), "agent guard install ")));
 try {
-  await checkInstall("tarball", pack());
+  const tarball = pack();
+  await checkInstall("tarball", tarball);
+  checkSbom(tarball);
   await checkInstall("git", `git+${pathToFileURL(commitSource())}`);
 } finally {
   rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
@@ -59,7 +61,9 @@ async function checkInstall(kind: string, source: string): Promise<void> {
   run("npm", ["install", "--global", "--prefix", prefix, "--no-audit", "--no-fund", source], { cwd: scratch });
   const folder = join(prefix, IS_WINDOWS ? "" : "lib", "node_modules", manifest.name);
   checkFiles(folder);
-  checkDependencies(prefix, folder);
+  // Each line is PATH:NAME@VERSION. `npm sbom` cannot describe a global folder.
+  const tree = run("npm", ["ls", "--global", "--prefix", prefix, "--all", "--parseable", "--long"]);
+  checkListed(tree.split(/[:\r\n]/), folder);
   assert.equal(typeof (await import(pathToFileURL(join(folder, "dist/index.js")).href)).openSession, "function");
   await checkGuards(join(prefix, IS_WINDOWS ? "" : "bin", "agent-guard"), join(scratch, `${kind} home`));
   console.log(`Installed from ${kind}: init, allowed, blocked and remote calls, verify and undo all work.`);
@@ -80,15 +84,23 @@ function checkFiles(folder: string): void {
 }
 
 /** A scanner reads the installed packages, so each must be the version that went into the bundle. */
-function checkDependencies(prefix: string, folder: string): void {
-  // `npm sbom` cannot describe a global folder. This lists the same tree, as PATH:NAME@VERSION.
-  const tree = run("npm", ["ls", "--global", "--prefix", prefix, "--all", "--parseable", "--long"]);
-  const listed = tree.split(/[:\r\n]/);
+function checkListed(listed: readonly string[], folder: string): void {
   const notices = readFileSync(join(folder, "dist/THIRD-PARTY-NOTICES.txt"), "utf8");
   const bundled = [...notices.matchAll(/^-----\n\n(\S+) (\S+) /gm)].map(([, name, version]) => `${name}@${version}`);
   const unlisted = bundled.filter((id) => !listed.includes(id));
   assert.ok(bundled.length > 0, "the notices name no package");
   assert.deepEqual(unlisted, []);
+}
+
+function checkSbom(tarball: string): void {
+  const cwd = join(scratch, "project");
+  mkdirSync(cwd);
+  writeFileSync(join(cwd, "package.json"), JSON.stringify({ name: "project", version: "1.0.0" }));
+  run("npm", ["install", "--no-audit", "--no-fund", tarball], { cwd });
+  const { components } = JSON.parse(run("npm", ["sbom", "--omit=dev", "--sbom-format=cyclonedx"], { cwd }));
+  const listed = components.map((component: Record<string, string>) => component["bom-ref"]);
+  checkListed(listed, join(cwd, "node_modules", manifest.name));
+  console.log("Installed in a project: npm sbom lists every bundled package.");
 }
 
 /** Uses a remote server and a pattern of the user's own too, since their code loads only on demand. */
