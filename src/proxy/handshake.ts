@@ -83,7 +83,7 @@ async function instructionsSection(backend: Backend, trySave: TrySave): Promise<
 }
 
 function currentInstructions({ server }: Backend): string {
-  const { instructions } = server.greeting;
+  const { instructions } = server.initializeResult;
   return typeof instructions === "string" ? instructions : "";
 }
 

@@ -25,7 +25,7 @@ export interface ServerHost extends Pick<PeerHandlers, "request" | "notification
 export class Server {
   readonly stderr: StderrDrain;
   /** The result of the latest handshake. */
-  greeting: JsonObject = {};
+  initializeResult: JsonObject = {};
   /** Why the server is not running, if it is not. */
   failure: string | undefined;
 
@@ -56,7 +56,8 @@ export class Server {
   }
 
   offers(capability: string): boolean {
-    return isObject(this.greeting.capabilities) && isObject(this.greeting.capabilities[capability]);
+    const { capabilities } = this.initializeResult;
+    return isObject(capabilities) && isObject(capabilities[capability]);
   }
 
   /** Later calls reuse `initializeParams`. Cuts a back-off short, and does nothing if the server is running. */
@@ -123,7 +124,7 @@ export class Server {
   }
 
   #becomeReady(initializeResult: JsonObject): void {
-    this.greeting = initializeResult;
+    this.initializeResult = initializeResult;
     this.failure = undefined;
     this.#readySince ??= performance.now();
     this.#host.ready();

@@ -6,7 +6,7 @@ import type { TransportEvents } from "../../../src/wire/transport.js";
 
 const META = "io.modelcontextprotocol/";
 const REFUSAL = { error: { code: -32022, message: "Unsupported", data: { supported: ["2026-07-28"] } } };
-const HELLO = {
+const INITIALIZE_PARAMS = {
   protocolVersion: "2025-06-18",
   capabilities: { elicitation: {} },
   clientInfo: { name: "c", version: "1" },
@@ -20,7 +20,10 @@ const done = (fields = {}) => ({ result: { resultType: "complete", ...fields } }
 afterEach(() => void vi.useRealTimers());
 
 /** Joins a client to a scripted server. A script's entry gives the reply to a method, or undefined for none. */
-async function connect(script, { capabilities = HELLO.capabilities, offers = {}, answer = () => ACCEPT } = {}) {
+async function connect(
+  script,
+  { capabilities = INITIALIZE_PARAMS.capabilities, offers = {}, answer = () => ACCEPT } = {},
+) {
   const [sent, questions, notifications] = [[], [], []];
   const methods = {
     initialize: () => REFUSAL,
@@ -49,10 +52,10 @@ async function connect(script, { capabilities = HELLO.capabilities, offers = {},
     screen: (reason) => reason,
   });
   onTestFinished(() => client.transport.close());
-  const greeting = await client.request("initialize", { ...HELLO, capabilities });
+  const initializeReply = await client.request("initialize", { ...INITIALIZE_PARAMS, capabilities });
   const call = (params = {}, options?) => client.request("tools/call", { name: "t", ...params }, options);
   const sentAs = (method) => sent.filter((message) => message.method === method);
-  return { client, call, greeting, sent, sentAs, questions, notifications, notify, events };
+  return { client, call, initializeReply, sent, sentAs, questions, notifications, notify, events };
 }
 
 describe("the handshake", () => {
@@ -60,18 +63,18 @@ describe("the handshake", () => {
     const result = { resultType: "input_required", ttlMs: 1 };
     const { sent, call } = await connect({ initialize: () => ({ result: {} }), "tools/call": () => ({ result }) });
     expect((await call()).result).toBe(result);
-    expect(sent.map(({ params }) => params)).toEqual([HELLO, { name: "t" }]);
+    expect(sent.map(({ params }) => params)).toEqual([INITIALIZE_PARAMS, { name: "t" }]);
   });
 
   it.each([-32022, -32601, -32600])("is made from discovery after the error %i", async (code) => {
     const serverInfo = { name: "s", version: "2" };
     const shared = { capabilities: { tools: {} }, instructions: "Hi" };
-    const { greeting } = await connect({
+    const { initializeReply } = await connect({
       initialize: () => ({ error: { code, message: "No" } }),
       "server/discover": () =>
         done({ ...shared, supportedVersions: ["2026-07-28"], _meta: { [`${META}serverInfo`]: serverInfo } }),
     });
-    expect(greeting).toEqual({ result: { ...shared, protocolVersion: "2025-06-18", serverInfo } });
+    expect(initializeReply).toEqual({ result: { ...shared, protocolVersion: "2025-06-18", serverInfo } });
   });
 
   it.each([
@@ -81,7 +84,7 @@ describe("the handshake", () => {
     ["stays silent", () => void setImmediate(() => vi.advanceTimersByTime(10_000))],
   ])("ends with the first refusal if the server %s", async (_name, discover) => {
     vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
-    expect((await connect({ "server/discover": discover })).greeting).toEqual(REFUSAL);
+    expect((await connect({ "server/discover": discover })).initializeReply).toEqual(REFUSAL);
   });
 });
 
@@ -103,8 +106,8 @@ describe("a request", () => {
         _meta: {
           traceparent: "00",
           [`${META}protocolVersion`]: "2026-07-28",
-          [`${META}clientCapabilities`]: HELLO.capabilities,
-          [`${META}clientInfo`]: HELLO.clientInfo,
+          [`${META}clientCapabilities`]: INITIALIZE_PARAMS.capabilities,
+          [`${META}clientInfo`]: INITIALIZE_PARAMS.clientInfo,
           [`${META}logLevel`]: "info",
         },
       },
@@ -304,9 +307,12 @@ describe("subscriptions", () => {
     [-32603, 8],
   ])("back off from the error %i", async (code, triesInAMinute) => {
     vi.useFakeTimers();
-    const { sentAs, greeting } = await connect({ [LISTEN]: () => ({ error: { code, message: "No" } }) }, { offers });
+    const { sentAs, initializeReply } = await connect(
+      { [LISTEN]: () => ({ error: { code, message: "No" } }) },
+      { offers },
+    );
     await vi.advanceTimersByTimeAsync(60_000);
-    expect(greeting).toHaveProperty("result");
+    expect(initializeReply).toHaveProperty("result");
     expect(sentAs(LISTEN)).toHaveLength(triesInAMinute);
   });
 });

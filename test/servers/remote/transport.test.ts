@@ -18,7 +18,7 @@ describe.each([
 ])("%s", (_name, handler) => {
   it("lists, calls and asks", async () => {
     const { server, call, lost, noise } = await supervise({ url: (await serve(handler())).url });
-    expect(server.greeting).toMatchObject({ serverInfo: { name: "notes" }, instructions: "Keeps notes." });
+    expect(server.initializeResult).toMatchObject({ serverInfo: { name: "notes" }, instructions: "Keeps notes." });
     expect((await server.request("tools/list")).result.tools.map(({ name }) => name)).toContain("save_note");
     expect(await call("save_note", { text: "é日本🙂" })).toEqual(said("é日本🙂"));
     expect(await call("ask", { question: "Colour?" })).toEqual(said("Colour? Blue"));
