@@ -44,6 +44,9 @@ exceptions:
   # - { tool: "shell__*", detection: dangerous_command, when: "rm -rf node_modules", action: allow }
 
 policy:
+  tools: # the first entry that matches a call decides
+    # - { tool: "platform__delete_*", action: block }
+    # - { tool: "git__git_push", arguments: { branch: main }, action: ask }
   paths:
     deny: [] # on top of SSH private keys and cloud, GPG and registry credentials
     # allow: ["/path/to/project/**"]

@@ -3,6 +3,7 @@ import { dirname } from "node:path";
 import { describeArguments } from "../classify/call.js";
 import { type Config, DEFAULT_SINKS } from "../config/schema.js";
 import { compileWildcards } from "../detectors/match/wildcard.js";
+import { compileToolName } from "../detectors/policy/tools.js";
 import type { Backend } from "../proxy/backend.js";
 import { isRenamed, type Listed } from "../proxy/merge.js";
 import { formatTable } from "../report/table.js";
@@ -95,7 +96,7 @@ function detailsOf({ guard }: DryRun, { backend, failure }: Checkup, allTools: r
   ];
 }
 
-function idlePatterns({ taint, exceptions }: Config, checkups: readonly Checkup[]): string[] {
+function idlePatterns({ taint, exceptions, policy }: Config, checkups: readonly Checkup[]): string[] {
   const namesOf = ({ name, listings }: Backend): string[] =>
     listings.tools.offeredNames.map((tool) => fullToolName(name, tool));
   const fullNames = checkups.flatMap(({ backend }) => namesOf(backend));
@@ -111,6 +112,9 @@ function idlePatterns({ taint, exceptions }: Config, checkups: readonly Checkup[
       fullNames,
     ),
     ...idle("taint.sensitive_sources.tools", taint.sensitive_sources.tools, fullNames),
+    ...policy.tools
+      .filter((entry) => !fullNames.some(compileToolName(entry)))
+      .map(({ tool }) => `policy.tools: ${tool}`),
     ...idle("exceptions", excepted, [...fullNames, ...servers]),
     ...checkups.flatMap(({ backend }) => {
       const { include = [], exclude } = backend.config.tools;

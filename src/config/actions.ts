@@ -5,7 +5,7 @@ export const ACTIONS = ["allow", "redact", "warn", "ask", "block"] as const;
 
 export type Action = (typeof ACTIONS)[number];
 
-/** `unclassified_argument` has no entry, because the key `unclassified_arguments` turns it on and off. */
+/** Two detections get their action elsewhere: from `unclassified_arguments`, and from the entry of `policy.tools`. */
 export const DEFAULT_ACTIONS = {
   dangerous_command: "block",
   destructive_action: "ask",
@@ -25,7 +25,7 @@ export const DEFAULT_ACTIONS = {
   tool_changed: "warn",
   scan_incomplete: "warn",
   stale_placeholder: "block",
-} as const satisfies Record<Exclude<Detection, "unclassified_argument">, Action>;
+} as const satisfies Record<Exclude<Detection, "unclassified_argument" | "tool_denied">, Action>;
 
 /** The detections whose findings have a span, which `redact` needs. */
 export const MASKABLE: readonly string[] = [

@@ -6,7 +6,7 @@ import { didYouMean } from "./suggest.js";
 
 /** Issues that involve several keys. It takes the unchecked input, so that they are reported along with all others. */
 export function findConflicts(input: unknown): ConfigIssue[] {
-  const { servers, actions, exceptions, patterns } = fields(input);
+  const { servers, actions, exceptions, patterns, policy } = fields(input);
   const userRules = [...entries(fields(patterns).secrets), ...entries(fields(patterns).injection)];
   return [
     ...repeatedNames(entries(servers)),
@@ -15,6 +15,11 @@ export function findConflicts(input: unknown): ConfigIssue[] {
     ),
     ...entries(exceptions).flatMap((exception, index) =>
       exceptionConflicts(exception, ["exceptions", index], userRules),
+    ),
+    ...entries(fields(policy).tools).flatMap((entry, index) =>
+      Object.entries(fields(entry.arguments)).flatMap(([key, value]) =>
+        emptyPatterns(value, ["policy", "tools", index, "arguments", key]),
+      ),
     ),
   ];
 }
@@ -40,8 +45,11 @@ function exceptionConflicts(
 ): ConfigIssue[] {
   const { tool, detection, rule, when, action } = exception;
   const issues = unmaskable(detection, action, [...path, "action"]);
-  if ((tool ?? detection ?? rule ?? when) === undefined) {
+  if ((tool ?? rule ?? when) === undefined && (detection ?? "*") === "*") {
     issues.push({ path, message: "would match everything. Give it a tool, detection, rule or when." });
+  }
+  if (typeof tool === "string" && (detection ?? rule ?? when) === undefined && /^(?:block|ask)$/i.test(`${action}`)) {
+    issues.push({ path, message: bothMeanings(JSON.stringify(tool), `${action}`.toLowerCase()) });
   }
   if (typeof rule === "string") {
     const known = [...builtInRuleIds(), ...userRules.map((userRule) => String(userRule.id))];
@@ -50,6 +58,28 @@ function exceptionConflicts(
     }
   }
   return issues;
+}
+
+/** An exception only changes the action of a finding, so one that names just a tool stops no ordinary call to it. */
+function bothMeanings(tool: string, action: string): string {
+  const verb = action === "ask" ? "ask about" : action;
+  return [
+    `has only a tool, so it would not ${verb} a call in which nothing is found.`,
+    `  To ${verb} every call, write under policy.tools:`,
+    `    - { tool: ${tool}, action: ${action} }`,
+    `  To ${verb} whatever is found in its calls and results, write under exceptions:`,
+    `    - { tool: ${tool}, detection: "*", action: ${action} }`,
+  ].join("\n");
+}
+
+/** A pattern that no value can match would switch its entry off unnoticed. */
+function emptyPatterns(pattern: unknown, path: ConfigIssue["path"]): ConfigIssue[] {
+  if (isObject(pattern) && Object.keys(pattern).length > 0) {
+    return Object.entries(pattern).flatMap(([key, inner]) => emptyPatterns(inner, [...path, key]));
+  }
+  const choices = [pattern].flat();
+  if (choices.length > 0 && choices.every((choice) => typeof choice !== "object")) return [];
+  return [{ path, message: 'must be a value, a pattern such as "prod-*", or a list of them.' }];
 }
 
 function fields(value: unknown): JsonObject {

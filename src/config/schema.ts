@@ -37,13 +37,23 @@ const actions = section(actionKeys as Record<keyof typeof DEFAULT_ACTIONS, z.Zod
 
 const exception = z.strictObject({
   tool: described(z.optional(text), "A pattern for the full server__tool name."),
-  detection: z.optional(oneOf(DETECTIONS)),
+  detection: described(z.optional(oneOf([...DETECTIONS, "*"])), "One detection, or * for any."),
   rule: described(z.optional(text), "A rule id."),
   when: described(z.optional(text), "A pattern for the command, path or host that the finding is about."),
   action,
 });
 
+const toolRule = z.strictObject({
+  tool: described(text, "A pattern for the full server__tool name."),
+  arguments: described(
+    z.optional(z.record(text, z.unknown())),
+    "For each argument, a value, a pattern or a list of them. All of these arguments must match.",
+  ),
+  action: oneOf(["allow", "warn", "ask", "block"]),
+});
+
 const policy = section({
+  tools: described(list(toolRule), "The first entry that matches a call decides."),
   paths: described(
     section({ deny: list(text), allow: z.optional(z.array(text)) }),
     "deny adds to the built-in list and wins over allow. allow binds path arguments only.",

@@ -1,5 +1,7 @@
 import { COMMAND_RULES } from "./commands/rules.js";
 import { SQL_RULES } from "./commands/sql-rules.js";
+import { ruleOf } from "./destructive/row.js";
+import { KINDS } from "./destructive/table/index.js";
 import { PHISHING_RULES } from "./elicitation.js";
 import type { Detection } from "./finding.js";
 import { PATH_RULES } from "./policy/path-rules.js";
@@ -23,6 +25,12 @@ export interface RuleSet {
 export const RULE_SETS: readonly RuleSet[] = [
   { title: "Shell commands", detections: ["dangerous_command"], examplesAre: "command", rules: COMMAND_RULES },
   { title: "SQL", detections: ["dangerous_command"], examplesAre: "sql", rules: SQL_RULES },
+  {
+    title: "Destructive commands",
+    detections: ["destructive_action"],
+    examplesAre: "command",
+    rules: KINDS.map(ruleOf),
+  },
   { title: "Denied paths", detections: ["path_denied"], examplesAre: "path", rules: PATH_RULES },
   {
     title: "Commands that control the guard",
@@ -63,6 +71,7 @@ export const SETTING_RULES: readonly (readonly [id: string, detection: Detection
   ["guard_files", "path_denied", "The guard's own config, state folder or log."],
   ["path_deny_list", "path_denied", "A path in `policy.paths.deny`."],
   ["path_allow_list", "path_denied", "A path argument outside `policy.paths.allow`."],
+  ["tool_rule", "tool_denied", "A call that matches an entry of `policy.tools`."],
   ["command_deny_list", "command_denied", "A command in `policy.commands.deny`."],
   ["host_deny_list", "host_denied", "A host in `policy.hosts.deny`."],
   ["host_allow_list", "host_denied", "A host outside `policy.hosts.allow`."],

@@ -11,6 +11,7 @@ export const DETECTIONS = [
   "path_denied",
   "command_denied",
   "host_denied",
+  "tool_denied",
   "sampling_leak",
   "elicitation_phishing",
   "tool_poisoning",
@@ -39,6 +40,8 @@ export interface Finding {
   /** One sentence, shown to the model and the user. It quotes nothing from the message. */
   readonly why: string;
   readonly argument?: string;
+  /** For `tool_denied`: the action of the entry that matched. */
+  readonly action?: "warn" | "ask" | "block";
   /** Raw text: the guard masks it before it is shown or logged. */
   readonly subject?: Subject;
   /** The part that `redact` would mask, and the whole string that it lies in. */

@@ -21,7 +21,7 @@ const AUDIT_ONLY = { block: "warn", ask: "warn", warn: "warn", redact: "allow", 
 /** The one place where a finding gets its action: from an exception or the config, then as the mode permits. */
 export function decide(finding: GuardFinding, message: Message, call: ClassifiedCall, rules: Ruleset): Decision {
   const { detection, placeholder } = finding;
-  const usual = detection === "unclassified_argument" ? "block" : rules.config.actions[detection];
+  const usual = usualAction(finding, rules);
   const excepted = findException(finding, message, call, rules, usual);
   const wanted = excepted ?? usual;
   const isEnforcing = rules.config.mode === "enforce";
@@ -39,6 +39,10 @@ export function decide(finding: GuardFinding, message: Message, call: Classified
   const action = isImpossible ? "block" : wanted;
   if (isEnforcing || detection === "stale_placeholder" || AUDIT_ONLY[action] === action) return { finding, action };
   return { finding, action: AUDIT_ONLY[action], enforced: action };
+}
+
+function usualAction({ detection, action = "block" }: GuardFinding, { config }: Ruleset): Action {
+  return detection === "tool_denied" || detection === "unclassified_argument" ? action : config.actions[detection];
 }
 
 function findException(

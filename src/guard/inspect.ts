@@ -1,5 +1,6 @@
 import { hash } from "node:crypto";
 import { detectDangerousCommands } from "../detectors/commands/detect.js";
+import { detectDestructiveActions } from "../detectors/destructive/detect.js";
 import { detectPhishing } from "../detectors/elicitation.js";
 import type { Finding } from "../detectors/finding.js";
 import { detectTripwires } from "../detectors/tripwires/detect.js";
@@ -49,8 +50,12 @@ function inspectCall(message: CallMessage, { rules, session, classifier }: Inspe
   const secrets = secretsIn(scanned, "secret_in_args").filter((finding) => !restored.has(spanText(finding) as string));
   const leaks = [...secrets, ...session.taint.detectLeaks(context, scanned.texts, rules.taint)];
   const denied = rules.policy(context.call);
+  const definition = "tool" in call ? (call.definition ?? { name: call.tool }) : undefined;
+  const toolCall = definition && { server: call.server, definition, args: context.args };
   const findings = [
     ...detectDangerousCommands(context.call),
+    ...detectDestructiveActions(context.call, toolCall),
+    ...(toolCall ? rules.toolPolicy(toolCall, context.call) : []),
     ...misplaced,
     ...(issuedByServer === undefined ? leaks : leaks.filter(({ span }) => span?.text !== issuedByServer)),
     ...denied,

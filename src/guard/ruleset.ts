@@ -7,6 +7,7 @@ import type { Finding, Subject } from "../detectors/finding.js";
 import { compileWhen } from "../detectors/match/when.js";
 import { compileWildcards } from "../detectors/match/wildcard.js";
 import { createPolicy } from "../detectors/policy/detect.js";
+import { compileToolPolicy, type ToolPolicy } from "../detectors/policy/tools.js";
 import { createScanner } from "../detectors/text/scanner.js";
 import type { Scanner } from "../detectors/text/types.js";
 import { statePath } from "../state/folder.js";
@@ -24,6 +25,7 @@ export interface Ruleset {
   readonly config: Config;
   readonly scanner: Scanner;
   readonly policy: (call: ClassifiedCall) => Finding[];
+  readonly toolPolicy: ToolPolicy;
   readonly exceptions: readonly CompiledException[];
   readonly taint: TaintRules;
 }
@@ -42,8 +44,10 @@ export function compileRuleset(config: Config): Ruleset {
       denyUnclassified: config.unclassified_arguments === "deny",
       ownPaths: [statePath(), config.file, ...logPaths(log), ...killFlagPaths()],
     }),
-    exceptions: config.exceptions.map(({ tool, when, ...rest }) => ({
+    toolPolicy: compileToolPolicy(config.policy.tools, base),
+    exceptions: config.exceptions.map(({ tool, detection, when, ...rest }) => ({
       ...rest,
+      detection: detection === "*" ? undefined : detection,
       coversTool: tool === undefined ? undefined : compileWildcards([tool]),
       coversSubject: when === undefined ? undefined : compileWhen(when, base),
     })),

@@ -6,6 +6,14 @@ export interface ToolDefinition {
   readonly name: string;
   readonly description?: unknown;
   readonly inputSchema?: unknown;
+  readonly annotations?: unknown;
+}
+
+/** A call to a tool, as opposed to a request for a prompt or a resource. */
+export interface ToolCall {
+  readonly server: string;
+  readonly definition: ToolDefinition;
+  readonly args: unknown;
 }
 
 /** What a tool's name and description say about it. This settles arguments such as `query` or `source`. */

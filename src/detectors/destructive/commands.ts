@@ -1,0 +1,52 @@
+import type { ShellCommand } from "../../classify/shell/types.js";
+import { listOf } from "../../classify/word-lists.js";
+import { launchedBy } from "./launchers.js";
+import { compilePattern, hasOption, type Line, readLine } from "./pattern.js";
+import type { Invocation, Kind, Row } from "./row.js";
+import { KINDS } from "./table/index.js";
+import { choosesTestData } from "./test-data.js";
+
+interface Entry {
+  readonly kind: Kind;
+  readonly row: Row;
+  /** Compiled when the program is first seen. */
+  patterns?: readonly ((line: Line) => boolean)[];
+}
+
+const CHANGES_NOTHING = listOf(`--help --dry-run --dryrun --preview-only --pretend --whatif --what-if
+  --generate-cli-skeleton`);
+
+let entriesByProgram: ReadonlyMap<string, readonly Entry[]> | undefined;
+
+/** The kind of loss that a command causes. For a program that the table lacks, this is one lookup. */
+export function judgeCommand(command: ShellCommand, context: string): Kind | undefined {
+  entriesByProgram ??= indexByProgram();
+  for (const launched of launchedBy(command)) {
+    const entries = entriesByProgram.get(launched.program);
+    if (!entries) continue;
+    const line = readLine(launched.args);
+    const entry = entries.find((each) => destroys(each, { ...launched, context }, line));
+    if (entry && !changesNothing(launched.args, line)) return entry.kind;
+  }
+  return undefined;
+}
+
+function indexByProgram(): Map<string, Entry[]> {
+  const index = new Map<string, Entry[]>();
+  for (const entry of KINDS.flatMap((kind) => kind.rows.map((row) => ({ kind, row })))) {
+    for (const program of listOf(entry.row.programs)) index.set(program, [...(index.get(program) ?? []), entry]);
+  }
+  return index;
+}
+
+function destroys(entry: Entry, invocation: Invocation, line: Line): boolean {
+  const { destroys: uses, unless = "", chosenBy } = entry.row;
+  entry.patterns ??= typeof uses === "function" ? [] : uses.map(compilePattern);
+  const isUsed = typeof uses === "function" ? uses(invocation) : entry.patterns.some((matches) => matches(line));
+  return isUsed && !hasOption(line, listOf(unless)) && !(chosenBy && choosesTestData(chosenBy, invocation, line));
+}
+
+/** Before another argument, `-h` often names a host. */
+function changesNothing(args: readonly string[], line: Line): boolean {
+  return hasOption(line, CHANGES_NOTHING) || args[0] === "help" || /^(?:help|-h|\/\?)$/.test(args.at(-1) ?? "");
+}

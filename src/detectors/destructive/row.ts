@@ -1,0 +1,33 @@
+import type { ShellCommand } from "../../classify/shell/types.js";
+import type { Rule } from "../rule.js";
+
+/** One kind of loss, and the programs that can cause it. */
+export interface Kind extends Pick<Rule, "id" | "why"> {
+  readonly rows: readonly Row[];
+}
+
+export interface Row {
+  /** Names with spaces between them. */
+  readonly programs: string;
+  /** The uses that destroy something: as patterns, which `pattern.ts` explains, or as a test where none will do. */
+  readonly destroys: readonly string[] | ((invocation: Invocation) => boolean);
+  /** Options that make these uses harmless, besides the usual ones for help and dry runs. */
+  readonly unless?: string;
+  /** The options and variables that choose the data. If all that are given name a test's, the command passes. */
+  readonly chosenBy?: string;
+  readonly match: readonly [string, ...string[]];
+  readonly pass: readonly [string, ...string[]];
+}
+
+/** A command, with any launcher such as `php` or `pnpm` taken off. */
+export interface Invocation extends ShellCommand {
+  /** The script that the command is part of, and the text that the call pipes into it. */
+  readonly context: string;
+}
+
+/** A kind as the catalogue lists it, with the examples of all its rows. */
+export function ruleOf({ id, why, rows }: Kind): Rule & { readonly programs: string } {
+  const all = (side: "match" | "pass") => rows.flatMap((row) => row[side]) as [string, ...string[]];
+  const programs = rows.map((row) => row.programs).join(" ");
+  return { id, why, programs, examples: { match: all("match"), pass: all("pass") } };
+}
