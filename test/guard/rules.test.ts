@@ -21,7 +21,9 @@ test.each(RULE_SETS)(
       ? Object.fromEntries(cases.map(({ text }, index) => [`t${index}`, toolFor(examplesAre, text)]))
       : { t: {} };
     const box = new Sandbox();
-    const client = await box.start({ servers: [box.mock("m", { tools })] }, { capabilities: { elicitation: {} } });
+    // Nobody is there to answer a question.
+    const config = { servers: [box.mock("m", { tools })], actions: { destructive_action: "block" } };
+    const client = await box.start(config, { capabilities: { elicitation: {} } });
     for (const [index, { text }] of cases.entries()) {
       await (isFromServer ? client.call(`m__t${index}`) : client.call("m__t", { [examplesAre]: text }));
     }
