@@ -68,6 +68,11 @@ export const SETTING_RULES: readonly (readonly [id: string, detection: Detection
   ["tainted_value", "sampling_leak", "A remembered value in a sampling request, or in the model's reply."],
   ["unknown_placeholder", "stale_placeholder", "A placeholder whose value cannot be found."],
   ["masked_key_dropped", "destructive_action", "An overwrite that would drop a key that the model saw only masked."],
+  [
+    "printed_secret",
+    "secret_in_output",
+    "A value that a secret store, or `printenv` with a credential's name, printed.",
+  ],
   ["guard_files", "path_denied", "The guard's own config, state folder or log."],
   ["path_deny_list", "path_denied", "A path in `policy.paths.deny`."],
   ["path_allow_list", "path_denied", "A path argument outside `policy.paths.allow`."],

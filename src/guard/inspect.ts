@@ -73,7 +73,8 @@ function inspectServerMessage(message: ServerMessage<unknown>, inputs: Inspectio
   const { kind, call, body, layout = PLAIN_LAYOUT } = message;
   const { rules, session, classifier } = inputs;
   const context = classifier.recall(call);
-  const scanned = scanMessage(body, rules.scanner, { layout, maxBytes: rules.config.limits.max_scan_bytes });
+  const resultOf = kind === "result" ? context : undefined;
+  const scanned = scanMessage(body, rules.scanner, { layout, maxBytes: rules.config.limits.max_scan_bytes, resultOf });
   const isDefinition = kind === "definition" || kind === "tool_definition";
   const markers = markersIn(scanned, isDefinition ? "tool_poisoning" : "prompt_injection_marker");
   const inspection = (findings: readonly Finding[], shown: unknown): Inspection => {

@@ -1,5 +1,8 @@
+import { joinScans } from "../detectors/text/matches.js";
+import { withSiblingLabels } from "../detectors/text/structures/siblings.js";
 import type { Scanner, TextScan } from "../detectors/text/types.js";
-import type { ResultText, ScannedText } from "../taint/call-context.js";
+import type { CallContext, ResultText, ScannedText } from "../taint/call-context.js";
+import { printedSecretFinder } from "../taint/learn/printed.js";
 import { type Layout, PLAIN_LAYOUT, type Position } from "./layout.js";
 import { rewriteStrings } from "./strings.js";
 
@@ -15,11 +18,18 @@ export interface ScannedMessage {
   scanOf(text: string, key?: string): TextScan;
 }
 
+interface ScanOptions {
+  readonly layout?: Layout;
+  readonly maxBytes?: number;
+  /** For a result: the call that it answers, which may say that it is a secret. */
+  readonly resultOf?: CallContext | undefined;
+}
+
 /** A message from a server has a layout and a byte budget. One on its way to a server is read whole, as text. */
 export function scanMessage(
   body: unknown,
   scanner: Scanner,
-  { layout = PLAIN_LAYOUT, maxBytes = Number.POSITIVE_INFINITY }: { layout?: Layout; maxBytes?: number } = {},
+  { layout = PLAIN_LAYOUT, maxBytes = Number.POSITIVE_INFINITY, resultOf }: ScanOptions = {},
 ): ScannedMessage {
   const texts: (ScannedText & Position)[] = [];
   const keys = new Set<string>();
@@ -29,19 +39,31 @@ export function scanMessage(
     const earlier = text.length < LONG_TEXT ? undefined : longTexts.get(text.length);
     return earlier?.text === text ? earlier.scan : undefined;
   };
+  const findPrinted = resultOf && printedSecretFinder(resultOf);
   let bytesLeft = maxBytes;
 
-  rewriteStrings(body, layout, (text, { name, key, isKey }) => {
+  rewriteStrings(body, layout, (text, position) => {
+    const { name, key, isKey } = position;
     if ((isKey && keys.has(text)) || earlierScan(text)) return text;
     if (isKey) keys.add(text);
     const budget = bytesLeft;
     if (budget !== Number.POSITIVE_INFINITY) bytesLeft -= Buffer.byteLength(text);
-    const scanned = { text, name, key, isKey, scan: scanner.scan(bytesLeft < 0 ? headOf(text, budget) : text, key) };
+    const head = bytesLeft < 0 ? headOf(text, budget) : text;
+    let scan = scanner.scan(head, key);
+    if (findPrinted && !isKey && layout.roleOf(position) !== "framing") {
+      scan = joinScans(head, scan, findPrinted(head, key));
+    }
+    const scanned = { text, name, key, isKey, scan };
     texts.push(scanned);
     if (text.length >= LONG_TEXT) longTexts.set(text.length, scanned);
     return text;
   });
-  return { texts, layout, isCut: bytesLeft < 0, scanOf: (text, key) => earlierScan(text) ?? scanner.scan(text, key) };
+  return {
+    texts: withSiblingLabels(texts),
+    layout,
+    isCut: bytesLeft < 0,
+    scanOf: (text, key) => earlierScan(text) ?? scanner.scan(text, key),
+  };
 }
 
 /** The texts that a result really holds, without keys and framing. */

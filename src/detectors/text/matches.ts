@@ -2,17 +2,17 @@ import type { Span } from "../finding.js";
 import type { Rule } from "../rule.js";
 import { mergeSpans } from "../spans.js";
 import { findPlaceholders } from "./placeholder.js";
-import type { SecretMatch, TextMatch, TextScan } from "./types.js";
+import type { SecretMatch, TextMatch, TextScan, ValueSpan } from "./types.js";
 
 export const EMPTY_SCAN: TextScan = Object.freeze({ secrets: [], credentials: [], injections: [] });
 
-type Reason = Pick<Rule, "id" | "why">;
+export type Reason = Pick<Rule, "id" | "why">;
 
 /** Collects the matches in one text, in any order. */
 export class Matches {
   readonly #secrets: SecretMatch[] = [];
   readonly #genericSecrets: SecretMatch[] = [];
-  readonly #credentials: Span[] = [];
+  readonly #credentials: ValueSpan[] = [];
   readonly #injections: TextMatch[] = [];
   readonly #media: Span[] = [];
 
@@ -23,12 +23,19 @@ export class Matches {
   /**
    * A secret found by its context, not its format. It yields to a placeholder, and to a rule that names the key better.
    */
-  addGenericSecret(rule: Reason, start: number, value: string): void {
-    this.#genericSecrets.push({ rule: rule.id, why: rule.why, start, end: start + value.length, value });
+  addGenericSecret(rule: Reason, start: number, value: string, end = start + value.length): void {
+    this.#genericSecrets.push({ rule: rule.id, why: rule.why, start, end, value });
   }
 
-  addCredential(start: number, end: number): void {
-    this.#credentials.push({ start, end });
+  addCredential(start: number, value: string): void {
+    this.#credentials.push({ start, end: start + value.length, value });
+  }
+
+  /** Takes over the matches of another scan: of this text, or of one whose spans `locate` finds in this one. */
+  addScan({ secrets, credentials, injections }: TextScan, locate = (span: Span): Span => span): void {
+    for (const match of secrets) this.#secrets.push({ ...match, ...locate(match) });
+    for (const match of credentials) this.#credentials.push({ ...match, ...locate(match) });
+    for (const match of injections) this.#injections.push({ ...match, ...locate(match) });
   }
 
   addInjection(rule: Reason, start: number, end: number): void {
@@ -57,6 +64,15 @@ export class Matches {
       injections: mergeSpans(inOrder(this.#injections)),
     };
   }
+}
+
+/** Two scans of one text as one. Where both found the same span, the first names it. */
+export function joinScans(text: string, first: TextScan, second: TextScan): TextScan {
+  if (second === EMPTY_SCAN) return first;
+  const found = new Matches();
+  found.addScan(first);
+  found.addScan(second);
+  return found.toScan(text);
 }
 
 /** The spans that overlap none of `taken`, in order of position. */

@@ -1,3 +1,4 @@
+import { scanPlainViews } from "./decorated/views.js";
 import type { Decoded } from "./encoded/decoded.js";
 import { decodeEscapes, ESCAPE_KEYWORDS } from "./encoded/escapes.js";
 import { isMedia } from "./encoded/media.js";
@@ -20,7 +21,10 @@ let prefilter: Prefilter<Owner> | undefined;
 
 export function createScanner(userRules: UserRules): Scanner {
   const checkUserRules = compileUserRules(userRules);
-  return { scan: (text, key) => (text === "" ? EMPTY_SCAN : new ScanPass(text, checkUserRules, true).scan(key)) };
+  return {
+    scan: (text, key) =>
+      text === "" ? EMPTY_SCAN : scanPlainViews(text, (plain) => new ScanPass(plain, checkUserRules, true).scan(key)),
+  };
 }
 
 /** One pass over one text. Each decoded segment gets a pass of its own, which decodes no further. */
@@ -74,14 +78,7 @@ class ScanPass implements PrefilterListener<Owner> {
   }
 
   #read(decoded: Decoded): void {
-    const { secrets, injections } = new ScanPass(decoded.text, this.#checkUserRules, false).scan();
-    for (const secret of secrets) {
-      const { start, end } = decoded.locate(secret);
-      this.#found.addSecret({ id: secret.rule, why: secret.why }, start, end, secret.value);
-    }
-    for (const injection of injections) {
-      const { start, end } = decoded.locate(injection);
-      this.#found.addInjection({ id: injection.rule, why: injection.why }, start, end);
-    }
+    const scan = new ScanPass(decoded.text, this.#checkUserRules, false).scan();
+    if (scan !== EMPTY_SCAN) this.#found.addScan({ ...scan, credentials: [] }, (span) => decoded.locate(span));
   }
 }

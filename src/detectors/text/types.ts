@@ -18,16 +18,18 @@ export interface TextMatch extends Span {
   readonly why: string;
 }
 
-export interface SecretMatch extends TextMatch {
-  /** The secret itself. It differs from the span's text when that is encoded. */
+export interface ValueSpan extends Span {
+  /** The value itself. It differs from the span's text when that is encoded, or has colour codes in it. */
   readonly value: string;
 }
+
+export interface SecretMatch extends TextMatch, ValueSpan {}
 
 /** Each list is in order of position, without overlaps. */
 export interface TextScan {
   readonly secrets: readonly SecretMatch[];
   /** Literal values labelled as a password or key that are not among the secrets: remembered, but not masked. */
-  readonly credentials: readonly Span[];
+  readonly credentials: readonly ValueSpan[];
   readonly injections: readonly TextMatch[];
 }
 

@@ -8,7 +8,7 @@ export interface Field {
 const ASSIGNMENT =
   /(?<![^\s"'{,:;])([\w.-]{2,64})["']?[ \t]{0,8}(?:=[ \t]{0,8}|:[ \t]{1,8}|:(?=["']))(?:"((?:[^"\\\n]|\\.){0,1024})"|'([^'\n]{0,1024})'|([^\s"']\S*))/g;
 
-const DELIMITERS = ["|", "\t", ",", ";"];
+const DELIMITERS = ["|", "\u2502", "\t", ",", ";"];
 const COLUMN_NAME = /^[\w .-]{0,64}$/;
 
 /** How far down a table's header may stand, below a title or a border. */

@@ -1,3 +1,4 @@
+import type { ValueSpan } from "../../detectors/text/types.js";
 import type { CallContext, ResultText } from "../call-context.js";
 import { MIN_LENGTH } from "../lookup/forms.js";
 import { originOf } from "../origin.js";
@@ -29,9 +30,15 @@ export function taintedValuesIn(context: CallContext, texts: readonly ResultText
 function labelledIn(context: CallContext, { text, scan }: ResultText, sourceOf: SourceOf): TaintedValue[] {
   if (scan.secrets.length + scan.credentials.length === 0) return [];
   const sections = sectionsOf(context, text);
-  return [...scan.secrets, ...scan.credentials.map(({ start, end }) => ({ start, value: text.slice(start, end) }))]
+  return [...scan.secrets, ...scan.credentials.flatMap(withoutLineMark)]
     .filter(({ value }) => value.length >= MIN_LENGTH)
     .map(({ start, value }) => ({ value, isCredential: true, source: sourceOf(sectionAt(sections, start)) }));
+}
+
+/** In a single line, a last `$` may be the password's own or the mark that `cat -A` adds. */
+function withoutLineMark(credential: ValueSpan): ValueSpan[] {
+  const { value } = credential;
+  return value.endsWith("$") ? [credential, { ...credential, value: value.slice(0, -1) }] : [credential];
 }
 
 function sensitiveIn(

@@ -1,3 +1,4 @@
+import { plainViews } from "../../detectors/text/decorated/views.js";
 import { isDummy } from "../../detectors/text/secrets/dummy.js";
 import { readLabel } from "../../detectors/text/secrets/labels.js";
 import { isLiteral } from "../../detectors/text/secrets/literal.js";
@@ -7,8 +8,23 @@ import { distinctiveValues, isMixed } from "./distinctive.js";
 import { assignmentsIn, cellsIn, type Field } from "./fields.js";
 import { isOrdinary } from "./ordinary.js";
 
+interface Values {
+  readonly credentials: string[];
+  readonly others: string[];
+}
+
 /** What a sensitive text holds that is worth remembering. `key` is the object key that the text stands under. */
-export function valuesIn(written: string, key: string): { credentials: string[]; others: string[] } {
+export function valuesIn(text: string, key: string): Values {
+  const views = plainViews(text);
+  if (views.length === 0) return valuesInPlain(text, key);
+  const found = views.map((view) => valuesInPlain(view.text, key));
+  return {
+    credentials: found.flatMap(({ credentials }) => credentials),
+    others: found.flatMap(({ others }) => others),
+  };
+}
+
+function valuesInPlain(written: string, key: string): Values {
   const text = unwrapJson(written);
   const assignments = [...assignmentsIn(text)];
   const cells = cellsIn(text, (column) => readLabel(column) !== undefined);

@@ -21,8 +21,13 @@ export class Unescaper implements Decoded {
 
   /** Copies the source up to `at`, then decodes the escape that stands there. */
   undo(escaped: string, at: number): void {
-    this.text += this.#source.slice(this.end, at) + decodeEscape(escaped);
-    this.end = at + escaped.length;
+    this.replace(at, at + escaped.length, decodeEscape(escaped));
+  }
+
+  /** Copies the source up to `start`, then puts `plain` for what stands from there to `end`. */
+  replace(start: number, end: number, plain: string): void {
+    this.text += this.#source.slice(this.end, start) + plain;
+    this.end = end;
     this.#ends.push(this.text.length, this.end);
   }
 

@@ -29,6 +29,14 @@ export const CLOUD_FORMATS: readonly SecretFormat[] = [
     examples: { match: ["AIzaSy{base64url:33}", "AIza{alnum:35}"], pass: ["AIzaSy..."] },
   },
   {
+    id: "google_auth_key",
+    why: "A Google authorization key, as Gemini issues, acts as a service account.",
+    keywords: ["AQ.A"],
+    pattern: new RegExp(String.raw`AQ\.A${NOT_WORDS}[\w-]{39,200}`),
+    reference: "https://ai.google.dev/gemini-api/docs/api-key",
+    examples: { match: ["AQ.Ab8RN6{base64url:44}"], pass: ["AQ.Ab8...", "FAQ.A{alnum:49}"] },
+  },
+  {
     id: "google_oauth_client_secret",
     why: "A Google OAuth client secret lets its holder act as the application.",
     keywords: ["GOCSPX-"],

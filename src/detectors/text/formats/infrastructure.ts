@@ -105,10 +105,13 @@ export const INFRASTRUCTURE_FORMATS: readonly SecretFormat[] = [
   {
     id: "sentry_token",
     why: "A Sentry token reads an organisation's events and releases.",
-    keywords: ["sntrys_", "sntryu_"],
-    pattern: /sntryu_[A-Za-z\d]{64}|sntrys_[A-Za-z\d+/=]{30,400}_[A-Za-z\d+/]{43}/,
-    reference: "https://github.com/getsentry/sentry-cli/blob/HEAD/src/utils/auth_token/mod.rs",
-    examples: { match: ["sntryu_{hex:64}", "sntrys_eyJ{alnum:120}=_{base64:43}"], pass: ["sntrys_org_auth_token"] },
+    keywords: ["sntry"],
+    pattern: /sntry[uai]_[A-Za-z\d]{64}|sntrys_[A-Za-z\d+/=]{30,400}_[A-Za-z\d+/]{43}/,
+    reference: "https://github.com/getsentry/sentry/blob/HEAD/src/sentry/types/token.py",
+    examples: {
+      match: ["sntryu_{hex:64}", "sntrya_{hex:64}", "sntryi_{hex:64}", "sntrys_eyJ{alnum:120}=_{base64:43}"],
+      pass: ["sntrys_org_auth_token"],
+    },
   },
   {
     id: "new_relic_key",

@@ -5,11 +5,16 @@ export const MESSAGING_FORMATS: readonly SecretFormat[] = [
   {
     id: "slack_token",
     why: "A Slack token reads and posts as its bot or user.",
-    keywords: ["xox"],
-    pattern: /(?:xoxe\.)?xox[abceoprs]-(?:\d{1,15}-|[A-Za-z\d]{14})[A-Za-z\d-]{10,250}/,
-    reference: "https://github.com/slackapi/python-slack-sdk/blob/HEAD/docs/english/installation.md",
+    keywords: ["xox", "xwfp-"],
+    pattern: /(?:(?:xoxe\.)?xox[abceoprs]|xwfp)-(?:\d{1,15}-|[A-Za-z\d]{14})[A-Za-z\d-]{10,250}/,
+    reference: "https://docs.slack.dev/authentication/tokens",
     examples: {
-      match: ["xoxb-{digits:12}-{digits:13}-{alnum:24}", "xoxe.xoxp-1-{upper:164}", "xoxb-{alnum:40}"],
+      match: [
+        "xoxb-{digits:12}-{digits:13}-{alnum:24}",
+        "xoxe.xoxp-1-{upper:164}",
+        "xoxb-{alnum:40}",
+        "xwfp-{digits:13}-{digits:13}-{hex:32}",
+      ],
       pass: ["xoxb-your-bot-token", "xoxb-111-222-xxxxx"],
     },
   },

@@ -12,6 +12,14 @@ export const PAYMENT_FORMATS: readonly SecretFormat[] = [
     examples: { match: ["sk_live_{alnum:24}", "rk_test_{alnum:99}"], pass: ["pk_live_{alnum:24}"] },
   },
   {
+    id: "stripe_organization_key",
+    why: "A Stripe organisation key reaches every account of the organisation.",
+    keywords: ["sk_org"],
+    pattern: /sk_org_?(?:live_|test_)?[A-Za-z\d]{24,250}/,
+    reference: "https://docs.stripe.com/keys/organization-api-keys",
+    examples: { match: ["sk_org_live_{alnum:60}", "sk_org_{alnum:40}"], pass: ["sk_org_profile_id"] },
+  },
+  {
     id: "webhook_signing_secret",
     why: "A webhook signing secret, as Stripe issues, lets its holder forge events.",
     keywords: ["whsec_"],

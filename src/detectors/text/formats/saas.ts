@@ -73,11 +73,11 @@ export const SAAS_FORMATS: readonly SecretFormat[] = [
   },
   {
     id: "posthog_personal_key",
-    why: "A PostHog personal key reads an organisation's analytics.",
-    keywords: ["phx_", "phs_"],
-    pattern: /ph[xs]_[A-Za-z\d]{40,56}/,
-    reference: "https://github.com/PostHog/posthog-python/blob/HEAD/examples/remote_config.py",
-    examples: { match: ["phx_{alnum:47}"], pass: ["phc_{alnum:43}"] },
+    why: "A PostHog personal key or OAuth token reads an organisation's analytics.",
+    keywords: ["phx_", "phs_", "pha_", "phr_"],
+    pattern: /ph[xsar]_[A-Za-z\d]{40,56}/,
+    reference: "https://github.com/PostHog/posthog/blob/HEAD/posthog/models/utils.py",
+    examples: { match: ["phx_{alnum:47}", "pha_{alnum:43}", "phr_{alnum:43}"], pass: ["phc_{alnum:43}"] },
   },
   {
     id: "mapbox_secret_token",

@@ -82,9 +82,14 @@ export const SOURCE_HOST_FORMATS: readonly SecretFormat[] = [
   {
     id: "buildkite_token",
     why: "A Buildkite token reaches an organisation's pipelines or agents.",
-    keywords: ["bkua_", "bkaa_", "bkar_", "bkct_", "bkpt_", "bkpat_", "bkps_"],
-    pattern: new RegExp(String.raw`bk(?:ua|aa|ar|ct|pt|pat|ps)_${NOT_WORDS}[\w-]{38,300}`),
+    keywords: ["bkua_", "bkaa_", "bkaj_", "bkar_", "bkct_", "bkpt_", "bkpat_", "bkps_"],
+    pattern: new RegExp(
+      String.raw`bk(?:ua|aa|aj|ar|ct|pt|pat|ps)_(?:eyJ[\w-]{10,200}\.[\w-]{20,800}\.[\w-]{20,200}|${NOT_WORDS}[\w-]{38,400})`,
+    ),
     reference: "https://github.com/buildkite/docs/blob/HEAD/pages/platform/security/tokens.md",
-    examples: { match: ["bkua_{hex:40}", "bkct_{alnum:73}"], pass: ["bkua_*****"] },
+    examples: {
+      match: ["bkua_{hex:40}", "bkct_{alnum:73}", "bkaj_{alnum:333}", "bkaj_eyJ{alnum:17}.{alnum:220}.{alnum:86}"],
+      pass: ["bkua_*****"],
+    },
   },
 ];

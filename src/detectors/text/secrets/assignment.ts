@@ -18,6 +18,7 @@ export const ASSIGNED_SECRET: Rule = {
       "const apiKey = '{hex:32}';",
       "X-Auth-Token: {base64url:43}",
       "deploy --token {alnum:30}",
+      '{"Name": "/shop/db/password", "Type": "SecureString", "Value": "{alnum:24}"}',
     ],
     pass: [
       "API_KEY=${API_KEY}",
@@ -45,8 +46,9 @@ const SEPARATORS = [
   String.raw`(?::(?:\*\*| [|>]-?)?| =)${BREAK}[ \t]{0,40}(?=${QUOTE}[^\s"\x27]{1,256}["\x27](?!:)|[^\s:=\\]{1,128}={0,2}(?:${BREAK}|$))`,
   // Configs, code, Markdown and tables
   String.raw`(?:${QUOTE}\]?|\*\*)?(?: \([\w ]{1,30}\))?[ \t]{0,40}(?::=|=>|\?=|[:=\uff1a])(?:\*\*)?[ \t]{0,40}(?:[br@](?=${QUOTE}))?`,
-  String.raw`(?:\x60|\*\*)? {1,40}\| {1,40}`,
-  // XML, and lists of name and value
+  String.raw`(?:\x60|\*\*)? {1,80}[|\u2502\u2503\u2551] {1,40}`,
+  String.raw`(?:\|| {9,80})(?=[^\s|]{1,128} {0,80}(?:${BREAK}|$))`,
+  // XML, and a name with its value right after it
   ">",
   String.raw`(?:${QUOTE})?(?:,|,?(?:\s|\\[nr]){1,40})(?:${QUOTE})?[Vv]alue(?:${QUOTE})? ?[:=] ?`,
   // Prose

@@ -5,6 +5,7 @@ import type { KeywordRule } from "../keyword-rule.js";
 import type { Matches } from "../matches.js";
 import { PLACEHOLDER_PATTERN } from "../placeholder.js";
 import { isDummy } from "./dummy.js";
+import { judgeValue } from "./judge.js";
 import { isLiteral } from "./literal.js";
 import type { Value } from "./value.js";
 
@@ -22,6 +23,24 @@ export const URL_PASSWORD: Rule & KeywordRule = {
   },
   keywords: ["://"],
   inspect: inspectUrl,
+};
+
+export const URL_TOKEN: Rule = {
+  id: "url_token",
+  why: "A URL holds a token in place of a user name.",
+  examples: {
+    match: [
+      "https://{hex:40}@git.example.com/shop.git",
+      "https://{alnum:32}:x-oauth-basic@git.example.com/shop.git",
+      "https://{alnum:30}:@packages.example.com/simple",
+    ],
+    pass: [
+      "ssh://git@git.example.com/shop.git",
+      "https://maria.keller1987@git.example.com/shop.git",
+      "https://${GIT_TOKEN}@git.example.com/shop.git",
+      "https://{hex:32}@o450.ingest.example.com/4507",
+    ],
+  },
 };
 
 export const CONNECTION_STRING_PASSWORD: Rule = {
@@ -42,6 +61,11 @@ const USER = /[^\s/:"'`<>\\?#,]{0,128}/;
 const PASSWORD = /[^\s/"'`<>\\]{1,256}/;
 const HOST_START = /(?=[\w[$({<%/])/;
 const USER_INFO = new RegExp(`(${PLACEHOLDER_PATTERN}|${USER.source}):(${PASSWORD.source})@${HOST_START.source}`, "y");
+const USER_ALONE = /([\w%+=.~-]{16,1024})(?::([\w-]{0,20}))?@(?=[\w[$({<%])/y;
+/** What services ask for as the password when the user name is the token. */
+const FILLER_PASSWORD = /^(?:x-oauth-basic|x-oauth-token|x-access-token|x-token-auth|api[_-]?token)$/i;
+/** A login name, or the key of a Sentry DSN, which is public by design. */
+const PUBLIC_USER = /(?<=(?:ssh|sftp):\/\/)|[\da-f]{32}@[\w.:-]{1,100}\/\d{1,20}(?![\w/.-])/y;
 const FIELD = "(?:server|host|source|database|dbname|user|user id|username|uid|port|catalog)=";
 const AFTER_FIELD = new RegExp(
   String.raw`(?<=${FIELD}[^\s;,]{1,100}(?:;[\w =.,:-]{0,100})?[; ]|://[^\s"']{1,200}[?&;])(?:password|pwd)=`,
@@ -67,11 +91,21 @@ export function isRealPassword(value: string): boolean {
 }
 
 function inspectUrl(text: string, { end }: Span, found: Matches): number {
+  const token = tokenAsUser(text, end);
+  if (token !== undefined) found.addGenericSecret(URL_TOKEN, end, token);
   const [, user, password] = matchAt(USER_INFO, text, end) ?? [];
-  if (user === undefined || password === undefined) return end;
+  if (user === undefined || password === undefined || FILLER_PASSWORD.test(password)) return end;
   // Digits and then a query or a comma are a port, and the `@` belongs to something else.
   if (password !== user && !/^\d{1,5}[?#,;)]/.test(password) && isRealPassword(password)) {
     found.addGenericSecret(URL_PASSWORD, end + user.length + 1, password);
   }
   return end;
+}
+
+/** Beside a real password, even a random user name is only a name. */
+function tokenAsUser(text: string, at: number): string | undefined {
+  const [, user, password = ""] = matchAt(USER_ALONE, text, at) ?? [];
+  if (user === undefined || endOf(PUBLIC_USER, text, at) !== -1) return undefined;
+  if (isRealPassword(password) && !FILLER_PASSWORD.test(password)) return undefined;
+  return judgeValue(user, "key", "quoted") === "secret" ? user : undefined;
 }

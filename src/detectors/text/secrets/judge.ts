@@ -1,5 +1,4 @@
-import type { Rule } from "../../rule.js";
-import type { Matches } from "../matches.js";
+import type { Matches, Reason } from "../matches.js";
 import { isDummy } from "./dummy.js";
 import type { Label } from "./labels.js";
 import { isLiteral } from "./literal.js";
@@ -11,7 +10,7 @@ import { looksRandom } from "./randomness.js";
  */
 export type ValueSyntax = "variable" | "quoted" | "bare" | "loose";
 
-type Sensitivity = "secret" | "credential" | undefined;
+export type Sensitivity = "secret" | "credential" | undefined;
 
 export const MIN_VALUE_LENGTH = 6;
 
@@ -35,9 +34,9 @@ export function judgeValue(value: string, label: Label, syntax: ValueSyntax): Se
   return isRandom ? "secret" : "credential";
 }
 
-export function record(sensitivity: Sensitivity, rule: Rule, start: number, value: string, found: Matches): void {
+export function record(sensitivity: Sensitivity, rule: Reason, start: number, value: string, found: Matches): void {
   if (sensitivity === "secret") found.addGenericSecret(rule, start, value);
-  if (sensitivity === "credential") found.addCredential(start, start + value.length);
+  if (sensitivity === "credential") found.addCredential(start, value);
 }
 
 /** Without quotes, signs mostly mean code. Generated passwords have some too. */

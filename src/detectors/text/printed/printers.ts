@@ -1,0 +1,76 @@
+import type { Rule } from "../../rule.js";
+
+/** A command whose output is a secret, with no label to say so. */
+export interface Printer {
+  /** Separated by spaces. */
+  readonly programs: string;
+  /** Matches its arguments, joined by spaces. */
+  readonly prints: RegExp;
+  readonly unless?: RegExp;
+  /** True if it prints any setting that it is asked for, so that an argument has to be a credential's name. */
+  readonly needsName?: true;
+  readonly examples: Rule["examples"];
+}
+
+const row = (programs: string, prints: RegExp, match: string, pass: string, more?: Partial<Printer>): Printer => ({
+  programs,
+  prints,
+  examples: { match: [match], pass: [pass] },
+  ...more,
+});
+const NAMED = { needsName: true } as const;
+
+// biome-ignore format: a row reads best as its pattern over its two examples
+export const PRINTERS: readonly Printer[] = [
+  // Clouds
+  row("aws", /\b(?:get-secret-value|get-random-password|get-login-password|get-authorization-token|kms decrypt)\b/,
+    "aws secretsmanager get-secret-value --secret-id shop --query SecretString", "aws secretsmanager list-secrets"),
+  row("aws", /--with-decryption\b/,
+    "aws ssm get-parameter --name /shop/smtp --with-decryption", "aws ssm describe-parameters"),
+  row("aws", /\b(?:configure get|ssm get-parameters?) /,
+    "aws configure get aws_secret_access_key", "aws configure get region", NAMED),
+  row("gcloud", /\b(?:secrets versions access|print-(?:access|identity|refresh)-token|get-key-string)\b/,
+    "gcloud secrets versions access latest --secret smtp", "gcloud secrets versions list smtp"),
+  row("az", /\b(?:keyvault secret show|get-access-token|keys list|credential show|list-keys)\b/,
+    "az keyvault secret show --vault-name shop -n smtp --query value -o tsv", "az keyvault secret list"),
+  row("kubectl oc k microk8s k3s", /\bget (?:\S{1,100} ){0,6}secrets?\b.{0,500}(?:-o|--output|--template)|(?:-o|--output).{0,200} secrets?\b/,
+    "kubectl get secret shop -o jsonpath={.data.smtp}", "kubectl get secrets -o name",
+    { unless: /(?:-o|--output)[ =]?(?:name|wide)\b|^(?!.{0,500}\.data\b).{0,500}\.metadata\b/ }),
+  row("kubectl oc", /\b(?:create token|view-secret|whoami (?:-t|--show-token))\b/,
+    "kubectl create token builder", "oc whoami"),
+  // Vaults and password managers
+  row("vault bao", /^(?:kv get|read|print token|token create)\b/,
+    "vault kv get -field=smtp secret/shop", "vault kv list secret/"),
+  row("op", /\b(?:read |item get .{0,300}--(?:fields?|reveal))/, "op read op://shop/smtp/password", "op item list"),
+  row("bw rbw", /^(?:get (?!(?:item|folder|collection|template|uri|username)\b)|generate\b|unlock\b)/,
+    "bw get password smtp", "bw get username smtp"),
+  row("bws", /^secret get\b/, "bws secret get 7", "bws project list"),
+  row("pass gopass", /^(?:show |\S{1,200}$)/, "pass show shop/smtp", "pass ls",
+    { unless: /^(?:ls|list|help|version|git|sync|init|-{1,2}\w{1,20})$/ }),
+  row("lpass keepassxc-cli", /^show\b/, "lpass show --password smtp", "lpass ls"),
+  row("doppler infisical", /^secrets (?:get|download)\b/, "doppler secrets get SMTP --plain", "doppler projects"),
+  row("sops", /--extract\b/, "sops -d --extract '[\"smtp\"]' shop.yaml", "sops updatekeys shop.yaml"),
+  row("get-secret get-azkeyvaultsecret", /-AsPlainText\b/i, "Get-Secret smtp -AsPlainText", "Get-Secret smtp"),
+  // The system's keychain
+  row("security", /^find-(?:generic|internet)-password\b.{0,500} -[a-z]{0,3}w\b/,
+    "security find-generic-password -s shop -w", "security find-generic-password -s shop"),
+  row("secret-tool keyring", /^(?:lookup|get) /, "secret-tool lookup service shop", "secret-tool clear service shop"),
+  // Platforms
+  row("gh glab heroku fly flyctl", /^auth[ :]token\b/, "gh auth token", "gh auth status"),
+  row("heroku dokku netlify", /\b(?:config|env):get /,
+    "heroku config:get SESSION_SECRET -a shop", "heroku config:get RELEASE_COMMIT", NAMED),
+  row("git npm pnpm yarn pulumi glab", /\bconfig /, "git config --get github.token", "git config user.name", NAMED),
+  row("terraform tofu pulumi", /\boutput /, "terraform output -raw db_password", "terraform output -raw vpc_id", NAMED),
+  // Variables, and secrets that are mounted as files
+  row("printenv", /./, "printenv DB_PASSWORD", "printenv GIT_COMMIT", NAMED),
+  row("cat", /\/run\/secrets\/(?!\S{0,200}(?:namespace|\.crt)\b)/, "cat /run/secrets/smtp", "cat /run/utmp"),
+];
+
+const BY_PROGRAM = new Map<string, Printer[]>();
+for (const printer of PRINTERS) {
+  for (const program of printer.programs.split(" ")) BY_PROGRAM.set(program, [...printersNamed(program), printer]);
+}
+
+export function printersNamed(program: string): readonly Printer[] {
+  return BY_PROGRAM.get(program) ?? [];
+}

@@ -1,0 +1,54 @@
+import type { Span } from "../../finding.js";
+import type { Rule } from "../../rule.js";
+import { endOf } from "../chars.js";
+import type { KeywordRule } from "../keyword-rule.js";
+import type { Matches } from "../matches.js";
+import { decodeText, isDescriptive, judgeStored, recordEncoded, recordStored } from "../secrets/stored.js";
+import { jsonFields } from "./json-fields.js";
+import type { Piece } from "./lines.js";
+import type { Field, Mapping } from "./mapping.js";
+import { yamlFields } from "./yaml-fields.js";
+
+export const KUBERNETES_SECRET: Rule & KeywordRule = {
+  id: "kubernetes_secret",
+  why: "This is a value of a Kubernetes Secret.",
+  examples: {
+    match: [
+      "apiVersion: v1\ndata:\n  signing: {base64:44}\nkind: Secret",
+      `{"kind": "Secret", "data": {"smtp": "${btoa("Plum-5518")}"}}`,
+      "kind: Secret\nstringData:\n  cookie: {alnum:32}",
+    ],
+    pass: [
+      "kind: ConfigMap\ndata:\n  build: {hex:40}",
+      "kind: Secret\ndata:\n  smtp: {{ .Values.smtp | b64enc }}",
+      `kind: Secret\ndata:\n  username: ${btoa("shop_app")}\n  smtp: ${btoa("changeme")}`,
+    ],
+  },
+  keywords: ["secret"],
+  inspect: inspectKind,
+};
+
+const KIND = /(?<=kind\\{0,7}"?: {0,8}\\{0,7}["']?)Secret(?:List)?\b/y;
+export const SECRET_SECTIONS = ["data", "stringData"];
+export const SECRET_KIND = /^Secret(?:List)?$/;
+
+/** `section` is one of `SECRET_SECTIONS`. */
+export function recordSecretValue(section: string, key: string, { start, text }: Piece, found: Matches): void {
+  if (isDescriptive(key) && judgeStored(decodeText(text) ?? text) !== "secret") return;
+  (section === "data" ? recordEncoded : recordStored)(KUBERNETES_SECRET, start, text, found);
+}
+
+/** `kind` may come after `data`, so the first Secret has the whole text read, once. */
+function inspectKind(text: string, keyword: Span, found: Matches): number {
+  if (endOf(KIND, text, keyword.start) === -1) return keyword.end;
+  const fields: Field[] = [...yamlFields(text), ...jsonFields(text, (inner) => inner.includes("Secret"))];
+  const kinds = new Map<Mapping | undefined, string>();
+  for (const { mapping, key, value } of fields) if (key === "kind") kinds.set(mapping, value.text);
+  for (const { mapping, key, value } of fields) {
+    if (!SECRET_SECTIONS.includes(mapping.key)) continue;
+    // The API leaves out the kind of each item in a list.
+    const kind = kinds.get(mapping.parent) ?? kinds.get(mapping.parent?.parent);
+    if (kind !== undefined && SECRET_KIND.test(kind)) recordSecretValue(mapping.key, key, value, found);
+  }
+  return text.length;
+}

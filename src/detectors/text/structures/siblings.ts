@@ -1,0 +1,60 @@
+import { joinScans, Matches } from "../matches.js";
+import { inspectKeyedValue } from "../secrets/assignment.js";
+import type { TextScan } from "../types.js";
+import { recordSecretValue, SECRET_KIND, SECRET_SECTIONS } from "./kubernetes.js";
+import { NAME_FIELD, VALUE_FIELD } from "./pairs.js";
+
+/** One string of structured data. `name` is its path, such as `env[0].value`, and `key` the last key of that. */
+interface Member {
+  readonly text: string;
+  readonly name: string;
+  readonly key: string;
+  readonly scan: TextScan;
+}
+
+const MAX_NAME = 200;
+
+/** Adds what only a string's neighbours reveal: that it is the value of a named pair, or of a Kubernetes Secret. */
+export function withSiblingLabels<Text extends Member>(members: readonly Text[]): readonly Text[] {
+  const secrets = new Set<string>();
+  let hasValue = false;
+  for (const member of members) {
+    if (member.key === "kind" && SECRET_KIND.test(member.text)) secrets.add(parentOf(member));
+    hasValue ||= isValue(member);
+  }
+  if (secrets.size === 0 && !hasValue) return members;
+  const named = members.filter(({ key, text }) => text.length <= MAX_NAME && NAME_FIELD.test(key));
+  const names = new Map(named.map((member) => [parentOf(member), member.text]));
+
+  return members.map((member) => {
+    const { text, key, scan } = member;
+    const section = secrets.size === 0 || key === "" ? undefined : sectionOf(parentOf(member), secrets);
+    if (section === undefined && !isValue(member)) return member;
+    const found = new Matches();
+    const parent = parentOf(member);
+    if (section === undefined) inspectKeyedValue(names.get(parent) ?? lastKeyOf(parent), text, found);
+    else recordSecretValue(section, key, { start: 0, text }, found);
+    return { ...member, scan: joinScans(text, scan, found.toScan(text)) };
+  });
+}
+
+function isValue({ key }: Member): boolean {
+  return key.endsWith("alue") && VALUE_FIELD.test(key);
+}
+
+/** With its last dot, as in `env[0].`. */
+function parentOf({ name, key }: Member): string {
+  return name.slice(0, name.lastIndexOf(key));
+}
+
+function lastKeyOf(parent: string): string {
+  return parent.slice(parent.lastIndexOf(".", parent.length - 2) + 1, -1);
+}
+
+function sectionOf(parent: string, secrets: ReadonlySet<string>): string | undefined {
+  const section = lastKeyOf(parent);
+  if (!SECRET_SECTIONS.includes(section)) return undefined;
+  const owner = parent.slice(0, -section.length - 1);
+  // The API leaves out the kind of each item in a list.
+  return secrets.has(owner) || secrets.has(owner.replace(/items\[\d{1,9}\]\.$/, "")) ? section : undefined;
+}

@@ -1,0 +1,40 @@
+import { linesFrom, unwrapped } from "./lines.js";
+import type { Field, Mapping } from "./mapping.js";
+
+interface Level extends Mapping {
+  readonly indent: number;
+  readonly parent: Level | undefined;
+  lastKey: string;
+}
+
+/** A line number and the signs of a diff count as indentation. */
+const MARGIN = /^(?: {0,8}\d{1,7}(?:\t|\u2192|: ?))?([ +-]{0,200})/;
+const KEY = /^["']?([\w./-]{1,253})["']?:(?: {1,80}|$)/;
+const BLOCK_SCALAR = /^[|>][+-]?$/;
+
+/**
+ * The scalars of block-style YAML, read by indentation alone. A parser would refuse what servers really print:
+ * excerpts, numbered lines, templates. A value on the lines below its key is given line by line.
+ */
+export function* yamlFields(text: string): Generator<Field> {
+  let level: Level | undefined;
+  for (const line of linesFrom(text, 0)) {
+    const [margin = "", indentation = ""] = MARGIN.exec(line.text) ?? [];
+    const rest = line.text.slice(margin.length);
+    if (indentation.trimStart().endsWith("---") && rest === "") level = undefined;
+    if (rest === "" || rest[0] === "#") continue;
+    const indent = indentation.length;
+    const [head = "", key] = KEY.exec(rest) ?? [];
+    if (key !== undefined) {
+      const isItem = indentation.endsWith("- ");
+      while (level && (level.indent > indent || (isItem && level.indent === indent))) level = level.parent;
+      if (level?.indent !== indent) level = { key: level?.lastKey ?? "", parent: level, indent, lastKey: key };
+      level.lastKey = key;
+    }
+    if (level === undefined || (key === undefined && indent <= level.indent)) continue;
+    const [written = ""] = rest.slice(head.length).split(" #", 1);
+    const value = unwrapped({ start: line.start + margin.length + head.length, text: written });
+    const isScalar = value.text !== "" && !BLOCK_SCALAR.test(value.text);
+    if (isScalar && (key !== undefined || !/\s/.test(value.text))) yield { mapping: level, key: level.lastKey, value };
+  }
+}
