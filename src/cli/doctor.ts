@@ -73,10 +73,7 @@ function overview(checkups: readonly Checkup[], tools: readonly Listed[]): strin
 
 function detailsOf({ guard }: DryRun, { backend, failure }: Checkup, allTools: readonly Listed[]): string[] {
   if (failure) {
-    const tail = guard
-      .scrub(backend.server.stderr.tail, Number.POSITIVE_INFINITY)
-      .split(/\r?\n/)
-      .filter((line) => line.trim() !== "");
+    const tail = backend.stderrTail.split(/\r?\n/).filter((line) => line.trim() !== "");
     return [`It ${failure}`, ...tail.slice(-STDERR_LINES).map((line) => `stderr: ${line}`)];
   }
   const tools = allTools.filter((tool) => tool.backend === backend);

@@ -15,11 +15,13 @@ import { changeNotification, LIST_KINDS, type ListKind } from "./lists.js";
 import { prefixFor } from "./names.js";
 import { Outbox } from "./outbox.js";
 import type { Route } from "./routes.js";
+import { scrubOutput } from "./server-output.js";
 
 /** A busy server may be slow to list again. Past this, the list that it gave before is used. */
 const RELIST_WAIT_MS = 2000;
 const MAX_PROBLEMS_REPORTED = 50;
 const MAX_NOISE_REPORTED = 3;
+const EXCERPT_CHARS = 120;
 const STDERR_CHARS = 64 * 1024;
 
 export interface BackendEvents {
@@ -47,7 +49,8 @@ export class Backend implements ListingOwner {
   #logLevel: JsonObject | undefined;
   #startDeadline = 0;
   #lastLoss: string | undefined;
-  #noiseCount = 0;
+  /** The first lines of its stdout that were no messages. */
+  readonly #noise: string[] = [];
 
   constructor(
     config: ServerConfig,
@@ -87,12 +90,13 @@ export class Backend implements ListingOwner {
         if (changed.length === 0) events.notification(this, method, params);
       },
       noise: ({ reason, excerpt }) => {
-        if (++this.#noiseCount <= MAX_NOISE_REPORTED) {
-          this.problem(`wrote a line that ${reason}, which was skipped: ${guard.scrub(excerpt, 120)}`);
-        }
+        if (this.#noise.length === MAX_NOISE_REPORTED) return;
+        const shown = scrubOutput(guard, excerpt, this.#noise.join("\n"), EXCERPT_CHARS);
+        this.#noise.push(excerpt);
+        this.problem(`wrote a line that ${reason}, which was skipped: ${shown}`);
       },
-      stderr: (text) => {
-        for (const line of guard.scrub(text, STDERR_CHARS).split(/\r?\n/)) events.stderr(this, line);
+      stderr: (text, before) => {
+        for (const line of scrubOutput(guard, text, before, STDERR_CHARS).split(/\r?\n/)) events.stderr(this, line);
       },
     });
   }
@@ -104,6 +108,11 @@ export class Backend implements ListingOwner {
   get paths(): PathContext {
     this.#paths ??= pathContextOf(this.config, this.guard.config.file, []);
     return this.#paths;
+  }
+
+  /** The last lines of the server's stderr, masked. */
+  get stderrTail(): string {
+    return scrubOutput(this.guard, this.server.stderr.tail, "", STDERR_CHARS);
   }
 
   get #timeoutMs(): number {

@@ -2,7 +2,9 @@ import type { ServerConfig } from "../config/servers.js";
 import type { Connect } from "../wire/transport.js";
 import { connectChild } from "./child.js";
 import { planLaunch } from "./launch.js";
+import { secretsOfLaunch } from "./launch-secrets.js";
 import { bridgeEras } from "./modern/adapter.js";
+import { Secrets } from "./secrets.js";
 import type { StderrDrain } from "./stderr.js";
 
 export interface ConnectContext {
@@ -15,7 +17,21 @@ export interface ConnectContext {
 /** Chooses how a server is reached. Rejects if its config cannot work. */
 export async function connectorFor(server: ServerConfig, context: ConnectContext): Promise<Connect> {
   const { configFile, stderr, maxMessageBytes, problem } = context;
-  if (!("url" in server)) return bridgeEras(connectChild(planLaunch(server, configFile), stderr, maxMessageBytes));
+  if (!("url" in server)) {
+    const launch = planLaunch(server, configFile);
+    const secrets = new Secrets(secretsOfLaunch(launch));
+    stderr.secrets = secrets;
+    return bridgeEras(hiding(secrets, connectChild(launch, stderr, maxMessageBytes)));
+  }
   const { connectRemote } = await import("./remote/connect.js");
   return bridgeEras(connectRemote(server, maxMessageBytes, problem));
+}
+
+function hiding(secrets: Secrets, connect: Connect): Connect {
+  return (events) =>
+    connect({
+      message: (message) => events.message(secrets.hideInMessage(message)),
+      unreadable: (input) => events.unreadable({ ...input, excerpt: secrets.hide(input.excerpt) }),
+      closed: (reason) => events.closed(reason),
+    });
 }

@@ -3,7 +3,7 @@ import { isObject, type JsonObject } from "../util/json-value.js";
 import { ErrorCode, failure, type Reply } from "../wire/message.js";
 import { Peer, type PeerHandlers, type RequestOptions } from "../wire/peer.js";
 import { connectorFor } from "./connect.js";
-import { StderrDrain } from "./stderr.js";
+import { StderrDrain, type StderrRelay } from "./stderr.js";
 
 const REFUSED = "refused the handshake";
 const FIRST_RETRY_MS = 250;
@@ -18,7 +18,7 @@ export interface ServerHost extends Pick<PeerHandlers, "request" | "notification
   lost(reason: string, wasReady: boolean): void;
   /** Something that cost a call but not the connection. `text` completes "the server ...". */
   problem(text: string): void;
-  stderr(text: string): void;
+  stderr: StderrRelay;
 }
 
 /** Keeps one downstream server running: start, handshake, restart with back-off, stop. It never replays a request. */

@@ -1,48 +1,64 @@
+import { withoutLastWord } from "../util/last-word.js";
+import { Secrets } from "./secrets.js";
+
 const TAIL_CHARS = 8192;
+const LINE_CHARS = 8192;
+const BEFORE_CHARS = 1024;
 const RELAYED_CHARS_PER_SECOND = 64 * 1024;
+
+/** Receives whole lines, several at a time, and the end of what came before them. */
+export type StderrRelay = (text: string, before: string) => void;
 
 /** Drains a child's stderr, which would otherwise fill up and freeze it. A flood costs neither memory nor much time. */
 export class StderrDrain {
-  readonly #relay: (text: string) => void;
+  /** Those that the child was started with. */
+  secrets = new Secrets([]);
+
+  readonly #relay: StderrRelay;
   #tail = "";
   #unfinishedLine = "";
+  #isLineCut = false;
   #secondStarted = Number.NEGATIVE_INFINITY;
   #allowance = 0;
 
-  /** `relay` receives whole lines, several at a time. */
-  constructor(relay: (text: string) => void) {
+  constructor(relay: StderrRelay) {
     this.#relay = relay;
   }
 
   get tail(): string {
     // A line cut in half may begin with the end of a secret, which nothing would recognise.
-    return this.#tail.length < TAIL_CHARS ? this.#tail : this.#tail.replace(/^.*/, "");
+    const lines = this.#tail.length < TAIL_CHARS ? this.#tail : this.#tail.replace(/^.*/, "");
+    return this.secrets.hide(lines + this.#unfinishedLine);
   }
 
   push(chunk: string): void {
-    this.#tail = (this.#tail + chunk).slice(-TAIL_CHARS);
-    const text = this.#unfinishedLine + chunk;
-    // A private key is recognised only whole, so its lines wait for the last of them.
-    const key = text.lastIndexOf("-----BEGIN ");
-    const isKeyOpen = key !== -1 && !text.includes("-----END ", key) && text.length - key < TAIL_CHARS;
-    const end = text.lastIndexOf("\n", isKeyOpen ? key : text.length);
-    this.#unfinishedLine = text.slice(end + 1, end + 1 + TAIL_CHARS);
-    if (end !== -1) this.#relayWithinRate(text.slice(0, end));
+    const start = this.#isLineCut ? chunk.indexOf("\n") : 0;
+    if (start === -1) return;
+    const text = this.#unfinishedLine + chunk.slice(start);
+    const end = text.lastIndexOf("\n");
+    const rest = text.slice(end + 1);
+    this.#isLineCut = rest.length > LINE_CHARS;
+    this.#unfinishedLine = this.#isLineCut ? `${withoutLastWord(rest.slice(0, LINE_CHARS))}…` : rest;
+    if (end !== -1) this.#finish(text.slice(0, end));
   }
 
   end(): void {
-    if (this.#unfinishedLine !== "") this.#relayWithinRate(this.#unfinishedLine);
+    if (this.#unfinishedLine !== "") this.#finish(this.#unfinishedLine);
     this.#unfinishedLine = "";
+    this.#isLineCut = false;
   }
 
-  #relayWithinRate(text: string): void {
+  #finish(lines: string): void {
+    const before = this.#tail.slice(-BEFORE_CHARS, -1);
+    this.#tail = `${this.#tail}${lines}\n`.slice(-TAIL_CHARS);
     const now = performance.now();
     if (now - this.#secondStarted > 1000) {
       this.#secondStarted = now;
       this.#allowance = RELAYED_CHARS_PER_SECOND;
     }
     if (this.#allowance <= 0) return;
-    this.#allowance -= text.length + 1;
-    this.#relay(this.#allowance > 0 ? text : "(too much output: the rest of this second's is dropped)");
+    this.#allowance -= lines.length + 1;
+    if (this.#allowance > 0) this.#relay(this.secrets.hide(lines), before);
+    else this.#relay("(too much output: the rest of this second's is dropped)", "");
   }
 }

@@ -1,3 +1,4 @@
+import { withoutLastWord } from "../util/last-word.js";
 import { EnvelopeScanner } from "./envelope.js";
 import { layoutOf, parseJson } from "./json.js";
 import { isMessage } from "./message.js";
@@ -78,8 +79,13 @@ export class MessageReader {
     this.#receiver.unreadable({
       reason,
       isGarbled,
-      excerpt: line.toString("utf8", 0, EXCERPT_BYTES),
+      excerpt: excerptOf(line),
       ...envelope.identify(),
     });
   }
+}
+
+function excerptOf(line: Buffer): string {
+  const excerpt = line.toString("utf8", 0, EXCERPT_BYTES);
+  return line.length > EXCERPT_BYTES ? withoutLastWord(excerpt) : excerpt;
 }

@@ -3,11 +3,11 @@ import { isObject } from "../../util/json-value.js";
 import { parseJson, stringifyJson } from "../../wire/json.js";
 import type { Message, RpcError } from "../../wire/message.js";
 import type { Receiver } from "../../wire/transport.js";
+import { Secrets } from "../secrets.js";
 import type { Endpoint } from "./endpoint.js";
 import { describeNetworkError, describeStatus, type ErrorBody, HttpError, RemoteFailure } from "./failure.js";
 import { type HttpHeaders, type HttpRequest, readBody, redirectTarget, sendHttp } from "./http.js";
 import { Credentials } from "./oauth/credentials.js";
-import { Secrets } from "./secrets.js";
 
 const ERROR_BODY_MS = 5000;
 

@@ -14,7 +14,7 @@ const RUN_OR_ARMOUR = /-----(BEGIN|END) ([A-Z\d ]{1,40})-|[A-Za-z\d+/]{1,4096}={
 /** The narrowest that tools wrap a key at is 64. A cut or a line's margin may take some of that. */
 const MIN_LINE = 40;
 /** A key's last line may be short, so it is known by standing alone under a full one. */
-const LINE_BREAK = /^\$?(?:\r?\n|(?:\\r)?\\n)(?: {0,8}\d{1,7}[\t:-])?[ \t]{0,40}$/;
+const LINE_BREAK = /^\$?(?:\r?\n|(?:\\r)?\\n)(?: {0,8}\d{1,7}[\t:-]|\[[^\]\n]{1,40}\])?[ \t]{0,40}$/;
 const LINE_END = /^(?:$|[\r\n"\\$])/;
 
 /** Whether a call shows a private key's file, on this machine or another. */
