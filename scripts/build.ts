@@ -28,7 +28,11 @@ const main = await build({
   lineLimit: 200,
   legalComments: "none",
   banner: { js: '"use strict";' },
-  define: { "import.meta.url": "__filename" },
+  define: {
+    "import.meta.url": "__filename",
+    PAGE_SCRIPT: await bundleForPage("src/report/browser/main.ts"),
+    PAGE_STYLE: await bundleForPage("src/report/browser/style.css"),
+  },
   alias: {
     // Its `main` hides what it requires from a bundler.
     "jsonc-parser": "jsonc-parser/lib/esm/main.js",
@@ -47,6 +51,18 @@ writeFileSync("dist/index.js", 'import bundle from "./bundle.cjs";\nexport const
 writeFileSync("dist/THIRD-PARTY-NOTICES.txt", licenceNotices(packages));
 writeDeclarations();
 saveBytecode(LAUNCHER);
+
+/** The script or the style of `report --html`, as a string literal. */
+async function bundleForPage(entry: string): Promise<string> {
+  const { outputFiles } = await build({
+    entryPoints: [entry],
+    bundle: true,
+    minify: true,
+    target: "es2023",
+    write: false,
+  });
+  return JSON.stringify(outputFiles[0]?.text);
+}
 
 /** Ships the declarations of src/index.ts and of what they refer to, and no others. */
 function writeDeclarations(): void {

@@ -2,9 +2,7 @@ import { attempt } from "../util/errors.js";
 import { isObject, type JsonObject } from "../util/json-value.js";
 import { type Line, readLines, readLinesBackwards } from "./lines.js";
 import type { LogFile } from "./log-file.js";
-import type { AuditRecord, Phase, RecordedDetection, Targets, Verdict } from "./record.js";
-
-export const VERDICTS: readonly Verdict[] = ["allowed", "warned", "blocked", "error"];
+import { type AuditRecord, type Phase, type RecordedDetection, type Targets, VERDICTS } from "./record.js";
 
 const PHASES: readonly Phase[] = ["call", "result", "notice", "event"];
 

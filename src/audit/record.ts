@@ -1,6 +1,8 @@
 export const FORMAT_VERSION = 1;
 
-export type Verdict = "allowed" | "warned" | "blocked" | "error";
+export const VERDICTS = ["allowed", "warned", "blocked", "error"] as const;
+
+export type Verdict = (typeof VERDICTS)[number];
 export type Risk = "low" | "medium" | "high";
 
 /**

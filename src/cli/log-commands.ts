@@ -2,7 +2,7 @@ import { type Command, InvalidArgumentError } from "commander";
 
 const EXAMPLES = {
   tail: ["--verdict blocked,warned", "--no-follow -n 50 --tool 'fs__*'"],
-  report: ["--since 12h", "--html report.html"],
+  report: ["--since 12h", "--access write --path src", "--html report.html"],
   verify: ["--log ./audit.log", "--anchor /mnt/backup/anchors.txt"],
   anchor: [">> /mnt/backup/anchors.txt", "--log ./audit.log"],
 };
@@ -52,6 +52,15 @@ function addFilters(command: Command): Command {
     )
     .option("--tool <patterns>", "only these tools, such as fs__* or shell__run", collect)
     .option("--server <patterns>", "only these servers", collect)
+    .option("--client <patterns>", "only these clients, such as claude-code", collect)
+    .option(
+      "--path <glob>",
+      "only calls on these paths, such as 'src/**/*.ts'; repeat it for several",
+      // Not split, since a comma may be part of a name or of `{a,b}`.
+      (glob, earlier: string[] = []) => [...earlier, glob],
+    )
+    .option("--access <kind>", "only calls that read, or that write, a path: read or write")
+    .option("--host <patterns>", "only calls to these hosts, such as '*.example.com'", collect)
     .option("--run, --run-id <id>", "only this run id")
     .option("--session-id, --session <id>", "only this session (its first 8 characters will do)")
     .option("--call, --call-id <id>", "only this call")

@@ -1,4 +1,6 @@
-import { compileWildcards } from "../detectors/match/wildcard.js";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { escapeGlob } from "../classify/glob.js";
 import { compileFilter, type Filter, type Filters, parseSince } from "../report/filter.js";
 import { printable } from "../util/printable.js";
 
@@ -6,29 +8,25 @@ const FILTER_FLAGS = {
   verdict: "--verdict",
   tool: "--tool",
   server: "--server",
+  client: "--client",
+  path: "--path",
+  host: "--host",
+  access: "--access",
   runId: "--run-id",
   session: "--session",
   callId: "--call-id",
   since: "--since",
-} as const;
+} as const satisfies Record<keyof Filters, string>;
 
 export interface LogOptions {
   readonly log?: string;
   readonly config?: string;
 }
 
-export interface FilterOptions extends LogOptions, Omit<Filters, "tool" | "server"> {
-  readonly tool?: readonly string[];
-  readonly server?: readonly string[];
-}
+export interface FilterOptions extends LogOptions, Filters {}
 
 export function readFilter(options: FilterOptions): Filter {
-  const { tool, server } = options;
-  return compileFilter({
-    ...options,
-    tool: tool && compileWildcards(tool),
-    server: server && compileWildcards(server),
-  });
+  return compileFilter({ ...options, path: options.path?.map(anchorGlob) });
 }
 
 /** The time before which the log need not be read, if there is one. */
@@ -47,4 +45,10 @@ export function describeFilter(options: FilterOptions): string {
 
 export function describeEmptyLog(path: string): string {
   return `No records yet in ${printable(path)}. They appear once a client starts "agent-guard run"; --log names another log.`;
+}
+
+/** A glob is quoted, so the shell has not expanded its `~`. */
+function anchorGlob(glob: string): string {
+  if (/^~(?:[\\/]|$)/.test(glob)) return join(escapeGlob(homedir()), glob.slice(1));
+  return /^\.\.?(?:[\\/]|$)/.test(glob) ? join(escapeGlob(process.cwd()), glob) : glob;
 }

@@ -1,9 +1,11 @@
-import { statSync, writeFileSync } from "node:fs";
+import { createWriteStream, statSync } from "node:fs";
+import { pipeline } from "node:stream/promises";
 import { type LogFile, withLog } from "../audit/files.js";
-import { ReportBuilder } from "../report/builder.js";
+import { ReportBuilder, type ReportScope } from "../report/builder.js";
 import { formatPage } from "../report/html/page.js";
 import { formatJsonReport } from "../report/json.js";
 import { print } from "../report/output.js";
+import { CallReader } from "../report/reader.js";
 import { formatReport } from "../report/text.js";
 import { printable } from "../util/printable.js";
 import { findLog } from "./locate.js";
@@ -16,14 +18,14 @@ interface ReportOptions extends FilterOptions {
 
 export async function report(options: ReportOptions): Promise<void> {
   const log = await findLog(options);
-  const filter = readFilter(options);
+  const scope = { log, filter: readFilter(options), filters: describeFilter(options) };
   const tell = options.json ? console.error : console.log;
   const show = async (files: readonly LogFile[]): Promise<void> => {
-    const builder = (): ReportBuilder => new ReportBuilder(files, filter, { log, filters: describeFilter(options) });
+    const builder = (): ReportBuilder => new ReportBuilder(new CallReader(files), scope);
     const isEmpty = files.every((file) => file.size === 0);
     if (isEmpty) tell(describeEmptyLog(log));
     if (options.html !== undefined) {
-      writePage(options.html, files, builder());
+      await writePage(options.html, files, scope);
       tell(`Wrote ${printable(options.html)}`);
     }
     if (options.json) await print(formatJsonReport(builder()));
@@ -32,7 +34,7 @@ export async function report(options: ReportOptions): Promise<void> {
   await withLog(log, show, readSince(options));
 }
 
-function writePage(file: string, log: readonly LogFile[], builder: ReportBuilder): void {
+async function writePage(file: string, log: readonly LogFile[], scope: ReportScope): Promise<void> {
   const stat = (path: string) => statSync(path, { throwIfNoEntry: false });
   const existing = stat(file);
   if (
@@ -41,9 +43,9 @@ function writePage(file: string, log: readonly LogFile[], builder: ReportBuilder
   ) {
     throw new Error(`--html would overwrite the audit log itself: ${file}`);
   }
-  const page = formatPage(builder);
+  const page = formatPage(new CallReader(log), scope);
   try {
-    writeFileSync(file, page, { mode: 0o600 });
+    await pipeline(page, createWriteStream(file, { mode: 0o600 }));
   } catch (error) {
     throw new Error(`Cannot write the page ${file}: ${(error as Error).message}`);
   }

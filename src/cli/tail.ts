@@ -2,9 +2,11 @@ import { basename } from "node:path";
 import { type LogFile, withLog } from "../audit/files.js";
 import { followLog } from "../audit/follow.js";
 import { findLast, type LogLine, logLines, type Stretch, toRecord } from "../audit/read.js";
+import { withDetails } from "../report/events.js";
 import type { Filter } from "../report/filter.js";
+import { OpenCalls } from "../report/open-calls.js";
 import { batch, print } from "../report/output.js";
-import { createRecordFormatter } from "../report/record-text.js";
+import { createRecordFormatter, formatUnanswered } from "../report/record-text.js";
 import { printable, printableJson } from "../util/printable.js";
 import { findLog } from "./locate.js";
 import { describeEmptyLog, describeFilter, type FilterOptions, readFilter, readSince } from "./log-options.js";
@@ -29,7 +31,10 @@ export async function tail(options: TailOptions): Promise<void> {
 
   const since = readSince(options);
   if (options.follow) return print(follow(followLog(path, findStart, since), view));
-  const show = async (files: readonly LogFile[]): Promise<void> => print(view.show(linesOf(findStart(files))));
+  const show = async (files: readonly LogFile[]): Promise<void> => {
+    await print(view.show(linesOf(findStart(files))));
+    await print(view.unanswered());
+  };
   await withLog(path, show, since);
   const filters = describeFilter(options);
   if (view.isBlank && filters !== "") view.note(`No record matches ${filters}.`);
@@ -49,6 +54,7 @@ class View {
   readonly #filter: Filter;
   readonly #json: boolean;
   readonly #format = createRecordFormatter();
+  readonly #open = new OpenCalls();
   #lastSeq: number | null = null;
 
   constructor(filter: Filter, json: boolean) {
@@ -67,10 +73,17 @@ class View {
         yield* this.#remark(`Records between ${this.#lastSeq} and ${record.seq} are no longer in the log.`);
       }
       this.#lastSeq = record.seq;
-      if (!this.#filter(record)) continue;
+      if (record.event === "run_end") yield* this.unanswered(record.session_id);
+      if (!this.#filter(this.#open.track(record))) continue;
       this.isBlank = false;
-      yield this.#json ? `${printableJson(record.json)}\n` : this.#format(record);
+      yield this.#json ? `${printableJson(record.json)}\n` : this.#format(withDetails(record));
     }
+  }
+
+  /** Names the calls, of one session or of all, that are still without a result. */
+  unanswered(session?: string): string[] {
+    const calls = this.#open.abandon(session);
+    return this.#json ? [] : calls.filter(this.#filter).map(formatUnanswered);
   }
 
   note(text: string): void {

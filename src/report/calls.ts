@@ -1,104 +1,75 @@
 import type { LoggedRecord } from "../audit/read.js";
-import type { RecordedDetection, Verdict } from "../audit/record.js";
-import type { MarkedRecord } from "./bookmarks.js";
+import type { RecordedDetection } from "../audit/record.js";
+import type { JsonObject } from "../util/json-value.js";
 
-/** How much text of calls is held while they wait for their results: about 5,000 calls. */
-const MAX_OPEN_LENGTH = 3_000_000;
-const GRAVITY: Readonly<Record<Verdict, number>> = { allowed: 0, warned: 1, error: 2, blocked: 3 };
+const FAILURE_LABEL = "[error] ";
 
-/**
- * A call with its result folded in, or a notice. `phase` is that of the last record, so a blocked call whose phase is
- * `result` did reach its server.
- */
-export type Call = MarkedRecord;
+export const ACCESSES = ["read", "write"] as const;
+export type Access = (typeof ACCESSES)[number];
 
-/** Joins each call record to its result. */
-export class CallJoiner {
-  readonly #onCall: (call: Call) => void;
-  // Most results follow their call at once, and need no look-up.
-  #newest: Call | undefined;
-  // Two generations, so that the oldest calls can be given up on without a search.
-  #open = new Map<string, Call[]>();
-  #older = new Map<string, Call[]>();
-  #openLength = 0;
-  #lengthSinceResult = 0;
+/** What became of a call. Only a `refused` one never reached its server. */
+export type Outcome = "completed" | "failed" | "withheld" | "unanswered" | "refused";
 
-  constructor(onCall: (call: Call) => void) {
-    this.#onCall = onCall;
-  }
+export const OUTCOME_WORDS: Readonly<Record<Outcome, string>> = {
+  completed: "ran",
+  failed: "failed",
+  withheld: "ran, result withheld",
+  unanswered: "sent, no result recorded",
+  refused: "did not run",
+};
 
-  add(record: Call): void {
-    if (record.phase === "event") return;
-    if (record.phase === "result") {
-      this.#lengthSinceResult = 0;
-      this.#onCall(joinResult(this.#take(record), record));
-    } else if (record.phase === "notice" || wasRefused(record)) this.#onCall(record);
-    else this.#await(record);
-  }
-
-  finish(): void {
-    this.#shelveNewest();
-    this.#ageOut();
-    this.#ageOut();
-  }
-
-  #await(call: Call): void {
-    this.#lengthSinceResult += call.json.length;
-    // Holding calls is costly, and pointless in a part of the log that has no results at all.
-    if (this.#lengthSinceResult > MAX_OPEN_LENGTH) this.#onCall(call);
-    else {
-      this.#shelveNewest();
-      this.#newest = call;
-    }
-  }
-
-  #shelveNewest(): void {
-    const call = this.#newest;
-    if (call === undefined) return;
-    if (this.#open.get(keyOf(call))?.push(call) === undefined) this.#open.set(keyOf(call), [call]);
-    this.#openLength += call.json.length;
-    if (this.#openLength > MAX_OPEN_LENGTH) this.#ageOut();
-  }
-
-  #take(result: Call): Call | undefined {
-    const key = keyOf(result);
-    const newest = this.#newest;
-    if (newest !== undefined && keyOf(newest) === key) {
-      this.#newest = undefined;
-      return newest;
-    }
-    const generation = this.#open.has(key) ? this.#open : this.#older;
-    const calls = generation.get(key);
-    const call = calls?.pop();
-    if (calls?.length === 0) generation.delete(key);
-    if (generation === this.#open) this.#openLength -= call?.json.length ?? 0;
-    return call;
-  }
-
-  #ageOut(): void {
-    for (const calls of this.#older.values()) for (const call of calls) this.#onCall(call);
-    this.#older = this.#open;
-    this.#open = new Map();
-    this.#openLength = 0;
-  }
+/** A call with its result folded in, or else a notice or an event. `phase` is that of the last record. */
+export interface Call extends Omit<LoggedRecord, "json"> {
+  /** The start of the reason that the server gave. */
+  readonly failure?: string;
+  /** Of an event. */
+  readonly details?: JsonObject;
 }
 
-export function joinResult(call: Call | undefined, result: Call): Call {
-  if (call === undefined) return result;
-  return {
-    ...call,
-    phase: "result",
-    verdict: GRAVITY[result.verdict] > GRAVITY[call.verdict] ? result.verdict : call.verdict,
-    detections: result.detections.length === 0 ? call.detections : [...call.detections, ...result.detections],
-    scan_skipped: result.scan_skipped ?? call.scan_skipped,
-    duration_ms: result.duration_ms,
-    bookmarks: [...call.bookmarks, ...result.bookmarks],
-  };
+/** With its first record as logged. */
+export type LoggedCall = Call & Pick<LoggedRecord, "json">;
+
+export function isCall({ phase }: Pick<Call, "phase">): boolean {
+  return phase === "call" || phase === "result";
+}
+
+export function outcomeOf(call: Call): Outcome {
+  if (call.phase !== "result") return wasRefused(call) ? "refused" : "unanswered";
+  if (call.verdict === "blocked") return "withheld";
+  return call.verdict === "error" ? "failed" : "completed";
 }
 
 /** Whether a call never reached its server. */
-export function wasRefused({ phase, verdict }: LoggedRecord): boolean {
+export function wasRefused({ phase, verdict }: Call): boolean {
   return phase !== "result" && (verdict === "blocked" || verdict === "error");
+}
+
+/** The verdict, except that "blocked" is kept for what did not run. */
+export function labelOf(call: Call): string {
+  return outcomeOf(call) === "withheld" ? "withheld" : call.verdict;
+}
+
+export function failureOf({ args_summary }: Call): string | undefined {
+  return args_summary.startsWith(FAILURE_LABEL) ? args_summary.slice(FAILURE_LABEL.length) : undefined;
+}
+
+/** An empty `writes` is not logged, so it is `client`, which came with it, that shows a record to know of writes. */
+export function knowsAccess({ client, targets }: Call): boolean {
+  return client !== undefined || targets.writes !== undefined;
+}
+
+/** Whether a call has paths of which its record does not say if they were read or written. */
+export function hasUnknownAccess(call: Call): boolean {
+  return call.targets.paths !== undefined && !knowsAccess(call);
+}
+
+/** All of a call's paths, or those that it is known to read or to write. */
+export function pathsOf(call: Call, access?: Access): readonly string[] {
+  const { paths = [], writes } = call.targets;
+  if (access === undefined) return paths;
+  if (access === "write") return writes ?? [];
+  if (!knowsAccess(call)) return [];
+  return writes === undefined ? paths : paths.filter((path) => !writes.includes(path));
 }
 
 /** Whether a finding stopped its message, or would have outside audit-only mode. */
@@ -106,25 +77,6 @@ export function stops({ action, enforced_action }: RecordedDetection): boolean {
   return action === "block" || enforced_action === "block" || enforced_action === "ask";
 }
 
-export function wouldBeBlocked(call: LoggedRecord): boolean {
+export function wouldBeBlocked(call: Call): boolean {
   return call.verdict !== "blocked" && call.detections.some((found) => found.enforced_action && stops(found));
-}
-
-/** What a call was aimed at, in short. */
-export function describeTarget({ targets, args_summary }: LoggedRecord): string {
-  const { commands = [], paths = [], hosts = [], tables = [] } = targets;
-  const named = commands.join("; ") || [...paths, ...hosts].join(", ");
-  // A table's name does not say what was done to it.
-  return named || (tables.length > 0 ? `${tables.join(", ")}: ${args_summary}` : args_summary);
-}
-
-/** A key that is equal for calls which a reader would take for repeats. */
-export function repeatKey(call: Call): string {
-  const findings = call.detections.map(({ type, rule, when, matched_source }) => [type, rule, when, matched_source]);
-  return JSON.stringify([call.tool, call.verdict, describeTarget(call), findings]);
-}
-
-// Records of the original Python guard have no call id: a result belongs to the session's latest call of that tool.
-function keyOf(record: Call): string {
-  return record.call_id ?? `${record.session_id} ${record.tool}`;
 }

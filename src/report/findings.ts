@@ -1,36 +1,38 @@
-import type { LoggedRecord } from "../audit/read.js";
 import type { RecordedDetection } from "../audit/record.js";
-import { printable } from "../util/printable.js";
-import { stops } from "./calls.js";
-import { exceptionLine } from "./exception.js";
-import { shorten } from "./format.js";
-import { paint } from "./terminal.js";
+import { type Call, isCall, OUTCOME_WORDS, outcomeOf, stops } from "./calls.js";
+import { exceptionLine, explainMissingException } from "./exception.js";
 
-const MAX_REASON_LENGTH = 400;
+const HIDES_TOOL = new Set(["tool_poisoning", "tool_changed"]);
 
-export function nameFinding({ type, rule }: RecordedDetection): string {
-  return rule === "" ? type : `${type} (${rule})`;
+export function nameFinding({ type, rule, argument }: RecordedDetection): string {
+  return `${type}${rule === "" ? "" : ` (${rule})`}${argument ? ` in ${argument}` : ""}`;
+}
+
+/** What became of a call or a notice, in a few words. */
+export function describeOutcome(call: Call): string {
+  if (isCall(call)) return OUTCOME_WORDS[outcomeOf(call)];
+  const isHidden = call.verdict === "blocked" && call.detections.some(({ type }) => HIDES_TOOL.has(type));
+  return isHidden ? "tool hidden" : "outside any call";
 }
 
 /**
- * The `exceptions` items that together would let a record through. None for the Python guard's records: its rules
- * differ.
+ * The `exceptions` items that together would let a record through; none unless each of its stops has one. None for the
+ * Python guard's records either: its rules differ.
  */
-export function exceptionLines({ tool, detections, seq }: LoggedRecord): string[] {
+export function exceptionLines({ tool, detections, seq }: Call): string[] {
   const lines: string[] = [];
   for (const detection of seq === null ? [] : detections) {
-    const line = stops(detection) ? exceptionLine(tool, detection) : undefined;
-    if (line !== undefined) lines.push(line);
+    if (!stops(detection)) continue;
+    const line = exceptionLine(tool, detection);
+    if (line === undefined) return [];
+    lines.push(line);
   }
   return lines.length > 1 ? [...new Set(lines)] : lines;
 }
 
-/** Why a record was blocked, or would have been, and how to allow it: lines for a terminal. */
-export function explainBlock(record: LoggedRecord): string[] {
-  const reasons = new Set(record.detections.filter(stops).flatMap(explainFinding));
-  const exceptions = exceptionLines(record).map((line) => `  ${paint("cyan", line)}`);
-  const advice = exceptions.length > 0 ? [paint("dim", "To allow it, add under exceptions:"), ...exceptions] : [];
-  return [...reasons, ...advice];
+/** Why a record has no `exceptionLines`, if that is because one would be too wide. As raw text. */
+export function exceptionCaveat({ detections, seq }: Call): string | undefined {
+  return seq === null ? undefined : detections.filter(stops).map(explainMissingException).find(Boolean);
 }
 
 /** Sentences about a finding, as raw text. */
@@ -40,13 +42,10 @@ export function findingFacts(detection: RecordedDetection): string[] {
     why,
     source !== undefined && `Read from ${source}${sourceCall ? ` in call ${sourceCall}` : ""}.`,
     source === undefined && matched !== when && matched !== rule && matched && `Matched: ${matched}`,
+    answer === "once" && "You were asked, and allowed it once.",
+    answer === "run" && "You were asked, and allowed it for this run.",
     answer === "deny" && "You were asked, and said no.",
     answer === "timeout" && "You were asked, and no answer came in time.",
   ];
-  return facts.flatMap((fact) => (fact ? [shorten(fact, MAX_REASON_LENGTH)] : []));
-}
-
-function explainFinding(detection: RecordedDetection): string[] {
-  const title = `${nameFinding(detection)}${detection.argument ? ` in ${detection.argument}` : ""}`;
-  return [title, ...findingFacts(detection).map((fact) => `  ${fact}`)].map(printable);
+  return facts.flatMap((fact) => fact || []);
 }

@@ -1,5 +1,3 @@
-import { basename } from "node:path";
-
 const THOUSANDS = /\B(?=(?:\d{3})+$)/g;
 
 // Not `toLocaleString`, whose first use loads locale data for about 20 ms.
@@ -26,7 +24,7 @@ export function formatMoment(ts: string | number): string {
 }
 
 export function formatPlace(place: { readonly file: string; readonly line: number }): string {
-  return `${basename(place.file)} line ${place.line}`;
+  return `${nameOf(place.file)} line ${place.line}`;
 }
 
 /** Keeps both ends, since a path's name and a command's start matter most. */
@@ -45,4 +43,19 @@ export function describePeriod({ from, to }: { readonly from: number; readonly t
   if (from > to) return "";
   const end = localTime(to);
   return `${formatMoment(from)} to ${localTime(from).day === end.day ? end.time : formatMoment(to)}`;
+}
+
+/** With its last separator, of either kind: a log can be read on another system. Empty for a bare name. */
+export function folderOf(path: string): string {
+  const slash = path.lastIndexOf("/", path.length - 2);
+  return path.slice(0, (slash === -1 ? path.lastIndexOf("\\", path.length - 2) : slash) + 1);
+}
+
+export function nameOf(path: string): string {
+  return path.slice(folderOf(path).length);
+}
+
+/** For a filter by reads or writes, which must not pass older calls over in silence. */
+export function describeUnknownAccess(calls: number): string {
+  return `Reads and writes were not logged for ${plural(calls, "older call")}, which this filter leaves out.`;
 }

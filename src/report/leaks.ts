@@ -1,29 +1,77 @@
-import type { LeakPath } from "./builder.js";
-import { describeTarget, wasRefused } from "./calls.js";
+import type { RecordedDetection } from "../audit/record.js";
+import { type Call, wasRefused } from "./calls.js";
 import { formatMoment } from "./format.js";
+import type { Latest } from "./latest.js";
+import { describeTarget, repeatKey } from "./targets.js";
+
+export interface Leak {
+  readonly call: Call;
+  readonly detection: RecordedDetection;
+  /** Where the value was read, or the file that was sent by name. */
+  readonly from: string;
+}
+
+export type Source = Pick<Call, "ts" | "tool">;
+
+/** Where a value was read, and where it was sent. */
+export interface LeakPath extends Leak {
+  readonly count: number;
+  /** Missing if the call that read it is out of reach, or there was none. */
+  readonly source: Source | undefined;
+}
 
 export interface LeakStep {
   readonly label: string;
   readonly subject: string;
-  /** The tool, time and id of the call, as far as they are known. */
+  /** Apart from the subject, which may be cut to fit. */
+  readonly hosts: readonly string[];
+  /** The tool and time of the call, as far as they are known. */
   readonly facts: readonly string[];
+  readonly callId: string | undefined;
 }
 
-/** Where a leaked value was read and where it was sent, as raw text. */
-export function leakSteps({ source, detection, call, count }: LeakPath): [read: LeakStep, sent: LeakStep] {
-  const sourceId = detection.source_call_id === undefined ? [] : [`call ${detection.source_call_id}`];
-  const sinkId = call.call_id === null ? [] : [`call ${call.call_id}`];
-  const outcome = wasRefused(call) ? "Stopped" : detection.action === "redact" ? "Masked" : "Let through";
+/** Several values from one source make one leak. */
+export function leaksOf(call: Call): Leak[] {
+  const leaks: Leak[] = [];
+  for (const detection of call.detections) {
+    const from = detection.matched_source ?? (isFileSentByName(detection) ? detection.matched : undefined);
+    if (from !== undefined && !leaks.some((leak) => leak.from === from)) leaks.push({ call, detection, from });
+  }
+  return leaks;
+}
+
+/** Oldest first, with repeats folded. */
+export function leakPaths(leaks: Latest<Leak>, findSource: (callId: string) => Source | undefined): LeakPath[] {
+  return leaks
+    .groups(({ call, from }) => repeatKey(call) + from)
+    .map(({ latest, count }) => {
+      const id = latest.detection.source_call_id;
+      return { ...latest, count, source: id === undefined ? undefined : findSource(id) };
+    });
+}
+
+/** The two ends of a leak, as raw text. */
+export function leakSteps({ from, source, detection, call, count }: LeakPath): [read: LeakStep, sent: LeakStep] {
+  const byName = isFileSentByName(detection);
+  const sourceFacts = source === undefined ? [] : [source.tool, formatMoment(source.ts)];
   return [
     {
-      label: "Read",
-      subject: detection.matched_source ?? "",
-      facts: [...(source === undefined ? [] : [source.tool, formatMoment(source.ts)]), ...sourceId],
+      label: byName ? "File" : "Read",
+      subject: from,
+      hosts: [],
+      facts: byName ? ["sent by name"] : sourceFacts,
+      callId: detection.source_call_id,
     },
     {
-      label: outcome,
+      label: wasRefused(call) ? "Stopped" : detection.action === "redact" ? "Masked" : "Let through",
       subject: describeTarget(call),
-      facts: [call.tool, formatMoment(call.ts), ...sinkId, ...(count > 1 ? [`${count} times`] : [])],
+      hosts: call.targets.hosts ?? [],
+      facts: [call.tool, formatMoment(call.ts), ...(count > 1 ? [`${count} times`] : [])],
+      callId: call.call_id ?? undefined,
     },
   ];
+}
+
+function isFileSentByName({ type, rule }: RecordedDetection): boolean {
+  return type === "taint_leak" && rule === "sensitive_file";
 }

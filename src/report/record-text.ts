@@ -1,10 +1,11 @@
-import type { LoggedRecord } from "../audit/read.js";
 import { printable } from "../util/printable.js";
-import { describeTarget, wouldBeBlocked } from "./calls.js";
-import { explainBlock } from "./findings.js";
+import { explainBlock } from "./block-text.js";
+import { type Call, failureOf, labelOf, OUTCOME_WORDS, outcomeOf, wouldBeBlocked } from "./calls.js";
+import { eventFacts } from "./events.js";
 import { formatCount, localTime } from "./format.js";
 import { clip, paintVerdict, screenColumns } from "./screen.js";
 import { pad } from "./table.js";
+import { describeTarget } from "./targets.js";
 import { paint } from "./terminal.js";
 
 const NARROWEST_TOOL = 22;
@@ -13,7 +14,7 @@ const FIXED_COLUMNS = "00:00:00  blocked  ".length + 2;
 const INDENT = " ".repeat(10);
 
 /** Gives a function that shows records one after another, with a heading wherever the day changes. */
-export function createRecordFormatter(): (record: LoggedRecord) => string {
+export function createRecordFormatter(): (record: Call) => string {
   let shownDay = "";
   let toolColumns = NARROWEST_TOOL;
   return (record) => {
@@ -27,15 +28,23 @@ export function createRecordFormatter(): (record: LoggedRecord) => string {
   };
 }
 
-function formatEvent({ event, args_summary, verdict }: LoggedRecord, toolColumns: number): string {
-  const text = `event    ${pad(printable(event), toolColumns)}  ${printable(args_summary)}`;
-  return paint(verdict === "allowed" ? "dim" : "yellow", text);
+/** For a call whose result never came. */
+export function formatUnanswered(call: Call): string {
+  const text = `No result is recorded for call ${call.call_id}, which was sent and may have run: ${call.tool}  `;
+  return `${INDENT}${paint("yellow", `${printable(text)}${clip(describeTarget(call), INDENT.length + text.length)}`)}\n`;
 }
 
-function formatCall(record: LoggedRecord, toolColumns: number): string {
+function formatEvent(record: Call, toolColumns: number): string {
+  const { event, args_summary, verdict } = record;
+  const text = `event    ${pad(printable(event), toolColumns)}  ${printable(args_summary)}`;
+  const lines = [text, ...eventFacts(record).map(printable)];
+  return paint(verdict === "allowed" ? "dim" : "yellow", lines.join(`\n${INDENT}`));
+}
+
+function formatCall(record: Call, toolColumns: number): string {
   const { verdict, phase, detections } = record;
   const tool = pad(printable(record.tool), toolColumns);
-  const target = phase === "result" ? describeResult(record) : describeTarget(record);
+  const target = phase === "result" ? describeResult(record) : describeCall(record);
   if (phase === "result" && verdict === "allowed" && detections.length === 0) {
     return paint("dim", `allowed  ${tool}  ${target}`);
   }
@@ -47,10 +56,10 @@ function formatCall(record: LoggedRecord, toolColumns: number): string {
   const tag =
     details.length > 0 && FIXED_COLUMNS + toolColumns + target.length + fullTag.length > screenColumns() ? "" : fullTag;
   const shown = `${clip(target, FIXED_COLUMNS + toolColumns + tag.length)}${paintVerdict(verdict, tag)}`;
-  return [`${paintVerdict(verdict, verdict.padEnd(7))}  ${tool}  ${shown}`, ...details].join(`\n${INDENT}`);
+  return [`${paintVerdict(verdict, labelOf(record).padEnd(8))} ${tool}  ${shown}`, ...details].join(`\n${INDENT}`);
 }
 
-function blockDetails(record: LoggedRecord): string[] {
+function blockDetails(record: Call): string[] {
   const wouldBlock = wouldBeBlocked(record);
   if (record.verdict !== "blocked" && !wouldBlock) return [];
   return [
@@ -60,7 +69,14 @@ function blockDetails(record: LoggedRecord): string[] {
   ];
 }
 
-function describeResult({ duration_ms, verdict }: LoggedRecord): string {
-  const outcome = { allowed: "result", warned: "result", blocked: "result withheld", error: "failed" }[verdict];
-  return `↳ ${outcome}${duration_ms === null ? "" : ` after ${formatCount(Math.round(duration_ms))} ms`}`;
+function describeCall(call: Call): string {
+  // A failed result has the same verdict.
+  return call.verdict === "error" ? `${OUTCOME_WORDS.refused}: ${describeTarget(call)}` : describeTarget(call);
+}
+
+function describeResult(result: Call): string {
+  const outcome = outcomeOf(result);
+  const took = result.duration_ms === null ? "" : ` after ${formatCount(Math.round(result.duration_ms))} ms`;
+  const failure = failureOf(result);
+  return `↳ ${outcome === "completed" ? "result" : OUTCOME_WORDS[outcome]}${took}${failure ? `: ${failure}` : ""}`;
 }

@@ -1,23 +1,21 @@
-import type { RecordedDetection, Verdict } from "../audit/record.js";
-import { type Call, wasRefused, wouldBeBlocked } from "./calls.js";
+import type { Verdict } from "../audit/record.js";
+import { type Call, isCall, knowsAccess, type Outcome, outcomeOf, pathsOf, wouldBeBlocked } from "./calls.js";
+import { isRoutine } from "./events.js";
 import { Latest } from "./latest.js";
+import { type Leak, leaksOf } from "./leaks.js";
 import { Tally } from "./tally.js";
 
 const MAX_LISTED = 1000;
 
-export interface Leak {
-  readonly call: Call;
-  readonly detection: RecordedDetection;
-}
-
-/** What a set of calls adds up to. */
+/** What a set of calls adds up to. The terminal, the JSON and the page all count with this. */
 export class Summary {
   calls = 0;
   /** Milliseconds since 1970. `from` is greater than `to` until a call with a valid time has been added. */
   readonly period = { from: Number.POSITIVE_INFINITY, to: Number.NEGATIVE_INFINITY };
   readonly verdicts: Record<Verdict, number> = { allowed: 0, warned: 0, blocked: 0, error: 0 };
-  readonly times: Record<Verdict, number[]> = { allowed: [], warned: [], blocked: [], error: [] };
+  readonly outcomes: Record<Outcome, number> = { completed: 0, failed: 0, withheld: 0, unanswered: 0, refused: 0 };
   readonly sessions = new Tally();
+  readonly clients = new Tally();
   readonly tools = new Tally();
   readonly detections = new Tally();
   readonly paths = new Tally();
@@ -27,40 +25,54 @@ export class Summary {
   readonly blocks = new Latest<Call>(MAX_LISTED);
   readonly wouldBlock = new Latest<Call>(MAX_LISTED);
   readonly leaks = new Latest<Leak>(MAX_LISTED);
+  /** All but the starts and ends of runs. */
+  readonly events = new Latest<Call>(MAX_LISTED);
   /** Findings outside any call, by detection. */
   readonly noticed = new Tally();
 
-  add(call: Call): void {
-    if (call.phase !== "notice") this.#count(call);
+  /** Hidden tools and dropped notifications. */
+  get blocksOutsideCalls(): number {
+    return this.blocks.total - this.verdicts.blocked;
+  }
+
+  /** `time` is that of `call.ts`, for a caller that has it at hand. */
+  add(call: Call, time = Date.parse(call.ts)): void {
+    if (call.phase === "event") {
+      if (!isRoutine(call)) this.events.add(call);
+      return;
+    }
+    if (isCall(call)) this.#count(call, time);
     if (call.verdict === "blocked") this.blocks.add(call);
-    else if (wouldBeBlocked(call)) this.wouldBlock.add(call);
     if (call.detections.length > 0) this.#addFindings(call);
   }
 
-  #count(call: Call): void {
+  #count(call: Call, time: number): void {
+    const outcome = outcomeOf(call);
     this.calls++;
     this.verdicts[call.verdict]++;
+    this.outcomes[outcome]++;
     this.sessions.add(call.session_id);
     this.tools.add(call.tool);
-    const time = Date.parse(call.ts);
-    if (!Number.isNaN(time)) this.times[call.verdict].push(time);
+    if (call.client !== undefined) this.clients.add(call.client);
     if (time < this.period.from) this.period.from = time;
     if (time > this.period.to) this.period.to = time;
-    if (wasRefused(call)) return;
-    this.paths.addAll(call.targets.paths);
-    this.hosts.addAll(call.targets.hosts);
-    this.commands.addAll(call.targets.commands);
-    this.tables.addAll(call.targets.tables);
+    if (outcome !== "refused") this.#addTargets(call);
+  }
+
+  #addTargets(call: Call): void {
+    const { paths, writes, hosts, commands, tables } = call.targets;
+    if (knowsAccess(call)) {
+      this.paths.addAll(pathsOf(call, "read"), "read");
+      this.paths.addAll(writes, "write");
+    } else this.paths.addAll(paths);
+    this.hosts.addAll(hosts);
+    this.commands.addAll(commands);
+    this.tables.addAll(tables);
   }
 
   #addFindings(call: Call): void {
-    (call.phase === "notice" ? this.noticed : this.detections).addAll(call.detections.map(({ type }) => type));
-    // Several values from one source make one path.
-    const sources = new Set<string>();
-    for (const detection of call.detections) {
-      if (detection.matched_source === undefined || sources.has(detection.matched_source)) continue;
-      sources.add(detection.matched_source);
-      this.leaks.add({ call, detection });
-    }
+    (isCall(call) ? this.detections : this.noticed).addAll(call.detections.map(({ type }) => type));
+    if (wouldBeBlocked(call)) this.wouldBlock.add(call);
+    for (const leak of leaksOf(call)) this.leaks.add(leak);
   }
 }

@@ -1,52 +1,92 @@
+import type { Access } from "./calls.js";
+import { folderOf, nameOf } from "./format.js";
+
 /** Roughly the memory that one tally may take: enough for a full log in which every call names a new path. */
-const MAX_BYTES = 28 * 1024 * 1024;
-const BYTES_PER_NAME = 56;
+const MAX_BYTES = 40 * 1024 * 1024;
+const BYTES_PER_NAME = 112;
 
 export interface Count {
   readonly name: string;
-  readonly calls: number;
+  calls: number;
+  /** For a path. The two leave out the calls whose records do not tell which they were. */
+  reads: number;
+  writes: number;
 }
+
+/** The higher, the earlier in a list. What scores 0 is not listed. */
+export type Score = (count: Count) => number;
+
+export const byCalls: Score = ({ calls }) => calls;
+export const byWrites: Score = ({ writes }) => writes;
 
 /** Counts names, in bounded memory. */
 export class Tally {
   /** Uses of names that came after the tally was full. */
   unlisted = 0;
-  readonly #counts = new Map<string, number>();
+  readonly #counts = new Map<string, Count>();
   #bytes = 0;
 
   get size(): number {
     return this.#counts.size;
   }
 
-  add(name: string, calls = 1): void {
-    const count = this.#counts.get(name);
-    if (count !== undefined) this.#counts.set(name, count + calls);
-    else if (this.#bytes > MAX_BYTES) this.unlisted += calls;
-    else {
-      this.#counts.set(name, calls);
-      this.#bytes += name.length + BYTES_PER_NAME;
+  add(name: string, access?: Access): void {
+    const count = this.#counts.get(name) ?? this.#open(name);
+    if (count === undefined) {
+      this.unlisted++;
+      return;
     }
+    count.calls++;
+    if (access === "read") count.reads++;
+    else if (access === "write") count.writes++;
   }
 
   /** Counts each name once, however often one call mentions it. */
-  addAll(names: readonly string[] | undefined): void {
-    if (names !== undefined) for (const name of names.length > 1 ? new Set(names) : names) this.add(name);
+  addAll(names: readonly string[] | undefined, access?: Access): void {
+    if (names !== undefined) for (const name of names.length > 1 ? new Set(names) : names) this.add(name, access);
+  }
+
+  /** Adds what another tally has counted, under this name. */
+  merge(name: string, { calls, reads, writes }: Count): void {
+    const count = this.#counts.get(name) ?? this.#open(name);
+    if (count === undefined) return;
+    count.calls += calls;
+    count.reads += reads;
+    count.writes += writes;
   }
 
   /** In order of first use. */
-  *all(): Generator<Count> {
-    for (const [name, calls] of this.#counts) yield { name, calls };
+  all(): Iterable<Count> {
+    return this.#counts.values();
   }
 
-  /** The most used first, without sorting all of them. */
-  top(limit: number): Count[] {
+  /** How many names have a score. */
+  sizeBy(score: Score): number {
+    let size = 0;
+    for (const count of this.#counts.values()) if (score(count) > 0) size++;
+    return size;
+  }
+
+  /** The best first, without sorting all of them. */
+  top(limit: number, score: Score = byCalls): Count[] {
     const best: Count[] = [];
-    for (const [name, calls] of this.#counts) {
-      if (best.length === limit && calls <= (best.at(-1)?.calls ?? 0)) continue;
-      best.splice(best.findLastIndex((other) => other.calls >= calls) + 1, 0, { name, calls });
+    let least = 0;
+    for (const count of this.#counts.values()) {
+      const own = score(count);
+      if (own <= least) continue;
+      best.splice(best.findLastIndex((other) => score(other) >= own) + 1, 0, count);
       if (best.length > limit) best.pop();
+      if (best.length === limit) least = score(best.at(-1) as Count);
     }
     return best;
+  }
+
+  #open(name: string): Count | undefined {
+    if (this.#bytes > MAX_BYTES) return undefined;
+    const count = { name, calls: 0, reads: 0, writes: 0 };
+    this.#counts.set(name, count);
+    this.#bytes += name.length + BYTES_PER_NAME;
+    return count;
   }
 }
 
@@ -58,17 +98,8 @@ export interface Folder extends Count {
 /** The most used folders of a tally of paths, and how many folders there are. */
 export function topFolders(paths: Tally, limit: number): { readonly top: Folder[]; readonly size: number } {
   const folders = new Tally();
-  for (const { name, calls } of paths.all()) folders.add(folderOf(name), calls);
+  for (const count of paths.all()) folders.merge(folderOf(count.name), count);
   const top = new Map(folders.top(limit).map((folder) => [folder.name, { ...folder, files: new Tally() }]));
-  for (const { name, calls } of paths.all()) {
-    const folder = folderOf(name);
-    top.get(folder)?.files.add(name.slice(folder.length), calls);
-  }
+  for (const count of paths.all()) top.get(folderOf(count.name))?.files.merge(nameOf(count.name), count);
   return { top: [...top.values()], size: folders.size };
-}
-
-/** With its last separator, of either kind: a log can be read on another system. Empty for a bare name. */
-export function folderOf(path: string): string {
-  const slash = path.lastIndexOf("/", path.length - 2);
-  return path.slice(0, (slash === -1 ? path.lastIndexOf("\\", path.length - 2) : slash) + 1);
 }

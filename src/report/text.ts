@@ -1,35 +1,38 @@
-import { VERDICTS } from "../audit/read.js";
+import { VERDICTS } from "../audit/record.js";
 import { printable } from "../util/printable.js";
-import type { LeakPath, Report } from "./builder.js";
-import { type Call, describeTarget, repeatKey } from "./calls.js";
+import { explainBlock } from "./block-text.js";
+import type { Report } from "./builder.js";
+import type { Call } from "./calls.js";
 import { formatChain } from "./chain.js";
-import { explainBlock } from "./findings.js";
-import { describePeriod, describeUnlisted, formatCount, formatMoment, plural } from "./format.js";
+import { eventFacts } from "./events.js";
+import { describeOutcome } from "./findings.js";
+import { describePeriod, describeUnknownAccess, formatCount, formatMoment, plural } from "./format.js";
 import type { Group, Latest } from "./latest.js";
-import { leakSteps } from "./leaks.js";
+import { type LeakPath, leakSteps } from "./leaks.js";
+import { changeSection, fileSection, MAX_ROWS, more, row, section, tallySection } from "./list-text.js";
 import { clip, paintVerdict } from "./screen.js";
 import type { Summary } from "./summary.js";
-import { type Tally, topFolders } from "./tally.js";
+import { describeTarget, repeatKey } from "./targets.js";
 import { paint } from "./terminal.js";
 
-const MAX_ROWS = 25;
-const MAX_FILES_IN_FOLDER = 8;
-const COUNT_COLUMNS = 8;
-
 /** The report for a terminal. Sections with nothing to say are left out. */
-export function formatReport({ chain, filters, summary, leaks }: Report): string {
+export function formatReport({ chain, filters, summary, leaks, unknownAccess }: Report): string {
   const sections = [
     [formatChain(chain)],
     callSection(summary, filters),
+    unknownAccess > 0 && filters.includes("--access") ? [describeUnknownAccess(unknownAccess)] : [],
+    eventSection(summary.events),
     tallySection("Calls by detection", summary.detections),
     tallySection("Findings outside calls", summary.noticed),
+    tallySection("Clients", summary.clients),
     tallySection("Tools", summary.tools),
+    changeSection(summary.paths),
     fileSection(summary.paths),
     tallySection("Hosts", summary.hosts),
     tallySection("Commands", summary.commands),
     tallySection("Tables", summary.tables),
     section("Leaks", paragraphs(leaks.map(leakLines), summary.leaks.unlisted)),
-    blockSection("Blocked", summary.blocks, summary.blocks.total - summary.verdicts.blocked),
+    blockSection("Blocked", summary.blocks, summary.blocksOutsideCalls),
     blockSection("Would have been blocked outside audit-only mode", summary.wouldBlock),
   ];
   const shown = sections.filter((lines) => lines.length > 0);
@@ -38,34 +41,33 @@ export function formatReport({ chain, filters, summary, leaks }: Report): string
 
 function callSection(summary: Summary, filters: string): string[] {
   if (summary.calls === 0) return [filters === "" ? "No calls yet." : `No call matches ${filters}.`];
+  const { withheld, unanswered } = summary.outcomes;
   const title = `${plural(summary.calls, "call")} in ${plural(summary.sessions.size, "session")}`;
   return [
     `${paint("bold", title)}  ${describePeriod(summary.period)}`,
     ...(filters === "" ? [] : [paint("dim", `Filtered by ${filters}`)]),
     ...VERDICTS.map((verdict) => row(summary.verdicts[verdict], paintVerdict(verdict))),
+    ...(withheld > 0 ? [`  Of the blocked calls, ${formatCount(withheld)} ran and had the result withheld.`] : []),
+    ...(unanswered > 0 ? [`  No result is recorded for ${plural(unanswered, "call")} that may have run.`] : []),
   ];
 }
 
-function tallySection(title: string, tally: Tally): string[] {
-  const rows = tally.top(MAX_ROWS).map(({ name, calls }) => row(calls, clip(name, COUNT_COLUMNS + 2)));
-  return section(title, [...rows, ...more(tally.size - rows.length, "more"), ...overflow(tally)]);
-}
-
-function fileSection(paths: Tally): string[] {
-  const { top, size } = topFolders(paths, MAX_ROWS);
-  const rows = top.flatMap(({ name, calls, files }) => [
-    row(calls, clip(name || "./", COUNT_COLUMNS + 2)),
-    ...files.top(MAX_FILES_IN_FOLDER).map((file) => row(undefined, `  ${clip(file.name, 24)}${times(file.calls)}`)),
-    ...more(files.size - MAX_FILES_IN_FOLDER, "more", "  "),
+function eventSection(events: Latest<Call>): string[] {
+  const shown = events.list().slice(-MAX_ROWS);
+  const lines = shown.flatMap((event) => [
+    `  ${formatMoment(event.ts)}  ${paintVerdict(event.verdict, printable(event.event))}  ${printable(event.args_summary)}`,
+    ...eventFacts(event).map((fact) => `    ${printable(fact)}`),
   ]);
-  return section("Files by folder", [...rows, ...more(size - top.length, "more folders"), ...overflow(paths)]);
+  return section("Events", [...more(events.total - shown.length, "earlier"), ...lines]);
 }
 
 function leakLines(leak: LeakPath): string[] {
-  return leakSteps(leak).flatMap(({ label, subject, facts }, index) => [
-    `  ${index === 0 ? label.padEnd(13) : paintVerdict(leak.call.verdict, `↳ ${label}`.padEnd(13))}  ${clip(subject, 17)}`,
-    ...(facts.length > 0 ? [`${" ".repeat(17)}${paint("dim", printable(facts.join(", ")))}`] : []),
-  ]);
+  return leakSteps(leak).flatMap(({ label, subject, hosts, facts, callId }, index) => {
+    const title = index === 0 ? label.padEnd(13) : paintVerdict(leak.call.verdict, `↳ ${label}`.padEnd(13));
+    const known = [...hosts.map((host) => `to ${host}`), ...facts, ...(callId === undefined ? [] : [`call ${callId}`])];
+    const note = known.length > 0 ? [`${" ".repeat(17)}${paint("dim", printable(known.join(", ")))}`] : [];
+    return [`  ${title}  ${clip(subject, 17)}`, ...note];
+  });
 }
 
 function blockSection(title: string, blocks: Latest<Call>, notices = 0): string[] {
@@ -80,7 +82,7 @@ function blockLines({ latest: call, count }: Group<Call>): string[] {
   const facts = [
     formatMoment(call.ts),
     ...(call.call_id === null ? [] : [`call ${printable(call.call_id)}`]),
-    ...(call.phase === "result" && call.verdict === "blocked" ? ["result withheld"] : []),
+    describeOutcome(call),
     ...(count > 1 ? [`the last of ${formatCount(count)}`] : []),
   ];
   return [
@@ -92,24 +94,4 @@ function blockLines({ latest: call, count }: Group<Call>): string[] {
 function paragraphs(items: readonly string[][], unlisted: number): string[] {
   const earlier = unlisted > 0 ? [[`  … ${formatCount(unlisted)} earlier ones; --json lists every block`]] : [];
   return [...earlier, ...items].flatMap((lines, index) => (index === 0 ? lines : ["", ...lines]));
-}
-
-function section(title: string, lines: string[]): string[] {
-  return lines.length === 0 ? [] : [paint("bold", title), ...lines];
-}
-
-function row(count: number | undefined, text: string): string {
-  return `${(count === undefined ? "" : formatCount(count)).padStart(COUNT_COLUMNS)}  ${text}`;
-}
-
-function more(count: number, what: string, indent = ""): string[] {
-  return count > 0 ? [row(undefined, paint("dim", `${indent}… ${formatCount(count)} ${what}; --json lists them`))] : [];
-}
-
-function overflow({ unlisted }: Tally): string[] {
-  return unlisted > 0 ? [row(undefined, paint("dim", `… ${describeUnlisted(unlisted)}`))] : [];
-}
-
-function times(count: number): string {
-  return count > 1 ? paint("dim", ` ×${formatCount(count)}`) : "";
 }

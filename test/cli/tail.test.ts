@@ -1,5 +1,6 @@
 import { once } from "node:events";
-import { appendFileSync, readFileSync, rmSync, truncateSync, writeFileSync } from "node:fs";
+import { appendFileSync, readFileSync, realpathSync, rmSync, truncateSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { answered, blockedCommand, entry, originalLine, runStart } from "../audit/entries.js";
 import { linesOf, numbered, runOnLog, scratchLog, startOnLog, writeLog } from "../audit/support.js";
@@ -67,6 +68,7 @@ test("filters compose, and -n counts what passes them", async () => {
 
 test.each([
   [["--verdict", "denied"], "--verdict takes allowed, warned, blocked, error"],
+  [["--access", "delete"], "--access takes read, write"],
   [["--since", "5"], "--since takes"],
   [["-n", "many"], "whole number"],
 ])("%j is refused with the reason", (args, reason) => {
@@ -138,3 +140,47 @@ test.each([[["tail", "--no-follow"]], [["tail", "-n", "3000"]], [["report"]], [[
     expect([(await once(child, "close"))[0], output.stderr]).toEqual([0, ""]);
   },
 );
+
+test("tells reads from writes, and shows the arguments that matter", async () => {
+  const call = (args_summary, targets) => entry({ call_id: null, client: "codex", args_summary, targets });
+  const log = await writeLog([
+    call('{"repo_path": "/work/main", "branch": "main", "options": {"force": true}, …}', { paths: ["/work/main"] }),
+    call('{"path": "a", "content": "Hello"}', { paths: ["/srv/a"], writes: ["/srv/a"] }),
+    call('{"command": "cp a b"}', { commands: ["cp a b"], paths: ["/srv/a", "/srv/b"], writes: ["/srv/b"] }),
+    call('{"to": ["ann@example.com"]}', { hosts: ["mcp.example.com"] }),
+  ]);
+  expect(show(log).stdout.match(/(?<=fs__read_text_file +)\S.*/g)).toEqual([
+    'read /work/main  options.force: true, branch: "main"',
+    "write /srv/a",
+    "cp a b  write /srv/b",
+    'mcp.example.com  to: ["ann@example.com"]',
+  ]);
+});
+
+test("--path and --client keep a result with its call, and ~ and . are expanded", async () => {
+  const path = scratchLog();
+  const own = { paths: [join(realpathSync(dirname(path)), "notes.md"), join(dirname(path), "notes.md")] };
+  await writeLog([...answered({ call_id: "a", client: "codex" }), ...answered({ call_id: "b", targets: own })], {
+    path,
+  });
+  expect(ids(path, "--path", "/srv/**/*.txt")).toEqual(["a", "a"]);
+  expect(ids(path, "--client", "codex")).toEqual(["a", "a"]);
+  expect(ids(path, "--path", "~/*.md")).toEqual(["b", "b"]);
+  expect(ids(path, "--path", "./notes.md")).toEqual(["b", "b"]);
+});
+
+test("a call that ran is never shown like one that did not", async () => {
+  const log = await writeLog([
+    ...answered({ call_id: "a" }, { verdict: "blocked" }),
+    ...answered({ call_id: "b" }, { verdict: "error", args_summary: "[error] ENOENT" }),
+    entry({ call_id: "c", verdict: "error" }),
+    entry({ call_id: "d" }),
+    { ...runStart(), event: "run_end" },
+    entry({ call_id: "e" }),
+  ]);
+  const { stdout } = show(log);
+  expect(stdout).toMatch(/withheld fs__read_text_file +↳ ran, result withheld after 12 ms/);
+  expect(stdout).toContain("↳ failed after 12 ms: ENOENT");
+  expect(stdout).toMatch(/error .* did not run: \/srv/);
+  expect(stdout.match(/(?<=No result is recorded for call )\w|run_end/g)).toEqual(["d", "run_end", "e"]);
+});

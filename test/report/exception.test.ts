@@ -1,11 +1,13 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
+import { escapeGlob } from "../../src/classify/glob.js";
 import { compileWildcards } from "../../src/detectors/match/wildcard.js";
 import { exceptionLine } from "../../src/report/exception.js";
 import { printable } from "../../src/util/printable.js";
+import { Sandbox } from "../support/guard.js";
 
-const found = { type: "dangerous_command", rule: "rm_rf", action: "block" };
+const found = { type: "dangerous_command", rule: "rm_rf", action: "block", when: "rm -rf build" };
 
 test("any rule and subject parse back exactly, from a line that is safe to print", () => {
   const text = fc.oneof(
@@ -13,7 +15,8 @@ test("any rule and subject parse back exactly, from a line that is safe to print
     fc.string({ unit: "binary" }),
     fc.constantFrom("true", "Null", "1e3", "a: b", "\ud800"),
   );
-  const property = fc.property(text, text, (rule, when) => {
+  const property = fc.property(text, text, (name, subject) => {
+    const [rule, when] = [name || "rule", escapeGlob(subject)];
     const line = exceptionLine("shell__run", { ...found, rule, when });
     expect(parse(line)).toEqual([{ tool: "shell__run", detection: found.type, rule, when, action: "allow" }]);
     expect(printable(line)).toBe(line);
@@ -28,4 +31,35 @@ test.each(["a__*", "a__?", "a__[b]", "a__{b,c}"])("a tool named %s covers only i
 
 test.each(["kill_switch", "stale_placeholder", "inspection_failed"])("%s has no exception", (type) => {
   expect(exceptionLine("shell__run", { ...found, type })).toBeUndefined();
+});
+
+test.each([{ when: undefined }, { when: "*.com" }, { when: "{a,b}.com" }, { rule: "" }])(
+  "no line is offered that would be wider than its finding: %o",
+  (change) => {
+    expect(exceptionLine("shell__run", { ...found, ...change })).toBeUndefined();
+  },
+);
+
+test("a tool's name is enough for a finding in its definition", () => {
+  expect(exceptionLine("a__b", { type: "tool_poisoning", rule: "secrecy", action: "block" })).toContain('tool: "a__b"');
+});
+
+test("tail, report and check offer nothing for a command too long to quote", async () => {
+  const box = new Sandbox();
+  const definition = { inputSchema: { type: "object", properties: { command: { type: "string" } } } };
+  const client = await box.start({ servers: [box.mock("shell", { tools: { run: { text: "ok", definition } } })] });
+  const args = { command: `rm -rf /srv/${"x".repeat(1200)}` };
+  await client.call("shell__run", args);
+  const views = [
+    ["tail", "--no-follow"],
+    ["report"],
+    ["report", "--json"],
+    ["check", "shell__run", JSON.stringify(args)],
+  ];
+  for (const view of views) {
+    const { stdout } = box.cli(view);
+    expect(stdout).toContain("rm_rf");
+    expect(stdout).not.toContain("action: allow");
+  }
+  expect(box.cli(views[0]).stdout).toContain("No exception fits this alone");
 });

@@ -1,61 +1,63 @@
 import { hash } from "node:crypto";
-import { basename } from "node:path";
-import type { Report, ReportBuilder } from "../builder.js";
+import type { ChainStatus } from "../../audit/chain-status.js";
+import type { ReportScope } from "../builder.js";
 import { describeChain } from "../chain.js";
-import { describePeriod, formatMoment, plural } from "../format.js";
-import { CallList } from "./call-list.js";
-import { html, Markup } from "./markup.js";
-import { SCRIPT } from "./script.js";
-import { blockSection, figures, leakSection, lists } from "./sections.js";
-import { STYLE } from "./style.js";
-import { timeline } from "./timeline.js";
+import { nameOf } from "../format.js";
+import type { CallReader } from "../reader.js";
+import type { PageFacts } from "./rows.js";
+import { PageStore, scriptJson } from "./store.js";
 
-/** The report as one web page, which loads nothing and runs no script but its own. */
-export function formatPage(builder: ReportBuilder): string {
-  const calls = new CallList();
-  const report = builder.run((call) => {
-    if (call.phase !== "notice") calls.add(call);
-  });
-  const { summary, leaks, log } = report;
-  const policy = `default-src 'none'; style-src ${allow(STYLE)}; script-src ${allow(SCRIPT)}; base-uri 'none'; form-action 'none'`;
-  const { from, to } = summary.period;
-  return html`<!doctype html>
+/** The build bundles src/report/browser into these two. */
+declare const PAGE_SCRIPT: string;
+declare const PAGE_STYLE: string;
+
+/**
+ * The report as one web page, in pieces. It loads nothing and runs no script but its own. Logged text is in it only as
+ * JSON, and the policy forbids the script every way of turning a string into markup.
+ */
+export function formatPage(reader: CallReader, { log, filter, filters }: ReportScope): (string | Buffer)[] {
+  const store = new PageStore();
+  for (const batch of reader.batches()) for (const call of batch) if (filter(call)) store.add(call);
+  const chunks = store.finish();
+  const chain = judgeChain(reader.chain());
+  const facts: PageFacts = { log: nameOf(log), filters, made: Date.now(), chain, leftOut: store.leftOut };
+  const policy = [
+    "default-src 'none'",
+    `style-src ${allow(PAGE_STYLE)}`,
+    `script-src ${allow(PAGE_SCRIPT)}`,
+    "base-uri 'none'",
+    "form-action 'none'",
+    "require-trusted-types-for 'script'",
+  ];
+  const head = `<!doctype html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="${new Markup(policy)}">
+<meta http-equiv="Content-Security-Policy" content="${policy.join("; ")}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>Agent Guard report</title>
-<style>${new Markup(STYLE)}</style>
+<style>${PAGE_STYLE}</style>
 </head>
 <body>
-${header(report)}
-<main>
-${figures(summary)}
-${from <= to && html`<section class="card">${timeline(summary)}</section>`}
-${leakSection(leaks, summary.leaks.unlisted)}
-${blockSection("Blocked", summary.blocks)}
-${blockSection("Would have been blocked outside audit-only mode", summary.wouldBlock)}
-${lists(summary)}
-<section class="card">${calls.render(builder, summary.calls)}</section>
-</main>
-<footer class="muted">Made from ${basename(log)} on ${formatMoment(Date.now())}.
-Times are in ${Intl.DateTimeFormat().resolvedOptions().timeZone}.</footer>
-<script>${new Markup(SCRIPT)}</script>
-</body>
-</html>
-`.source;
+<noscript>This page needs JavaScript. "agent-guard report" prints the same summary as text.</noscript>
+<script type="application/json" id="facts">${scriptJson(facts)}</script>
+`;
+  return [
+    head,
+    ...chunks.flatMap((json) => ['<script type="application/json" class="chunk">', json, "</script>\n"]),
+    `<script>${PAGE_SCRIPT}</script>\n</body>\n</html>\n`,
+  ];
 }
 
-function header({ chain, summary, filters }: Report): Markup {
+/** A chain that began again after its log was deleted is intact, but that is no good news. */
+function judgeChain(chain: ChainStatus): PageFacts["chain"] {
   const { title, headline, notes } = describeChain(chain);
-  const facts = [describePeriod(summary.period), plural(summary.sessions.size, "session"), filters];
-  return html`<header>
-    <div><p class="label">Agent Guard</p><h1>What your agent did</h1>
-      <p class="muted">${facts.filter((fact) => fact !== "").join(" · ")}</p></div>
-    <div class="chain ${chain.status}"><p><strong>${title}</strong> ${headline}</p>
-      ${notes.map((note) => html`<p class="muted">${note}</p>`)}</div>
-  </header>`;
+  const lines = [headline, ...notes];
+  if (chain.status === "broken") return { tone: "blocked", title, lines };
+  if (chain.records_missing) {
+    return { tone: "blocked", title: "Log deleted or cut", lines: [`what is left has ${headline}`, ...notes] };
+  }
+  return { tone: chain.status === "intact" && !chain.torn ? "allowed" : "warned", title, lines };
 }
 
 function allow(source: string): string {
