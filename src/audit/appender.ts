@@ -2,17 +2,19 @@ import { closeSync, constants, fchmodSync, fstatSync, mkdirSync, openSync, write
 import { dirname } from "node:path";
 import { attempt } from "../util/errors.js";
 import { seal } from "./chain.js";
-import { commitRotation, commitText } from "./commit.js";
+import { commitRotation, commitText, type Outcome } from "./commit.js";
 import { type Ending, isUnchanged, readEnding } from "./ending.js";
 import { type EventFacts, eventEntry } from "./event.js";
 import { MAX_LINE_BYTES } from "./lines.js";
 import { describeFile, type OpenFile } from "./log-file.js";
 import { unlessMissing } from "./paths.js";
 import type { AuditEntry } from "./record.js";
+import { backOff } from "./retry.js";
 import { removeSlot, slotName } from "./slot.js";
 
 const TORN_LINE = "The line before this one was cut short, by a crash or a full disk";
-const MAX_BACKOFF_MS = 4;
+/** Seconds of trying: far more than any crowd of writers needs. */
+const MAX_STEPS = 100_000;
 
 /** Puts entries on the end of the chain. It reads that end afresh for each, and holds nothing open between them. */
 export class Appender {
@@ -21,8 +23,10 @@ export class Appender {
   readonly #maxBytes: number;
   /** A loss that it has seen, and has yet to record. */
   #loss: EventFacts | undefined;
+  /** The slot that it last tried. Once the log has moved past it, it can be removed. */
   #slot: string | undefined;
-  #rotation: "wanted" | "refused" | "done" = "wanted";
+  /** How a rotation went, if the entry in hand needed one. */
+  #rotation: Outcome | undefined;
 
   constructor(maxBytes: number) {
     this.#maxBytes = maxBytes;
@@ -30,20 +34,21 @@ export class Appender {
 
   /** Returns once the line is in the file, and says whether it rotated the log on the way. */
   append(log: string, entry: AuditEntry): { readonly hasRotated: boolean } {
-    this.#rotation = "wanted";
-    this.#slot = undefined;
-    for (;;) {
+    this.#forgetLastEntry();
+    for (let step = 0; step < MAX_STEPS; step++) {
       const fd = openForWriting(log);
       try {
-        if (this.#step(describeFile(log, fd), entry)) return { hasRotated: this.#hasRotated() };
+        if (this.#step(describeFile(log, fd), entry)) return { hasRotated: this.#rotation === "done" };
       } finally {
         closeSync(fd);
       }
     }
+    throw new Error("it never stays the same file for long enough; use a local disk");
   }
 
-  #hasRotated(): boolean {
-    return this.#rotation === "done";
+  #forgetLastEntry(): void {
+    this.#rotation = undefined;
+    this.#slot = undefined;
   }
 
   /** Does the one thing that the log needs next. True if that was to write the entry. */
@@ -92,8 +97,7 @@ export class Appender {
   #rotate(file: OpenFile, slot: string): false {
     const outcome = commitRotation(file, slot);
     // Rivals call off each other's rotations, and would go on doing so if they stayed in step.
-    if (outcome === "lost")
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, Math.random() * MAX_BACKOFF_MS);
+    if (outcome === "lost") backOff();
     // Windows refuses while another program has either file open. The log grows until a later try succeeds.
     else this.#rotation = outcome;
     return false;

@@ -7,6 +7,8 @@ import { filesInTransit } from "./rotation.js";
 
 export type { LogFile } from "./log-file.js";
 
+const MAX_TRIES = 10_000;
+
 export interface Log {
   /** Oldest first, with none left out between them. */
   readonly files: readonly LogFile[];
@@ -45,7 +47,7 @@ export function openLog(path: string, since = Number.NEGATIVE_INFINITY): Log {
 
 /** Opens the files that are not archived yet, and lists the archive, at a moment when no rotation moves any. */
 function takeSnapshot(log: string): { recent: OpenFile[]; names: string[] } {
-  for (;;) {
+  for (let tries = 0; tries < MAX_TRIES; tries++) {
     const paths = recentPaths(log);
     const recent = paths.flatMap((path) => openLogFile(path) ?? []);
     const names = listArchive(log);
@@ -54,6 +56,7 @@ function takeSnapshot(log: string): { recent: OpenFile[]; names: string[] } {
     if (recentPaths(log).join() === paths.join() && paths.every(isInPlace)) return { recent, names };
     closeAll(recent);
   }
+  throw new Error(`Cannot read the audit log ${log}: its files never stay in place for long enough`);
 }
 
 function recentPaths(log: string): string[] {

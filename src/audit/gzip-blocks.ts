@@ -17,8 +17,8 @@ const HEADER = Buffer.from([0x1f, 0x8b, 8, 4, 0, 0, 0, 0, 0, 255, 8, 0, 0x41, 0x
 export interface Block {
   readonly offset: number;
   readonly length: number;
-  /** Unknown for the rest of a file that was cut, or compressed by another program. */
-  readonly plainLength?: number;
+  /** Unknown where the file is damaged, or was compressed by another program. */
+  readonly plainLength?: number | undefined;
 }
 
 export async function compressBlock(plain: Buffer): Promise<Buffer> {
@@ -40,7 +40,7 @@ export function findBlocks(file: LogFile): Block[] {
     }
     // A gzip member ends with its plain length, which damage may have changed.
     const stated = readBytes(file, offset + length - 4, 4).readUInt32LE();
-    blocks.push({ offset, length, plainLength: Math.min(stated, BLOCK_BYTES) || BLOCK_BYTES });
+    blocks.push({ offset, length, plainLength: stated > 0 && stated <= BLOCK_BYTES ? stated : undefined });
     offset += length;
   } while (offset < file.size);
   return blocks;
@@ -49,5 +49,8 @@ export function findBlocks(file: LogFile): Block[] {
 /** Throws if the block is damaged. */
 export function inflateBlock(file: LogFile, { offset, length, plainLength }: Block): Buffer {
   // With a byte to spare, zlib needs only one buffer.
-  return gunzipSync(readBytes(file, offset, length), { chunkSize: BLOCK_BYTES + 1, maxOutputLength: plainLength });
+  const options = { chunkSize: BLOCK_BYTES + 1, maxOutputLength: plainLength };
+  const plain = gunzipSync(readBytes(file, offset, length), options);
+  if (plain.length < (plainLength ?? 0)) throw new Error("a block is shorter than it says");
+  return plain;
 }

@@ -6,6 +6,7 @@ import { nameSegment } from "./archive.js";
 import type { Outcome } from "./commit.js";
 import { withLogFile } from "./log-file.js";
 import { archiveFolder, namesIn, pendingFolder, rotatedPath, unlessMissing } from "./paths.js";
+import { retryOn } from "./retry.js";
 
 const PREFIX = "rotation-";
 /** The name of the current file while it is in transit. The rotated one has its name in the archive already. */
@@ -43,8 +44,11 @@ export function rotate(log: string, id: string): Outcome {
 /** After this, the rotation has either happened or never will. */
 export function settleRotation(log: string, id: string): void {
   const folder = join(pendingFolder(log), id);
-  do for (const name of namesIn(folder)) moveOn(log, folder, name);
-  while (!removeIfEmpty(folder));
+  // Windows refuses while a rival, or a virus scanner, has the file open.
+  retryOn(["ENOTEMPTY", "EBUSY", "EPERM"], () => {
+    for (const name of namesIn(folder)) moveOn(log, folder, name);
+    unlessMissing(() => rmdirSync(folder));
+  });
 }
 
 export function settleRotations(log: string): void {
@@ -69,14 +73,4 @@ function moveOn(log: string, folder: string, name: string): void {
   if (name !== CURRENT) mkdirSync(archiveFolder(log), { recursive: true, mode: 0o700 });
   const target = name === CURRENT ? rotatedPath(log) : join(archiveFolder(log), name);
   unlessMissing(() => renameSync(join(folder, name), target));
-}
-
-function removeIfEmpty(folder: string): boolean {
-  try {
-    unlessMissing(() => rmdirSync(folder));
-    return true;
-  } catch (error) {
-    if (errorCode(error) === "ENOTEMPTY") return false;
-    throw error;
-  }
 }

@@ -4,6 +4,7 @@ import { attempt } from "../util/errors.js";
 import { type Ending, findLastLink } from "./ending.js";
 import { withLogFile } from "./log-file.js";
 import { namesIn, pendingFolder, unlessMissing } from "./paths.js";
+import { retryOn } from "./retry.js";
 
 const CHUNK = Buffer.allocUnsafe(64 * 1024);
 
@@ -23,13 +24,13 @@ export class Slot {
 
   constructor(log: string, name: string) {
     const path = join(pendingFolder(log), name);
-    let fd: number | undefined;
-    // A writer that closes takes the folder with it, if it is empty.
-    while (fd === undefined) {
-      fd = unlessMissing(() => openSync(path, "a+", 0o600));
-      if (fd === undefined) unlessMissing(() => mkdirSync(pendingFolder(log), { recursive: true, mode: 0o700 }));
-    }
-    this.#fd = fd;
+    const open = (): number => openSync(path, "a+", 0o600);
+    const makeAndOpen = (): number => {
+      mkdirSync(pendingFolder(log), { recursive: true, mode: 0o700 });
+      return open();
+    };
+    // A writer that closes takes the empty folder with it. Windows refuses to open a file while it is being removed.
+    this.#fd = retryOn(["ENOENT", "EPERM"], () => unlessMissing(open) ?? makeAndOpen());
   }
 
   /** Gives the proposals that came before this one, and still stand. */

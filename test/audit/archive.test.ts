@@ -84,6 +84,14 @@ test("tail says which segment is damaged, and goes on", async () => {
   expect(stderr).toContain(basename(archiveOf(path)[1]));
 });
 
+test("an emptied audit.log.1 is archived, and reported", async () => {
+  const path = await archivedLog();
+  fs.truncateSync(`${path}.1`);
+  await writeLog(numbered(3), { path, maxBytes: 2000 });
+  expect((await chainOf(path)).problem).toMatchObject({ kind: "removed", seq: 16 });
+  expect(seqsOf(runOnLog(path, "tail", "--json", "--no-follow", "-n", "6").stdout)).toEqual([15, ...range(19, 23)]);
+});
+
 test("the loss of both recent files shows", async () => {
   const path = await archivedLog();
   for (const file of [path, `${path}.1`]) fs.rmSync(file);

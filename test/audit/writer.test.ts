@@ -164,6 +164,12 @@ test.runIf(process.platform === "linux").each([
   expect(expectOneChain(linesOf(path))).toHaveLength(1);
 });
 
+onPosix("a pending folder that cannot be made is an error, not a hang", async () => {
+  const path = scratchLog();
+  fs.symlinkSync("nowhere", `${path}.pending`);
+  await expect(open(path).append(entry())).rejects.toThrow("Cannot write the audit log");
+});
+
 test("an oversized record is refused, and the next is written", async () => {
   const path = scratchLog();
   const log = open(path);
