@@ -29,7 +29,7 @@ export class Trial {
     process.env.HOME = process.env.USERPROFILE = this.#folder;
     const rules = compileRuleset(parseConfig("servers: []", join(this.#folder, "agent-guard.yaml")));
     const log = new SessionLog({ stderr: console.error });
-    this.#guard = new Guard({ controls: { rules }, session: createSession(), log });
+    this.#guard = new Guard({ controls: { rules }, session: createSession(console.error), log });
   }
 
   async call(server: string, tool: string, args: Record<string, string>, body = "ok"): Promise<Judgement> {

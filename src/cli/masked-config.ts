@@ -1,8 +1,8 @@
 import type { Config, Settings } from "../config/schema.js";
+import { splice } from "../detectors/spans.js";
 import { createScanner } from "../detectors/text/scanner.js";
 import { PLAIN_LAYOUT } from "../guard/layout.js";
 import { HIDDEN } from "../guard/scrub.js";
-import { splice } from "../guard/splice.js";
 import { rewriteStrings } from "../guard/strings.js";
 
 /** No rule knows every server's credentials, so these values are hidden whatever they look like. */

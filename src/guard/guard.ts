@@ -61,6 +61,7 @@ export class Guard {
     const session = this.#session;
     if (!session.rateLimiter.hasRoomFor(message)) return { message, action: "block", fault: TOO_MANY_REQUESTS };
     try {
+      if (phaseOf(message) !== "notice") session.memory.refresh(rules.taint);
       const inspection = inspect(message, { rules, session, classifier: this.#classifier });
       const decisions = inspection.findings.map((finding) => decide(finding, message, inspection.context.call, rules));
       const inspected = { message, rules, inspection, decisions };
@@ -82,7 +83,7 @@ export class Guard {
     try {
       const settled = { ...evaluation, decisions: applyAnswer(evaluation, answer, this.#session) };
       const { decisions, rules } = settled;
-      rememberContent(settled, this.#session);
+      rememberContent(settled, this.#session, this.scrub);
       // Read again, since the user may have halted all calls while a question was open.
       const halt = this.#haltFor(message);
       if (halt) return await this.#refuse(settled, halt);
@@ -107,14 +108,14 @@ export class Guard {
   }
 
   /** Makes free text, such as a line of a server's stderr, fit to be shown or logged. */
-  readonly scrub = (text: string, limit = LINE_CHARS): string =>
-    createScrub((part) => this.rules.scanner.scan(part), this.#session.taint)(text, limit);
+  readonly scrub = (text: string, limit = LINE_CHARS): string => {
+    this.#session.memory.refresh(this.rules.taint);
+    return createScrub((part) => this.rules.scanner.scan(part), this.#session.taint)(text, limit);
+  };
 
   /** Tells the user, and the log. */
   warn(event: EventName, text: string, server?: string): void {
-    const summary = this.scrub(text);
-    this.log.stderr(summary);
-    this.log.event({ event, summary, server });
+    this.log.warn({ event, summary: this.scrub(text), server });
   }
 
   readonly #onFlood = (text: string, server: string): void => this.warn("server_problem", text, server);

@@ -4,18 +4,19 @@ import { detectDestructiveActions } from "../detectors/destructive/detect.js";
 import { detectPhishing } from "../detectors/elicitation.js";
 import type { Finding } from "../detectors/finding.js";
 import { detectTripwires } from "../detectors/tripwires/detect.js";
-import { taintedValuesIn } from "../taint/learn/tainted-values.js";
 import type { JsonObject } from "../util/json-value.js";
 import type { CallClassifier } from "./classify.js";
+import { detectDroppedKeys } from "./dropped-keys.js";
 import type { Inspection } from "./inspection.js";
+import { findKnownSecrets } from "./known-secrets.js";
 import { PLAIN_LAYOUT } from "./layout.js";
 import type { CallMessage, ClientReply, Message, ServerMessage, UnroutedCall } from "./message.js";
 import { compareWithPin } from "./pin.js";
-import { restorePlaceholders } from "./restore.js";
+import { restorePlaceholders, typedSecretsIn } from "./restore.js";
 import type { Ruleset } from "./ruleset.js";
-import { contentOf, scanMessage } from "./scanned-message.js";
+import { scanMessage } from "./scanned-message.js";
 import type { SessionState } from "./session.js";
-import { markersIn, samplingLeaksIn, secretsIn, spanText } from "./text-findings.js";
+import { markersIn, samplingLeaksIn, secretsIn } from "./text-findings.js";
 
 export interface InspectionInputs {
   readonly rules: Ruleset;
@@ -39,15 +40,17 @@ export function inspect(message: Message, inputs: InspectionInputs): Inspection 
 }
 
 /** The call is inspected as it would be sent, with its placeholders restored. */
-function inspectCall(message: CallMessage, { rules, session, classifier }: InspectionInputs): Inspection {
+function inspectCall(message: CallMessage, inputs: InspectionInputs): Inspection {
+  const { rules, session, classifier } = inputs;
   const { call, envelope, issuedByServer } = message;
   const written = { ...envelope, arguments: call.args };
   const asWritten = classifier.classify(call);
-  const { body, restored, findings: misplaced } = restorePlaceholders(written, asWritten, session.placeholders);
+  const restoration = restorePlaceholders(written, asWritten, inputs);
+  const { body, restored } = restoration;
   const context = body === written ? asWritten : classifier.classify(call, body.arguments);
   const scanned = scanMessage(body, rules.scanner);
 
-  const secrets = secretsIn(scanned, "secret_in_args").filter((finding) => !restored.has(spanText(finding) as string));
+  const secrets = typedSecretsIn(scanned, restoration);
   const leaks = [...secrets, ...session.taint.detectLeaks(context, scanned.texts, rules.taint)];
   const denied = rules.policy(context.call);
   const definition = "tool" in call ? (call.definition ?? { name: call.tool }) : undefined;
@@ -56,7 +59,8 @@ function inspectCall(message: CallMessage, { rules, session, classifier }: Inspe
     ...detectDangerousCommands(context.call),
     ...detectDestructiveActions(context.call, toolCall),
     ...(toolCall ? rules.toolPolicy(toolCall, context.call) : []),
-    ...misplaced,
+    ...restoration.findings,
+    ...detectDroppedKeys(context, scanned, restored, inputs),
     ...(issuedByServer === undefined ? leaks : leaks.filter(({ span }) => span?.text !== issuedByServer)),
     ...denied,
     ...detectTripwires(context.call, denied),
@@ -82,13 +86,13 @@ function inspectServerMessage(message: ServerMessage<unknown>, inputs: Inspectio
   };
   if (kind === "sampling") return inspection(samplingLeaksIn(scanned, session.taint), body);
 
-  const secrets = [...secretsIn(scanned, "secret_in_output"), ...session.knownSecrets.find(scanned, rules.scanner)];
+  const known = findKnownSecrets(scanned, kind === "result" ? context : undefined, inputs);
+  const secrets = [...secretsIn(scanned, "secret_in_output"), ...known.findings];
   switch (kind) {
     case "result": {
       const hashed = layout.hashedText(body);
       const resultHash = hashed === undefined ? undefined : hash("sha256", hashed);
-      const tainted = taintedValuesIn(context, contentOf(scanned), rules.taint);
-      return { ...inspection(secrets, "[output]"), tainted, resultHash };
+      return { ...inspection(secrets, "[output]"), tainted: known.tainted, resultHash };
     }
     case "elicitation":
       return inspection([...detectPhishing(body as JsonObject), ...secrets], body);

@@ -2,7 +2,7 @@ import type { ClassifiedCall } from "../classify/types.js";
 import type { Finding, Subject } from "../detectors/finding.js";
 import type { Pin } from "../state/pins.js";
 import type { CallContext } from "../taint/call-context.js";
-import type { TaintedValue } from "../taint/store.js";
+import type { TaintedValue } from "../taint/memory.js";
 import type { ScannedMessage } from "./scanned-message.js";
 
 export interface GuardFinding extends Finding {

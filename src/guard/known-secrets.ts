@@ -1,64 +1,111 @@
-import type { Finding } from "../detectors/finding.js";
+import { statSync } from "node:fs";
+import type { Finding, Span } from "../detectors/finding.js";
+import { isInPublicKey } from "../detectors/text/secrets/private-key.js";
 import type { Scanner } from "../detectors/text/types.js";
-import { ValueIndex } from "../taint/lookup/value-index.js";
-import { detach, dropOldest, touch } from "../taint/recent.js";
-import type { ScannedMessage } from "./scanned-message.js";
+import type { CallContext, ResultText, ScannedText } from "../taint/call-context.js";
+import { pathsNamedBy } from "../taint/files/named-files.js";
+import { readTextFile } from "../taint/files/secret-file.js";
+import { taintedValuesIn } from "../taint/learn/tainted-values.js";
+import { Fingerprinter } from "../taint/lookup/fingerprinter.js";
+import { indexOfValues } from "../taint/lookup/value-index.js";
+import type { TaintedValue } from "../taint/memory.js";
+import { MIN_UNLABELLED_LENGTH } from "../taint/tracker.js";
+import { attempt } from "../util/errors.js";
+import type { Ruleset } from "./ruleset.js";
+import { contentOf, type ScannedMessage } from "./scanned-message.js";
+import type { FileInputs } from "./secret-files.js";
 
-/** A shorter secret, out of its context, is as likely an ordinary word. */
-const SHORTEST = 12;
-const LONGEST = 512;
-const MAX_SECRETS = 10_000;
+const WHY = "This value is a secret where it has its label, or in the file that it comes from.";
+const LONG_TEXT = 1024;
+const MAX_SOURCE_FILES = 16;
+const MAX_SOURCE_BYTES = 1024 * 1024;
+/** A line that may be from the middle of a private key, or the end of one. */
+const KEY_LIKE = /[A-Za-z0-9+/]{24}={0,2}(?![^\r\n"\\$^])|PRIVATE KEY/;
 
-type Reasons = Map<string, Pick<Finding, "rule" | "why">>;
+/** Nothing that this hashes is kept, so any key will do. */
+const FINGERPRINTER = new Fingerprinter();
 
-/** A secret that was known by its label may come again without it, as in an error message. It is still a secret. */
-export class KnownSecrets {
-  readonly #reasons: Reasons = new Map();
-  #index: ValueIndex | undefined;
+export interface KnownSecrets {
+  readonly findings: readonly Finding[];
+  /** Empty unless the message is a result. */
+  readonly tainted: readonly TaintedValue[];
+}
 
-  remember(scanned: ScannedMessage, scanner: Scanner): void {
-    for (const [value, reason] of labelledSecretsIn(scanned, scanner)) {
-      if (!this.#reasons.has(value)) this.#index = undefined;
-      touch(this.#reasons, detach(value), reason);
+/**
+ * Finds the secrets that the scanner cannot know by their look: those that have a label elsewhere in the message, that
+ * had one in an earlier message, or that the file behind a result shows to be secret. Encoded or not, they are masked.
+ */
+export function findKnownSecrets(
+  scanned: ScannedMessage,
+  readBy: CallContext | undefined,
+  { rules, session }: FileInputs,
+): KnownSecrets {
+  const files = readBy ? sourceFilesOf(readBy, scanned, rules) : [];
+  const rulesByValue = unrecognisableSecretsIn([...scanned.texts, ...files], rules.scanner);
+  const inFiles = readBy && files.length > 0 ? taintedValuesIn(readBy, files, rules.taint) : [];
+  const credentials = inFiles.filter(({ isCredential }) => isCredential);
+  const sought = new Set([...rulesByValue.keys(), ...credentials.map(({ value }) => value)]);
+  const index = sought.size > 0 ? indexOfValues(sought, FINGERPRINTER) : undefined;
+
+  const shown = new Set<string>();
+  const findings = scanned.texts.flatMap(({ text, name, scan }) => {
+    const matches = session.taint.findMasked(text);
+    for (const { item, start, end } of index?.find(text) ?? []) {
+      const rule = rulesByValue.get(item);
+      shown.add(item);
+      if (rule && !isInPublicKey(text, start)) matches.push({ start, end, rule });
     }
-    dropOldest(this.#reasons, () => this.#reasons.size > MAX_SECRETS);
-  }
+    return outside(matches, scan.secrets).map(({ rule, start, end }): Finding => {
+      return { detection: "secret_in_output", rule, why: WHY, argument: name, span: { text, start, end } };
+    });
+  });
 
-  /** Finds the session's secrets, and those that have a label elsewhere in this same message. */
-  find(scanned: ScannedMessage, scanner: Scanner): Finding[] {
-    const own = labelledSecretsIn(scanned, scanner);
-    for (const value of own.keys()) if (this.#reasons.has(value)) own.delete(value);
-    const findings = own.size === 0 ? [] : findUnlabelled(scanned, indexOf(own), own);
-    if (this.#reasons.size === 0) return findings;
-    this.#index ??= indexOf(this.#reasons);
-    return [...findings, ...findUnlabelled(scanned, this.#index, this.#reasons)];
-  }
+  const inResult = readBy ? taintedValuesIn(readBy, contentOf(scanned), rules.taint) : [];
+  const tainted = [...inResult, ...credentials.filter(({ value }) => shown.has(value))];
+  return { findings, tainted: tainted.map((one) => ({ ...one, maskedAs: rulesByValue.get(one.value) })) };
 }
 
 /** Only those that the scanner would miss on their own, so that most sessions never pay for a second pass. */
-function labelledSecretsIn({ texts }: ScannedMessage, scanner: Scanner): Reasons {
-  const reasons: Reasons = new Map();
+function unrecognisableSecretsIn(texts: readonly ScannedText[], scanner: Scanner): Map<string, string> {
+  const rulesByValue = new Map<string, string>();
   for (const { scan } of texts) {
-    for (const { value, rule, why } of scan.secrets) {
-      if (value.length < SHORTEST || value.length > LONGEST || scanner.scan(value).secrets.length > 0) continue;
-      reasons.set(value, { rule, why });
+    for (const { value, rule } of scan.secrets) {
+      if (value.length < MIN_UNLABELLED_LENGTH || rulesByValue.has(value)) continue;
+      if (scanner.scan(value).secrets.length === 0) rulesByValue.set(value, rule);
     }
   }
-  return reasons;
+  return rulesByValue;
 }
 
-function indexOf(reasons: Reasons): ValueIndex {
-  const index = new ValueIndex(reasons.size);
-  for (const value of reasons.keys()) index.add(value);
-  return index;
-}
-
-function findUnlabelled({ texts }: ScannedMessage, index: ValueIndex, reasons: Reasons): Finding[] {
-  return texts.flatMap(({ text, name, scan }) => {
-    const labelled = new Set(scan.secrets.map(({ start }) => start));
-    return index.find(text).flatMap(({ start, end }): Finding[] => {
-      const reason = labelled.has(start) ? undefined : reasons.get(text.slice(start, end));
-      return reason ? [{ detection: "secret_in_output", ...reason, argument: name, span: { text, start, end } }] : [];
-    });
+/**
+ * A result may show a file cut, filtered or decorated, so that its secrets have lost their labels and armour. A file
+ * is read again if it is sensitive, or if the result is only a part of it and may hold lines of a private key.
+ */
+function sourceFilesOf(context: CallContext, { texts }: ScannedMessage, rules: Ruleset): ResultText[] {
+  const isRead = context.call.paths.some(({ access, effect }) => effect !== "replace" && access !== "inspect");
+  const paths = isRead ? pathsNamedBy(context).slice(0, MAX_SOURCE_FILES) : [];
+  return paths.flatMap((path) => {
+    const isSensitive = rules.taint.isSensitiveFile(path);
+    const text = isSensitive || mayShowPartOfKey(texts, path) ? readTextFile(path, MAX_SOURCE_BYTES) : undefined;
+    if (text === undefined || !(isSensitive || text.includes("PRIVATE KEY"))) return [];
+    return { text, key: "", name: "", scan: rules.scanner.scan(text), isWholeOutput: false };
   });
+}
+
+/** A text that is as long as the file is taken to be the file, which spares most reads a second pass. */
+function mayShowPartOfKey(texts: readonly ScannedText[], path: string): boolean {
+  const isWholeFile = (text: string): boolean =>
+    text.length > LONG_TEXT && Buffer.byteLength(text) === attempt(() => statSync(path).size);
+  return texts.some(({ text }) => !isWholeFile(text) && KEY_LIKE.test(text));
+}
+
+/** The matches that no secret of the scanner's covers. Both lists may be long, and the secrets are in order. */
+function outside<Match extends Span>(matches: Match[], secrets: readonly Span[]): Match[] {
+  let next = 0;
+  return matches
+    .sort((a, b) => a.start - b.start)
+    .filter(({ start, end }) => {
+      while ((secrets[next]?.end ?? Infinity) < end) next++;
+      return (secrets[next]?.start ?? Infinity) > start;
+    });
 }

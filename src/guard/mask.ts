@@ -1,21 +1,35 @@
 import type { Finding, Span } from "../detectors/finding.js";
+import { linesOf, mergeSpans, splice } from "../detectors/spans.js";
+import { possibleSourcesOf } from "../taint/files/named-files.js";
+import type { Issued } from "../taint/placeholders.js";
 import type { Inspected } from "./evaluation.js";
 import type { Inspection } from "./inspection.js";
+import { watchSources } from "./secret-files.js";
 import type { SessionState } from "./session.js";
-import { splice } from "./splice.js";
 import { rewriteStrings } from "./strings.js";
 
 type Match = Span & { readonly rule: string };
 
-/** Applies the decisions whose action is `redact`. */
-export function mask({ message, inspection, decisions }: Inspected, { placeholders }: SessionState): unknown {
+/** Applies the decisions whose action is `redact`, and starts to watch the files that the secrets came from. */
+export function mask({ message, inspection, decisions, rules }: Inspected, session: SessionState): unknown {
   const findings = decisions.filter(({ action }) => action === "redact").map(({ finding }) => finding);
+  if (findings.length === 0) return inspection.body;
   // Only what was read in a result has an origin to be restored to.
   const readBy = message.kind === "result" ? inspection.context : undefined;
-  return maskSpans(inspection, findings, (text, match) => placeholders.issue(readBy, text, match));
+  const issuedByTag = new Map<string, Issued>();
+  const body = maskSpans(inspection, findings, (text, match) => {
+    const issued = session.placeholders.issue(readBy, text, match);
+    issuedByTag.set(issued.tag, issued);
+    return issued.placeholder;
+  });
+  if (readBy) {
+    const texts = new Set(findings.flatMap(({ span }) => span?.text ?? []));
+    watchSources(possibleSourcesOf(readBy, texts, message.call.paths?.bases ?? []), issuedByTag, { rules, session });
+  }
+  return body;
 }
 
-/** Replaces the findings' spans, wherever their text stands in the message. */
+/** Replaces the findings' spans wherever their text stands in the message: line by line, so that it keeps its lines. */
 export function maskSpans(
   { body, scanned }: Inspection,
   findings: readonly Finding[],
@@ -29,8 +43,13 @@ export function maskSpans(
     matches.push({ start: span.start, end: span.end, rule });
     matchesByText.set(span.text, matches);
   }
-  const masked = new Map(
-    [...matchesByText].map(([text, matches]) => [text, splice(text, matches, (match) => replace(text, match))]),
-  );
+  const masked = new Map<string, string>();
+  for (const [text, matches] of matchesByText) {
+    const lines = mergeSpans(matches.sort((a, b) => a.start - b.start)).flatMap((match) => linesOf(text, match));
+    masked.set(
+      text,
+      splice(text, lines, (line) => replace(text, line)),
+    );
+  }
   return rewriteStrings(body, scanned.layout, (text) => masked.get(text) ?? text);
 }

@@ -1,16 +1,23 @@
 import type { ClassifiedCall } from "../classify/types.js";
+import type { Finding } from "../detectors/finding.js";
+import { linesOf, splice } from "../detectors/spans.js";
 import type { CallContext } from "../taint/call-context.js";
-import type { Mention, Placeholders } from "../taint/placeholders.js";
+import { rewriteEncodedPlaceholders } from "../taint/encoded-placeholders.js";
+import type { SecretFile } from "../taint/files/secret-file.js";
+import { type Mention, MentionFinder } from "../taint/mentions.js";
 import type { GuardFinding } from "./inspection.js";
 import { PLAIN_LAYOUT, type Position } from "./layout.js";
-import { splice } from "./splice.js";
+import type { ScannedMessage } from "./scanned-message.js";
+import { type FileInputs, lazyTargetFile } from "./secret-files.js";
 import { rewriteStrings } from "./strings.js";
+import { secretsIn } from "./text-findings.js";
 
 export interface Restoration<Body> {
   readonly body: Body;
   readonly restored: ReadonlySet<string>;
   /** One for each placeholder that is not simply on its way back to where it was read. */
   readonly findings: readonly GuardFinding[];
+  targetFile(): SecretFile | undefined;
 }
 
 const WHY = {
@@ -20,28 +27,46 @@ const WHY = {
 };
 
 /** Puts secrets back in place of our placeholders. Whether the call may then go is decided from the findings. */
-export function restorePlaceholders<Body>(
-  written: Body,
-  context: CallContext,
-  placeholders: Placeholders,
-): Restoration<Body> {
+export function restorePlaceholders<Body>(written: Body, context: CallContext, inputs: FileInputs): Restoration<Body> {
+  const { placeholders, taint } = inputs.session;
+  const targetFile = lazyTargetFile(context, inputs);
+  const finder = new MentionFinder(context, { placeholders, targetFile, knowsTag: (tag) => taint.knowsTag(tag) });
   const restored = new Set<string>();
-  let running: Set<string> | undefined;
   const findings: GuardFinding[] = [];
-  const body = rewriteStrings(written, PLAIN_LAYOUT, (text, position) => {
-    const mentions = placeholders.find(context, text);
-    if (mentions.length === 0) return text;
-    running ??= textsThatRun(context.call);
-    const isInert = !position.isKey && !running.has(text);
-    return splice(text, mentions, (mention) => {
-      const finding = findingFor(mention, isInert, position);
-      if (finding) findings.push(finding);
-      if (mention.kind === "stale" || !isInert) return text.slice(mention.start, mention.end);
-      restored.add(mention.original);
-      return mention.original;
-    });
+  let running: Set<string> | undefined;
+
+  const body = rewriteStrings(written, PLAIN_LAYOUT, (whole, position) => {
+    const restore = (text: string): string =>
+      splice(text, finder.find(text), (mention) => {
+        running ??= textsThatRun(context.call);
+        const isInert = !position.isKey && !running.has(whole);
+        const finding = findingFor(mention, isInert, position);
+        if (finding) findings.push(finding);
+        if (mention.kind === "stale" || !isInert) return text.slice(mention.start, mention.end);
+        restored.add(mention.original);
+        return mention.original;
+      });
+    return rewriteEncodedPlaceholders(restore(whole), restore);
   });
-  return { body, restored, findings };
+  return { body, restored, findings, targetFile };
+}
+
+/** The secrets that the agent itself put into a call: neither restored, nor already in the file that it writes. */
+export function typedSecretsIn(scanned: ScannedMessage, { restored, targetFile }: Restoration<unknown>): Finding[] {
+  let inFile: Set<string> | undefined;
+  const isAccountedFor = (value: string): boolean => {
+    if (restored.has(value)) return true;
+    inFile ??= new Set(targetFile()?.secrets.map(({ secret }) => secret));
+    return inFile.has(value);
+  };
+  const texts = scanned.texts.map((one) => {
+    const secrets = one.scan.secrets.filter((secret) => {
+      const lines = linesOf(one.text, secret).map(({ start, end }) => one.text.slice(start, end));
+      return !restored.has(secret.value) && !lines.every(isAccountedFor);
+    });
+    return secrets.length === one.scan.secrets.length ? one : { ...one, scan: { ...one.scan, secrets } };
+  });
+  return secretsIn({ ...scanned, texts }, "secret_in_args");
 }
 
 function findingFor(mention: Mention, isInert: boolean, { name: argument }: Position): GuardFinding | undefined {

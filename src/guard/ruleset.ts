@@ -57,6 +57,7 @@ export function compileRuleset(config: Config): Ruleset {
       ...base,
       maxValueBytes: config.limits.max_taint_value_bytes,
       maxEntries: config.limits.max_taint_entries,
+      rememberDays: config.taint.remember_days,
     }),
   };
 }

@@ -1,11 +1,11 @@
 import { tablesOf } from "../classify/tables.js";
 import type { ClassifiedCall } from "../classify/types.js";
 import type { Span } from "../detectors/finding.js";
+import { splice } from "../detectors/spans.js";
 import type { TextScan } from "../detectors/text/types.js";
-import type { TaintedValue } from "../taint/store.js";
+import type { TaintedValue } from "../taint/memory.js";
 import type { TaintTracker } from "../taint/tracker.js";
 import type { Inspection } from "./inspection.js";
-import { splice } from "./splice.js";
 
 export const HIDDEN = "[REDACTED]";
 

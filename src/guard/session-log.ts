@@ -56,6 +56,12 @@ export class SessionLog {
     this.#append(eventEntry(this.#author, facts)).catch((error: Error) => this.stderr(error.message));
   }
 
+  /** An event that the user should also see at once. */
+  warn(facts: EventFacts): void {
+    this.stderr(facts.summary);
+    this.event(facts);
+  }
+
   #append(entry: AuditEntry): Promise<void> {
     return this.#audit?.append(entry) ?? Promise.resolve();
   }

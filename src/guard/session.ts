@@ -1,24 +1,34 @@
+import { loadUserKey, type OnStateProblem } from "../state/user-key.js";
+import { MaskedFileWatcher } from "../taint/files/watcher.js";
+import { Fingerprinter } from "../taint/lookup/fingerprinter.js";
+import { TaintMemory } from "../taint/memory.js";
 import { Placeholders } from "../taint/placeholders.js";
+import { openCredentialJournal } from "../taint/saved-credentials.js";
 import { TaintTracker } from "../taint/tracker.js";
 import type { Inspected } from "./evaluation.js";
-import { KnownSecrets } from "./known-secrets.js";
 import { RateLimiter } from "./rate-limiter.js";
 
-/** What has been read, masked, counted and allowed so far. Only `Guard.commit` changes it. */
+/** What has been read, masked, counted and allowed so far. A message changes it only in `Guard.commit`. */
 export interface SessionState {
+  /** Holds the tainted values, which `taint` searches for. */
+  readonly memory: TaintMemory;
   readonly taint: TaintTracker;
   readonly placeholders: Placeholders;
-  readonly knownSecrets: KnownSecrets;
+  readonly maskedFiles: MaskedFileWatcher;
   readonly rateLimiter: RateLimiter;
   /** The keys of the findings that the user has allowed for the rest of the session. */
   readonly approvals: Set<string>;
 }
 
-export function createSession(): SessionState {
+/** A new session. It shares credentials and placeholders with the user's other guards, through the state folder. */
+export function createSession(onProblem: OnStateProblem): SessionState {
+  const fingerprinter = new Fingerprinter(() => loadUserKey(onProblem));
+  const memory = new TaintMemory(fingerprinter, openCredentialJournal(onProblem));
   return {
-    taint: new TaintTracker(),
-    placeholders: new Placeholders(),
-    knownSecrets: new KnownSecrets(),
+    memory,
+    taint: new TaintTracker(memory.store),
+    placeholders: new Placeholders(fingerprinter),
+    maskedFiles: new MaskedFileWatcher(),
     rateLimiter: new RateLimiter(),
     approvals: new Set(),
   };
@@ -28,11 +38,14 @@ export function createSession(): SessionState {
  * Remembers what a result holds. Its secrets count even if it is withheld, so that they never reach the log.
  * What the model would have to see in order to quote it counts only if it is delivered.
  */
-export function rememberContent({ inspection, decisions, rules }: Inspected, session: SessionState): void {
+export function rememberContent(
+  { inspection, decisions, rules }: Inspected,
+  session: SessionState,
+  scrub: (text: string) => string,
+): void {
   const { tainted, scanned, context } = inspection;
   if (!tainted) return;
-  session.taint.remember(tainted, rules.taint);
-  session.knownSecrets.remember(scanned, rules.scanner);
+  if (tainted.length > 0) session.memory.remember(tainted, rules.taint, scrub);
   if (decisions.some(({ action }) => action === "block")) return;
   for (const { text } of scanned.texts) session.placeholders.noteLiterals(text, context);
 }

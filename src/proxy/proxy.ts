@@ -35,8 +35,9 @@ export class GuardProxy {
   /** Set once the servers have been started. */
   #pollTimer: NodeJS.Timeout | undefined;
 
-  constructor({ guard, controls, client, serverOutput }: ProxyOptions) {
-    this.#live = { guard, controls };
+  constructor({ client, serverOutput, ...live }: ProxyOptions) {
+    const { guard, controls } = live;
+    this.#live = live;
     this.#client = new ClientConnection(client, {
       request: (request) => this.#answer(request),
       rootsChanged: () => {
@@ -67,13 +68,17 @@ export class GuardProxy {
 
   /** Gives requests under way `graceMs` to finish, then stops every server. */
   async stop(graceMs = 0): Promise<void> {
+    // At once, in case the client does not wait for the rest.
+    if (this.#pollTimer) this.#live.repairFiles(true);
     await this.#whileAnswering(graceMs);
     clearInterval(this.#pollTimer);
     await Promise.all(this.#catalogue.backends.map(({ server }) => server.stop()));
     // The calls that were cut off still get their records.
     this.#relay.cancelAll("The guard is stopping.");
     await this.#whileAnswering(POLL_MS);
-    if (this.#pollTimer) this.#logRun("run_end", "run ended");
+    if (!this.#pollTimer) return;
+    this.#live.repairFiles(true);
+    this.#logRun("run_end", "run ended");
   }
 
   #answer(request: Incoming): Promise<Reply> | Reply {
@@ -122,10 +127,13 @@ export class GuardProxy {
     const summary = `run started with ${backends.map(({ name }) => name).join(", ") || "no servers"}`;
     // Let the servers be spawned first: they start while we write.
     setImmediate(() => this.#logRun("run_start", summary));
+    // Before the handshake is answered, while the files that earlier sessions masked still hold their keys.
+    this.#live.repairFiles(false);
   }
 
   #poll(): void {
     this.#live.controls.poll();
+    this.#live.repairFiles(false);
     if (this.#pinning.pollApprovals()) this.#catalogue.revalidate();
   }
 

@@ -1,10 +1,10 @@
+import { hash } from "node:crypto";
 import { tablesOf } from "../classify/tables.js";
 import type { ClassifiedCall, HostUse, PathUse } from "../classify/types.js";
 import type { CallContext } from "./call-context.js";
 import { hasOtherTarget, placesOf } from "./place.js";
-import { detach } from "./recent.js";
 
-/** Where a value was read, or where a call would take it. */
+/** Where a value was read, or where a call would take it. Places and hosts are digests. */
 export interface Origin {
   readonly server: string;
   readonly places: readonly string[];
@@ -17,15 +17,16 @@ export interface Destination extends Origin {
   readonly strays: boolean;
 }
 
-const MAX_ORIGINS = 64;
+export const MAX_ORIGINS = 64;
+const DIGEST_CHARS = 22;
 
 export function originOf(context: CallContext, file?: PathUse): Origin {
   const { hosts } = context.call;
   const names = [...new Set(hosts.map(({ host }) => host))].sort();
   return {
     server: context.server,
-    places: placesOf(context, file).map(detach),
-    hosts: leavesServer(context.call) ? detach(names.join(" ")) : undefined,
+    places: placesOf(context, file).map(digest),
+    hosts: leavesServer(context.call) ? digest(names.join(" ")) : undefined,
   };
 }
 
@@ -43,8 +44,8 @@ export function withOrigin<Kind extends Origin>(
   if (!known) return [origin];
   if (known.at(-1) === origin) return known;
   const [first, ...later] = known;
-  if (isSame(first, origin)) return [origin, ...later];
-  return [first, ...later.filter((other) => !isSame(other, origin)).slice(2 - MAX_ORIGINS), origin];
+  if (isSameOrigin(first, origin)) return [origin, ...later];
+  return [first, ...later.filter((other) => !isSameOrigin(other, origin)).slice(2 - MAX_ORIGINS), origin];
 }
 
 /** The origin that a call returns to, if its only targets are places where the value was read. */
@@ -75,6 +76,11 @@ function originsReachedBy<Kind extends Origin>(origins: readonly Kind[], to: Des
   return origins.filter(({ server, hosts }) => server === to.server && (to.hosts === undefined || to.hosts === hosts));
 }
 
-function isSame(a: Origin, b: Origin): boolean {
+export function isSameOrigin(a: Origin, b: Origin): boolean {
   return a.server === b.server && a.hosts === b.hosts && a.places.join("\n") === b.places.join("\n");
+}
+
+/** Origins are only compared, and they are saved to disk, where a URL's own key must not be. */
+function digest(name: string): string {
+  return hash("sha256", name, "base64url").slice(0, DIGEST_CHARS);
 }

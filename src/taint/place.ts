@@ -46,9 +46,16 @@ export function placesOf(context: CallContext, file?: PathUse): string[] {
   const things = [...tables, ...files];
   const rest = members.filter((one) => !scope.includes(one) && !paths.some(({ written }) => written === one.written));
   const ids = isShell ? [] : identifiersAmong(rest, things.length > 0);
-  const within = JSON.stringify([scope, ids].map((group) => group.map(({ written }) => written).sort()));
+  const within = scopeText(scope, ids);
   if (things.length > 0) return things.map((thing) => `${within} ${thing}`);
   return ids.length > 0 ? [within] : [];
+}
+
+/** Whether a call is about one file, with no repository, bucket or id beside it that puts the file somewhere else. */
+export function namesOnlyAFile(context: CallContext): boolean {
+  const [place, ...others] = placesOf(context);
+  const folder = membersOf(context).filter(({ key }) => key === "cwd");
+  return others.length === 0 && place?.startsWith(`${scopeText(folder, [])} file `) === true;
 }
 
 /** Whether a call names a recipient or a destination, beyond its place. */
@@ -58,6 +65,10 @@ export function hasOtherTarget(context: CallContext): boolean {
   const numbers = membersOf(context).filter(({ written }) => /^\d+$/.test(written));
   const keys = new Set([...strings.flatMap(({ name }) => name.split(/[.[\]]/)), ...numbers.map(({ key }) => key)]);
   return [...keys].some((key) => OTHER_TARGET.test(snakeCase(key)));
+}
+
+function scopeText(scope: readonly Member[], ids: readonly Member[]): string {
+  return JSON.stringify([scope, ids].map((group) => group.map(({ written }) => written).sort()));
 }
 
 /** The output of several commands cannot be traced to one file. */

@@ -1,13 +1,10 @@
 import type { Span } from "../detectors/finding.js";
-import { MIN_LENGTH } from "./lookup/forms.js";
+import { TAG_LENGTH } from "../detectors/text/placeholder.js";
+import type { Fingerprinter } from "./lookup/fingerprinter.js";
 import { ValueIndex } from "./lookup/value-index.js";
 import { type Origin, withOrigin } from "./origin.js";
-import { detach, dropOldest, touch } from "./recent.js";
-
-export interface StoreLimits {
-  readonly maxValueBytes: number;
-  readonly maxEntries: number;
-}
+import { dropOldest, touch } from "./recent.js";
+import type { Fingerprints } from "./saved-credentials.js";
 
 /** An origin, as the user is told of it. */
 export interface Source extends Origin {
@@ -15,99 +12,114 @@ export interface Source extends Origin {
   readonly callId: string;
 }
 
-export interface TaintedValue {
-  readonly value: string;
-  readonly isCredential: boolean;
-  readonly source: Source;
-}
-
-export interface StoredValue {
-  readonly value: string;
+export interface StoredValue extends Fingerprints {
   readonly isCredential: boolean;
   /** The first is where the value was first read. */
   readonly sources: readonly [Source, ...Source[]];
+  /** When it is forgotten. Never, if this session has read it. */
+  readonly expires: number;
+  /** Until when the user's other guards know it. */
+  readonly savedUntil: number;
 }
 
 export interface Match extends Span {
-  readonly entry: StoredValue;
+  readonly stored: StoredValue;
 }
 
-/** At the default size this covers the longest private keys, while one blob cannot push out everything else. */
-const MAX_PIECES = 16;
+/** Far more than a week of work reads. */
+const MAX_CREDENTIALS = 50_000;
 
-/** A stretch that only repeats itself, as zeros in base64 do, belongs to no one value. */
-const PADDING = /^(.{1,16})\1{15,}.{0,15}$/;
-
-/** The tainted values of a session. When it is full, the one that was read longest ago goes first. */
+/** Tainted values, as fingerprints. Credentials are kept apart, so that no amount of other values can evict one. */
 export class TaintStore {
-  readonly #entries = new Map<string, StoredValue>();
-  #index: ValueIndex | undefined;
-  #hasEvicted = false;
+  /** True once a value has been dropped for want of room. */
+  hasEvicted = false;
+
+  readonly #fingerprinter: Fingerprinter;
+  /** Both by id, and oldest first. */
+  readonly #credentials = new Map<string, StoredValue>();
+  readonly #others = new Map<string, StoredValue>();
+  #index: ValueIndex<string>;
+  /** What the index holds, evicted values too, and the tags of the credentials among them. */
+  readonly #indexed = new Set<string>();
+  readonly #tags = new Set<string>();
+  #hasMasked = false;
+
+  constructor(fingerprinter: Fingerprinter) {
+    this.#fingerprinter = fingerprinter;
+    this.#index = new ValueIndex(fingerprinter);
+  }
 
   get size(): number {
-    return this.#entries.size;
+    return this.#credentials.size + this.#others.size;
   }
 
-  get hasEvicted(): boolean {
-    return this.#hasEvicted;
+  get credentialCount(): number {
+    return this.#credentials.size;
   }
 
-  /** Later values count as newer. */
-  remember(values: Iterable<TaintedValue>, { maxValueBytes, maxEntries }: StoreLimits): void {
-    const batch = new Map<string, StoredValue>();
-    for (const { value, isCredential, source } of values) {
-      for (const piece of piecesOf(value, maxValueBytes)) {
-        const known = batch.get(piece) ?? this.#entries.get(piece);
-        const sources = withOrigin(known?.sources, source);
-        touch(batch, piece, { value: piece, isCredential: isCredential || known?.isCredential === true, sources });
-      }
-    }
-    // What would be evicted at once is not worth copying and indexing.
-    this.#evictFrom(batch, maxEntries);
-    const fresh: string[] = [];
-    for (const entry of batch.values()) {
-      const known = this.#entries.get(entry.value);
-      const value = known?.value ?? detach(entry.value);
-      if (!known) fresh.push(value);
-      touch(this.#entries, value, { ...entry, value });
-    }
-    this.#evictFrom(this.#entries, maxEntries);
-    if (fresh.length > 0) this.#addToIndex(fresh);
+  /** Whether any value is to be masked where it comes again. If none is, results need no search. */
+  get hasMasked(): boolean {
+    return this.#hasMasked;
+  }
+
+  get(id: string): StoredValue | undefined {
+    return this.#credentials.get(id) ?? this.#others.get(id);
+  }
+
+  /** Whether a placeholder with this tag may stand for a credential that was read. */
+  hasTag(tag: string): boolean {
+    return this.#tags.has(tag);
+  }
+
+  /** Adds a value, or joins it to what is known of it. A lasting one is safe from `evict`. */
+  put(value: StoredValue, isLasting: boolean): void {
+    const { id } = value;
+    const known = this.get(id);
+    const stored = known ? joined(known, value) : value;
+    const kept = isLasting || this.#credentials.has(id) ? this.#credentials : this.#others;
+    this.#others.delete(id);
+    touch(kept, id, stored);
+    this.#addToIndex(stored);
+  }
+
+  /** Drops the values that were read longest ago. */
+  evict(maxOthers: number): void {
+    const dropped =
+      dropOldest(this.#others, () => this.#others.size > maxOthers) +
+      dropOldest(this.#credentials, () => this.#credentials.size > MAX_CREDENTIALS);
+    if (dropped > 0) this.hasEvicted = true;
+    if (this.#indexed.size <= 2 * this.size) return;
+    this.#index = new ValueIndex(this.#fingerprinter);
+    this.#indexed.clear();
+    this.#tags.clear();
+    for (const stored of [...this.#credentials.values(), ...this.#others.values()]) this.#addToIndex(stored);
   }
 
   /** In order of position. Matches may overlap, since each value has sources of its own. */
-  find(text: string): Match[] {
-    if (!this.#index) return [];
+  find(text: string, minLength?: number): Match[] {
     const matches: Match[] = [];
-    for (const { value, start, end } of this.#index.find(text)) {
-      const entry = this.#entries.get(value);
-      if (entry) matches.push({ start, end, entry });
+    for (const { item, start, end } of this.#index.find(text, minLength)) {
+      const stored = this.get(item);
+      if (stored && stored.expires > Date.now()) matches.push({ start, end, stored });
     }
     return matches.sort((a, b) => a.start - b.start || b.end - a.end);
   }
 
-  #evictFrom(entries: Map<string, StoredValue>, maxEntries: number): void {
-    if (dropOldest(entries, () => entries.size > maxEntries) > 0) this.#hasEvicted = true;
-  }
-
-  /** Evicted values stay in the index until it fills up; it is then built again with room to spare. */
-  #addToIndex(fresh: readonly string[]): void {
-    if (this.#index && this.#index.size + fresh.length <= this.#index.capacity) {
-      for (const value of fresh) this.#index.add(value);
-      return;
-    }
-    this.#index = new ValueIndex(this.#entries.size * 1.25);
-    for (const value of this.#entries.keys()) this.#index.add(value);
+  #addToIndex({ id, prints, isCredential, maskedAs }: StoredValue): void {
+    if (!this.#indexed.has(id)) this.#index.add(prints, id);
+    this.#indexed.add(id);
+    if (isCredential) this.#tags.add(id.slice(0, TAG_LENGTH));
+    if (maskedAs !== undefined) this.#hasMasked = true;
   }
 }
 
-/** A long value is kept in pieces, so that its tail is recognised as well as its head. */
-function piecesOf(value: string, maxBytes: number): string[] {
-  if (Buffer.byteLength(value) <= maxBytes) return [value];
-  const size = Math.max(MIN_LENGTH, new TextEncoder().encodeInto(value, new Uint8Array(maxBytes)).read);
-  const count = Math.min(MAX_PIECES, Math.ceil(value.length / size));
-  const pieces = Array.from({ length: count }, (_, index) =>
-    index === count - 1 ? value.slice(-size) : value.slice(index * size, (index + 1) * size),
-  );
-  return pieces.filter((piece) => !PADDING.test(piece));
+function joined(known: StoredValue, again: StoredValue): StoredValue {
+  return {
+    ...known,
+    isCredential: known.isCredential || again.isCredential,
+    maskedAs: known.maskedAs ?? again.maskedAs,
+    sources: again.sources.reduce(withOrigin<Source>, known.sources),
+    expires: Math.max(known.expires, again.expires),
+    savedUntil: Math.max(known.savedUntil, again.savedUntil),
+  };
 }

@@ -18,7 +18,7 @@ export function engine(settings = {}, box = new Sandbox()) {
   const controls = { rules: compileRuleset(config) };
   const guard = new Guard({
     controls,
-    session: createSession(),
+    session: createSession(console.error),
     log: new SessionLog({ audit, stderr: console.error }),
   });
   const callTo = (name: string, args) => {

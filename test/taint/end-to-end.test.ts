@@ -1,32 +1,13 @@
 import { generateKeyPairSync } from "node:crypto";
-import { existsSync, readFileSync, symlinkSync } from "node:fs";
+import { existsSync, symlinkSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { SECRET_FORMATS } from "../../src/detectors/text/formats/index.js";
 import { expand } from "../support/fake.js";
-import { referenceServer, Sandbox, textOf } from "../support/guard.js";
+import { textOf } from "../support/guard.js";
+import { project } from "./project.js";
 
 const TOKEN = expand("ghp_{alnum:36}");
 const PASSWORD = "Plum-Orchard-5518";
-
-/** The built CLI in front of the real filesystem server and a recording sink. */
-async function project(files: Record<string, string>, config = {}) {
-  const box = new Sandbox();
-  for (const [name, content] of Object.entries(files)) box.write(`app/${name}`, content);
-  const fs = { name: "fs", command: referenceServer("filesystem", box.path("app")) };
-  const start = () => box.start({ servers: [fs, box.mock("slack", { tools: { post: {} } })], ...config });
-  const client = await start();
-  const path = (name: string) => box.path("app", name);
-  return {
-    box,
-    client,
-    start,
-    path,
-    onDisk: (name: string) => readFileSync(path(name), "utf8"),
-    read: async (name: string) => (await client.call("fs__read_text_file", { path: path(name) })).content[0].text,
-    write: (name: string, content: string) => client.call("fs__write_file", { path: path(name), content }),
-    post: (text: string) => client.call("slack__post", { text }),
-  };
-}
 
 describe("read, edit, write", () => {
   const { privateKey } = generateKeyPairSync("ed25519", {
@@ -91,15 +72,12 @@ describe("read, edit, write", () => {
     expect(onDisk("real.txt")).toBe(`key ${TOKEN}`);
   });
 
-  test("a placeholder that is mangled, or from an earlier run, never reaches the disk", async () => {
-    const { read, write, start, path, onDisk } = await project({ "a.txt": TOKEN });
+  test("a placeholder that is mangled never reaches the disk", async () => {
+    const { read, write, onDisk } = await project({ "a.txt": TOKEN });
     const placeholder = await read("a.txt");
-    const later = await start();
-    const results = [
-      await write("a.txt", placeholder.toUpperCase()),
-      await later.call("fs__write_file", { path: path("a.txt"), content: placeholder }),
-    ];
-    for (const result of results) expect(textOf(result)).toMatch(/^Blocked by Agent Guard: stale_placeholder/);
+    expect(textOf(await write("a.txt", placeholder.toUpperCase()))).toMatch(
+      /^Blocked by Agent Guard: stale_placeholder/,
+    );
     expect(onDisk("a.txt")).toBe(TOKEN);
   });
 

@@ -1,8 +1,7 @@
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { expect, test } from "vitest";
-import { Placeholders } from "../../src/taint/placeholders.js";
-import { callTo, session } from "./session.js";
+import { callTo, mentionsIn, newPlaceholders, session } from "./session.js";
 
 setFlagsFromString("--expose-gc");
 const collectGarbage = runInNewContext("gc");
@@ -14,7 +13,7 @@ function heapInUse() {
 
 test("what is remembered does not keep the result that it was cut from alive", () => {
   const { readFile, tracker } = session();
-  const placeholders = new Placeholders();
+  const placeholders = newPlaceholders();
   const megabyte = 2 ** 20;
   const before = heapInUse();
   for (let n = 10; n < 40; n++) {
@@ -25,5 +24,5 @@ test("what is remembered does not keep the result that it was cut from alive", (
   }
   expect(heapInUse() - before).toBeLessThan(10 * megabyte);
   expect(tracker.find("acme-prod-tenant-10")).toHaveLength(1);
-  expect(placeholders.find(callTo("fs__write_file"), "[REDACTED:rule:00000010]")).toEqual([]);
+  expect(mentionsIn(placeholders, callTo("fs__write_file"), "[REDACTED:rule:00000010]")).toEqual([]);
 });

@@ -1,27 +1,26 @@
 import { createHmac } from "node:crypto";
 import { describe, expect, test } from "vitest";
-import { Placeholders } from "../../src/taint/placeholders.js";
 import { expand } from "../support/fake.js";
-import { callTo, resource } from "./session.js";
+import { callTo, mentionsIn, newPlaceholders, resource } from "./session.js";
 
 const SECRET = expand("{alnum:32}");
 const READ = callTo("fs__read_file", { path: "/srv/app/.env" });
 
 function mask(placeholders, from, text: string, secret = SECRET) {
   const start = text.indexOf(secret);
-  return placeholders.issue(from, text, { start, end: start + secret.length, rule: "api_key" });
+  return placeholders.issue(from, text, { start, end: start + secret.length, rule: "api_key" }).placeholder;
 }
 
 function write(placeholders, content: string, args = { path: "/srv/app/.env" }, tool = "fs__write_file") {
-  return placeholders.find(callTo(tool, { ...args, content }), content);
+  return mentionsIn(placeholders, callTo(tool, { ...args, content }), content);
 }
 
 function masked() {
-  const placeholders = new Placeholders();
+  const placeholders = newPlaceholders();
   return { placeholders, placeholder: mask(placeholders, READ, `KEY=${SECRET}`) };
 }
 
-test("a placeholder is stable for a value, and differs between processes", () => {
+test("a placeholder is stable for a value, and differs between users", () => {
   const { placeholders, placeholder } = masked();
   expect(placeholder).toMatch(/^\[REDACTED:api_key:[\da-f]{8}\]$/);
   expect(mask(placeholders, undefined, `again ${SECRET}`)).toBe(placeholder);
@@ -33,7 +32,7 @@ test("two secrets whose tags collide each get their own", () => {
   const pair = ["secret-30876", "secret-53829"];
   const tags = pair.map((secret) => createHmac("sha256", key).update(`0:${secret}`).digest("hex").slice(0, 8));
   expect(tags[0]).toBe(tags[1]);
-  const placeholders = new Placeholders(key);
+  const placeholders = newPlaceholders(key);
   const text = pair.map((secret) => mask(placeholders, READ, secret, secret)).join(" ");
   expect(write(placeholders, text).map(({ original }) => original)).toEqual(pair);
 });
@@ -65,7 +64,7 @@ describe("a write-back", () => {
     ["a search", callTo("fs__search_text", { path: "/srv/app/.env" }), false],
     ["no call", undefined, false],
   ])("after reading through %s", (_, from, writeBack) => {
-    const placeholders = new Placeholders();
+    const placeholders = newPlaceholders();
     expect(write(placeholders, mask(placeholders, from, SECRET))).toMatchObject([{ writeBack }]);
   });
 
@@ -74,7 +73,7 @@ describe("a write-back", () => {
     [`a.txt:\nb.txt:\n${SECRET}\n\n---\nb.txt:\nnothing\n`, [false, false]],
     [`nothing ${SECRET}`, [false, false]],
   ])("after reading two files as %#", (text, expected) => {
-    const placeholders = new Placeholders();
+    const placeholders = newPlaceholders();
     const paths = ["a.txt", "b.txt"];
     const placeholder = mask(placeholders, callTo("fs__read_multiple_files", { paths }), text);
     expect(paths.map((path) => write(placeholders, placeholder, { path })[0].writeBack)).toEqual(expected);
@@ -93,7 +92,7 @@ describe("a secret with line breaks", () => {
     ["a page written back inside JSON", `key:\n${raw}`, raw, (key) => `{"body": "key:\\n${key}"}`, escaped],
     ["a dotenv file", `K="${escaped}"`, escaped, (key) => `K=${key}`, escaped],
   ])("is spelt rightly for %s", (_, text, secret, rewrite, expected) => {
-    const placeholders = new Placeholders();
+    const placeholders = newPlaceholders();
     const content = rewrite(mask(placeholders, READ, text, secret));
     expect(write(placeholders, content)).toMatchObject([{ original: expected, writeBack: true }]);
   });

@@ -1,6 +1,10 @@
 import { createClassifier } from "../../src/classify/call.js";
 import { createScanner } from "../../src/detectors/text/scanner.js";
 import { taintedValuesIn } from "../../src/taint/learn/tainted-values.js";
+import { Fingerprinter } from "../../src/taint/lookup/fingerprinter.js";
+import { TaintMemory } from "../../src/taint/memory.js";
+import { MentionFinder } from "../../src/taint/mentions.js";
+import { Placeholders } from "../../src/taint/placeholders.js";
 import { compileTaintRules } from "../../src/taint/rules.js";
 import { TaintTracker } from "../../src/taint/tracker.js";
 
@@ -33,6 +37,7 @@ export function settings({ sinks = [], maxEntries = 10_000, maxValueBytes = 512,
     external_sinks: { tools: ["http__*", "email__*", "slack__*", "*send*", "*post*", ...sinks] },
     maxEntries,
     maxValueBytes,
+    rememberDays: 0,
     home: "/home/user",
     configFolder: "/srv/app",
   };
@@ -40,9 +45,10 @@ export function settings({ sinks = [], maxEntries = 10_000, maxValueBytes = 512,
 
 /** A tracker with the default settings, and short ways to feed it results and calls. */
 export function session(overrides = {}) {
-  const tracker = new TaintTracker();
+  const memory = new TaintMemory(new Fingerprinter());
+  const tracker = new TaintTracker(memory.store);
   let rules = compileTaintRules(settings(overrides));
-  const learn = (context, texts) => tracker.remember(taintedValuesIn(context, texts, rules), rules);
+  const learn = (context, texts) => memory.remember(taintedValuesIn(context, texts, rules), rules, String);
   const read = (tool: string, args, text: string) => {
     const one = callTo(tool, args);
     learn(one, [scanned(text)]);
@@ -70,3 +76,9 @@ export function session(overrides = {}) {
     isTainted: (text: string) => leaks("slack__post_message", { text: `see ${text} please` }),
   };
 }
+
+export const newPlaceholders = (key?) => new Placeholders(new Fingerprinter(key && (() => key)));
+
+/** What the placeholders in a call stand for, by what this session alone has seen. */
+export const mentionsIn = (placeholders, context, text: string) =>
+  new MentionFinder(context, { placeholders, knowsTag: () => false, targetFile: () => undefined }).find(text);

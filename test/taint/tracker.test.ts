@@ -177,10 +177,4 @@ describe("the store", () => {
       { seed: 4 },
     );
   });
-
-  test("finds a credential by itself inside a result that is remembered whole", () => {
-    const { readFile, tracker } = session();
-    readFile(".env", ENV);
-    expect(tracker.findCredentials(ENV).map(({ start, end }) => ENV.slice(start, end))).toEqual([PASSWORD]);
-  });
 });

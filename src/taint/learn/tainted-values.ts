@@ -1,11 +1,12 @@
 import type { ValueSpan } from "../../detectors/text/types.js";
 import type { CallContext, ResultText } from "../call-context.js";
 import { MIN_LENGTH } from "../lookup/forms.js";
+import type { TaintedValue } from "../memory.js";
 import { originOf } from "../origin.js";
 import { detach } from "../recent.js";
 import type { TaintRules } from "../rules.js";
 import { type Section, sectionAt, sectionsOf } from "../sections.js";
-import type { Source, TaintedValue } from "../store.js";
+import type { Source } from "../store.js";
 import { valuesIn } from "./values.js";
 import { wholeValue } from "./whole.js";
 

@@ -5,7 +5,9 @@ const PERCENT = /%[0-7][\da-f]|%[c-f][\da-f](?:%[89ab][\da-f]){1,3}/;
 const BACKSLASH = /\\(?:u[\da-f]{4}|[nrt_]|[^\w\s])/;
 // The base64 and xxd commands break their output into lines of 60 characters or more.
 const WRAP = /\r\n(?<=[a-z\d+/]{60}\r\n)|\n(?<=[a-z\d+/]{60}\n)/;
-const ESCAPE = new RegExp(`${PERCENT.source}|${BACKSLASH.source}|${WRAP.source}`, "gi");
+// `grep --color` marks its match even in the middle of a value.
+const COLOUR = String.raw`\x1b\[[\d;]{0,20}[mK]`;
+const ESCAPE = new RegExp(`${PERCENT.source}|${BACKSLASH.source}|${WRAP.source}|${COLOUR}`, "gi");
 
 /** Decodes each segment that holds escapes, with `margin` characters on either side. Text without any yields nothing. */
 export function* unescapedSegments(text: string, margin: number): Generator<Decoded> {

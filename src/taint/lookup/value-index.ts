@@ -1,162 +1,148 @@
 import type { Span } from "../../detectors/finding.js";
 import { unescapedSegments } from "./escapes.js";
-import { type Form, formsOf, MIN_LENGTH, matchForm } from "./forms.js";
+import type { Fingerprinter } from "./fingerprinter.js";
+import { coveredBy, type Encoding, foldCase, formsOf, MIN_LENGTH } from "./forms.js";
 
-interface Occurrence extends Span {
-  readonly value: string;
+/** All that is kept of one form of a value. */
+export type FormPrint = readonly [anchor: number, length: number, encoding: Encoding, id: string];
+
+export interface Occurrence<Item> extends Span {
+  readonly item: Item;
 }
 
-/** A form is filed under the hash of this many characters at most, which bounds the work at any one position. */
-const KEY_LENGTH = 96;
+/** A form's anchor covers the longest of these that fits, so that keys with one prefix still differ in it. */
+const WINDOWS = [24, 12, MIN_LENGTH];
 /** Setting this bit folds the case of ASCII letters. */
 const FOLD = 0x20;
-const FILTER_WORDS_PER_VALUE = 4;
+const FILTER_WORDS_PER_ANCHOR = 2;
+
+export function printsOf(value: string, fingerprinter: Fingerprinter): FormPrint[] {
+  return formsOf(value).map(({ text, encoding }) => {
+    let hash = 0;
+    for (let at = 0; at < windowFor(text.length); at++) hash = extend(hash, fingerprinter.base, text, at);
+    return [anchorOf(hash), text.length, encoding, fingerprinter.formIdOf(foldCase(text))];
+  });
+}
 
 /**
- * Finds many values, plain or encoded, in one pass whose cost does not depend on how many there are.
+ * Finds many values, plain or encoded, from their fingerprints alone. The cost does not depend on how many there are.
  *
- * A Bloom filter of each form's first six characters rejects nearly every position. At the others the hash grows a
- * character at a time, for as long as a second filter knows the prefix (asked at 12, 24 and 48 characters), and is
- * looked up wherever a form may end. So values that begin alike, as addresses and keys do, are never tried one by one.
+ * It is a Rabin-Karp search. A rolling hash of the next few characters, the anchor, is looked up at each position,
+ * and a Bloom filter rejects nearly all. Where an anchor is known, it gives the lengths at which to try the full hash.
  */
-export class ValueIndex {
-  /** The filters grow less selective past this many values. */
-  readonly capacity: number;
-  readonly #heads: Int32Array;
-  readonly #prefixes: Int32Array;
-  readonly #valuesByKey = new Map<number, string[]>();
-  /** Encoded forms are not kept between searches. Each search computes them once for each value that it meets. */
-  readonly #formsInUse = new Map<string, Form[]>();
-  #size = 0;
+export class ValueIndex<Item> {
+  readonly #fingerprinter: Fingerprinter;
+  readonly #lengthsByAnchor = new Map<number, number[]>();
+  readonly #formsById = new Map<string, { readonly encoding: Encoding; readonly item: Item }[]>();
+  readonly #windows = new Set<number>();
+  #filter = new Int32Array(1024);
   #longestForm = 0;
 
-  constructor(capacity: number) {
-    this.capacity = 2 ** Math.ceil(Math.log2(Math.max(capacity, 256)));
-    this.#heads = new Int32Array(this.capacity * FILTER_WORDS_PER_VALUE);
-    this.#prefixes = new Int32Array(this.capacity * FILTER_WORDS_PER_VALUE * 2);
+  constructor(fingerprinter: Fingerprinter) {
+    this.#fingerprinter = fingerprinter;
   }
 
-  get size(): number {
-    return this.#size;
-  }
-
-  add(value: string): void {
-    this.#size++;
-    for (const { text } of formsOf(value)) {
-      this.#longestForm = Math.max(this.#longestForm, text.length);
-      const bytes = lowBytes(text.slice(0, KEY_LENGTH));
-      include(this.#heads, hashHead(bytes.readInt32LE(0), bytes.readUInt16LE(4)));
-      const key = this.#fileKey(bytes);
-      const values = this.#valuesByKey.get(key);
-      if (values === undefined) this.#valuesByKey.set(key, [value]);
-      else if (values.at(-1) !== value) values.push(value);
+  add(prints: readonly FormPrint[], item: Item): void {
+    for (const [anchor, length, encoding, id] of prints) {
+      const lengths = this.#lengthsByAnchor.get(anchor);
+      if (!lengths) this.#lengthsByAnchor.set(anchor, [length]);
+      else if (!lengths.includes(length)) lengths.push(length);
+      this.#formsById.set(id, [...(this.#formsById.get(id) ?? []), { encoding, item }]);
+      this.#windows.add(windowFor(length));
+      this.#longestForm = Math.max(this.#longestForm, length);
+      include(this.#filter, anchor);
     }
+    if (this.#lengthsByAnchor.size * FILTER_WORDS_PER_ANCHOR <= this.#filter.length) return;
+    this.#filter = new Int32Array(this.#filter.length * 4);
+    for (const anchor of this.#lengthsByAnchor.keys()) include(this.#filter, anchor);
   }
 
-  /** Occurrences may overlap or repeat, and come in no order. */
-  find(text: string): Occurrence[] {
-    if (text.length < MIN_LENGTH) return [];
-    const found = this.#findWritten(text);
+  /** Occurrences may overlap or repeat, and come in no order. Forms under `minLength` may be left out. */
+  find(text: string, minLength = MIN_LENGTH): Occurrence<Item>[] {
+    if (text.length < minLength || this.#windows.size === 0) return [];
+    const found = this.#findWritten(text, minLength);
     // One character beyond the longest form shows whether a word runs on.
     for (const segment of unescapedSegments(text, this.#longestForm + 2)) {
-      for (const occurrence of this.#findWritten(segment.text)) {
-        found.push({ value: occurrence.value, ...segment.locate(occurrence) });
+      for (const { item, ...span } of this.#findWritten(segment.text, minLength)) {
+        found.push({ item, ...segment.locate(span) });
       }
     }
-    if (this.#formsInUse.size > 0) this.#formsInUse.clear();
     return found;
   }
 
-  #fileKey(bytes: Buffer): number {
-    let hash = 0;
-    for (let length = 1, checkpoint = 2 * MIN_LENGTH; length <= bytes.length; length++) {
-      hash = extend(hash, bytes[length - 1] as number);
-      if (length !== checkpoint) continue;
-      include(this.#prefixes, hash);
-      checkpoint *= 2;
-    }
-    include(this.#prefixes, hash);
-    return smallInteger(hash);
-  }
-
-  #findWritten(text: string): Occurrence[] {
-    const found: Occurrence[] = [];
-    const bytes = lowBytes(text);
-    const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-    for (let at = nextHead(this.#heads, view, 0); at !== -1; at = nextHead(this.#heads, view, at + 1)) {
-      this.#follow(text, bytes, at, found);
+  #findWritten(text: string, minLength: number): Occurrence<Item>[] {
+    const found: Occurrence<Item>[] = [];
+    for (const window of this.#windows) {
+      if (window < windowFor(minLength)) continue;
+      const hits = filterHits(text, window, this.#fingerprinter.base, this.#filter);
+      for (let at = 0; at < hits.length; at += 2)
+        this.#confirm(text, hits[at] as number, hits[at + 1] as number, found);
     }
     return found;
   }
 
-  #follow(text: string, bytes: Buffer, start: number, found: Occurrence[]): void {
-    const limit = Math.min(KEY_LENGTH, bytes.length - start);
-    let hash = 0;
-    for (let length = 1, checkpoint = 2 * MIN_LENGTH; length <= limit; length++) {
-      hash = extend(hash, bytes[start + length - 1] as number);
-      if (length < MIN_LENGTH) continue;
-      const known = mayHold(this.#prefixes, hash);
-      if (known) this.#confirm(smallInteger(hash), text, start, found);
-      if (length !== checkpoint) continue;
-      if (!known) return;
-      checkpoint *= 2;
-    }
-  }
-
-  #confirm(key: number, text: string, start: number, found: Occurrence[]): void {
-    for (const value of this.#valuesByKey.get(key) ?? []) {
-      const forms = this.#formsInUse.get(value) ?? formsOf(value);
-      this.#formsInUse.set(value, forms);
-      for (const form of forms) {
-        const span = matchForm(form, text, start);
-        if (span) found.push({ value, ...span });
+  #confirm(text: string, start: number, anchor: number, found: Occurrence<Item>[]): void {
+    for (const length of this.#lengthsByAnchor.get(anchor) ?? []) {
+      const end = start + length;
+      if (end > text.length) continue;
+      const id = this.#fingerprinter.formIdOf(foldCase(text.slice(start, end)));
+      for (const { encoding, item } of this.#formsById.get(id) ?? []) {
+        const span = coveredBy(encoding, text, { start, end });
+        if (span) found.push({ item, ...span });
       }
     }
   }
 }
 
-/** The hot loop: the first position from `from` on where some form may begin, or -1. */
-function nextHead(heads: Int32Array, view: DataView, from: number): number {
-  const last = view.byteLength - MIN_LENGTH;
-  for (let at = from; at <= last; at++) {
-    if (mayHold(heads, hashHead(view.getInt32(at, true), view.getUint16(at + 4, true)))) return at;
+/** The hot loop. Gives pairs, in one list: a position that the filter lets through, and the anchor there. */
+function filterHits(text: string, window: number, base: number, filter: Int32Array): number[] {
+  const hits: number[] = [];
+  if (text.length < window) return hits;
+  let hash = 0;
+  let oldestWeight = 1;
+  for (let at = 0; at < window - 1; at++) {
+    hash = extend(hash, base, text, at);
+    oldestWeight = Math.imul(oldestWeight, base);
   }
-  return -1;
+  for (let start = 0; start + window <= text.length; start++) {
+    hash = extend(hash, base, text, start + window - 1);
+    const anchor = anchorOf(hash);
+    if (mayHold(filter, anchor)) hits.push(start, anchor);
+    hash = (hash - Math.imul(text.charCodeAt(start) | FOLD, oldestWeight)) | 0;
+  }
+  return hits;
 }
 
-/** One byte for each UTF-16 unit, so that positions carry over. Characters that then look alike fail `matchForm`. */
-function lowBytes(text: string): Buffer {
-  return Buffer.from(text, "latin1");
+function windowFor(length: number): number {
+  return WINDOWS.find((window) => window <= length) ?? MIN_LENGTH;
 }
 
-function hashHead(firstFour: number, nextTwo: number): number {
-  return mix(Math.imul(firstFour | (FOLD * 0x01010101), 0x85ebca6b) + (nextTwo | (FOLD * 0x0101)));
+function extend(hash: number, base: number, text: string, at: number): number {
+  return (Math.imul(hash, base) + (text.charCodeAt(at) | FOLD)) | 0;
 }
 
-function extend(hash: number, byte: number): number {
-  return mix(hash + (byte | FOLD));
+/** Mixes the bits, and keeps 30: V8 holds such a number unboxed, which makes it cheap as a key. */
+function anchorOf(hash: number): number {
+  return Math.imul(hash ^ (hash >>> 15), 0x9e3779b1) >>> 2;
 }
 
-function mix(number: number): number {
-  const product = Math.imul(number, 0x9e3779b1);
-  return product ^ (product >>> 15);
+function include(filter: Int32Array, anchor: number): void {
+  const word = anchor & (filter.length - 1);
+  filter[word] = (filter[word] as number) | bitsOf(anchor);
 }
 
-/** V8 keeps these unboxed, which makes them cheap as keys. */
-function smallInteger(hash: number): number {
-  return hash >> 1;
+function mayHold(filter: Int32Array, anchor: number): boolean {
+  const bits = bitsOf(anchor);
+  return ((filter[anchor & (filter.length - 1)] as number) & bits) === bits;
 }
 
-function include(filter: Int32Array, hash: number): void {
-  const word = hash & (filter.length - 1);
-  filter[word] = (filter[word] as number) | bitsOf(hash);
+function bitsOf(anchor: number): number {
+  return (1 << (anchor >>> 25)) | (1 << (anchor >>> 20));
 }
 
-function mayHold(filter: Int32Array, hash: number): boolean {
-  const bits = bitsOf(hash);
-  return ((filter[hash & (filter.length - 1)] as number) & bits) === bits;
-}
-
-function bitsOf(hash: number): number {
-  return (1 << (hash >>> 27)) | (1 << (hash >>> 22));
+/** An index of a few values that are at hand, for one message. */
+export function indexOfValues(values: Iterable<string>, fingerprinter: Fingerprinter): ValueIndex<string> {
+  const index = new ValueIndex<string>(fingerprinter);
+  for (const value of values) index.add(printsOf(value, fingerprinter), value);
+  return index;
 }

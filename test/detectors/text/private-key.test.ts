@@ -1,4 +1,4 @@
-import { generateKeyPairSync } from "node:crypto";
+import { generateKeyPairSync, randomBytes } from "node:crypto";
 import { describe, expect, test } from "vitest";
 import { secretsIn } from "./support.js";
 
@@ -10,6 +10,7 @@ const pemOf = (kind, options, encoding) =>
 
 const rsa = pemOf("rsa", { modulusLength: 1024 }, { type: "pkcs1" });
 const lines = rsa.split("\n");
+const bodyOf = (pem) => pem.split("\n").filter((line) => /^[\w+/=]+$/.test(line));
 
 describe.each([
   ["RSA", rsa],
@@ -29,28 +30,47 @@ describe.each([
     ["with a long margin", (key) => key.replaceAll("\n", `\n${"log - ".repeat(25)}`)],
     ["as joined strings", (key) => key.replaceAll("\n", '\\n" +\n  "')],
     ["on one line", (key) => key.replaceAll("\n", " ")],
-  ])("is one secret %s", (_form, write) => {
-    expect(secretsIn(`private_key = "${write(pem)}"\nport = 1`)).toEqual([write(pem)]);
+    ["with a folder in the margin", (key) => key.replaceAll("\n", "\nservices/api2/deploy/keys.pem:")],
+    ["as added lines of a diff", (key) => key.replaceAll("\n", "\n+")],
+    ["as removed lines of a diff", (key) => key.replaceAll("\n", "\n-")],
+    ["as cat -A prints it", (key) => key.replaceAll("\n", "^M$\n")],
+  ])("is one secret a line, and nothing of the margin, %s", (_form, write) => {
+    expect(secretsIn(`private_key = "${write(pem)}"\nport = 1`)).toEqual(bodyOf(pem).map(write));
   });
 });
 
-test("two keys are two secrets, and the text between them stays", () => {
-  expect(secretsIn(`${rsa}\nand also\n${rsa}`)).toEqual([rsa, rsa]);
+test.each([1, 2, 3, 4, 7, 11, 12, 13, 47, 48])("a last line of %i bytes is found under any margin", (bytes) => {
+  const body = randomBytes(96 + bytes)
+    .toString("base64")
+    .match(/.{1,64}/g);
+  for (const margin of ["\n", "\n  12\t", "\n12 ", "\n+", "\\n", "\r\n    ", "\nkey.pem:7:"]) {
+    expect(secretsIn([lines[0], ...body, lines.at(-1)].join(margin)), margin).toEqual(body);
+    expect(secretsIn([lines[0], ...body].join(margin)), margin).toEqual(body);
+  }
+});
+
+test("the text between two keys stays", () => {
+  expect(secretsIn(`${rsa}\nand also\n${rsa}`)).toEqual([...bodyOf(rsa), ...bodyOf(rsa)]);
 });
 
 test("a key that is cut off is masked as far as it goes", () => {
   const head = lines.slice(0, 4).join("\n");
-  expect(secretsIn(`${head}\n[output truncated]`)).toEqual([head]);
-  expect(secretsIn(`${head}\n${lines[4].slice(0, 9)}`)).toEqual([`${head}\n${lines[4].slice(0, 9)}`]);
+  expect(secretsIn(`${head}\n[output truncated]`)).toEqual(bodyOf(head));
+  expect(secretsIn(`${head}\n${lines[4].slice(0, 10)}`)).toEqual([...bodyOf(head), lines[4].slice(0, 10)]);
 });
 
 test("the tail of a key is masked without its header", () => {
   const tail = lines.slice(-4).join("\n");
-  expect(secretsIn(`$ tail -4 server.pem\n${tail}\n`)).toEqual([tail]);
+  expect(secretsIn(`$ tail -4 server.pem\n${tail}\n`)).toEqual(bodyOf(tail));
 });
 
 test("a key in base64, as a cluster's config holds it, is masked", () => {
-  expect(secretsIn(`client-key-data: ${btoa(rsa)}`)).toEqual([btoa(rsa)]);
+  const encoded = btoa(rsa);
+  const shown = secretsIn(`client-key-data: ${encoded}`).reduce(
+    (text, part) => text.replace(part, "A".repeat(part.length)),
+    encoded,
+  );
+  expect(atob(shown).replace(/[^ -~]/g, "")).toMatch(/^-+BEGIN RSA PRIVATE KEY-+.{0,30}-END RSA PRIVATE KEY-+$/);
 });
 
 test("code that only names the markers is left alone", () => {

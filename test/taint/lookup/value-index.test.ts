@@ -1,15 +1,12 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { ValueIndex } from "../../../src/taint/lookup/value-index.js";
+import { Fingerprinter } from "../../../src/taint/lookup/fingerprinter.js";
+import { indexOfValues } from "../../../src/taint/lookup/value-index.js";
 
 const SEEDED = { seed: 4, numRuns: 300 };
 const VALUE = "Plum?Orchard>5518~é";
 
-function indexOf(...values: string[]) {
-  const index = new ValueIndex(values.length);
-  for (const value of values) index.add(value);
-  return index;
-}
+const indexOf = (...values: string[]) => indexOfValues(values, new Fingerprinter());
 
 function found(value: string, text: string) {
   return [
@@ -39,6 +36,16 @@ test.each([
   expect(found(VALUE, `%41 ${"日本 ".repeat(300)}${written} and \\n more`)).toContain(written);
 });
 
+test.each([
+  "'it'\\''s-a-Secret9'",
+  `'it'"'"'s-a-Secret9'`,
+  "'it''s-a-Secret9'",
+  "it\\'s-a-Secret9",
+  "it's-\x1b[01;31m\x1b[Ka\x1b[m-Secret9",
+])("finds a value that is quoted or coloured, as in %j", (written) =>
+  expect(found("it's-a-Secret9", `curl -d ${written} example.com`)).toHaveLength(1),
+);
+
 test("finds a value with spaces in a form's body", () => {
   expect(found("blue horse & stapler", "a=blue+horse+%26+stapler&b=1")).toEqual(["blue+horse+%26+stapler"]);
 });
@@ -61,7 +68,7 @@ test("finds exactly the values that are there, however alike they begin", () => 
   fc.assert(
     fc.property(fc.nat(values.length - 1), (n) => {
       const whole = index.find(`to: ${values[n]}.`).filter(({ start }) => start === 4);
-      expect(whole.map(({ value }) => value)).toEqual(n % 2 === 0 ? [values[n]] : []);
+      expect(whole.map(({ item }) => item)).toEqual(n % 2 === 0 ? [values[n]] : []);
     }),
     SEEDED,
   );

@@ -1,0 +1,52 @@
+import type { PathUse } from "../classify/types.js";
+import type { Finding } from "../detectors/finding.js";
+import type { CallContext } from "../taint/call-context.js";
+import { realPathOf } from "../taint/files/named-files.js";
+import { readTextFile } from "../taint/files/secret-file.js";
+import { namesOnlyAFile } from "../taint/place.js";
+import type { ScannedMessage } from "./scanned-message.js";
+import { type FileInputs, readFileSecrets } from "./secret-files.js";
+
+const DROPPED = {
+  detection: "destructive_action",
+  rule: "masked_key_dropped",
+  why:
+    "This overwrite would drop a key, or a part of one, that was shown only as a placeholder. " +
+    "Read the whole file and keep its placeholders, or remove the key with an edit that names its placeholder.",
+} as const;
+
+/** Finds the files whose new content would lack a secret that the model cannot have a copy of. */
+export function detectDroppedKeys(
+  context: CallContext,
+  { texts }: ScannedMessage,
+  restored: ReadonlySet<string>,
+  inputs: FileInputs,
+): Finding[] {
+  const { paths } = context.call;
+  return paths.flatMap((use) => {
+    const path = use.effect === "replace" && use.places.some(({ exists }) => exists) ? realPathOf(use) : undefined;
+    if (path === undefined || !(restored.size > 0 || inputs.session.maskedFiles.isMasked(path))) return [];
+    const sources = paths.filter(isCopiedOrMoved);
+    const isElsewhere = !use.inShell && sources.length === 0 && !namesOnlyAFile(context);
+    if (isElsewhere || isCarriedOver(path, paths)) return [];
+
+    const contents = [...texts.map(({ text }) => text), ...sources.map(contentOf)];
+    const isKept = (secret: string): boolean => restored.has(secret) || contents.some((text) => text.includes(secret));
+    if (readFileSecrets(path, inputs).secrets.every(({ secret }) => isKept(secret))) return [];
+    return { ...DROPPED, argument: use.argument, subject: { kind: "path", text: path } };
+  });
+}
+
+/** The call backs the file up, or edits it by way of another, as in `sed … a > b && mv b a`. */
+function isCarriedOver(path: string, paths: readonly PathUse[]): boolean {
+  const uses = paths.filter((use) => realPathOf(use) === path);
+  return uses.some(isCopiedOrMoved) || (uses.some(({ access }) => access === "read") && paths.some(isCopiedOrMoved));
+}
+
+function isCopiedOrMoved({ access }: PathUse): boolean {
+  return access === "copy" || access === "move";
+}
+
+function contentOf(source: PathUse): string {
+  return readTextFile(realPathOf(source) ?? "") ?? "";
+}

@@ -1,0 +1,68 @@
+import { chmodSync, closeSync, fstatSync, ftruncateSync, openSync, readFileSync, type Stats, writeSync } from "node:fs";
+import { splice } from "../../detectors/spans.js";
+import { findLookalikes } from "../../detectors/text/placeholder.js";
+import { rewriteEncodedPlaceholders } from "../encoded-placeholders.js";
+import type { MaskedValue } from "../placeholders.js";
+
+const OWNER_WRITE = 0o200;
+
+/** Changes whenever a file's content may have. */
+export function stampOf({ ino, size, mtimeMs, ctimeMs }: Stats): string {
+  return `${ino} ${size} ${mtimeMs} ${ctimeMs}`;
+}
+
+/**
+ * Replaces a file's own placeholders by their values, and gives their number. It writes in place, so the file keeps
+ * its mode, owner and links, and no copy of a key is made. A file that has changed since `seen` is left for later.
+ */
+export function putBack(path: string, seen: Stats, valuesByTag: ReadonlyMap<string, MaskedValue>): number {
+  let count = 0;
+  const restore = (text: string, encoding: BufferEncoding): string => {
+    const own = findLookalikes(text).flatMap((found) => {
+      const value = valuesByTag.get(found.tag ?? "");
+      return value ? { ...found, value } : [];
+    });
+    count += own.length;
+    return splice(text, own, ({ value }) => Buffer.from(value.secret).toString(encoding));
+  };
+  // Latin-1 maps bytes to characters one to one, so the rest of the file survives in whatever encoding it has.
+  const written = readFileSync(path, "latin1");
+  const restored = rewriteEncodedPlaceholders(restore(written, "latin1"), (decoded) => restore(decoded, "utf8"));
+  if (count === 0) return 0;
+
+  const fd = openForWriting(path, seen);
+  try {
+    const { ino, size, mtimeMs } = fstatSync(fd);
+    if (ino !== seen.ino || size !== seen.size || mtimeMs !== seen.mtimeMs) return 0;
+    overwrite(fd, size, Buffer.from(restored, "latin1"));
+    return count;
+  } finally {
+    closeSync(fd);
+  }
+}
+
+/** Key files are often read-only, even to their owner. */
+function openForWriting(path: string, { mode }: Stats): number {
+  if (mode & OWNER_WRITE) return openSync(path, "r+");
+  chmodSync(path, mode | OWNER_WRITE);
+  try {
+    return openSync(path, "r+");
+  } finally {
+    chmodSync(path, mode);
+  }
+}
+
+/** The part past the old end goes first, so that a full disk stops the write before anything is overwritten. */
+function overwrite(fd: number, size: number, bytes: Buffer): void {
+  const write = (from: number, to: number): void => {
+    for (let at = from; at < to; ) at += writeSync(fd, bytes, at, to - at, at);
+  };
+  try {
+    write(size, bytes.length);
+  } catch (error) {
+    ftruncateSync(fd, size);
+    throw error;
+  }
+  write(0, Math.min(size, bytes.length));
+  if (bytes.length < size) ftruncateSync(fd, bytes.length);
+}

@@ -1,0 +1,121 @@
+import { DAY_MS } from "../state/journal.js";
+import type { Fingerprinter } from "./lookup/fingerprinter.js";
+import { MIN_LENGTH } from "./lookup/forms.js";
+import { printsOf } from "./lookup/value-index.js";
+import { isSameOrigin, MAX_ORIGINS } from "./origin.js";
+import { touch } from "./recent.js";
+import { type CredentialJournal, type Fingerprints, linesFor } from "./saved-credentials.js";
+import { type Source, type StoredValue, TaintStore } from "./store.js";
+
+export interface MemoryLimits {
+  readonly maxValueBytes: number;
+  /** For values other than credentials. */
+  readonly maxEntries: number;
+  /** 0 shares nothing with other sessions. */
+  readonly rememberDays: number;
+}
+
+/** A value that a result holds, and that must not leave. */
+export interface TaintedValue {
+  readonly value: string;
+  readonly isCredential: boolean;
+  readonly source: Source;
+  readonly maskedAs?: string | undefined;
+}
+
+/** At the default size this covers 8 KB, while one blob cannot push out everything else. */
+const MAX_PIECES = 16;
+/** A stretch that only repeats itself, as zeros in base64 do, belongs to no one value. */
+const PADDING = /^(.{1,16})\1{15,}.{0,15}$/;
+
+/**
+ * Once the store holds `CROWDED` credentials, only the last few of each result join them. The rest are kept as other
+ * values are. So logs full of tokens cannot fill the store, and evict the password that was read before them.
+ */
+const CROWDED = 20_000;
+const CREDENTIALS_PER_RESULT_WHEN_CROWDED = 50;
+
+/** Fills the store: with what this session reads, and with the credentials that the user's other guards have read. */
+export class TaintMemory {
+  readonly store: TaintStore;
+  readonly #fingerprinter: Fingerprinter;
+  readonly #journal: CredentialJournal | undefined;
+
+  constructor(fingerprinter: Fingerprinter, journal?: CredentialJournal) {
+    this.store = new TaintStore(fingerprinter);
+    this.#fingerprinter = fingerprinter;
+    this.#journal = journal;
+  }
+
+  /** Takes in what other guards, and earlier runs, have saved since the last look. */
+  refresh({ rememberDays, maxEntries }: MemoryLimits): void {
+    const lines = rememberDays > 0 ? (this.#journal?.readNew() ?? []) : [];
+    for (const { read, expires: savedUntil, source, credentials } of lines) {
+      const expires = Math.min(savedUntil, read + rememberDays * DAY_MS);
+      for (const { id, prints, maskedAs } of credentials) {
+        this.store.put({ id, prints, maskedAs, isCredential: true, sources: [source], expires, savedUntil }, true);
+      }
+    }
+    if (lines.length > 0) this.store.evict(maxEntries);
+  }
+
+  /** Later values count as newer. `scrub` masks a source's label, which may be a URL with a key in it. */
+  remember(values: readonly TaintedValue[], limits: MemoryLimits, scrub: (label: string) => string): void {
+    const pieces = distinctPieces(values, limits.maxValueBytes);
+    const room = Math.max(CROWDED - this.store.credentialCount, CREDENTIALS_PER_RESULT_WHEN_CROWDED);
+    const lasting = new Set(pieces.filter(({ isCredential }) => isCredential).slice(-room));
+    const passing = pieces.filter((piece) => !lasting.has(piece));
+    // What would be evicted at once is not worth fingerprinting.
+    if (passing.length > limits.maxEntries) this.store.hasEvicted = true;
+    for (const piece of passing.slice(-limits.maxEntries)) this.store.put(this.#fingerprint(piece), false);
+
+    const read = Date.now();
+    const savedUntil = read + limits.rememberDays * DAY_MS;
+    const unsaved: [Source, Fingerprints][] = [];
+    for (const piece of lasting) {
+      const stored = this.#fingerprint(piece);
+      const isUnsaved = limits.rememberDays > 0 && addsToSaved(this.store.get(stored.id), piece, savedUntil);
+      if (isUnsaved) unsaved.push([piece.source, stored]);
+      this.store.put(isUnsaved ? { ...stored, savedUntil } : stored, true);
+    }
+    this.store.evict(limits.maxEntries);
+    if (unsaved.length > 0) this.#journal?.append(linesFor(unsaved, { read, expires: savedUntil }, scrub));
+  }
+
+  #fingerprint({ value, isCredential, source, maskedAs }: TaintedValue): StoredValue {
+    const id = this.#fingerprinter.idOf(value);
+    const prints = this.store.get(id)?.prints ?? printsOf(value, this.#fingerprinter);
+    return { id, prints, maskedAs, isCredential, sources: [source], expires: Number.POSITIVE_INFINITY, savedUntil: 0 };
+  }
+}
+
+/** Reading a credential again at the same place is saved once a day at most. */
+function addsToSaved(known: StoredValue | undefined, { source, maskedAs }: TaintedValue, until: number): boolean {
+  if (!known || known.savedUntil <= until - DAY_MS || (maskedAs && !known.maskedAs)) return true;
+  return !known.sources.some((other) => isSameOrigin(other, source));
+}
+
+/** Each value once for each of its sources, where it last stands. One that is anywhere a credential is one throughout. */
+function distinctPieces(values: readonly TaintedValue[], maxBytes: number): TaintedValue[] {
+  const byValue = new Map<string, TaintedValue[]>();
+  for (const tainted of values) {
+    for (const value of piecesOf(tainted.value, maxBytes)) {
+      const earlier = byValue.get(value) ?? [];
+      const isCredential = tainted.isCredential || earlier.some((other) => other.isCredential);
+      const elsewhere = earlier.filter(({ source }) => source !== tainted.source).slice(-MAX_ORIGINS);
+      touch(byValue, value, [...elsewhere, { ...tainted, value, isCredential }]);
+    }
+  }
+  return [...byValue.values()].flat();
+}
+
+/** A long value is kept in pieces, so that its tail is recognised as well as its head. */
+function piecesOf(value: string, maxBytes: number): string[] {
+  if (Buffer.byteLength(value) <= maxBytes) return [value];
+  const size = Math.max(MIN_LENGTH, new TextEncoder().encodeInto(value, new Uint8Array(maxBytes)).read);
+  const count = Math.min(MAX_PIECES, Math.ceil(value.length / size));
+  const pieces = Array.from({ length: count }, (_, index) =>
+    index === count - 1 ? value.slice(-size) : value.slice(index * size, (index + 1) * size),
+  );
+  return pieces.filter((piece) => !PADDING.test(piece));
+}

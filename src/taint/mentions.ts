@@ -1,0 +1,89 @@
+import type { Span } from "../detectors/finding.js";
+import { findLookalikes, type Lookalike } from "../detectors/text/placeholder.js";
+import type { CallContext } from "./call-context.js";
+import type { SecretFile } from "./files/secret-file.js";
+import { type Destination, destinationOf, findPlaceOfOrigin } from "./origin.js";
+import type { MaskedValue, Placeholders } from "./placeholders.js";
+import { type Quoting, quotingAt, respell } from "./quoting.js";
+
+/** A placeholder in a call's arguments. `original` is its secret, spelt to stand in its place. */
+export type Mention = Span &
+  (
+    | { readonly kind: "stale" }
+    | { readonly kind: "issued"; readonly rule: string; readonly original: string; readonly writeBack: boolean }
+  );
+
+export interface MentionSources {
+  readonly placeholders: Placeholders;
+  /** Whether a tag may be ours, though this session did not issue it. */
+  knowsTag(tag: string): boolean;
+  /** The one file on this disk that the call writes, if it is such a call. */
+  targetFile(): SecretFile | undefined;
+}
+
+/** Says what each placeholder in one call stands for. */
+export class MentionFinder {
+  readonly #context: CallContext;
+  readonly #sources: MentionSources;
+  #knownDestination: Destination | undefined;
+  #rulesAtDestination: Set<string> | undefined;
+
+  constructor(context: CallContext, sources: MentionSources) {
+    this.#context = context;
+    this.#sources = sources;
+  }
+
+  /** The placeholders in one string, in order. Literal text is left out. */
+  find(text: string): Mention[] {
+    return findLookalikes(text).flatMap((found) => this.#resolve(found, text) ?? []);
+  }
+
+  get #destination(): Destination {
+    this.#knownDestination ??= destinationOf(this.#context);
+    return this.#knownDestination;
+  }
+
+  #resolve(found: Lookalike, text: string): Mention | undefined {
+    const { start, end, written, tag = "" } = found;
+    const { placeholders } = this.#sources;
+    const restored = ({ secret, rule }: MaskedValue, from: Quoting, writeBack: boolean): Mention => {
+      return { start, end, kind: "issued", rule, original: respell(secret, from, quotingAt(text, start)), writeBack };
+    };
+
+    const issued = placeholders.issuedAs(tag);
+    const isAsIssued = issued?.placeholder === written;
+    // Whatever a command is given, even as its input, it may send anywhere.
+    const mayRestore = this.#context.call.commands.every(({ guessed }) => guessed);
+    const origin = isAsIssued && mayRestore ? findPlaceOfOrigin(issued.origins ?? [], this.#destination) : undefined;
+    if (issued && origin) return restored(issued, origin.quoting, true);
+    const inFile = found.isIntact ? this.#sources.targetFile()?.valuesByTag.get(tag) : undefined;
+    if (inFile) return restored(inFile, inFile.quoting, true);
+
+    if (this.#isLiteral(found)) return undefined;
+    if (isAsIssued) return restored(issued, issued.quoting, false);
+    return issued || found.isIntact || this.#isDamaged(found) ? { start, end, kind: "stale" } : undefined;
+  }
+
+  /** Text that a result really held may go back there. It may go elsewhere only if it cannot land on a key. */
+  #isLiteral({ written, tag }: Lookalike): boolean {
+    const { placeholders, knowsTag, targetFile } = this.#sources;
+    if (tag === undefined && !written.includes(":")) return true;
+    if (targetFile()?.text.includes(written)) return true;
+    if (!placeholders.isLiteral(written)) return false;
+    if (targetFile()?.secrets.length) return false;
+    if (placeholders.isLiteral(written, this.#destination)) return true;
+    return tag === undefined || !(placeholders.issuedAs(tag) || knowsTag(tag));
+  }
+
+  /** Known by its tag; or, with that lost, by naming the rule of a secret at the very place that it goes to. */
+  #isDamaged({ tag, rule }: Lookalike): boolean {
+    const { placeholders, knowsTag, targetFile } = this.#sources;
+    if (tag !== undefined && (knowsTag(tag) || targetFile()?.valuesByTag.has(tag))) return true;
+    if (rule === undefined) return false;
+    this.#rulesAtDestination ??= new Set([
+      ...placeholders.rulesMaskedAt(this.#destination),
+      ...(targetFile()?.secrets ?? []).map((secret) => secret.rule.toLowerCase()),
+    ]);
+    return this.#rulesAtDestination.has(rule);
+  }
+}
