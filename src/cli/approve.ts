@@ -4,6 +4,7 @@ import { type Pin, type Pins, pinDifference, readAllPins, readPins, writePins } 
 import { type Answer, answerQuestion, type PendingQuestion, pendingQuestions } from "../state/questions.js";
 import { printable } from "../util/printable.js";
 import { fullToolName } from "../util/tool-name.js";
+import { say } from "./stderr.js";
 
 interface ApproveOptions {
   readonly list?: boolean;
@@ -26,7 +27,7 @@ const TYPED_ANSWERS: readonly [RegExp, Answer][] = [
 ];
 
 export async function approve(id: string | undefined, options: ApproveOptions): Promise<number> {
-  const everything = [...pendingQuestions().map(waitingQuestion), ...readAllPins().flatMap(waitingTools)];
+  const everything = [...pendingQuestions().map(waitingQuestion), ...readAllPins(say).flatMap(waitingTools)];
   const waiting = everything.filter((item) => id === undefined || item.id === id);
   if (waiting.length === 0) {
     console.log(
@@ -80,7 +81,7 @@ function waitingTools({ config, server, accepted, held }: Pins): Waiting[] {
 
 /** Pins what was shown. If the tool has changed again meanwhile, that is a new change. */
 function accept(config: string, server: string, tool: string, shown: Pin): string {
-  const pins = readPins(config, server);
+  const pins = readPins(config, server, say);
   pins.accepted.set(tool, shown);
   pins.held.delete(tool);
   writePins(pins);

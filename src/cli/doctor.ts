@@ -9,6 +9,7 @@ import { isRenamed, type Listed } from "../proxy/merge.js";
 import { formatTable } from "../report/table.js";
 import { paint } from "../report/terminal.js";
 import { KillFlag } from "../state/kill-flag.js";
+import { readAllPins } from "../state/pins.js";
 import { printable } from "../util/printable.js";
 import { fullToolName } from "../util/tool-name.js";
 import { applyClientEnv } from "./client-env.js";
@@ -43,6 +44,10 @@ export async function doctor(options: { config?: string }): Promise<number> {
     if (allStarted) printSection("Patterns that match no tool", idlePatterns(config, checkups));
     return !allStarted;
   });
+
+  const damage: string[] = [];
+  readAllPins((text) => damage.push(text));
+  printSection("State", damage);
 
   const logFault = unwritable(config.audit.path);
   console.log(`\nLog: ${printable(config.audit.path)}\n${logFault ?? (await checkLog(config.audit.path)).text}`);

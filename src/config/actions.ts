@@ -5,6 +5,13 @@ export const ACTIONS = ["allow", "redact", "warn", "ask", "block"] as const;
 
 export type Action = (typeof ACTIONS)[number];
 
+/** From the least protection to the most. A warning passes what `redact` would mask. */
+const PROTECTION: readonly Action[] = ["allow", "warn", "redact", "ask", "block"];
+
+export function isLooser(action: Action, other: Action): boolean {
+  return PROTECTION.indexOf(action) < PROTECTION.indexOf(other);
+}
+
 /** Two detections get their action elsewhere: from `unclassified_arguments`, and from the entry of `policy.tools`. */
 export const DEFAULT_ACTIONS = {
   dangerous_command: "block",

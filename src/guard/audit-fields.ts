@@ -40,10 +40,11 @@ export function auditFieldsOf(evaluation: Inspected | Uninspected, scrub: Scrub,
   if ("fault" in evaluation)
     return { tool, summary: "", targets: {}, detections: faults, isCut: false, resultHash: null };
   const { inspection, decisions } = evaluation;
+  const reason = message.kind === "result" ? message.outcome?.reason : undefined;
   return {
     tool,
-    summary: summarise(inspection.shown, scrub, VALUE_CHARS),
-    targets: phaseOf(message) === "call" ? targetsOf(inspection.context.call, scrub) : {},
+    summary: reason ? `[error] ${scrub(reason, VALUE_CHARS)}` : summarise(inspection.shown, scrub, VALUE_CHARS),
+    targets: phaseOf(message) === "call" ? targetsOf(inspection.context.call, message.call.serverHost, scrub) : {},
     detections: fault || decisions.length === 0 ? faults : describeDecisions(evaluation, scrub),
     isCut: inspection.scanned.isCut,
     resultHash: inspection.resultHash ?? null,
@@ -86,13 +87,13 @@ export function summarise(shown: unknown, scrub: Scrub, valueChars: number): str
   return summary;
 }
 
-function targetsOf(call: ClassifiedCall, scrub: Scrub): Targets {
+function targetsOf(call: ClassifiedCall, serverHost: string | undefined, scrub: Scrub): Targets {
   const listed = (texts: readonly string[]): string[] | undefined =>
     texts.length === 0 ? undefined : [...new Set(texts)].slice(0, MAX_TARGETS).map((text) => scrub(text, TARGET_CHARS));
   return {
     paths: listed(call.paths.map((use) => use.candidates[0])),
     writes: listed(call.paths.filter((use) => use.effect).map((use) => use.candidates[0])),
-    hosts: listed(call.hosts.map((use) => use.host)),
+    hosts: listed([...call.hosts.map((use) => use.host), ...(serverHost ? [serverHost] : [])]),
     commands: listed(call.commands.filter((use) => !use.guessed).map((use) => use.script.source)),
     tables: listed(tablesOf(call)),
     unclassified: listed(call.arguments.filter(({ kind }) => kind === "unclassified").map(({ name }) => name)),

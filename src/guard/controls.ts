@@ -1,5 +1,6 @@
 import type { EventFacts } from "../audit/event.js";
 import type { ConfigChange, LiveConfig } from "../config/live.js";
+import { loosenedBy } from "../config/loosened.js";
 import { KillFlag } from "../state/kill-flag.js";
 import { compileRuleset, type Ruleset } from "./ruleset.js";
 import type { Cause } from "./verdict.js";
@@ -11,6 +12,12 @@ export interface Controls {
   readonly halt?: Cause | undefined;
 }
 
+/** A change, as the event that records it. Its text is not masked yet. */
+export interface ControlChange extends EventFacts {
+  /** For an edit of the config: how it lets more through. */
+  readonly loosened?: readonly string[];
+}
+
 /** Keeps the controls in step with the config file and the kill flag, for a guard that keeps running. */
 export class ControlWatcher implements Controls {
   rules: Ruleset;
@@ -18,15 +25,14 @@ export class ControlWatcher implements Controls {
 
   readonly #config: LiveConfig;
   readonly #killFlag = new KillFlag();
-  readonly #listeners = new Set<(change: EventFacts) => void>();
+  readonly #listeners = new Set<(change: ControlChange) => void>();
 
   constructor(config: LiveConfig) {
     this.#config = config;
     this.rules = compileRuleset(config.current);
   }
 
-  /** Each change is given as the event that records it. Its text is not masked yet. */
-  onChange(listener: (change: EventFacts) => void): void {
+  onChange(listener: (change: ControlChange) => void): void {
     this.#listeners.add(listener);
   }
 
@@ -44,12 +50,9 @@ export class ControlWatcher implements Controls {
       return;
     }
     const config = this.#config.current;
+    const loosened = loosenedBy(this.rules.config, config);
     this.rules = compileRuleset(config);
-    this.#emit({
-      event: "config_applied",
-      summary: "the edited config is in force",
-      details: { config_hash: config.hash },
-    });
+    this.#emit({ event: "config_applied", summary: "the edited config is in force", loosened });
     if (change.needsRestart.length > 0) {
       const summary = `a restart is needed for the edit to ${change.needsRestart.join(" and ")}`;
       this.#emit({ event: "config_needs_restart", summary });
@@ -65,7 +68,7 @@ export class ControlWatcher implements Controls {
     } else if (!rule && wasHalted) this.#emit({ event: "kill_switch_off", summary: "the kill switch is off" });
   }
 
-  #emit(change: EventFacts): void {
+  #emit(change: ControlChange): void {
     for (const listener of this.#listeners) listener(change);
   }
 }

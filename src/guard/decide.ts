@@ -1,6 +1,6 @@
 import type { RecordedDetection } from "../audit/record.js";
 import type { ClassifiedCall } from "../classify/types.js";
-import type { Action } from "../config/actions.js";
+import { type Action, isLooser } from "../config/actions.js";
 import { type GuardFinding, subjectsOf } from "./inspection.js";
 import { fullNameOf, loggedNameOf, type Message } from "./message.js";
 import type { Ruleset } from "./ruleset.js";
@@ -12,9 +12,6 @@ export interface Decision {
   readonly enforced?: Action;
   readonly answer?: RecordedDetection["answer"];
 }
-
-/** From the least to the most. A warning passes what `redact` would mask. */
-const PROTECTION: readonly Action[] = ["allow", "warn", "redact", "ask", "block"];
 
 const AUDIT_ONLY = { block: "warn", ask: "warn", warn: "warn", redact: "allow", allow: "allow" } as const;
 
@@ -58,7 +55,7 @@ function findException(
     if (!coversSubject) return true;
     const subjects = subjectsOf(finding, call);
     // To tighten a rule, one target is enough. To lift it, the exception must cover them all.
-    const tightens = PROTECTION.indexOf(action) > PROTECTION.indexOf(usual);
+    const tightens = isLooser(usual, action);
     return subjects.some(coversSubject) && (tightens || subjects.every(coversSubject));
   })?.action;
 }

@@ -20,6 +20,8 @@ export type Call = Address & {
   readonly definition?: ToolDefinition;
   /** Where relative paths and `~` lead. By default, this process's folder and home. */
   readonly paths?: PathContext;
+  /** Set if the server is remote. */
+  readonly serverHost?: string | undefined;
   /** The resource that the call reads. */
   readonly uri?: string;
 };
@@ -30,6 +32,8 @@ export type CallBody = JsonObject & { readonly arguments?: unknown };
 /** How a forwarded call ended. */
 export interface Outcome {
   readonly failed: boolean;
+  /** What the server said of a failure. */
+  readonly reason?: string | undefined;
   readonly durationMs: number;
 }
 

@@ -1,9 +1,11 @@
 import type { LiveConfig } from "../config/live.js";
-import { ControlWatcher } from "./controls.js";
+import { type ControlChange, ControlWatcher } from "./controls.js";
 import { Guard } from "./guard.js";
 import { repairMaskedFiles } from "./secret-files.js";
 import { createSession } from "./session.js";
 import { SessionLog, type SessionLogOptions } from "./session-log.js";
+
+const MAX_LOOSENED_LISTED = 50;
 
 /** A guard whose rules follow a config file. Its front end polls `controls` and `repairFiles`. */
 export interface LiveGuard {
@@ -19,14 +21,26 @@ export function openGuard(config: LiveConfig, logOptions: SessionLogOptions): Li
   const log = new SessionLog(logOptions);
   const session = createSession((summary) => log.warn({ event: "state_damaged", summary }));
   const guard = new Guard({ controls, session, log });
-  controls.onChange((change) => {
-    if (change.event === "config_applied") guard.log.event(change);
-    else guard.warn(change.event, change.summary);
-  });
+  controls.onChange((change) => logChange(change, guard));
   const repairFiles = (isLast: boolean): void => {
     for (const event of repairMaskedFiles({ rules: controls.rules, session }, isLast)) {
       log.warn({ ...event, summary: guard.scrub(event.summary) });
     }
   };
   return { guard, controls, repairFiles };
+}
+
+function logChange({ event, summary, loosened }: ControlChange, guard: Guard): void {
+  if (loosened === undefined) guard.warn(event, summary);
+  else if (loosened.length === 0) guard.log.event({ event, summary, details: { config_hash: guard.config.hash } });
+  else {
+    const listed = loosened.slice(0, MAX_LOOSENED_LISTED).map((sentence) => guard.scrub(sentence));
+    if (loosened.length > listed.length) listed.push(`and ${loosened.length - listed.length} more`);
+    guard.log.warn({
+      event,
+      summary: guard.scrub(`${summary}, and is looser: ${listed.join("; ")}`),
+      details: { config_hash: guard.config.hash, loosened: listed },
+      isWarning: true,
+    });
+  }
 }

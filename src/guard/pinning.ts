@@ -19,14 +19,14 @@ export class ToolPinning {
     this.#trySave = trySave;
   }
 
-  /** Takes one server's whole list. Rejects if the pins cannot be read. */
+  /** Takes one server's whole list. */
   async judge<Tool extends { name: string }>(
     server: string,
     tools: readonly Tool[],
     layout: Layout,
   ): Promise<Verdict<Tool>[]> {
     const guard = this.#guard;
-    const pins = readPins(guard.config.file, server);
+    const pins = readPins(guard.config.file, server, (text) => guard.warn("state_damaged", text, server));
     const judgeTool = async (body: Tool): Promise<{ verdict: Verdict<Tool>; isRepinned: boolean }> => {
       const call = { id: newCallId(), server, tool: body.name };
       const evaluation = guard.evaluate({

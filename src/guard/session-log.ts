@@ -19,12 +19,17 @@ const NEVER_SENT: Outcome = { failed: true, durationMs: 0 };
 export class SessionLog {
   readonly stderr: SessionLogOptions["stderr"];
   readonly #audit: SessionLogOptions["audit"];
-  readonly #author: Author;
+  #author: Author;
 
   constructor({ audit, runId, stderr }: SessionLogOptions) {
     this.stderr = stderr;
     this.#audit = audit;
     this.#author = { session_id: randomUUID(), parent_run_id: runId ?? null };
+  }
+
+  /** Names the client in every record from now on. */
+  nameClient(client: string): void {
+    this.#author = { ...this.#author, client };
   }
 
   /** Rejects if the record cannot be written. */

@@ -1,4 +1,5 @@
-import { loadUserKey, type OnStateProblem } from "../state/user-key.js";
+import type { OnStateProblem } from "../state/folder.js";
+import { loadUserKey } from "../state/user-key.js";
 import { MaskedFileWatcher } from "../taint/files/watcher.js";
 import { Fingerprinter } from "../taint/lookup/fingerprinter.js";
 import { TaintMemory } from "../taint/memory.js";

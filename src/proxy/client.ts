@@ -40,6 +40,12 @@ export class ClientConnection {
     });
   }
 
+  /** What it calls itself, such as `claude-code`. */
+  get name(): string | undefined {
+    const { clientInfo } = this.initializeParams;
+    return isObject(clientInfo) && typeof clientInfo.name === "string" ? clientInfo.name : undefined;
+  }
+
   markReady(): void {
     this.#markReady();
   }

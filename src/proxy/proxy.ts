@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { LiveGuard } from "../guard/open.js";
 import { ToolPinning } from "../guard/pinning.js";
+import { remoteHostOf } from "../servers/remote-host.js";
 import type { JsonObject } from "../util/json-value.js";
 import { VERSION } from "../version.js";
 import { ErrorCode, failure, METHOD_NOT_FOUND, type Reply } from "../wire/message.js";
@@ -16,6 +17,7 @@ import { ResourceOwners } from "./resources.js";
 import { type Directory, ROUTERS } from "./routes.js";
 
 const POLL_MS = 200;
+const CLIENT_NAME_CHARS = 100;
 const LOG_LEVELS = "debug info notice warning error critical alert emergency".split(" ");
 
 export interface ProxyOptions extends LiveGuard {
@@ -122,6 +124,8 @@ export class GuardProxy {
     if (this.#pollTimer) return;
     this.#pollTimer = setInterval(() => this.#poll(), POLL_MS).unref();
     this.#client.initializeParams = initializeParams;
+    const { guard } = this.#live;
+    if (this.#client.name) guard.log.nameClient(guard.scrub(this.#client.name, CLIENT_NAME_CHARS));
     const { backends } = this.#catalogue;
     for (const backend of backends) backend.start(initializeParamsFor(backend.config, initializeParams));
     const summary = `run started with ${backends.map(({ name }) => name).join(", ") || "no servers"}`;
@@ -138,9 +142,13 @@ export class GuardProxy {
   }
 
   #logRun(event: "run_start" | "run_end", summary: string): void {
-    const { config, log } = this.#live.guard;
+    const { config, log, scrub } = this.#live.guard;
     const { servers, hash, mode } = config;
-    const details = { version: VERSION, servers: servers.map(({ name }) => name), config_hash: hash, mode };
+    const remote = servers.flatMap((server) =>
+      "url" in server ? [[server.name, scrub(remoteHostOf(server) ?? "")]] : [],
+    );
+    const hosts = remote.length > 0 ? Object.fromEntries(remote) : undefined;
+    const details = { version: VERSION, servers: servers.map(({ name }) => name), hosts, config_hash: hash, mode };
     log.event({ event, summary, details });
   }
 

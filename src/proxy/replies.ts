@@ -44,7 +44,11 @@ export async function keptValid(masked: JsonObject, outputSchema: unknown): Prom
 }
 
 export function outcomeOf(reply: Reply, sentAt: number): Outcome {
-  return { failed: "error" in reply || reply.result.isError === true, durationMs: performance.now() - sentAt };
+  const durationMs = performance.now() - sentAt;
+  if ("error" in reply) return { failed: true, reason: reply.error.message, durationMs };
+  if (reply.result.isError !== true) return { failed: false, durationMs };
+  const [first] = Array.isArray(reply.result.content) ? reply.result.content : [];
+  return { failed: true, reason: typeof first?.text === "string" ? first.text : undefined, durationMs };
 }
 
 function withLast(result: JsonObject, key: string, item: JsonObject): JsonObject {

@@ -1,5 +1,6 @@
-import { type Address, type CallBody, type CallMessage, newCallId } from "../guard/message.js";
+import { type Address, type Call, type CallBody, type CallMessage, newCallId } from "../guard/message.js";
 import type { Refused } from "../guard/verdict.js";
+import { remoteHostOf } from "../servers/remote-host.js";
 import { isObject, type JsonObject } from "../util/json-value.js";
 import { splitToolName } from "../util/tool-name.js";
 import { ErrorCode, failure, type Reply } from "../wire/message.js";
@@ -48,8 +49,7 @@ const URI_ARGUMENT: Definition = {
 export function toolRoute(backend: Backend, definition: Definition, id: string, params: JsonObject): Route {
   // Tasks are not relayed, and a server that is not asked for one runs the call as usual.
   const envelope = "task" in params ? { ...params, name: id, task: undefined } : { ...params, name: id };
-  const { name: server, paths } = backend;
-  const call = { id: newCallId(), server, tool: id, args: params.arguments, definition, paths };
+  const call = { ...newCallTo(backend), tool: id, args: params.arguments, definition };
   return {
     backend,
     message: { kind: "call", call, envelope },
@@ -69,12 +69,10 @@ async function routePrompt(method: string, params: JsonObject, { catalogue }: Di
   const { backend, id } = found;
   const definition = { inputSchema: promptSchema(found.definition), ...found.definition };
   const call = {
-    id: newCallId(),
-    server: backend.name,
+    ...newCallTo(backend),
     method,
     args: params.arguments,
     definition,
-    paths: backend.paths,
   };
   const { _meta, ...shown } = { ...params, name: id } as JsonObject;
   return { backend, message: { kind: "call", call, envelope: { ...params, name: id }, shown }, paramsOf: asItIs };
@@ -91,12 +89,10 @@ async function routeResource(
   const { _meta, ...args } = { ...params, uri: issuedUri ?? params.uri } as JsonObject;
   const uri = method === "resources/read" ? String(args.uri) : undefined;
   const call = {
-    id: newCallId(),
-    server: backend.name,
+    ...newCallTo(backend),
     method,
     args,
     definition: URI_ARGUMENT,
-    paths: backend.paths,
     uri,
   };
   return {
@@ -120,7 +116,7 @@ async function routeCompletion(
 
   const { _meta, ...args } = prompt ? ({ ...params, ref: { ...ref, name: prompt.id } } as JsonObject) : params;
   // No definition, because half-typed text is neither a path nor a command. It is still scanned.
-  const call = { id: newCallId(), server: backend.name, method, args };
+  const call = { ...newCallTo(backend), method, args };
   return { backend, message: { kind: "call", call, envelope: { _meta } }, paramsOf: flattened };
 }
 
@@ -166,6 +162,10 @@ function promptSchema({ arguments: listed }: Definition): JsonObject {
   return {
     properties: Object.fromEntries(named.map(({ name, description }) => [name, { type: "string", description }])),
   };
+}
+
+function newCallTo({ name, paths, config }: Backend): Pick<Call, "id" | "server" | "paths" | "serverHost"> {
+  return { id: newCallId(), server: name, paths, serverHost: remoteHostOf(config) };
 }
 
 function asItIs(body: CallBody): JsonObject {

@@ -1,11 +1,11 @@
 import type { Span } from "../detectors/finding.js";
+import { splice } from "../detectors/spans.js";
 import { scanPlainViews } from "../detectors/text/decorated/views.js";
 import { Matches } from "../detectors/text/matches.js";
 import { keyLinesIn } from "../detectors/text/printed/key-lines.js";
 import { readLabel } from "../detectors/text/secrets/labels.js";
 import type { Guard } from "../guard/guard.js";
 import { HIDDEN } from "../guard/scrub.js";
-import { splice } from "../guard/splice.js";
 
 /** The last words of a line, and a word that is alone on the next line but for a logger's `[tags]`. */
 const WORD_UNDER_NAME =

@@ -4,6 +4,9 @@ import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { errorCode } from "../util/errors.js";
 
+/** Tells the user that something in the state folder cannot be used, and what follows from that. */
+export type OnStateProblem = (text: string) => void;
+
 /** A path inside the folder that holds everything the guard keeps. */
 export function statePath(...names: string[]): string {
   return join(homedir(), ".agent-guard", ...names);

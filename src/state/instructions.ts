@@ -1,3 +1,4 @@
+import { attempt } from "../util/errors.js";
 import { readState, stateFileFor, writeState } from "./folder.js";
 
 /**
@@ -5,12 +6,9 @@ import { readState, stateFileFor, writeState } from "./folder.js";
  * and this is what it is told. Undefined if the server was never started; empty if it gave none.
  */
 export function recallInstructions(owner: unknown): string | undefined {
-  try {
-    return readState<{ text: string }>(stateFileFor("instructions", owner))?.text;
-  } catch {
-    // A cache: the next handshake fills it again.
-    return undefined;
-  }
+  // A cache: if it is damaged, the next handshake fills it again.
+  const text = attempt(() => readState<{ text: unknown }>(stateFileFor("instructions", owner))?.text);
+  return typeof text === "string" ? text : undefined;
 }
 
 export function rememberInstructions(owner: unknown, text: string): void {

@@ -1,7 +1,6 @@
 import { appendFileSync, closeSync, mkdirSync, openSync, readSync, rmSync, statSync } from "node:fs";
 import { attempt } from "../util/errors.js";
-import { stateFilesIn, statePath } from "./folder.js";
-import type { OnStateProblem } from "./user-key.js";
+import { type OnStateProblem, stateFilesIn, statePath } from "./folder.js";
 
 export const DAY_MS = 86_400_000;
 const MAX_BYTES = 64 * 1024 * 1024;

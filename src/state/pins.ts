@@ -1,5 +1,7 @@
-import { statSync } from "node:fs";
-import { readState, stateFileFor, stateFilesIn, writeState } from "./folder.js";
+import { existsSync, statSync } from "node:fs";
+import * as z from "zod/mini";
+import { attempt } from "../util/errors.js";
+import { type OnStateProblem, readState, stateFileFor, stateFilesIn, writeState } from "./folder.js";
 
 /** A tool's definition as a flat list of fields, such as `inputSchema.properties.path.type`, in order of name. */
 export type Pin = readonly (readonly [field: string, value: string])[];
@@ -13,13 +15,14 @@ export interface Pins {
   readonly held: Map<string, Pin>;
 }
 
-interface StoredPins {
-  readonly v: 1;
-  readonly config: string;
-  readonly server: string;
-  readonly accepted: [string, Pin][];
-  readonly held: [string, Pin][];
-}
+const pinsByTool = z.array(z.tuple([z.string(), z.readonly(z.array(z.readonly(z.tuple([z.string(), z.string()]))))]));
+const storedPins = z.object({
+  v: z.literal(1),
+  config: z.string(),
+  server: z.string(),
+  accepted: pinsByTool,
+  held: pinsByTool,
+});
 
 function pinsFile(config: string, server: string): string {
   return stateFileFor("pins", [config, server]);
@@ -31,16 +34,18 @@ export function pinsStamp(config: string, server: string): string {
   return `${stats?.ino} ${stats?.mtimeMs}`;
 }
 
-export function readPins(config: string, server: string): Pins {
-  return readPinsFile(pinsFile(config, server)) ?? { config, server, accepted: new Map(), held: new Map() };
+/** Damaged pins count as none, so the server's tools are pinned afresh. */
+export function readPins(config: string, server: string, onProblem: OnStateProblem): Pins {
+  const pins = readPinsFile(pinsFile(config, server), onProblem);
+  return pins ?? { config, server, accepted: new Map(), held: new Map() };
 }
 
-export function readAllPins(): Pins[] {
-  return stateFilesIn("pins").flatMap((file) => readPinsFile(file) ?? []);
+export function readAllPins(onProblem: OnStateProblem): Pins[] {
+  return stateFilesIn("pins").flatMap((file) => readPinsFile(file, onProblem) ?? []);
 }
 
 export function writePins({ config, server, accepted, held }: Pins): void {
-  const stored: StoredPins = { v: 1, config, server, accepted: [...accepted], held: [...held] };
+  const stored: z.infer<typeof storedPins> = { v: 1, config, server, accepted: [...accepted], held: [...held] };
   writeState(pinsFile(config, server), stored);
 }
 
@@ -55,14 +60,10 @@ export function pinDifference(before: Pin, after: Pin): string[] {
   });
 }
 
-function readPinsFile(file: string): Pins | undefined {
-  const stored = readState<StoredPins>(file);
-  return (
-    stored && {
-      config: stored.config,
-      server: stored.server,
-      accepted: new Map(stored.accepted),
-      held: new Map(stored.held),
-    }
-  );
+function readPinsFile(file: string, onProblem: OnStateProblem): Pins | undefined {
+  if (!existsSync(file)) return undefined;
+  const stored = storedPins.safeParse(attempt(() => readState(file))).data;
+  if (stored) return { ...stored, accepted: new Map(stored.accepted), held: new Map(stored.held) };
+  onProblem(`${file} is damaged, so its server's tools are pinned afresh, and a change until now goes unnoticed`);
+  return undefined;
 }

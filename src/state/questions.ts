@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { existsSync, rmSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
+import { attempt } from "../util/errors.js";
 import { readState, stateFilesIn, statePath, writeState } from "./folder.js";
 
 const POLL_MS = 100;
@@ -33,7 +34,13 @@ export async function askInTerminal(lines: readonly string[], expires: number, s
 
 /** Oldest first. Clears away those that a killed proxy left behind. */
 export function pendingQuestions(): PendingQuestion[] {
-  const questions = stateFilesIn("questions").flatMap((file) => readState<PendingQuestion>(file) ?? []);
+  const questions = stateFilesIn("questions").flatMap((file) => {
+    const question = attempt(() => readState<PendingQuestion>(file));
+    if (typeof question?.id === "string" && Array.isArray(question.lines)) return question;
+    // No guard waits for a question that it did not write whole.
+    rmSync(file, { force: true });
+    return [];
+  });
   for (const { id, expires } of questions) if (expires <= Date.now()) withdraw(id);
   return questions.filter(isOpen).sort((a, b) => a.expires - b.expires);
 }

@@ -1,12 +1,9 @@
 import { randomBytes } from "node:crypto";
 import { existsSync, linkSync, rmSync } from "node:fs";
 import { attempt } from "../util/errors.js";
-import { readState, statePath, writeState } from "./folder.js";
+import { type OnStateProblem, readState, statePath, writeState } from "./folder.js";
 
 const KEY_BYTES = 32;
-
-/** Tells the user that something in the state folder cannot be used, and what follows from that. */
-export type OnStateProblem = (text: string) => void;
 
 /** The key behind placeholders and fingerprints. It is made at first use, and shared by all of the user's guards. */
 export function loadUserKey(onProblem: OnStateProblem): Buffer {

@@ -1,5 +1,5 @@
+import type { OnStateProblem } from "../state/folder.js";
 import { Journal } from "../state/journal.js";
-import type { OnStateProblem } from "../state/user-key.js";
 import { isObject } from "../util/json-value.js";
 import { ENCODINGS, MIN_LENGTH } from "./lookup/forms.js";
 import type { FormPrint } from "./lookup/value-index.js";

@@ -67,7 +67,7 @@ test("order, new tools and another config's pins are no change", async () => {
   expect(changes(box)).toEqual([]);
 });
 
-test("pins are private, and pins that cannot be read hide the tools rather than trust them", async () => {
+test("pins are private, and damaged ones cost a line but hide no tool", async () => {
   const { box } = await pinned("block");
   const file = box.path(".agent-guard/pins", readdirSync(box.path(".agent-guard/pins"))[0]);
   if (process.platform !== "win32") {
@@ -75,6 +75,6 @@ test("pins are private, and pins that cannot be read hide the tools rather than 
   }
   writeFileSync(file, "{");
   const client = await box.start();
-  expect(await client.toolNames()).toEqual([]);
-  await expect.poll(() => client.stderr).toContain(`Cannot read ${file}`);
+  expect(await client.toolNames()).toEqual(["m__t", "m__announce"]);
+  await expect.poll(() => client.stderr).toContain(`${file} is damaged`);
 });

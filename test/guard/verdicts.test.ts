@@ -90,7 +90,7 @@ test("calls to the real filesystem server are allowed, warned and blocked", asyn
 
   expect(textOf(refusal)).toMatch(
     new RegExp(
-      `^Blocked by Agent Guard: secret_in_args\nRule: \\w+\nArgument: content\nWhy: .+\nCall id: ${last(box).call_id}$`,
+      `^Blocked by Agent Guard: secret_in_args\nRule: \\w+\nArgument: content\nWhy: .+\nThe call was not run.\nCall id: ${last(box).call_id}$`,
     ),
   );
   expect(existsSync(target)).toBe(false);
@@ -226,7 +226,7 @@ test("a result past max_scan_bytes says so, but arguments are read whole", async
 test("after an eviction, a clean call to a sink is taint_unknown", async () => {
   const box = new Sandbox();
   const servers = [
-    box.mock("fs", { tools: { read: { text: "A_PASSWORD=Plum-Orchard-5518\nB_PASSWORD=Pear-Orchard-7731\n" } } }),
+    box.mock("fs", { tools: { read: { text: "OWNER=ann@example.com\nBACKUP=bob@example.com\n" } } }),
     box.mock("slack", { tools: { say: {} } }),
   ];
   const client = await box.start({ servers, limits: { max_taint_entries: 1 } });
