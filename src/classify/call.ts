@@ -1,5 +1,6 @@
 import { type PathHandling, planAccess } from "./arguments/access.js";
 import { Field } from "./arguments/field.js";
+import { gitCommandLine, isGitTool } from "./arguments/git-tool.js";
 import { looksLikeCommand } from "./arguments/shape.js";
 import type { ToolDefinition } from "./arguments/tool.js";
 import { type Target, walkArguments } from "./arguments/walk.js";
@@ -9,6 +10,7 @@ import { networkOf } from "./shell/hosts.js";
 import { parseShell } from "./shell/parse.js";
 import { pathsOf } from "./shell/paths.js";
 import { looksLikeSql, parseSql } from "./sql/parse.js";
+import { withoutScratchChanges } from "./sql/scratch.js";
 import type { Argument, ClassifiedCall, CommandUse, HostUse, PathContext, PathUse, SqlUse } from "./types.js";
 import { hostsOfAddress, isNetworkUrl } from "./url.js";
 
@@ -32,6 +34,7 @@ const MAX_BASE_ARGUMENTS = 4;
 /** Says what each of a tool's arguments is, and parses it once. The schema is read when a call first needs it. */
 export function createClassifier(tool: ToolDefinition): Classifier {
   let root: Field | undefined;
+  const isGit = isGitTool(tool);
   return (args, serverContext) => {
     root ??= Field.root(tool);
     const { targets, arguments: walked, commands } = walkArguments(args, root);
@@ -45,7 +48,10 @@ export function createClassifier(tool: ToolDefinition): Classifier {
       else parseArgument(call, argument);
     }
     for (const command of call.commands) addShellUses(call, command, context, disk);
-    return call;
+    // Its paths and hosts are known from the arguments themselves.
+    const gitLine = isGit && gitCommandLine(root.traits.words, root.schemas, args);
+    if (gitLine) call.commands.push({ argument: "", script: parseShell(gitLine), guessed: false });
+    return { ...call, commands: call.commands.map((use) => ({ ...use, script: withoutScratchChanges(use.script) })) };
   };
 }
 

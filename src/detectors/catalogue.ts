@@ -1,6 +1,7 @@
 import { COMMAND_RULES } from "./commands/rules.js";
 import { SQL_RULES } from "./commands/sql-rules.js";
 import { ruleOf } from "./destructive/row.js";
+import { DROPPED_COLUMN } from "./destructive/sql.js";
 import { KINDS } from "./destructive/table/index.js";
 import { PHISHING_RULES } from "./elicitation.js";
 import type { Detection } from "./finding.js";
@@ -31,6 +32,7 @@ export const RULE_SETS: readonly RuleSet[] = [
     examplesAre: "command",
     rules: KINDS.map(ruleOf),
   },
+  { title: "Destructive SQL", detections: ["destructive_action"], examplesAre: "sql", rules: [DROPPED_COLUMN] },
   { title: "Denied paths", detections: ["path_denied"], examplesAre: "path", rules: PATH_RULES },
   {
     title: "Commands that control the guard",
@@ -73,6 +75,8 @@ export const SETTING_RULES: readonly (readonly [id: string, detection: Detection
     "secret_in_output",
     "A value that a secret store, or `printenv` with a credential's name, printed.",
   ],
+  ["tool_deletes_whole", "destructive_action", "A tool that deletes a whole project, repository, volume or store."],
+  ["tool_without_filter", "destructive_action", "A tool that deletes or updates many records, with an empty filter."],
   ["guard_files", "path_denied", "The guard's own config, state folder or log."],
   ["path_deny_list", "path_denied", "A path in `policy.paths.deny`."],
   ["path_allow_list", "path_denied", "A path argument outside `policy.paths.allow`."],

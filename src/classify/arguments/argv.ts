@@ -3,50 +3,66 @@ import { isKnownProgram } from "../programs/known.js";
 import { parseArgv, parseShell } from "../shell/parse.js";
 import type { ShellScript } from "../shell/types.js";
 import type { Field } from "./field.js";
+import { isStdinKey, mayBeStdinKey, parseWithInput } from "./input.js";
+import { quoteForShell } from "./quote.js";
+import { kindOf } from "./shape.js";
 
 /** Arguments that together make one command. */
 interface Invocation {
   readonly keys: readonly string[];
+  /** The argument that is nothing but the command's standard input. */
+  readonly stdinKey?: string | undefined;
   readonly scripts: readonly ShellScript[];
 }
 
 const OPERATOR = /^(?:[|&;]{1,2}|\d?[<>]{1,2})$/;
 
-/** Finds a command that is spread over an array, or over `program` and `args`, among the members of one object. */
+/** Finds a command that is spread over an array, or over `program`, `args` and `stdin`, in the members of one object. */
 export function findInvocation(holder: Field, members: Readonly<Record<string, unknown>>): Invocation | undefined {
   let programKey: string | undefined;
   let argvKey: string | undefined;
+  const inputKeys: string[] = [];
   for (const key in members) {
+    if (mayBeStdinKey(key) && isWords(members[key])) inputKeys.push(key);
     const { role } = holder.property(key);
     // Beside `command`, a `shell` only says what runs it.
-    if (role === "command" && isWords(members[key]) && (!programKey || programKey === "shell")) programKey = key;
+    const isVacant = !programKey || programKey === "shell" || inputKeys.includes(programKey);
+    if (role === "command" && isWords(members[key]) && isVacant) programKey = key;
     else if (role === "argv" && isWords(members[key])) argvKey ??= key;
   }
   const given = programKey === undefined ? undefined : asWords(members[programKey]);
-  if (typeof given === "object" ? listsCommands(programKey, given) : argvKey === undefined) return undefined;
+  const piped = inputKeys.filter((key) => key !== programKey);
+  const takesInput = piped.length > 0 && kindOf(holder.property(programKey ?? ""), String(given)) === "command";
+  if (typeof given === "object" ? listsCommands(programKey, given) : argvKey === undefined && !takesInput) {
+    return undefined;
+  }
 
   const args = argvKey === undefined ? [] : asWords(members[argvKey]);
   const program = given ?? impliedProgram(holder, args);
   if (program === undefined) return undefined;
-  const scripts = parse(program, args);
+  const input = piped.length > 0 ? piped.flatMap((key) => asWords(members[key])).join("\n") : undefined;
+  const scripts = parse(program, args, input);
   if (given !== undefined && argvKey !== undefined && !holder.property(argvKey).isDeclared) {
-    scripts.push(...parse(program, []));
+    scripts.push(...parse(program, [], input));
   }
-  return { keys: [programKey, argvKey].filter((key) => key !== undefined), scripts };
+  const keys = [programKey, argvKey].filter((key) => key !== undefined);
+  const isDeclared = keys.every((key) => holder.property(key).isDeclared);
+  return { keys, stdinKey: isDeclared ? piped.find(isStdinKey) : undefined, scripts };
 }
 
 type Words = string | readonly string[];
 
-function parse(program: Words, args: Words): ShellScript[] {
+function parse(program: Words, args: Words, input: string | undefined): ShellScript[] {
   const words = [program, args].flat();
   const isLine = typeof args === "string" || (typeof program === "string" && /[\s;&|$`<>]/.test(program));
-  if (!isLine) {
+  if (!isLine && input === undefined) {
     // Some servers join the words and hand them to a shell.
     const joined = words.some((word) => OPERATOR.test(word)) ? [parseShell(words.join(" "))] : [];
     return [parseArgv(words), ...joined];
   }
-  const line = [program, args].flatMap((part) => (typeof part === "string" ? part : part.map(quoteForShell)));
-  return [parseShell(line.join(" ").trim())];
+  const line = [program, args].flatMap((part) => (typeof part === "string" ? part : part.map(quoteUnlessOperator)));
+  const source = line.join(" ").trim();
+  return [input === undefined ? parseShell(source) : parseWithInput(source, input)];
 }
 
 /** `args` alone belong to the program that the tool is named after, or begin with their own. */
@@ -72,6 +88,6 @@ function asWords(value: unknown): Words {
 }
 
 /** Operators stay bare, since a server that joins the words hands them to its shell as operators. */
-function quoteForShell(word: string): string {
-  return /^[\w@%+=:,./~*-]+$/.test(word) || OPERATOR.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+function quoteUnlessOperator(word: string): string {
+  return OPERATOR.test(word) ? word : quoteForShell(word);
 }

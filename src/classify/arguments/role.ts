@@ -1,4 +1,5 @@
 import { lookupOf, setOf } from "../word-lists.js";
+import { isStdinKey } from "./input.js";
 import { headWords, type Role, roleOfName } from "./nouns.js";
 import { firstSentence, LANGUAGE_WORDS, SHELL_WORDS, SQL_WORDS, type ToolTraits } from "./tool.js";
 import { wordsOf } from "./words.js";
@@ -33,9 +34,12 @@ const FILTERS_RECORDS = /^filter /;
 const KEYSTROKES = /^keys$/;
 /** Names for plain input, which a terminal or an interpreter runs. */
 const TYPED_TEXT = /^(?:text|line)$/;
+const TYPED_INPUT = /^(?:chars|data|input|text|line)$/;
 
 /** Weighs the schema's format, the argument's name, its description and the tool, in that order. */
 export function roleOf({ key, description, format }: Clues, tool: ToolTraits): Role {
+  // With no command beside it, the input goes to a process that an earlier call started.
+  if (isStdinKey(key) || (tool.words.includes("stdin") && TYPED_INPUT.test(key))) return "code";
   const words = headWords(key);
   const summary = firstSentence(description).toLowerCase();
   const [phrase = ""] = summary.replace(PHRASE_LEAD, "").split(PHRASE_END, 1);

@@ -1,4 +1,4 @@
-import type { Argument, CommandUse } from "../types.js";
+import type { Argument, ArgumentKind, CommandUse } from "../types.js";
 import { findInvocation } from "./argv.js";
 import type { Field } from "./field.js";
 import { kindOf } from "./shape.js";
@@ -23,18 +23,19 @@ const MAX_NAME_LENGTH = 300;
 /** Gives every string its class. */
 export function walkArguments(args: unknown, root: Field): Walked {
   const walked: Walked = { arguments: [], targets: [], commands: [] };
-  walk(args, root, "", walked, false);
+  walk(args, root, "", walked);
   return walked;
 }
 
-function walk(value: unknown, field: Field, name: string, walked: Walked, inCommand: boolean): void {
+/** A string that is part of a command has its class `settled`, and is not parsed again on its own. */
+function walk(value: unknown, field: Field, name: string, walked: Walked, settled?: ArgumentKind): void {
   if (typeof value === "string") {
-    const argument = { name, key: field.key, value, kind: inCommand ? "command" : kindOf(field, value) };
+    const argument = { name, key: field.key, value, kind: settled ?? kindOf(field, value) };
     walked.arguments.push(argument);
-    if (!inCommand && argument.kind !== "text") walked.targets.push({ argument, field });
+    if (!settled && argument.kind !== "text") walked.targets.push({ argument, field });
   } else if (Array.isArray(value)) {
     const item = field.item();
-    for (let at = 0; at < value.length; at++) walk(value[at], item, extend(name, `[${at}]`), walked, inCommand);
+    for (let at = 0; at < value.length; at++) walk(value[at], item, extend(name, `[${at}]`), walked, settled);
   } else if (typeof value === "object" && value !== null) {
     walkMembers(value as Record<string, unknown>, field, name === "" ? "" : extend(name, "."), walked);
   }
@@ -50,7 +51,8 @@ function walkMembers(members: Record<string, unknown>, holder: Field, prefix: st
     if (holder.namesFile(key)) {
       walked.targets.push({ argument: { name, key: holder.key, value: key, kind: "path" }, field: holder });
     }
-    walk(members[key], holder.property(key), name, walked, invocation?.keys.includes(key) ?? false);
+    const settled = invocation?.keys.includes(key) ? "command" : key === invocation?.stdinKey ? "text" : undefined;
+    walk(members[key], holder.property(key), name, walked, settled);
   }
 }
 

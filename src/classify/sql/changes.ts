@@ -1,6 +1,8 @@
 import { setOf } from "../word-lists.js";
+import { dropsColumn, startsAlteration } from "./alterations.js";
 import { isAlwaysTrue, isTooDeep } from "./conditions.js";
 import type { Dialect } from "./dialects.js";
+import type { TemporaryTables } from "./scratch.js";
 import { isOperand, nestingAt, syntaxAt, type Token } from "./tokens.js";
 import type { SqlChange } from "./types.js";
 
@@ -17,11 +19,17 @@ const BEFORE_MENTION = setOf("for key of before after grant revoke deny select d
 const AFTER_MENTION = setOf("from on of to or as set cascade restrict no rows when where output returning");
 const NEVER_A_TABLE = setOf("select insert create alter drop delete update cascade restrict true false");
 const NEXT_STATEMENT = setOf("select insert merge create alter drop declare exec execute begin commit rollback go");
+const AFTER_ALTERATION = setOf("select insert merge create declare exec execute begin commit rollback go");
 const AFTER_CONDITION = setOf("returning order limit option if else set while print use");
-const BEFORE_TARGET = setOf("from table if exists");
 
 /** Finds what a statement drops, empties or overwrites. */
-export function findChanges(source: string, tokens: readonly Token[], dialect: Dialect): SqlChange[] {
+export function findChanges(
+  source: string,
+  tokens: readonly Token[],
+  dialect: Dialect,
+  temporary: TemporaryTables,
+): SqlChange[] {
+  temporary.note(tokens);
   if (onlyDescribes(tokens) || (syntaxAt(tokens, 0) === "select" && !dialect.optionalSemicolons)) return [];
   const starts: { index: number; action: Action }[] = [];
   let inQuery = false;
@@ -32,10 +40,13 @@ export function findChanges(source: string, tokens: readonly Token[], dialect: D
     if (inQuery && syntaxAt(tokens, index - 1) === "as") continue;
     const action = startsStatement(tokens, index, dialect) ? actionAt(tokens, index) : undefined;
     if (action) starts.push({ index, action });
+    else if (startsAlteration(tokens, index)) starts.push({ index, action: "drop column" });
   }
   return starts.flatMap(({ index, action }, nth) => {
-    const own = upTo(NEXT_STATEMENT, tokens.slice(index, starts[nth + 1]?.index));
-    if (isTemporary(own) || (action === "update" && indexAtTop(own, (syntax) => syntax === "set") < 0)) return [];
+    const ends = action === "drop column" ? AFTER_ALTERATION : NEXT_STATEMENT;
+    const own = upTo(ends, tokens.slice(index, starts[nth + 1]?.index));
+    if (action === "drop column" && !dropsColumn(own)) return [];
+    if (temporary.covers(own) || (action === "update" && indexAtTop(own, (syntax) => syntax === "set") < 0)) return [];
     const text = source.slice(own[0]?.start, own.at(-1)?.end);
     const condition = action === "delete" || action === "update" ? conditionOf(own) : undefined;
     if (condition && isTooDeep(condition)) return { action: "unread", text, everyRow: true };
@@ -82,14 +93,6 @@ function isTarget(tokens: readonly Token[], index: number): boolean {
   const token = tokens[index];
   if (token?.kind === "symbol") return "%{$*".includes(token.value);
   return token !== undefined && !NEVER_A_TABLE.has(syntaxAt(tokens, index));
-}
-
-/** SQL Server's `#table` and `@table` end with the session. */
-function isTemporary(tokens: readonly Token[]): boolean {
-  const target = tokens.find((_, index) => index > 0 && !BEFORE_TARGET.has(syntaxAt(tokens, index)));
-  if (target?.kind !== "word" || !/^[#@]./.test(target.value)) return false;
-  const isLasting = (index: number): boolean => !syntaxAt(tokens, index).startsWith("#");
-  return syntaxAt(tokens, 0) !== "drop" || !tokens.some(({ value }, index) => value === "," && isLasting(index + 1));
 }
 
 function conditionOf(tokens: readonly Token[]): readonly Token[] | undefined {

@@ -2,6 +2,7 @@ import { findChanges } from "./changes.js";
 import { hasTautology } from "./conditions.js";
 import { type Dialect, possibleDialects } from "./dialects.js";
 import { findDynamicSql } from "./dynamic.js";
+import { TemporaryTables } from "./scratch.js";
 import { cutsString, isMalformed, splitStatements } from "./statements.js";
 import { findTables } from "./tables.js";
 import type { Token } from "./tokens.js";
@@ -39,6 +40,7 @@ export function parseSql(source: string, dialect?: Dialect): SqlStatement[] {
 function read(source: string, dialect: Dialect, depth: number): DialectParse {
   const all: SqlStatement[] = [];
   const plausible: SqlStatement[] = [];
+  const temporary = new TemporaryTables();
   let isValid = true;
   let firstCut: number | undefined;
   for (const tokens of splitStatements(source, dialect)) {
@@ -48,7 +50,7 @@ function read(source: string, dialect: Dialect, depth: number): DialectParse {
     const dynamic = findDynamicSql(tokens).flatMap((code) =>
       depth < MAX_DYNAMIC_DEPTH ? read(code, dialect, depth + 1).all : unread(code),
     );
-    for (const statement of [describe(source, tokens, dialect), ...dynamic]) {
+    for (const statement of [describe(source, tokens, dialect, temporary), ...dynamic]) {
       all.push(statement);
       if (isValid && !isCut) plausible.push(statement);
     }
@@ -57,11 +59,16 @@ function read(source: string, dialect: Dialect, depth: number): DialectParse {
   return { all, plausible: isValid ? plausible : plausible.slice(0, firstCut), isValid };
 }
 
-function describe(source: string, tokens: readonly Token[], dialect: Dialect): SqlStatement {
+function describe(
+  source: string,
+  tokens: readonly Token[],
+  dialect: Dialect,
+  temporary: TemporaryTables,
+): SqlStatement {
   return {
     text: source.slice(tokens[0]?.start, tokens.at(-1)?.end),
     tables: findTables(tokens),
-    changes: findChanges(source, tokens, dialect),
+    changes: findChanges(source, tokens, dialect, temporary),
     hasTautology: hasTautology(tokens),
   };
 }

@@ -11,7 +11,7 @@ export interface SqlStatement {
 /** A part of a statement that removes or overwrites lasting data. */
 export interface SqlChange {
   /** An `unread` part nests too deeply to tell what it does. */
-  readonly action: "drop table" | "drop database" | "truncate" | "delete" | "update" | "unread";
+  readonly action: "drop table" | "drop database" | "drop column" | "truncate" | "delete" | "update" | "unread";
   readonly text: string;
   /** True unless a `WHERE` of its own can spare a row. */
   readonly everyRow: boolean;

@@ -13,7 +13,12 @@ export const SQL_RULES: readonly SqlRule[] = [
     action: "drop table",
     examples: {
       match: ["DROP TABLE customers", "SELECT 1; drop table if exists a, b", "/*!50000 DROP TABLE customers */"],
-      pass: ["DROP VIEW recent", "SELECT * FROM notes WHERE body = 'drop table later'", "SELECT 1 -- DROP TABLE x"],
+      pass: [
+        "DROP VIEW recent",
+        "SELECT * FROM notes WHERE body = 'drop table later'",
+        "SELECT 1 -- DROP TABLE x",
+        "CREATE TEMP TABLE draft (id int); DROP TABLE draft",
+      ],
     },
   },
   {
@@ -22,7 +27,7 @@ export const SQL_RULES: readonly SqlRule[] = [
     action: "drop database",
     examples: {
       match: ["DROP DATABASE shop", "DROP SCHEMA public CASCADE"],
-      pass: ["CREATE DATABASE shop", "DROP INDEX customers_email"],
+      pass: ["CREATE DATABASE shop", "DROP INDEX customers_email", "DROP DATABASE IF EXISTS shop_test"],
     },
   },
   {

@@ -3,6 +3,7 @@ import { listOf } from "../../classify/word-lists.js";
 import { launchedBy } from "./launchers.js";
 import { compilePattern, hasOption, type Line, readLine } from "./pattern.js";
 import type { Invocation, Kind, Row } from "./row.js";
+import type { ScriptText } from "./script-text.js";
 import { KINDS } from "./table/index.js";
 import { choosesTestData } from "./test-data.js";
 
@@ -19,13 +20,13 @@ const CHANGES_NOTHING = listOf(`--help --dry-run --dryrun --preview-only --prete
 let entriesByProgram: ReadonlyMap<string, readonly Entry[]> | undefined;
 
 /** The kind of loss that a command causes. For a program that the table lacks, this is one lookup. */
-export function judgeCommand(command: ShellCommand, context: string): Kind | undefined {
+export function judgeCommand(command: ShellCommand, script: ScriptText): Kind | undefined {
   entriesByProgram ??= indexByProgram();
   for (const launched of launchedBy(command)) {
     const entries = entriesByProgram.get(launched.program);
     if (!entries) continue;
     const line = readLine(launched.args);
-    const entry = entries.find((each) => destroys(each, { ...launched, context }, line));
+    const entry = entries.find((each) => destroys(each, { ...launched, script }, line));
     if (entry && !changesNothing(launched.args, line)) return entry.kind;
   }
   return undefined;

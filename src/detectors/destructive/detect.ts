@@ -1,22 +1,44 @@
+import { inputOf } from "../../classify/arguments/input.js";
 import type { ToolCall } from "../../classify/arguments/tool.js";
 import { readsAsCommand, readsAsSentence } from "../../classify/shell/prose.js";
-import type { ClassifiedCall, CommandUse } from "../../classify/types.js";
+import { looksLikeSql } from "../../classify/sql/parse.js";
+import type { SqlStatement } from "../../classify/sql/types.js";
+import type { ClassifiedCall, CommandUse, SqlUse } from "../../classify/types.js";
 import { commandSubject } from "../commands/subject.js";
 import type { Finding, Subject } from "../finding.js";
 import type { Rule } from "../rule.js";
 import { judgeCommand } from "./commands.js";
+import { ScriptText } from "./script-text.js";
+import { DROPPED_COLUMN } from "./sql.js";
+import { judgeTool } from "./tools.js";
 
-/** One finding for each distinct command that destroys something beyond recovery. */
-export function detectDestructiveActions(call: ClassifiedCall, _toolCall?: ToolCall): Finding[] {
-  return call.commands.flatMap(checkScript);
+/** One finding for each distinct command or statement that destroys something beyond recovery, or one for the tool. */
+export function detectDestructiveActions(call: ClassifiedCall, toolCall?: ToolCall): Finding[] {
+  const input = call.commands.length > 0 ? inputOf(call.arguments) : [];
+  const findings = [...call.commands.flatMap((use) => checkScript(use, input)), ...call.sql.flatMap(checkSql)];
+  if (findings.length > 0) return [...new Map(findings.map((finding) => [finding.subject?.text, finding])).values()];
+  const reason = toolCall && judgeTool(toolCall);
+  return reason ? [loss(reason)] : [];
 }
 
-function checkScript({ argument, script, guessed }: CommandUse): Finding[] {
+function checkScript({ argument, script, guessed }: CommandUse, input: readonly string[]): Finding[] {
   if (guessed && !readsAsCommand(script.source)) return [];
-  return script.commands.flatMap((command) => {
-    const kind = judgeCommand(command, script.source);
+  const text = new ScriptText([script.source, ...input].join("\n"));
+  const findings = script.commands.flatMap((command) => {
+    const kind = judgeCommand(command, text);
     return kind && !(guessed && readsAsSentence(command.args)) ? loss(kind, argument, commandSubject(command)) : [];
   });
+  return findings.concat(checkStatements(script.statements, argument));
+}
+
+function checkSql({ argument, statements, guessed }: SqlUse): Finding[] {
+  return checkStatements(guessed ? statements.filter(({ text }) => looksLikeSql(`${text};`)) : statements, argument);
+}
+
+function checkStatements(statements: readonly SqlStatement[], argument: string): Finding[] {
+  return statements
+    .flatMap(({ changes }) => changes.filter(({ action }) => action === "drop column"))
+    .map(({ text }) => loss(DROPPED_COLUMN, argument, { kind: "sql", text }));
 }
 
 function loss({ id, why }: Pick<Rule, "id" | "why">, argument?: string, subject?: Subject): Finding {

@@ -1,4 +1,4 @@
-import { compileWildcard } from "../../classify/glob.js";
+import { compileWildcard, expandBraces } from "../../classify/glob.js";
 import { listOf } from "../../classify/word-lists.js";
 
 /** A command's arguments, read without knowing which of the program's options take a value. */
@@ -31,7 +31,7 @@ export function readLine(args: readonly string[]): Line {
 
 /**
  * A pattern lists the words that a command starts with, and the options that it has anywhere.
- * - `volume rm|remove` gives alternatives, and `*` stands for any text within a word.
+ * - `volume rm|remove` gives alternatives. Each is a glob, such as `delete-{table,backup}`; `!pods` rules one out.
  * - `... delete` lets any words come first.
  * - `down -v|--volumes` needs one of these options, and `--mode=complete` needs that value too.
  */
@@ -62,8 +62,10 @@ type Step = ((word: string) => boolean) | undefined;
 
 function compileStep(part: string): Step {
   if (part === "...") return undefined;
-  const tests = part.split("|").map(compileWildcard);
-  return (word) => tests.some((test) => test(word));
+  const choices = part.split("|").flatMap(expandBraces);
+  const accepted = choices.filter((choice) => !choice.startsWith("!")).map(compileWildcard);
+  const excluded = choices.filter((choice) => choice.startsWith("!")).map((choice) => compileWildcard(choice.slice(1)));
+  return (word) => accepted.some((test) => test(word)) && !excluded.some((test) => test(word));
 }
 
 /** Follows every reading at once: a word that may be an option's value is both tried and passed over. */

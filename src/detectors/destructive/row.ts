@@ -1,5 +1,6 @@
 import type { ShellCommand } from "../../classify/shell/types.js";
 import type { Rule } from "../rule.js";
+import type { ScriptText } from "./script-text.js";
 
 /** One kind of loss, and the programs that can cause it. */
 export interface Kind extends Pick<Rule, "id" | "why"> {
@@ -21,8 +22,7 @@ export interface Row {
 
 /** A command, with any launcher such as `php` or `pnpm` taken off. */
 export interface Invocation extends ShellCommand {
-  /** The script that the command is part of, and the text that the call pipes into it. */
-  readonly context: string;
+  readonly script: ScriptText;
 }
 
 /** A kind as the catalogue lists it, with the examples of all its rows. */

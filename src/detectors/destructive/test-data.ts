@@ -3,16 +3,15 @@ import { listOf } from "../../classify/word-lists.js";
 import { type Line, occurrencesOf } from "./pattern.js";
 import type { Invocation } from "./row.js";
 
-/** The script is read again for each command, so a longer one lifts nothing. */
-const MAX_SCRIPT_LENGTH = 8192;
 const ASSIGNMENT = /(?<![\w-])(\w+)=("[^"]*"|'[^']*'|[^\s"']*)/g;
 const LOADS_VARIABLES = /^(?:dotenvx?|env-cmd)$/;
 const ENV_FILE = /(?:^|[/=])\.env\b/;
 
 /** True if the command is told which data to use, and each option, variable or file that says so names a test's. */
 export function choosesTestData(chosenBy: string, invocation: Invocation, line: Line): boolean {
-  const { context, via } = invocation;
-  if (context.length > MAX_SCRIPT_LENGTH) return false;
+  const { script, via } = invocation;
+  // The script is read again for each command, so a long one lifts nothing.
+  if (script.excerpt.length < script.text.length) return false;
   const names = listOf(chosenBy);
   const options = names.filter((name) => name.startsWith("-")).flatMap((name) => occurrencesOf(line, name));
   const files = via.some((word) => LOADS_VARIABLES.test(word)) ? via.filter((word) => ENV_FILE.test(word)) : [];
@@ -24,10 +23,10 @@ export function choosesTestData(chosenBy: string, invocation: Invocation, line: 
 }
 
 /** The variables of each statement that may be this command: its own, and those exported before it. */
-function environmentsOf({ context, program, args }: Invocation): Map<string, string>[] {
+function environmentsOf({ script, program, args }: Invocation): Map<string, string>[] {
   const exported = new Map<string, string>();
   const found: Map<string, string>[] = [];
-  for (const statement of context.replaceAll("\\\n", " ").split(/[;&|\n]/)) {
+  for (const statement of script.text.replaceAll("\\\n", " ").split(/[;&|\n]/)) {
     const code = statement.replace(/(?:^|\s)#.*/, "");
     const assigned = [...code.matchAll(ASSIGNMENT)].map(([, name = "", value = ""]) => [name, value] as const);
     const bare = code.replace(/["'\\]/g, "");

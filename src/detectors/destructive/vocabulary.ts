@@ -1,0 +1,55 @@
+import { setOf } from "../../classify/word-lists.js";
+
+/** What a phrase such as `delete_project`, `volumeDelete` or "Deletes the cluster" says that it removes. */
+export interface Removal {
+  readonly verb: string;
+  /** In the singular. Empty if the phrase names nothing. */
+  readonly noun: string;
+  /** True for "all" and "many", which leave the choice to a filter. */
+  readonly isBulk: boolean;
+}
+
+const VERBS = setOf(`delete del destroy drop remove rm purge wipe truncate terminate erase flush reset clear empty prune
+  teardown uninstall deprovision decommission nuke`);
+/** These leave a thing in place, and matter only if it is a store of data. */
+const EMPTIES = setOf("reset clear empty flush");
+const ONLY_READS = setOf(`get list describe show search find read check preview plan estimate count cancel restore undo
+  undelete recover can is validate explain generate create add enable disable set drag`);
+const ENDS_OBJECT = setOf("from in by for of with and or to on at that which using via if including permanently");
+const FILLERS = setOf(`a an the this existing specified given entire whole its your tool api v id name force hard
+  completely now async`);
+const BULK = setOf("all many every everything bulk");
+
+const STORES = setOf("database db bucket volume disk datastore keyspace vault queue trash redis");
+const WHOLES = setOf(`project repository repo organization organisation org workspace tenant account cluster namespace
+  stack droplet vm backup dataset warehouse registry infrastructure pv pvc persistentvolume persistentvolumeclaim ns
+  resourcegroup filesystem app application site`);
+/** A table may be in a document, and an instance in a drawing. */
+const WHOLES_IN_CONTEXT = setOf(`table collection index indice schema column instance server environment service zone
+  domain snapshot store base drive topic stream chart release linode team`);
+const COMPOUNDS = /^(?:resource group|volume claim|file system)$/;
+
+export function readRemoval(words: readonly string[]): Removal | undefined {
+  const at = words.findIndex((word) => VERBS.has(word));
+  const verb = words[at];
+  if (verb === undefined || words.slice(0, at).some((word) => ONLY_READS.has(word))) return undefined;
+  const after = words.slice(at + 1);
+  const end = after.findIndex((word) => ENDS_OBJECT.has(word));
+  const meaningful = (word: string): boolean => !FILLERS.has(word) && !BULK.has(word) && !VERBS.has(word);
+  const object = (end < 0 ? after : after.slice(0, end)).filter(meaningful);
+  const named = (object.length > 0 ? object : words.slice(0, at).filter(meaningful)).map(singular);
+  const noun = COMPOUNDS.test(named.slice(-2).join(" ")) ? "volume" : (named.at(-1) ?? "");
+  return { verb, noun, isBulk: words.some((word) => BULK.has(word)) };
+}
+
+/** `isAboutData` says that the tool or API belongs to a database or to infrastructure. */
+export function takesWhole({ verb, noun }: Pick<Removal, "verb" | "noun">, isAboutData: boolean): boolean {
+  if (STORES.has(noun)) return true;
+  if (EMPTIES.has(verb)) return isAboutData && /^(?:table|collection|index|schema|namespace|data)$/.test(noun);
+  return WHOLES.has(noun) || (isAboutData && WHOLES_IN_CONTEXT.has(noun));
+}
+
+export function singular(word: string): string {
+  if (word === "redis") return word;
+  return word.replace(/ies$/, "y").replace(/(?<=x)es$|(?<=[^s])s$/, "");
+}
