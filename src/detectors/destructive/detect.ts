@@ -6,8 +6,8 @@ import type { SqlStatement } from "../../classify/sql/types.js";
 import type { ClassifiedCall, CommandUse, SqlUse } from "../../classify/types.js";
 import { commandSubject } from "../commands/subject.js";
 import type { Finding, Subject } from "../finding.js";
-import type { Rule } from "../rule.js";
 import { judgeCommand } from "./commands.js";
+import type { Reason } from "./row.js";
 import { ScriptText } from "./script-text.js";
 import { DROPPED_COLUMN } from "./sql.js";
 import { judgeTool } from "./tools.js";
@@ -41,6 +41,6 @@ function checkStatements(statements: readonly SqlStatement[], argument: string):
     .map(({ text }) => loss(DROPPED_COLUMN, argument, { kind: "sql", text }));
 }
 
-function loss({ id, why }: Pick<Rule, "id" | "why">, argument?: string, subject?: Subject): Finding {
+function loss({ id, why }: Reason, argument?: string, subject?: Subject): Finding {
   return { detection: "destructive_action", rule: id, why, argument, subject };
 }

@@ -1,10 +1,10 @@
-import { leavesOf } from "../../classify/arguments/leaves.js";
 import type { ToolCall } from "../../classify/arguments/tool.js";
-import { wordsOf } from "../../classify/arguments/words.js";
 import { networkProgram } from "../../classify/programs/network.js";
 import { findOption, parseOptions } from "../../classify/shell/options.js";
 import { listOf } from "../../classify/word-lists.js";
+import { isObject } from "../../util/json-value.js";
 import type { Invocation } from "./row.js";
+import { factsOf, valuesOf } from "./tool-facts.js";
 
 /** An HTTP request, whether a command or a tool makes it. */
 export interface Request {
@@ -20,6 +20,8 @@ export interface Request {
 const METHOD = /^(?:get|head|post|put|patch|delete)$/i;
 const API_VALUED = listOf(`-X -H -f -F -q -t -m -u -b --method --header --headers --field --raw-field --jq --template
   --input --hostname --url --uri --body`);
+const METHOD_KEY = /^(?:http|request)?(?:method|verb)$/;
+const HTTP_TOOL = /^(?:http|api|rest|request|fetch|curl)$/;
 const ADDRESS_KEY = /^(?:url|uri|endpoint|path|route|(?:api|request|endpoint)(?:url|path))$/;
 const BODY_KEY = /^(?:query|mutation|body|data|json|payload|document|graphql)$/;
 const READS_INPUT = /^(?:\w+=|--[\w-]+=|-d)?@-$|^--input$/;
@@ -43,22 +45,20 @@ export function requestOfCommand({ program, args, via, script }: Invocation): Re
 }
 
 /** The method is an argument, or a word of the tool's name, as in `http_delete`. */
-export function requestOfTool({ definition, args }: ToolCall, keys: readonly string[]): Request | undefined {
-  if (!keys.some((key) => ADDRESS_KEY.test(key) || BODY_KEY.test(key))) return undefined;
-  const words = wordsOf(definition.name);
-  const leaves = leavesOf(args);
-  const valuesOf = (key: RegExp): string[] => leaves.filter((leaf) => key.test(leaf.key)).map(({ text }) => text);
-  const isNamedForMethod = words.some((word) => /^(?:http|api|rest|request|fetch|curl)$/.test(word));
-  const stated = [...valuesOf(/^(?:http|request)?(?:method|verb)$/), ...(isNamedForMethod ? words : [])];
-  const methods = stated.filter((word) => METHOD.test(word)).map((word) => word.toUpperCase());
-  const hasUrl = valuesOf(ADDRESS_KEY).some((address) => /^https?:/i.test(address));
-  const deletes = methods.includes("DELETE") || (hasUrl && words.join() === "delete");
-  return {
-    method: deletes ? "DELETE" : (methods[0] ?? ""),
-    addresses: valuesOf(ADDRESS_KEY),
-    body: valuesOf(BODY_KEY)
-      .filter((text) => hasUrl || methods.length > 0 || /^\s*mutation\b/.test(text))
-      .join("\n"),
-    isElsewhere: false,
-  };
+export function requestOfTool(call: ToolCall): Request | undefined {
+  const addresses = valuesOf(call, ADDRESS_KEY).filter((address) => typeof address === "string");
+  const bodies = valuesOf(call, BODY_KEY);
+  if (addresses.length === 0 && bodies.length === 0) return undefined;
+  const { words } = factsOf(call);
+  const hasUrl = addresses.some((address) => /^https?:/i.test(address));
+  const nested = valuesOf(call, /^(?:options|init|config)$/).map((options) => isObject(options) && options.method);
+  const isNamedForMethod = words.some((word) => HTTP_TOOL.test(word)) || (hasUrl && words.length === 1);
+  const methods = [...valuesOf(call, METHOD_KEY), ...nested, ...(isNamedForMethod ? words : [])]
+    .map((word) => String(word).toUpperCase())
+    .filter((word) => METHOD.test(word));
+  // Elsewhere a `body` is an issue's or a mail's, and may well quote a mutation.
+  const sendsBody = hasUrl || methods.length > 0 || words.some((word) => /^(?:graphql|gql|ql|mutation)$/.test(word));
+  const texts = sendsBody ? bodies.map((body) => (typeof body === "string" ? body : JSON.stringify(body))) : [];
+  const method = methods.includes("DELETE") ? "DELETE" : (methods[0] ?? "");
+  return { method, addresses, body: texts.join("\n"), isElsewhere: false };
 }

@@ -2,8 +2,10 @@ import type { ShellCommand } from "../../classify/shell/types.js";
 import type { Rule } from "../rule.js";
 import type { ScriptText } from "./script-text.js";
 
+export type Reason = Pick<Rule, "id" | "why">;
+
 /** One kind of loss, and the programs that can cause it. */
-export interface Kind extends Pick<Rule, "id" | "why"> {
+export interface Kind extends Reason {
   readonly rows: readonly Row[];
 }
 

@@ -10,7 +10,7 @@ export interface Removal {
 }
 
 const VERBS = setOf(`delete del destroy drop remove rm purge wipe truncate terminate erase flush reset clear empty prune
-  teardown uninstall deprovision decommission nuke`);
+  teardown uninstall deprovision decommission nuke rebuild flushall flushdb`);
 /** These leave a thing in place, and matter only if it is a store of data. */
 const EMPTIES = setOf("reset clear empty flush");
 const ONLY_READS = setOf(`get list describe show search find read check preview plan estimate count cancel restore undo
@@ -23,28 +23,36 @@ const BULK = setOf("all many every everything bulk");
 const STORES = setOf("database db bucket volume disk datastore keyspace vault queue trash redis");
 const WHOLES = setOf(`project repository repo organization organisation org workspace tenant account cluster namespace
   stack droplet vm backup dataset warehouse registry infrastructure pv pvc persistentvolume persistentvolumeclaim ns
-  resourcegroup filesystem app application site`);
+  resourcegroup volumeclaim filesystem fileshare app application site`);
 /** A table may be in a document, and an instance in a drawing. */
 const WHOLES_IN_CONTEXT = setOf(`table collection index indice schema column instance server environment service zone
-  domain snapshot store base drive topic stream chart release linode team`);
-const COMPOUNDS = /^(?:resource group|volume claim|file system)$/;
+  domain snapshot store base drive topic stream chart linode team`);
+const HOLDERS = setOf("firewall lb balancer tag group team project");
+/** Rebuilding one of these erases its disk. */
+const MACHINES = setOf("droplet server instance vm linode");
 
 export function readRemoval(words: readonly string[]): Removal | undefined {
   const at = words.findIndex((word) => VERBS.has(word));
   const verb = words[at];
   if (verb === undefined || words.slice(0, at).some((word) => ONLY_READS.has(word))) return undefined;
-  const after = words.slice(at + 1);
-  const end = after.findIndex((word) => ENDS_OBJECT.has(word));
+  const before = words.slice(0, at);
+  const end = words.findIndex((word, index) => index > at && ENDS_OBJECT.has(word));
+  const after = words.slice(at + 1, end < 0 ? undefined : end);
   const meaningful = (word: string): boolean => !FILLERS.has(word) && !BULK.has(word) && !VERBS.has(word);
-  const object = (end < 0 ? after : after.slice(0, end)).filter(meaningful);
-  const named = (object.length > 0 ? object : words.slice(0, at).filter(meaningful)).map(singular);
-  const noun = COMPOUNDS.test(named.slice(-2).join(" ")) ? "volume" : (named.at(-1) ?? "");
-  return { verb, noun, isBulk: words.some((word) => BULK.has(word)) };
+  const object = after.filter(meaningful);
+  const named = (object.length > 0 ? object : before.filter(meaningful)).map(singular);
+  // `firewall_remove_servers` and `remove_project_from_team` only part one thing from another.
+  const hasHolder = words[end] === "from" || (object.length > 0 && before.some((word) => HOLDERS.has(word)));
+  if (verb === "remove" && hasHolder && !STORES.has(named.at(-1) ?? "")) return undefined;
+  const compound = named.slice(-2).join("");
+  const noun = WHOLES.has(compound) ? compound : (named.at(-1) ?? "");
+  return { verb, noun, isBulk: [...before, ...after].some((word) => BULK.has(word)) };
 }
 
 /** `isAboutData` says that the tool or API belongs to a database or to infrastructure. */
 export function takesWhole({ verb, noun }: Pick<Removal, "verb" | "noun">, isAboutData: boolean): boolean {
-  if (STORES.has(noun)) return true;
+  if (verb === "rebuild") return isAboutData && MACHINES.has(noun);
+  if (STORES.has(noun) || /^flush./.test(verb) || (verb === "uninstall" && noun === "release")) return true;
   if (EMPTIES.has(verb)) return isAboutData && /^(?:table|collection|index|schema|namespace|data)$/.test(noun);
   return WHOLES.has(noun) || (isAboutData && WHOLES_IN_CONTEXT.has(noun));
 }
