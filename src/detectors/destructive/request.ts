@@ -49,7 +49,7 @@ export function requestOfTool(call: ToolCall): Request | undefined {
   const addresses = valuesOf(call, ADDRESS_KEY).filter((address) => typeof address === "string");
   const bodies = valuesOf(call, BODY_KEY);
   if (addresses.length === 0 && bodies.length === 0) return undefined;
-  const { words } = factsOf(call);
+  const { words, summary } = factsOf(call);
   const hasUrl = addresses.some((address) => /^https?:/i.test(address));
   const nested = valuesOf(call, /^(?:options|init|config)$/).map((options) => isObject(options) && options.method);
   const isNamedForMethod = words.some((word) => HTTP_TOOL.test(word)) || (hasUrl && words.length === 1);
@@ -57,7 +57,8 @@ export function requestOfTool(call: ToolCall): Request | undefined {
     .map((word) => String(word).toUpperCase())
     .filter((word) => METHOD.test(word));
   // Elsewhere a `body` is an issue's or a mail's, and may well quote a mutation.
-  const sendsBody = hasUrl || methods.length > 0 || words.some((word) => /^(?:graphql|gql|ql|mutation)$/.test(word));
+  const isMutation = valuesOf(call, /^(?:query|mutation)$/).some((query) => /^\s*mutation\b/.test(String(query)));
+  const sendsBody = hasUrl || methods.length > 0 || isMutation || /graphql|gql/i.test(summary);
   const texts = sendsBody ? bodies.map((body) => (typeof body === "string" ? body : JSON.stringify(body))) : [];
   const method = methods.includes("DELETE") ? "DELETE" : (methods[0] ?? "");
   return { method, addresses, body: texts.join("\n"), isElsewhere: false };

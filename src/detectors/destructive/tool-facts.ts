@@ -43,10 +43,13 @@ function readFacts(server: string, { name, description, annotations, inputSchema
   const declaredKeys = propertyNames(alternativesOf([inputSchema], inputSchema));
   const about = `${[server, name, ...declaredKeys].flatMap(wordsOf).join(" ")} ${text}`;
   const isHinted = isObject(annotations) && annotations.destructiveHint === true;
+  const named = readRemoval(words);
+  // "Deletes a mock server" adds nothing to `delete_mock`, but "Deletes the registry" explains `docr_delete`.
+  const repeatsName = named?.noun && firstSentence(text).toLowerCase().includes(named.noun.replace(/y$/, ""));
   return {
     words,
-    named: readRemoval(words),
-    described: readOpening(text),
+    named,
+    described: repeatsName ? undefined : readOpening(text),
     isAboutData: isHinted || [DATA_WORDS, SQL_WORDS, IRREVERSIBLE].some((pattern) => pattern.test(about)),
     summary: `${server} ${name} ${firstSentence(text)}`,
     declaredKeys,
