@@ -1,6 +1,6 @@
 import type { Targets } from "../audit/record.js";
 import { attempt } from "../util/errors.js";
-import { isObject, isScalar, type JsonObject } from "../util/json-value.js";
+import { isObject, type JsonObject } from "../util/json-value.js";
 import type { Call } from "./calls.js";
 import { shorten } from "./format.js";
 
@@ -12,22 +12,27 @@ const PATH_NAME = /path|file|dir|folder|cwd|^(?:source|src|destination|dest)$/i;
 const FILE_CONTENT_NAME = /content|^(?:text|data|edits|patch|diff|(?:old|new)_?(?:text|str|string))$/i;
 const COMMAND_NAME = /^(?:command|cmd|script|args|argv)$/i;
 
-/** The arguments that a call's targets do not show already, such as `force: true`. Switches come first. */
+/** The arguments that a call's targets do not show already, such as `force: true`. */
 export function notableArguments({ args_summary, targets }: Call): string[] {
   const args: unknown = attempt(() => JSON.parse(args_summary.replace(STRING_OR_CUT, "$1")));
   if (!isObject(args)) return [];
-  const notable = members(args).filter(([name, value]) => !isShownElsewhere(name, value, targets));
-  return notable
-    .toSorted(([, a], [, b]) => Number(typeof b === "boolean") - Number(typeof a === "boolean"))
-    .map(([name, value]) => `${name}: ${shorten(JSON.stringify(value), MAX_VALUE_LENGTH)}`);
+  return members(args)
+    .filter(([name, value]) => !isShownElsewhere(name, value, targets))
+    .map(([name, value]) => ({ name, json: JSON.stringify(value) }))
+    .sort((a, b) => weightOf(a.json) - weightOf(b.json))
+    .map(({ name, json }) => `${name}: ${shorten(json, MAX_VALUE_LENGTH)}`);
 }
 
 function members(object: JsonObject, depth = 1): [name: string, value: unknown][] {
   return Object.entries(object).flatMap(([name, value]): [string, unknown][] => {
-    if (isScalar(value) || (Array.isArray(value) && value.every(isScalar))) return [[name, value]];
-    if (!isObject(value) || depth === MAX_DEPTH) return [];
+    if (!isObject(value) || depth === MAX_DEPTH) return [[name, value]];
     return members(value, depth + 1).map(([inner, item]) => [`${name}.${inner}`, item]);
   });
+}
+
+/** A line that is cut to fit keeps its end, so prose goes first and a switch that is on goes last. */
+function weightOf(json: string): number {
+  return json === "true" ? 2 : json.length <= MAX_VALUE_LENGTH ? 1 : 0;
 }
 
 function isShownElsewhere(name: string, value: unknown, { paths, commands, hosts }: Targets): boolean {

@@ -2,7 +2,7 @@ import type { RecordedDetection } from "../audit/record.js";
 import { type Call, wasRefused } from "./calls.js";
 import { formatMoment } from "./format.js";
 import type { Latest } from "./latest.js";
-import { describeTarget, repeatKey } from "./targets.js";
+import { repeatKey } from "./targets.js";
 
 export interface Leak {
   readonly call: Call;
@@ -23,7 +23,6 @@ export interface LeakPath extends Leak {
 export interface LeakStep {
   readonly label: string;
   readonly subject: string;
-  /** Apart from the subject, which may be cut to fit. */
   readonly hosts: readonly string[];
   /** The tool and time of the call, as far as they are known. */
   readonly facts: readonly string[];
@@ -64,7 +63,8 @@ export function leakSteps({ from, source, detection, call, count }: LeakPath): [
     },
     {
       label: wasRefused(call) ? "Stopped" : detection.action === "redact" ? "Masked" : "Let through",
-      subject: describeTarget(call),
+      // Whole, since any argument may name the recipient.
+      subject: call.targets.commands?.join("; ") ?? call.args_summary,
       hosts: call.targets.hosts ?? [],
       facts: [call.tool, formatMoment(call.ts), ...(count > 1 ? [`${count} times`] : [])],
       callId: call.call_id ?? undefined,

@@ -1,6 +1,6 @@
 import { describeUnlisted, formatCount, plural } from "./format.js";
 import { clip } from "./screen.js";
-import { byWrites, type Count, type Tally, topFolders } from "./tally.js";
+import { byUnknownAccess, byWrites, type Count, type Tally, topFolders } from "./tally.js";
 import { paint } from "./terminal.js";
 
 export const MAX_ROWS = 25;
@@ -43,8 +43,9 @@ function overflow({ unlisted }: Tally): string[] {
   return unlisted > 0 ? [row(undefined, paint("dim", `… ${describeUnlisted(unlisted)}`))] : [];
 }
 
-function uses({ calls, reads, writes }: Count): string {
+function uses(file: Count): string {
+  const { calls, reads, writes } = file;
   if (reads + writes === 0) return calls > 1 ? paint("dim", ` ×${formatCount(calls)}`) : "";
-  const counts = Object.entries({ write: writes, read: reads, "other use": calls - reads - writes });
+  const counts = Object.entries({ write: writes, read: reads, "other use": byUnknownAccess(file) });
   return paint("dim", `  ${counts.flatMap(([noun, count]) => (count > 0 ? plural(count, noun) : [])).join(", ")}`);
 }

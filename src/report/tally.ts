@@ -17,6 +17,8 @@ export interface Count {
 export type Score = (count: Count) => number;
 
 export const byCalls: Score = ({ calls }) => calls;
+export const byReads: Score = ({ reads }) => reads;
+export const byUnknownAccess: Score = ({ calls, reads, writes }) => calls - reads - writes;
 export const byWrites: Score = ({ writes }) => writes;
 
 /** Counts names, in bounded memory. */

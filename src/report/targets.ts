@@ -1,9 +1,9 @@
 import { notableArguments } from "./arguments.js";
 import { type Call, knowsAccess, pathsOf } from "./calls.js";
 
-/** One piece of what a call was aimed at. `path` is one that the log does not call read or written. */
+/** One piece of what a call was aimed at. */
 export interface TargetPart {
-  readonly kind: "command" | "write" | "read" | "path" | "host" | "arguments";
+  readonly kind: "subject" | "write" | "read" | "arguments";
   readonly text: string;
 }
 
@@ -13,19 +13,19 @@ export function targetParts(call: Call): TargetPart[] {
   // A command names its own files and hosts. What it changes is still worth spelling out.
   const isCommand = commands.length > 0;
   const named: TargetPart[] = [
-    { kind: "command", text: commands.join("; ") },
+    { kind: "subject", text: commands.join("; ") },
     { kind: "write", text: pathsOf(call, "write").join(", ") },
     { kind: "read", text: isCommand ? "" : pathsOf(call, "read").join(", ") },
-    { kind: "path", text: isCommand || knowsAccess(call) ? "" : paths.join(", ") },
-    { kind: "host", text: isCommand ? "" : hosts.join(", ") },
+    { kind: "subject", text: isCommand || knowsAccess(call) ? "" : paths.join(", ") },
+    { kind: "subject", text: isCommand ? "" : hosts.join(", ") },
   ];
   const parts = named.filter(({ text }) => text !== "");
+  const notable = notableArguments(call).join(", ");
   if (parts.length === 0) {
     // A table's name does not say what was done to it.
-    const tablesNamed = tables.length > 0 ? `${tables.join(", ")}: ` : "";
-    return [{ kind: "command", text: `${tablesNamed}${call.args_summary}` }];
+    const text = tables.length > 0 ? `${tables.join(", ")}: ${call.args_summary}` : notable || call.args_summary;
+    return [{ kind: "subject", text }];
   }
-  const notable = notableArguments(call).join(", ");
   return notable === "" ? parts : [...parts, { kind: "arguments", text: notable }];
 }
 

@@ -66,7 +66,7 @@ function leakLines(leak: LeakPath): string[] {
     const title = index === 0 ? label.padEnd(13) : paintVerdict(leak.call.verdict, `↳ ${label}`.padEnd(13));
     const known = [...hosts.map((host) => `to ${host}`), ...facts, ...(callId === undefined ? [] : [`call ${callId}`])];
     const note = known.length > 0 ? [`${" ".repeat(17)}${paint("dim", printable(known.join(", ")))}`] : [];
-    return [`  ${title}  ${clip(subject, 17)}`, ...note];
+    return [`  ${title}  ${printable(subject)}`, ...note];
   });
 }
 

@@ -13,7 +13,7 @@ export class Controls {
   readonly form: HTMLFormElement;
   readonly #fields: Field[] = [];
   readonly #chips = el("div", "chips");
-  readonly #status = el("div", { id: "status", role: "status" });
+  readonly #status = el("div", { id: "status", role: "status", tabindex: "-1" });
   /** One word typed is one step back, not one for each letter. */
   #typingIn: Field | undefined;
 

@@ -44,7 +44,8 @@ export function growingList(total: number, first: number, items: (from: number, 
     grow(MORE_AT_ONCE);
     list.children[shown]?.querySelector<HTMLElement>("a, summary")?.focus({ preventScroll: true });
   });
-  grow(first);
+  // A button for one more item would take the room of that item.
+  grow(total === first + 1 ? total : first);
   return [list, button];
 }
 

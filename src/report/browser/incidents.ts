@@ -56,11 +56,9 @@ function leak(path: LeakPath): HTMLElement {
         callId !== undefined && (isHeld ? callLink(callId) : el("span", "", `call ${callId}, not in this page`)),
       ),
     );
-  // The whole of the arguments, since any of them may name the recipient.
-  const sink = { ...sent, subject: path.call.targets.commands?.join("; ") ?? path.call.args_summary };
   const tone = path.call.verdict === "blocked" ? "blocked" : "warned";
   const arrow = el("span", { "aria-hidden": "true" }, "→");
-  return el("div", "leak", step(read, "", path.source !== undefined), arrow, step(sink, tone, true));
+  return el("div", "leak", step(read, "", path.source !== undefined), arrow, step(sent, tone, true));
 }
 
 function block({ latest: call, count }: Group<Call>): HTMLElement {
@@ -94,7 +92,7 @@ function events(others: readonly Call[]): Child {
   const rank = (call: Call): number => (isRoutine(call) ? 2 : call.verdict === "allowed" ? 1 : 0);
   const sorted = others.toReversed().sort((a, b) => rank(a) - rank(b));
   const notable = sorted.filter((call) => !isRoutine(call)).length;
-  const note = `${formatCount(notable)}, and ${formatCount(sorted.length - notable)} starts and ends of runs`;
+  const note = `${formatCount(notable)}, besides the starts and ends of runs`;
   const rows = (from: number, to: number): Child[] => sorted.slice(from, to).map((call) => callRow(call));
   return card("events", "Events", note, growingList(sorted.length, Math.min(notable, 5) || 1, rows));
 }

@@ -1,6 +1,6 @@
 import { describeUnlisted, folderOf, formatCount, nameOf } from "../format.js";
 import type { Summary } from "../summary.js";
-import { byCalls, byWrites, type Count, type Score, type Tally } from "../tally.js";
+import { byCalls, byReads, byUnknownAccess, byWrites, type Count, type Score, type Tally } from "../tally.js";
 import { type Child, card, el, growingList } from "./dom.js";
 import { exactly, type FilterName, narrowedHref, type Query } from "./query.js";
 
@@ -23,8 +23,8 @@ export function lists({ paths, hosts, commands, tables, tools, detections, clien
   const files = { tally: paths, filter: "path" } as const;
   const all: List[] = [
     { id: "writes", title: "Files changed", ...files, also: { access: "write" }, figure: byWrites },
-    { id: "reads", title: "Files read", ...files, also: { access: "read" }, figure: ({ reads }) => reads },
-    { id: "files", title: "Files read or changed", ...files, figure: (file) => file.calls - file.reads - file.writes },
+    { id: "reads", title: "Files read", ...files, also: { access: "read" }, figure: byReads },
+    { id: "files", title: "Files read or changed", ...files, figure: byUnknownAccess },
     // A host that was called once is the one worth a look.
     { id: "hosts", title: "Hosts", tally: hosts, filter: "host", isRarestFirst: true },
     { id: "commands", title: "Commands", tally: commands, filter: "command" },

@@ -20,14 +20,17 @@ const results = el("div", "results");
 document.body.append(header(log), el("main", "", controls.form, results), footer(log));
 render();
 
+/** Following a link redraws the page, that link included, so another element must take the focus. */
+let focusNext: string | undefined;
+addEventListener("click", ({ target }) => {
+  const link = (target as Element).closest("a");
+  focusNext = link ? link.id || (controls.form.contains(link) ? "status" : "calls-title") : undefined;
+});
 addEventListener("hashchange", () => {
-  const focused = document.activeElement;
   controls.endTyping();
   render();
-  if (focused?.isConnected !== false) return;
-  // The link that was followed is gone. Its twin takes the focus, or else the calls that it led to.
-  const heir = document.getElementById(focused.id) ?? document.getElementById("calls-title");
-  heir?.focus();
+  if (focusNext !== undefined) document.getElementById(focusNext)?.focus();
+  focusNext = undefined;
 });
 addEventListener("keydown", (event) => {
   if (event.key !== "/" || event.target instanceof HTMLInputElement) return;
@@ -57,7 +60,7 @@ function render(): void {
   controls.show(scope(log, query, summary.calls));
   fill(
     results,
-    tiles(summary, log),
+    tiles(summary),
     query.call === undefined && timeline(calls, summary.period),
     el("div", "columns", el("div", "stack", sections), el("aside", "", lists(summary))),
   );

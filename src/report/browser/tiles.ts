@@ -2,20 +2,19 @@ import type { Verdict } from "../../audit/record.js";
 import type { Outcome } from "../calls.js";
 import { formatCount, plural } from "../format.js";
 import type { Summary } from "../summary.js";
-import { byWrites } from "../tally.js";
+import { byUnknownAccess, byWrites } from "../tally.js";
 import { type Child, el } from "./dom.js";
-import type { PageLog } from "./log.js";
 import { currentQuery, type FilterName, narrowedHref } from "./query.js";
 
 /** The totals. Each is a switch for its filter. */
-export function tiles(summary: Summary, log: PageLog): HTMLElement {
+export function tiles(summary: Summary): HTMLElement {
   const { calls, verdicts, outcomes, sessions, paths, wouldBlock, blocksOutsideCalls: outside } = summary;
   const outcome = (name: Outcome, words: string): Child =>
     outcomes[name] > 0 && el("a", { href: narrowedHref({ outcome: name }) }, `${formatCount(outcomes[name])} ${words}`);
   const verdict = (name: Verdict, label: string, ...notes: Child[]): HTMLElement =>
     tile(name, label, formatCount(verdicts[name]), ["verdict", name], notes);
   const changed = paths.sizeBy(byWrites);
-  const isUnknown = log.unknownAccess > 0;
+  const isUnknown = paths.sizeBy(byUnknownAccess) > 0;
   return el(
     "section",
     { class: "tiles", "aria-label": "Totals" },

@@ -8,7 +8,6 @@ import { narrowedHref } from "./query.js";
 const PIXELS_PER_BAR = 11;
 const PIXELS_PER_LABEL = 150;
 const WIDEST = 1240;
-const MIN_BARS = 12;
 const DAY = 86_400;
 const STEP_SECONDS = [1, 5, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 10_800, 21_600, 43_200, DAY];
 const STACK_ORDER: readonly Verdict[] = ["blocked", "warned", "error", "allowed"];
@@ -20,13 +19,14 @@ type Bar = Record<Verdict, number>;
 export function timeline(calls: readonly Item[], { from, to }: Summary["period"]): HTMLElement | false {
   if (from > to) return false;
   const width = Math.min(innerWidth, WIDEST);
-  const ideal = (to - from) / 1000 / (width / PIXELS_PER_BAR);
+  const room = Math.floor(width / PIXELS_PER_BAR);
+  const ideal = (to - from) / 1000 / room;
   const seconds = STEP_SECONDS.find((step) => step >= ideal) ?? Math.ceil(ideal / DAY) * DAY;
   const step = seconds * 1000;
   // Bars begin on round local times.
   const zone = new Date(from).getTimezoneOffset() * 60_000;
   const start = Math.floor((from - zone) / step) * step + zone;
-  const bars = countBars(calls, start, step, Math.max(MIN_BARS, Math.floor((to - start) / step) + 1));
+  const bars = countBars(calls, start, step, Math.max(room >> 1, Math.floor((to - start) / step) + 1));
   const peak = Math.max(...bars.map(heightOf));
   const labelEvery = Math.ceil(bars.length / Math.max(3, width / PIXELS_PER_LABEL));
   const columns = bars.map((bar, index) => {
