@@ -5,6 +5,8 @@ import { failureOf, type LoggedCall, wasRefused } from "./calls.js";
 const MAX_OPEN_LENGTH = 3_000_000;
 const GRAVITY: Readonly<Record<Verdict, number>> = { allowed: 0, warned: 1, error: 2, blocked: 3 };
 
+type Writable<T> = { -readonly [Key in keyof T]: T[Key] };
+
 /** Joins each call record to its result. Notices and events pass as they are. */
 export class CallJoiner {
   readonly #onCall: (call: LoggedCall) => void;
@@ -75,17 +77,16 @@ export class CallJoiner {
   }
 }
 
-function joinResult(call: LoggedCall | undefined, result: LoggedCall): LoggedCall {
+/** In place, since a copy of each call would slow the whole report by a third. */
+function joinResult(call: Writable<LoggedCall> | undefined, result: LoggedCall): LoggedCall {
   if (call === undefined) return { ...result, failure: failureOf(result) };
-  return {
-    ...call,
-    phase: "result",
-    verdict: GRAVITY[result.verdict] > GRAVITY[call.verdict] ? result.verdict : call.verdict,
-    detections: result.detections.length === 0 ? call.detections : [...call.detections, ...result.detections],
-    scan_skipped: result.scan_skipped ?? call.scan_skipped,
-    duration_ms: result.duration_ms,
-    failure: failureOf(result),
-  };
+  call.phase = "result";
+  call.duration_ms = result.duration_ms;
+  call.scan_skipped = result.scan_skipped ?? call.scan_skipped;
+  if (GRAVITY[result.verdict] > GRAVITY[call.verdict]) call.verdict = result.verdict;
+  if (result.detections.length > 0) call.detections = [...call.detections, ...result.detections];
+  if (result.verdict === "error") call.failure = failureOf(result);
+  return call;
 }
 
 // Records of the original Python guard have no call id: a result belongs to the session's latest call of that tool.

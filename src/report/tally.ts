@@ -13,6 +13,9 @@ export interface Count {
   writes: number;
 }
 
+/** `batch` marks the last list of names that counted it, which finds a repeat faster than a set for each call. */
+type StampedCount = Count & { batch: number };
+
 /** The higher, the earlier in a list. What scores 0 is not listed. */
 export type Score = (count: Count) => number;
 
@@ -25,27 +28,25 @@ export const byWrites: Score = ({ writes }) => writes;
 export class Tally {
   /** Uses of names that came after the tally was full. */
   unlisted = 0;
-  readonly #counts = new Map<string, Count>();
+  readonly #counts = new Map<string, StampedCount>();
   #bytes = 0;
+  #batch = 0;
 
   get size(): number {
     return this.#counts.size;
   }
 
-  add(name: string, access?: Access): void {
-    const count = this.#counts.get(name) ?? this.#open(name);
-    if (count === undefined) {
-      this.unlisted++;
-      return;
-    }
-    count.calls++;
-    if (access === "read") count.reads++;
-    else if (access === "write") count.writes++;
+  /** Counts one call's use of a name. */
+  add(name: string): void {
+    this.#batch++;
+    this.#count(name, undefined);
   }
 
   /** Counts each name once, however often one call mentions it. */
   addAll(names: readonly string[] | undefined, access?: Access): void {
-    if (names !== undefined) for (const name of names.length > 1 ? new Set(names) : names) this.add(name, access);
+    if (names === undefined) return;
+    this.#batch++;
+    for (const name of names) this.#count(name, access);
   }
 
   /** Adds what another tally has counted, under this name. */
@@ -83,9 +84,19 @@ export class Tally {
     return best;
   }
 
-  #open(name: string): Count | undefined {
+  #count(name: string, access: Access | undefined): void {
+    const count = this.#counts.get(name) ?? this.#open(name);
+    if (count === undefined) this.unlisted++;
+    if (count === undefined || count.batch === this.#batch) return;
+    count.batch = this.#batch;
+    count.calls++;
+    if (access === "read") count.reads++;
+    else if (access === "write") count.writes++;
+  }
+
+  #open(name: string): StampedCount | undefined {
     if (this.#bytes > MAX_BYTES) return undefined;
-    const count = { name, calls: 0, reads: 0, writes: 0 };
+    const count = { name, calls: 0, reads: 0, writes: 0, batch: 0 };
     this.#counts.set(name, count);
     this.#bytes += name.length + BYTES_PER_NAME;
     return count;
