@@ -14,10 +14,11 @@ export function isRoutine({ event }: Call): boolean {
 }
 
 /** What an event's details add to its summary, as raw text. */
-export function eventFacts({ details = {} }: Call): string[] {
+export function eventFacts({ args_summary, details = {} }: Call): string[] {
   const { loosened, hosts } = details;
+  const sentences = Array.isArray(loosened) ? loosened.filter(isText) : [];
   return [
-    ...(Array.isArray(loosened) ? loosened.filter(isText).map((sentence) => `Loosened: ${sentence}`) : []),
+    ...sentences.filter((sentence) => !args_summary.includes(sentence)).map((sentence) => `Loosened: ${sentence}`),
     ...Object.entries(isObject(hosts) ? hosts : {}).flatMap(([server, host]) =>
       isText(host) ? [`${server} is at ${host}`] : [],
     ),
