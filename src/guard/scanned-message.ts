@@ -51,7 +51,7 @@ export function scanMessage(
     const head = bytesLeft < 0 ? headOf(text, budget) : text;
     let scan = scanner.scan(head, key);
     if (findPrinted && !isKey && layout.roleOf(position) !== "framing") {
-      scan = joinScans(head, scan, findPrinted(head, key));
+      scan = joinScans(head, scan, findPrinted(head, position));
     }
     const scanned = { text, name, key, isKey, scan };
     texts.push(scanned);

@@ -9,8 +9,9 @@ import { readsAsJson } from "../quoting.js";
 import { isOrdinary } from "./ordinary.js";
 
 interface Printed {
-  /** The object key that the text stands under. */
+  /** The object key that the text stands under, and the path to that. */
   readonly key: string;
+  readonly name: string;
   readonly share: SecretShare;
   /** The call's own arguments. What a result repeats of them is a name or a message. */
   readonly asked: string;
@@ -24,26 +25,31 @@ const PRINTED_SECRET = {
   why: "The call asked a secret store or the environment for this value.",
 };
 
-const ERROR =
-  /^\W{0,3}(?:error|fatal|warn(?:ing)?|usage|exit|no)[ :\]]|\b(?:an error|not (?:found|set|in|logged|signed)|no such|could not|cannot|unable to|denied|failed|invalid|expired)\b/i;
+/** An error, a status, or a branch of the tree in which `pass` lists a folder. */
+const MESSAGE =
+  /^\W{0,3}(?:error|fatal|warn(?:ing)?|usage|exit|no|command|process)[ :\]]|^[\u2502 ]{0,40}[\u251c\u2514]|\b(?:an error|not (?:found|set|in|logged|signed)|no such|could not|cannot|unable to|denied|failed|invalid|expired)\b/i;
+const IN_METADATA = /(?:^|\.)(?:metadata|labels|tags)[.[]|(?:^|\.)apiVersion$/i;
 const OUTPUT_KEY = /^(?:|text|stdout|output|result|content)$/;
 const VALUE_KEY = /(?:value|string|data|payload|computed|raw|plaintext|secret|password|stdout|output)$/i;
 /** A word, and the `name=` or `name:` that is joined to it. */
 const WORD = /\\.|(?:([\w.-]{1,64})[:=](?![=/]|\s|$))?([^\s"',{}[\]\\|\u2502]{1,8192})/g;
+const MANIFEST = /\bkind\\?"?: ?\\?"?Secret\b/;
 const PHRASE = /^[^\s:=]{1,40}(?: [^\s:=]{1,40}){1,9}$/;
 
 /** Finds the secrets in what a secret store printed: bare, in fields, or among other words. */
 export function findPrintedValues(text: string, printed: Printed, found: Matches): void {
-  const { key, share } = printed;
-  if (isDescriptive(key) || /^(?:stderr|error|message)$/.test(key)) return;
+  const { key, share, name } = printed;
+  if (isDescriptive(key) || IN_METADATA.test(name) || /^(?:stderr|error|message)$/.test(key)) return;
+  // The scanner reads a whole manifest, and knows its values from its labels and annotations.
+  if (MANIFEST.test(text)) return;
   const isJson = readsAsJson(text);
   const lines = [...linesFrom(text, 0)].map(unwrapped).filter((line) => line.text !== "");
   for (const [index, line] of lines.entries()) {
     const isSure = share === "all" || (share === "last" && index === lines.length - 1);
     const isOnly = lines.length === 1 && (OUTPUT_KEY.test(key) || VALUE_KEY.test(key));
     if (isJson || readsAsJson(line.text)) judgeWords(line, isSure, printed, found);
-    else if (isBare(line.text)) judge(line, isOnly ? "whole" : "alone", isSure, printed, found);
-    else if (!ERROR.test(line.text)) {
+    else if (isBare(line.text, printed)) judge(line, isOnly ? "whole" : "alone", isSure, printed, found);
+    else if (!MESSAGE.test(line.text)) {
       if (isOnly && PHRASE.test(line.text) && !printed.asked.includes(line.text.split(" ", 1)[0] as string)) {
         judge(line, "whole", isSure, printed, found);
       }
@@ -52,7 +58,9 @@ export function findPrintedValues(text: string, printed: Printed, found: Matches
   }
 }
 
-function isBare(line: string): boolean {
+function isBare(line: string, { asked }: Printed): boolean {
+  const name = /^\w{1,64}=(?=[^=])/.exec(line)?.[0];
+  if (name !== undefined && asked.includes(name)) return false;
   return !/\s|^map\[|^[A-Z][A-Z\d_]{1,63}=[^=]|:$/.test(line);
 }
 

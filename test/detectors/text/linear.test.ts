@@ -2,7 +2,11 @@ import { check } from "recheck";
 import { expect, test } from "vitest";
 import { detectPhishing, PHISHING_RULES } from "../../../src/detectors/elicitation.js";
 import { INJECTION_RULES } from "../../../src/detectors/text/injection/rules.js";
+import { Matches } from "../../../src/detectors/text/matches.js";
+import { keyLinesIn } from "../../../src/detectors/text/printed/key-lines.js";
+import { PRINTERS } from "../../../src/detectors/text/printed/printers.js";
 import { SECRET_RULES } from "../../../src/detectors/text/secrets/rules.js";
+import { findPrintedValues } from "../../../src/taint/learn/printed-values.js";
 import { expand } from "../../support/fake.js";
 import { patternsUsedBy } from "../../support/patterns.js";
 import { scan, secretsIn } from "./support.js";
@@ -10,6 +14,8 @@ import { scan, secretsIn } from "./support.js";
 const examples = [...SECRET_RULES, ...INJECTION_RULES, ...PHISHING_RULES]
   .flatMap((rule) => [...rule.examples.match, ...rule.examples.pass])
   .concat("password: plum-orchard-gate", 'token="{alnum:300}"', "\\u0020ghp_", "data:;base64,iVBORw0KGg{base64:40}")
+  .concat("\x1b[1mkey\x1b[m$\nb$\n", "@@ -1 +1 @@\n[-a-]{+b+}", "@@ -1 +1 @@\n\x1b[31ma\x1b[m\x1b[32mb\x1b[m")
+  .concat('{"out":"id  token\\n1   a"}', "kind: Secret\ndata: { a: b }", '{"token": {"value": "{alnum:20}"}}')
   .map((example) => expand(example));
 
 // With every repeat capped, the work at each position is capped too, so the time is linear. On very long input recheck
@@ -26,6 +32,9 @@ test("recheck finds no pattern that backtracks", { timeout: 300_000 }, async () 
       }
       detectPhishing({ message: text, requestedSchema: { properties: { value: {} } } });
     }
+    for (const { prints, unless } of PRINTERS) for (const pattern of [prints, unless]) pattern?.test("");
+    keyLinesIn(expand("{base64:64}\n{base64:8}"));
+    findPrintedValues("a b\nc=d", { key: "", name: "", share: "all", asked: "" }, new Matches());
   });
   expect(patterns.length).toBeGreaterThan(SECRET_RULES.length + INJECTION_RULES.length);
   for (const pattern of patterns) {

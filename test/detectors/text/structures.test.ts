@@ -87,6 +87,7 @@ describe("a Kubernetes Secret", () => {
       ["YAML", yaml],
       ["YAML among other documents", `${stringify(configMap)}---\n${yaml}---\n${stringify(configMap)}`],
       ["numbered YAML with CRLF", numbered(yaml).replaceAll("\n", "\r\n")],
+      ["YAML with inline values", yaml.replace(/^data:\n {2}(.*)\n {2}(.*)\n {2}(.*)$/m, "data: { $1, $2, $3 }")],
       ["JSON", JSON.stringify(object, null, 4)],
       ["YAML inside JSON", JSON.stringify({ stdout: yaml })],
       ["JSON inside JSON", JSON.stringify({ stdout: JSON.stringify(object) })],

@@ -38,6 +38,8 @@ describe.each([
   'VALUE=$(gh auth token); echo "$VALUE"',
   "git pull -q && printenv SMTP_PASSWORD",
   "$env:SMTP_PASSWORD",
+  "(Get-Item Env:SMTP_PASSWORD).Value",
+  "env | grep ^SMTP_PASSWORD= | cut -d= -f2",
 ])("%s", (command) => {
   test.each([
     [`${KEY}\n`, [KEY], []],
@@ -49,11 +51,15 @@ describe.each([
     [btoa(CHOSEN), [CHOSEN], []],
     [`Error: request ${HASH} was denied\n`, [], []],
     ["changeme\n", [], []],
+    ["Command completed successfully", [], []],
+    [`$2b$12$${KEY}${KEY}`, [], []],
+    [`kind: Secret\nmetadata:\n  labels:\n    commit: ${HASH}\n`, [], []],
   ])("%j", (output, masked, remembered) => expect(foundIn(shell(command), output)).toEqual({ masked, remembered }));
 });
 
 test.each([
   "git rev-parse HEAD",
+  "printenv API_KEY; cat .git/ORIG_HEAD",
   "echo $PWD $GIT_COMMIT",
   "echo ${API_KEY:+set} ${#API_KEY}",
   "printenv API_KEY | sha1sum | cut -c1-40",
@@ -75,7 +81,7 @@ test.each([
   `Key             Value\n---             -----\ncreated_time    2031-02-03T10:00:00Z\nsmtp            ${KEY}\n`,
   `shop\t${KEY}\t${UUID}\n`,
   `map[smtp:${btoa(KEY)} username:${btoa("shop_app")}]`,
-  { name: "shop-2210", version_id: HASH, status: "success", data: { smtp: KEY } },
+  { name: "shop-2210", version_id: HASH, status: "success", data: { smtp: KEY }, metadata: { commit: HASH } },
 ])("a store's fields are told from its secret: %j", (output) => {
   expect(foundIn(contextOf("get_secret", { name: "shop" }), output)).toEqual({ masked: [KEY], remembered: [] });
 });
@@ -84,6 +90,8 @@ test.each([
   ["getSecretValue", {}, [KEY]],
   ["get_env", { name: "API_KEY" }, [KEY]],
   ["get_env", { name: "BUILD" }, []],
+  ["get_resource", { kind: "Secret", name: "shop" }, [KEY]],
+  ["get_resource", { kind: "ConfigMap", name: "shop" }, []],
   ["list_secrets", {}, []],
   ["get_secret_scanning_alert", {}, []],
 ])("the tool %s with %j", (tool, args, masked) => expect(foundIn(contextOf(tool, args), KEY).masked).toEqual(masked));

@@ -1,3 +1,4 @@
+import { endOf } from "../chars.js";
 import type { Decoded } from "../encoded/decoded.js";
 import { type Mark, strip } from "./strip.js";
 
@@ -11,15 +12,24 @@ const LINE_END = String.raw`\$(?=\r?\n|\\n|$)`;
 const COLOURS = new RegExp(COLOUR, "g");
 const COLOURS_AND_CAT_MARKS = new RegExp(String.raw`${COLOUR}|\^I|(?:\^M)?${LINE_END}`, "g");
 /** A password may end in `$`, so it takes two such lines in a row, or a carriage return, to tell `cat -A`. */
-const CAT_LINES = new RegExp(String.raw`\$(?:\r?\n[^\n]{0,1000}?|\\n[^\n\\]{0,1000}?)${LINE_END}`);
+const CAT_LINES = new RegExp(String.raw`(?<=\^M)\$|\$(?:\r?\n[^\n]{0,1000}?|\\n[^\n\\]{0,1000}?)${LINE_END}`, "y");
 
 /** The text without colour codes and the marks of `cat -A`, if it has any. */
 export function withoutTerminalMarks(text: string): Decoded | undefined {
-  const hasDollar = text.includes("$");
-  const isCat = hasDollar && (text.includes("^M$") || CAT_LINES.test(text));
-  const mayHaveColour = text.includes("\x1b") || text.includes("\\u001") || text.includes("^[[");
+  const isCat = hasCatMarks(text);
+  const mayHaveColour =
+    text.includes("\x1b") || text.includes("^[[") || (text.includes("\\u001") && /\\u001b/i.test(text));
   if (!isCat && !mayHaveColour) return undefined;
   return strip(text, marksIn(text, isCat ? COLOURS_AND_CAT_MARKS : COLOURS));
+}
+
+/** `indexOf` finds a character many times faster than a pattern does. */
+function hasCatMarks(text: string): boolean {
+  for (let at = text.indexOf("$"); at !== -1; at = text.indexOf("$", at + 1)) {
+    const isLast = "\r\n\\".includes(text.charAt(at + 1));
+    if (isLast && endOf(CAT_LINES, text, at) !== -1) return true;
+  }
+  return false;
 }
 
 function* marksIn(text: string, pattern: RegExp): Generator<Mark> {

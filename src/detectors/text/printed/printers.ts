@@ -7,7 +7,10 @@ export interface Printer {
   /** Matches its arguments, joined by spaces. */
   readonly prints: RegExp;
   readonly unless?: RegExp;
-  /** True if it prints any setting that it is asked for, so that an argument has to be a credential's name. */
+  /**
+   * True if it prints any setting that it is asked for, so that this has to be a credential's name: an argument, or
+   * what `prints` captures.
+   */
   readonly needsName?: true;
   readonly examples: Rule["examples"];
 }
@@ -52,7 +55,7 @@ export const PRINTERS: readonly Printer[] = [
   row("sops", /--extract\b/, "sops -d --extract '[\"smtp\"]' shop.yaml", "sops updatekeys shop.yaml"),
   row("get-secret get-azkeyvaultsecret", /-AsPlainText\b/i, "Get-Secret smtp -AsPlainText", "Get-Secret smtp"),
   // The system's keychain
-  row("security", /^find-(?:generic|internet)-password\b.{0,500} -[a-z]{0,3}w\b/,
+  row("security", /^find-(?:generic|internet)-password\b.{0,500} -[a-z]{0,3}w[a-z]{0,3}\b/,
     "security find-generic-password -s shop -w", "security find-generic-password -s shop"),
   row("secret-tool keyring", /^(?:lookup|get) /, "secret-tool lookup service shop", "secret-tool clear service shop"),
   // Platforms
@@ -63,6 +66,13 @@ export const PRINTERS: readonly Printer[] = [
   row("terraform tofu pulumi", /\boutput /, "terraform output -raw db_password", "terraform output -raw vpc_id", NAMED),
   // Variables, and secrets that are mounted as files
   row("printenv", /./, "printenv DB_PASSWORD", "printenv GIT_COMMIT", NAMED),
+  row("launchctl", /^getenv /, "launchctl getenv API_KEY", "launchctl getenv BUILD", NAMED),
+  row("node bun python python3 ruby", /(?:-p |(?:print|log|puts)[ (])(?:process\.env|os\.environ(?:\.get)?|os\.getenv|ENV)[.(["']{1,2}(\w{1,100})/,
+    "node -p process.env.API_KEY", "node -p process.env.BUILD", NAMED),
+  // One field of a file or a table
+  row("jq yq", /(?:^| )(\.[\w.[\]-]{1,200})(?: |$)/, "jq -r .smtp.password shop.json", "jq -r .nextPageToken page.json", NAMED),
+  row("psql mysql mariadb sqlite3", /\bselect ([\w.]{1,100}) from /i,
+    "psql -Atc 'select api_key from shops'", "psql -Atc 'select id from shops'", NAMED),
   row("cat", /\/run\/secrets\/(?!\S{0,200}(?:namespace|\.crt)\b)/, "cat /run/secrets/smtp", "cat /run/utmp"),
 ];
 

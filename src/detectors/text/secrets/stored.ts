@@ -26,8 +26,8 @@ export function isDescriptive(field: string): boolean {
 export function judgeStored(value: string): Sensitivity {
   if (value.length < MIN_VALUE_LENGTH || isMarkedAsDummy(value)) return undefined;
   const isRandom = !/\s/.test(value) && looksRandom(value);
-  // A generated password may hold signs that would make anything else a template or a pattern.
-  if (isRandom && (isLiteral(value) || !/^[\w./:@?=&%-]+$|\$\{|\{\{/.test(value))) return "secret";
+  // A generated password may hold signs that would make anything else a pattern. A template or a hash is none.
+  if (isRandom && (isLiteral(value) || !/^[\w./:@?=&%-]+$|\$\{|\{\{|^\$[\w-]{1,20}\$/.test(value))) return "secret";
   return isRealPassword(value) ? "credential" : undefined;
 }
 

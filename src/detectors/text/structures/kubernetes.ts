@@ -24,7 +24,7 @@ export const KUBERNETES_SECRET: Rule & KeywordRule = {
       `kind: Secret\ndata:\n  username: ${btoa("shop_app")}\n  smtp: ${btoa("changeme")}`,
     ],
   },
-  keywords: ["secret"],
+  keywords: [" Secret", '"Secret', "'Secret"],
   inspect: inspectKind,
 };
 
@@ -40,7 +40,7 @@ export function recordSecretValue(section: string, key: string, { start, text }:
 
 /** `kind` may come after `data`, so the first Secret has the whole text read, once. */
 function inspectKind(text: string, keyword: Span, found: Matches): number {
-  if (endOf(KIND, text, keyword.start) === -1) return keyword.end;
+  if (endOf(KIND, text, keyword.start + 1) === -1) return 0;
   const fields: Field[] = [...yamlFields(text), ...jsonFields(text, (inner) => inner.includes("Secret"))];
   const kinds = new Map<Mapping | undefined, string>();
   for (const { mapping, key, value } of fields) if (key === "kind") kinds.set(mapping, value.text);

@@ -34,7 +34,7 @@ const REACH = 300;
 function inspectValueField(text: string, keyword: Span, found: Matches): number {
   const start = endOf(VALUE_START, text, keyword.end);
   const value = start === -1 ? undefined : readValue(text, start, false);
-  if (value === undefined) return keyword.end;
+  if (value === undefined) return 0;
   const end = value.start + value.text.length;
   const label = readLabel(nameBefore(text, keyword.start) ?? nameAfter(text, end) ?? "");
   if (label === undefined) return start;

@@ -39,7 +39,7 @@ export function withSiblingLabels<Text extends Member>(members: readonly Text[])
 }
 
 function isValue({ key }: Member): boolean {
-  return key.endsWith("alue") && VALUE_FIELD.test(key);
+  return (key.endsWith("alue") || key.endsWith("VALUE")) && VALUE_FIELD.test(key);
 }
 
 /** With its last dot, as in `env[0].`. */

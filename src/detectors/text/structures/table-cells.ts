@@ -1,6 +1,6 @@
 import type { Span } from "../../finding.js";
 import type { Rule } from "../../rule.js";
-import { matchAt } from "../chars.js";
+import { endOf, matchAt } from "../chars.js";
 import type { KeywordRule } from "../keyword-rule.js";
 import type { Matches } from "../matches.js";
 import { judgeValue, record } from "../secrets/judge.js";
@@ -28,20 +28,22 @@ export const TABLE_SECRET: Rule & KeywordRule = {
   inspect: inspectHeader,
 };
 
-/** The rest of a line that holds nothing but names and what parts them. This cheap test turns away most code. */
+const BAR = String.raw`[|\u2502\u2503\u2551]`;
 const HEADER_CHARACTER = String.raw`[\w \t|\u2502\u2503\u2551,;"\x60*.()/#-]`;
-const HEADER_END = new RegExp(
-  String.raw`(?:word|wd|phrase|code|s)?(?:[_ ]?\w{1,12})?(?:["\x60]|\*\*)?(?:(?:[|\t]|\\t|[,;](?!\s)| {1,200}(?=[\w|\u2502\u2503\u2551]))(?:${HEADER_CHARACTER}|\\t){0,1000}| {0,200})(?=\r?\n|(\\r|\\n))`,
-  "iy",
+/** The rest of a name, and the rest of its line, which holds only names. These cheap tests turn away code and prose. */
+const NAME_END = new RegExp(
+  String.raw`\w{0,16}(?:["\x60]|\*\*)?(?: ?${BAR}|\t|\\[trn]|[,;]["\w]| {2}| ?\r?\n| [\w ]{1,100}(?:${BAR}|(?<= ) |\r?\n ?-|\\[rn]))`,
+  "y",
 );
+const HEADER_END = new RegExp(String.raw`(?:${HEADER_CHARACTER}|\\t){0,1000}`, "y");
 const HEADER_START = new RegExp(String.raw`(?<=(?:^|\n)(${HEADER_CHARACTER}{0,1000}))`, "y");
 const HEADER_START_IN_JSON = /(?<=(?:\\n|")((?:[^"\n\\]|\\t){0,1000}))/y;
 
 function inspectHeader(text: string, keyword: Span, found: Matches): number {
-  const rest = matchAt(HEADER_END, text, keyword.end);
-  if (rest === null) return keyword.end;
-  const isInJson = rest[1] !== undefined;
-  let checked = keyword.end + rest[0].length;
+  if (endOf(NAME_END, text, keyword.end) === -1) return 0;
+  let checked = endOf(HEADER_END, text, keyword.end);
+  const isInJson = text.startsWith("\\n", checked) || text.startsWith("\\r", checked);
+  if (!isInJson && text[checked] !== "\n" && text[checked] !== "\r") return checked;
   const before = matchAt(isInJson ? HEADER_START_IN_JSON : HEADER_START, text, keyword.start)?.[1];
   const table = before === undefined ? undefined : readTable(text, keyword.start - before.length, isInJson);
   if (table === undefined) return checked;

@@ -1,4 +1,4 @@
-import { linesFrom, unwrapped } from "./lines.js";
+import { linesFrom, type Piece, unwrapped } from "./lines.js";
 import type { Field, Mapping } from "./mapping.js";
 
 interface Level extends Mapping {
@@ -10,10 +10,12 @@ interface Level extends Mapping {
 /** A line number and the signs of a diff count as indentation. */
 const MARGIN = /^(?: {0,8}\d{1,7}(?:\t|\u2192|: ?))?([ +-]{0,200})/;
 const KEY = /^["']?([\w./-]{1,253})["']?:(?: {1,80}|$)/;
+const FLOW_MAPPING = /^\{ ?[\w.-]{1,253}: /;
+const FLOW_FIELD = /[{,] ?([\w.-]{1,253}): ([^,{}]{1,8192})/g;
 const BLOCK_SCALAR = /^[|>][+-]?$/;
 
 /**
- * The scalars of block-style YAML, read by indentation alone. A parser would refuse what servers really print:
+ * The scalars of YAML, read by indentation alone. A parser would refuse what servers really print:
  * excerpts, numbered lines, templates. A value on the lines below its key is given line by line.
  */
 export function* yamlFields(text: string): Generator<Field> {
@@ -34,7 +36,14 @@ export function* yamlFields(text: string): Generator<Field> {
     if (level === undefined || (key === undefined && indent <= level.indent)) continue;
     const [written = ""] = rest.slice(head.length).split(" #", 1);
     const value = unwrapped({ start: line.start + margin.length + head.length, text: written });
+    if (FLOW_MAPPING.test(value.text)) yield* flowFields({ key: level.lastKey, parent: level }, value);
     const isScalar = value.text !== "" && !BLOCK_SCALAR.test(value.text);
     if (isScalar && (key !== undefined || !/\s/.test(value.text))) yield { mapping: level, key: level.lastKey, value };
+  }
+}
+
+function* flowFields(mapping: Mapping, { start, text }: Piece): Generator<Field> {
+  for (const { 0: field, 1: key = "", 2: value = "", index } of text.matchAll(FLOW_FIELD)) {
+    yield { mapping, key, value: unwrapped({ start: start + index + field.length - value.length, text: value }) };
   }
 }
