@@ -4,7 +4,13 @@ import { ESCAPE } from "./terminal.js";
 
 type Side = "old" | "new";
 
-const HUNK = /@@ -[\d,]{1,20} \+\d/;
+interface Style {
+  readonly sign: RegExp;
+  readonly pattern: RegExp;
+}
+
+/** The start of a hunk, which is long enough to hold its first change. */
+const HUNK = /@@ -[\d,]{1,20} \+\d[\s\S]{0,4096}/g;
 const RED = String.raw`${ESCAPE}\[31m`;
 const GREEN = String.raw`${ESCAPE}\[32m`;
 const RESET = String.raw`${ESCAPE}\[0?m`;
@@ -14,8 +20,8 @@ const WORDS = String.raw`[^\n\x1b]{1,500}`;
  * The styles of `git diff --word-diff`: plain, color and porcelain. `sign` tells which one a diff is in. `pattern`
  * captures the opening mark and the words of a removal, or those of an addition.
  */
-const STYLES: readonly { readonly sign: RegExp; readonly pattern: RegExp }[] = [
-  { sign: /\{\+|-\]/, pattern: /(\[-)([^\n]{1,500}?)-\]|(\{\+)([^\n]{1,500}?)\+\}/g },
+const STYLES: readonly Style[] = [
+  { sign: /\{\+|\[-/, pattern: /(\[-)((?:[^\n[]|\[(?!-)){1,500}?)-\]|(\{\+)((?:[^\n{]|\{(?!\+)){1,500}?)\+\}/g },
   {
     sign: new RegExp(RESET + GREEN),
     pattern: new RegExp(`(${RED})(${WORDS}?)${RESET}|(${GREEN})(${WORDS}?)${RESET}`, "g"),
@@ -25,11 +31,16 @@ const STYLES: readonly { readonly sign: RegExp; readonly pattern: RegExp }[] = [
 
 /** A word diff mixes two versions of each line. This gives both, or none for any other text. */
 export function sidesOfWordDiff(text: string): Decoded[] {
-  const isDiff = (text.includes("@@ -") && HUNK.test(text)) || (text.includes("+}") && text.includes("-]{+"));
-  if (!isDiff) return [];
-  const style = STYLES.find(({ sign }) => sign.test(text));
+  const style = styleOf(text);
   if (style === undefined) return [];
   return (["old", "new"] as const).map((side) => strip(text, marksFor(side, text.matchAll(style.pattern))));
+}
+
+function styleOf(text: string): Style | undefined {
+  // An excerpt may lack its hunk's header, but nothing else looks like one word in place of another.
+  if (text.includes("+}") && text.includes("-]{+")) return STYLES[0];
+  const hunks = text.includes("@@ -") ? text.match(HUNK) : null;
+  return hunks ? STYLES.find(({ sign }) => hunks.some((hunk) => sign.test(hunk))) : undefined;
 }
 
 function* marksFor(side: Side, changes: Iterable<RegExpExecArray>): Generator<Mark> {

@@ -32,7 +32,7 @@ const BAR = String.raw`[|\u2502\u2503\u2551]`;
 const HEADER_CHARACTER = String.raw`[\w \t|\u2502\u2503\u2551,;"\x60*.()/#-]`;
 /** The rest of a name, and the rest of its line, which holds only names. These cheap tests turn away code and prose. */
 const NAME_END = new RegExp(
-  String.raw`\w{0,16}(?:["\x60]|\*\*)?(?: ?${BAR}|\t|\\[trn]|[,;]["\w]| {2}| ?\r?\n| [\w ]{1,100}(?:${BAR}|(?<= ) |\r?\n ?-|\\[rn]))`,
+  String.raw`\w{0,16}\b(?:["\x60]|\*\*)?(?: ?${BAR}|\t|\\[trn]|[,;]["\w]| {2}| ?\r?\n| [\w ]{1,100}(?:${BAR}|(?<= ) |\r?\n ?-|\\[rn]))`,
   "y",
 );
 const HEADER_END = new RegExp(String.raw`(?:${HEADER_CHARACTER}|\\t){0,1000}`, "y");
