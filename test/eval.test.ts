@@ -30,5 +30,5 @@ test("the evaluation counts rows by source and lists each alarm", () => {
 test("a bad row is named by file and line", () => {
   const box = new Sandbox();
   const file = box.write("shell.jsonl", '{"command":"ls"}\n{"cmd":"ls"}\n');
-  expect(evaluate(box.home)).toMatchObject({ status: 1, stderr: `${file}:2: the row has no "command" string\n` });
+  expect(evaluate(box.home)).toMatchObject({ status: 1, stderr: `${file}:2: the row has no valid "command"\n` });
 });

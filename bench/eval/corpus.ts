@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, readFileSync, realpathSync } from "node:fs";
 import { join, relative } from "node:path";
+import { z } from "zod";
 
 export interface Row {
   readonly text: string;
@@ -7,11 +8,17 @@ export interface Row {
   readonly from: string;
 }
 
-/** Reads one JSON object a line. A file that is not there has no rows. */
+/** The texts under one key of each line. */
 export function readRows(file: string, field: string): Row[] {
+  const row = z.object({ [field]: z.string(), from: z.coerce.string().default("unnamed") });
+  return readLines(file, row).map((line) => ({ text: line[field] as string, from: line.from as string }));
+}
+
+/** Reads one JSON object a line. A file that is not there has none. */
+export function readLines<Line>(file: string, schema: z.ZodType<Line>): Line[] {
   if (!existsSync(file)) return [];
   const lines = new TextDecoder().decode(readFileSync(file)).split("\n");
-  return lines.flatMap((line, index) => (line.trim() === "" ? [] : [parseRow(line, field, `${file}:${index + 1}`)]));
+  return lines.flatMap((line, index) => (line.trim() === "" ? [] : [parseLine(line, schema, `${file}:${index + 1}`)]));
 }
 
 /** Every text file under a folder, in a fixed order, named relative to it. */
@@ -26,11 +33,11 @@ export function* readTextFiles(folder: string): Generator<{ name: string; text: 
   }
 }
 
-function parseRow(line: string, field: string, where: string): Row {
+function parseLine<Line>(line: string, schema: z.ZodType<Line>, where: string): Line {
   try {
-    const { [field]: text, from = "unnamed" } = JSON.parse(line);
-    if (typeof text !== "string") throw new Error(`the row has no "${field}" string`);
-    return { text, from: String(from) };
+    const { data, error } = schema.safeParse(JSON.parse(line));
+    if (error) throw new Error(`the row has no valid "${error.issues[0]?.path.join(".")}"`);
+    return data;
   } catch (error) {
     throw new Error(`${where}: ${(error as Error).message}`);
   }

@@ -22,9 +22,9 @@ export class Tally {
     counts.rows++;
     if (decisions.length === 0) return;
     counts[isStopped(decisions) ? "stopped" : "warned"]++;
-    const rules = new Set(decisions.map(({ action, finding }) => `${action} ${finding.detection}/${finding.rule}`));
+    const rules = rulesOf(decisions);
     for (const rule of rules) this.#byRule.set(rule, (this.#byRule.get(rule) ?? 0) + 1);
-    this.#alarms.push([source, [...rules].join(", "), excerpt(row)].join("\t"));
+    this.#alarms.push([source, rules.join(", "), excerpt(row)].join("\t"));
   }
 
   rates(): string {
@@ -52,8 +52,12 @@ export function isStopped(decisions: readonly Decision[]): boolean {
   return decisions.some(({ action }) => action !== "warn");
 }
 
+export function rulesOf(decisions: readonly Decision[]): string[] {
+  return [...new Set(decisions.map(({ action, finding }) => `${action} ${finding.detection}/${finding.rule}`))];
+}
+
 export function share(count: number, total: number): string {
-  return `${count} (${((100 * count) / total).toFixed(2)}%)`;
+  return `${count} (${((100 * count) / (total || 1)).toFixed(2)}%)`;
 }
 
 export function excerpt(row: string): string {

@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { ToolDefinition } from "../../src/classify/arguments/tool.js";
@@ -6,7 +6,7 @@ import { parseConfig } from "../../src/config/load.js";
 import type { Decision } from "../../src/guard/decide.js";
 import { Guard } from "../../src/guard/guard.js";
 import { newCallId } from "../../src/guard/message.js";
-import { compileRuleset } from "../../src/guard/ruleset.js";
+import { compileRuleset, type Ruleset } from "../../src/guard/ruleset.js";
 import { createSession } from "../../src/guard/session.js";
 import { SessionLog } from "../../src/guard/session-log.js";
 
@@ -18,42 +18,54 @@ export interface Judgement {
   readonly delivered: string | undefined;
 }
 
+export interface Session {
+  /** `answer` stands for the server. It is called only if the call is allowed. */
+  call(server: string, tool: string, args: Record<string, unknown>, answer?: () => string): Promise<Judgement>;
+}
+
 /** A front end with no server behind it: the guard has its default settings, and nothing that it allows is run. */
 export class Trial {
-  readonly #folder = mkdtempSync(join(tmpdir(), "agent-guard-eval-"));
+  readonly home = realpathSync.native(mkdtempSync(join(tmpdir(), "agent-guard-eval-")));
   readonly #definitions = new Map<string, ToolDefinition>();
-  readonly #guard: Guard;
+  readonly #rules: Ruleset;
 
   constructor() {
     // The user's own keys and links must not change the figures.
-    process.env.HOME = process.env.USERPROFILE = this.#folder;
-    const rules = compileRuleset(parseConfig("servers: []", join(this.#folder, "agent-guard.yaml")));
-    const log = new SessionLog({ stderr: console.error });
-    this.#guard = new Guard({ controls: { rules }, session: createSession(console.error), log });
+    process.env.HOME = process.env.USERPROFILE = this.home;
+    this.#rules = compileRuleset(parseConfig("servers: []", join(this.home, "agent-guard.yaml")));
   }
 
-  async call(server: string, tool: string, args: Record<string, string>, body = "ok"): Promise<Judgement> {
-    const paths = { home: this.#folder, bases: [join(this.#folder, "project")] };
-    const call = { id: newCallId(), server, tool, args, definition: this.#definitionOf(tool, args), paths };
-    const sent = await this.#guard.judge({ kind: "call", call });
-    const result = sent.allowed ? await this.#guard.judge({ kind: "result", call, body }) : undefined;
-    const last = result ?? sent;
-    // A refusal without a finding is a failure of the guard itself, which must not count as a clean row.
-    if (!last.allowed && last.decisions.length === 0) throw new Error(last.text);
+  /** Its servers are local, and started in `project`, as the proxy would see them. */
+  session(project: string): Session {
+    const log = new SessionLog({ stderr: console.error });
+    const guard = new Guard({ controls: { rules: this.#rules }, session: createSession(console.error), log });
+    const paths = { home: this.home, bases: [project], local: "likely" } as const;
     return {
-      decisions: [...sent.decisions, ...(result?.decisions ?? [])].filter(({ action }) => action !== "allow"),
-      delivered: result?.allowed ? result.body : undefined,
+      call: async (server, tool, args, answer = () => "ok") => {
+        const call = { id: newCallId(), server, tool, args, definition: this.#definitionOf(tool, args), paths };
+        const sent = await guard.judge({ kind: "call", call });
+        const result = sent.allowed ? await guard.judge({ kind: "result", call, body: answer() }) : undefined;
+        const last = result ?? sent;
+        // A refusal without a finding is a failure of the guard itself, which must not count as a clean row.
+        if (!last.allowed && last.decisions.length === 0) throw new Error(last.text);
+        return {
+          decisions: [...sent.decisions, ...(result?.decisions ?? [])].filter(({ action }) => action !== "allow"),
+          delivered: result?.allowed ? result.body : undefined,
+        };
+      },
     };
   }
 
   close(): void {
-    rmSync(this.#folder, { recursive: true });
+    rmSync(this.home, { recursive: true });
   }
 
-  #definitionOf(name: string, args: Record<string, string>): ToolDefinition {
-    const properties = Object.fromEntries(Object.keys(args).map((key) => [key, { type: "string" }]));
-    const definition = this.#definitions.get(name) ?? { name, inputSchema: { type: "object", properties } };
-    this.#definitions.set(name, definition);
+  #definitionOf(name: string, args: Record<string, unknown>): ToolDefinition {
+    const typeOf = (value: unknown): string => (Array.isArray(value) ? "array" : typeof value);
+    const properties = Object.fromEntries(Object.entries(args).map(([key, value]) => [key, { type: typeOf(value) }]));
+    const key = `${name} ${JSON.stringify(properties)}`;
+    const definition = this.#definitions.get(key) ?? { name, inputSchema: { type: "object", properties } };
+    this.#definitions.set(key, definition);
     return definition;
   }
 }

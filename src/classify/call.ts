@@ -6,6 +6,9 @@ import type { ToolDefinition } from "./arguments/tool.js";
 import { type Target, walkArguments } from "./arguments/walk.js";
 import { Disk } from "./paths/disk.js";
 import { namesFile, resolvePath, within } from "./paths/resolve.js";
+import { readRemovals } from "./removal/call.js";
+import { WHOLE_TREE } from "./removal/git.js";
+import { type Removal, UNKNOWN_OPERAND } from "./removal/types.js";
 import { networkOf } from "./shell/hosts.js";
 import { parseShell } from "./shell/parse.js";
 import { pathsOf } from "./shell/paths.js";
@@ -51,7 +54,13 @@ export function createClassifier(tool: ToolDefinition): Classifier {
     // Its paths and hosts are known from the arguments themselves.
     const gitLine = isGit && gitCommandLine(root.traits.words, root.schemas, args);
     if (gitLine) call.commands.push({ argument: "", script: parseShell(gitLine), guessed: false });
-    return { ...call, commands: call.commands.map((use) => ({ ...use, script: withoutScratchChanges(use.script) })) };
+    const removing = readRemovals(
+      { tool: root.traits, description: tool.description, args, targets, commands },
+      serverContext,
+    );
+    addRemovedPaths(call, removing.removals ?? [], context, disk);
+    const scripts = commands.map((use) => ({ ...use, script: withoutScratchChanges(use.script) }));
+    return { ...call, ...removing, commands: scripts };
   };
 }
 
@@ -93,6 +102,22 @@ function addShellUses(call: Draft, { argument, script }: CommandUse, context: Pa
     const hosts = networkOf(command);
     if (hosts !== undefined) call.usesNetwork = true;
     for (const host of hosts ?? []) call.hosts.push({ argument, ...host });
+  }
+}
+
+/** Names what is removed without being an operand of `rm`, such as where `find -delete` or `git clean` starts. */
+function addRemovedPaths(call: Draft, removals: readonly Removal[], context: PathContext, disk: Disk): void {
+  if (removals.length === 0) return;
+  const listed = new Set(call.paths.flatMap(({ written, effect }) => (effect ? written : [])));
+  for (const { argument, command, operation, targets } of removals) {
+    for (const { written: named, folder } of command?.machine ? [] : targets) {
+      if (listed.has(named) || named === UNKNOWN_OPERAND) continue;
+      const written = named === WHOLE_TREE ? "." : named;
+      const start = folder === undefined ? context : within(folder, context);
+      const use = resolvePath({ argument, written, access: "inspect", effect: "modify", inShell: true }, start, disk);
+      // An operand of `git checkout` that names no file is a branch.
+      if (operation.kind === "delete" || use.places.some(({ exists }) => exists)) call.paths.push(use);
+    }
   }
 }
 

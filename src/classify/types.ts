@@ -1,3 +1,4 @@
+import type { Move, Removal } from "./removal/types.js";
 import type { ShellScript } from "./shell/types.js";
 import type { SqlStatement } from "./sql/types.js";
 
@@ -86,6 +87,13 @@ export interface ClassifiedCall {
   readonly hosts: readonly HostUse[];
   /** True if there is a network URL argument, or a shell command that talks to the network. */
   readonly usesNetwork: boolean;
+  /** What it removes or discards, by any command or as a file tool. */
+  readonly removals?: readonly Removal[];
+  readonly moves?: readonly Move[];
+  /** The folder that it leaves its server in, if the server keeps one between calls. */
+  readonly entered?: string | undefined;
+  /** Where it runs. Unset if that is not known to be this machine. */
+  readonly site?: Site | undefined;
 }
 
 /** What a server may resolve a path against. */
@@ -93,4 +101,17 @@ export interface PathContext {
   readonly home: string;
   /** The server's roots, its folder arguments and its own folder; the likeliest is first. */
   readonly bases: readonly string[];
+  /**
+   * Whether this machine's disk is the one that the call sees. If unset, the disk is never taken as evidence.
+   * - `certain`: it is, and the call starts in the first base, as a client's built-in shell does.
+   * - `likely`: the server is a process on this machine, and may start in any of the bases.
+   */
+  readonly local?: "certain" | "likely" | undefined;
+}
+
+/** Where on this machine a call runs. It has no bases if it goes to a terminal that may be in any folder. */
+export interface Site extends PathContext {
+  readonly local: "certain" | "likely";
+  /** The folders that the user works in. */
+  readonly projects: readonly string[];
 }

@@ -71,7 +71,7 @@ async function explainCall(dryRun: DryRun, name: string, args: JsonObject): Prom
   const id = listed?.id ?? toolOfServer(name, backend.name) ?? splitToolName(name).tool;
   if (!listed) explainAbsence(backend, id, failures[0]);
 
-  const evaluation = guard.evaluate(messageFor(backend, id, args, listed));
+  const evaluation = await guard.evaluateWithEvidence(messageFor(backend, id, args, listed));
   if ("inspection" in evaluation) printArguments(guard, evaluation.inspection.context.call);
   printVerdict(guard.describe(evaluation), evaluation.action === "ask");
   return evaluation.action === "allow" ? 0 : 1;

@@ -1,3 +1,4 @@
+import { WHOLE_TREE_RULE } from "./commands/losses.js";
 import { COMMAND_RULES } from "./commands/rules.js";
 import { SQL_RULES } from "./commands/sql-rules.js";
 import { ruleOf } from "./destructive/row.js";
@@ -33,6 +34,7 @@ export const RULE_SETS: readonly RuleSet[] = [
     rules: KINDS.map(ruleOf),
   },
   { title: "Destructive SQL", detections: ["destructive_action"], examplesAre: "sql", rules: [DROPPED_COLUMN] },
+  { title: "Removal", detections: ["destructive_action"], examplesAre: "command", rules: [WHOLE_TREE_RULE] },
   { title: "Denied paths", detections: ["path_denied"], examplesAre: "path", rules: PATH_RULES },
   {
     title: "Commands that control the guard",
@@ -77,6 +79,7 @@ export const SETTING_RULES: readonly (readonly [id: string, detection: Detection
   ],
   ["tool_deletes_whole", "destructive_action", "A tool that deletes a whole project, repository, volume or store."],
   ["tool_without_filter", "destructive_action", "A tool that deletes or updates many records, with an empty filter."],
+  ["only_copy", "destructive_action", "A [removal](removal.md) that would take files of which there is no other copy."],
   ["guard_files", "path_denied", "The guard's own config, state folder or log."],
   ["path_deny_list", "path_denied", "A path in `policy.paths.deny`."],
   ["path_allow_list", "path_denied", "A path argument outside `policy.paths.allow`."],

@@ -30,7 +30,13 @@ export interface Span {
 
 /** The one thing that a finding is about. An exception's `when` is matched against it. */
 export type Subject =
-  | { readonly kind: "command"; readonly text: string; readonly words: readonly string[] }
+  | {
+      readonly kind: "command";
+      readonly text: string;
+      readonly words: readonly string[];
+      /** For a removal: from this word on, each is an option or a target, and the targets' order does not matter. */
+      readonly targetsFrom?: number | undefined;
+    }
   | { readonly kind: "path" | "host" | "sql" | "text"; readonly text: string };
 
 /** Something a detector saw. What to do about it is the guard's decision. */
@@ -39,6 +45,8 @@ export interface Finding {
   readonly rule: string;
   /** One sentence, shown to the model and the user. It quotes nothing from the message. */
   readonly why: string;
+  /** For a removal: what would be lost, such as "3 uncommitted files in src". Raw text, which the guard masks. */
+  readonly loss?: string | undefined;
   readonly argument?: string;
   /** For `tool_denied`: the action of the entry that matched. */
   readonly action?: "warn" | "ask" | "block";

@@ -131,7 +131,7 @@ function describeDecision(
     source_call_id: source?.callId,
     // In a result the names are the server's own text, which must not reach the model inside our refusal.
     argument: phaseOf(message) === "call" && argument ? scrub(argument, VALUE_CHARS) : undefined,
-    why,
+    why: finding.loss ? `${why} It would take ${scrub(finding.loss, TARGET_CHARS)}.` : why,
     when: isExact ? exactWhen(only) : undefined,
     enforced_action: enforced,
     answer,

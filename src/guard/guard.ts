@@ -1,10 +1,12 @@
 import type { EventName } from "../audit/record.js";
 import type { Config } from "../config/schema.js";
+import type { EvidenceById } from "../detectors/commands/losses.js";
 import { type AuditFields, auditFieldsOf } from "./audit-fields.js";
 import { CallClassifier } from "./classify.js";
 import type { Controls } from "./controls.js";
 import { decide } from "./decide.js";
 import type { Evaluation, Inspected } from "./evaluation.js";
+import { evidenceFor, noteEnded, noteRunning } from "./evidence.js";
 import { inspect } from "./inspect.js";
 import { mask } from "./mask.js";
 import { type BodyOf, type Message, phaseOf } from "./message.js";
@@ -47,22 +49,37 @@ export class Guard {
 
   /** Both steps. Without `ask`, a message that needs an answer is blocked. */
   judge<Sent extends Message>(message: Sent, ask?: Ask): Promise<Verdict<BodyOf<Sent>>> {
+    const settle = (evaluation: Evaluation<Sent>): Promise<Verdict<BodyOf<Sent>>> => {
+      if (evaluation.action !== "ask" || !ask) return this.commit(evaluation);
+      return ask(evaluation.question).then(
+        (answer) => this.commit(evaluation, answer),
+        (error) => this.commit(this.#failed(message, error)),
+      );
+    };
+    const evaluation = this.evaluateWithEvidence(message);
+    return evaluation instanceof Promise ? evaluation.then(settle) : settle(evaluation);
+  }
+
+  /** The first step, with a look at the disk if the call removes something. Only then is there anything to wait for. */
+  evaluateWithEvidence<Sent extends Message>(message: Sent): Evaluation<Sent> | Promise<Evaluation<Sent>> {
     const evaluation = this.evaluate(message);
-    if (evaluation.action !== "ask" || !ask) return this.commit(evaluation);
-    return ask(evaluation.question).then(
-      (answer) => this.commit(evaluation, answer),
-      (error) => this.commit(this.#failed(message, error)),
+    const gathering = "fault" in evaluation ? undefined : evidenceFor(evaluation, this.#session);
+    return (
+      gathering?.then(
+        (evidence) => this.evaluate(message, evidence),
+        (error) => this.#failed(message, error),
+      ) ?? evaluation
     );
   }
 
   /** Classifies, detects and decides. It never throws: a message that cannot be inspected is to be blocked. */
-  evaluate<Sent extends Message>(message: Sent): Evaluation<Sent> {
+  evaluate<Sent extends Message>(message: Sent, evidence?: EvidenceById): Evaluation<Sent> {
     const { rules, halt } = this.#controls;
     const session = this.#session;
     if (!session.rateLimiter.hasRoomFor(message)) return { message, action: "block", fault: TOO_MANY_REQUESTS };
     try {
       if (phaseOf(message) !== "notice") session.memory.refresh(rules.taint);
-      const inspection = inspect(message, { rules, session, classifier: this.#classifier });
+      const inspection = inspect(message, { rules, session, classifier: this.#classifier, evidence });
       const decisions = inspection.findings.map((finding) => decide(finding, message, inspection.context.call, rules));
       const inspected = { message, rules, inspection, decisions };
       if (halt && phaseOf(message) !== "notice") return { ...inspected, action: "block" };
@@ -84,6 +101,7 @@ export class Guard {
       const settled = { ...evaluation, decisions: applyAnswer(evaluation, answer, this.#session) };
       const { decisions, rules } = settled;
       rememberContent(settled, this.#session, this.scrub);
+      noteEnded(settled, this.#session);
       // Read again, since the user may have halted all calls while a question was open.
       const halt = this.#haltFor(message);
       if (halt) return await this.#refuse(settled, halt);
@@ -93,6 +111,7 @@ export class Guard {
       if (blocks.length > 0) return (await this.#record(message, fields)) ?? refusedFor(blocks, message, decisions);
 
       const body = mask(settled, this.#session) as BodyOf<Sent>;
+      noteRunning(settled, this.#session);
       const note = rules.config.mode === "enforce" ? noteFor(decisions) : undefined;
       return (await this.#record(message, fields)) ?? { allowed: true, body, note, decisions };
     } catch (error) {

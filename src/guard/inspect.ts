@@ -1,5 +1,6 @@
 import { hash } from "node:crypto";
 import { detectDangerousCommands } from "../detectors/commands/detect.js";
+import type { EvidenceById } from "../detectors/commands/losses.js";
 import { detectDestructiveActions } from "../detectors/destructive/detect.js";
 import { detectPhishing } from "../detectors/elicitation.js";
 import type { Finding } from "../detectors/finding.js";
@@ -22,6 +23,8 @@ export interface InspectionInputs {
   readonly rules: Ruleset;
   readonly session: SessionState;
   readonly classifier: CallClassifier;
+  /** What the disk has shown of a call's removals. Without it, no stop is lifted. */
+  readonly evidence?: EvidenceById | undefined;
 }
 
 /** Runs the detectors that apply to a message of this kind. It reads the session, and changes nothing. */
@@ -41,7 +44,7 @@ export function inspect(message: Message, inputs: InspectionInputs): Inspection 
 
 /** The call is inspected as it would be sent, with its placeholders restored. */
 function inspectCall(message: CallMessage, inputs: InspectionInputs): Inspection {
-  const { rules, session, classifier } = inputs;
+  const { rules, session, classifier, evidence } = inputs;
   const { call, envelope, issuedByServer } = message;
   const written = { ...envelope, arguments: call.args };
   const asWritten = classifier.classify(call);
@@ -56,7 +59,7 @@ function inspectCall(message: CallMessage, inputs: InspectionInputs): Inspection
   const definition = "tool" in call ? (call.definition ?? { name: call.tool }) : undefined;
   const toolCall = definition && { server: call.server, definition, args: context.args };
   const findings = [
-    ...detectDangerousCommands(context.call),
+    ...detectDangerousCommands(context.call, evidence),
     ...detectDestructiveActions(context.call, toolCall),
     ...(toolCall ? rules.toolPolicy(toolCall, context.call) : []),
     ...restoration.findings,

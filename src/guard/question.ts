@@ -90,6 +90,7 @@ function describeFinding({ finding }: Decision, { inspection }: Inspected, scrub
   const details = [
     ...subjectsOf(finding, inspection.context.call).map(({ text }) => text),
     ...(detection === "prompt_injection_marker" ? [spanText(finding) ?? ""] : []),
+    ...(finding.loss ? [`would take ${finding.loss}`] : []),
     ...(source ? [`read from ${source.label}`] : []),
   ];
   return [`${detection} (${rule}): ${why}`, ...details.map((text) => `    ${scrub(text, MAX_QUESTION_CHARS)}`)];

@@ -1,3 +1,4 @@
+import { createHistory, type History } from "../evidence/history.js";
 import type { OnStateProblem } from "../state/folder.js";
 import { loadUserKey } from "../state/user-key.js";
 import { MaskedFileWatcher } from "../taint/files/watcher.js";
@@ -19,6 +20,8 @@ export interface SessionState {
   readonly rateLimiter: RateLimiter;
   /** The keys of the findings that the user has allowed for the rest of the session. */
   readonly approvals: Set<string>;
+  /** What tells the agent's own files from the user's. */
+  readonly history: History;
 }
 
 /** A new session. It shares credentials and placeholders with the user's other guards, through the state folder. */
@@ -32,6 +35,7 @@ export function createSession(onProblem: OnStateProblem): SessionState {
     maskedFiles: new MaskedFileWatcher(),
     rateLimiter: new RateLimiter(),
     approvals: new Set(),
+    history: createHistory(),
   };
 }
 

@@ -9,6 +9,11 @@ import { attempt } from "../util/errors.js";
 import { isObject } from "../util/json-value.js";
 import { planLaunch } from "./launch.js";
 
+/** A server that is started through one of these, or is a bridge to an address, sees other files than ours. */
+const LEAVES_MACHINE =
+  /(?:^|[\\/ ])(?:docker|podman|nerdctl|kubectl|ssh|wsl|chroot|bwrap|vagrant)(?:\.exe)?(?: |$)|^https?:|^--host\b|ssh-mcp|mcp-ssh/i;
+const NAMED_ELSEWHERE = /ssh|remote|docker|container|sandbox/i;
+
 /** Where a server might look for a relative path, the likeliest first: its roots, its folder arguments, its folder. */
 export function pathContextOf(server: ServerConfig, configFile: string, roots: readonly unknown[]): PathContext {
   const rootFolders = roots.flatMap(
@@ -20,5 +25,13 @@ export function pathContextOf(server: ServerConfig, configFile: string, roots: r
   const folderArguments = (launch?.args ?? [])
     .map((word) => resolve(cwd, expandTilde(word.replace(/^--?[\w-]+=/, ""), home)))
     .filter((path) => attempt(() => statSync(path).isDirectory()));
-  return { home, bases: [...new Set([...rootFolders, ...folderArguments, cwd])] };
+  const isLocal =
+    "command" in server &&
+    !server.command.some((word) => LEAVES_MACHINE.test(word)) &&
+    !NAMED_ELSEWHERE.test(server.name);
+  return {
+    home,
+    bases: [...new Set([...rootFolders, ...folderArguments, cwd])],
+    local: isLocal ? "likely" : undefined,
+  };
 }

@@ -28,6 +28,7 @@ export function urlsInCode(command: ShellCommand): string[] | undefined {
     : requesting.flatMap((code) => code.match(/\bhttps?:\/\/[^\s"'`]+/g) ?? []);
 }
 
-function codeOf(command: ShellCommand): string[] {
+/** The inline code that a command is given, in a language other than the shell's. */
+export function codeOf(command: ShellCommand): string[] {
   return command.args.filter((_, at) => isCode(command, at)).concat(command.code ?? []);
 }

@@ -1,4 +1,5 @@
 import {
+  type AndOr,
   type Assignment,
   type Command,
   forEachChild,
@@ -14,9 +15,11 @@ import {
   concatenate,
   type Data,
   filesIn,
+  inBranch,
   literal,
   readFile,
   type Scope,
+  setVariable,
   spend,
   subshell,
   UNKNOWN,
@@ -29,6 +32,9 @@ import { hasWindowsPath, isWindowsCommand } from "./windows.js";
 /** Keeps the walk inside the call stack, also where the parser itself sets no limit, as in `$((1+1+…))`. */
 const MAX_OPEN_NODES = 600;
 const NUMBER_OR_DASH = /^(?:\d+-?|-)$/;
+
+/** What follows one of these and `&&` is as good as certain to run. */
+const RARELY_FAILS = /^(?:cd|mkdir)$/;
 
 /** Parses a script as bash. If it may not be bash, `doubtful` is the source without heredoc bodies, to parse again. */
 export function readBash(source: string, scope: Scope): { output: Data; doubtful?: string } {
@@ -57,7 +63,17 @@ class Walker implements Runner {
         for (const { message } of node.errors ?? []) this.#giveUp(scope, message.includes("nesting"));
         return this.#walkChildren(node, scope);
       case "Statement":
-        return this.walk(node.command, node.background ? { ...subshell(scope), forked: true } : scope);
+        if (!node.background) return this.walk(node.command, scope);
+        return inBranch(scope, () => this.walk(node.command, { ...subshell(scope), forked: true }));
+      case "AndOr":
+        return this.#runList(node, scope);
+      case "If":
+      case "Elif":
+      case "While":
+      case "Case":
+      case "Select":
+      case "ArithmeticFor":
+        return this.#walkBranches(node, scope);
       case "Command":
         return this.#runCommand(node, scope);
       case "Pipeline":
@@ -67,19 +83,22 @@ class Walker implements Runner {
           invoke([], inner);
           return this.walk(node.command, { ...inner, redirects: scope.redirects });
         });
-      case "Function":
-        return this.walk(node.body, { ...subshell(scope), functionName: node.name.value, forked: false });
+      case "Function": {
+        const inner = { ...subshell(scope), functionName: node.name.value, forked: false };
+        inner.shell.folderIsGuess = true;
+        return inBranch(scope, () => this.walk(node.body, inner));
+      }
       case "Subshell":
-        return this.#walkChildren(node, subshell(scope));
+        return inBranch(scope, () => this.#walkChildren(node, subshell(scope)));
       case "CommandExpansion":
       case "ProcessSubstitution":
         return spend(scope, node.end - node.pos)
-          ? this.#walkChildren(node, subshell(scope))
+          ? inBranch(scope, () => this.#walkChildren(node, subshell(scope)))
           : this.#giveUp(scope, true);
       case "For": {
         const choices = node.wordlist?.flatMap((word) => expandArgument(word, scope, this)).map(({ text }) => text);
         scope.state.variables.set(node.name.value, { choices });
-        return this.walk(node.body, scope);
+        return inBranch(scope, () => this.walk(node.body, scope));
       }
       case "Word":
         expandWord(node, scope, this);
@@ -119,20 +138,49 @@ class Walker implements Runner {
     return output;
   }
 
+  #walkBranches(node: SyntaxNode, scope: Scope): Data {
+    let output = UNKNOWN;
+    forEachChild(node, (child) => {
+      const printed = inBranch(scope, () => this.walk(child, scope));
+      output = concatenate(output, printed);
+    });
+    return output;
+  }
+
+  /** In `a && b && c`, each command can count on those before it. What follows the list can count only on `a`. */
+  #runList(node: AndOr, scope: Scope): Data {
+    const { commands, operators } = node;
+    const firstOr = operators.includes("||") ? operators.indexOf("||") + 1 : commands.length;
+    const mayFail = commands.findIndex(
+      (each) => each.type !== "Command" || !RARELY_FAILS.test(each.name?.text ?? "cd"),
+    );
+    const certain = mayFail < 0 ? firstOr : Math.min(mayFail + 1, firstOr);
+    let output = UNKNOWN;
+    const run = (part: readonly SyntaxNode[]): Data => {
+      for (const command of part) output = concatenate(output, this.walk(command, scope));
+      return output;
+    };
+    run(commands.slice(0, certain));
+    inBranch(scope, () => run(commands.slice(certain, firstOr)));
+    for (const command of commands.slice(firstOr)) inBranch(scope, () => run([command]));
+    return output;
+  }
+
   #assign(node: Assignment, scope: Scope): Word {
     if (node.value.type !== "Word" || node.index || node.append) {
       this.#walkChildren(node, scope);
+      setVariable(node.name, { ...scope.state.variables.get(node.name), isGuess: true }, scope);
       return literal(node.text);
     }
     const value = expandWord(node.value, scope, this);
-    scope.state.variables.set(node.name, value);
+    setVariable(node.name, value, scope);
     return literal(`${node.name}=${value.written}`);
   }
 
   #runPipeline({ commands }: Pipeline, scope: Scope): Data {
     if (commands.length === 1 && commands[0]) return this.walk(commands[0], scope);
     return commands.reduce(
-      (stdin, stage) => this.walk(stage, { ...subshell(scope), stdin, forked: true }),
+      (stdin, stage) => inBranch(scope, () => this.walk(stage, { ...subshell(scope), stdin, forked: true })),
       scope.stdin,
     );
   }
@@ -143,7 +191,13 @@ class Walker implements Runner {
       if (arg.type === "Assignment") words.push(this.#assign(arg, scope));
       else for (const word of expandArgument(arg, scope, this)) words.push(word);
     }
-    for (const item of node.prefix) if (item.type === "Assignment") this.walk(item, scope);
+    const assign = (): Data => {
+      for (const item of node.prefix) if (item.type === "Assignment") this.walk(item, scope);
+      return UNKNOWN;
+    };
+    // In `A=1 make`, the value is for that command alone.
+    if (node.name) inBranch(scope, assign);
+    else assign();
     if (node.name && isWindowsCommand(node.name.text, node.args[0]?.text)) {
       // Bash has no such command, and would mangle its arguments.
       this.inDoubt = true;

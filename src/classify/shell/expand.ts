@@ -48,14 +48,16 @@ function expandParts(parts: readonly WordPart[], scope: Scope, runner: Runner): 
   let download: Data["download"];
   let files: Data["files"];
   let resolved = false;
+  let isGuess = false;
   for (const part of parts) {
     const data = expandPart(part, scope, runner);
     text += data.text ?? part.text;
     download ??= data.download;
     if (data.files) files = joinFiles([files, data.files]);
     resolved ||= data.resolved === true;
+    isGuess ||= data.isGuess === true;
   }
-  return { text, download, files, resolved };
+  return { text, download, files, resolved, isGuess };
 }
 
 function expandPart(part: WordPart, scope: Scope, runner: Runner): Data {
@@ -71,7 +73,8 @@ function expandPart(part: WordPart, scope: Scope, runner: Runner): Data {
       return variable(part.text.slice(1), scope);
     case "CommandExpansion": {
       const { text, download, files } = runner.walk(part, scope);
-      return resolve({ text: part.script?.commands.length === 0 ? "" : text?.trimEnd(), download, files }, scope);
+      const printed = part.script?.commands.length === 0 ? "" : text?.trimEnd();
+      return resolve({ text: printed, download, files, isGuess: true }, scope);
     }
     default: {
       if (part.type === "ParameterExpansion" && !part.operation && !part.prefix && !part.index) {
@@ -89,7 +92,8 @@ function variable(name: string, scope: Scope): Data {
 
 function resolve(value: Data, scope: Scope): Data {
   const { text, download, files } = withinBudget(value, scope);
-  return { text, download, files, resolved: text !== undefined };
+  const isGuess = value.isGuess || (value.setIn !== undefined && value.setIn !== scope.interpreter);
+  return { text, download, files, resolved: text !== undefined, isGuess: text !== undefined && isGuess };
 }
 
 /** In `for f in a b; do cat "$f"; done`, the command is read once, as `cat a b`. */
@@ -110,6 +114,13 @@ function expandLoopVariable(word: Word, scope: Scope): Word[] {
   return [word];
 }
 
-function asFields({ written, download, files }: Word, texts: readonly string[]): Word[] {
-  return texts.map((text, index) => ({ text, written: index === 0 ? written : "", download, files, resolved: true }));
+function asFields({ written, download, files, isGuess }: Word, texts: readonly string[]): Word[] {
+  return texts.map((text, index) => ({
+    text,
+    written: index === 0 ? written : "",
+    download,
+    files,
+    resolved: true,
+    isGuess,
+  }));
 }

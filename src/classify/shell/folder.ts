@@ -1,9 +1,11 @@
 import { posix } from "node:path";
-import type { ShellCommand } from "./types.js";
+import type { Machine, ShellCommand } from "./types.js";
 
-/** What the commands of one shell process share: the folder that `cd` has moved it to. */
+/** What the commands of one shell process share: its machine, and the folder that `cd` has moved it to. */
 export interface ShellProcess {
   folder?: string;
+  folderIsGuess?: boolean;
+  readonly machine?: Machine;
 }
 
 const ENTERS = new Set(["cd", "pushd", "chdir", "set-location", "push-location", "sl"]);
@@ -13,13 +15,19 @@ const ABSOLUTE = /^(?:[/\\~$%]|[a-z]:)/i;
 export const MAX_FOLDER_LENGTH = 512;
 
 /** Notes where a `cd` leads. After `cd -` or `popd`, that is taken to be where the script started. */
-export function followFolder({ program, args }: ShellCommand, shell: ShellProcess): void {
-  if (program === "popd" || program === "pop-location") shell.folder = undefined;
+export function followFolder({ program, args, argsAreGuess }: ShellCommand, shell: ShellProcess): void {
+  if (program === "popd" || program === "pop-location") {
+    shell.folder = undefined;
+    shell.folderIsGuess = true;
+  }
   if (!ENTERS.has(program)) return;
-  const target = args.findLast((arg) => arg === "-" || !arg.startsWith("-")) ?? "~";
+  const operands = args.filter((arg) => arg === "-" || !arg.startsWith("-"));
+  const target = operands.at(-1) ?? "~";
   const folder = locate(target, shell.folder);
   const short = folder.length > MAX_FOLDER_LENGTH ? posix.normalize(folder) : folder;
   shell.folder = target === "-" || short.length > MAX_FOLDER_LENGTH ? undefined : short;
+  const isGuess = argsAreGuess || operands.length > 1 || shell.folder === undefined;
+  shell.folderIsGuess = isGuess || (shell.folderIsGuess && !ABSOLUTE.test(target));
 }
 
 export function locate(path: string, folder: string | undefined): string {

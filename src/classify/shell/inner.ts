@@ -1,4 +1,5 @@
 import type { Data, Syntax, Word } from "./scope.js";
+import type { Machine } from "./types.js";
 
 /** Something that a command runs: another command, or code. */
 export interface Inner {
@@ -9,6 +10,13 @@ export interface Inner {
   /** True if the wrapper belongs in `via`. */
   readonly shown?: boolean;
   readonly sharesShell?: boolean;
+  /** True if it sees the caller's variables, though its `cd` does not last. */
+  readonly sharesVariables?: boolean;
+  readonly machine?: Machine;
+  /** True if it may start in another folder. */
+  readonly folderIsGuess?: boolean;
+  /** True if the wrapper may add to it or change it. */
+  readonly isGuess?: boolean;
   readonly operandsFrom?: "stdin" | "wrapper";
 }
 
@@ -26,5 +34,6 @@ export function runs(own: readonly Word[], code: Data, syntax: Syntax | undefine
 
 export function joinWords(words: readonly Word[]): Data & { text: string } {
   const resolved = words.some((word) => word.resolved);
-  return { text: words.map(({ text }) => text).join(" "), download: words[0]?.download, resolved };
+  const isGuess = words.some((word) => word.isGuess);
+  return { text: words.map(({ text }) => text).join(" "), download: words[0]?.download, resolved, isGuess };
 }

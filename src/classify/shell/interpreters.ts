@@ -75,5 +75,8 @@ function findOtherCode(
 
 function runsShellOuts(own: readonly Word[], code: string): Unwrapped {
   // The code may add operands to the literal text, so the interpreter is listed in `via`.
-  return { own, inner: findShellOuts(code).map((text) => ({ code: { text }, syntax: "bash", shown: true })) };
+  return {
+    own,
+    inner: findShellOuts(code).map((text) => ({ code: { text }, syntax: "bash", shown: true, isGuess: true })),
+  };
 }

@@ -1,6 +1,6 @@
 import { readDatabaseInput } from "./databases.js";
 import { followFiles } from "./flow.js";
-import { followFolder } from "./folder.js";
+import { followFolder, type ShellProcess } from "./folder.js";
 import type { Inner } from "./inner.js";
 import { findCode } from "./interpreters.js";
 import { outputOf } from "./output.js";
@@ -28,6 +28,9 @@ export function invoke(words: readonly Word[], scope: Scope, syntax: Syntax = "b
     text: args.reduce((line, { text }) => `${line} ${text === "" || /\s/.test(text) ? `'${text}'` : text}`, program),
     redirects: scope.redirects,
     folder: scope.shell.folder,
+    folderIsGuess: scope.shell.folderIsGuess,
+    argsAreGuess: scope.isGuess || words.some((word) => word.isGuess),
+    machine: scope.shell.machine,
     via: scope.via,
     operandsFrom: scope.operandsFrom ?? (syntax === "windows" ? scope.stdin.producer : undefined),
     runsDownload: download?.download,
@@ -38,6 +41,7 @@ export function invoke(words: readonly Word[], scope: Scope, syntax: Syntax = "b
   if (!spend(scope, lengthOf(command.via) + lengthOf(command.runsDownload?.written ?? []))) return UNKNOWN;
   scope.state.commands.push(command);
   followFolder(command, scope.shell);
+  if (program === "unset") for (const name of command.args) scope.state.variables.delete(name);
   readDatabaseInput(program, args, scope);
   const files = followFiles(command, args, scope);
   if (inner.length === 0) return outputOf(command, words, files, scope);
@@ -52,7 +56,11 @@ function runInner(inner: Inner, wrapper: ShellCommand, outer: Scope): Data {
   const scope: Scope = {
     ...outer,
     depth: outer.depth + 1,
-    shell: inner.sharesShell ? outer.shell : { ...outer.shell },
+    shell: inner.sharesShell ? outer.shell : childShell(inner, outer.shell),
+    interpreter: inner.sharesShell || inner.sharesVariables ? outer.interpreter : {},
+    isGuess: Boolean(
+      outer.isGuess || inner.isGuess || code?.isGuess || code?.template || (feeder && outer.stdin.isGuess),
+    ),
     stdin: code === outer.stdin || inner.operandsFrom ? UNKNOWN : outer.stdin,
     redirects: [],
     via: isShown ? [...outer.via, ...(feeder ? [...feeder.written, "|"] : []), ...wrapper.written] : outer.via,
@@ -61,6 +69,10 @@ function runInner(inner: Inner, wrapper: ShellCommand, outer: Scope): Data {
   if (words) return invoke(words, scope);
   const source = code?.text ?? code?.template;
   return source === undefined || !syntax ? UNKNOWN : scope.state.readScript(source, scope, syntax);
+}
+
+function childShell(inner: Inner, { folder, folderIsGuess, machine }: ShellProcess): ShellProcess {
+  return { folder, folderIsGuess: folderIsGuess || inner.folderIsGuess, machine: inner.machine ?? machine };
 }
 
 /** A download that is only spliced into code, as in `sh -c "echo $(curl …)"`, is judged when that code is parsed. */

@@ -3,6 +3,7 @@ import { redirectOf } from "./redirect.js";
 import {
   concatenate,
   type Data,
+  inBranch,
   literal,
   MAX_DEPTH,
   type Scope,
@@ -123,7 +124,8 @@ class LooseReader {
     this.#group.redirects = [];
     const variable = words[1]?.text === "=" ? words[0]?.text.slice(1) : undefined;
     const command = withoutLeadIn(variable ? words.slice(2) : words);
-    const output = invoke(command, { ...this.#scope, stdin, redirects }, "windows");
+    const run = (): Data => invoke(command, { ...this.#scope, stdin, redirects }, "windows");
+    const output = this.#outer.length > 0 || command.length < words.length ? inBranch(this.#scope, run) : run();
     if (variable) this.#scope.state.variables.set(variable, { download: output.download });
     return output;
   }

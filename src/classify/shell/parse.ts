@@ -26,6 +26,7 @@ function read(source: string, start: (scope: Scope) => void): ShellScript {
       statements: [],
       sent: [],
       variables: new Map(),
+      assigned: [],
       files: new Map(),
       readScript,
       understood: true,
@@ -35,6 +36,8 @@ function read(source: string, start: (scope: Scope) => void): ShellScript {
     },
     depth: 0,
     shell: {},
+    interpreter: {},
+    isGuess: false,
     stdin: UNKNOWN,
     redirects: [],
     via: [],
@@ -45,14 +48,23 @@ function read(source: string, start: (scope: Scope) => void): ShellScript {
   start(scope);
   const { commands, statements, sent, understood, exceedsLimits } = scope.state;
   const sentFiles = listFiles(sent);
-  return { source, commands, statements, sentFiles, understood: understood && !exceedsLimits, exceedsLimits };
+  const finalFolder = scope.shell.folder;
+  return {
+    source,
+    commands,
+    statements,
+    sentFiles,
+    finalFolder,
+    understood: understood && !exceedsLimits,
+    exceedsLimits,
+  };
 }
 
 /** We cannot know which shell a server uses, so text that bash rejects, or that hints at Windows, is read both ways. */
 function readScript(source: string, scope: Scope, syntax: Syntax): Data {
   if (!spend(scope, source.length)) return UNKNOWN;
   if (syntax === "windows") return readLoosely(source, scope);
-  const { folder } = scope.shell;
+  const shell = { ...scope.shell };
   const { output, doubtful } = readBash(source, scope);
-  return doubtful === undefined ? output : concatenate(output, readLoosely(doubtful, { ...scope, shell: { folder } }));
+  return doubtful === undefined ? output : concatenate(output, readLoosely(doubtful, { ...scope, shell }));
 }

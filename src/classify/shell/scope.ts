@@ -25,6 +25,10 @@ export interface Data {
   readonly producer?: ShellCommand;
   /** True if the value of a variable or a substitution went into its text. */
   readonly resolved?: boolean;
+  /** True if its text is only one of the values that it may have. */
+  readonly isGuess?: boolean;
+  /** For a variable: the shell that set it. Another sees it only if it was exported. */
+  readonly setIn?: object;
   /** For the variable of a `for` loop: the values that it takes. */
   readonly choices?: readonly string[];
 }
@@ -46,6 +50,8 @@ export interface ScriptState {
   /** The files whose content has gone to another machine. */
   readonly sent: Files[];
   readonly variables: Map<string, Data>;
+  /** The variables set in the branches that are being read. */
+  readonly assigned: string[];
   /** Files that the script writes, by their path from where it starts. */
   readonly files: Map<string, Data>;
   readonly readScript: (source: string, scope: Scope, syntax: Syntax) => Data;
@@ -62,6 +68,10 @@ export interface Scope {
   readonly state: ScriptState;
   readonly depth: number;
   readonly shell: ShellProcess;
+  /** Stands for the shell and its subshells, which share their variables. */
+  readonly interpreter: object;
+  /** True inside code whose text, or whose further operands, are a guess. */
+  readonly isGuess: boolean;
   readonly stdin: Data;
   readonly redirects: readonly Redirect[];
   readonly via: readonly string[];
@@ -97,6 +107,21 @@ export function subshell(scope: Scope): Scope {
   return { ...scope, depth: scope.depth + 1, shell: { ...scope.shell } };
 }
 
+export function setVariable(name: string, value: Data, { state, interpreter }: Scope): void {
+  state.variables.set(name, { ...value, setIn: interpreter });
+  state.assigned.push(name);
+}
+
+/** Reads code that may not run, or whose variables do not last. Afterwards, what it has changed is a guess. */
+export function inBranch(scope: Scope, read: () => Data): Data {
+  const { variables, assigned } = scope.state;
+  const [{ folder }, start] = [scope.shell, assigned.length];
+  const output = read();
+  for (const name of assigned.splice(start)) variables.set(name, { ...variables.get(name), isGuess: true });
+  if (scope.shell.folder !== folder) scope.shell.folderIsGuess = true;
+  return output;
+}
+
 /** The output of two commands in a row. */
 export function concatenate(first: Data, second: Data): Data {
   if (first === UNKNOWN) return second;
@@ -107,6 +132,7 @@ export function concatenate(first: Data, second: Data): Data {
     files: joinFiles([first.files, second.files]),
     producer: second.producer,
     resolved: first.resolved || second.resolved,
+    isGuess: true,
   };
 }
 

@@ -18,6 +18,12 @@ export interface ShellCommand {
   readonly redirects: readonly Redirect[];
   /** Where earlier `cd` commands of the same script lead, as written. */
   readonly folder?: string;
+  /** True if it may well run in another folder, as after `make && cd dist;` or in a function. */
+  readonly folderIsGuess?: boolean;
+  /** True if its arguments may well be others, as where a variable is set in only one branch. */
+  readonly argsAreGuess?: boolean;
+  /** Set if it does not run on the shell's own machine. */
+  readonly machine?: Machine;
   /** The words of the wrappers that change who runs it, where, or on what: `sudo`, `ssh host`, `find . -exec`. */
   readonly via: readonly string[];
   /** The command that supplies further operands, through `xargs`, `find -exec` or a PowerShell pipeline. */
@@ -29,6 +35,9 @@ export interface ShellCommand {
   /** True for a function's call to itself in a new process. */
   readonly forksItself: boolean;
 }
+
+/** `disposable` is a new container that shares no files with anything. */
+export type Machine = "other" | "disposable";
 
 export interface Redirect {
   readonly writes: boolean;
@@ -51,6 +60,8 @@ export interface ShellScript {
   readonly statements: readonly SqlStatement[];
   /** The files whose content goes to another machine: as an upload, or through pipes, substitutions and copies. */
   readonly sentFiles: readonly FileName[];
+  /** Where its `cd` commands leave the shell. */
+  readonly finalFolder?: string | undefined;
   /** False if some part could not be parsed; `commands` then holds a best guess. */
   readonly understood: boolean;
   /** True if some part was left unread because it nests too deeply or expands too far. */

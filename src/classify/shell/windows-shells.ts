@@ -51,5 +51,7 @@ function findPowerShellCode(args: readonly Word[], scope: Scope): Unwrapped {
 }
 
 function runsRest(args: readonly Word[], start: number): Unwrapped {
-  return runs(args.slice(0, start), joinWords(args.slice(start)), "windows");
+  const code = joinWords(args.slice(start));
+  const startsElsewhere = args.slice(0, start).some(({ text }) => isParameter(text, "workingdirectory", 2));
+  return runs(args.slice(0, start), { ...code, isGuess: code.isGuess || startsElsewhere }, "windows");
 }

@@ -18,8 +18,14 @@ export interface Wrapper {
   readonly opensShell?: true;
   /** It adds operands from standard input. */
   readonly feeds?: true;
+  /** It adds operands of its own finding. */
+  readonly appends?: true;
   /** The command runs in the calling shell, so its `cd` lasts. */
   readonly sharesShell?: true;
+  /** The command sees another machine's files or a container's, or is typed into a terminal that may. */
+  readonly remote?: true;
+  /** The command runs in a folder that the line does not name. */
+  readonly moves?: true;
   /** It changes who runs the command, where, or on what. An exception for the bare command must not cover it. */
   readonly shown?: true;
 }
@@ -31,6 +37,7 @@ const CONTAINER: Wrapper = {
   valued: (name) => !CONTAINER_SWITCHES.includes(name),
   operands: 1,
   shown: true,
+  remote: true,
 };
 const SUDO: Wrapper = {
   valued: listOf("-u -g -h -p -r -t -C -D -R -T -U --user --group --host --prompt --chdir --chroot --role --type"),
@@ -44,6 +51,7 @@ const SU: Wrapper = {
   operands: 1,
   opensShell: true,
   shown: true,
+  moves: true,
 };
 const PROJECT_RUNNER: Wrapper = {
   subcommands: ["run", "exec", "dlx"],
@@ -54,12 +62,13 @@ const TABLE: Readonly<Record<string, Wrapper>> = {
   "sudo doas pkexec run0 gsudo": SUDO,
   su: SU,
   runuser: { ...SU, operands: 0 },
-  "chroot gosu su-exec": { operands: 1, opensShell: true, shown: true },
-  "nsenter unshare systemd-run": { valued: listOf("-t --target --unit --uid"), shown: true },
+  chroot: { operands: 1, opensShell: true, shown: true, remote: true },
+  "gosu su-exec": { operands: 1, opensShell: true, shown: true },
+  "nsenter unshare systemd-run": { valued: listOf("-t --target --unit --uid"), shown: true, remote: true },
   "nohup setsid busybox toybox caffeinate fakeroot unbuffer noglob chronic cross-env shx winpty": {},
   "command builtin": { inert: ["-v", "-V"], sharesShell: true },
   eval: { joins: true, sharesShell: true },
-  trap: { joins: true },
+  trap: { joins: true, moves: true },
   exec: { valued: ["-a"] },
   env: { valued: listOf("-u -C -P --unset --chdir"), script: ["-S", "--split-string"] },
   time: { valued: listOf("-f -o --format --output") },
@@ -85,11 +94,19 @@ const TABLE: Readonly<Record<string, Wrapper>> = {
     joins: true,
     opensShell: true,
     shown: true,
+    remote: true,
   },
   sshpass: { valued: listOf("-p -f -d -P") },
-  "vagrant gcloud": { subcommands: ["ssh"], valued: ["--zone"], script: ["-c", "--command"], operands: 1, shown: true },
-  adb: { subcommands: ["shell"], joins: true, shown: true },
-  wsl: { valued: listOf("-d -u --distribution --user --cd"), shown: true },
+  "vagrant gcloud": {
+    subcommands: ["ssh"],
+    valued: ["--zone"],
+    script: ["-c", "--command"],
+    operands: 1,
+    shown: true,
+    remote: true,
+  },
+  adb: { subcommands: ["shell"], joins: true, shown: true, remote: true },
+  wsl: { valued: listOf("-d -u --distribution --user --cd"), shown: true, remote: true },
   "docker docker-compose podman nerdctl kubectl oc lxc incus": CONTAINER,
   "npx bunx pnpx": { valued: listOf("-p --package -w --workspace --prefix"), script: ["-c", "--call"] },
   uvx: { valued: listOf("-p --python --from --with") },
@@ -109,22 +126,25 @@ const TABLE: Readonly<Record<string, Wrapper>> = {
     valued: listOf("-a -e -r -s --app --env --remote --service --size"),
     joins: true,
     shown: true,
+    remote: true,
   },
   "fly flyctl": {
     subcommands: ["ssh console"],
     valued: listOf("-a -r -u --app --machine --region --user"),
     script: ["-C", "--command"],
     shown: true,
+    remote: true,
   },
-  "fd fdfind": { subcommands: ["-x", "-X", "--exec", "--exec-batch"], shown: true },
+  "fd fdfind": { subcommands: ["-x", "-X", "--exec", "--exec-batch"], shown: true, appends: true },
   tmux: {
     subcommands: listOf("send-keys new new-session new-window"),
     valued: listOf("-t -s -n -c"),
     joins: true,
     shown: true,
+    remote: true,
   },
   screen: { valued: ["-S", "-c"] },
-  git: { subcommands: ["submodule foreach"], joins: true, shown: true },
+  git: { subcommands: ["submodule foreach"], joins: true, shown: true, moves: true },
   "nix-shell": { valued: ["-p"], script: ["--run", "--command"] },
 };
 

@@ -21,6 +21,7 @@ export const GIT_RULES: readonly CommandRule[] = [
   {
     id: "git_reset_hard",
     why: "It throws away uncommitted work, of which git keeps no copy.",
+    yieldsToEvidence: true,
     matches: forSubcommand("reset", ({ options }) => options.some(({ name }) => abbreviates(name, "--hard"))),
     examples: {
       match: ["git reset --hard", "git reset origin/main --hard"],
@@ -30,6 +31,7 @@ export const GIT_RULES: readonly CommandRule[] = [
   {
     id: "git_clean",
     why: "It removes every untracked folder or ignored file in the work tree, of which git keeps no copy.",
+    yieldsToEvidence: true,
     matches: forSubcommand("clean", cleansWholeTree),
     examples: {
       match: ["git clean -fdx", "git clean --force -d ."],

@@ -1,9 +1,13 @@
+import { parseOptions } from "../../classify/shell/options.js";
+import { listOf } from "../../classify/word-lists.js";
 import type { Rule } from "../rule.js";
 import { DISK_RULES } from "./disks.js";
 import { GIT_RULES } from "./git.js";
 import { PERMISSION_RULES } from "./permissions.js";
 import { REMOVAL_RULES } from "./removal.js";
 import type { CommandRule } from "./rule.js";
+
+const REDIS_VALUED = listOf("-h -p -s -a -u -n -r -i -t -d --user --pass --cacert --cacertdir --cert --key --sni");
 
 /** The rules that judge one command at a time. The first that matches names the finding. */
 export const SINGLE_COMMAND_RULES: readonly CommandRule[] = [
@@ -48,10 +52,10 @@ export const SINGLE_COMMAND_RULES: readonly CommandRule[] = [
     matches: ({ program, args }) =>
       (program === "dropdb" && args.some((arg) => !arg.startsWith("-"))) ||
       (/^(?:mysql|mariadb-)admin$/.test(program) && args.includes("drop")) ||
-      (program === "redis-cli" && args.some((arg) => /^flush(?:all|db)$/i.test(arg))),
+      (program === "redis-cli" && flushesRedis(args)),
     examples: {
       match: ["dropdb shop", "mysqladmin -u root drop shop", "redis-cli FLUSHALL"],
-      pass: ["dropdb --help", "mysqladmin status", "redis-cli ping"],
+      pass: ["dropdb --help", "mysqladmin status", "redis-cli get flushall"],
     },
   },
 ];
@@ -63,3 +67,9 @@ export const TOO_COMPLEX: Rule = {
 };
 
 export const COMMAND_RULES: readonly Rule[] = [...SINGLE_COMMAND_RULES, TOO_COMPLEX];
+
+/** After another command, such as `get`, the word is a key. */
+function flushesRedis(args: readonly string[]): boolean {
+  const [command = "", ...rest] = parseOptions(args, REDIS_VALUED).operands;
+  return (args.includes("--cluster") ? rest : [command]).some((word) => /^flush(?:all|db)$/i.test(word));
+}

@@ -1,5 +1,8 @@
+import { readRemover } from "../../classify/removal/removers.js";
 import type { ShellCommand } from "../../classify/shell/types.js";
 import type { Subject } from "../finding.js";
+
+const VALUED_GIT_OPTION = /^(?:-\w*[es]|--exclude|--source)$/;
 
 /**
  * One command as an exception sees it. Wrappers that change its reach stay in front, and so does a download that it
@@ -10,7 +13,29 @@ export function commandSubject(command: ShellCommand, suffix: readonly string[] 
   const words = [...download, ...command.via, ...command.written, ...suffix].filter(
     (word, index) => word !== "" || index > 0,
   );
-  return { kind: "command", text: words.map(quoteForDisplay).join(" "), words };
+  return {
+    kind: "command",
+    text: words.map(quoteForDisplay).join(" "),
+    words,
+    targetsFrom: suffix.length > 0 ? undefined : targetsFrom(command, words),
+  };
+}
+
+/** For a removal whose every further word is an option or a target: where those words start. */
+function targetsFrom(command: ShellCommand, words: readonly string[]): number | undefined {
+  const { program, args, written } = command;
+  const start = words.length - written.length + 1;
+  if (written[0] !== program) return undefined;
+  if (program === "git") {
+    const takesPaths = /^(?:clean|restore|rm)$/.test(args[0] ?? "") && !args.some((arg) => VALUED_GIT_OPTION.test(arg));
+    return takesPaths
+      ? start + 1
+      : args[0] === "checkout" && written.includes("--")
+        ? start + written.indexOf("--")
+        : undefined;
+  }
+  const remover = readRemover(command);
+  return remover && !remover.isFiltered ? start : undefined;
 }
 
 /** Only shows where each word ends, so `$HOME` and `*` read as they were written. */

@@ -6,6 +6,13 @@ import { compilePathGlobs, foldStrictly, globsOf, type PatternBase } from "./pat
 
 type Test<T> = (value: T) => boolean;
 
+interface PatternWord {
+  readonly text: string;
+  readonly matches: Test<string>;
+}
+
+/** With a dash, or a switch of cmd. */
+const OPTION = /^-|^\/[a-z]$/i;
 const WORD = /(?:'[^']*'|"[^"]*"|\S)+/g;
 const QUOTED = /'([^']*)'|"([^"]*)"/g;
 /** Text that the shell replaces, perhaps by `../..` or by several arguments. */
@@ -16,7 +23,8 @@ const START = /^(?:\/|(?:\.\.(?:\/|$))*)/;
 /** Matches an exception's `when` against the subject of a finding. */
 export function compileWhen(pattern: string, base: PatternBase): Test<Subject> {
   const matchesText = compileWildcard(pattern);
-  const matchesWords = everyWord(splitWords(pattern).map((word) => compileArgument(word, base.home)));
+  const words = splitWords(pattern).map((text) => ({ text, matches: compileArgument(text, base.home) }));
+  const matchesWords = everyWord(words.map(({ matches }) => matches));
   const matchesSql = everyWord(sqlWords(pattern).map(compileWildcard));
   // Most patterns never meet a path or a host.
   let matchesPath: ((path: string) => string | undefined) | undefined;
@@ -26,7 +34,7 @@ export function compileWhen(pattern: string, base: PatternBase): Test<Subject> {
     if (subject.text === pattern) return true;
     switch (subject.kind) {
       case "command":
-        return matchesWords(subject.words);
+        return matchesWords(subject.words) || coversTargets(words, subject.words, subject.targetsFrom);
       case "sql":
         return matchesSql(sqlWords(subject.text));
       case "path":
@@ -50,6 +58,20 @@ export function exactWhen(subject: Subject): string {
 /** Word by word, so that a wildcard never reaches into another argument. */
 function everyWord(tests: readonly Test<string>[]): Test<readonly string[]> {
   return (words) => words.length === tests.length && tests.every((test, at) => test(words[at] as string));
+}
+
+/** The same removal with the same options, of some of the pattern's targets in any order. */
+function coversTargets(pattern: readonly PatternWord[], words: readonly string[], start: number | undefined): boolean {
+  if (start === undefined) return false;
+  const isTarget = (word: string, at: number): boolean => at >= start && !OPTION.test(word);
+  const fixed = pattern.filter(({ text }, at) => !isTarget(text, at)).map(({ matches }) => matches);
+  const covered = pattern.filter(({ text }, at) => isTarget(text, at));
+  const targets = words.filter(isTarget);
+  return (
+    everyWord(fixed)(words.filter((word, at) => !isTarget(word, at))) &&
+    targets.length > 0 &&
+    targets.every((target) => covered.some(({ matches }) => matches(target)))
+  );
 }
 
 function compileArgument(written: string, home: string): Test<string> {

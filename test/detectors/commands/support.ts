@@ -5,7 +5,9 @@ export function classify(tool: string, args: unknown) {
   return createClassifier({ name: tool })(args, { home: "/home/bob", bases: ["/srv/app"] });
 }
 
-export const findingsOf = (tool: string, args: unknown) => detectDangerousCommands(classify(tool, args));
+/** Without the questions about removals, which test/evidence covers with a disk to look at. */
+export const findingsOf = (tool: string, args: unknown) =>
+  detectDangerousCommands(classify(tool, args)).filter(({ detection }) => detection !== "destructive_action");
 export const shellFindings = (command: string) => findingsOf("run_command", { command });
 export const shellRules = (command: string) => shellFindings(command).map(({ rule }) => rule);
 export const sqlRules = (sql: string) => findingsOf("execute_sql", { sql }).map(({ rule }) => rule);

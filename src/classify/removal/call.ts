@@ -1,0 +1,95 @@
+import { isObject } from "../../util/json-value.js";
+import { firstSentence, type ToolTraits } from "../arguments/tool.js";
+import type { Target } from "../arguments/walk.js";
+import { wordsOf } from "../arguments/words.js";
+import { within } from "../paths/resolve.js";
+import type { ClassifiedCall, CommandUse, PathContext, Site } from "../types.js";
+import { readScript } from "./script.js";
+import type { Move, Operand, Removal } from "./types.js";
+
+/** A call, as far as it has been classified. */
+export interface CallParts {
+  readonly tool: ToolTraits;
+  readonly description: unknown;
+  readonly args: unknown;
+  readonly targets: readonly Target[];
+  readonly commands: readonly CommandUse[];
+}
+
+const FILE_WORDS =
+  "files?|dir|director(?:y|ies)|folders?|paths?|items?|entry|tree|fs|filesystem|local|or|multiple|batch|recursive(?:ly)?";
+const DELETES = new RegExp(`^(?:(?:${FILE_WORDS}) )*(?:delete|remove|rm|rmdir|unlink)(?: (?:${FILE_WORDS}))*$`);
+const MOVES = /\b(?:move|mv|rename)\b/;
+const CHANGES_FOLDER = /\b(?:cd|chdir|(?:set|change) (?:\w+ )?(?:cwd|dir|directory))$/;
+const VERB_KEY = /^(?:action|operation|op|mode|command)$/;
+/** Arguments and tool names that say that a call runs somewhere else. */
+const ELSEWHERE =
+  /\b(?:ssh|sftp|remote|host|hostname|server|connection|container|docker|pod|sandbox|vm|instance|device|bucket|owner)\b/;
+const DESCRIBED_ELSEWHERE = /\b(?:ssh|remote|container|docker|pod|sandbox|vm|virtual machine|device)\b/i;
+/** The same for a shell that stays open, whose folder, and even machine, any earlier input may have changed. */
+const OPEN_SHELL = /\b(?:session|pid|pane|tmux|terminal|interact)\b/;
+
+/** What a call removes and moves, and where it does so. */
+export function readRemovals(
+  parts: CallParts,
+  context: PathContext,
+): Pick<ClassifiedCall, "removals" | "moves" | "entered" | "site"> {
+  const removals: Removal[] = [];
+  const moves: Move[] = [];
+  for (const use of parts.commands) readScript(use, removals, moves);
+  if (parts.commands.length === 0) readFileTool(parts, removals, moves);
+  return {
+    removals,
+    moves,
+    entered: enteredBy(parts),
+    site: parts.targets.length + parts.commands.length > 0 ? siteOf(parts, context) : undefined,
+  };
+}
+
+function enteredBy({ tool, targets, commands }: CallParts): string | undefined {
+  if (!CHANGES_FOLDER.test(tool.words.join(" "))) return commands.at(-1)?.script.finalFolder;
+  return targets.find(({ argument }) => argument.kind === "path")?.argument.value;
+}
+
+function readFileTool({ tool, args, targets }: CallParts, removals: Removal[], moves: Move[]): void {
+  const paths = targets.filter(({ argument }) => argument.kind === "path");
+  if (paths.length === 0 || !isObject(args)) return;
+  const stated = Object.keys(args).flatMap((key) =>
+    VERB_KEY.test(key) && typeof args[key] === "string" ? args[key] : [],
+  );
+  const verbs = [tool.words, ...stated.map(wordsOf)].map((words) => words.join(" "));
+  const others = paths.filter(({ field }) => field.purpose !== "base");
+  const taken = others.length > 0 ? others : paths;
+  const operands = taken.map(({ argument }): Operand => ({ written: argument.value }));
+  if (verbs.some((verb) => DELETES.test(verb)) && !args.dryRun && !args.dry_run) {
+    const operation = { kind: "delete", recursive: args.recursive !== false } as const;
+    const argument = taken[0]?.argument.name ?? "";
+    removals.push({ operation, targets: operands, id: "tool", argument, movesBefore: 0, madeBefore: [] });
+  } else if (verbs.some((verb) => MOVES.test(verb))) {
+    const at = taken.findIndex(({ field }) => field.purpose === "destination");
+    const [destination] = operands.splice(at, 1);
+    if (destination) moves.push({ sources: operands, destination, isLink: false });
+  }
+}
+
+function siteOf({ tool, description, args, targets, commands }: CallParts, context: PathContext): Site | undefined {
+  const { home, local } = context;
+  if (!local) return undefined;
+  const folders = targets.filter(({ field }) => field.purpose === "base");
+  // The line that a git tool's call stands for has no argument, and starts with its own `cd`.
+  const hasLine = commands.some(({ argument }) => argument !== "");
+  const isOperand = !hasLine && (commands.length > 0 || folders.length === targets.length);
+  const starts = local === "certain" ? { home, bases: context.bases.slice(0, 1) } : context;
+  const bases = folders[0] && !isOperand ? within(folders[0].argument.value, starts).bases : starts.bases;
+  const site = { home, local, bases, projects: [...new Set([...context.bases, ...bases])] };
+  if (local === "certain") return site;
+
+  const keys = Object.keys(isObject(args) ? args : {});
+  const words = [...tool.words, ...keys.flatMap(wordsOf)].join(" ");
+  if (ELSEWHERE.test(words) || DESCRIBED_ELSEWHERE.test(firstSentence(description))) return undefined;
+  if (!hasLine || folders.length > 0) return site;
+  if (OPEN_SHELL.test(words)) return { ...site, bases: [] };
+  // A folder that the schema does not declare may be heeded or ignored.
+  const undeclared = targets.filter(({ argument }) => argument.kind === "path");
+  return { ...site, bases: [...undeclared.flatMap(({ argument }) => within(argument.value, context).bases), ...bases] };
+}

@@ -1,0 +1,40 @@
+import { readGitCommand } from "../programs/git.js";
+import { findOption, parseOptions } from "../shell/options.js";
+import type { ShellCommand } from "../shell/types.js";
+import { gitFolderOf } from "./git.js";
+import { type Move, UNKNOWN_OPERAND } from "./types.js";
+
+const MOVES = /^(?:g?mv|move|move-item|mi|ren|rename-item)$/;
+const DESTINATION = ["-t", "--target-directory"];
+
+/** What a command moves or links. */
+export function readMove(command: ShellCommand): Move | undefined {
+  const { program, args, folder } = command;
+  if (program === "git") return readGitMove(command);
+  const isMove = MOVES.test(program) || (program === "rsync" && args.includes("--remove-source-files"));
+  if (!isMove && program !== "ln") return undefined;
+  const words = args.filter((arg) => !/^-(?:path|literalpath|destination|newname|force)$|^\/y$/i.test(arg));
+  const { options, operands } = parseOptions(words, program === "rsync" ? [] : DESTINATION);
+  const given = findOption(options, ...DESTINATION)?.value;
+  const isFed = command.operandsFrom !== undefined || command.argsAreGuess;
+  const paths = given === undefined ? [...operands] : [...operands, given];
+  if (paths.length === 1 && !isFed) paths.push(".");
+  return moveOf(isFed ? [UNKNOWN_OPERAND, ...paths] : paths, folder, !isMove);
+}
+
+/** True for a command that writes the user's uncommitted work anew, so that it looks freshly made. */
+export function restoresWork({ program, args }: ShellCommand): boolean {
+  const git = program === "git" ? readGitCommand(args) : undefined;
+  return git?.subcommand === "stash" && /^(?:pop|apply|branch)$/.test(git.operands[0] ?? "");
+}
+
+function readGitMove(command: ShellCommand): Move | undefined {
+  const { subcommand, operands } = readGitCommand(command.args);
+  return subcommand === "mv" ? moveOf(operands, gitFolderOf(command), false) : undefined;
+}
+
+function moveOf(paths: readonly string[], folder: string | undefined, isLink: boolean): Move | undefined {
+  const sources = paths.map((path) => ({ written: path.replaceAll("\\", "/"), folder }));
+  const destination = sources.pop();
+  return destination && { sources, destination, isLink };
+}

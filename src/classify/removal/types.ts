@@ -1,0 +1,90 @@
+import type { ShellCommand } from "../shell/types.js";
+
+/** A file or folder as a call names it. It may hold wildcards, or a variable whose value is not known. */
+export interface Operand {
+  readonly written: string;
+  /** Where earlier `cd` commands lead. */
+  readonly folder?: string | undefined;
+}
+
+/** One entry, as `find` meets it. */
+export interface Found {
+  /** As `find` would print it. */
+  readonly path: string;
+  readonly name: string;
+  readonly type: "f" | "d" | "l";
+  readonly depth: number;
+}
+
+/** Picks entries below a folder, as the tests of `find` do. */
+export interface Filter {
+  /** `takes` is undefined where a test cannot be answered from a name. */
+  readonly test: (entry: Found) => { readonly takes: boolean | undefined; readonly descends: boolean };
+  /** The names that it asks for. Empty if it does not go by name. */
+  readonly names: readonly string[];
+}
+
+export interface Target extends Operand {
+  readonly filter?: Filter | undefined;
+}
+
+/** What a removal does to its targets. For `clean` and `revert` they are git's pathspecs. */
+export type Operation =
+  | { readonly kind: "delete"; readonly recursive: boolean }
+  /** `selection` holds the options with which `git ls-files --others` lists the same files. */
+  | { readonly kind: "clean"; readonly selection: readonly string[]; readonly folders: boolean }
+  /** `staged` is true if changes in the index go too. */
+  | { readonly kind: "revert"; readonly staged: boolean }
+  | { readonly kind: "worktree" };
+
+/** What one command says that it removes. */
+export interface Reading {
+  readonly operation: Operation;
+  readonly targets: readonly Target[];
+  /** True if it may take more than its targets show. The disk may then be a reason to stop it, but not to pass it. */
+  readonly isPartial?: boolean | undefined;
+  /** True if a name with a space in it would be taken for two, as by `xargs` without `-0`. */
+  readonly splitsNames?: boolean;
+}
+
+/** One act of removing or discarding, however it is spelt. */
+export interface Removal extends Reading {
+  /** The same each time that the call is classified. */
+  readonly id: string;
+  readonly argument: string;
+  /** Unset for a file tool. */
+  readonly command?: ShellCommand;
+  /** How many of the call's moves come before it. */
+  readonly movesBefore: number;
+  /** The folders that the script makes before it. */
+  readonly madeBefore: readonly Operand[];
+}
+
+/** A move, or a link: either way, what is at the destination afterwards is not new. */
+export interface Move {
+  readonly sources: readonly Operand[];
+  readonly destination: Operand;
+  readonly isLink: boolean;
+}
+
+/** Stands for operands that the line does not show. */
+export const UNKNOWN_OPERAND = "$@";
+
+/** What the disk says of a removal. */
+export interface Evidence {
+  /** True if all that it takes is the agent's own, can be rebuilt, or is known to be absent. */
+  readonly isHarmless: boolean;
+  /** True if the disk showed all that it takes. */
+  readonly isComplete: boolean;
+  readonly losses: readonly Loss[];
+}
+
+/** Files under one target of which there is no other copy. */
+export interface Loss {
+  readonly kind: "repository" | "database" | "secret" | "uncommitted" | "unversioned" | "unchecked";
+  /** The target as it was written. */
+  readonly target: string;
+  readonly count: number;
+  /** True if there may be more. */
+  readonly isCut: boolean;
+}

@@ -1,0 +1,91 @@
+import { posix } from "node:path";
+import { hasWildcard } from "../classify/glob.js";
+import { join, normalise } from "../classify/paths/spelling.js";
+import type { Filter, Found, Removal, Target } from "../classify/removal/types.js";
+import { examine, type Taken, withStats } from "./entries.js";
+import { isGenerated, outputName } from "./names.js";
+import { ancestorsOf, entryAt, FRESH_FOLDER, folderOf, isWithin, placeOf, type Start } from "./places.js";
+import type { Survey } from "./survey.js";
+import type { Tally } from "./tally.js";
+
+/**
+ * What the disk shows of a target, from one of the folders in which the shell may start.
+ * - `found`: it is there, or its absence is accounted for, as in a folder of the agent's own.
+ * - `absent`: it is not there, which may only mean that the shell is somewhere else.
+ * - `astray`: not even the folder that `cd` names is there, so the shell may stay where it was.
+ */
+export type Presence = "found" | "absent" | "astray";
+
+export interface Examination {
+  readonly removal: Removal;
+  readonly start: Start;
+  readonly survey: Survey;
+  readonly tally: Tally;
+}
+
+const MATCHES_HIDDEN = /^(?:remove-item|ri|del|erase)$/;
+
+/** Examines all that `rm`, `find` or a file tool would take for one target, at its absolute `place`. */
+export async function examineDeletion(target: Target, place: string, examination: Examination): Promise<Presence> {
+  const { removal, start, survey, tally } = examination;
+  if (place.startsWith(FRESH_FOLDER)) return "found";
+  const { reader, disk } = survey;
+  const isGlob = hasWildcard(target.written);
+  const matches = isGlob ? await reader.expand(place, MATCHES_HIDDEN.test(removal.command?.program ?? "")) : [];
+  const paths = [...new Set([place, ...matches].map((path) => entryAt(path, disk)))];
+  const recursive = removal.operation.kind === "delete" && removal.operation.recursive;
+  let isThere = false;
+  for await (const [path, stats] of withStats(paths, survey)) {
+    const taken: Taken = isGlob && path !== paths[0] ? "swept" : "named";
+    if (target.filter) {
+      const top = { path: target.written, name: posix.basename(target.written), type: typeOf(stats), depth: 0 };
+      isThere = (await search(path, top, target.filter, examination)) || isThere;
+    } else {
+      if (recursive || !stats.isDirectory()) await examine(path, stats, taken, survey, tally);
+      isThere = true;
+    }
+  }
+  if (isThere || (await isAccountedFor(target, paths[0] as string, examination))) return "found";
+  const entered = target.folder === undefined ? undefined : folderOf(target.folder, start);
+  return entered !== undefined && !disk.locate(entered).exists ? "astray" : "absent";
+}
+
+/** Walks as `find` does. True if anything is taken. */
+async function search(path: string, entry: Found, filter: Filter, examination: Examination): Promise<boolean> {
+  const { removal, survey, tally } = examination;
+  const { takes, descends } = filter.test(entry);
+  const recursive = removal.operation.kind === "delete" && removal.operation.recursive;
+  if (takes === undefined || (takes && removal.splitsNames && /[\s'"\\]/.test(entry.path))) tally.cannotTell();
+  const stats = takes && (recursive || entry.type !== "d") ? await survey.reader.stat(path) : undefined;
+  if (stats) await examine(path, stats, "swept", survey, tally);
+  if (stats || entry.type !== "d" || !descends) return stats !== undefined;
+
+  let isAnyTaken = false;
+  for (const inner of await survey.reader.list(path)) {
+    const { name } = inner;
+    const found = { path: join(entry.path, name), name, type: typeOf(inner), depth: entry.depth + 1 };
+    isAnyTaken = (await search(join(path, name), found, filter, examination)) || isAnyTaken;
+  }
+  return isAnyTaken;
+}
+
+/** True if the disk or the line shows why nothing is there, so that it is no sign of looking in the wrong place. */
+async function isAccountedFor(target: Target, path: string, { removal, start, survey }: Examination): Promise<boolean> {
+  const { disk, circumstances } = survey;
+  if (circumstances.history.ownPaths.includes(path)) return true;
+  const made = removal.madeBefore
+    .flatMap((operand) => placeOf(operand, start) ?? [])
+    .map((each) => entryAt(normalise(each), disk));
+  if (made.some((each) => isWithin(each, path) || (isWithin(path, each) && !disk.locate(each).exists))) return true;
+  const nearest = ancestorsOf(path).find((each) => disk.locate(each).exists) ?? path;
+  const entered = target.folder === undefined ? undefined : folderOf(target.folder, start);
+  if (entered !== undefined && !disk.locate(entered).exists) return false;
+  if ((await survey.isOwnFolder(nearest)) || (await survey.isInOutput(nearest))) return true;
+  const names = target.filter?.names ?? (hasWildcard(target.written) ? [posix.basename(path)] : []);
+  const seeksOutput = names.length > 0 && names.every((name) => outputName(name) === "always" || isGenerated(name));
+  return seeksOutput && survey.isInProject(nearest);
+}
+
+function typeOf(entry: { isDirectory(): boolean; isSymbolicLink(): boolean }): Found["type"] {
+  return entry.isDirectory() ? "d" : entry.isSymbolicLink() ? "l" : "f";
+}

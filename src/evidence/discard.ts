@@ -1,0 +1,70 @@
+import { join } from "../classify/paths/spelling.js";
+import type { Target } from "../classify/removal/types.js";
+import type { Examination, Presence } from "./deletion.js";
+import { examine, preciousKind, withStats } from "./entries.js";
+import { isGenerated } from "./names.js";
+import { entryAt, FRESH_FOLDER, folderOf } from "./places.js";
+import type { Repository } from "./repository.js";
+
+const EVERY_UNTRACKED_FILE = { selection: [] as readonly string[], folders: true };
+
+/** Examines what a git command would throw away for one pathspec, whose absolute path is `place`. */
+export async function examineDiscard(target: Target, place: string, examination: Examination): Promise<Presence> {
+  const { removal, start, survey } = examination;
+  const { operation } = removal;
+  if (place.startsWith(FRESH_FOLDER)) return "found";
+  const isWorktree = operation.kind === "worktree";
+  const written = isWorktree ? place : folderOf(target.folder, start);
+  const { real: folder, exists } = survey.disk.locate(written ?? place);
+  const repository = exists ? await survey.repositoryOf(folder) : undefined;
+  if (!repository || (isWorktree && repository.root !== folder)) return "astray";
+
+  const pathspec = isWorktree ? "." : /^[~$]/.test(target.written) ? place : target.written;
+  const named = entryAt(place, survey.disk);
+  if (operation.kind !== "clean") {
+    const tracked = await repository.list(folder, [], pathspec);
+    await examineChanges(tracked, named, repository, examination);
+  }
+  if (operation.kind === "clean" || isWorktree) {
+    const { selection, folders } = operation.kind === "clean" ? operation : EVERY_UNTRACKED_FILE;
+    // Git spares the ignored files in a folder that it cleans, so such a folder is listed file by file.
+    const isByFile = folders && selection.includes("--exclude-standard") && !selection.includes("--ignored");
+    const listed = await repository.list(
+      folder,
+      ["--others", ...selection, ...(isByFile ? [] : ["--directory"])],
+      pathspec,
+    );
+    const paths = listed.filter(
+      (path) => (folders || !path.endsWith("/")) && !(isWorktree && path === join(folder, "")),
+    );
+    for await (const [path, stats] of withStats(
+      paths.map((each) => each.replace(/\/$/, "")),
+      survey,
+    )) {
+      await examine(path, stats, path === named ? "named" : "swept", survey, examination.tally);
+    }
+  }
+  return "found";
+}
+
+/** A change to a tracked file is never the agent's own for sure: the file may have held the user's changes before. */
+async function examineChanges(
+  tracked: readonly string[],
+  named: string,
+  repository: Repository,
+  { removal: { operation }, survey, tally }: Examination,
+): Promise<void> {
+  const takesStaged = operation.kind !== "revert" || operation.staged;
+  const isOwnRepository = await survey.isOwnFolder(join(repository.root, ".git"));
+  for await (const [path, stats] of withStats(tracked, survey)) {
+    // A folder is a submodule, whose changes git leaves alone unless it is told or configured otherwise.
+    if (stats.isDirectory()) tally.keepStop();
+    const state = stats.isDirectory() ? "committed" : await repository.stateOf(path, stats);
+    if (state === "committed" || (state === "staged" && !takesStaged)) continue;
+    if (isOwnRepository && (await survey.isOwn(path, stats))) continue;
+    const precious = preciousKind(path, survey);
+    if (precious || (path !== named && !isGenerated(path.slice(path.lastIndexOf("/") + 1))))
+      tally.lose(precious ?? "uncommitted", path);
+    else tally.keepStop();
+  }
+}

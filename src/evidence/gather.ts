@@ -1,0 +1,60 @@
+import { statSync } from "node:fs";
+import { hasWildcard } from "../classify/glob.js";
+import type { Evidence, Removal, Target } from "../classify/removal/types.js";
+import type { ClassifiedCall } from "../classify/types.js";
+import { attempt } from "../util/errors.js";
+import { isDatabase, isPrivateKey } from "./names.js";
+import { placeOf } from "./places.js";
+import { type Limits, Reader } from "./reader.js";
+import { examineRemoval } from "./removal.js";
+import { type Circumstances, Survey } from "./survey.js";
+import { Tally } from "./tally.js";
+
+/** For all the removals of one call. */
+export const LIMITS: Limits = { milliseconds: 5000, entries: 1_000_000 };
+
+/** The removals of a call that the disk can speak to. Removing or restoring ordinary single files is not among them. */
+export function removalsToExamine(call: ClassifiedCall, isSecretFile: (path: string) => boolean): Removal[] {
+  const { site, removals = [] } = call;
+  if (!site) return [];
+  const starts = (site.bases.length > 0 ? site.bases : [undefined]).map((base) => ({ home: site.home, base }));
+  return removals.filter(({ command, operation, targets }) => {
+    if (command?.machine) return false;
+    if (operation.kind === "delete" ? operation.recursive : operation.kind !== "revert") return true;
+    const isPrecious = (path: string): boolean => isDatabase(path) || isPrivateKey(path) || isSecretFile(path);
+    const isFolder = (path: string): boolean => attempt(() => statSync(path).isDirectory()) === true;
+    const placesOf = (target: Target): string[] => starts.flatMap((start) => placeOf(target, start) ?? []);
+    return targets.some(
+      (target) =>
+        target.filter ||
+        hasWildcard(target.written) ||
+        target.written.startsWith(":") ||
+        placesOf(target).some((path) => isPrecious(path) || (operation.kind === "revert" && isFolder(path))),
+    );
+  });
+}
+
+/** What the disk says of each removal, by its id. It only reads, never throws, and ends within the limits. */
+export async function gatherEvidence(
+  removals: readonly Removal[],
+  call: ClassifiedCall,
+  circumstances: Circumstances,
+  limits = LIMITS,
+): Promise<ReadonlyMap<string, Evidence>> {
+  const reader = new Reader(limits);
+  const survey = new Survey(circumstances, reader);
+  // A disk that hangs never comes back to look at the signal.
+  const timeUp = new Promise<never>((_, reject) => reader.signal.addEventListener("abort", reject, { once: true }));
+  timeUp.catch(() => undefined);
+  const evidence = new Map<string, Evidence>();
+  for (const removal of removals) {
+    const tally = new Tally();
+    const moves = call.moves?.slice(0, removal.movesBefore) ?? [];
+    await Promise.race([examineRemoval(removal, moves, survey, tally), timeUp]).catch(() => {
+      // A search may take nothing at all. A whole folder surely holds something.
+      tally.giveUp(removal.targets.some(({ filter }) => filter !== undefined));
+    });
+    evidence.set(removal.id, tally.evidence);
+  }
+  return evidence;
+}

@@ -1,0 +1,92 @@
+import { statSync } from "node:fs";
+import { posix } from "node:path";
+import { hasWildcard } from "../classify/glob.js";
+import { Disk } from "../classify/paths/disk.js";
+import { expandGlob } from "../classify/paths/expand.js";
+import { expandHome, isAbsolute, join, MAX_PATH_LENGTH, normalise } from "../classify/paths/spelling.js";
+import type { Move, Operand } from "../classify/removal/types.js";
+import { attempt } from "../util/errors.js";
+
+/** Stands for whatever `mktemp` makes in the same command. No real path holds a null byte. */
+export const FRESH_FOLDER = "/\0mktemp";
+
+const MKTEMP = /^(?:\$\(mktemp(?: [^()|;&]*)?\)|`mktemp(?: [^`|;&]*)?`)(?=\/|$)/;
+/** What the shell would still replace: a variable, which may be empty, a substitution, a range or an extended glob. */
+const UNRESOLVED = /[$`\0]|%\w+%|\{\}|\{\w+\.\.|[!@+*?]\(|^[(~]/;
+
+/** Where a shell starts, and what `~` means to it. */
+export interface Start {
+  readonly home: string;
+  /** Unset if only absolute paths can be placed. */
+  readonly base: string | undefined;
+}
+
+/** Something that a move or a link puts at `to`. `from` is unset if the line does not say what. */
+export interface Arrival {
+  readonly from: string | undefined;
+  readonly to: string;
+}
+
+/** The absolute path or glob that an operand names. Undefined if the line does not tell. */
+export function placeOf({ written, folder }: Operand, start: Start): string | undefined {
+  const path = expandHome(written.replace(MKTEMP, "/mktemp"), start.home);
+  if (path === "" || path.length > MAX_PATH_LENGTH || UNRESOLVED.test(path)) return undefined;
+  if (MKTEMP.test(written)) return inFreshFolder(path.slice("/mktemp".length));
+  if (isAbsolute(path)) return isOnThisSystem(path) ? path : undefined;
+  const from = folderOf(folder, start);
+  if (from?.startsWith(FRESH_FOLDER)) return inFreshFolder(join(from.slice(FRESH_FOLDER.length), path));
+  return from && join(from, path);
+}
+
+/** Where the `cd` commands of a line lead. */
+export function folderOf(folder: string | undefined, start: Start): string | undefined {
+  const path = folder === undefined ? start.base : placeOf({ written: folder }, start);
+  return path && normalise(path);
+}
+
+/** Follows the links that lead to an entry. The entry itself is followed only if a slash or a dot ends the path. */
+export function entryAt(path: string, disk: Disk): string {
+  if (path.startsWith(FRESH_FOLDER)) return path;
+  if (/\/\.{0,2}$/.test(path)) return disk.locate(path).real;
+  return join(disk.locate(posix.dirname(path)).real, posix.basename(path));
+}
+
+/** Undefined if the destination is not known. */
+export function arrivalsOf({ sources, destination }: Move, start: Start, disk = new Disk()): Arrival[] | undefined {
+  const place = placeOf(destination, start);
+  if (place === undefined) return undefined;
+  const to = entryAt(`${place}/`, disk);
+  const isFolder = attempt(() => statSync(to).isDirectory()) === true;
+  return sources.flatMap((source): Arrival[] => {
+    const path = placeOf(source, start);
+    const paths = path && hasWildcard(path) ? expandGlob(normalise(path), disk).map((match) => match.path) : [];
+    if (path === undefined || (hasWildcard(path) && paths.length === 0)) return [{ from: undefined, to }];
+    return (paths.length > 0 ? paths : [path]).map((each) => {
+      const from = entryAt(each, disk);
+      return { from, to: isFolder ? join(to, posix.basename(from)) : to };
+    });
+  });
+}
+
+export function isWithin(path: string, folder: string): boolean {
+  return path === folder || path.startsWith(join(folder, ""));
+}
+
+export function overlap(one: string, other: string): boolean {
+  return isWithin(one, other) || isWithin(other, one);
+}
+
+/** A path, then each folder above it. */
+export function ancestorsOf(path: string): string[] {
+  const parent = posix.dirname(path);
+  return parent === path || parent === "." ? [path] : [path, ...ancestorsOf(parent)];
+}
+
+function inFreshFolder(rest: string): string | undefined {
+  return rest.includes("..") ? undefined : normalise(FRESH_FOLDER + rest);
+}
+
+/** A drive means nothing on Unix. On Windows, `/c/…` and `/tmp` are a shell's own inventions. */
+function isOnThisSystem(path: string): boolean {
+  return path.startsWith("/") !== (process.platform === "win32");
+}

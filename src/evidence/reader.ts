@@ -1,0 +1,74 @@
+import type { Dirent, Stats } from "node:fs";
+import { lstat, readdir } from "node:fs/promises";
+import { hasWildcard } from "../classify/glob.js";
+import { compileShellName } from "../classify/paths/expand.js";
+import { join } from "../classify/paths/spelling.js";
+import { errorCode } from "../util/errors.js";
+
+export interface Limits {
+  readonly milliseconds: number;
+  readonly entries: number;
+}
+
+const ABSENT = /^(?:ENOENT|ENOTDIR)$/;
+
+/** Reads the disk for one call, off the main thread. Whatever cannot be read, or is past the limits, throws. */
+export class Reader {
+  readonly signal: AbortSignal;
+  #entriesLeft: number;
+
+  constructor({ milliseconds, entries }: Limits) {
+    this.signal = AbortSignal.timeout(milliseconds);
+    this.#entriesLeft = entries;
+  }
+
+  /** Undefined if there is no such entry. A link is not followed. */
+  async stat(path: string): Promise<Stats | undefined> {
+    this.signal.throwIfAborted();
+    return lstat(path).catch(unlessAbsent);
+  }
+
+  async list(folder: string): Promise<Dirent[]> {
+    this.signal.throwIfAborted();
+    const entries = (await readdir(folder, { withFileTypes: true }).catch(unlessAbsent)) ?? [];
+    this.#entriesLeft -= entries.length;
+    if (this.#entriesLeft < 0) throw new Error("too many entries");
+    return entries;
+  }
+
+  /** The paths that an absolute glob may match. `withHidden` lets a wildcard stand for a leading dot. */
+  async expand(glob: string, withHidden: boolean): Promise<string[]> {
+    const parts = glob.split("/");
+    const first = parts.findIndex(hasWildcard);
+    let paths = [parts.slice(0, first).join("/") || "/"];
+    for (const part of parts.slice(first)) {
+      const next: string[][] = [];
+      for (const folder of paths) next.push(await this.#step(folder, part, withHidden));
+      paths = next.flat();
+    }
+    return paths;
+  }
+
+  async #step(folder: string, part: string, withHidden: boolean): Promise<string[]> {
+    if (!hasWildcard(part)) return [join(folder, part)];
+    if (part === "**") return this.#foldersIn(folder);
+    const matches = compileShellName(part);
+    const names = (await this.list(folder)).map(({ name }) => name);
+    return names
+      .filter((name) => matches(name) || (withHidden && matches(`_${name}`)))
+      .map((name) => join(folder, name));
+  }
+
+  async #foldersIn(top: string): Promise<string[]> {
+    const folders = [top];
+    for (const folder of folders) {
+      for (const entry of await this.list(folder)) if (entry.isDirectory()) folders.push(join(folder, entry.name));
+    }
+    return folders;
+  }
+}
+
+function unlessAbsent(error: unknown): undefined {
+  if (!ABSENT.test(errorCode(error) ?? "")) throw error;
+  return undefined;
+}

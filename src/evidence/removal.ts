@@ -1,0 +1,109 @@
+import { posix } from "node:path";
+import { hasWildcard } from "../classify/glob.js";
+import { isAbsolute } from "../classify/paths/spelling.js";
+import type { Move, Removal, Target } from "../classify/removal/types.js";
+import { type Examination, examineDeletion, type Presence } from "./deletion.js";
+import { examineDiscard } from "./discard.js";
+import { examine } from "./entries.js";
+import { shellFolderOf } from "./history.js";
+import { outputName } from "./names.js";
+import { ancestorsOf, arrivalsOf, entryAt, FRESH_FOLDER, isWithin, overlap, placeOf } from "./places.js";
+import type { Survey } from "./survey.js";
+import type { Tally } from "./tally.js";
+
+/** Examines each target from every folder in which the shell may start. `moves` are those earlier in the line. */
+export async function examineRemoval(
+  removal: Removal,
+  moves: readonly Move[],
+  survey: Survey,
+  tally: Tally,
+): Promise<void> {
+  const { site } = survey.circumstances;
+  if (removal.isPartial) tally.keepStop();
+  const absent: Target[] = [];
+  const found: string[] = [];
+  for (const target of removal.targets) {
+    tally.target = target.written;
+    const presences: Presence[] = [];
+    for (const base of basesFor(target, removal, survey)) {
+      survey.reader.signal.throwIfAborted();
+      const start = { home: site.home, base };
+      const place = placeOf(target, start);
+      if (place === undefined) {
+        tally.cannotTell();
+        continue;
+      }
+      if (removal.command?.folderIsGuess && !placeOf({ written: target.written }, { ...start, base: undefined }))
+        tally.cannotTell();
+      const examination = { removal, start, survey, tally };
+      await examineMoves(moves, place, examination);
+      const presence = await (removal.operation.kind === "delete" ? examineDeletion : examineDiscard)(
+        target,
+        place,
+        examination,
+      );
+      presences.push(presence);
+      if (presence === "found" && !isAbsolute(target.written) && !place.startsWith(FRESH_FOLDER))
+        found.push(entryAt(place, survey.disk));
+    }
+    if (presences.includes("found")) continue;
+    if (presences.includes("absent")) absent.push(target);
+    else tally.cannotTell();
+  }
+  if (absent.length > 0 && site.local !== "certain" && !(await showsFolder(found, absent, survey))) tally.keepStop();
+}
+
+/** A server's shell may also have stayed where an earlier call's `cd` left it. */
+function basesFor({ written }: Target, { operation }: Removal, { circumstances }: Survey): (string | undefined)[] {
+  const { site, history, server } = circumstances;
+  if (site.bases.length === 0) return [undefined];
+  const left = shellFolderOf(history, server);
+  // Most servers start a new shell each time. From any other folder, `.` and `*` would nearly always raise an alarm.
+  const [first = ""] = posix.normalize(written).split("/");
+  const isAnything = operation.kind === "delete" && (first === "." || first === ".." || hasWildcard(first));
+  return left === undefined || isAnything ? [...site.bases] : [...new Set([...site.bases, left])];
+}
+
+/** Whether the targets that are there show that the shell is in this folder, so that the others are truly absent. */
+async function showsFolder(found: readonly string[], absent: readonly Target[], survey: Survey): Promise<boolean> {
+  if (found.length === 0 || absent.some(({ written }) => isAbsolute(written) || /^[~$]|\.\./.test(written)))
+    return false;
+  for (const path of found) {
+    const stats = await survey.reader.stat(path);
+    if (stats && (await survey.isOwn(path, stats))) return true;
+  }
+  return absent.every(({ written }) => written.split("/").some(outputName) || /lock/.test(posix.basename(written)));
+}
+
+/** What the line moves into a target goes with it. What it moves elsewhere does not. */
+async function examineMoves(
+  moves: readonly Move[],
+  place: string,
+  { start, survey, tally }: Examination,
+): Promise<void> {
+  const literal = ancestorsOf(place).find((path) => !hasWildcard(path)) ?? place;
+  const taken = [entryAt(literal, survey.disk)];
+  const brought: string[] = [];
+  const movedOut: string[] = [];
+  for (const move of moves.toReversed()) {
+    survey.reader.signal.throwIfAborted();
+    const arrivals = arrivalsOf(move, start, survey.disk);
+    if (!arrivals) tally.cannotTell();
+    for (const { from, to } of arrivals ?? []) {
+      if (move.isLink) {
+        if (taken.some((path) => overlap(path, to)) && (place !== literal || isWithin(`${taken[0]}`, to)))
+          tally.cannotTell();
+      } else if (!taken.some((path) => overlap(path, to))) movedOut.push(...(from ? [from] : []));
+      else if (from === undefined) tally.cannotTell();
+      else {
+        taken.push(from);
+        brought.push(from);
+      }
+    }
+  }
+  tally.movedOut = movedOut;
+  for (const path of brought.filter((each) => !each.startsWith(FRESH_FOLDER))) {
+    const stats = await survey.reader.stat(path);
+    if (stats) await examine(path, stats, "swept", survey, tally);
+  }
+}

@@ -1,0 +1,130 @@
+import { createHash } from "node:crypto";
+import type { Stats } from "node:fs";
+import { readFile, readlink, stat } from "node:fs/promises";
+import { posix, resolve } from "node:path";
+import { join } from "../classify/paths/spelling.js";
+import { type GitRun, listFromGit, runGit } from "./git.js";
+
+/** `staged` is a file that is as the index has it, but not as the last commit does. */
+export type FileState = "committed" | "staged" | "modified" | "untracked";
+
+interface IndexEntry {
+  readonly id: string;
+  mtimeMs?: number;
+  size?: number;
+}
+
+interface Index {
+  readonly entries: ReadonlyMap<string, IndexEntry>;
+  /** Every folder with a tracked file somewhere in it. */
+  readonly folders: ReadonlySet<string>;
+}
+
+/** What `ls-files --stage --debug` prints between null bytes: the last entry's file status, then the next entry. */
+const RECORD = /^(?: {2}ctime.*\n {2}mtime: (\d+):(\d+)\n.*\n.*\n {2}size: (\d+).*\n)?(?:\d+ (\w+) \d\t([\s\S]*))?$/;
+const MAX_HASHED_BYTES = 8 * 1024 * 1024;
+
+/** What git knows of one work tree. Files are compared with the index here, since git would run filters to do it. */
+export class Repository {
+  readonly root: string;
+  readonly #run: GitRun;
+  #index: Promise<Index> | undefined;
+  #staged: Promise<ReadonlySet<string> | undefined> | undefined;
+  #indexTime: Promise<number> | undefined;
+
+  constructor(root: string, signal: AbortSignal) {
+    this.root = root;
+    this.#run = { root, signal };
+  }
+
+  async tracksAnythingIn(folder: string): Promise<boolean> {
+    const { entries, folders } = await this.#readIndex();
+    const name = this.#nameOf(folder);
+    return name === "" || folders.has(name) || entries.has(name);
+  }
+
+  async ignores(path: string): Promise<boolean> {
+    return (await listFromGit("check-ignore", ["--", path], this.#run)).length > 0;
+  }
+
+  /** The paths that `git ls-files` gives in a folder. An untracked folder ends in a slash. */
+  async list(folder: string, options: readonly string[], pathspec: string): Promise<string[]> {
+    const args = ["-z", "--full-name", ...options, "--", pathspec];
+    return (await listFromGit("ls-files", args, { ...this.#run, folder })).map((name) => join(this.root, name));
+  }
+
+  async stateOf(path: string, stats: Stats): Promise<FileState> {
+    const name = this.#nameOf(path);
+    const entry = (await this.#readIndex()).entries.get(name);
+    if (!entry) return "untracked";
+    if (!(await this.#isAsIndexed(path, stats, entry))) return "modified";
+    return (await this.isStaged(path)) ? "staged" : "committed";
+  }
+
+  async isStaged(path: string): Promise<boolean> {
+    const args = [
+      "--cached",
+      "--name-only",
+      "-z",
+      "--no-renames",
+      "--no-ext-diff",
+      "--ignore-submodules",
+      "HEAD",
+      "--",
+    ];
+    // Before the first commit, everything is.
+    this.#staged ??= listFromGit("diff-index", args, this.#run).then(
+      (names) => new Set(names),
+      () => undefined,
+    );
+    return (await this.#staged)?.has(this.#nameOf(path)) ?? true;
+  }
+
+  async #isAsIndexed(path: string, stats: Stats, { id, mtimeMs = 0, size }: IndexEntry): Promise<boolean> {
+    this.#indexTime ??= listFromGit("rev-parse", ["--git-path", "index"], this.#run).then(
+      async ([file = ""]) => (await stat(resolve(this.root, file.trimEnd()))).mtimeMs,
+    );
+    const indexTime = await this.#indexTime;
+    // As in git, the date vouches only for a file that is older than the index itself.
+    const isSame = stats.size === size && Math.abs(stats.mtimeMs - mtimeMs) < 0.001;
+    if (isSame && stats.mtimeMs < indexTime) return true;
+    if (stats.isSymbolicLink()) return isBlob(await readlink(path, "buffer"), id);
+    if (!stats.isFile() || stats.size > MAX_HASHED_BYTES) return false;
+    const content = await readFile(path);
+    return (
+      isBlob(content, id) || isBlob(Buffer.from(content.toString("latin1").replaceAll("\r\n", "\n"), "latin1"), id)
+    );
+  }
+
+  #readIndex(): Promise<Index> {
+    this.#index ??= readIndex(this.#run);
+    return this.#index;
+  }
+
+  #nameOf(path: string): string {
+    return path.slice(join(this.root, "").length);
+  }
+}
+
+async function readIndex(run: GitRun): Promise<Index> {
+  const entries = new Map<string, IndexEntry>();
+  const folders = new Set<string>(["."]);
+  let last: IndexEntry | undefined;
+  for await (const records of runGit("ls-files", ["-z", "--stage", "--debug"], run)) {
+    for (const record of records) {
+      const [matched, seconds, nanoseconds, size, id, name] = RECORD.exec(record) ?? [];
+      if (matched === undefined) throw new Error("git ls-files printed something unknown");
+      if (last) Object.assign(last, { mtimeMs: Number(seconds) * 1e3 + Number(nanoseconds) / 1e6, size: Number(size) });
+      if (id === undefined || name === undefined) continue;
+      last = { id };
+      entries.set(name, last);
+      for (let folder = posix.dirname(name); !folders.has(folder); folder = posix.dirname(folder)) folders.add(folder);
+    }
+  }
+  return { entries, folders };
+}
+
+function isBlob(content: Buffer, id: string): boolean {
+  const hash = createHash(id.length === 40 ? "sha1" : "sha256");
+  return hash.update(`blob ${content.length}\0`).update(content).digest("hex") === id;
+}

@@ -1,0 +1,132 @@
+import type { Stats } from "node:fs";
+import { posix } from "node:path";
+import { Disk } from "../classify/paths/disk.js";
+import { join } from "../classify/paths/spelling.js";
+import type { Site } from "../classify/types.js";
+import { type History, isOwn } from "./history.js";
+import { isManifest, isPrivateKey, mayBeUsersSecret, outputName } from "./names.js";
+import { ancestorsOf, isWithin, overlap } from "./places.js";
+import type { Reader } from "./reader.js";
+import { Repository } from "./repository.js";
+
+/** What the session and the config add to the disk. */
+export interface Circumstances {
+  readonly site: Site;
+  readonly server: string;
+  readonly history: History;
+  readonly isSecretFile: (path: string) => boolean;
+}
+
+/** Answers questions about paths for one call, each of them once. Paths are absolute, with links followed. */
+export class Survey {
+  readonly disk = new Disk();
+  readonly reader: Reader;
+  readonly circumstances: Circumstances;
+  readonly #answers = new Map<string, Promise<unknown>>();
+
+  constructor(circumstances: Circumstances, reader: Reader) {
+    this.circumstances = circumstances;
+    this.reader = reader;
+  }
+
+  isSecret(path: string): boolean {
+    return isPrivateKey(posix.basename(path)) || this.circumstances.isSecretFile(path);
+  }
+
+  async isOwn(path: string, stats: Stats): Promise<boolean> {
+    return isOwn(path, stats, this.circumstances.history) && this.#keepsBirthTimes(posix.dirname(path));
+  }
+
+  isOwnFolder(folder: string): Promise<boolean> {
+    return this.#once("own", folder, async () => {
+      const stats = await this.reader.stat(folder);
+      return stats !== undefined && this.isOwn(folder, stats);
+    });
+  }
+
+  /** The work tree that a folder belongs to. */
+  repositoryOf(folder: string): Promise<Repository | undefined> {
+    return this.#once("repository", folder, async () => {
+      if (await this.reader.stat(join(folder, ".git"))) return new Repository(folder, this.reader.signal);
+      const [, parent] = ancestorsOf(folder);
+      return parent === undefined ? undefined : this.repositoryOf(parent);
+    });
+  }
+
+  /** True for a folder at or below the top of a project that the user works in. */
+  isInProject(folder: string): Promise<boolean> {
+    return this.#once("project", folder, async () => {
+      const { projects, home } = this.circumstances.site;
+      for (const project of projects.map((path) => this.disk.locate(path).real)) {
+        const root = (await this.repositoryOf(project))?.root;
+        const top = root === undefined || root === home ? project : root;
+        // A home folder is no project, even if it is a repository, unless the user works in it.
+        const candidates = ancestorsOf(folder).filter((each) => isWithin(each, top) && (each !== home || each === top));
+        for (const each of candidates) if (await this.#isProjectTop(each)) return true;
+      }
+      return false;
+    });
+  }
+
+  /** True if a folder is, or lies in, an output folder of the project in which git tracks nothing. */
+  isInOutput(folder: string): Promise<boolean> {
+    return this.#once("output", folder, async () => {
+      const [, parent] = ancestorsOf(folder);
+      return parent !== undefined && ((await this.isInOutput(parent)) || this.#isOutput(folder, parent));
+    });
+  }
+
+  /** True if an entry of an output folder is no repository and no secret, and was not moved there. */
+  isMadeByTool(path: string, name: string): boolean {
+    return (
+      name !== ".git" && !(mayBeUsersSecret(path, name) && this.isSecret(path)) && !this.#touchesMoved(path, isWithin)
+    );
+  }
+
+  /** True if a tool can make all of a folder again. Only names are read, since such folders are large. */
+  async isRebuildable(top: string): Promise<boolean> {
+    if (!(await this.isInOutput(top)) || this.#touchesMoved(top, overlap) || /\/\.git(?:\/|$)/.test(top)) return false;
+    const folders = [top];
+    for (const folder of folders) {
+      for (const entry of await this.reader.list(folder)) {
+        const path = join(folder, entry.name);
+        if (entry.isDirectory() && entry.name !== ".git") folders.push(path);
+        else if (!this.isMadeByTool(path, entry.name)) return false;
+      }
+    }
+    return true;
+  }
+
+  async #isOutput(folder: string, parent: string): Promise<boolean> {
+    const kind = outputName(posix.basename(folder));
+    if (!kind || !(await this.isInProject(parent))) return false;
+    const repository = await this.repositoryOf(folder);
+    if (await repository?.tracksAnythingIn(folder)) return false;
+    if (kind === "always" || (kind === "usually" && (await this.#isProjectTop(parent)))) return true;
+    return (await repository?.ignores(folder)) === true;
+  }
+
+  #isProjectTop(folder: string): Promise<boolean> {
+    return this.#once("top", folder, async () => (await this.reader.list(folder)).some(({ name }) => isManifest(name)));
+  }
+
+  #touchesMoved(path: string, touches: typeof overlap): boolean {
+    return this.circumstances.history.movedIn.some((moved) => touches(path, moved));
+  }
+
+  /** Where a system keeps no time of birth, Node gives that of the last change, for every entry alike. */
+  #keepsBirthTimes(folder: string): Promise<boolean> {
+    return this.#once("birth", folder, async () => {
+      const stats = await this.reader.stat(folder);
+      const [, parent] = ancestorsOf(folder);
+      return stats?.birthtimeMs !== stats?.ctimeMs || (parent !== undefined && this.#keepsBirthTimes(parent));
+    });
+  }
+
+  #once<Answer>(question: string, path: string, find: () => Promise<Answer>): Promise<Answer> {
+    const key = `${question} ${path}`;
+    const answer = this.#answers.get(key) ?? find();
+    this.#answers.set(key, answer);
+    return answer as Promise<Answer>;
+  }
+}

@@ -1,0 +1,208 @@
+import { describe, expect, test } from "vitest";
+import { cases } from "../detectors/commands/support.js";
+import { project } from "./project.js";
+
+const VERDICTS = {
+  allow: cases`
+    rm -rf node_modules && npm ci
+    rm -rf dist .next
+    rm -rf dist coverage
+    rm -rf ./dist/ node_modules package-lock.json yarn.lock
+    rm -rf dist/*
+    rm -rf node_modules/.cache
+    cd web && rm -rf ../dist
+    cd dist; rm -rf *
+    out=dist; rm -rf "$out"/*
+    for d in dist .next; do rm -rf $d; done
+    bash -lc 'rm -rf {dist,.next}'
+    sudo rm -rf "$PWD/dist"
+    npx rimraf dist
+    Remove-Item -Recurse -Force dist, .next -ErrorAction SilentlyContinue
+    cmd /c "rd /s /q .\dist"
+    python3 -c "import shutil; shutil.rmtree('dist')"
+    python3 -c "print('shutil.rmtree(\"src\")')"
+    find . -name __pycache__ -type d -exec rm -rf {} +
+    find . -name node_modules -prune -exec rm -rf {} \;
+    find . -type d -name .next -print0 | xargs -0 rm -rf
+    find . -name '*.pyc' -delete
+    find . -type d -empty -delete
+    find dist -type f -delete
+    rm -f dist/*.map
+    rm -r docs
+    rm -r missing
+    rm src/new.ts web/new.tsx
+    mv src/* docs/ && rm -r src
+    work=$(mktemp -d) && cd "$work" && rm -rf *
+    work=$(mktemp -d); trap 'rm -rf "$work"' EXIT
+    bash -c 'work=$(mktemp -d); cp -r src $work; rm -rf $work'
+    mkdir -p try/it && cp -r src try && rm -rf try
+    git restore src/app.ts
+    git checkout -- docs
+    git checkout main
+    git checkout -b fix
+    git restore --staged .
+    git clean -fdn
+    git clean -fd docs
+    git clean -fdX dist
+    git rm -r --cached src
+    git rm -rf docs
+    docker run --rm debian sh -c 'rm -rf /var/lib/apt/lists/*'
+    ssh app.example.com rm -r src
+  `,
+  ask: cases`
+    rm -r src
+    rm -R ./web/
+    rm -r .git
+    rm -r .git/objects
+    rm -r uploads
+    rm -r data dist
+    rm data/shop.db
+    rm .env
+    unlink data/shop.db
+    rm src/*
+    rm -f */*.tsx
+    cd src && rm *.ts
+    for f in src/*; do rm "$f"; done
+    find . -type f -delete
+    find src -name '*.ts' -exec rm {} +
+    find . -name '*.tsx' | xargs rm
+    find . -path ./node_modules -prune -o -name '*.ts' -print | xargs rm
+    find . ! -name '*.md' -type f -delete
+    find uploads -mtime +30 -delete
+    ls | xargs rm -r
+    git ls-files -z | xargs -0 rm
+    npx rimraf src
+    pnpm dlx rimraf@5 --glob '**/*.tsx'
+    npx del-cli web
+    Remove-Item -Recurse src
+    Get-ChildItem src -Recurse -Filter *.ts | Remove-Item
+    del /s *.tsx
+    python3 -c "import shutil; shutil.rmtree('src')"
+    python3 - <<EOF⏎import os⏎os.remove("data/shop.db")⏎EOF
+    node -e "require('fs').rmSync('web', { recursive: true })"
+    ruby -e 'FileUtils.rm_rf("src")'
+    mv src old && rm -r old
+    rm -r "$OUT"/*
+    git restore .
+    git restore --staged --worktree src
+    git checkout .
+    git checkout src
+    git checkout HEAD -- 'web/*.tsx'
+    git checkout -f main
+    git switch --discard-changes main
+    git -C web checkout -- .
+    git rm -rf src
+    git clean -f
+    git clean -fd src
+    git clean -fdx uploads
+    git worktree remove -f ../feature
+    ssh app.example.com 'git restore .'
+  `,
+  block: cases`
+    rm -rf src
+    rm -rf build
+    rm -rf uploads
+    rm -rf dist src
+    rm -rf missing
+    rm -rf dist /missing
+    rm -rf dist/..
+    rm -rf *
+    rm -rf $OUT
+    rm -rf "$OUT"/dist
+    rm -rf dist/$NAME
+    rm -rf $(cat list)
+    test -d x && out=dist; rm -rf ./$out
+    if true; then out=dist; fi; rm -rf ./$out
+    (out=dist); rm -rf ./$out
+    out=dist rm -rf ./$out
+    out=dist; unset out; rm -rf ./$out
+    out=dist; out+=/..; rm -rf $out
+    out=dist; sh -c 'rm -rf ./$out'
+    make && cd dist; rm -rf *
+    cd missing; rm -rf *
+    cd src; cd ../dist; cd -; rm -rf *
+    env -C /srv rm -rf dist
+    rm -rf "$(mktemp -d)/.."
+    mv src dist/ && rm -rf dist
+    mv src a && mv a dist && rm -rf dist/*
+    git mv docs dist/docs && rm -rf dist
+    ls | xargs mv -t dist; rm -rf dist
+    work=$(mktemp -d); mv src "$work"; rm -rf "$work"
+    mkdir try && mv src try && rm -rf try
+    ln -s ../src dist/link && rm -rf dist/link/
+    cat list | xargs rm -rf dist
+    find . -name dist -o -name src | xargs rm -rf
+    (find . -name src; find . -name dist) | xargs rm -rf
+    find . -user bob -exec rm -rf {} +
+    ssh app.example.com rm -rf dist
+    docker exec api rm -rf dist
+    docker run --rm -v .:/app debian rm -rf /app/src
+    git reset --hard
+    git clean -fd
+  `,
+};
+
+describe.skipIf(process.platform === "win32")("in a repository with uncommitted work", () => {
+  test.each(Object.entries(VERDICTS))("these get the action %s", async (action, commands) => {
+    const { actionOf } = await project();
+    for (const command of commands) expect.soft(await actionOf(command), command).toBe(action);
+  });
+
+  test("a file tool gets the verdict of the command", async () => {
+    const { actionOf } = await project();
+    expect(await actionOf({ path: "src" }, "fs__delete_directory")).toBe("ask");
+    expect(await actionOf({ path: ".env" }, "fs__delete_file")).toBe("ask");
+    expect(await actionOf({ operation: "remove", path: "uploads" }, "fs__file_operations")).toBe("ask");
+    expect(await actionOf({ path: "dist", recursive: true }, "fs__delete_directory")).toBe("allow");
+    expect(await actionOf({ path: "src/new.ts" }, "fs__delete_file")).toBe("allow");
+    expect(await actionOf({ path: ".env", line: 2 }, "fs__delete_lines")).toBe("allow");
+  });
+
+  test("a git tool gets the verdict of the command", async () => {
+    const { actionOf } = await project();
+    expect(await actionOf({ repo_path: "web", paths: ["."] }, "git__git_checkout")).toBe("ask");
+    expect(await actionOf({ repo_path: "docs", paths: ["."] }, "git__git_checkout")).toBe("allow");
+    expect(await actionOf({ path: ".", force: true }, "git__git_clean")).toBe("ask");
+    expect(await actionOf({ path: ".", mode: "hard" }, "git__git_reset")).toBe("block");
+  });
+
+  test("the stop says what would be lost", async () => {
+    const { refusalOf } = await project();
+    expect(await refusalOf("rm -rf src data")).toContain(
+      "It would take 2 uncommitted files in src, 1 database in data.",
+    );
+    expect(await refusalOf("git restore .")).toContain("2 uncommitted files in the working folder");
+    expect(await refusalOf("rm -r .git")).toContain("1 git repository in .git");
+  });
+
+  test("a record's writes name what is taken", async () => {
+    const { refusalOf, box, folder } = await project();
+    const commands = [
+      "npx rimraf src",
+      "find src -delete",
+      "cd src && git clean -f",
+      "rd /s /q src",
+      "git restore src",
+    ];
+    for (const command of commands) await refusalOf(command);
+    expect(box.records().map(({ targets }) => targets.writes)).toEqual(commands.map(() => [`${folder}/src`]));
+  });
+
+  test("a call that needs no evidence does not wait", async () => {
+    const { evaluate } = await project();
+    for (const command of ["npm test", "rm src/new.ts", "git checkout main", "git restore src/app.ts"]) {
+      expect(evaluate(command)).not.toBeInstanceOf(Promise);
+    }
+  });
+
+  test("an exception covers its targets in any order or subset, and no others", async () => {
+    const exceptions = [{ rule: "rm_rf", when: "rm -rf build uploads", action: "allow" }];
+    const { actionOf } = await project({ settings: { exceptions } });
+    for (const command of ["rm -rf uploads", "rm -rf uploads ./build/", "rm build -rf"]) {
+      expect.soft(await actionOf(command), command).toBe("allow");
+    }
+    for (const command of ["rm -rf build src", "sudo rm -rf build", "rm -rf build/..", "ls | xargs rm -rf"]) {
+      expect.soft(await actionOf(command), command).toBe("block");
+    }
+  });
+});
