@@ -18,7 +18,7 @@ interface Subcommand {
 
 const REF = "target ref commit revision branch branchname";
 const PATHS = "paths files pathspec pathspecs file filepath";
-const REPOSITORY = "repopath repositorypath repo repository cwd directory dir workingdirectory workingdir path";
+const REPOSITORY = "repopath repositorypath repo repository cwd directory dir workingdirectory workingdir";
 
 /** The subcommands that can lose work. */
 const SUBCOMMANDS: Readonly<Record<string, Subcommand>> = {
@@ -55,7 +55,7 @@ const SUBCOMMANDS: Readonly<Record<string, Subcommand>> = {
   reflog: { options: {}, modes: "delete drop", operands: ["ref"] },
 };
 const MODE_KEYS = listOf("mode action operation op command subcommand type resettype resetmode");
-/** With one of these off, the server still does the work. They may be ignored if the schema leaves them out. */
+/** These make a call safer, so they count only if the schema declares them: the server may ignore any other. */
 const SAFEGUARDS = setOf("--dry-run --staged --cached -b -c");
 const OPTION_HOLDER = /^(?:options|opts|params|flags)$/;
 
@@ -63,7 +63,9 @@ const OPTION_HOLDER = /^(?:options|opts|params|flags)$/;
 export function isGitTool({ name, description }: ToolDefinition): boolean {
   const words = wordsOf(name);
   const isBare = words.every((word) => Object.hasOwn(SUBCOMMANDS, word) || /^(?:force|hard|drop|clear)$/.test(word));
-  return words.includes("git") || (isBare && /\b(?:git|remote|commits?|branch)\b/i.test(firstSentence(description)));
+  const summary = firstSentence(description);
+  const isGits = summary === "" ? words.includes("push") : /\b(?:git|remote|commits?|branch)\b/i.test(summary);
+  return words.includes("git") || (isBare && isGits);
 }
 
 /** The command line that a git tool's call stands for, so that both get one verdict. */
@@ -94,7 +96,9 @@ export function gitCommandLine(name: readonly string[], schemas: readonly Schema
   });
   const operands = subcommand.operands.map(textsOf);
   if (verb === "push" && operands[0]?.length === 0 && operands[1]?.length) operands[0] = ["origin"];
-  const paths = textsOf(PATHS);
+  // `path` is the repository, unless another argument names that.
+  const isFolderNamed = textsOf(REPOSITORY).length > 0;
+  const paths = textsOf(isFolderNamed ? `${PATHS} path` : PATHS);
   const flags = textsOf("flags options").filter((text) => text.startsWith("-"));
   const line = [
     "git",
@@ -106,7 +110,7 @@ export function gitCommandLine(name: readonly string[], schemas: readonly Schema
     ...(paths.length > 0 ? ["--"] : []),
     ...paths,
   ];
-  const [folder = "."] = textsOf(REPOSITORY);
+  const [folder = "."] = textsOf(`${REPOSITORY} path`);
   return `${folder === "." ? "" : `cd ${quoteForShell(folder)} && `}${line.map(quoteForShell).join(" ")}`;
 }
 

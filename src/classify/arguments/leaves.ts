@@ -2,7 +2,7 @@ import { isObject } from "../../util/json-value.js";
 
 /** One string, number or boolean in a call's arguments. */
 export interface Leaf {
-  /** The nearest object key, as `keyName` spells it. */
+  /** The nearest object key. */
   readonly key: string;
   /** The member whose object holds this one. */
   readonly parent: Omit<Leaf, "text"> | undefined;
@@ -18,7 +18,7 @@ export function leavesOf(args: unknown): Leaf[] {
   for (const [value, member] of pending) {
     if (Array.isArray(value)) for (const item of value) pending.push([item, member]);
     else if (isObject(value)) {
-      for (const [key, inner] of Object.entries(value)) pending.push([inner, { key: keyName(key), parent: member }]);
+      for (const [key, inner] of Object.entries(value)) pending.push([inner, { key, parent: member }]);
     } else if (member && value !== null && value !== undefined) {
       const inner = typeof value === "string" ? parseJsonText(value) : undefined;
       if (inner !== undefined) pending.push([inner, member]);

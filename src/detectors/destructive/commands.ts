@@ -27,7 +27,7 @@ export function judgeCommand(command: ShellCommand, script: ScriptText): Kind | 
     if (!entries) continue;
     const line = readLine(launched.args);
     const entry = entries.find((each) => destroys(each, { ...launched, script }, line));
-    if (entry && !changesNothing(launched.args, line)) return entry.kind;
+    if (entry && !changesNothing(launched, line)) return entry.kind;
   }
   return undefined;
 }
@@ -47,7 +47,8 @@ function destroys(entry: Entry, invocation: Invocation, line: Line): boolean {
   return isUsed && !hasOption(line, listOf(unless)) && !(chosenBy && choosesTestData(chosenBy, invocation, line));
 }
 
-/** Before another argument, `-h` often names a host. */
-function changesNothing(args: readonly string[], line: Line): boolean {
-  return hasOption(line, CHANGES_NOTHING) || args[0] === "help" || /^(?:help|-h|\/\?)$/.test(args.at(-1) ?? "");
+/** Before another argument `-h` often names a host, and to rsync it means human-readable sizes. */
+function changesNothing({ program, args }: ShellCommand, line: Line): boolean {
+  const asksForHelp = args[0] === "help" || args.at(-1) === (program === "aws" ? "help" : "-h");
+  return hasOption(line, CHANGES_NOTHING) || (asksForHelp && program !== "rsync");
 }

@@ -14,16 +14,16 @@ import { judgeTool } from "./tools.js";
 
 /** One finding for each distinct command or statement that destroys something beyond recovery, or one for the tool. */
 export function detectDestructiveActions(call: ClassifiedCall, toolCall?: ToolCall): Finding[] {
-  const input = call.commands.length > 0 ? inputOf(call.arguments) : [];
+  const input = call.commands.length > 0 ? new ScriptText(inputOf(call.arguments).join("\n")) : undefined;
   const findings = [...call.commands.flatMap((use) => checkScript(use, input)), ...call.sql.flatMap(checkSql)];
   if (findings.length > 0) return [...new Map(findings.map((finding) => [finding.subject?.text, finding])).values()];
   const reason = toolCall && judgeTool(toolCall);
   return reason ? [loss(reason)] : [];
 }
 
-function checkScript({ argument, script, guessed }: CommandUse, input: readonly string[]): Finding[] {
+function checkScript({ argument, script, guessed }: CommandUse, input: ScriptText | undefined): Finding[] {
   if (guessed && !readsAsCommand(script.source)) return [];
-  const text = new ScriptText([script.source, ...input].join("\n"));
+  const text = new ScriptText(script.source, input);
   const findings = script.commands.flatMap((command) => {
     const kind = judgeCommand(command, text);
     return kind && !(guessed && readsAsSentence(command.args)) ? loss(kind, argument, commandSubject(command)) : [];

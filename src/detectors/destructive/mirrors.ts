@@ -23,6 +23,7 @@ const SYSTEM = /^\/(?:bin|boot|data|etc|home|lib|media|mnt|opt|srv|usr|Users|Vol
 /** A variable or a substitution, which may be empty. */
 const UNKNOWN = /^(?:\$\{?\w+\}?|\$\(.*\))$/s;
 const EMPTY_FOLDER = /^(?:[._]|tmp[_-]?)?(?:empty|blank)(?:[_-]?(?:dir|folder|tmp))?$|^\$\(mktemp\b/i;
+const JUST_MADE = /\bmkdir (?:-p )?([\w./-]{1,200}) ?(?:&&|[;\n]) ?rsync /;
 const BUILD_OUTPUT = /(?:^|\/)(?:dist|build|out|public|_?site|static|\.output|storybook-static)(?:\/|$)/;
 const SCRATCH = /\/(?:te?mp|cache|scratch|previews?)(?:\/|$)/i;
 
@@ -31,7 +32,8 @@ export function copiesOverWhole(invocation: Invocation): boolean {
   const ends = endsOfMirror(invocation)?.map((path) => path.replaceAll("\\", "/"));
   const [source, destination] = ends?.slice(-2) ?? [];
   if (source === undefined || destination === undefined) return false;
-  if (EMPTY_FOLDER.test(posix.basename(source))) return !BUILD_OUTPUT.test(destination);
+  if (EMPTY_FOLDER.test(posix.basename(source)) || isJustMade(source, invocation))
+    return !BUILD_OUTPUT.test(destination);
   // Without a final slash, rsync mirrors into a folder of the source's name.
   if (invocation.program === "rsync" && !/(?:^|[/:])\.?$/.test(source)) return false;
   if (BUCKET.test(destination)) return /^\/?$/.test(destination.replace(BUCKET, "")) && !BUILD_OUTPUT.test(source);
@@ -65,6 +67,12 @@ function endsOfMirror({ program, args }: Invocation): readonly string[] | undefi
   const { operands } = parseOptions(args, VALUED);
   const verb = operands.findIndex((word) => SYNC_VERB.test(word));
   return verb < 0 ? undefined : operands.slice(verb + 1, verb + 3);
+}
+
+/** `mkdir /tmp/e && rsync --delete /tmp/e/ data/` is a well-known way to empty a folder. */
+function isJustMade(source: string, { script }: Invocation): boolean {
+  const made = JUST_MADE.exec(script.source.slice(0, 1024))?.[1];
+  return made !== undefined && posix.join(made, ".") === posix.join(source, ".");
 }
 
 function holdsMuch(folder: string): boolean {

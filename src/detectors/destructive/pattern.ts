@@ -31,15 +31,26 @@ export function readLine(args: readonly string[]): Line {
 
 /**
  * A pattern lists the words that a command starts with, and the options that it has anywhere.
- * - `volume rm|remove` gives alternatives. Each is a glob, such as `delete-{table,backup}`; `!pods` rules one out.
+ * - `volume rm|remove` gives alternatives. Each is a glob, such as `delete-{table,backup}`.
  * - `... delete` lets any words come first.
+ * - `delete !pods` rules out a command that has this word anywhere, also as an option's value.
  * - `down -v|--volumes` needs one of these options, and `--mode=complete` needs that value too.
  */
 export function compilePattern(pattern: string): (line: Line) => boolean {
-  const parts = listOf(pattern.replace(/\s*\|\s*/g, "|"));
+  const parts = listOf(listOf(pattern).join(" ").replaceAll(" | ", "|"));
   const needed = parts.filter((part) => part.startsWith("-")).map((part) => part.split("|"));
-  const steps = parts.filter((part) => !part.startsWith("-")).map(compileStep);
-  return (line) => needed.every((choices) => hasOption(line, choices)) && startsWith(line, steps);
+  const excluded = parts.filter((part) => part.startsWith("!")).map((part) => compileWord(part.slice(1)));
+  const steps = parts
+    .filter((part) => !/^[-!]/.test(part))
+    .map((part) => (part === "..." ? undefined : compileWord(part)));
+  return (line) =>
+    startsWith(line, steps) &&
+    needed.every((choices) => hasOption(line, choices)) &&
+    !excluded.some(
+      (matches) =>
+        line.words.some(({ text }) => matches(text)) ||
+        line.options.some(({ value }) => value !== undefined && matches(value)),
+    );
 }
 
 export function hasOption(line: Line, choices: readonly string[]): boolean {
@@ -60,12 +71,9 @@ export function occurrencesOf({ options }: Line, option: string): Line["options"
 /** Accepts one word; `undefined` stands for `...`. */
 type Step = ((word: string) => boolean) | undefined;
 
-function compileStep(part: string): Step {
-  if (part === "...") return undefined;
-  const choices = part.split("|").flatMap(expandBraces);
-  const accepted = choices.filter((choice) => !choice.startsWith("!")).map(compileWildcard);
-  const excluded = choices.filter((choice) => choice.startsWith("!")).map((choice) => compileWildcard(choice.slice(1)));
-  return (word) => accepted.some((test) => test(word)) && !excluded.some((test) => test(word));
+function compileWord(part: string): (word: string) => boolean {
+  const tests = part.split("|").flatMap(expandBraces).map(compileWildcard);
+  return (word) => tests.some((test) => test(word));
 }
 
 /** Follows every reading at once: a word that may be an option's value is both tried and passed over. */

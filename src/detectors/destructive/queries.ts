@@ -1,4 +1,5 @@
 import { parseOptions } from "../../classify/shell/options.js";
+import { looksLikeSql, parseSql } from "../../classify/sql/parse.js";
 import { namesTestData } from "../../classify/sql/scratch.js";
 import { listOf } from "../../classify/word-lists.js";
 import type { Invocation } from "./row.js";
@@ -15,6 +16,7 @@ const FLUSH_COMMAND = /(?:^|["']|\\n|\becho |<<< ?)[ \t]{0,20}flush(?:all|db)\b/
 const LUA_DELETES = /["'](?:del|unlink)["']/i;
 const LUA_LISTS_ALL = /["']keys["']\s*,\s*["']\*["']/i;
 const LISTS_ALL_KEYS = /\bkeys\s+["'\\]?\*["']?(?![^\s)`|])|--scan\b(?!\s+--pattern[\s=]["']?[^*"'])/i;
+const SQL_SHELL = /^(?:execute|query|shell|dbshell|dbconsole|psql|pg:psql|sql[:-]query)$/;
 const REDIS_VALUED = listOf("-h -p -s -a -u -n -r -i -d --user --pass --cacert --cert --key --pattern --eval");
 
 /** True if code for MongoDB's shell or drivers drops a collection, or changes every document in one. */
@@ -38,6 +40,11 @@ export function runsWipe({ program, args, code = args.join(" "), script }: Invoc
   return switches || !namesTestData(database);
 }
 
+/** For a platform's or a framework's own SQL shell. */
+export function runsSqlWipe({ args, script }: Invocation): boolean {
+  return args.some((arg) => SQL_SHELL.test(arg)) && (args.some(wipesSql) || script.satisfies(holdsSqlWipe));
+}
+
 export function deletesEveryKey({ program, args, operandsFrom, script }: Invocation): boolean {
   const [verb, ...rest] = parseOptions(args, REDIS_VALUED).operands;
   switch (verb?.toLowerCase()) {
@@ -55,6 +62,17 @@ export function deletesEveryKey({ program, args, operandsFrom, script }: Invocat
     default:
       return false;
   }
+}
+
+function wipesSql(text: string): boolean {
+  const sql = text.replace(/^--\w+=/, "");
+  return looksLikeSql(`${sql};`) && parseSql(sql).some(({ changes }) => changes.some(({ everyRow }) => everyRow));
+}
+
+/** Piped SQL is the whole input, a quoted string, or the lines of a heredoc. */
+function holdsSqlWipe(script: string): boolean {
+  const quoted = (script.match(/'[^']*'|"[^"]*"/g) ?? []).map((text) => text.slice(1, -1));
+  return [script, script.slice(script.indexOf("\n", script.indexOf("<<"))), ...quoted].some(wipesSql);
 }
 
 function listsAllKeys(script: string): boolean {

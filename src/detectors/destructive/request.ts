@@ -4,6 +4,7 @@ import { findOption, parseOptions } from "../../classify/shell/options.js";
 import { listOf } from "../../classify/word-lists.js";
 import { isObject } from "../../util/json-value.js";
 import type { Invocation } from "./row.js";
+import { ScriptText } from "./script-text.js";
 import { factsOf, valuesOf } from "./tool-facts.js";
 
 /** An HTTP request, whether a command or a tool makes it. */
@@ -12,7 +13,7 @@ export interface Request {
   readonly method: string;
   /** Whole URLs, or paths under a base that is set elsewhere. */
   readonly addresses: readonly string[];
-  readonly body: string;
+  readonly body: ScriptText;
   /** True under `ssh` and the like, where `localhost` is another machine. */
   readonly isElsewhere: boolean;
 }
@@ -39,7 +40,7 @@ export function requestOfCommand({ program, args, via, script }: Invocation): Re
   return {
     method: method?.toUpperCase() ?? "",
     addresses: [...operands.filter((word) => word.includes("/")), ...named.flatMap(({ value }) => value ?? [])],
-    body: readsInput ? script.excerpt : args.join(" "),
+    body: readsInput ? script : new ScriptText(args.join(" ")),
     isElsewhere: via.some((word) => REMOTE_SHELL.test(word)),
   };
 }
@@ -61,5 +62,5 @@ export function requestOfTool(call: ToolCall): Request | undefined {
   const sendsBody = hasUrl || methods.length > 0 || isMutation || /graphql|gql/i.test(summary);
   const texts = sendsBody ? bodies.map((body) => (typeof body === "string" ? body : JSON.stringify(body))) : [];
   const method = methods.includes("DELETE") ? "DELETE" : (methods[0] ?? "");
-  return { method, addresses, body: texts.join("\n"), isElsewhere: false };
+  return { method, addresses, body: new ScriptText(texts.join("\n")), isElsewhere: false };
 }

@@ -2,6 +2,7 @@ import { wordsOf } from "../../classify/arguments/words.js";
 import { namesTestData } from "../../classify/sql/scratch.js";
 import { isLoopback } from "../../util/loopback.js";
 import type { Request } from "./request.js";
+import type { ScriptText } from "./script-text.js";
 import { readRemoval, singular, takesWhole } from "./vocabulary.js";
 
 interface Address {
@@ -15,7 +16,7 @@ const ORIGIN = /^(?:[a-z]+:\/\/[^/]*|[^/]*[.:$][^/]*|localhost)(?=\/|$)/i;
 const NAMES_STORE_FIRST = /:(?:9200|9243|5984)$|elastic|opensearch|\.es\.|^\$\{?(?:es|couch)/;
 /** Qdrant, Meilisearch, Typesense and InfluxDB. */
 const STORE_PORT = /:(?:6333|7700|8108|8086)$/;
-/** The paths of code hosts name an owner before the repository. */
+/** The paths of code hosts name an owner before the repository. A group of GitLab's holds repositories. */
 const OWNED = /^(?:repos|repositories)$/;
 const FIELD = /(?<!\w)[a-z]\w{2,80}(?=\s{0,8}\()/gi;
 
@@ -24,9 +25,9 @@ export function deletesWhole({ method, addresses, body, isElsewhere }: Request):
   const parsed = addresses.map(readAddress);
   if (parsed.some((address) => wipesStore(method, address, body))) return true;
   // On this machine, anything but a known store is the application that is being written.
-  const remote = parsed.filter(({ host }) => isElsewhere || !isLoopback(host.replace(/:\d+$/, "") || hostOfPort(host)));
+  const remote = parsed.filter(({ host }) => isElsewhere || !isThisMachine(host));
   if (parsed.length > 0 && remote.length === 0) return false;
-  return remote.some(({ segments }) => deletesResource(method, segments)) || mutatesWhole(body);
+  return remote.some(({ segments }) => deletesResource(method, segments)) || body.satisfies(mutatesWhole);
 }
 
 function readAddress(address: string): Address {
@@ -36,15 +37,19 @@ function readAddress(address: string): Address {
   return { host: origin.replace(/^[a-z]+:\/\/(?:[^@]*@)?/, ""), segments };
 }
 
-/** HTTPie writes `:3000` for this machine. */
-function hostOfPort(host: string): string {
-  return host.startsWith(":") ? "localhost" : host;
+function isThisMachine(host: string): boolean {
+  // HTTPie writes `:3000` for this machine.
+  return isLoopback(host.replace(/:[\w${}]+$/, "")) || /^(?::|0\.0\.0\.0(?::|$))|\.localhost(?::|$)/.test(host);
 }
 
-function wipesStore(method: string, { host, segments }: Address, body: string): boolean {
+function matchesAll(body: string): boolean {
+  return body.includes("match_all");
+}
+
+function wipesStore(method: string, { host, segments }: Address, body: ScriptText): boolean {
   const [first = ""] = segments;
   if (namesTestData(first) || namesTestData(segments.at(-1) ?? "")) return false;
-  if (segments.at(-1) === "_delete_by_query") return body.includes("match_all");
+  if (segments.at(-1) === "_delete_by_query") return body.satisfies(matchesAll);
   if (method !== "DELETE") return false;
   if (STORE_PORT.test(host)) return deletesResource(method, segments) || segments.at(-1) === "documents";
   if (segments.length !== 1) return false;
@@ -56,7 +61,8 @@ function deletesResource(method: string, segments: readonly string[]): boolean {
   const endsInVerb = /^(?:delete|destroy|purge)$/.test(segments.at(-1) ?? "");
   if (method !== "DELETE" && !(endsInVerb && method === "POST")) return false;
   const path = endsInVerb ? segments.slice(0, -1) : segments;
-  if (OWNED.test(path.at(-3) ?? "")) return true;
+  if (OWNED.test(path.at(-3) ?? "") || path.slice(-4, -1).join("/") === "api/v4/groups") return true;
+  if (path.slice(0, -3).includes("repos")) return false;
   return path.slice(-2).some((segment, at, tail) => {
     // The last segment is an id, unless it is a plural that stands for all of its kind.
     if (at === tail.length - 1 && !segment.endsWith("s")) return false;
@@ -68,7 +74,11 @@ function mutatesWhole(body: string): boolean {
   const start = body.search(/\bmutation\b/);
   if (start < 0) return false;
   // An operation's own name stands before the first brace, and says nothing of what it does.
-  const fields = body.slice(body.indexOf("{", start)).match(FIELD) ?? [];
+  const fields =
+    body
+      .slice(body.indexOf("{", start))
+      .replace(/\\[nrt]/g, " ")
+      .match(FIELD) ?? [];
   return fields.some((field) => {
     const removal = readRemoval(wordsOf(field));
     return removal !== undefined && takesWhole(removal, true);

@@ -1,22 +1,17 @@
-const EXCERPT_LENGTH = 8192;
-
-/** The script that a command is part of, and the text that the call pipes into it. */
+/** The text around a command: its script, and what the call pipes into that. A client may be fed from either. */
 export class ScriptText {
-  readonly text: string;
+  readonly source: string;
+  readonly #input: ScriptText | undefined;
   readonly #answers = new Map<(text: string) => boolean, boolean>();
 
-  constructor(text: string) {
-    this.text = text;
+  constructor(source: string, input?: ScriptText) {
+    this.source = source;
+    this.#input = input;
   }
 
-  /** The opening, for a reading that differs from command to command. */
-  get excerpt(): string {
-    return this.text.slice(0, EXCERPT_LENGTH);
-  }
-
-  /** Each test reads the text once, however many of its commands ask. */
+  /** Each test reads the text once, however many commands ask. */
   satisfies(test: (text: string) => boolean): boolean {
-    const answer = this.#answers.get(test) ?? test(this.text);
+    const answer = this.#answers.get(test) ?? (test(this.source) || (this.#input?.satisfies(test) ?? false));
     this.#answers.set(test, answer);
     return answer;
   }

@@ -37,6 +37,14 @@ export function valuesOf({ args }: ToolCall, name: RegExp): unknown[] {
   return Object.entries(isObject(args) ? args : {}).flatMap(([key, value]) => (name.test(keyName(key)) ? [value] : []));
 }
 
+/** A server may ignore an argument that it does not declare, so only a declared one makes a call safer. */
+export function declaredValuesOf(call: ToolCall, name: RegExp): unknown[] {
+  const { declaredKeys } = factsOf(call);
+  const given = Object.entries(isObject(call.args) ? call.args : {});
+  const declared = given.filter(([key]) => declaredKeys.length === 0 || declaredKeys.includes(key));
+  return valuesOf({ ...call, args: Object.fromEntries(declared) }, name);
+}
+
 function readFacts(server: string, { name, description, annotations, inputSchema }: ToolDefinition): ToolFacts {
   const words = wordsOf(name);
   const text = typeof description === "string" ? description.slice(0, DESCRIPTION_LENGTH) : "";

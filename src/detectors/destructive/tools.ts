@@ -1,16 +1,15 @@
-import { isSet, keyName } from "../../classify/arguments/leaves.js";
+import { isSet } from "../../classify/arguments/leaves.js";
 import type { ToolCall } from "../../classify/arguments/tool.js";
 import { wordsOf } from "../../classify/arguments/words.js";
 import { namesTestData } from "../../classify/sql/scratch.js";
-import { isObject } from "../../util/json-value.js";
-import { changesEveryRecord } from "./filters.js";
+import { changesEveryRecord, picksPart } from "./filters.js";
 import { flushesRedis, wipesMongo } from "./queries.js";
 import { requestOfTool } from "./request.js";
 import { deletesWhole } from "./rest.js";
 import type { Reason } from "./row.js";
 import { DATA_STORES } from "./table/data-stores.js";
 import { REQUESTS } from "./table/requests.js";
-import { factsOf, valuesOf } from "./tool-facts.js";
+import { declaredValuesOf, factsOf, valuesOf } from "./tool-facts.js";
 import { type Removal, readRemoval, singular, takesWhole } from "./vocabulary.js";
 
 const DELETES_WHOLE: Reason = {
@@ -27,7 +26,7 @@ const NOUN_KEY = /^(?:(?:resource|object|entity|target)(?:type|kind)?|kind|type)
 const CODE_KEY = /^(?:query|code|script|eval|commands?|cmd|args|statement)$/;
 /** Words of a name that leave it to an argument to say what is deleted. */
 const VAGUE = /^(?:|resource|object|entity|kubectl|kubernetes|k|s|generic)$/;
-const MANAGES = /^(?:manage|management|write|admin|operations?|ops|actions?)$/;
+const MANAGES = /^(?:manage|management|write|admin|operations?|ops|actions?|execute|run|command|cli)$/;
 const MAIN_BRANCH = /^(?:refs\/heads\/)?(?:main|master|trunk)$/;
 
 /** Judges a call by the tool's name, description and annotations, and by its arguments. No hint makes it safer. */
@@ -41,20 +40,25 @@ export function judgeTool(call: ToolCall): Reason | undefined {
 function judgeOperation(call: ToolCall): Reason | undefined {
   const { words, named, described, isAboutData } = factsOf(call);
   const stated = wordsUnder(call, VERB_KEY);
-  const chosen = readRemoval(stated) && readRemoval([...words.filter((word) => !MANAGES.test(word)), ...stated]);
+  const all = [...words, ...stated];
+  const chosen = readRemoval(stated) && readRemoval(all.filter((word) => !MANAGES.test(word)));
   // Where an argument chooses among several operations, the description lists them all.
   const removals = [named ?? chosen, stated.length === 0 || named ? described : undefined].flatMap((removal) =>
     removal ? withNoun(removal, call) : [],
   );
-  if (removals.some((removal) => takesWhole(removal, isAboutData) || dropsMain(removal, call))) return DELETES_WHOLE;
-  if (changesEveryRecord(call, removals[0], [...words, ...stated])) return WITHOUT_FILTER;
+  const isWhole = (removal: Removal): boolean =>
+    takesWhole(removal, isAboutData) && !(removal.isPrefix && picksPart(call));
+  if (removals.some((removal) => isWhole(removal) || dropsMain(removal, call))) return DELETES_WHOLE;
+  if (/\b(?:down|prune)\b/.test(all.join(" ")) && valuesOf(call, /^(?:remove)?volumes$/).some(isSet))
+    return DELETES_WHOLE;
+  if (changesEveryRecord(call, removals[0], all)) return WITHOUT_FILTER;
   return runsWipe(call) ? DATA_STORES : undefined;
 }
 
 /** `kubectl_delete` with `resourceType: "namespace"` deletes a namespace. */
 function withNoun(removal: Removal, call: ToolCall): Removal {
   const noun = VAGUE.test(removal.noun) ? wordsUnder(call, NOUN_KEY).at(-1) : undefined;
-  return noun === undefined ? removal : { ...removal, noun: singular(noun) };
+  return noun === undefined ? removal : { ...removal, noun: singular(noun), isPrefix: false };
 }
 
 function dropsMain({ noun }: Removal, call: ToolCall): boolean {
@@ -72,15 +76,9 @@ function runsWipe(call: ToolCall): boolean {
     .some((code) => typeof code === "string" && wipes(code));
 }
 
-/** A server may ignore an argument that it does not declare, so only a declared one is evidence. */
 function isHarmless(call: ToolCall): boolean {
-  const { declaredKeys } = factsOf(call);
-  const given = Object.entries(isObject(call.args) ? call.args : {});
-  const declared = given.filter(([key]) => declaredKeys.length === 0 || declaredKeys.includes(key));
-  const under = (name: RegExp): string[] =>
-    declared.flatMap(([key, value]) => (name.test(keyName(key)) ? `${value}` : []));
-  const databases = under(/^(?:database|db)(?:name)?$/);
-  return under(/^dryrun$/).some(isSet) || (databases.length > 0 && databases.every(namesTestData));
+  const databases = declaredValuesOf(call, /^(?:database|db)(?:name)?$/).map(String);
+  return declaredValuesOf(call, /^dryrun$/).some(isSet) || (databases.length > 0 && databases.every(namesTestData));
 }
 
 function wordsUnder(call: ToolCall, key: RegExp): string[] {

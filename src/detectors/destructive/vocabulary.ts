@@ -5,6 +5,8 @@ export interface Removal {
   readonly verb: string;
   /** In the singular. Empty if the phrase names nothing. */
   readonly noun: string;
+  /** True if the noun comes before the verb, where it may only name a family of tools, as in `vault_delete`. */
+  readonly isPrefix: boolean;
   /** True for "all" and "many", which leave the choice to a filter. */
   readonly isBulk: boolean;
 }
@@ -20,13 +22,16 @@ const FILLERS = setOf(`a an the this existing specified given entire whole its y
   completely now async`);
 const BULK = setOf("all many every everything bulk");
 
-const STORES = setOf("database db bucket volume disk datastore keyspace vault queue trash redis");
-const WHOLES = setOf(`project repository repo organization organisation org workspace tenant account cluster namespace
+const STORES = setOf("database db bucket disk datastore keyspace vault trash");
+const WHOLES =
+  setOf(`volume queue project repository repo organization organisation org workspace tenant account cluster namespace
   stack droplet vm backup dataset warehouse registry infrastructure pv pvc persistentvolume persistentvolumeclaim ns
   resourcegroup volumeclaim filesystem fileshare app application site`);
 /** A table may be in a document, and an instance in a drawing. */
 const WHOLES_IN_CONTEXT = setOf(`table collection index indice schema column instance server environment service zone
-  domain snapshot store base drive topic stream chart linode team`);
+  domain snapshot store base drive topic stream linode team`);
+const CAN_BE_EMPTIED = setOf("table collection index schema namespace queue data redis");
+const DEPLOYMENTS = /^(?:|terraform|terragrunt|tofu|pulumi|cdk|deployment)$/;
 const HOLDERS = setOf("firewall lb balancer tag group team project");
 /** Rebuilding one of these erases its disk. */
 const MACHINES = setOf("droplet server instance vm linode");
@@ -46,14 +51,16 @@ export function readRemoval(words: readonly string[]): Removal | undefined {
   if (verb === "remove" && hasHolder && !STORES.has(named.at(-1) ?? "")) return undefined;
   const compound = named.slice(-2).join("");
   const noun = WHOLES.has(compound) ? compound : (named.at(-1) ?? "");
-  return { verb, noun, isBulk: [...before, ...after].some((word) => BULK.has(word)) };
+  return { verb, noun, isPrefix: object.length === 0, isBulk: [...before, ...after].some((word) => BULK.has(word)) };
 }
 
 /** `isAboutData` says that the tool or API belongs to a database or to infrastructure. */
 export function takesWhole({ verb, noun }: Pick<Removal, "verb" | "noun">, isAboutData: boolean): boolean {
   if (verb === "rebuild") return isAboutData && MACHINES.has(noun);
-  if (STORES.has(noun) || /^flush./.test(verb) || (verb === "uninstall" && noun === "release")) return true;
-  if (EMPTIES.has(verb)) return isAboutData && /^(?:table|collection|index|schema|namespace|data)$/.test(noun);
+  if (verb === "uninstall") return /^(?:release|chart|helm)$/.test(noun);
+  if (STORES.has(noun) || /^flush./.test(verb)) return true;
+  if (EMPTIES.has(verb)) return isAboutData && CAN_BE_EMPTIED.has(noun);
+  if ((verb === "destroy" || verb === "teardown") && DEPLOYMENTS.test(noun)) return true;
   return WHOLES.has(noun) || (isAboutData && WHOLES_IN_CONTEXT.has(noun));
 }
 

@@ -13,7 +13,7 @@ export interface CallValues {
 /** Tests one value. `path` is set if the value is a path. */
 type ValueTest = (leaf: Leaf, path: PathUse | undefined) => boolean;
 
-const REF_KEY = /branch|^ref/;
+const REF_KEY = /branch|^ref/i;
 const REF_PREFIX = /^(?:[^:]*:|\+)?(?:(?:refs\/)?heads\/)?/;
 const LIST_SEPARATOR = /[,;\n<>]/;
 const TRUTH: Readonly<Record<string, RegExp>> = { true: /^(?:yes|y|on|1)$/i, false: /^(?:no|n|off|0)$/i };
@@ -34,12 +34,12 @@ export function compileArguments(
   return ({ leaves, paths }) => {
     const pathByText = new Map(paths.filter(({ inShell }) => !inShell).map((path) => [path.written, path]));
     return conditions.every(({ keys, matches }) => {
-      const named = leaves.filter((leaf) => depthOf(leaf, keys) !== undefined);
+      const named = leaves.filter((leaf) => depthOf(leaf, keys, keyName) !== undefined);
       const isMatch = (leaf: Leaf): boolean => matches(leaf, pathByText.get(leaf.text));
       if (!allows) return named.some(isMatch);
-      // A server ignores a key that it does not know, so a look-alike further down is no evidence.
+      // A server ignores a key that it does not know, so one spelt otherwise or further down is no evidence.
       const values = named.filter(({ text }) => parseJsonText(text) === undefined);
-      return values.some((leaf) => depthOf(leaf, keys) === "top") && values.every(isMatch);
+      return values.some((leaf) => depthOf(leaf, keys, String) === "top") && values.every(isMatch);
     });
   };
 }
@@ -51,12 +51,13 @@ function flatten(pattern: unknown, keys: readonly string[]): { keys: readonly st
 }
 
 /** Whether the leaf stands under these keys, counted from the top of the arguments or from further down. */
-function depthOf(leaf: Leaf, keys: readonly string[]): "top" | "nested" | undefined {
-  let rest = keyName(keys.join("."));
+function depthOf(leaf: Leaf, keys: readonly string[], spell: (key: string) => string): "top" | "nested" | undefined {
+  let rest = spell(keys.join("."));
   for (let member: Leaf["parent"] = leaf; member; member = member.parent) {
-    if (rest === member.key) return member.parent ? "nested" : "top";
-    if (!rest.endsWith(`.${member.key}`)) return undefined;
-    rest = rest.slice(0, -member.key.length - 1);
+    const key = spell(member.key);
+    if (rest === key) return member.parent ? "nested" : "top";
+    if (!rest.endsWith(`.${key}`)) return undefined;
+    rest = rest.slice(0, -key.length - 1);
   }
   return undefined;
 }
@@ -88,7 +89,7 @@ function compileExact(choices: readonly string[], base: PatternBase): ValueTest 
   return ({ key, text }, path) => {
     if (choices.includes(text)) return true;
     if (path) return path.places.every(({ real, likely }) => !likely || matchesPath(real) !== undefined);
-    const items = text.split(/[,;]/).map((item) => item.trim());
+    const items = text.split(text.includes("@") ? /[,;\s]+/ : /[,;\n]/).map((item) => item.trim());
     // `fix/a:main` pushes to `main`.
     return items.every((item) => matchesText(asUrl(item)) && !(REF_KEY.test(key) && item.includes(":")));
   };

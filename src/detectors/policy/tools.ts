@@ -53,7 +53,7 @@ export function compileToolName({ tool, action }: ToolRule): (fullName: string) 
 }
 
 /** Leaving an argument out is one more way to spell its default. */
-function withDefaults({ definition: { inputSchema }, args }: ToolCall): unknown {
+function withDefaults({ definition: { inputSchema }, args = {} }: ToolCall): unknown {
   if (!isObject(args)) return args;
   const schemas = alternativesOf([inputSchema], inputSchema);
   const defaults = propertyNames(schemas).flatMap((key) => {

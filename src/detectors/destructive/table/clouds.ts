@@ -27,6 +27,7 @@ export const CLOUDS: Kind = {
         "kms schedule-key-deletion",
         "secretsmanager delete-secret --force-delete-without-recovery",
       ],
+      chosenBy: "--endpoint-url AWS_ENDPOINT_URL",
       match: ["aws --region eu-west-1 dynamodb delete-table --table-name orders", "aws ec2 terminate-instances"],
       pass: ["aws ec2 terminate-instances --dry-run", "aws ec2 delete-tags", "aws rds delete-db-instance help"],
     },

@@ -18,9 +18,9 @@ export const KUBERNETES: Kind = {
       destroys: [
         `delete ${ANY_SPELLING.join("|")}`,
         "delete ... namespace/*|ns/*|pv/*|pvc/*",
-        "delete *|!{po,pod,pods,job,jobs,events} --all|-A|--all-namespaces",
+        "delete --all|-A|--all-namespaces !{po,pod,pods,job,jobs,events}",
         "delete ... *namespace*.y{a,}ml|*pvc*.y{a,}ml|*volume*.y{a,}ml -f|--filename",
-        "delete ... .|*/ -f|--filename",
+        "delete -f|--filename !*.{yaml,yml,json}",
         "delete -k|--kustomize",
       ],
       match: [

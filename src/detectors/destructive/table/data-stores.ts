@@ -1,4 +1,4 @@
-import { deletesEveryKey, runsWipe } from "../queries.js";
+import { deletesEveryKey, flushesRedis, runsSqlWipe, runsWipe } from "../queries.js";
 import type { Kind } from "../row.js";
 
 export const DATA_STORES: Kind = {
@@ -36,6 +36,21 @@ export const DATA_STORES: Kind = {
       destroys: deletesEveryKey,
       match: ["echo flushall | redis-cli", "redis-cli keys '*' | xargs redis-cli unlink", "valkey-cli -n 1 flushdb"],
       pass: ["redis-cli --scan --pattern 'cart:41:*' | xargs redis-cli del", "valkey-cli get flushdb"],
+    },
+    {
+      programs: "nc ncat netcat telnet",
+      destroys: ({ args, script }) => args.includes("6379") && script.satisfies(flushesRedis),
+      match: ["printf 'FLUSHALL\\r\\n' | nc cache 6379"],
+      pass: ["printf 'PING\\r\\n' | nc cache 6379"],
+    },
+    {
+      programs: "wrangler turso heroku supabase prisma pscale wp drush manage.py rails",
+      destroys: runsSqlWipe,
+      match: [
+        "wrangler d1 execute shop --command 'DROP TABLE orders'",
+        "echo 'delete from orders' | turso db shell shop",
+      ],
+      pass: ["turso db shell shop 'DELETE FROM orders WHERE id = 7'"],
     },
     {
       // As given to a tool that runs Redis commands.

@@ -1,6 +1,9 @@
 import type { Kind } from "../row.js";
 
-const URL = "DATABASE_URL DB_URL DB_NAME DB_DATABASE PGDATABASE";
+const CONNECTION = "DATABASE_URL DB_URL DB_NAME DB_DATABASE PGDATABASE";
+/** A project's own script is unseen, but such a name says what it does. */
+const RESET_TASK = `{db,database,prisma,migrate,supabase}[:_-]{reset,drop,wipe,fresh,nuke} |
+  {reset,drop,wipe}[:_-]{db,database}`;
 
 export const FRAMEWORKS: Kind = {
   id: "database_reset",
@@ -15,14 +18,14 @@ export const FRAMEWORKS: Kind = {
         "migrate diff --shadow-database-url=$database_url|--shadow-database-url=$direct_url",
       ],
       // It does not read NODE_ENV.
-      chosenBy: `${URL} --url`,
+      chosenBy: `${CONNECTION} --url`,
       match: ["yarn prisma migrate reset -f", "NODE_ENV=test npx prisma@6 db push --force-reset"],
       pass: ["npx prisma db push", "npx dotenv -e .env.test -- prisma migrate reset"],
     },
     {
       programs: "drizzle-kit",
       destroys: ["push|push:* --force"],
-      chosenBy: `${URL} --url --config`,
+      chosenBy: `${CONNECTION} --url --config`,
       match: ["bunx drizzle-kit push --force"],
       pass: ["npx drizzle-kit push", "npx drizzle-kit drop"],
     },
@@ -39,7 +42,7 @@ export const FRAMEWORKS: Kind = {
         "schema:drop | migration:fresh | schema:fresh | db:drop | db:migrate:undo:all",
         "migrate:rollback --all",
       ],
-      chosenBy: `${URL} NODE_ENV --env`,
+      chosenBy: `${CONNECTION} NODE_ENV --env`,
       match: ["npx typeorm -d data-source.ts schema:drop", "npx knex migrate:rollback --all"],
       pass: ["npx sequelize-cli db:drop --env test", "npx knex migrate:rollback"],
     },
@@ -49,14 +52,15 @@ export const FRAMEWORKS: Kind = {
         "... db:{drop,reset,purge,setup,truncate_all,migrate:reset,schema:load,structure:load,seed:replant}{,:*}",
         "db drop|reset",
       ],
-      chosenBy: `${URL} RAILS_ENV RACK_ENV HANAMI_ENV`,
+      unless: "-T -D -n --tasks --describe",
+      chosenBy: `${CONNECTION} RAILS_ENV RACK_ENV HANAMI_ENV`,
       match: ["bundle exec rake db:drop db:create", "RAILS_ENV=test rails db:reset; rails db:reset"],
       pass: ["rails db:migrate", "rails db:test:prepare", "rake db:schema:load RAILS_ENV=test"],
     },
     {
       programs: "artisan art ace",
       destroys: ["migrate:{fresh,refresh,reset} | migration:{fresh,refresh,reset} | db:wipe | db:truncate"],
-      chosenBy: `${URL} APP_ENV DB_CONNECTION --env --database`,
+      chosenBy: `${CONNECTION} APP_ENV DB_CONNECTION --env --database`,
       match: ["./vendor/bin/sail artisan db:wipe", "node ace migration:fresh"],
       pass: ["php artisan migrate", "php artisan migrate:fresh --env=testing"],
     },
@@ -64,7 +68,7 @@ export const FRAMEWORKS: Kind = {
       programs: "console doctrine",
       destroys: ["doctrine:{database,schema}:drop | d:{d,s}:d | orm:schema-tool:drop", "doctrine:fixtures:load|d:f:l"],
       unless: "--append --dump-sql",
-      chosenBy: `${URL} APP_ENV --env -e`,
+      chosenBy: `${CONNECTION} APP_ENV --env -e`,
       match: ["php bin/console doctrine:database:drop --force"],
       pass: ["bin/console doctrine:fixtures:load --append", "bin/console d:d:d --force --env=test"],
     },
@@ -72,7 +76,7 @@ export const FRAMEWORKS: Kind = {
       programs: "manage.py django-admin django",
       destroys: ["flush|reset_db|reset_schema", "migrate * zero"],
       unless: "--fake --plan",
-      chosenBy: `${URL} DJANGO_SETTINGS_MODULE --settings --database`,
+      chosenBy: `${CONNECTION} DJANGO_SETTINGS_MODULE --settings --database`,
       match: ["uv run python3 manage.py migrate shop zero", "./manage.py reset_db"],
       pass: ["python manage.py sqlflush", "python manage.py flush --settings=shop.settings.test"],
     },
@@ -80,14 +84,14 @@ export const FRAMEWORKS: Kind = {
       programs: "alembic flask airflow",
       destroys: ["downgrade base", "db downgrade base", "db reset|drop"],
       unless: "--sql",
-      chosenBy: `${URL} FLASK_ENV -c -n`,
+      chosenBy: `${CONNECTION} FLASK_ENV -c -n`,
       match: ["python -m alembic downgrade base", "airflow db reset -y"],
       pass: ["alembic downgrade -1", "alembic upgrade head"],
     },
     {
       programs: "mix",
       destroys: ["ecto.drop|ecto.reset|ash.reset", "do ... ecto.{drop,reset}{,?}", "ecto.rollback --all"],
-      chosenBy: `${URL} MIX_ENV`,
+      chosenBy: `${CONNECTION} MIX_ENV`,
       match: ["mix ecto.reset"],
       pass: ["MIX_ENV=test mix ecto.reset", "mix ecto.rollback"],
     },
@@ -122,7 +126,7 @@ export const FRAMEWORKS: Kind = {
         "down --all",
         "postgres|mysql|sqlite3 * reset",
       ],
-      chosenBy: `${URL} --database-url --database --url`,
+      chosenBy: `${CONNECTION} --database-url --database --url`,
       match: ["diesel database reset", "migrate -path db -database $DB drop -f"],
       pass: ["sqlx migrate run", "DATABASE_URL=postgres://localhost/shop_test dbmate drop"],
     },
@@ -133,15 +137,19 @@ export const FRAMEWORKS: Kind = {
       pass: ["wp db export", "drush cache:rebuild"],
     },
     {
-      // The script is unseen, but its name says what it does.
-      programs: "npm pnpm yarn bun make just task",
-      destroys: [
-        "... {db,database,prisma,migrate,supabase}[:_-]{reset,drop,wipe,fresh,nuke} | {reset,drop,wipe}[:_-]{db,database}",
-      ],
+      programs: "npm pnpm yarn bun",
+      destroys: [RESET_TASK, `run|run-script ${RESET_TASK}`, `workspace * ${RESET_TASK}`],
+      chosenBy: `${CONNECTION} NODE_ENV`,
+      match: ["npm run db:reset", "pnpm --filter api reset-db"],
+      pass: ["npm run db:reset:test", "NODE_ENV=test pnpm db:reset", "npm test -- db-reset"],
+    },
+    {
+      programs: "make just task",
+      destroys: [`... ${RESET_TASK}`],
       unless: "-n",
-      chosenBy: `${URL} NODE_ENV RAILS_ENV APP_ENV ENV`,
-      match: ["npm run db:reset", "make reset-db"],
-      pass: ["npm run db:reset:test", "NODE_ENV=test pnpm db:reset", "make db-migrate"],
+      chosenBy: `${CONNECTION} ENV APP_ENV`,
+      match: ["make build reset-db"],
+      pass: ["make db-migrate", "make db-reset ENV=test"],
     },
   ],
 };

@@ -1,5 +1,7 @@
 import type { Kind } from "../row.js";
 
+const savesDestroyPlan = (script: string): boolean => /\s--?destroy\s/.test(`${script} `) && /\s--?out\b/.test(script);
+
 export const INFRASTRUCTURE: Kind = {
   id: "infrastructure_destroy",
   why: "It tears down deployed infrastructure with the data in it, or the state that records it.",
@@ -11,8 +13,14 @@ export const INFRASTRUCTURE: Kind = {
       pass: ["terraform plan -destroy -out destroy", "terraform apply", "terraform destroy -help"],
     },
     {
+      programs: "terraform tofu",
+      destroys: ({ args, script }) => args.includes("apply") && script.satisfies(savesDestroyPlan),
+      match: ["terraform plan -destroy -out=all.plan && terraform apply all.plan"],
+      pass: ["terraform plan -out=all.plan && terraform apply all.plan"],
+    },
+    {
       programs: "terragrunt terramate terraspace atmos",
-      destroys: ["... destroy|destroy-all|down", "... apply -destroy"],
+      destroys: ["... destroy|destroy-all", "... apply -destroy", "down", "all down"],
       match: ["terragrunt run-all destroy", "terragrunt run --all -- apply -destroy"],
       pass: ["terragrunt run-all plan -destroy"],
     },

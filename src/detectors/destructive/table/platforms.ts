@@ -24,7 +24,7 @@ export const PLATFORMS: Kind = {
     },
     {
       programs: "railway",
-      destroys: ["delete|rm|remove", "project|volume|environment|env|service|bucket delete|rm|remove"],
+      destroys: ["delete|rm|remove", "project{,s}|volume{,s}|environment|env|service|bucket delete|rm|remove"],
       match: ["railway volume delete -v data", "railway delete -y"],
       pass: ["railway up", "railway variable delete DEBUG"],
     },
@@ -58,7 +58,7 @@ export const PLATFORMS: Kind = {
       destroys: [
         "firestore:delete -r|--recursive|--all-collections",
         "firestore:databases:delete | firestore:bulkdelete | firestore:backups:delete | hosting:sites:delete",
-        "database:remove /*|!/*/?*",
+        "database:remove /* !/*/?*",
         "database:set /",
       ],
       match: ["firebase firestore:delete --all-collections", "firebase database:remove /users"],
@@ -87,7 +87,7 @@ export const PLATFORMS: Kind = {
       pass: ["vault kv delete kv/shop"],
     },
     {
-      programs: "doppler op ldcli fastly stripe sanity hf huggingface-cli",
+      programs: "doppler op ldcli fastly sanity hf huggingface-cli",
       destroys: ["projects|environments|vault|service|kv-store|dataset|repo|repos delete"],
       match: ["doppler projects delete shop", "op vault delete Team", "hf repo delete acme/model"],
       pass: ["op item delete 'Old login'", "doppler secrets delete DEBUG"],

@@ -8,12 +8,17 @@ export const STORAGE: Kind = {
     {
       programs: "aws awscli",
       destroys: ["s3 rb", "s3api delete-bucket"],
+      chosenBy: "--endpoint-url AWS_ENDPOINT_URL",
       match: ["aws s3 rb s3://uploads --force"],
-      pass: ["aws s3api delete-bucket-cors --bucket uploads"],
+      pass: [
+        "aws s3api delete-bucket-cors --bucket uploads",
+        "aws --endpoint-url http://localhost:4566 s3 rb s3://uploads",
+      ],
     },
     {
       programs: "aws awscli gcloud gsutil s3cmd s5cmd mc mcli azcopy b2",
       destroys: emptiesStore,
+      chosenBy: "--endpoint-url AWS_ENDPOINT_URL",
       match: ["aws s3 rm s3://uploads --recursive", "gsutil -m rm 'gs://uploads/**'", "mc rm -r --force live/uploads"],
       pass: ["aws s3 rm s3://uploads/a.png", "aws s3 rm s3://uploads/tmp/ --recursive", "gsutil rm gs://uploads/a"],
     },
