@@ -71,7 +71,11 @@ export function summarise(shown: unknown, scrub: Scrub, valueChars: number): str
     const isList = Array.isArray(members);
     let separator = "";
     summary += isList ? "[" : "{";
-    for (const name of isList ? members.keys() : Object.keys(members)) {
+    for (const name of isList
+      ? members.keys()
+      : members === shown
+        ? keysToFit(members, valueChars)
+        : Object.keys(members)) {
       summary += separator;
       separator = ", ";
       if (summary.length > 3 * valueChars) {
@@ -85,6 +89,15 @@ export function summarise(shown: unknown, scrub: Scrub, valueChars: number): str
   };
   write(shown, "");
   return summary;
+}
+
+/** Where not all arguments may fit, the short ones go first: one may be `force: true`, or the recipient. */
+function keysToFit(args: Record<string, unknown>, valueChars: number): string[] {
+  const keys = Object.keys(args);
+  const isLong = (key: string): boolean => !isScalar(args[key]) || String(args[key]).length > valueChars / 2;
+  const long = keys.filter(isLong);
+  const mayOverflow = long.length > 1 || long.some((key) => !isScalar(args[key]));
+  return mayOverflow ? [...keys.filter((key) => !isLong(key)), ...long] : keys;
 }
 
 function targetsOf(call: ClassifiedCall, serverHost: string | undefined, scrub: Scrub): Targets {

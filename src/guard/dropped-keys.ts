@@ -4,8 +4,8 @@ import type { CallContext } from "../taint/call-context.js";
 import { realPathOf } from "../taint/files/named-files.js";
 import { readTextFile } from "../taint/files/secret-file.js";
 import { namesOnlyAFile } from "../taint/place.js";
+import { type FileInputs, scanLocalFile } from "./masked-files.js";
 import type { ScannedMessage } from "./scanned-message.js";
-import { type FileInputs, readFileSecrets } from "./secret-files.js";
 
 const DROPPED = {
   detection: "destructive_action",
@@ -26,27 +26,33 @@ export function detectDroppedKeys(
   return paths.flatMap((use) => {
     const path = use.effect === "replace" && use.places.some(({ exists }) => exists) ? realPathOf(use) : undefined;
     if (path === undefined || !(restored.size > 0 || inputs.session.maskedFiles.isMasked(path))) return [];
-    const sources = paths.filter(isCopiedOrMoved);
+    const sources = paths.filter((other) => isCopiedOrMoved(other) && realPathOf(other) !== path);
     const isElsewhere = !use.inShell && sources.length === 0 && !namesOnlyAFile(context);
     if (isElsewhere || isCarriedOver(path, paths)) return [];
 
-    const contents = [...texts.map(({ text }) => text), ...sources.map(contentOf)];
+    const contents = [...texts.map(({ text }) => text), ...sources.map(textOf)];
     const isKept = (secret: string): boolean => restored.has(secret) || contents.some((text) => text.includes(secret));
-    if (readFileSecrets(path, inputs).secrets.every(({ secret }) => isKept(secret))) return [];
+    if (scanLocalFile(path, inputs).secrets.every(({ secret }) => isKept(secret))) return [];
     return { ...DROPPED, argument: use.argument, subject: { kind: "path", text: path } };
   });
 }
 
 /** The call backs the file up, or edits it by way of another, as in `sed … a > b && mv b a`. */
 function isCarriedOver(path: string, paths: readonly PathUse[]): boolean {
-  const uses = paths.filter((use) => realPathOf(use) === path);
-  return uses.some(isCopiedOrMoved) || (uses.some(({ access }) => access === "read") && paths.some(isCopiedOrMoved));
+  const others = paths.filter((use) => realPathOf(use) !== path);
+  const uses = paths.filter((use) => !others.includes(use));
+  const written = new Set(others.filter(({ access }) => access === "write").map(realPathOf));
+  if (uses.some(isCopiedOrMoved)) return written.size > 0;
+  return (
+    uses.some(({ access }) => access === "read") &&
+    others.some((use) => isCopiedOrMoved(use) && written.has(realPathOf(use)))
+  );
 }
 
 function isCopiedOrMoved({ access }: PathUse): boolean {
   return access === "copy" || access === "move";
 }
 
-function contentOf(source: PathUse): string {
-  return readTextFile(realPathOf(source) ?? "") ?? "";
+function textOf(source: PathUse): string {
+  return readTextFile(realPathOf(source) ?? "")?.text ?? "";
 }

@@ -11,12 +11,12 @@ import { indexOfValues } from "../taint/lookup/value-index.js";
 import type { TaintedValue } from "../taint/memory.js";
 import { MIN_UNLABELLED_LENGTH } from "../taint/tracker.js";
 import { attempt } from "../util/errors.js";
+import type { FileInputs } from "./masked-files.js";
 import type { Ruleset } from "./ruleset.js";
 import { contentOf, type ScannedMessage } from "./scanned-message.js";
-import type { FileInputs } from "./secret-files.js";
 
 const WHY = "This value is a secret where it has its label, or in the file that it comes from.";
-const LONG_TEXT = 1024;
+const WORTH_A_STAT = 1024;
 const MAX_SOURCE_FILES = 16;
 const MAX_SOURCE_BYTES = 1024 * 1024;
 /** A line that may be from the middle of a private key, or the end of one. */
@@ -86,7 +86,7 @@ function sourceFilesOf(context: CallContext, { texts }: ScannedMessage, rules: R
   const paths = isRead ? pathsNamedBy(context).slice(0, MAX_SOURCE_FILES) : [];
   return paths.flatMap((path) => {
     const isSensitive = rules.taint.isSensitiveFile(path);
-    const text = isSensitive || mayShowPartOfKey(texts, path) ? readTextFile(path, MAX_SOURCE_BYTES) : undefined;
+    const text = isSensitive || mayShowPartOfKey(texts, path) ? readTextFile(path, MAX_SOURCE_BYTES)?.text : undefined;
     if (text === undefined || !(isSensitive || text.includes("PRIVATE KEY"))) return [];
     return { text, key: "", name: "", scan: rules.scanner.scan(text), isWholeOutput: false };
   });
@@ -95,7 +95,7 @@ function sourceFilesOf(context: CallContext, { texts }: ScannedMessage, rules: R
 /** A text that is as long as the file is taken to be the file, which spares most reads a second pass. */
 function mayShowPartOfKey(texts: readonly ScannedText[], path: string): boolean {
   const isWholeFile = (text: string): boolean =>
-    text.length > LONG_TEXT && Buffer.byteLength(text) === attempt(() => statSync(path).size);
+    text.length > WORTH_A_STAT && Buffer.byteLength(text) === attempt(() => statSync(path).size);
   return texts.some(({ text }) => !isWholeFile(text) && KEY_LIKE.test(text));
 }
 

@@ -4,15 +4,16 @@ import { possibleSourcesOf } from "../taint/files/named-files.js";
 import type { Issued } from "../taint/placeholders.js";
 import type { Inspected } from "./evaluation.js";
 import type { Inspection } from "./inspection.js";
-import { watchSources } from "./secret-files.js";
+import { watchCopies, watchSources } from "./masked-files.js";
 import type { SessionState } from "./session.js";
 import { rewriteStrings } from "./strings.js";
 
-type Match = Span & { readonly rule: string };
+type RuleSpan = Span & { readonly rule: string };
 
 /** Applies the decisions whose action is `redact`, and starts to watch the files that the secrets came from. */
 export function mask({ message, inspection, decisions, rules }: Inspected, session: SessionState): unknown {
   const findings = decisions.filter(({ action }) => action === "redact").map(({ finding }) => finding);
+  if (message.kind === "result") watchCopies(inspection.context, { rules, session });
   if (findings.length === 0) return inspection.body;
   // Only what was read in a result has an origin to be restored to.
   const readBy = message.kind === "result" ? inspection.context : undefined;
@@ -33,10 +34,10 @@ export function mask({ message, inspection, decisions, rules }: Inspected, sessi
 export function maskSpans(
   { body, scanned }: Inspection,
   findings: readonly Finding[],
-  replace: (text: string, match: Match) => string,
+  replace: (text: string, match: RuleSpan) => string,
 ): unknown {
   if (findings.length === 0) return body;
-  const matchesByText = new Map<string, Match[]>();
+  const matchesByText = new Map<string, RuleSpan[]>();
   for (const { span, rule } of findings) {
     if (!span) continue;
     const matches = matchesByText.get(span.text) ?? [];

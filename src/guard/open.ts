@@ -1,7 +1,7 @@
 import type { LiveConfig } from "../config/live.js";
 import { type ControlChange, ControlWatcher } from "./controls.js";
 import { Guard } from "./guard.js";
-import { repairMaskedFiles } from "./secret-files.js";
+import { repairMaskedFiles } from "./masked-files.js";
 import { createSession } from "./session.js";
 import { SessionLog, type SessionLogOptions } from "./session-log.js";
 

@@ -7,8 +7,8 @@ import type { SecretFile } from "../taint/files/secret-file.js";
 import { type Mention, MentionFinder } from "../taint/mentions.js";
 import type { GuardFinding } from "./inspection.js";
 import { PLAIN_LAYOUT, type Position } from "./layout.js";
+import { type FileInputs, lazyTargetFile } from "./masked-files.js";
 import type { ScannedMessage } from "./scanned-message.js";
-import { type FileInputs, lazyTargetFile } from "./secret-files.js";
 import { rewriteStrings } from "./strings.js";
 import { secretsIn } from "./text-findings.js";
 

@@ -51,9 +51,9 @@ export function scrubFor(
 ): Scrub {
   const values = new Set(restored);
   for (const { value } of notYetRemembered) values.add(value);
-  for (const { text, scan } of scanned.texts) {
+  for (const { scan } of scanned.texts) {
     for (const { value } of scan.secrets) values.add(value);
-    for (const { start, end } of scan.credentials) values.add(text.slice(start, end));
+    for (const { value } of scan.credentials) values.add(value);
   }
   for (const { source, span } of findings) if (source && span) values.add(span.text.slice(span.start, span.end));
   for (const value of taintedInNames(context.call, taint)) values.add(value);

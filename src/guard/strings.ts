@@ -1,17 +1,17 @@
-import { isUtf8 } from "node:buffer";
 import { isNumber } from "../util/json-value.js";
+import { encodingOf } from "../util/text-encoding.js";
 import type { Layout, Position } from "./layout.js";
 
 type Rewrite = (text: string, position: Position) => string;
 type Members = Record<string, unknown>;
 
 /** Shorter numbers cannot be a credential or a personal number. */
-const SMALLEST_TELLING_NUMBER = 100_000;
+const SMALLEST_SCANNED_NUMBER = 100_000;
 /** Every string under a key carries its name, so long ones must not be repeated. */
 const MAX_KEY_CHARS = 100;
 const MAX_NAME_CHARS = 300;
 const NOT_BASE64 = /[^A-Za-z0-9+/=\r\n]/;
-/** Bytes too few to be a picture or a sound may be a key that is dressed as one. */
+/** Less than this is no real picture or sound, and may be a key that is labelled as one. */
 const SHORTEST_MEDIA = 48;
 
 /**
@@ -22,7 +22,7 @@ export function rewriteStrings<Value>(value: Value, layout: Layout, rewrite: Rew
   const visit = (node: unknown, name: string, key: string): unknown => {
     if (typeof node === "string") return rewrite(node, { name, key, isKey: false });
     if (isNumber(node)) {
-      if (Math.abs(node.valueOf()) < SMALLEST_TELLING_NUMBER) return node;
+      if (Math.abs(node.valueOf()) < SMALLEST_SCANNED_NUMBER) return node;
       const digits = String(node);
       const rewritten = rewrite(digits, { name, key, isKey: false });
       return rewritten === digits ? node : rewritten;
@@ -64,12 +64,13 @@ export function rewriteStrings<Value>(value: Value, layout: Layout, rewrite: Rew
 
   const visitBytes = (encoded: string, kind: "media" | "file", name: string, key: string): unknown => {
     const bytes = kind === "file" ? Buffer.from(encoded, "base64") : undefined;
-    if (!bytes || bytes.includes(0) || !isUtf8(bytes)) {
+    const encoding = bytes && encodingOf(bytes);
+    if (!bytes || (encoding !== "utf16le" && bytes.includes(0))) {
       return encoded.length < SHORTEST_MEDIA ? visit(encoded, name, key) : encoded;
     }
-    const text = bytes.toString();
+    const text = bytes.toString(encoding);
     const rewritten = rewrite(text, { name, key: "text", isKey: false });
-    return rewritten === text ? encoded : Buffer.from(rewritten).toString("base64");
+    return rewritten === text ? encoded : Buffer.from(rewritten, encoding).toString("base64");
   };
 
   return visit(value, "", "") as Value;

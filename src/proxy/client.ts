@@ -41,9 +41,11 @@ export class ClientConnection {
   }
 
   /** What it calls itself, such as `claude-code`. */
-  get name(): string | undefined {
+  get name(): string {
     const { clientInfo } = this.initializeParams;
-    return isObject(clientInfo) && typeof clientInfo.name === "string" ? clientInfo.name : undefined;
+    return isObject(clientInfo) && typeof clientInfo.name === "string" && clientInfo.name !== ""
+      ? clientInfo.name
+      : "unknown";
   }
 
   markReady(): void {

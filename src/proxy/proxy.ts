@@ -125,7 +125,7 @@ export class GuardProxy {
     this.#pollTimer = setInterval(() => this.#poll(), POLL_MS).unref();
     this.#client.initializeParams = initializeParams;
     const { guard } = this.#live;
-    if (this.#client.name) guard.log.nameClient(guard.scrub(this.#client.name, CLIENT_NAME_CHARS));
+    guard.log.nameClient(guard.scrub(this.#client.name, CLIENT_NAME_CHARS));
     const { backends } = this.#catalogue;
     for (const backend of backends) backend.start(initializeParamsFor(backend.config, initializeParams));
     const summary = `run started with ${backends.map(({ name }) => name).join(", ") || "no servers"}`;

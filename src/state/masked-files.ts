@@ -1,10 +1,18 @@
 import { existsSync, rmSync, statSync } from "node:fs";
 import { attempt } from "../util/errors.js";
-import { readState, stateFileFor, stateFilesIn, writeState } from "./folder.js";
+import { readState, stateFileFor, stateFilesIn, statePath, writeState } from "./folder.js";
 
-// The paths of the files in which any of the user's guards has masked a secret. One state file for each, so that
-// guards never write over one another's.
+// The paths of the files in which any of the user's guards has masked a secret. One note for each, so that guards
+// never write over one another's.
 const FOLDER = "masked-files";
+/** A folder's time is coarse, so a second change just after a first may not show in it. */
+const CLOCK_SLACK_MS = 100;
+
+export interface MaskedFileNote {
+  readonly path: string;
+  /** When a secret was last found in it, in milliseconds since the epoch. */
+  readonly time: number;
+}
 
 export function noteMaskedFile(path: string): void {
   writeState(stateFileFor(FOLDER, path), { v: 1, path });
@@ -18,15 +26,30 @@ export function wasMasked(path: string): boolean {
   return existsSync(stateFileFor(FOLDER, path));
 }
 
-/** The most recently masked first. Notes past `limit`, and damaged ones, are cleared away. */
-export function recentlyMaskedFiles(limit: number): string[] {
-  const notes = (attempt(() => stateFilesIn(FOLDER)) ?? [])
-    .map((file) => ({ file, time: attempt(() => statSync(file).mtimeMs) ?? 0 }))
-    .sort((a, b) => b.time - a.time);
-  return notes.flatMap(({ file }, rank) => {
-    const path = rank < limit ? attempt(() => readState<{ path: unknown }>(file)?.path) : undefined;
-    if (typeof path === "string") return path;
-    attempt(() => rmSync(file));
-    return [];
-  });
+/** Follows the notes as guards write them. */
+export class MaskedFileNotes {
+  readonly #folder = statePath(FOLDER);
+  #times = new Map<string, number>();
+  #listed = { folderTime: 0, at: 0 };
+
+  /** The notes that are new or renewed since the last look, oldest first. As a rule it costs one `stat`. */
+  readNew(): MaskedFileNote[] {
+    const folderTime = timeOf(this.#folder);
+    if (folderTime === this.#listed.folderTime && this.#listed.at > folderTime + CLOCK_SLACK_MS) return [];
+    this.#listed = { folderTime, at: Date.now() };
+    const earlier = this.#times;
+    this.#times = new Map((attempt(() => stateFilesIn(FOLDER)) ?? []).map((file) => [file, timeOf(file)]));
+    const notes = [...this.#times].flatMap(([file, time]) => {
+      if (earlier.get(file) === time) return [];
+      const path = attempt(() => readState<{ path: unknown }>(file)?.path);
+      if (typeof path === "string") return { path, time };
+      attempt(() => rmSync(file));
+      return [];
+    });
+    return notes.sort((a, b) => a.time - b.time);
+  }
+}
+
+function timeOf(path: string): number {
+  return attempt(() => statSync(path, { throwIfNoEntry: false })?.mtimeMs) ?? 0;
 }

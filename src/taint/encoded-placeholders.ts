@@ -1,8 +1,10 @@
-import { isUtf8 } from "node:buffer";
 import type { Span } from "../detectors/finding.js";
 import { base64Core } from "../util/base64.js";
+import { encodingOf } from "../util/text-encoding.js";
 
-const OPENINGS = ([0, 1, 2] as const).map((offset) => base64Core(Buffer.from("[REDACTED:"), offset));
+const OPENINGS = (["utf8", "utf16le"] as const).flatMap((encoding) =>
+  ([0, 1, 2] as const).map((offset) => base64Core(Buffer.from("[REDACTED:", encoding), offset)),
+);
 const ENCODED_OPENING = new RegExp(OPENINGS.map((opening) => opening.replaceAll("+", "\\+")).join("|"));
 const RUN = /[A-Za-z0-9+/]{24,}={0,2}/g;
 
@@ -13,10 +15,11 @@ const RUN = /[A-Za-z0-9+/]{24,}={0,2}/g;
 export function rewriteEncodedPlaceholders(text: string, rewrite: (decoded: string, run: Span) => string): string {
   if (!ENCODED_OPENING.test(text)) return text;
   return text.replace(RUN, (run, start: number) => {
-    const bytes = ENCODED_OPENING.test(run) ? Buffer.from(run, "base64") : undefined;
-    if (!bytes || !isUtf8(bytes)) return run;
-    const decoded = bytes.toString();
+    if (!ENCODED_OPENING.test(run)) return run;
+    const bytes = Buffer.from(run, "base64");
+    const encoding = encodingOf(bytes);
+    const decoded = bytes.toString(encoding);
     const rewritten = rewrite(decoded, { start, end: start + run.length });
-    return rewritten === decoded ? run : Buffer.from(rewritten).toString("base64");
+    return rewritten === decoded ? run : Buffer.from(rewritten, encoding).toString("base64");
   });
 }

@@ -63,16 +63,16 @@ export class TaintMemory {
   remember(values: readonly TaintedValue[], limits: MemoryLimits, scrub: (label: string) => string): void {
     const pieces = distinctPieces(values, limits.maxValueBytes);
     const room = Math.max(CROWDED - this.store.credentialCount, CREDENTIALS_PER_RESULT_WHEN_CROWDED);
-    const lasting = new Set(pieces.filter(({ isCredential }) => isCredential).slice(-room));
-    const passing = pieces.filter((piece) => !lasting.has(piece));
+    const credentials = new Set(pieces.filter(({ isCredential }) => isCredential).slice(-room));
+    const others = pieces.filter((piece) => !credentials.has(piece));
     // What would be evicted at once is not worth fingerprinting.
-    if (passing.length > limits.maxEntries) this.store.hasEvicted = true;
-    for (const piece of passing.slice(-limits.maxEntries)) this.store.put(this.#fingerprint(piece), false);
+    if (others.length > limits.maxEntries) this.store.hasEvicted = true;
+    for (const piece of others.slice(-limits.maxEntries)) this.store.put(this.#fingerprint(piece), false);
 
     const read = Date.now();
     const savedUntil = read + limits.rememberDays * DAY_MS;
     const unsaved: [Source, Fingerprints][] = [];
-    for (const piece of lasting) {
+    for (const piece of credentials) {
       const stored = this.#fingerprint(piece);
       const isUnsaved = limits.rememberDays > 0 && addsToSaved(this.store.get(stored.id), piece, savedUntil);
       if (isUnsaved) unsaved.push([piece.source, stored]);

@@ -3,8 +3,8 @@ import { findLookalikes, type Lookalike } from "../detectors/text/placeholder.js
 import type { CallContext } from "./call-context.js";
 import type { SecretFile } from "./files/secret-file.js";
 import { type Destination, destinationOf, findPlaceOfOrigin } from "./origin.js";
-import type { MaskedValue, Placeholders } from "./placeholders.js";
-import { type Quoting, quotingAt, respell } from "./quoting.js";
+import type { Placeholders } from "./placeholders.js";
+import { quotingAt, respell } from "./quoting.js";
 
 /** A placeholder in a call's arguments. `original` is its secret, spelt to stand in its place. */
 export type Mention = Span &
@@ -46,21 +46,23 @@ export class MentionFinder {
   #resolve(found: Lookalike, text: string): Mention | undefined {
     const { start, end, written, tag = "" } = found;
     const { placeholders } = this.#sources;
-    const restored = ({ secret, rule }: MaskedValue, from: Quoting, writeBack: boolean): Mention => {
-      return { start, end, kind: "issued", rule, original: respell(secret, from, quotingAt(text, start)), writeBack };
+    const restored = (rule: string, original: string, writeBack: boolean): Mention => {
+      return { start, end, kind: "issued", rule, original, writeBack };
     };
+    // The file itself shows how the secret is to be spelt there.
+    const inFile = found.isIntact ? this.#sources.targetFile()?.valuesByTag.get(tag) : undefined;
+    if (inFile) return restored(inFile.rule, inFile.secret, true);
 
     const issued = placeholders.issuedAs(tag);
     const isAsIssued = issued?.placeholder === written;
     // Whatever a command is given, even as its input, it may send anywhere.
     const mayRestore = this.#context.call.commands.every(({ guessed }) => guessed);
     const origin = isAsIssued && mayRestore ? findPlaceOfOrigin(issued.origins ?? [], this.#destination) : undefined;
-    if (issued && origin) return restored(issued, origin.quoting, true);
-    const inFile = found.isIntact ? this.#sources.targetFile()?.valuesByTag.get(tag) : undefined;
-    if (inFile) return restored(inFile, inFile.quoting, true);
+    if (issued && origin)
+      return restored(issued.rule, respell(issued.secret, origin.quoting, quotingAt(text, start)), true);
 
     if (this.#isLiteral(found)) return undefined;
-    if (isAsIssued) return restored(issued, issued.quoting, false);
+    if (isAsIssued) return restored(issued.rule, respell(issued.secret, issued.quoting, quotingAt(text, start)), false);
     return issued || found.isIntact || this.#isDamaged(found) ? { start, end, kind: "stale" } : undefined;
   }
 

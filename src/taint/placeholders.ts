@@ -10,14 +10,14 @@ import { type Section, sectionAt, sectionsOf } from "./sections.js";
 
 type Origins<Kind> = readonly [Kind, ...Kind[]] | undefined;
 
-/** A secret, or one line of it, and the quotes that it stood in. */
+/** A secret, or one line of it. */
 export interface MaskedValue {
   readonly secret: string;
   readonly rule: string;
-  readonly quoting: Quoting;
 }
 
 export interface Issued extends MaskedValue {
+  readonly quoting: Quoting;
   readonly tag: string;
   readonly placeholder: string;
   readonly origins: Origins<Origin & { readonly quoting: Quoting }>;
@@ -61,7 +61,7 @@ export class Placeholders {
     return this.#issuedByTag.get(tag);
   }
 
-  /** The same for all of the user's guards. Eight digits collide now and then, and the later secret draws again. */
+  /** The same for all of the user's guards. Eight digits collide now and then, and the later secret then gets another tag. */
   tagFor(secret: string): string {
     for (let attempt = 0; ; attempt++) {
       const tag = this.#fingerprinter.idOf(secret, attempt).slice(0, TAG_LENGTH);

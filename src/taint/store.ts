@@ -71,12 +71,12 @@ export class TaintStore {
     return this.#tags.has(tag);
   }
 
-  /** Adds a value, or joins it to what is known of it. A lasting one is safe from `evict`. */
-  put(value: StoredValue, isLasting: boolean): void {
+  /** Adds a value, or joins it to what is known of it. A protected one is kept with the credentials. */
+  put(value: StoredValue, isProtected: boolean): void {
     const { id } = value;
     const known = this.get(id);
     const stored = known ? joined(known, value) : value;
-    const kept = isLasting || this.#credentials.has(id) ? this.#credentials : this.#others;
+    const kept = isProtected || this.#credentials.has(id) ? this.#credentials : this.#others;
     this.#others.delete(id);
     touch(kept, id, stored);
     this.#addToIndex(stored);

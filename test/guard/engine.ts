@@ -16,9 +16,10 @@ export function engine(settings = {}, box = new Sandbox()) {
   const audit = new AuditLog(config.audit);
   onTestFinished(() => audit.close());
   const controls = { rules: compileRuleset(config) };
+  const session = createSession(console.error);
   const guard = new Guard({
     controls,
-    session: createSession(console.error),
+    session,
     log: new SessionLog({ audit, stderr: console.error }),
   });
   const callTo = (name: string, args) => {
@@ -32,5 +33,5 @@ export function engine(settings = {}, box = new Sandbox()) {
       paths: { home: box.home, bases: [box.home] },
     };
   };
-  return { guard, controls, box, callTo };
+  return { guard, controls, session, box, callTo };
 }

@@ -20,6 +20,13 @@ test("records name the client, the paths that a call changes, and why a call fai
   expect(box.records("result")[0]).toMatchObject({ verdict: "error", args_summary: "[error] 401 for [REDACTED]" });
 });
 
+test("a short argument is recorded however much comes before it", async () => {
+  const { guard, box, callTo } = engine();
+  const args = { notes: Array(50).fill("word ".repeat(100)), body: "word ".repeat(100), to: "ann", force: true };
+  await guard.judge({ kind: "call", call: callTo("mail__draft", args) });
+  expect(box.records()[0].args_summary).toMatch(/^\{"to": "ann", "force": true, "notes": /);
+});
+
 test("a call to a remote server has that host among its targets", async () => {
   const { guard, box, callTo } = engine();
   await guard.judge({ kind: "call", call: { ...callTo("crm__list", {}), serverHost: "mcp.example.com" } });

@@ -1,6 +1,17 @@
 import { generateKeyPairSync } from "node:crypto";
-import { appendFileSync, chmodSync, linkSync, renameSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs";
-import { describe, expect, test } from "vitest";
+import {
+  appendFileSync,
+  chmodSync,
+  linkSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { expand } from "../support/fake.js";
 import { textOf } from "../support/guard.js";
 import { project } from "./project.js";
@@ -109,6 +120,31 @@ describe("a placeholder", () => {
     expect([onDisk("app.ini"), onDisk("copy.md")]).toEqual([ENV, foreign]);
   });
 
+  test.each([
+    ["a backslash", `{"port": "PORT=1", "password": "${LABELLED}\\\\${LABELLED}"}`],
+    ["escaped slashes", JSON.stringify({ port: "PORT=1", private_key: PEM }).replaceAll("/", "\\/")],
+  ])("for a value with %s is spelt as its file has it, in an edit and in a write", async (_, json) => {
+    const { read, write, call, path, onDisk, questions } = await project({ "a.json": json });
+    const seen = await read("a.json");
+    const placeholder = seen.match(/\[REDACTED.*?\]/g).at(-1);
+    const edit = await call("fs__edit_file", {
+      path: path("a.json"),
+      edits: [{ oldText: placeholder, newText: placeholder }],
+    });
+    await write("a.json", edited(seen));
+    expect([edit.isError, onDisk("a.json"), questions]).toEqual([undefined, edited(json), []]);
+  });
+
+  test.each(["latin1", "utf16le"])("masks a blob in %s, and is restored in it", async (encoding) => {
+    const bytes = Buffer.from(`${encoding === "latin1" ? "" : "\uFEFF"}# é\n${ENV}`, encoding);
+    const { call, write, path, onDisk } = await project({ "app.ini": bytes });
+    const { content } = await call("fs__read_media_file", { path: path("app.ini") });
+    const blob = content[0].data ?? content[0].resource.blob;
+    expect(Buffer.from(blob, "base64").toString(encoding)).toMatch(/é\nPORT=1\nGITHUB_TOKEN=\[REDACTED:/);
+    await write("app.ini", blob);
+    expect(onDisk("app.ini")).toBe(bytes.toString("base64"));
+  });
+
   test("inside a blob is restored, and is stopped on its way anywhere else", async () => {
     const { call, write, run, path, onDisk } = await project({ "app.ini": ENV });
     const { content } = await call("fs__read_media_file", { path: path("app.ini") });
@@ -142,6 +178,8 @@ describe("an overwrite that would drop a masked key", () => {
     ["echo PORT=2 > .env", 1],
     ["cat .env; printf x | tee .env", 1],
     ["cp .env.example .env", 1],
+    ["cp .env /dev/null; echo > .env", 1],
+    ["cat .env; cp .env.example other.txt; echo > .env", 1],
     ["mv .env.example .env", 1],
     ["echo DEBUG=1 >> .env", 0],
     ["cp -n .env.example .env", 0],
@@ -202,7 +240,77 @@ describe("a placeholder that reaches the disk behind the guard's back", () => {
     expect(statSync(path(".env")).mode & 0o777).toBe(0o440);
   });
 
-  test("is mended before the guard exits, and by a later run that has read nothing", async () => {
+  test.each([
+    [
+      "saved as UTF-16",
+      Buffer.from(ENV),
+      (seen) => Buffer.from(`\uFEFF${seen}`, "utf16le"),
+      Buffer.from(`\uFEFF${ENV}`, "utf16le"),
+    ],
+    ["whose key is in Latin-1", Buffer.from(`DB=postgres://u:${LABELLED}é9@h/x`, "latin1"), (seen) => seen],
+  ])("is repaired byte for byte in a file %s", async (_, before, save, after = before) => {
+    const { read, path } = await project({ "app.ini": before });
+    writeFileSync(path("app.ini"), save(await read("app.ini")));
+    await expect.poll(() => readFileSync(path("app.ini")).toString("hex")).toBe(after.toString("hex"));
+  });
+
+  test.each([
+    [
+      "a file tool",
+      "b.ini",
+      (app) => app.call("fs__move_file", { source: app.path("old/a.ini"), destination: app.path("b.ini") }),
+    ],
+    [
+      "a move of its folder",
+      "new/a.ini",
+      (app) => app.call("fs__move_file", { source: app.path("old"), destination: app.path("new") }),
+    ],
+    [
+      "another program",
+      "old/b.ini",
+      async (app) => {
+        await app.restart();
+        renameSync(app.path("old/a.ini"), app.path("old/b.ini"));
+        await expect.poll(() => app.stateText()).toContain("b.ini");
+      },
+    ],
+  ])("is repaired after the file was renamed by %s", async (_, name, rename) => {
+    const app = await project({ "old/a.ini": ENV });
+    const seen = await app.read("old/a.ini");
+    await rename(app);
+    await app.write(name, "PORT=2\n");
+    writeFileSync(app.path(name), edited(seen));
+    await expect.poll(() => app.onDisk(name)).toBe(EDITED);
+    expect(app.questions).toHaveLength(1);
+  });
+
+  test("is repaired in a file that never stops changing", async () => {
+    const { box, read, path } = await project({ ".env": ENV });
+    writeFileSync(path(".env"), await read(".env"));
+    const appending = setInterval(() => appendFileSync(path(".env"), "#\n"), 20);
+    onTestFinished(() => clearInterval(appending));
+    await expect.poll(() => box.logText()).toContain("placeholder_restored");
+  });
+
+  test.skipIf(!isPosix)("is repaired where a save has turned a link into a file", async () => {
+    const { read, path, onDisk } = await project({ "real.ini": ENV });
+    symlinkSync(path("real.ini"), path("link.ini"));
+    replace(path("link.ini"), edited(await read("link.ini")));
+    await expect.poll(() => onDisk("link.ini")).toBe(EDITED);
+  });
+
+  test("is repaired in a sensitive file after more files were masked than are watched", async () => {
+    const names = Array.from({ length: 1100 }, (_, n) => `many/${n}.txt`);
+    const others = names.map((name, n) => [name, expand("ghp_{alnum:36}", n + 1)]);
+    const { box, read, call, path, onDisk } = await project({ ".env": ENV, ...Object.fromEntries(others) });
+    const seen = await read(".env");
+    await call("fs__read_multiple_files", { paths: names.map(path) });
+    writeFileSync(path(".env"), edited(seen));
+    await expect.poll(() => onDisk(".env")).toBe(EDITED);
+    expect(readdirSync(box.path(".agent-guard/masked-files"))).toHaveLength(1000);
+  });
+
+  test("is repaired before the guard exits, and by a later run that has read nothing", async () => {
     const { read, restart, path, onDisk } = await project({ ".env": ENV });
     const seen = await read(".env");
     for (const port of [2, 3]) {
@@ -216,7 +324,7 @@ describe("a placeholder that reaches the disk behind the guard's back", () => {
     ["grep -rn TOKEN .", `./config/app.ini:2:GITHUB_TOKEN=${TOKEN}`, "config/app.ini"],
     ["git diff", `--- a/config/app.ini\n+++ b/config/app.ini\n+GITHUB_TOKEN=${TOKEN}`, "config/app.ini"],
     ["printenv", `GITHUB_TOKEN=${TOKEN}`, ".env"],
-  ])("is mended when only the output of %s showed the file", async (command, output, name) => {
+  ])("is repaired when only the output of %s showed the file", async (command, output, name) => {
     const { run, path, onDisk } = await project({ [name]: ENV });
     const [placeholder] = (await run(command, output)).match(/\[REDACTED.*?\]/);
     writeFileSync(path(name), EDITED.replace(TOKEN, placeholder));

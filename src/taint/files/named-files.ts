@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import { Disk } from "../../classify/paths/disk.js";
 import { isAbsolute, join } from "../../classify/paths/spelling.js";
 import type { PathUse } from "../../classify/types.js";
@@ -34,8 +35,12 @@ export function possibleSourcesOf(
 ): Set<string> {
   const disk = new Disk();
   const named = pathsNamedBy(context);
-  const files = named.filter((path) => disk.isFile(path));
-  const isPlainRead = files.length > 0 && files.length === named.length && context.call.commands.length === 0;
+  // An editor that saves by a rename turns a link into a file of its own, so a link's own name counts too.
+  const ownNames = context.call.paths.flatMap(({ places }) => places.filter(({ path, real }) => path !== real));
+  const links = ownNames.map(({ path }) => join(disk.locate(posix.dirname(path)).real, posix.basename(path)));
+  const files = [...named, ...links].filter((path) => disk.isFile(path));
+  const isPlainRead =
+    files.length > 0 && named.every((path) => disk.isFile(path)) && context.call.commands.length === 0;
   if (isPlainRead) return new Set(files);
 
   const names = new Set(ENV_FILES);

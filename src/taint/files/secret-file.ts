@@ -3,61 +3,72 @@ import type { Span } from "../../detectors/finding.js";
 import { linesOf, mergeSpans } from "../../detectors/spans.js";
 import { findLookalikes } from "../../detectors/text/placeholder.js";
 import { attempt } from "../../util/errors.js";
+import { encodingOf, type TextEncoding } from "../../util/text-encoding.js";
 import type { MaskedValue } from "../placeholders.js";
-import { quotingAt, respell } from "../quoting.js";
 import { detach } from "../recent.js";
 
 /** A larger file is neither watched nor searched for a placeholder's value. */
 export const MAX_FILE_BYTES = 16 * 1024 * 1024;
+/** Values that are searched for one by one, because the scanner does not find them in the file. */
+export const MAX_UNRECOGNISED = 100;
+
+export interface TextFile {
+  readonly text: string;
+  readonly encoding: TextEncoding;
+}
 
 /** A file on this disk, and what masking would hide of it. */
-export interface SecretFile {
-  readonly path: string;
-  readonly text: string;
-  /** What it holds now, with the values of any of its own placeholders that are waiting to be put back. */
+export interface SecretFile extends TextFile {
+  /** What it holds now, with the values of any of its own placeholders that have yet to be repaired. */
   readonly secrets: readonly MaskedValue[];
   /** Also what it held earlier in the session. */
   readonly valuesByTag: ReadonlyMap<string, MaskedValue>;
 }
 
-export interface SecretSearch {
+/** What the rules and the session say about files. */
+export interface FileRules {
   /** The spans that a read of this text would have masked. */
   findSecrets(text: string): (Span & { readonly rule: string })[];
   tagFor(secret: string): string;
+  isSensitive(path: string): boolean;
 }
 
-/** Values that were masked in a file, and that the scanner does not find there. */
-const MAX_SOUGHT_ONE_BY_ONE = 100;
-const IN_JSON_STRING = { depth: 1, inJson: true };
-const UNQUOTED = { depth: 0, inJson: false };
-
 /** Undefined for anything but a regular file within the limit. Opening a pipe or a device could wait for ever. */
-export function readTextFile(path: string, maxBytes = MAX_FILE_BYTES): string | undefined {
+export function readTextFile(path: string, maxBytes = MAX_FILE_BYTES): TextFile | undefined {
   return attempt(() => {
     const stats = statSync(path, { throwIfNoEntry: false });
-    return stats?.isFile() && stats.size <= maxBytes ? readFileSync(path, "utf8") : undefined;
+    if (!stats?.isFile() || stats.size > maxBytes) return undefined;
+    const bytes = readFileSync(path);
+    const encoding = encodingOf(bytes);
+    return { text: bytes.toString(encoding), encoding };
   });
 }
 
-/** Masks a file again in thought. Since tags are stable, that finds the value behind a placeholder of any session. */
+/**
+ * Scans a file and gives each secret its tag. Since tags are stable, that finds the value behind a placeholder of any
+ * session. `earlier` is what the file is known to have held, and `expected` what it may hold unknown to the scanner.
+ */
 export function readSecretFile(
   path: string,
-  { findSecrets, tagFor }: SecretSearch,
+  { findSecrets, tagFor }: FileRules,
   earlier: ReadonlyMap<string, MaskedValue> = new Map(),
+  expected: Iterable<MaskedValue> = earlier.values(),
 ): SecretFile {
-  const text = readTextFile(path) ?? "";
-  const secrets = findLookalikes(text).flatMap(({ tag }) => earlier.get(tag ?? "") ?? []);
+  const { text, encoding } = readTextFile(path) ?? { text: "", encoding: "utf8" };
+  const spans = mergeSpans(findSecrets(text).sort((a, b) => a.start - b.start)).flatMap((span) => linesOf(text, span));
+  const found = spans.map(({ start, end, rule }) => ({ secret: detach(text.slice(start, end)), rule }));
+  const recognised = new Set(found.map(({ secret }) => secret));
+  const unrecognised = [...expected].filter(({ secret }) => !recognised.has(secret)).slice(-MAX_UNRECOGNISED);
+  const held = [...found, ...unrecognised.filter(({ secret }) => text.includes(secret))];
+
   const valuesByTag = new Map(earlier);
-  const spans = mergeSpans(findSecrets(text).sort((a, b) => a.start - b.start));
-  for (const { start, end, rule } of spans.flatMap((span) => linesOf(text, span))) {
-    const value = { secret: detach(text.slice(start, end)), rule, quoting: quotingAt(text, start) };
-    secrets.push(value);
-    // A server that prints a file inside JSON shows a secret with its quotes and backslashes escaped.
-    for (const shown of new Set([value.secret, respell(value.secret, UNQUOTED, IN_JSON_STRING)])) {
-      valuesByTag.set(tagFor(shown), value);
-    }
-  }
-  const scanned = new Set(secrets.map(({ secret }) => secret));
-  const missed = [...earlier.values()].filter(({ secret }) => !scanned.has(secret)).slice(-MAX_SOUGHT_ONE_BY_ONE);
-  return { path, text, secrets: [...secrets, ...missed.filter(({ secret }) => text.includes(secret))], valuesByTag };
+  for (const value of held) for (const shown of shownAs(value.secret, encoding)) valuesByTag.set(tagFor(shown), value);
+  const unrepaired = findLookalikes(text).flatMap(({ tag }) => earlier.get(tag ?? "") ?? []);
+  return { text, encoding, secrets: [...held, ...unrepaired], valuesByTag };
+}
+
+/** A server may print a file inside JSON, and most take any file for UTF-8. A tag is that of what was shown. */
+function shownAs(secret: string, encoding: TextEncoding): Set<string> {
+  const asUtf8 = Buffer.from(secret, encoding).toString().replace(/\0$/, "");
+  return new Set([secret, JSON.stringify(secret).slice(1, -1), asUtf8]);
 }

@@ -1,23 +1,34 @@
-import { lstatSync, realpathSync } from "node:fs";
-import { resolve } from "node:path";
+import { lstatSync, readdirSync, realpathSync, type Stats } from "node:fs";
+import { posix, resolve } from "node:path";
 import { findPlaceholders } from "../../detectors/text/placeholder.js";
-import { forgetMaskedFile, noteMaskedFile, recentlyMaskedFiles, wasMasked } from "../../state/masked-files.js";
+import { DAY_MS } from "../../state/journal.js";
+import { forgetMaskedFile, MaskedFileNotes, noteMaskedFile, wasMasked } from "../../state/masked-files.js";
 import { attempt } from "../../util/errors.js";
+import type { TextEncoding } from "../../util/text-encoding.js";
 import type { MaskedValue } from "../placeholders.js";
-import { dropOldest, touch } from "../recent.js";
-import { putBack, stampOf } from "./put-back.js";
-import { MAX_FILE_BYTES, readSecretFile, type SecretFile, type SecretSearch } from "./secret-file.js";
+import { touch } from "../recent.js";
+import { repairFile } from "./repair.js";
+import { type FileRules, MAX_FILE_BYTES, readSecretFile, type SecretFile } from "./secret-file.js";
 
 export const MAX_WATCHED_FILES = 1000;
-/** How much of the files of earlier sessions is scanned at one go. */
-const RESUME_BYTES = 2 * 1024 * 1024;
+/** How much of the files that other sessions masked is scanned in one poll. */
+const SCAN_BYTES_PER_POLL = 2 * 1024 * 1024;
+/** A file may be half written, so it is left alone while it changes, but for no more than this many polls. */
+const MAX_POLLS_WAITED = 2;
+/** A file that is gone may come back, as with another branch. */
+const ABSENT_MS = 30 * DAY_MS;
+const MAX_SIBLINGS = 1000;
 
 interface Watched {
-  readonly valuesByTag: Map<string, MaskedValue>;
-  /** The file's stamp at the last look, and when its content was last checked. */
-  seen: string;
-  checked: string;
-  /** The stamp at which a failure was last reported. */
+  valuesByTag: ReadonlyMap<string, MaskedValue>;
+  encoding: TextEncoding;
+  /** Set for a file that another session has masked, until its secrets have been read: when that was. */
+  notedAt?: number | undefined;
+  /** As it was at the last poll. */
+  seen?: Stats | undefined;
+  pollsWaited: number;
+  /** Its stamp when it was last checked for placeholders, and when a failure was last reported. */
+  checked?: string;
   failed?: string;
 }
 
@@ -30,13 +41,10 @@ export type Repair = { readonly path: string } & ({ readonly count: number } | {
 export class MaskedFileWatcher {
   /** By real path, and least recently masked first. */
   readonly #files = new Map<string, Watched>();
-  #toResume: string[] | undefined;
+  readonly #notes = new MaskedFileNotes();
 
-  /** Starts or goes on watching a file that holds these values. */
-  watch(path: string, valuesByTag: Iterable<readonly [string, MaskedValue]>): void {
-    this.#add(path, valuesByTag);
-    // Without the note the file is still watched, until this session ends.
-    attempt(() => noteMaskedFile(path));
+  get paths(): Iterable<string> {
+    return this.#files.keys();
   }
 
   /** Whether any of the user's guards has masked a secret in this file. */
@@ -44,50 +52,104 @@ export class MaskedFileWatcher {
     return this.#files.has(path) || wasMasked(path);
   }
 
-  read(path: string, search: SecretSearch): SecretFile {
-    return readSecretFile(path, search, this.#files.get(path)?.valuesByTag);
+  read(path: string, rules: FileRules, expected?: Iterable<MaskedValue>): SecretFile {
+    return readSecretFile(path, rules, this.#files.get(path)?.valuesByTag, expected);
   }
 
-  /** Watches some more of the files that earlier sessions masked, whose placeholders a model may still have. */
-  resume(search: SecretSearch): void {
-    this.#toResume ??= recentlyMaskedFiles(MAX_WATCHED_FILES).reverse();
-    for (let budget = RESUME_BYTES; budget > 0 && this.#files.size < MAX_WATCHED_FILES; ) {
-      const path = this.#toResume.pop();
-      if (path === undefined) return;
-      const { text, valuesByTag } = this.read(path, search);
-      if (valuesByTag.size > 0) this.#add(path, valuesByTag);
-      // Another guard may be about to mend a file that holds placeholders.
-      else if (findPlaceholders(text).length === 0) forgetMaskedFile(path);
-      budget -= text.length;
-    }
+  /** Starts or goes on watching a file that has just been read, and tells the user's other guards. */
+  watch(path: string, file: SecretFile, rules: FileRules): void {
+    const watched = this.#entryFor(path, rules);
+    // If the note cannot be written, the file is still watched until this session ends.
+    if (file.valuesByTag.size > watched.valuesByTag.size || !wasMasked(path)) attempt(() => noteMaskedFile(path));
+    update(watched, file);
   }
 
-  /** Mends the files that have changed. Unless this is the last look, one that is still changing waits for the next. */
-  poll(isLast: boolean): Repair[] {
-    return [...this.#files].flatMap(([path, watched]) => {
-      const stats = attempt(() => lstatSync(path, { throwIfNoEntry: false }));
-      if (!stats?.isFile() || stats.size > MAX_FILE_BYTES) return [];
-      const stamp = stampOf(stats);
-      const hasSettled = stamp === watched.seen || isLast;
-      watched.seen = stamp;
-      if (!hasSettled || stamp === watched.checked) return [];
-      try {
-        // A link in the place of a folder above the file would lead the key somewhere else.
-        const count = realpathSync(path) === resolve(path) ? putBack(path, stats, watched.valuesByTag) : 0;
-        watched.checked = stamp;
-        return count > 0 ? { path, count } : [];
-      } catch (error) {
-        const isReported = watched.failed === stamp;
-        watched.failed = stamp;
-        return isReported ? [] : { path, error: error as Error };
+  /** Repairs the files that have changed. Unless this is the last poll, one that is still changing waits. */
+  poll(rules: FileRules, isLast: boolean): Repair[] {
+    for (const { path, time } of this.#notes.readNew()) this.#entryFor(path, rules).notedAt = time;
+    let scanBudget = SCAN_BYTES_PER_POLL;
+    return [...this.#files].reverse().flatMap(([path, watched]) => {
+      const { seen } = watched;
+      const stats = statsOf(path);
+      watched.seen = stats;
+      if (!stats) {
+        if (seen) this.#followRename(path, seen, watched, rules);
+        else if (watched.notedAt !== undefined && watched.notedAt < Date.now() - ABSENT_MS) this.#forget(path);
+        return [];
       }
+      if (watched.notedAt !== undefined && scanBudget > 0) scanBudget -= this.#scan(path, watched, rules);
+      const isChanging = !isLast && (!seen || stampOf(seen) !== stampOf(stats));
+      watched.pollsWaited = isChanging && watched.pollsWaited < MAX_POLLS_WAITED ? watched.pollsWaited + 1 : 0;
+      return watched.pollsWaited > 0 ? [] : (check(path, stats, watched) ?? []);
     });
   }
 
-  #add(path: string, values: Iterable<readonly [string, MaskedValue]>): void {
-    const watched = this.#files.get(path) ?? { valuesByTag: new Map(), seen: "", checked: "" };
-    for (const [tag, value] of values) watched.valuesByTag.set(tag, value);
-    touch(this.#files, path, watched);
-    dropOldest(this.#files, () => this.#files.size > MAX_WATCHED_FILES);
+  /** Gives the number of characters read. */
+  #scan(path: string, watched: Watched, rules: FileRules): number {
+    const file = this.read(path, rules);
+    const { text, valuesByTag } = file;
+    // An empty file, or one that holds only placeholders, may be in the middle of a save or of another guard's repair.
+    if (valuesByTag.size > 0) update(watched, file);
+    else if (text !== "" && findPlaceholders(text).length === 0) this.#forget(path);
+    return text.length;
   }
+
+  /** Looks for a file that has gone under its new name in the same folder. */
+  #followRename(path: string, { ino }: Stats, { valuesByTag }: Watched, rules: FileRules): void {
+    const folder = posix.dirname(path);
+    const names = (attempt(() => readdirSync(folder)) ?? []).slice(0, MAX_SIBLINGS);
+    const renamed = names.map((name) => posix.join(folder, name)).find((sibling) => statsOf(sibling)?.ino === ino);
+    // A new file can take over the number of one that was deleted, so it must also hold one of the values.
+    const file = renamed === undefined ? undefined : this.read(renamed, rules, valuesByTag.values());
+    if (renamed && file && [...file.valuesByTag.keys()].some((tag) => valuesByTag.has(tag)))
+      this.watch(renamed, file, rules);
+  }
+
+  /** Makes it the newest. When there are too many, the oldest goes, but a sensitive file only after all others. */
+  #entryFor(path: string, { isSensitive }: FileRules): Watched {
+    const watched = this.#files.get(path) ?? { valuesByTag: new Map(), encoding: "utf8", pollsWaited: 0 };
+    touch(this.#files, path, watched);
+    if (this.#files.size > MAX_WATCHED_FILES) {
+      const paths = [...this.#files.keys()];
+      this.#forget(paths.find((other) => other !== path && !isSensitive(other)) ?? (paths[0] as string));
+    }
+    return watched;
+  }
+
+  #forget(path: string): void {
+    this.#files.delete(path);
+    forgetMaskedFile(path);
+  }
+}
+
+function update(watched: Watched, { valuesByTag, encoding }: SecretFile): void {
+  watched.valuesByTag = valuesByTag;
+  watched.notedAt = undefined;
+  // With placeholders for its keys, a Latin-1 file may be plain ASCII, which reads as UTF-8.
+  if (watched.encoding !== "latin1") watched.encoding = encoding;
+}
+
+function check(path: string, stats: Stats, watched: Watched): Repair | undefined {
+  const stamp = stampOf(stats);
+  if (stamp === watched.checked || watched.valuesByTag.size === 0) return undefined;
+  try {
+    // A link in the place of a folder above the file would lead the key somewhere else.
+    const count = realpathSync(path) === resolve(path) ? repairFile(path, stats, watched) : 0;
+    watched.checked = stamp;
+    return count > 0 ? { path, count } : undefined;
+  } catch (error) {
+    const isReported = watched.failed === stamp;
+    watched.failed = stamp;
+    return isReported ? undefined : { path, error: error as Error };
+  }
+}
+
+/** Only of a regular file within the limit, and never through a link. */
+function statsOf(path: string): Stats | undefined {
+  const stats = attempt(() => lstatSync(path, { throwIfNoEntry: false }));
+  return stats?.isFile() && stats.size <= MAX_FILE_BYTES ? stats : undefined;
+}
+
+function stampOf({ ino, size, mtimeMs, ctimeMs }: Stats): string {
+  return `${ino} ${size} ${mtimeMs} ${ctimeMs}`;
 }

@@ -7,7 +7,9 @@ const BACKSLASH = /\\(?:u[\da-f]{4}|[nrt_]|[^\w\s])/;
 const WRAP = /\r\n(?<=[a-z\d+/]{60}\r\n)|\n(?<=[a-z\d+/]{60}\n)/;
 // `grep --color` marks its match even in the middle of a value.
 const COLOUR = String.raw`\x1b\[[\d;]{0,20}[mK]`;
-const ESCAPE = new RegExp(`${PERCENT.source}|${BACKSLASH.source}|${WRAP.source}|${COLOUR}`, "gi");
+// UTF-16 that is read as UTF-8 has one after each letter.
+const PADDING = String.raw`\0`;
+const ESCAPE = new RegExp(`${PERCENT.source}|${BACKSLASH.source}|${WRAP.source}|${COLOUR}|${PADDING}`, "gi");
 
 /** Decodes each segment that holds escapes, with `margin` characters on either side. Text without any yields nothing. */
 export function* unescapedSegments(text: string, margin: number): Generator<Decoded> {

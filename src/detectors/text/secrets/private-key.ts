@@ -30,7 +30,8 @@ const MARKER = /(?<=(-{4,5} ?(BEGIN|END) (?:[A-Z\d]{1,12} ){0,3}PRIVATE KEY(?: B
 const END_MARKER = /-{4,5} ?END (?:[A-Z\d]{1,12} ){0,3}PRIVATE KEY(?: BLOCK)? ?-{4,5}/y;
 const RUN = /[A-Za-z0-9+/](?:[A-Za-z0-9+/]|\\\/){15,20000}={0,2}/g;
 /** A key's last line can be of any length. It is known by standing at the end of a line, or of a string. */
-const LAST_LINE = /(?<![A-Za-z0-9+/])(?:[A-Za-z0-9+/]|\\\/){1,80}={0,2}(?=\r?\n|\\+[rn]|["'`]|(?:\^M)?\$| ?----|$)/g;
+const LAST_LINE =
+  /(?<![A-Za-z0-9+/])(?:[A-Za-z0-9+/]|\\\/){1,80}={0,2}(?=\r?\n|\\{1,4}[rn]|["'`]|(?:\^M)?\$| ?----|$)/g;
 /** What follows a file's name in the margin, as `grep` prints it. */
 const IN_FILE_NAME = /[.:_-]\w/y;
 const ARMOUR = /-----(BEGIN|END) ([A-Z\d ]{1,40})-----|^(ssh-|ecdsa-)/gm;

@@ -1,40 +1,38 @@
+import { isAscii } from "node:buffer";
 import { chmodSync, closeSync, fstatSync, ftruncateSync, openSync, readFileSync, type Stats, writeSync } from "node:fs";
 import { splice } from "../../detectors/spans.js";
 import { findLookalikes } from "../../detectors/text/placeholder.js";
+import { encodingOf } from "../../util/text-encoding.js";
 import { rewriteEncodedPlaceholders } from "../encoded-placeholders.js";
-import type { MaskedValue } from "../placeholders.js";
+import type { SecretFile } from "./secret-file.js";
 
 const OWNER_WRITE = 0o200;
-
-/** Changes whenever a file's content may have. */
-export function stampOf({ ino, size, mtimeMs, ctimeMs }: Stats): string {
-  return `${ino} ${size} ${mtimeMs} ${ctimeMs}`;
-}
 
 /**
  * Replaces a file's own placeholders by their values, and gives their number. It writes in place, so the file keeps
  * its mode, owner and links, and no copy of a key is made. A file that has changed since `seen` is left for later.
  */
-export function putBack(path: string, seen: Stats, valuesByTag: ReadonlyMap<string, MaskedValue>): number {
+export function repairFile(path: string, seen: Stats, before: Pick<SecretFile, "valuesByTag" | "encoding">): number {
   let count = 0;
-  const restore = (text: string, encoding: BufferEncoding): string => {
+  const restore = (text: string): string => {
     const own = findLookalikes(text).flatMap((found) => {
-      const value = valuesByTag.get(found.tag ?? "");
+      const value = before.valuesByTag.get(found.tag ?? "");
       return value ? { ...found, value } : [];
     });
     count += own.length;
-    return splice(text, own, ({ value }) => Buffer.from(value.secret).toString(encoding));
+    return splice(text, own, ({ value }) => value.secret);
   };
-  // Latin-1 maps bytes to characters one to one, so the rest of the file survives in whatever encoding it has.
-  const written = readFileSync(path, "latin1");
-  const restored = rewriteEncodedPlaceholders(restore(written, "latin1"), (decoded) => restore(decoded, "utf8"));
+  const bytes = readFileSync(path);
+  // A file of plain ASCII may still be Latin-1, if its only other characters were in a key.
+  const encoding = before.encoding === "latin1" && isAscii(bytes) ? "latin1" : encodingOf(bytes);
+  const restored = rewriteEncodedPlaceholders(restore(bytes.toString(encoding)), restore);
   if (count === 0) return 0;
 
   const fd = openForWriting(path, seen);
   try {
     const { ino, size, mtimeMs } = fstatSync(fd);
     if (ino !== seen.ino || size !== seen.size || mtimeMs !== seen.mtimeMs) return 0;
-    overwrite(fd, size, Buffer.from(restored, "latin1"));
+    overwrite(fd, size, Buffer.from(restored, encoding));
     return count;
   } finally {
     closeSync(fd);

@@ -1,0 +1,24 @@
+import { readFileSync, renameSync, writeFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { repairMaskedFiles } from "../../src/guard/masked-files.js";
+import { engine } from "../guard/engine.js";
+import { expand } from "../support/fake.js";
+
+const ENV = `TOKEN=${expand("ghp_{alnum:36}")}\n`;
+
+test("a guard watches what another masks later, even if the file is away for a while", async () => {
+  const { guard, box, callTo } = engine();
+  const { controls, session } = engine({}, box);
+  const poll = () => repairMaskedFiles({ rules: controls.rules, session }, true);
+  const file = box.write("app/.env", ENV);
+  poll();
+
+  const { body } = await guard.judge({ kind: "result", call: callTo("fs__read_file", { path: file }), body: ENV });
+  renameSync(file, box.path("stashed"));
+  poll();
+  renameSync(box.path("stashed"), file);
+  poll();
+  writeFileSync(file, body);
+
+  expect([poll().length, readFileSync(file, "utf8")]).toEqual([1, ENV]);
+});
