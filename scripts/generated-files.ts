@@ -1,6 +1,8 @@
 import * as z from "zod/mini";
+import { listOf } from "../src/classify/word-lists.js";
 import { configSchema } from "../src/config/schema.js";
 import { RULE_SETS, type RuleSet, SETTING_RULES } from "../src/detectors/catalogue.js";
+import { KINDS } from "../src/detectors/destructive/table/index.js";
 import { printable } from "../src/util/printable.js";
 
 const EXAMPLES_SHOWN = 2;
@@ -34,6 +36,7 @@ function ruleReference(): string {
     "<!-- Written by `npm run generate` from src/detectors/catalogue.ts. -->",
     "Every built-in rule, with some of the examples that its tests run. A rule's id goes in the `rule` key of an\n[exception](configuration.md#exceptions). In an example, `{alnum:36}` and the like stand for that many random characters.",
     ...RULE_SETS.map(section),
+    programsSection(),
     "## Rules that follow from the config or the session",
     ["| Rule | Detection | Fires on |", "|---|---|---|", ...settingRows, ""].join("\n"),
   ].join("\n\n");
@@ -56,6 +59,16 @@ function section({ title, detections, rules }: RuleSet): string {
     "|---|---|---|---|",
     ...rows,
   ].join("\n");
+}
+
+function programsSection(): string {
+  const rows = KINDS.map(({ id, rows }) => {
+    const programs = new Set(rows.flatMap((row) => listOf(row.programs)));
+    return `| ${code(id)} | ${[...programs].join(", ")} |`;
+  });
+  return ["## Programs whose destructive commands are known", "", "| Rule | Programs |", "|---|---|", ...rows].join(
+    "\n",
+  );
 }
 
 function examples(texts: readonly string[]): string {

@@ -28,8 +28,7 @@ export interface Invocation extends ShellCommand {
 }
 
 /** A kind as the catalogue lists it, with the examples of all its rows. */
-export function ruleOf({ id, why, rows }: Kind): Rule & { readonly programs: string } {
+export function ruleOf({ id, why, rows }: Kind): Rule {
   const all = (side: "match" | "pass") => rows.flatMap((row) => row[side]) as [string, ...string[]];
-  const programs = rows.map((row) => row.programs).join(" ");
-  return { id, why, programs, examples: { match: all("match"), pass: all("pass") } };
+  return { id, why, examples: { match: all("match"), pass: all("pass") } };
 }

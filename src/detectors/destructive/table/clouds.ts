@@ -3,7 +3,7 @@ import type { Kind } from "../row.js";
 /** What the smaller clouds call the things that hold data. */
 const RESOURCE = `droplet{,s} | server{,s} | instance{,s} | linodes | volume{,s} | block-storage | snapshot{,s} |
   backup{,s} | database{,s} | db | cluster{,s} | kubernetes | bucket{,s} | project{,s} | app{,s} | domain{,s} | zone |
-  registry | stack`;
+  registry | stack | bare-metal | object-storage`;
 
 export const CLOUDS: Kind = {
   id: "cloud_delete",
@@ -34,7 +34,7 @@ export const CLOUDS: Kind = {
     {
       programs: "gcloud",
       destroys: [
-        "... projects|folders|organizations|instances|clusters|databases|disks|snapshots|backups|volumes delete",
+        "... projects|folders|organizations|instances|clusters|databases|disks|snapshots|backups|volumes delete !pubsub",
         "... repositories|repos|secrets|managed-zones|deployments|environments|tables|topics|backup-vaults delete",
         "... run|app services delete",
         "... firestore bulk-delete",
@@ -53,8 +53,8 @@ export const CLOUDS: Kind = {
       programs: "az",
       destroys: [
         "group|resource|vm|vmss|disk|snapshot|aks|acr|redis|cosmosdb|keyvault|webapp|functionapp|containerapp delete",
-        "... account|server|flexible-server|db|mi|database|collection|workspace|namespace|cluster|vault delete",
-        "... volume|zone|project|repos delete",
+        "... account|server|flexible-server|db|mi|database|collection|workspace|namespace|cluster|vault delete !network",
+        "... volume|zone|project|repos delete !boards",
         "storage|cosmosdb ... container|share|share-rm|table|queue|fs delete",
         "keyvault ... purge",
         "deployment group create --mode=complete",
@@ -73,7 +73,7 @@ export const CLOUDS: Kind = {
     {
       programs: "doctl hcloud linode-cli linode scw vultr-cli civo exo openstack oci ibmcloud upctl eksctl kops",
       destroys: [
-        `... ${RESOURCE} delete|destroy|terminate|rm|rebuild`,
+        `... ${RESOURCE} delete|delete-with-resources|destroy|terminate|rm|rebuild`,
         "delete cluster",
         "instance|volume|database|kubernetes remove",
       ],

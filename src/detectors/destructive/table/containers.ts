@@ -72,7 +72,7 @@ export const CONTAINERS: Kind = {
     },
     {
       programs: "colima lando ddev orb orbctl rdctl",
-      destroys: ["destroy|reset|factory-reset|delete", "stop --remove-data|-R"],
+      destroys: ["destroy|reset|factory-reset|delete !images", "stop --remove-data|-R"],
       match: ["colima delete -f", "lando destroy -y"],
       pass: ["colima stop", "ddev stop"],
     },

@@ -132,7 +132,7 @@ export const FRAMEWORKS: Kind = {
     },
     {
       programs: "wp drush",
-      destroys: ["db reset|drop|clean", "site empty", "sql:drop|sql-drop|site:install|si"],
+      destroys: ["db reset|drop|clean", "site empty|delete", "sql:drop|sql-drop|site:install|si"],
       match: ["wp db reset --yes", "drush sql:drop -y"],
       pass: ["wp db export", "drush cache:rebuild"],
     },

@@ -11,10 +11,19 @@ export const PLATFORMS: Kind = {
       pass: ["gh repo deploy-key delete 7", "gh cache delete --all", "gh pr merge --delete-branch"],
     },
     {
-      programs: "heroku dokku",
-      destroys: ["destroy | *:destroy | pg:reset | addons:remove", "pg:backups:restore | pg:backups:delete | pg:copy"],
-      match: ["heroku apps:destroy -a shop", "dokku postgres:destroy shop"],
-      pass: ["heroku pg:backups:capture", "heroku config:unset DEBUG"],
+      programs: "heroku",
+      destroys: [
+        "destroy | {apps,addons,spaces}:{destroy,delete,remove}",
+        "pg:{reset,copy,backups:restore,backups:delete}",
+      ],
+      match: ["heroku apps:destroy -a shop", "heroku pg:backups:restore b101"],
+      pass: ["heroku pg:backups:capture", "heroku sessions:destroy 7"],
+    },
+    {
+      programs: "dokku",
+      destroys: ["*:destroy"],
+      match: ["dokku postgres:destroy shop"],
+      pass: ["dokku ps:rebuild shop"],
     },
     {
       programs: "fly flyctl",
@@ -75,7 +84,7 @@ export const PLATFORMS: Kind = {
       destroys: [
         "project{,s}|database{,s}|db|cluster{,s}|deployments|group|redis|service{,s}|bucket|org delete|destroy|rm|terminate",
         "branch|branches delete|reset ... main|master|production",
-        "... backups snapshots delete",
+        "backup{,s} ... delete|rm",
       ],
       match: ["turso db destroy shop", "pscale database delete shop", "neonctl branches delete main"],
       pass: ["neonctl branches delete preview-41", "turso db list"],
@@ -88,7 +97,7 @@ export const PLATFORMS: Kind = {
     },
     {
       programs: "doppler op ldcli fastly sanity hf huggingface-cli",
-      destroys: ["projects|environments|vault|service|kv-store|dataset|repo|repos delete"],
+      destroys: ["projects|environments|configs|vault|service|kv-store|dataset|repo|repos delete"],
       match: ["doppler projects delete shop", "op vault delete Team", "hf repo delete acme/model"],
       pass: ["op item delete 'Old login'", "doppler secrets delete DEBUG"],
     },
