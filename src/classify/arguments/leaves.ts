@@ -9,7 +9,7 @@ export interface Leaf {
   readonly text: string;
 }
 
-const JSON_TEXT = /^\s*[[{]/;
+const JSON_TEXT = /^\s*(?:\{\s*["}]|\[\s*[-"[\]{\dtf])/;
 
 /** Every value, at any depth. Many servers take a list or an object as JSON in a string, so that is opened too. */
 export function leavesOf(args: unknown): Leaf[] {

@@ -27,7 +27,7 @@ export function judgeCommand(command: ShellCommand, script: ScriptText): Kind | 
     if (!entries) continue;
     const line = readLine(launched.args);
     const entry = entries.find((each) => destroys(each, { ...launched, script }, line));
-    if (entry && !changesNothing(launched, line)) return entry.kind;
+    if (entry && !changesNothing(launched, line) && !(entry.kind.isLocal && isSealed(launched))) return entry.kind;
   }
   return undefined;
 }
@@ -45,6 +45,12 @@ function destroys(entry: Entry, invocation: Invocation, line: Line): boolean {
   entry.patterns ??= typeof uses === "function" ? [] : uses.map(compilePattern);
   const isUsed = typeof uses === "function" ? uses(invocation) : entry.patterns.some((matches) => matches(line));
   return isUsed && !hasOption(line, listOf(unless)) && !(chosenBy && choosesTestData(chosenBy, invocation, line));
+}
+
+/** True in a throw-away container that is given no address, network or variable by which to reach other data. */
+function isSealed({ machine, via, args, code = "" }: ShellCommand): boolean {
+  const isConnected = via.some((word) => /^(?:-\w*e|--(?:env|net|link|add-host))/.test(word));
+  return machine === "disposable" && !isConnected && !/[:$@]|host|(?:^| )-[hu]/i.test(`${args.join(" ")} ${code}`);
 }
 
 /** Before another argument `-h` often names a host, and to rsync it means human-readable sizes. */

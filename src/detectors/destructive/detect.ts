@@ -18,7 +18,7 @@ export function detectDestructiveActions(call: ClassifiedCall, toolCall?: ToolCa
   const findings = [...call.commands.flatMap((use) => checkScript(use, input)), ...call.sql.flatMap(checkSql)];
   if (findings.length > 0) return [...new Map(findings.map((finding) => [finding.subject?.text, finding])).values()];
   const reason = toolCall && judgeTool(toolCall);
-  return reason ? [loss(reason)] : [];
+  return reason ? [loss(reason, undefined, reason.subject)] : [];
 }
 
 function checkScript({ argument, script, guessed }: CommandUse, input: ScriptText | undefined): Finding[] {

@@ -26,9 +26,8 @@ const HTTP_TOOL = /^(?:http|api|rest|request|fetch|curl)$/;
 const ADDRESS_KEY = /^(?:url|uri|endpoint|path|route|(?:api|request|endpoint)(?:url|path))$/;
 const BODY_KEY = /^(?:query|mutation|body|data|json|payload|document|graphql)$/;
 const READS_INPUT = /^(?:\w+=|--[\w-]+=|-d)?@-$|^--input$/;
-const REMOTE_SHELL = /^(?:ssh|autossh|kubectl|oc|fly|flyctl|heroku|gcloud)$/;
 
-export function requestOfCommand({ program, args, via, script }: Invocation): Request {
+export function requestOfCommand({ program, args, machine, script }: Invocation): Request {
   const client = networkProgram(program);
   const words = client?.oneDash ? args.map((word) => (/^-\w/.test(word) ? `-${word.toLowerCase()}` : word)) : args;
   const isApiCommand = client === undefined || client.addresses === "urls";
@@ -41,7 +40,7 @@ export function requestOfCommand({ program, args, via, script }: Invocation): Re
     method: method?.toUpperCase() ?? "",
     addresses: [...operands.filter((word) => word.includes("/")), ...named.flatMap(({ value }) => value ?? [])],
     body: readsInput ? script : new ScriptText(args.join(" ")),
-    isElsewhere: via.some((word) => REMOTE_SHELL.test(word)),
+    isElsewhere: machine === "other",
   };
 }
 

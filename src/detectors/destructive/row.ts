@@ -6,6 +6,8 @@ export type Reason = Pick<Rule, "id" | "why">;
 
 /** One kind of loss, and the programs that can cause it. */
 export interface Kind extends Reason {
+  /** The data is on the machine that runs the command, unless the command names an address. */
+  readonly isLocal?: true;
   readonly rows: readonly Row[];
 }
 

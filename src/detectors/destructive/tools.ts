@@ -2,6 +2,7 @@ import { isSet } from "../../classify/arguments/leaves.js";
 import type { ToolCall } from "../../classify/arguments/tool.js";
 import { wordsOf } from "../../classify/arguments/words.js";
 import { namesTestData } from "../../classify/sql/scratch.js";
+import type { Subject } from "../finding.js";
 import { changesEveryRecord, picksPart } from "./filters.js";
 import { flushesRedis, wipesMongo } from "./queries.js";
 import { requestOfTool } from "./request.js";
@@ -30,11 +31,14 @@ const MANAGES = /^(?:manage|management|write|admin|operations?|ops|actions?|exec
 const MAIN_BRANCH = /^(?:refs\/heads\/)?(?:main|master|trunk)$/;
 
 /** Judges a call by the tool's name, description and annotations, and by its arguments. No hint makes it safer. */
-export function judgeTool(call: ToolCall): Reason | undefined {
+export function judgeTool(call: ToolCall): (Reason & { readonly subject?: Subject }) | undefined {
   const reason = judgeOperation(call);
   if (reason) return isHarmless(call) ? undefined : reason;
   const request = requestOfTool(call);
-  return request && deletesWhole(request) ? REQUESTS : undefined;
+  if (!request || !deletesWhole(request)) return undefined;
+  // Without a subject, one answer or exception would cover every deletion on that host.
+  const text = [request.method, ...request.addresses].join(" ").trim();
+  return { ...REQUESTS, subject: text === "" ? undefined : { kind: "text", text } };
 }
 
 function judgeOperation(call: ToolCall): Reason | undefined {

@@ -26,7 +26,7 @@ const STORES = setOf("database db bucket disk datastore keyspace vault trash");
 const WHOLES =
   setOf(`volume queue project repository repo organization organisation org workspace tenant account cluster namespace
   stack droplet vm backup dataset warehouse registry infrastructure pv pvc persistentvolume persistentvolumeclaim ns
-  resourcegroup volumeclaim filesystem fileshare app application site`);
+  resourcegroup volumeclaim filesystem fileshare app application site website mailbox`);
 /** A table may be in a document, and an instance in a drawing. */
 const WHOLES_IN_CONTEXT = setOf(`table collection index indice schema column instance server environment service zone
   domain snapshot store base drive topic stream linode team`);

@@ -51,6 +51,8 @@ test.each(cases`
   mongosh shop_test --eval 'db.getSiblingDB("shop").dropDatabase()'
   mongosh shop <<EOF⏎db.orders.updateMany({}, { §set: { paid: 0 } })⏎EOF
   redis-cli eval "return redis.call('del', unpack(redis.call('keys', ARGV[1])))" 0 '*'
+  docker run --rm mongo mongosh --host db --eval 'db.dropDatabase()'
+  docker run --rm --network host mongo mongosh --eval 'db.dropDatabase()'
   mysql -e 'alter table orders drop total'
 `)("asks: %s", (line) => expect(shellRules(line)).toHaveLength(1));
 
@@ -61,6 +63,7 @@ test.each(cases`
   kubectl delete --filename=job.yaml
   kubectl wait --for=delete ns/shop
   kind delete cluster
+  docker run --rm debian sh -c 'git stash clear; rsync -a --delete /opt/ /srv/'
   docker compose exec -e RAILS_ENV=test web rails db:reset
   export MIX_ENV=test && mix ecto.drop
   yarn remove sst

@@ -4,6 +4,7 @@ import type { Kind } from "../row.js";
 export const DATA_STORES: Kind = {
   id: "data_store_wipe",
   why: "It deletes or overwrites everything in a database, a collection or a queue.",
+  isLocal: true,
   rows: [
     {
       programs: "mongosh mongo",

@@ -3,6 +3,7 @@ import type { Kind } from "../row.js";
 export const GIT_COPIES: Kind = {
   id: "git_recovery_delete",
   why: "It deletes a stash, the reflog or unreachable commits, which are git's only copy of work that was set aside.",
+  isLocal: true,
   rows: [
     {
       programs: "git",

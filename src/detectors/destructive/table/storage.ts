@@ -75,6 +75,7 @@ export const STORAGE: Kind = {
 export const MIRRORS: Kind = {
   id: "mirror_delete",
   why: "It deletes whatever the source lacks, and the source is empty or the destination holds far more than a copy.",
+  isLocal: true,
   rows: [
     {
       programs: "rsync robocopy",
