@@ -110,6 +110,8 @@ export function gitCommandLine(name: readonly string[], schemas: readonly Schema
     ...(paths.length > 0 ? ["--"] : []),
     ...paths,
   ];
+  // A `push` with neither git in its name nor any of git's arguments pushes something else.
+  if (!name.includes("git") && line.length === 2) return undefined;
   const [folder = "."] = textsOf(`${REPOSITORY} path`);
   return `${folder === "." ? "" : `cd ${quoteForShell(folder)} && `}${line.map(quoteForShell).join(" ")}`;
 }
