@@ -48,6 +48,8 @@ export interface Finding {
   /** For a removal: what would be lost, such as "3 uncommitted files in src". Raw text, which the guard masks. */
   readonly loss?: string | undefined;
   readonly argument?: string;
+  /** For a secret or a leak: the label that the value stood under, such as `DB_PASSWORD`. Never itself a secret. */
+  readonly variable?: string | undefined;
   /** For `tool_denied`: the action of the entry that matched. */
   readonly action?: "warn" | "ask" | "block";
   /** Raw text: the guard masks it before it is shown or logged. */

@@ -43,8 +43,10 @@ export function spanText({ span }: Finding): string | undefined {
 function matchesIn(scanned: ScannedMessage, kind: "secrets" | "injections", detection: Detection): Finding[] {
   const findings: Finding[] = [];
   for (const { text, name, scan } of scanned.texts) {
-    for (const { rule, why, start, end } of scan[kind]) {
-      findings.push({ detection, rule, why, argument: name, span: { text, start, end } });
+    for (const match of scan[kind]) {
+      const { rule, why, start, end } = match;
+      const finding = { detection, rule, why, argument: name, span: { text, start, end } };
+      findings.push("name" in match ? { ...finding, variable: match.name } : finding);
     }
   }
   return findings;

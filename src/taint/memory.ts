@@ -21,6 +21,8 @@ export interface TaintedValue {
   readonly isCredential: boolean;
   readonly source: Source;
   readonly maskedAs?: string | undefined;
+  /** The label that it stood under, such as `DB_PASSWORD`. Never itself a secret. */
+  readonly name?: string | undefined;
 }
 
 /** At the default size this covers 8 KB, while one blob cannot push out everything else. */

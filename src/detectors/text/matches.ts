@@ -1,6 +1,7 @@
 import type { Span } from "../finding.js";
 import type { Rule } from "../rule.js";
 import { mergeSpans } from "../spans.js";
+import { withNames } from "./names.js";
 import { findPlaceholders } from "./placeholder.js";
 import type { SecretMatch, TextMatch, TextScan, ValueSpan } from "./types.js";
 
@@ -15,6 +16,7 @@ export class Matches {
   readonly #credentials: ValueSpan[] = [];
   readonly #injections: TextMatch[] = [];
   readonly #media: Span[] = [];
+  #names: Map<number, string> | undefined;
 
   addSecret(rule: Reason, start: number, end: number, value: string): void {
     this.#secrets.push({ rule: rule.id, why: rule.why, start, end, value });
@@ -31,10 +33,22 @@ export class Matches {
     this.#credentials.push({ start, end: start + value.length, value });
   }
 
+  /** Names the value at `start`, for a label that does not stand right before it. */
+  addName(start: number, name: string | undefined): void {
+    if (name === undefined) return;
+    this.#names ??= new Map();
+    this.#names.set(start, name);
+  }
+
   /** Takes over the matches of another scan: of this text, or of one whose spans `locate` finds in this one. */
   addScan({ secrets, credentials, injections }: TextScan, locate = (span: Span): Span => span): void {
-    for (const match of secrets) this.#secrets.push({ ...match, ...locate(match) });
-    for (const match of credentials) this.#credentials.push({ ...match, ...locate(match) });
+    const relocate = <Match extends ValueSpan>(match: Match): Match => {
+      const span = locate(match);
+      this.addName(span.start, match.name);
+      return { ...match, ...span };
+    };
+    for (const match of secrets) this.#secrets.push(relocate(match));
+    for (const match of credentials) this.#credentials.push(relocate(match));
     for (const match of injections) this.#injections.push({ ...match, ...locate(match) });
   }
 
@@ -58,9 +72,10 @@ export class Matches {
       end,
       value: text.slice(first.start, end),
     }));
+    const credentials = mergeSpans(outside(outside(this.#credentials, placeholders), secrets));
     return {
-      secrets,
-      credentials: mergeSpans(outside(outside(this.#credentials, placeholders), secrets)),
+      secrets: withNames(text, secrets, this.#names),
+      credentials: withNames(text, credentials, this.#names),
       injections: mergeSpans(inOrder(this.#injections)),
     };
   }

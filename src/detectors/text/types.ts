@@ -21,6 +21,8 @@ export interface TextMatch extends Span {
 export interface ValueSpan extends Span {
   /** The value itself. It differs from the span's text when that is encoded, or has colour codes in it. */
   readonly value: string;
+  /** The label that it stands under, such as `DB_PASSWORD`. Never itself a secret. */
+  readonly name?: string | undefined;
 }
 
 export interface SecretMatch extends TextMatch, ValueSpan {}

@@ -1,3 +1,4 @@
+import { isShowableName } from "../../detectors/text/names.js";
 import type { ValueSpan } from "../../detectors/text/types.js";
 import type { CallContext, ResultText } from "../call-context.js";
 import { MIN_LENGTH } from "../lookup/forms.js";
@@ -33,7 +34,12 @@ function labelledIn(context: CallContext, { text, scan }: ResultText, sourceOf: 
   const sections = sectionsOf(context, text);
   return [...scan.secrets, ...scan.credentials.flatMap(withoutLineMark)]
     .filter(({ value }) => value.length >= MIN_LENGTH)
-    .map(({ start, value }) => ({ value, isCredential: true, source: sourceOf(sectionAt(sections, start)) }));
+    .map(({ start, value, name }) => ({
+      value,
+      name,
+      isCredential: true,
+      source: sourceOf(sectionAt(sections, start)),
+    }));
 }
 
 /** In a single line, a last `$` may be the password's own or the mark that `cat -A` adds. */
@@ -58,7 +64,9 @@ function sensitiveIn(
     if (whole !== undefined) others.push(whole);
     return [
       ...others.map((value) => ({ value, isCredential: false, source })),
-      ...credentials.map((value) => ({ value, isCredential: true, source })),
+      ...credentials.map(({ name, value }) => {
+        return { value, name: isShowableName(name) ? name : undefined, isCredential: true, source };
+      }),
     ];
   });
 }

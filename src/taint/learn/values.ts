@@ -9,7 +9,7 @@ import { assignmentsIn, cellsIn, type Field } from "./fields.js";
 import { isOrdinary } from "./ordinary.js";
 
 interface Values {
-  readonly credentials: string[];
+  readonly credentials: Field[];
   readonly others: string[];
 }
 
@@ -34,7 +34,7 @@ function valuesInPlain(written: string, key: string): Values {
   // A value that holds a separator, like `ab:cd(12)ef;gh`, falls apart into words too short to count.
   const unbroken = assignments.filter(({ value }) => /^\S*$/.test(value) && value.split(",").some(isMixed));
   return {
-    credentials: credentials.map(({ value }) => value),
+    credentials,
     others: [...distinctiveValues(text), ...unbroken.map(({ value }) => value)],
   };
 }

@@ -76,6 +76,7 @@ export function inspectKeyedValue(key: string, text: string, found: Matches): vo
   if (label === undefined) return;
   const value = /authorization$/i.test(key) ? text.trim().replace(SCHEME, "") : text.trim();
   const syntax = isVariableName(key) && !/\s/.test(value) ? "variable" : "quoted";
+  found.addName(text.indexOf(value), key);
   report({ start: text.indexOf(value), text: value }, label, syntax, found);
 }
 
@@ -95,6 +96,7 @@ function inspectAssignment(text: string, keyword: Span, found: Matches): number 
   const isVariable = isTight && isVariableName(name);
   const value = readValue(text, valueStart, isVariable);
   if (value === undefined) return nameEnd;
+  found.addName(value.start, name.slice(name.lastIndexOf(" ") + 1).replace(/^-{1,2}/, ""));
 
   if (isTight && label === "password" && isConnectionPassword(text, keyword.start, value)) {
     found.addGenericSecret(CONNECTION_STRING_PASSWORD, value.start, value.text);

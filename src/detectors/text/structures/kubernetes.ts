@@ -35,6 +35,7 @@ export const SECRET_KIND = /^Secret(?:List)?$/;
 /** `section` is one of `SECRET_SECTIONS`. */
 export function recordSecretValue(section: string, key: string, { start, text }: Piece, found: Matches): void {
   if (isDescriptive(key) && judgeStored(decodeText(text) ?? text) !== "secret") return;
+  found.addName(start, key);
   (section === "data" ? recordEncoded : recordStored)(KUBERNETES_SECRET, start, text, found);
 }
 

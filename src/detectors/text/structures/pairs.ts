@@ -36,7 +36,9 @@ function inspectValueField(text: string, keyword: Span, found: Matches): number 
   const value = start === -1 ? undefined : readValue(text, start, false);
   if (value === undefined) return 0;
   const end = value.start + value.text.length;
-  const label = readLabel(nameBefore(text, keyword.start) ?? nameAfter(text, end) ?? "");
+  const name = nameBefore(text, keyword.start) ?? nameAfter(text, end);
+  found.addName(value.start, name);
+  const label = readLabel(name ?? "");
   if (label === undefined) return start;
   const sensitivity = judgeValue(value.text, label, value.isQuoted ? "quoted" : "bare");
   record(sensitivity, ASSIGNED_SECRET, value.start, value.text, found);

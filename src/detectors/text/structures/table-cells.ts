@@ -65,6 +65,7 @@ function inspectHeader(text: string, keyword: Span, found: Matches): number {
 function judgeCell(name: string, { start, text }: Piece, found: Matches): void {
   const label = readLabel(name);
   if (label === undefined || text.length > MAX_TOKEN) return;
+  found.addName(start, name);
   const mayBeChosen = (label === "password" && !/^pass$/i.test(name)) || name.includes("_");
   record(judgeValue(text, label, mayBeChosen ? "quoted" : "loose"), TABLE_SECRET, start, text, found);
 }
