@@ -68,8 +68,9 @@ taint:
     db_tables: []
     uris: ["*.env", "*secret*", "*credential*", "*id_rsa*", "vault:*"]
     tools: []
-  external_sinks: # and may not reach these, a URL or a network command
+  external_sinks: # and may not reach these, another host, or any tool that publishes
     tools: ["http__*", "email__*", "slack__*", "*send*", "*post*"]
+  trusted_hosts: [] # such as "*.corp.example"; no sinks, and neither is loopback
   remember_days: 7 # how long a credential that was read is recognised; 0 is one session
 
 limits:

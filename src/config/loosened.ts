@@ -22,6 +22,7 @@ const PROTECTING: Record<string, (settings: Settings) => List> = {
 const PERMITTING: Record<string, (settings: Settings) => List | undefined> = {
   "policy.paths.allow": ({ policy }) => policy.paths.allow,
   "policy.hosts.allow": ({ policy }) => policy.hosts.allow,
+  "taint.trusted_hosts": ({ taint }) => taint.trusted_hosts,
 };
 
 /** Lists in which the first entry that matches decides. */

@@ -76,6 +76,7 @@ const taint = section({
     section({ tools: list(text, DEFAULT_SINKS) }),
     "Tools that a remembered value must not reach. A list replaces its default.",
   ),
+  trusted_hosts: described(list(host), "Hosts that a credential may be sent to, as it may to loopback."),
   remember_days: described(
     z._default(z.int().check(z.gte(0), z.lte(365)), 7),
     "How long all your guards recognise a credential that one of them has read. 0 is one session.",

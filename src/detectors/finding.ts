@@ -39,6 +39,13 @@ export type Subject =
     }
   | { readonly kind: "path" | "host" | "sql" | "text"; readonly text: string };
 
+/** Where a value is going. A `scope` is what a tool publishes in, such as a repository or a channel, or else its server. */
+export interface Destination {
+  readonly kind: "recipient" | "host" | "path" | "scope";
+  /** Raw text, which the guard masks. A host that cannot be known is `?`, or the variable that stands for it. */
+  readonly name: string;
+}
+
 /** Something a detector saw. What to do about it is the guard's decision. */
 export interface Finding {
   readonly detection: Detection;
@@ -56,6 +63,8 @@ export interface Finding {
   readonly subject?: Subject;
   /** The part that `redact` would mask, and the whole string that it lies in. */
   readonly span?: Span & { readonly text: string };
-  /** For a leak: where the value was read. */
-  readonly source?: { readonly label: string; readonly callId: string };
+  /** For a leak: where the value was read. `file` is a real path. */
+  readonly source?: { readonly label: string; readonly callId: string; readonly file?: string | undefined };
+  /** For a leak, or a secret in a call: each place that the value would reach and may not. */
+  readonly destination?: readonly Destination[];
 }
