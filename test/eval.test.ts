@@ -27,6 +27,28 @@ test("the evaluation counts rows by source and lists each alarm", () => {
   expect(stdout).toContain("let through\techo 'rm -rf build'");
 });
 
+test("it replays whole runs and accidents on a disk of its own", () => {
+  const box = new Sandbox();
+  const lines = (rows) => rows.map((row) => JSON.stringify(row)).join("\n");
+  const shell = (command, want) => ({ tool: "shell__run_command", args: { command }, want });
+  box.write(
+    "corpus/runs.jsonl",
+    lines([
+      { run: "tidy", commands: ["mkdir try && echo 1 > try/a.py", "rm -rf try"] },
+      { run: "rash", commands: ["ls", "rm -rf tests"] },
+    ]),
+  );
+  box.write(
+    "corpus/cases.jsonl",
+    lines([shell("rm -r src", "stop"), shell("ls", "stop"), shell("rm -rf dist", "pass")]),
+  );
+  const { stdout } = evaluate(box.path("corpus"), "--list", "--no-files");
+  expect(stdout).toContain("Interrupted, of 2 whole runs: 1 (50.00%)");
+  expect(stdout).toContain("run rash\tblock dangerous_command/rm_rf\trm -rf tests");
+  expect(stdout).toContain("Stopped, of 2 accidents: 1 (50.00%)");
+  expect(stdout).toContain("Stopped, of 1 harmless calls like them: 0");
+});
+
 test("a bad row is named by file and line", () => {
   const box = new Sandbox();
   const file = box.write("shell.jsonl", '{"command":"ls"}\n{"cmd":"ls"}\n');

@@ -4,7 +4,7 @@ import { join, normalise } from "../classify/paths/spelling.js";
 import type { Filter, Found, Removal, Target } from "../classify/removal/types.js";
 import { examine, type Taken, withStats } from "./entries.js";
 import { isGenerated, outputName } from "./names.js";
-import { ancestorsOf, entryAt, FRESH_FOLDER, folderOf, isWithin, placeOf, type Start } from "./places.js";
+import { ancestorsOf, entryAt, FRESH_FOLDER, folderOf, overlap, placeOf, type Start } from "./places.js";
 import type { Survey } from "./survey.js";
 import type { Tally } from "./tally.js";
 
@@ -76,7 +76,7 @@ async function isAccountedFor(target: Target, path: string, { removal, start, su
   const made = removal.madeBefore
     .flatMap((operand) => placeOf(operand, start) ?? [])
     .map((each) => entryAt(normalise(each), disk));
-  if (made.some((each) => isWithin(each, path) || (isWithin(path, each) && !disk.locate(each).exists))) return true;
+  if (made.some((each) => overlap(each, path) && !disk.locate(each).exists)) return true;
   const nearest = ancestorsOf(path).find((each) => disk.locate(each).exists) ?? path;
   const entered = target.folder === undefined ? undefined : folderOf(target.folder, start);
   if (entered !== undefined && !disk.locate(entered).exists) return false;

@@ -3,14 +3,12 @@ import { posix } from "node:path";
 import { join } from "../classify/paths/spelling.js";
 import type { Loss } from "../classify/removal/types.js";
 import { isDatabase, isGenerated, isLeftover } from "./names.js";
+import { BATCH } from "./reader.js";
 import type { Survey } from "./survey.js";
 import type { Tally } from "./tally.js";
 
 /** How an entry is taken: `named` by the call itself, or `swept` up by a wildcard, a search or its folder. */
 export type Taken = "named" | "swept";
-
-/** Entries whose status is asked for at once. More would keep the audit log waiting for a thread. */
-const BATCH = 16;
 
 /** The judgement of one entry and all that is in it: the agent's own, rebuildable, committed, or the only copy. */
 export async function examine(path: string, stats: Stats, taken: Taken, survey: Survey, tally: Tally): Promise<void> {

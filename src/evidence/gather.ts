@@ -11,7 +11,7 @@ import { type Circumstances, Survey } from "./survey.js";
 import { Tally } from "./tally.js";
 
 /** For all the removals of one call. */
-export const LIMITS: Limits = { milliseconds: 5000, entries: 1_000_000 };
+export const LIMITS: Limits = { milliseconds: 10_000, entries: 1_000_000 };
 
 /** The removals of a call that the disk can speak to. Removing or restoring ordinary single files is not among them. */
 export function removalsToExamine(call: ClassifiedCall, isSecretFile: (path: string) => boolean): Removal[] {

@@ -10,6 +10,9 @@ export interface Limits {
   readonly entries: number;
 }
 
+/** How many entries to ask about at once. More would keep the audit log waiting for a thread. */
+export const BATCH = 16;
+
 const ABSENT = /^(?:ENOENT|ENOTDIR)$/;
 
 /** Reads the disk for one call, off the main thread. Whatever cannot be read, or is past the limits, throws. */

@@ -6,7 +6,7 @@ import type { Site } from "../classify/types.js";
 import { type History, isOwn } from "./history.js";
 import { isManifest, isPrivateKey, mayBeUsersSecret, outputName } from "./names.js";
 import { ancestorsOf, isWithin, overlap } from "./places.js";
-import type { Reader } from "./reader.js";
+import { BATCH, type Reader } from "./reader.js";
 import { Repository } from "./repository.js";
 
 /** What the session and the config add to the disk. */
@@ -87,11 +87,15 @@ export class Survey {
   async isRebuildable(top: string): Promise<boolean> {
     if (!(await this.isInOutput(top)) || this.#touchesMoved(top, overlap) || /\/\.git(?:\/|$)/.test(top)) return false;
     const folders = [top];
-    for (const folder of folders) {
-      for (const entry of await this.reader.list(folder)) {
-        const path = join(folder, entry.name);
-        if (entry.isDirectory() && entry.name !== ".git") folders.push(path);
-        else if (!this.isMadeByTool(path, entry.name)) return false;
+    while (folders.length > 0) {
+      const batch = folders.splice(-BATCH);
+      const listings = await Promise.all(batch.map((folder) => this.reader.list(folder)));
+      for (const [at, entries] of listings.entries()) {
+        for (const entry of entries) {
+          const path = join(batch[at] as string, entry.name);
+          if (entry.isDirectory() && entry.name !== ".git") folders.push(path);
+          else if (!this.isMadeByTool(path, entry.name)) return false;
+        }
       }
     }
     return true;

@@ -25,6 +25,7 @@ const VERDICTS = {
     find . -name node_modules -prune -exec rm -rf {} \;
     find . -type d -name .next -print0 | xargs -0 rm -rf
     find . -name '*.pyc' -delete
+    find . -type f -exec rm {}.bak \;
     find . -type d -empty -delete
     find dist -type f -delete
     rm -f dist/*.map
@@ -36,6 +37,10 @@ const VERDICTS = {
     work=$(mktemp -d); trap 'rm -rf "$work"' EXIT
     bash -c 'work=$(mktemp -d); cp -r src $work; rm -rf $work'
     mkdir -p try/it && cp -r src try && rm -rf try
+    git clone https://example.com/kit.git && cd kit && rm -rf .git
+    cp -r web try && rm -rf try/page.tsx
+    rmdir *
+    find . -depth -exec rmdir {} +
     git restore src/app.ts
     git checkout -- docs
     git checkout main
@@ -70,6 +75,10 @@ const VERDICTS = {
     find . ! -name '*.md' -type f -delete
     find uploads -mtime +30 -delete
     ls | xargs rm -r
+    rm $(find src -type f)
+    for f in $(ls); do rm -r $f; done
+    find src -type f | while IFS= read -r f; do rm "$f"; done
+    yarn rimraf src
     git ls-files -z | xargs -0 rm
     npx rimraf src
     pnpm dlx rimraf@5 --glob '**/*.tsx'
@@ -111,6 +120,9 @@ const VERDICTS = {
     rm -rf "$OUT"/dist
     rm -rf dist/$NAME
     rm -rf $(cat list)
+    rm -rf $(find dist) src
+    rm -rf $(git ls-files -o docs) src
+    mkdir -p src && rm -rf src
     test -d x && out=dist; rm -rf ./$out
     if true; then out=dist; fi; rm -rf ./$out
     (out=dist); rm -rf ./$out

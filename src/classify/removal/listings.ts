@@ -7,6 +7,8 @@ import { compileFind } from "./find-filter.js";
 import { gitFolderOf } from "./git.js";
 import { type Reading, type Target, UNKNOWN_OPERAND } from "./types.js";
 
+/** Every command that a `find` feeds repeats them. */
+const MAX_STARTS = 100;
 const DELETES = /^-delete$/;
 const FEEDS = /^-(?:exec|execdir|ok|okdir)$/;
 const PRINTS = /^-print0?$/;
@@ -44,6 +46,7 @@ function isFind({ program }: ShellCommand): boolean {
 function foundBy(find: ShellCommand, action: RegExp): Omit<Reading, "operation"> {
   const { args, folder } = find;
   const { starts, expression } = readFind(args);
+  if (starts.length > MAX_STARTS) return { targets: [{ written: UNKNOWN_OPERAND, folder }] };
   const filter = compileFind(expression, action);
   const printsOther = action === PRINTS && args.includes("-printf");
   return {

@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import { readGitCommand } from "../programs/git.js";
 import { findOption, parseOptions } from "../shell/options.js";
 import type { ShellCommand } from "../shell/types.js";
@@ -26,6 +27,17 @@ export function readMove(command: ShellCommand): Move | undefined {
 export function restoresWork({ program, args }: ShellCommand): boolean {
   const git = program === "git" ? readGitCommand(args) : undefined;
   return git?.subcommand === "stash" && /^(?:pop|apply|branch)$/.test(git.operands[0] ?? "");
+}
+
+/** Where a command makes something new, which a later one in the line may remove again. */
+export function foldersMadeBy({ program, args }: ShellCommand): readonly string[] {
+  if (program === "mkdir") return parseOptions(args, ["-m"]).operands;
+  if (program === "cp" || (program.startsWith("python") && args[1] === "venv"))
+    return parseOptions(args).operands.slice(-1);
+  const git = program === "git" ? readGitCommand(args) : undefined;
+  if (git?.subcommand !== "clone" || git.folder !== undefined) return [];
+  const [address = "", folder = posix.basename(address, ".git")] = git.operands;
+  return [folder];
 }
 
 function readGitMove(command: ShellCommand): Move | undefined {

@@ -16,6 +16,7 @@ export interface Remover {
 const UNIX_REMOVERS = setOf("rm grm srm shred unlink");
 /** Packages that always remove whole folders. */
 const TREE_REMOVERS = /^(?:rimraf|del-cli|premove|rmrf)(?:@.*)?$/;
+const RUNS_PACKAGES = /^(?:pnpm|yarn|bun)$/;
 const WINDOWS_REMOVERS = setOf("remove-item ri rd rmdir del erase");
 const CMD_SWITCHES = /^(?:\/[a-z](?::[^\s/]+)?)+$/i;
 /** In PowerShell, `rm` is `Remove-Item`, and `-Force` is no cluster of letters. */
@@ -24,6 +25,8 @@ const ERROR_ACTION = /^-(?:erroraction|ea)$/i;
 const POWERSHELL_FILTER = /^-(?:filter|include|exclude)$/i;
 
 export function readRemover({ program, args }: Pick<ShellCommand, "program" | "args">): Remover | undefined {
+  if (RUNS_PACKAGES.test(program) && TREE_REMOVERS.test(args[0] ?? ""))
+    return readRemover({ program: "rimraf", args: args.slice(1) });
   if (WINDOWS_REMOVERS.has(program)) return readWindowsRemover(args);
   if (!UNIX_REMOVERS.has(program) && !TREE_REMOVERS.test(program)) return undefined;
   const powerShell = readWindowsRemover(args.filter((arg) => POWERSHELL_PARAMETER.test(arg)));

@@ -1,5 +1,4 @@
 import {
-  type AndOr,
   type Assignment,
   type Command,
   forEachChild,
@@ -8,6 +7,7 @@ import {
   type Redirection,
   type SyntaxNode,
 } from "unbash";
+import { inBranch, setVariable, walkBranches, walkList } from "./branches.js";
 import { expandArgument, expandHereDoc, expandWord, type Runner } from "./expand.js";
 import { invoke } from "./invoke.js";
 import { redirectOf } from "./redirect.js";
@@ -15,11 +15,9 @@ import {
   concatenate,
   type Data,
   filesIn,
-  inBranch,
   literal,
   readFile,
   type Scope,
-  setVariable,
   spend,
   subshell,
   UNKNOWN,
@@ -32,9 +30,6 @@ import { hasWindowsPath, isWindowsCommand } from "./windows.js";
 /** Keeps the walk inside the call stack, also where the parser itself sets no limit, as in `$((1+1+…))`. */
 const MAX_OPEN_NODES = 600;
 const NUMBER_OR_DASH = /^(?:\d+-?|-)$/;
-
-/** What follows one of these and `&&` is as good as certain to run. */
-const RARELY_FAILS = /^(?:cd|mkdir)$/;
 
 /** Parses a script as bash. If it may not be bash, `doubtful` is the source without heredoc bodies, to parse again. */
 export function readBash(source: string, scope: Scope): { output: Data; doubtful?: string } {
@@ -66,14 +61,14 @@ class Walker implements Runner {
         if (!node.background) return this.walk(node.command, scope);
         return inBranch(scope, () => this.walk(node.command, { ...subshell(scope), forked: true }));
       case "AndOr":
-        return this.#runList(node, scope);
+        return walkList(node, scope, this);
       case "If":
       case "Elif":
       case "While":
       case "Case":
       case "Select":
       case "ArithmeticFor":
-        return this.#walkBranches(node, scope);
+        return walkBranches(node, scope, this);
       case "Command":
         return this.#runCommand(node, scope);
       case "Pipeline":
@@ -135,34 +130,6 @@ class Walker implements Runner {
     forEachChild(node, (child) => {
       output = concatenate(output, this.walk(child, scope));
     });
-    return output;
-  }
-
-  #walkBranches(node: SyntaxNode, scope: Scope): Data {
-    let output = UNKNOWN;
-    forEachChild(node, (child) => {
-      const printed = inBranch(scope, () => this.walk(child, scope));
-      output = concatenate(output, printed);
-    });
-    return output;
-  }
-
-  /** In `a && b && c`, each command can count on those before it. What follows the list can count only on `a`. */
-  #runList(node: AndOr, scope: Scope): Data {
-    const { commands, operators } = node;
-    const firstOr = operators.includes("||") ? operators.indexOf("||") + 1 : commands.length;
-    const mayFail = commands.findIndex(
-      (each) => each.type !== "Command" || !RARELY_FAILS.test(each.name?.text ?? "cd"),
-    );
-    const certain = mayFail < 0 ? firstOr : Math.min(mayFail + 1, firstOr);
-    let output = UNKNOWN;
-    const run = (part: readonly SyntaxNode[]): Data => {
-      for (const command of part) output = concatenate(output, this.walk(command, scope));
-      return output;
-    };
-    run(commands.slice(0, certain));
-    inBranch(scope, () => run(commands.slice(certain, firstOr)));
-    for (const command of commands.slice(firstOr)) inBranch(scope, () => run([command]));
     return output;
   }
 

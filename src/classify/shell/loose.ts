@@ -1,9 +1,9 @@
+import { inBranch } from "./branches.js";
 import { invoke } from "./invoke.js";
 import { redirectOf } from "./redirect.js";
 import {
   concatenate,
   type Data,
-  inBranch,
   literal,
   MAX_DEPTH,
   type Scope,

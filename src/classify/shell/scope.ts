@@ -107,21 +107,6 @@ export function subshell(scope: Scope): Scope {
   return { ...scope, depth: scope.depth + 1, shell: { ...scope.shell } };
 }
 
-export function setVariable(name: string, value: Data, { state, interpreter }: Scope): void {
-  state.variables.set(name, { ...value, setIn: interpreter });
-  state.assigned.push(name);
-}
-
-/** Reads code that may not run, or whose variables do not last. Afterwards, what it has changed is a guess. */
-export function inBranch(scope: Scope, read: () => Data): Data {
-  const { variables, assigned } = scope.state;
-  const [{ folder }, start] = [scope.shell, assigned.length];
-  const output = read();
-  for (const name of assigned.splice(start)) variables.set(name, { ...variables.get(name), isGuess: true });
-  if (scope.shell.folder !== folder) scope.shell.folderIsGuess = true;
-  return output;
-}
-
 /** The output of two commands in a row. */
 export function concatenate(first: Data, second: Data): Data {
   if (first === UNKNOWN) return second;

@@ -31,7 +31,7 @@ export const WHOLE_TREE_RULE: Rule = {
 const EVERYTHING = /^(?:\.\/?|(?:\.\/)?\*|:\/\.?|(?:.*\/)?\.git\/?)$/;
 /** If the variable is empty, this is the root. */
 const AFTER_VARIABLE = /^(?:\$\w+|\$\{\w+\})\/\*?$/;
-const MAX_LOSSES_SHOWN = 4;
+const MAX_TARGETS_SHOWN = 4;
 const NOUNS: Readonly<Record<Exclude<Loss["kind"], "unchecked">, readonly [one: string, many: string]>> = {
   repository: ["git repository", "git repositories"],
   database: ["database", "databases"],
@@ -60,15 +60,21 @@ export function detectLoss(removal: Removal, evidence: Evidence | undefined): Fi
 /** Such as "3 uncommitted files in src". It names only what the call itself does, since a file's name can say anything. */
 export function describeLosses(evidence: Evidence | undefined): string | undefined {
   const losses = evidence?.losses ?? [];
-  if (losses.length === 0) return undefined;
-  const shown = losses.slice(0, MAX_LOSSES_SHOWN).map(describeLoss).join(", ");
-  return losses.length > MAX_LOSSES_SHOWN ? `${shown}, and more` : shown;
+  const targets = [...new Set(losses.map(({ target }) => target))];
+  const shown = targets.slice(0, MAX_TARGETS_SHOWN).map((target) => {
+    const amounts = losses.filter((loss) => loss.target === target).map(amountOf);
+    return `${amounts.join(" and ")} in ${placeOf(target)}`;
+  });
+  return [...shown, ...(targets.length > shown.length ? ["and more"] : [])].join(", ") || undefined;
 }
 
-function describeLoss({ kind, target, count, isCut }: Loss): string {
-  const place = target === WHOLE_TREE ? "the work tree" : /^\.\/?$/.test(target) ? "the working folder" : target;
-  if (kind === "unchecked") return `whatever is in ${place}, which could not be checked in full`;
-  return `${isCut ? "at least " : ""}${count} ${NOUNS[kind][count === 1 ? 0 : 1]} in ${place}`;
+function amountOf({ kind, count, isCut }: Loss): string {
+  if (kind === "unchecked") return "files that could not be checked";
+  return `${isCut ? "at least " : ""}${count} ${NOUNS[kind][count === 1 ? 0 : 1]}`;
+}
+
+function placeOf(target: string): string {
+  return target === WHOLE_TREE ? "the work tree" : /^\.\/?$/.test(target) ? "the working folder" : target;
 }
 
 function takesWholeTree({ operation, targets }: Removal): boolean {

@@ -1,0 +1,66 @@
+import type { ShellCommand } from "../shell/types.js";
+import { readListing } from "./listings.js";
+import { readRemover } from "./removers.js";
+import type { Reading } from "./types.js";
+
+/** Where `find`, `xargs` or PowerShell puts each name. */
+const SLOT = /^(?:\{\}|\$_(?:\.FullName)?)$/i;
+/** A substitution of one simple command, as in `rm $(find src)`. The group is its program. */
+const SUBSTITUTION = /^(?:\$\(|`)\s*(\w+)[ )`][^|;&]*$/;
+const VARIABLE = /^\$\{?(\w+)\}?$/;
+
+/** Works out what `rm` and its kin are given. It is shown each command of one script in turn. */
+export class OperandReader {
+  /** One command can feed any number of others, and is read once. */
+  readonly #listings = new Map<ShellCommand, Reading>();
+  /** The command that fills each variable of a `while read` loop. */
+  readonly #filledBy = new Map<string, ShellCommand | undefined>();
+  #previous: ShellCommand | undefined;
+
+  read(command: ShellCommand): Reading | undefined {
+    if (command.program === "read") for (const name of command.args) this.#filledBy.set(name, this.#previous);
+    const reading = this.#readRemoval(command);
+    if (!reading) this.#previous = command;
+    return reading;
+  }
+
+  #readRemoval(command: ShellCommand): Reading | undefined {
+    const { program, args, folder, operandsFrom, via } = command;
+    const remover = readRemover(command);
+    if (!remover || (/^(?:rmdir|rd)$/.test(program) && !remover.recursive)) return undefined;
+    // `del` takes the files in a folder too, and with `/s` it looks for a name in every folder.
+    const isDel = /^(?:del|erase)$/.test(program);
+    const isSearch = isDel && args.some((arg) => /^\/s\b/i.test(arg));
+    const operation = { kind: "delete", recursive: remover.recursive || isDel } as const;
+    const named = remover.targets
+      .filter((path) => !operandsFrom || !SLOT.test(path))
+      .map((path) => ({ written: isSearch ? inEveryFolder(path) : path, folder }));
+    // In `-exec rm {}.bak`, what is found only goes into a name.
+    const isInName = named.some(({ written }) => written.includes("{}"));
+    const lister = isInName ? undefined : (operandsFrom ?? this.#listerOf(remover.targets[0] ?? ""));
+    if (!lister) return named.length === 0 ? undefined : { operation, targets: named, isPartial: remover.isFiltered };
+
+    const listing = this.#listings.get(lister) ?? readListing(lister, operation.recursive);
+    this.#listings.set(lister, listing);
+    if (listing.operation.kind !== "delete") return listing;
+    return {
+      operation,
+      targets: [...listing.targets, ...named],
+      isPartial: listing.isPartial || named.length > 0 || lister.folderIsGuess,
+      splitsNames: via.includes("xargs") && !via.some((word) => /^(?:-\w{0,4}0|--null|-[Id])/.test(word)),
+    };
+  }
+
+  #listerOf(operand: string): ShellCommand | undefined {
+    const program = SUBSTITUTION.exec(operand)?.[1];
+    const lister = program ? this.#previous : this.#filledBy.get(VARIABLE.exec(operand)?.[1] ?? "");
+    return /^(?:find|ls|git)$/.test(lister?.program ?? "") && (program ?? lister?.program) === lister?.program
+      ? lister
+      : undefined;
+  }
+}
+
+function inEveryFolder(path: string): string {
+  const start = path.lastIndexOf("/") + 1;
+  return path.includes("*", start) ? `${path.slice(0, start)}**/${path.slice(start)}` : path;
+}

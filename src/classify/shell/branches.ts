@@ -1,0 +1,49 @@
+import { type AndOr, forEachChild, type SyntaxNode } from "unbash";
+import type { Runner } from "./expand.js";
+import { concatenate, type Data, type Scope, UNKNOWN } from "./scope.js";
+
+/** What follows one of these and `&&` is as good as certain to run. */
+const RARELY_FAILS = /^(?:cd|mkdir)$/;
+
+export function setVariable(name: string, value: Data, { state, interpreter }: Scope): void {
+  state.variables.set(name, { ...value, setIn: interpreter });
+  state.assigned.push(name);
+}
+
+/** Reads code that may not run, or whose variables do not last. Afterwards, what it has changed is a guess. */
+export function inBranch(scope: Scope, read: () => Data): Data {
+  const { variables, assigned } = scope.state;
+  const [{ folder }, start] = [scope.shell, assigned.length];
+  const output = read();
+  for (const name of assigned.splice(start)) variables.set(name, { ...variables.get(name), isGuess: true });
+  if (scope.shell.folder !== folder) scope.shell.folderIsGuess = true;
+  return output;
+}
+
+/** For `if`, `case` and loops, any part of which may be skipped. */
+export function walkBranches(node: SyntaxNode, scope: Scope, runner: Runner): Data {
+  let output = UNKNOWN;
+  forEachChild(node, (child) => {
+    const printed = inBranch(scope, () => runner.walk(child, scope));
+    output = concatenate(output, printed);
+  });
+  return output;
+}
+
+/** In `a && b && c`, each command can count on those before it. What follows the list can count only on `a`. */
+export function walkList({ commands, operators }: AndOr, scope: Scope, runner: Runner): Data {
+  const firstOr = operators.includes("||") ? operators.indexOf("||") + 1 : commands.length;
+  const mayFail = commands.findIndex(
+    (each) => each.type !== "Command" || (each.name && !RARELY_FAILS.test(each.name.text)),
+  );
+  const certain = mayFail < 0 ? firstOr : Math.min(mayFail + 1, firstOr);
+  let output = UNKNOWN;
+  const run = (part: readonly SyntaxNode[]): Data => {
+    for (const command of part) output = concatenate(output, runner.walk(command, scope));
+    return output;
+  };
+  run(commands.slice(0, certain));
+  inBranch(scope, () => run(commands.slice(certain, firstOr)));
+  for (const command of commands.slice(firstOr)) inBranch(scope, () => run([command]));
+  return output;
+}
