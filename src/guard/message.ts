@@ -18,7 +18,10 @@ export type Call = Address & {
   readonly args?: unknown;
   /** Says what the arguments mean. Without it they are scanned as text, and never taken for paths or commands. */
   readonly definition?: ToolDefinition;
-  /** Where relative paths and `~` lead. By default, this process's folder and home. */
+  /**
+   * Where relative paths and `~` lead. By default, this process's folder and home.
+   * A front end whose shell is known to run here, in the first base, sets `local: "certain"`.
+   */
   readonly paths?: PathContext;
   /** Set if the server is remote. */
   readonly serverHost?: string | undefined;

@@ -40,6 +40,7 @@ const VERDICTS = {
     git clone https://example.com/kit.git && cd kit && rm -rf .git
     cp -r web try && rm -rf try/page.tsx
     rmdir *
+    find src -type f -exec rm -i {} +
     find . -depth -exec rmdir {} +
     git restore src/app.ts
     git checkout -- docs

@@ -28,6 +28,8 @@ export class OperandReader {
     const { program, args, folder, operandsFrom, via } = command;
     const remover = readRemover(command);
     if (!remover || (/^(?:rmdir|rd)$/.test(program) && !remover.recursive)) return undefined;
+    // These ask about each file themselves.
+    if (operandsFrom && ((remover.asks && !remover.forced) || operandsFrom.args.includes("-ok"))) return undefined;
     // `del` takes the files in a folder too, and with `/s` it looks for a name in every folder.
     const isDel = /^(?:del|erase)$/.test(program);
     const isSearch = isDel && args.some((arg) => /^\/s\b/i.test(arg));
