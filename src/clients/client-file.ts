@@ -23,8 +23,13 @@ export interface ClientFile {
 
 export function readClientFile(path: string): ClientFile {
   const text = readText(path);
-  const format = FORMATS[extname(path).toLowerCase()] ?? guessFormat(text);
+  const format = formatOf(path, text);
   return { path: realpathSync(path), text, format, root: parse(format, text) };
+}
+
+/** What the file at `path` would say if it held `text`. */
+export function parseClientText(path: string, text: string): unknown {
+  return parse(formatOf(path, text), text);
 }
 
 /** Gives the file's new text, once parsing that has shown the changes to be the only difference. */
@@ -43,6 +48,10 @@ function readText(path: string): string {
   const bytes = readFileSync(path);
   if (!isUtf8(bytes)) throw new Error("it is not UTF-8 text; save it as UTF-8");
   return bytes.toString();
+}
+
+function formatOf(path: string, text: string): Format {
+  return FORMATS[extname(path).toLowerCase()] ?? guessFormat(text);
 }
 
 function guessFormat(text: string): Format {

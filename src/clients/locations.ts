@@ -42,18 +42,31 @@ export function locate(file: string): Location {
 /** The existing files that match. A relative pattern needs a `project`, and one with an unset variable is skipped. */
 export function findFiles(patterns: readonly string[], project?: string): string[] {
   return patterns.flatMap((pattern) => {
-    const [first = "", ...rest] = pattern.split(/\/(?![^{]*\})/);
-    if (/^[~$]/.test(first)) return descend(expandFolder(first), rest);
-    return descend(project, [first, ...rest]);
+    const [first, rest] = splitPattern(pattern);
+    return /^[~$/]/.test(first) ? descend(expandFolder(first), rest) : descend(project, [first, ...rest]);
   });
+}
+
+/** A pattern with its variables filled in. Undefined for a relative one, and for one with an unset variable. */
+export function expandPattern(pattern: string): string | undefined {
+  const [first, rest] = splitPattern(pattern);
+  const folder = expandFolder(first);
+  return folder && join(folder, ...rest);
 }
 
 export function isSameFile(a: string, b: string): boolean {
   return existsSync(a) && existsSync(b) && realpathSync(a) === realpathSync(b);
 }
 
+function splitPattern(pattern: string): [first: string, rest: string[]] {
+  const [first, ...rest] = pattern.split(/\/(?![^{]*\})/);
+  return [first || "/", rest];
+}
+
 function expandFolder(template: string): string | undefined {
-  const folder = attempt(() => expandTilde(expandVariables(template, { ...process.env, APP_DATA: appDataFolder() })));
+  const folder = attempt(() =>
+    expandTilde(expandVariables(template.replace("${APP_DATA}", appDataFolder), process.env)),
+  );
   return folder !== undefined && isAbsolute(folder) ? folder : undefined;
 }
 

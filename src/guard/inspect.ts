@@ -66,6 +66,7 @@ function inspectCall(message: CallMessage, inputs: InspectionInputs): Inspection
     ...detectDroppedKeys(context, scanned, restored, inputs),
     ...(issuedByServer === undefined ? leaks : leaks.filter(({ span }) => span?.text !== issuedByServer)),
     ...denied,
+    ...rules.setup(context),
     ...detectTripwires(context.call, denied),
   ];
   return { body, scanned, context, findings, restored, shown: message.shown ?? asWritten.args };

@@ -12,8 +12,10 @@ import { createScanner } from "../detectors/text/scanner.js";
 import type { Scanner } from "../detectors/text/types.js";
 import { statePath } from "../state/folder.js";
 import { killFlagPaths } from "../state/kill-flag.js";
+import type { CallContext } from "../taint/call-context.js";
 import { compileTaintRules, type TaintRules } from "../taint/rules.js";
 import { fullToolName } from "../util/tool-name.js";
+import { protectSetup } from "./setup/protect.js";
 
 export interface CompiledException extends Pick<Exception, "detection" | "rule" | "action"> {
   readonly coversTool: ((name: string) => boolean) | undefined;
@@ -25,6 +27,7 @@ export interface Ruleset {
   readonly config: Config;
   readonly scanner: Scanner;
   readonly policy: (call: ClassifiedCall) => Finding[];
+  readonly setup: (context: CallContext) => Finding[];
   readonly toolPolicy: ToolPolicy;
   readonly exceptions: readonly CompiledException[];
   readonly taint: TaintRules;
@@ -44,6 +47,7 @@ export function compileRuleset(config: Config): Ruleset {
       denyUnclassified: config.unclassified_arguments === "deny",
       ownPaths: [statePath(), config.file, ...logPaths(log), ...killFlagPaths()],
     }),
+    setup: protectSetup(base),
     toolPolicy: compileToolPolicy(config.policy.tools, base),
     exceptions: config.exceptions.map(({ tool, detection, when, ...rest }) => ({
       ...rest,

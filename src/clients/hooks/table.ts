@@ -1,0 +1,129 @@
+import {
+  CLAUDE_CODE_SWITCHES,
+  CODEX_SWITCHES,
+  COPILOT_SWITCHES,
+  GEMINI_SWITCHES,
+  type Switch,
+  VSCODE_SWITCHES,
+} from "./switches.js";
+
+/** Where one client keeps its hooks, and what can switch them off. Paths are patterns, as in `Client`. */
+export interface HookSite {
+  /** The client's name for `agent-guard hook`. */
+  id: string;
+  name: string;
+  /** Its id in `CLIENTS`, if that differs. */
+  serversId?: string;
+  /** The client is installed if one of these exists, or if its `program` is on the PATH. */
+  signs: readonly string[];
+  program?: string;
+  /** The folder of the user's hooks. */
+  folder: string;
+  /** Every settings file that may switch hooks off. Relative ones are inside a project. */
+  layers: readonly string[];
+  switches: readonly Switch[];
+}
+
+const CLAUDE = "${CLAUDE_CONFIG_DIR:-~/.claude}";
+const CODEX = "${CODEX_HOME:-~/.codex}";
+const GEMINI = "${GEMINI_CLI_HOME:-~}/.gemini";
+const COPILOT = "${COPILOT_HOME:-~/.copilot}";
+const OPENCODE = "${XDG_CONFIG_HOME:-~/.config}/opencode";
+
+export const HOOK_SITES: readonly HookSite[] = [
+  {
+    id: "claude-code",
+    name: "Claude Code",
+    signs: [CLAUDE, "${CLAUDE_CONFIG_DIR:-~}/.claude.json"],
+    program: "claude",
+    folder: CLAUDE,
+    layers: [
+      ...["/etc/claude-code", "/Library/Application Support/ClaudeCode", "${ProgramFiles}/ClaudeCode"].flatMap(
+        (folder) => [`${folder}/managed-settings.json`, `${folder}/managed-settings.d/*.json`],
+      ),
+      `${CLAUDE}/settings.json`,
+      ".claude/settings.json",
+      ".claude/settings.local.json",
+    ],
+    switches: CLAUDE_CODE_SWITCHES,
+  },
+  {
+    id: "codex",
+    name: "Codex",
+    signs: [CODEX],
+    program: "codex",
+    folder: CODEX,
+    layers: ["/etc/codex/*.toml", `${CODEX}/*config.toml`, ".codex/config.toml"],
+    switches: CODEX_SWITCHES,
+  },
+  {
+    id: "gemini-cli",
+    name: "Gemini CLI",
+    serversId: "gemini",
+    signs: [GEMINI],
+    program: "gemini",
+    folder: GEMINI,
+    layers: [
+      ...["/etc/gemini-cli", "/Library/Application Support/GeminiCli", "${ProgramData}/gemini-cli"].map(
+        (folder) => `${folder}/*.json`,
+      ),
+      `${GEMINI}/settings.json`,
+      ".gemini/settings.json",
+    ],
+    switches: GEMINI_SWITCHES,
+  },
+  {
+    id: "copilot-cli",
+    name: "Copilot CLI",
+    // Not the folder itself, which VS Code's hooks share.
+    signs: ["config.json", "settings.json", "mcp-config.json", "session-state"].map((name) => `${COPILOT}/${name}`),
+    program: "copilot",
+    folder: `${COPILOT}/hooks`,
+    layers: [
+      `${COPILOT}/config.json`,
+      `${COPILOT}/settings.json`,
+      ".github/copilot/settings*.json",
+      ".claude/settings.json",
+      ".claude/settings.local.json",
+    ],
+    switches: COPILOT_SWITCHES,
+  },
+  {
+    id: "opencode",
+    name: "OpenCode",
+    signs: [OPENCODE],
+    program: "opencode",
+    folder: `${OPENCODE}/plugins`,
+    layers: [],
+    switches: [],
+  },
+  { id: "cursor", name: "Cursor", signs: ["~/.cursor"], folder: "~/.cursor", layers: [], switches: [] },
+  {
+    id: "vscode",
+    name: "VS Code",
+    signs: ["${APP_DATA}/Code*/User"],
+    folder: "~/.copilot/hooks",
+    layers: [
+      "${APP_DATA}/Code*/User/settings.json",
+      "${APP_DATA}/Code*/User/profiles/*/settings.json",
+      ".vscode/settings.json",
+    ],
+    switches: VSCODE_SWITCHES,
+  },
+  {
+    id: "windsurf",
+    name: "Windsurf",
+    signs: ["~/.codeium/windsurf"],
+    folder: "~/.codeium/windsurf",
+    layers: [],
+    switches: [],
+  },
+  {
+    id: "cline",
+    name: "Cline",
+    signs: ["~/.cline", "${APP_DATA}/*/User/globalStorage/saoudrizwan.claude-dev"],
+    folder: "~/.cline/hooks",
+    layers: [],
+    switches: [],
+  },
+];

@@ -1,0 +1,30 @@
+import { posix } from "node:path";
+import { attempt } from "../../util/errors.js";
+import { HOOK_SITES } from "../hooks/table.js";
+import { expandPattern } from "../locations.js";
+import { readRecords } from "../record.js";
+import { CLIENTS } from "../table.js";
+
+/** The files in which a client may be told to run the guard, or not to. They need not exist. */
+export interface SettingsPatterns {
+  /** Absolute, with `/` as the separator. */
+  user: string[];
+  /** Inside any project. */
+  project: string[];
+}
+
+const HOOK_FILES = ["hooks.json", "agent-guard*", "P*ToolUse*"];
+
+export function settingsPatterns(): SettingsPatterns {
+  const patterns = [
+    ...CLIENTS.flatMap(({ userFiles, projectFiles }) => [...userFiles, ...projectFiles]),
+    ...HOOK_SITES.flatMap(({ folder, layers }) => [...layers, ...HOOK_FILES.map((name) => posix.join(folder, name))]),
+  ];
+  // A client need not pass on the variable that moved its folder, and `--from` may have named any file.
+  const recorded = (attempt(readRecords) ?? []).map(({ file }) => file);
+  const user = [...patterns.flatMap((pattern) => expandPattern(pattern) ?? []), ...recorded];
+  return {
+    user: [...new Set(user.map((path) => path.replaceAll("\\", "/")))],
+    project: [...new Set(patterns.filter((pattern) => pattern.startsWith(".")))],
+  };
+}
