@@ -41,8 +41,8 @@ export interface RecordedDetection {
   readonly when?: string;
   /** In audit-only mode: the action that enforcing would have taken. */
   readonly enforced_action?: string;
-  /** For `ask`: how the question ended. */
-  readonly answer?: "once" | "run" | "deny" | "timeout" | "withdrawn";
+  /** For `ask`: how the question ended. `client` hands it to the client's prompt, and a result shows a yes. */
+  readonly answer?: "once" | "run" | "deny" | "timeout" | "withdrawn" | "client";
 }
 
 /** Empty lists are left out. */

@@ -101,7 +101,7 @@ const limits = section({
 });
 
 export const configSchema = z.strictObject({
-  servers: described(z.array(z.union([localServerSchema, remoteServerSchema])), "The MCP servers to guard."),
+  servers: described(list(z.union([localServerSchema, remoteServerSchema])), "The MCP servers to guard."),
   mode: described(z._default(oneOf(["enforce", "audit-only"]), "enforce"), "audit-only stops and rewrites nothing."),
   actions: described(actions, "What to do about each detection."),
   exceptions: described(list(exception), "The first entry that matches a finding decides its action."),

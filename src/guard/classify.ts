@@ -14,9 +14,9 @@ export class CallClassifier {
 
   /** Classifies the call afresh, with other arguments if its placeholders have been restored. */
   classify(call: Call, args: unknown = call.args): CallContext {
-    const { id: callId, server, uri, definition, paths = { home: homedir(), bases: [process.cwd()] } } = call;
+    const { id: callId, server, uri, isSink, definition, paths = { home: homedir(), bases: [process.cwd()] } } = call;
     const classified = definition ? this.#classifierFor(definition)(args ?? {}, paths) : UNCLASSIFIED;
-    const context = { server, tool: fullNameOf(call), callId, args: args ?? {}, uri, call: classified };
+    const context = { server, tool: fullNameOf(call), callId, args: args ?? {}, uri, isSink, call: classified };
     this.#byCall.set(call, context);
     return context;
   }

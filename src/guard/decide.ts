@@ -33,9 +33,16 @@ export function decide(finding: GuardFinding, message: Message, call: Classified
   // Only the agent's own call waits for an answer. A server must not be able to put questions in the guard's name.
   const canAsk = message.kind === "call" || message.kind === "result";
   const isImpossible = (wanted === "redact" && !finding.span) || (wanted === "ask" && !canAsk);
-  const action = isImpossible ? "block" : wanted;
+  const action = withinReach(isImpossible ? "block" : wanted, message);
   if (isEnforcing || detection === "stale_placeholder" || AUDIT_ONLY[action] === action) return { finding, action };
   return { finding, action: AUDIT_ONLY[action], enforced: action };
+}
+
+/** The record says what really happens: such a call cannot be masked, and such a result cannot even be withheld. */
+function withinReach(action: Action, message: Message): Action {
+  if (!("isUnalterable" in message && message.isUnalterable) || action === "allow") return action;
+  if (message.kind !== "call") return "warn";
+  return action === "redact" ? "block" : action;
 }
 
 function usualAction({ detection, action = "block" }: GuardFinding, { config }: Ruleset): Action {

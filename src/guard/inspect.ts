@@ -48,7 +48,7 @@ function inspectCall(message: CallMessage, inputs: InspectionInputs): Inspection
   const { call, envelope, issuedByServer } = message;
   const written = { ...envelope, arguments: call.args };
   const asWritten = classifier.classify(call);
-  const restoration = restorePlaceholders(written, asWritten, inputs);
+  const restoration = restorePlaceholders(written, asWritten, inputs, message.isUnalterable);
   const { body, restored } = restoration;
   const context = body === written ? asWritten : classifier.classify(call, body.arguments);
   const scanned = scanMessage(body, rules.scanner);

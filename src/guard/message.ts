@@ -25,6 +25,8 @@ export type Call = Address & {
   readonly paths?: PathContext;
   /** Set if the server is remote. */
   readonly serverHost?: string | undefined;
+  /** Set if the arguments may leave this machine, though neither a host nor the config says so. */
+  readonly isSink?: boolean | undefined;
   /** The resource that the call reads. */
   readonly uri?: string;
 };
@@ -50,6 +52,8 @@ export interface CallMessage {
   readonly shown?: unknown;
   /** A text that this very server handed out, such as a signed URI. Giving it back tells the server nothing. */
   readonly issuedByServer?: string | undefined;
+  /** Set if the front end can pass or stop it, but not change it unseen by the model. */
+  readonly isUnalterable?: boolean;
 }
 
 /** A call that reaches no server. It is judged so that it is recorded, without its secrets. */
@@ -72,6 +76,8 @@ export interface ServerMessage<Body> {
   readonly layout?: Layout;
   /** For a result. */
   readonly outcome?: Outcome;
+  /** Set for a result that reaches the model as it is, whatever the verdict. */
+  readonly isUnalterable?: boolean;
   /** For a tool's definition: the one that was first seen. */
   readonly pin?: Pin | undefined;
 }

@@ -2,7 +2,7 @@ import type { LiveConfig } from "../config/live.js";
 import { type ControlChange, ControlWatcher } from "./controls.js";
 import { Guard } from "./guard.js";
 import { repairMaskedFiles } from "./masked-files.js";
-import { createSession } from "./session.js";
+import { createSession, type SessionState } from "./session.js";
 import { SessionLog, type SessionLogOptions } from "./session-log.js";
 
 const MAX_LOOSENED_LISTED = 50;
@@ -11,6 +11,7 @@ const MAX_LOOSENED_LISTED = 50;
 export interface LiveGuard {
   readonly guard: Guard;
   readonly controls: ControlWatcher;
+  readonly session: SessionState;
   /** Puts back any key whose placeholder has reached its file. Called every so often, and a last time on exit. */
   repairFiles(isLast: boolean): void;
 }
@@ -27,7 +28,7 @@ export function openGuard(config: LiveConfig, logOptions: SessionLogOptions): Li
       log.warn({ ...event, summary: guard.scrub(event.summary) });
     }
   };
-  return { guard, controls, repairFiles };
+  return { guard, controls, session, repairFiles };
 }
 
 function logChange({ event, summary, loosened }: ControlChange, guard: Guard): void {

@@ -69,6 +69,7 @@ function settle(decisions: readonly Decision[], answer: QuestionEnding | undefin
 }
 
 function answered(decision: Decision, answer: QuestionEnding | undefined): Decision {
+  if (answer === "client") return { ...decision, action: "warn", answer };
   return { ...decision, action: answer === "once" || answer === "run" ? "allow" : "block", answer };
 }
 

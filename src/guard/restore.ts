@@ -23,11 +23,17 @@ export interface Restoration<Body> {
 const WHY = {
   stale: "The call holds a placeholder whose real value is not known here. Read it again, and use what you get.",
   runs: "The call puts a masked secret into a command, a query or a key, where it cannot be restored safely.",
+  unalterable: "The call holds a placeholder, and this client cannot put its value back without showing it.",
   elsewhere: "The call carries a masked secret to somewhere other than where it was read.",
 };
 
 /** Puts secrets back in place of our placeholders. Whether the call may then go is decided from the findings. */
-export function restorePlaceholders<Body>(written: Body, context: CallContext, inputs: FileInputs): Restoration<Body> {
+export function restorePlaceholders<Body>(
+  written: Body,
+  context: CallContext,
+  inputs: FileInputs,
+  isUnalterable = false,
+): Restoration<Body> {
   const { placeholders, taint } = inputs.session;
   const targetFile = lazyTargetFile(context, inputs);
   const finder = new MentionFinder(context, { placeholders, targetFile, knowsTag: (tag) => taint.knowsTag(tag) });
@@ -39,10 +45,10 @@ export function restorePlaceholders<Body>(written: Body, context: CallContext, i
     const restore = (text: string): string =>
       splice(text, finder.find(text), (mention) => {
         running ??= textsThatRun(context.call);
-        const isInert = !position.isKey && !running.has(whole);
-        const finding = findingFor(mention, isInert, position);
+        const obstacle = position.isKey || running.has(whole) ? WHY.runs : isUnalterable ? WHY.unalterable : undefined;
+        const finding = findingFor(mention, obstacle, position);
         if (finding) findings.push(finding);
-        if (mention.kind === "stale" || !isInert) return text.slice(mention.start, mention.end);
+        if (mention.kind === "stale" || obstacle) return text.slice(mention.start, mention.end);
         restored.add(mention.original);
         return mention.original;
       });
@@ -69,12 +75,16 @@ export function typedSecretsIn(scanned: ScannedMessage, { restored, targetFile }
   return secretsIn({ ...scanned, texts }, "secret_in_args");
 }
 
-function findingFor(mention: Mention, isInert: boolean, { name: argument }: Position): GuardFinding | undefined {
+function findingFor(
+  mention: Mention,
+  obstacle: string | undefined,
+  { name: argument }: Position,
+): GuardFinding | undefined {
   if (mention.kind === "stale") {
     return { detection: "stale_placeholder", rule: "unknown_placeholder", why: WHY.stale, argument };
   }
   const secret = { detection: "secret_in_args", rule: mention.rule, argument } as const;
-  if (!isInert) return { ...secret, why: WHY.runs, placeholder: "unrestorable" };
+  if (obstacle) return { ...secret, why: obstacle, placeholder: "unrestorable" };
   if (mention.writeBack) return undefined;
   const span = { text: mention.original, start: 0, end: mention.original.length };
   return { ...secret, why: WHY.elsewhere, placeholder: "restorable", span };

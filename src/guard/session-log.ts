@@ -32,6 +32,13 @@ export class SessionLog {
     this.#author = { ...this.#author, client };
   }
 
+  /** The same log, for a session that a client has named. */
+  forSession(client: string, id: string): SessionLog {
+    const log = new SessionLog({ audit: this.#audit, stderr: this.stderr });
+    log.#author = { ...this.#author, session_id: id, client };
+    return log;
+  }
+
   /** Rejects if the record cannot be written. */
   message(message: Message, { tool, summary, targets, detections, isCut, resultHash }: AuditFields): Promise<void> {
     const outcome = outcomeOf(message);

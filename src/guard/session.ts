@@ -1,5 +1,6 @@
 import { createHistory, type History } from "../evidence/history.js";
 import type { OnStateProblem } from "../state/folder.js";
+import { listOfMap, listOfSet, listsIn, type SavedLists } from "../state/saved-lists.js";
 import { loadUserKey } from "../state/user-key.js";
 import { MaskedFileWatcher } from "../taint/files/watcher.js";
 import { Fingerprinter } from "../taint/lookup/fingerprinter.js";
@@ -12,6 +13,7 @@ import { RateLimiter } from "./rate-limiter.js";
 
 /** What has been read, masked, counted and allowed so far. A message changes it only in `Guard.commit`. */
 export interface SessionState {
+  readonly fingerprinter: Fingerprinter;
   /** Holds the tainted values, which `taint` searches for. */
   readonly memory: TaintMemory;
   readonly taint: TaintTracker;
@@ -29,6 +31,7 @@ export function createSession(onProblem: OnStateProblem): SessionState {
   const fingerprinter = new Fingerprinter(() => loadUserKey(onProblem));
   const memory = new TaintMemory(fingerprinter, openCredentialJournal(onProblem));
   return {
+    fingerprinter,
     memory,
     taint: new TaintTracker(memory.store),
     placeholders: new Placeholders(fingerprinter),
@@ -36,6 +39,15 @@ export function createSession(onProblem: OnStateProblem): SessionState {
     rateLimiter: new RateLimiter(),
     approvals: new Set(),
     history: createHistory(),
+  };
+}
+
+/** What a session's file keeps, where several processes judge its calls. Tainted values have a journal of their own. */
+export function savedListsOf({ history, approvals, placeholders: { literals } }: SessionState): SavedLists {
+  return {
+    ...listsIn(history),
+    approvals: listOfSet(approvals),
+    literals: listOfMap(literals),
   };
 }
 

@@ -52,15 +52,18 @@ export class Journal<Line extends Expiring> {
     return lines;
   }
 
-  append(lines: readonly Line[]): void {
+  /** False if they could not be written. */
+  append(lines: readonly Line[]): boolean {
     const file = this.#fileFor(Date.now());
     try {
       mkdirSync(statePath(this.#name), { recursive: true, mode: 0o700 });
       this.#makeRoom(file);
       // One write, so that those of other processes do not interleave. It begins by ending any torn line.
       appendFileSync(file, `\n${lines.map((line) => JSON.stringify(line)).join("\n")}\n`, { mode: 0o600 });
+      return true;
     } catch (error) {
       this.#report(file, `cannot write ${file}, so what is read now is known to this session only`, error);
+      return false;
     }
   }
 

@@ -13,6 +13,8 @@ export interface CallContext {
   readonly args: unknown;
   /** The resource that `resources/read` asks for. */
   readonly uri?: string | undefined;
+  /** Set if the front end knows it for a sink, whatever the config lists. */
+  readonly isSink?: boolean | undefined;
 }
 
 /** One string, or one long number, from a call's arguments or from its result. */

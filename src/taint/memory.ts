@@ -1,4 +1,5 @@
 import { DAY_MS } from "../state/journal.js";
+import { SESSION_MS } from "../state/session-file.js";
 import type { Fingerprinter } from "./lookup/fingerprinter.js";
 import { MIN_LENGTH } from "./lookup/forms.js";
 import { printsOf } from "./lookup/value-index.js";
@@ -37,9 +38,13 @@ const PADDING = /^(.{1,16})\1{15,}.{0,15}$/;
 const CROWDED = 20_000;
 const CREDENTIALS_PER_RESULT_WHEN_CROWDED = 50;
 
+const UNSAVED = { expires: Number.POSITIVE_INFINITY, savedUntil: 0 };
+
 /** Fills the store: with what this session reads, and with the credentials that the user's other guards have read. */
 export class TaintMemory {
   readonly store: TaintStore;
+  /** Set where several processes judge one session. It holds what the user's other sessions are not told. */
+  sessionJournal: CredentialJournal | undefined;
   readonly #fingerprinter: Fingerprinter;
   readonly #journal: CredentialJournal | undefined;
 
@@ -58,7 +63,14 @@ export class TaintMemory {
         this.store.put({ id, prints, maskedAs, isCredential: true, sources: [source], expires, savedUntil }, true);
       }
     }
-    if (lines.length > 0) this.store.evict(maxEntries);
+    const own = this.sessionJournal?.readNew() ?? [];
+    for (const { source, credentials, areOthers } of own) {
+      for (const { id, prints, maskedAs } of credentials) {
+        const isCredential = !areOthers;
+        this.store.put({ id, prints, maskedAs, isCredential, sources: [source], ...UNSAVED }, isCredential);
+      }
+    }
+    if (lines.length + own.length > 0) this.store.evict(maxEntries);
   }
 
   /** Later values count as newer. `scrub` masks a source's label, which may be a URL with a key in it. */
@@ -69,7 +81,9 @@ export class TaintMemory {
     const others = pieces.filter((piece) => !credentials.has(piece));
     // What would be evicted at once is not worth fingerprinting.
     if (others.length > limits.maxEntries) this.store.hasEvicted = true;
-    for (const piece of others.slice(-limits.maxEntries)) this.store.put(this.#fingerprint(piece), false);
+    const kept = others.slice(-limits.maxEntries);
+    this.#saveForSession(limits.rememberDays > 0 ? kept : [...kept, ...credentials], scrub);
+    for (const piece of kept) this.store.put(this.#fingerprint(piece), false);
 
     const read = Date.now();
     const savedUntil = read + limits.rememberDays * DAY_MS;
@@ -84,10 +98,28 @@ export class TaintMemory {
     if (unsaved.length > 0) this.#journal?.append(linesFor(unsaved, { read, expires: savedUntil }, scrub));
   }
 
+  #saveForSession(pieces: readonly TaintedValue[], scrub: (label: string) => string): void {
+    if (!this.sessionJournal) return;
+    const values = pieces.map((piece) => [piece.source, this.#fingerprint(piece)] as const);
+    const news = values.filter(
+      ([source, { id }]) => !this.store.get(id)?.sources.some((other) => isSameOrigin(other, source)),
+    );
+    if (news.length === 0) return;
+    const times = { read: Date.now(), expires: Date.now() + SESSION_MS };
+    const [credentials, others] = [
+      news.filter(([, one]) => one.isCredential),
+      news.filter(([, one]) => !one.isCredential),
+    ];
+    this.sessionJournal.append([
+      ...linesFor(others, { ...times, areOthers: true }, scrub),
+      ...linesFor(credentials, times, scrub),
+    ]);
+  }
+
   #fingerprint({ value, isCredential, source, maskedAs }: TaintedValue): StoredValue {
     const id = this.#fingerprinter.idOf(value);
     const prints = this.store.get(id)?.prints ?? printsOf(value, this.#fingerprinter);
-    return { id, prints, maskedAs, isCredential, sources: [source], expires: Number.POSITIVE_INFINITY, savedUntil: 0 };
+    return { id, prints, maskedAs, isCredential, sources: [source], ...UNSAVED };
   }
 }
 

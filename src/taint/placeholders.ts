@@ -31,8 +31,8 @@ const MAX_CHARACTERS = 2 ** 26;
 export class Placeholders {
   readonly #fingerprinter: Fingerprinter;
   readonly #issuedByTag = new Map<string, Issued>();
-  /** Text that only looks like a placeholder, because a file or page really holds it. */
-  readonly #literals = new Map<string, Origins<Origin>>();
+  /** Text that only looks like a placeholder, because a file or page really holds it. By fingerprint. */
+  readonly literals = new Map<string, Origins<Origin>>();
   readonly #lastText = new WeakMap<CallContext, { text: string; sections: (Section & { origin: Origin })[] }>();
   #characters = 0;
 
@@ -79,21 +79,23 @@ export class Placeholders {
   /** Takes in one string of a result, before it is masked. */
   noteLiterals(text: string, context?: CallContext): void {
     const note = (written: string, at: Span): void => {
-      const known = this.#literals.get(written);
-      touch(this.#literals, detach(written), context ? withOrigin(known, this.#originAt(context, text, at)) : known);
+      const id = this.#fingerprinter.formIdOf(written);
+      const known = this.literals.get(id);
+      touch(this.literals, id, context ? withOrigin(known, this.#originAt(context, text, at)) : known);
     };
     for (const found of findLookalikes(text)) note(found.written, found);
     rewriteEncodedPlaceholders(text, (decoded, run) => {
       for (const { written } of findLookalikes(decoded)) note(written, run);
       return decoded;
     });
-    dropOldest(this.#literals, () => this.#literals.size > MAX_ENTRIES);
+    dropOldest(this.literals, () => this.literals.size > MAX_ENTRIES);
   }
 
   /** Whether a result really held this text: any result, or one from the given place. */
   isLiteral(written: string, place?: Destination): boolean {
-    if (!place) return this.#literals.has(written);
-    return findPlaceOfOrigin(this.#literals.get(written) ?? [], place) !== undefined;
+    const id = this.#fingerprinter.formIdOf(written);
+    if (!place) return this.literals.has(id);
+    return findPlaceOfOrigin(this.literals.get(id) ?? [], place) !== undefined;
   }
 
   #newEntry(secret: string, rule: string, tag: string, quoting: Quoting): Issued {

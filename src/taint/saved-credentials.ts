@@ -25,17 +25,19 @@ export interface SavedCredentials {
   readonly expires: number;
   readonly source: Source;
   readonly credentials: readonly Fingerprints[];
+  /** Only in a session's own journal: these are other tainted values. */
+  readonly areOthers?: true;
 }
 
 export type CredentialJournal = Journal<SavedCredentials>;
 
-export function openCredentialJournal(onProblem: OnStateProblem): CredentialJournal {
-  return new Journal("credentials", isSavedCredentials, onProblem);
+export function openCredentialJournal(onProblem: OnStateProblem, folder = "credentials"): CredentialJournal {
+  return new Journal(folder, isSavedCredentials, onProblem);
 }
 
 export function linesFor(
   credentials: readonly (readonly [Source, Fingerprints])[],
-  times: Pick<SavedCredentials, "read" | "expires">,
+  shared: Pick<SavedCredentials, "read" | "expires" | "areOthers">,
   scrub: (label: string) => string,
 ): SavedCredentials[] {
   const lines: SavedCredentials[] = [];
@@ -45,7 +47,12 @@ export function linesFor(
     if (open === undefined || open.length === CREDENTIALS_PER_LINE) {
       open = [];
       openLines.set(source, open);
-      lines.push({ v: FORMAT_VERSION, ...times, source: { ...source, label: scrub(source.label) }, credentials: open });
+      lines.push({
+        v: FORMAT_VERSION,
+        ...shared,
+        source: { ...source, label: scrub(source.label) },
+        credentials: open,
+      });
     }
     open.push({ id, prints, maskedAs });
   }

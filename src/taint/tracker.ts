@@ -30,7 +30,8 @@ export class TaintTracker {
   /** Checks one call: the files that it sends, and the texts of its arguments. */
   detectLeaks(context: CallContext, texts: readonly ScannedText[], rules: TaintRules): Finding[] {
     const sent = detectSentFiles(context, rules.isSensitiveFile);
-    if (this.#store.size === 0 || !(context.call.usesNetwork || rules.isSinkTool(context.tool))) return sent;
+    if (this.#store.size === 0 || !(context.call.usesNetwork || context.isSink || rules.isSinkTool(context.tool)))
+      return sent;
     let destination: Destination | undefined;
     const isLeak = ({ stored }: Match): boolean => {
       destination ??= destinationOf(context);

@@ -38,7 +38,6 @@ test("every mistake is reported at once, with its line and a suggestion", () => 
 });
 
 test.each([
-  ["", "guard.yaml:1: servers is required."],
   ["- a", "guard.yaml:1: the config must be a group of keys, not a list."],
   ["servers:\n  - name: a\n", "guard.yaml:2: servers[0].command is required."],
   ["servers:\n  - { name: a, command: [x], url: 'https://example.com' }\n", "either a command or a url"],
@@ -106,4 +105,9 @@ describe("setting kill_switch keeps every other byte", () => {
     expect(withKillSwitch(before, true)).toBe(after);
     expect(settings(withKillSwitch(after, false)).kill_switch).toBe(false);
   });
+});
+
+test("a config needs no servers", () => {
+  expect(mistakes("")).toEqual([]);
+  expect(mistakes("servers:\nmode: audit-only\n")).toEqual([]);
 });

@@ -61,7 +61,7 @@ export function possibleSourcesOf(
 export function localTargetOf(context: CallContext, rules: TaintRules): string | undefined {
   const { call, tool } = context;
   const target = call.paths.find(({ effect }) => effect);
-  const staysHere = !call.usesNetwork && !rules.isSinkTool(tool) && !SENDS.test(toolWords(context));
+  const staysHere = !call.usesNetwork && !context.isSink && !rules.isSinkTool(tool) && !SENDS.test(toolWords(context));
   if (!target || !staysHere || call.commands.some(({ guessed }) => !guessed)) return undefined;
   return namesOnlyAFile(context) && !destinationOf(context).strays ? realPathOf(target) : undefined;
 }
