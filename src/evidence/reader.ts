@@ -41,7 +41,7 @@ export class Reader {
 
   /** The paths that an absolute glob may match. `withHidden` lets a wildcard stand for a leading dot. */
   async expand(glob: string, withHidden: boolean): Promise<string[]> {
-    const parts = glob.split("/");
+    const parts = glob.replace(/\/\*\*$/, "/**/*").split("/");
     const first = parts.findIndex(hasWildcard);
     let paths = [parts.slice(0, first).join("/") || "/"];
     for (const part of parts.slice(first)) {

@@ -26,31 +26,37 @@ export async function examineRemoval(
     tally.target = target.written;
     const presences: Presence[] = [];
     for (const base of basesFor(target, removal, survey)) {
-      survey.reader.signal.throwIfAborted();
       const start = { home: site.home, base };
       const place = placeOf(target, start);
       if (place === undefined) {
         tally.cannotTell();
         continue;
       }
-      if (removal.command?.folderIsGuess && !placeOf({ written: target.written }, { ...start, base: undefined }))
-        tally.cannotTell();
-      const examination = { removal, start, survey, tally };
-      await examineMoves(moves, place, examination);
-      const presence = await (removal.operation.kind === "delete" ? examineDeletion : examineDiscard)(
-        target,
-        place,
-        examination,
-      );
+      const presence = await examineTarget(target, place, moves, { removal, start, survey, tally });
+      const isInFolder = !isAbsolute(target.written) && !place.startsWith(FRESH_FOLDER);
+      if (presence === "found" && isInFolder) found.push(entryAt(place, survey.disk));
       presences.push(presence);
-      if (presence === "found" && !isAbsolute(target.written) && !place.startsWith(FRESH_FOLDER))
-        found.push(entryAt(place, survey.disk));
     }
     if (presences.includes("found")) continue;
     if (presences.includes("absent")) absent.push(target);
     else tally.cannotTell();
   }
   if (absent.length > 0 && site.local !== "certain" && !(await showsFolder(found, absent, survey))) tally.keepStop();
+}
+
+async function examineTarget(
+  target: Target,
+  place: string,
+  moves: readonly Move[],
+  examination: Examination,
+): Promise<Presence> {
+  const { removal, start, survey, tally } = examination;
+  survey.reader.signal.throwIfAborted();
+  const needsFolder = placeOf({ written: target.written }, { ...start, base: undefined }) === undefined;
+  if (needsFolder && removal.command?.folderIsGuess) tally.cannotTell();
+  await examineMoves(moves, place, examination);
+  const examineKind = removal.operation.kind === "delete" ? examineDeletion : examineDiscard;
+  return examineKind(target, place, examination);
 }
 
 /** A server's shell may also have stayed where an earlier call's `cd` left it. */

@@ -89,6 +89,14 @@ describe.skipIf(process.platform === "win32")("git", () => {
     }
   });
 
+  test("is not taken at its word after the line has changed what it tracks or ignores", async () => {
+    const { user, actionOf } = await project();
+    await user(`git add . && ${COMMIT}`);
+    expect(await actionOf("git status && git reset --hard && git clean -fd")).toBe("allow");
+    expect(await actionOf("git add -f .env && git reset --hard")).toBe("block");
+    expect(await actionOf("rm .gitignore; git clean -fd")).toBe("block");
+  });
+
   test("may remove a work tree until it holds work", async () => {
     const { user, actionOf } = await project();
     await user("git worktree add -q ../feature");

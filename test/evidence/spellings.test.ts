@@ -66,6 +66,7 @@ const VERDICTS = {
     rm .env
     unlink data/shop.db
     rm src/*
+    rm src/**
     rm -f */*.tsx
     cd src && rm *.ts
     for f in src/*; do rm "$f"; done

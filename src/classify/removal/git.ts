@@ -11,6 +11,7 @@ type Reader = (parsed: ParsedOptions, args: readonly string[]) => Discard | unde
 export const WHOLE_TREE = ":/";
 
 const VALUED = ["-s", "--source", "-e", "--exclude", "-b", "-B", "-c", "-C", "--orphan", "--conflict"];
+const KEEPS_TRACKING = /^(?:status|log|diff|show|fetch|branch|rev-parse|ls-files|clean)$/;
 const REVERT_ALL: Operation = { kind: "revert", staged: true };
 
 const READERS: ReadonlyMap<string, Reader> = new Map<string, Reader>([
@@ -65,6 +66,12 @@ export function readGitDiscard(command: ShellCommand): Reading | undefined {
   const unseen = command.operandsFrom || has(parsed, "--pathspec-from-file") ? [UNKNOWN_OPERAND] : [];
   const targets = [...pathspecs, ...unseen].map((written) => ({ written, folder }));
   return targets.length === 0 ? undefined : { operation, targets, isPartial: isPartial || isRedirected };
+}
+
+/** True for a command after which git may track or ignore other files than the disk now shows. */
+export function changesTracking({ program, args, redirects }: ShellCommand): boolean {
+  if (program === "git") return !KEEPS_TRACKING.test(readGitCommand(args).subcommand);
+  return [...args, ...redirects.map(({ path }) => path)].some((word) => word.endsWith(".gitignore"));
 }
 
 /** Where git starts, after `cd` and each `-C`. */

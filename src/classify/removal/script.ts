@@ -2,7 +2,7 @@ import { readsAsCommand } from "../shell/prose.js";
 import type { ShellCommand } from "../shell/types.js";
 import type { CommandUse } from "../types.js";
 import { readCodeRemoval } from "./code.js";
-import { readGitDiscard } from "./git.js";
+import { changesTracking, readGitDiscard } from "./git.js";
 import { readFindDelete } from "./listings.js";
 import { foldersMadeBy, readMove, restoresWork } from "./moves.js";
 import { OperandReader } from "./operands.js";
@@ -21,16 +21,21 @@ export function readScript({ argument, script, guessed }: CommandUse, removals: 
     operands.read(command) ?? readFindDelete(command) ?? readGitDiscard(command) ?? readCodeRemoval(command);
   let madeBefore: readonly Operand[] = [];
   let isUnsure: boolean | undefined;
+  let isTrackingStale = false;
   for (const command of script.commands) {
     const reading = read(command);
     if (reading) {
       isUnsure ??= guessed || !script.understood || CHANGES_MEANING.test(script.source);
-      const isPartial = reading.isPartial || isUnsure || command.argsAreGuess;
+      // After `git add .`, a reset takes the files that are untracked now.
+      const isStale = isTrackingStale && reading.operation.kind !== "delete";
+      const isPartial = reading.isPartial || isUnsure || isStale || command.argsAreGuess;
       const id = `${removals.length} ${command.text}`;
       removals.push({ ...reading, isPartial, id, argument, command, movesBefore: moves.length, madeBefore });
     }
     if (command.machine) continue;
     if (restoresWork(command)) isUnsure = true;
+    // A discard that is let through has nothing to change.
+    if (reading?.operation.kind !== "revert") isTrackingStale ||= changesTracking(command);
     const move = readMove(command);
     if (move) moves.push(move);
     const made = foldersMadeBy(command).map((written) => ({ written, folder: command.folder }));
