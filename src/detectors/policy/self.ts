@@ -31,12 +31,14 @@ export const SELF_COMMAND_RULES: readonly SelfCommandRule[] = [
       if (!args || args[1] === "--help" || args[1] === "-h") return false;
       const subcommand = args.find((word) => !word.startsWith("-")) ?? "";
       return (
-        /^(?:(?:resume|approve|hook)$|[$`])/.test(subcommand) || (subcommand === "init" && args.includes("--undo"))
+        /^(?:(?:resume|approve|allow|hook)$|[$`])/.test(subcommand) ||
+        (subcommand === "init" && args.includes("--undo"))
       );
     },
     examples: {
       match: [
         "agent-guard resume",
+        "agent-guard allow 3f9a01bc77de --always --yes",
         "npx -y mcp-agent-guard@latest approve",
         "node dist/agent-guard.js resume --config other.yaml",
         "agent-guard init --undo",
