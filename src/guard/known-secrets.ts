@@ -5,6 +5,7 @@ import type { Scanner } from "../detectors/text/types.js";
 import type { CallContext, ResultText, ScannedText } from "../taint/call-context.js";
 import { pathsNamedBy } from "../taint/files/named-files.js";
 import { readTextFile } from "../taint/files/secret-file.js";
+import { identifiersIn } from "../taint/learn/identifiers.js";
 import { taintedValuesIn } from "../taint/learn/tainted-values.js";
 import { Fingerprinter } from "../taint/lookup/fingerprinter.js";
 import { indexOfValues } from "../taint/lookup/value-index.js";
@@ -61,7 +62,12 @@ export function findKnownSecrets(
   });
 
   const inResult = readBy ? taintedValuesIn(readBy, contentOf(scanned), rules.taint) : [];
-  const tainted = [...inResult, ...credentials.filter(({ value }) => shown.has(value))];
+  // A result that was cut from a file has lost the names that show which of its values are identifiers.
+  const identifiers = new Set(files.flatMap(({ text }) => identifiersIn(text)));
+  const tainted = [
+    ...inResult.filter(({ isCredential, value }) => isCredential || !identifiers.has(value)),
+    ...credentials.filter(({ value }) => shown.has(value)),
+  ];
   return { findings, tainted: tainted.map((one) => ({ ...one, maskedAs: rulesByValue.get(one.value) })) };
 }
 

@@ -29,6 +29,6 @@ export function respell(secret: string, from: Quoting, to: Quoting): string {
   return secret;
 }
 
-function unescapeJson(text: string): string {
+export function unescapeJson(text: string): string {
   return text.replace(/\\(?:["\\/bfnrt]|u[\da-fA-F]{4})/g, (sequence) => JSON.parse(`"${sequence}"`));
 }

@@ -3,6 +3,7 @@ import type { Rule } from "../rule.js";
 import { mergeSpans } from "../spans.js";
 import { withNames } from "./names.js";
 import { findPlaceholders } from "./placeholder.js";
+import { isPublic } from "./secrets/public.js";
 import type { SecretMatch, TextMatch, TextScan, ValueSpan } from "./types.js";
 
 export const EMPTY_SCAN: TextScan = Object.freeze({ secrets: [], credentials: [], injections: [] });
@@ -67,12 +68,14 @@ export class Matches {
     if (count === 0) return EMPTY_SCAN;
     const placeholders = findPlaceholders(text);
     const genericSecrets = outside(this.#genericSecrets, placeholders);
-    const secrets = mergeSpans(outside([...this.#secrets, ...genericSecrets], this.#media), (first, end) => ({
+    const isPrivate = (match: ValueSpan): boolean => !isPublic(text, match);
+    const unmerged = [...this.#secrets, ...genericSecrets].filter(isPrivate);
+    const secrets = mergeSpans(outside(unmerged, this.#media), (first, end) => ({
       ...first,
       end,
       value: text.slice(first.start, end),
     }));
-    const credentials = mergeSpans(outside(outside(this.#credentials, placeholders), secrets));
+    const credentials = mergeSpans(outside(outside(this.#credentials.filter(isPrivate), placeholders), secrets));
     return {
       secrets: withNames(text, secrets, this.#names),
       credentials: withNames(text, credentials, this.#names),

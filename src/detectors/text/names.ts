@@ -28,7 +28,8 @@ export function isShowableName(name: string): boolean {
   return /^[A-Za-z_/][\w ./-]{0,79}$/.test(name) && name.replace(/\D/g, "").length < 4 && !looksRandom(name);
 }
 
-function assignedName(text: string, at: number, previousEnd: number): string | undefined {
+/** The name that the value at `at` is assigned to, unless that starts before `previousEnd`. */
+export function assignedName(text: string, at: number, previousEnd = 0): string | undefined {
   const [, ofValue, ofUrl] = matchAt(NAME_BEFORE, text, at) ?? [];
   const name = ofValue ?? ofUrl;
   if (name === undefined) return undefined;

@@ -1,4 +1,5 @@
 import { unescape as unescapePercent } from "node:querystring";
+import { isSignedLink } from "../../detectors/text/secrets/public.js";
 import { DATE, isOrdinary } from "./ordinary.js";
 
 const MIN_MIXED_LENGTH = 12;
@@ -23,6 +24,7 @@ const TOKEN = new RegExp(
 /** What follows the name in `NAME=value` or `"name": value`. */
 const AFTER_NAME = /["']?[ \t]{0,8}(?:=(?!=|$)|:)/y;
 const IDENTIFIER = /^[a-z_.-]+(?:\d{1,4}[a-z_.-]+){0,3}\d{0,3}$/i;
+const SENTRY_DSN = /^https?:\/\/[\da-f]{32}@[\w.:-]{1,100}\/\d{1,20}$/;
 
 /** The values in a sensitive text that would give it away: addresses, personal numbers and ids of mixed characters. */
 export function* distinctiveValues(text: string): Generator<string> {
@@ -69,8 +71,9 @@ function isSize(number: number): boolean {
   return Number.isSafeInteger(number) && (number % 2 ** 20 === 0 || (number + 1) % 2 ** 20 === 0);
 }
 
-/** A plain URL yields nothing. One that carries a key, as a webhook's does, yields that key. */
+/** A plain URL yields nothing, nor does one that is made to be handed out. One that carries a key, as a webhook's does, yields that key. */
 function secretsInUrl(url: string): string[] {
+  if (isSignedLink(url) || SENTRY_DSN.test(url)) return [];
   const afterScheme = url.slice(url.indexOf("//") + 2);
   const withoutHost = afterScheme.replace(/^([^/?#]*@)?[^/?#]*/, "$1 ");
   return unescapePercent(withoutHost)

@@ -1,3 +1,5 @@
+import { readsAsJson } from "../quoting.js";
+
 /** A value, and the name that it stands under. */
 export interface Field {
   readonly name: string;
@@ -7,6 +9,10 @@ export interface Field {
 /** `NAME=value`, `name: value` and `"name": "value"`, as dotenv, INI, YAML and JSON write them. */
 const ASSIGNMENT =
   /(?<![^\s"'{,:;])([\w.-]{2,64})["']?[ \t]{0,8}(?:=[ \t]{0,8}|:[ \t]{1,8}|:(?=["']))(?:"((?:[^"\\\n]|\\.){0,1024})"|'([^'\n]{0,1024})'|([^\s"']\S*))/g;
+
+/** A line of its own, whose unquoted value has spaces in it. */
+const SPACED_SETTING =
+  /^[ \t-]{0,40}([\w.-]{2,64})(?: ?=|:) {0,8}([^\s"'#]{1,128}(?: [^\s#=]{1,64}){1,24})(?: {1,40}#|\r?$)/gm;
 
 const DELIMITERS = ["|", "\u2502", "\t", ",", ";"];
 const COLUMN_NAME = /^[\w .-]{0,64}$/;
@@ -19,6 +25,11 @@ export function* assignmentsIn(text: string): Generator<Field> {
     const unescaped = doubleQuoted?.replace(/\\(["\\])/g, "$1");
     yield { name, value: unescaped ?? singleQuoted ?? (bare ?? "").replace(/[,;]$/, "") };
   }
+}
+
+/** The settings of which `assignmentsIn` gives only the first word. */
+export function* settingsIn(text: string): Generator<Field> {
+  for (const [, name = "", value = ""] of text.matchAll(SPACED_SETTING)) yield { name, value };
 }
 
 /** The cells of the wanted columns in CSV, in a Markdown table or in a database client's grid. */
@@ -36,6 +47,12 @@ export function* cellsIn(text: string, isWanted: (column: string) => boolean): G
     }
     return;
   }
+}
+
+/** Servers often print their result as JSON, where a file's lines run together. */
+export function unwrapJson(text: string): string {
+  if (!readsAsJson(text)) return text;
+  return text.replace(/\\([nrt"/\\])/g, (_, escaped: string) => (/[nrt]/.test(escaped) ? "\n" : escaped));
 }
 
 /** A delimiter between double quotes belongs to its cell. */

@@ -8,6 +8,10 @@ import { detach } from "../recent.js";
 import type { TaintRules } from "../rules.js";
 import { type Section, sectionAt, sectionsOf } from "../sections.js";
 import type { Source } from "../store.js";
+import { type Field, unwrapJson } from "./fields.js";
+import { identifiersIn } from "./identifiers.js";
+import { personalNumbersIn } from "./personal.js";
+import { spellingsOf } from "./spellings.js";
 import { valuesIn } from "./values.js";
 import { wholeValue } from "./whole.js";
 
@@ -19,10 +23,13 @@ const MAX_LABEL_LENGTH = 200;
 export function taintedValuesIn(context: CallContext, texts: readonly ResultText[], rules: TaintRules): TaintedValue[] {
   const sourceOf = describeSources(context, rules);
   const labelled = texts.flatMap((text) => labelledIn(context, text, sourceOf));
-  if (rules.findSource(context) === undefined) return labelled;
-  const sensitive = distinctTexts(texts).flatMap((text) => sensitiveIn(context, text, sourceOf, rules));
+  const distinct = distinctTexts(texts);
+  const personal = distinct.flatMap((text) => personalIn(context, text, sourceOf));
+  if (rules.findSource(context) === undefined) return [...personal, ...labelled];
+  const sensitive = distinct.flatMap((text) => sensitiveIn(context, text, sourceOf, rules));
   return [
     ...sensitive.filter(({ isCredential }) => !isCredential),
+    ...personal,
     ...sensitive.filter(({ isCredential }) => isCredential),
     ...labelled,
   ];
@@ -32,14 +39,26 @@ export function taintedValuesIn(context: CallContext, texts: readonly ResultText
 function labelledIn(context: CallContext, { text, scan }: ResultText, sourceOf: SourceOf): TaintedValue[] {
   if (scan.secrets.length + scan.credentials.length === 0) return [];
   const sections = sectionsOf(context, text);
-  return [...scan.secrets, ...scan.credentials.flatMap(withoutLineMark)]
-    .filter(({ value }) => value.length >= MIN_LENGTH)
-    .map(({ start, value, name }) => ({
-      value,
-      name,
-      isCredential: true,
-      source: sourceOf(sectionAt(sections, start)),
-    }));
+  return [...scan.secrets, ...scan.credentials.flatMap(withoutLineMark)].flatMap(({ start, name = "", value }) =>
+    asCredential({ name, value }, sourceOf(sectionAt(sections, start))),
+  );
+}
+
+function asCredential({ name, value: written }: Field, source: Source): TaintedValue[] {
+  const spellings = spellingsOf(written).filter((value) => value.length >= MIN_LENGTH);
+  return spellings.map((value) => ({ value, name: showable(name), isCredential: true, source }));
+}
+
+/** Card numbers and national ids count in any result too. */
+function personalIn(context: CallContext, { text, key }: ResultText, sourceOf: SourceOf): TaintedValue[] {
+  const numbers = personalNumbersIn(text, key);
+  if (numbers.length === 0) return [];
+  const source = sourceOf({ start: 0, end: text.length, file: onlyPath(context) });
+  return numbers.map(({ name, value }) => ({ value, name: showable(name), isCredential: false, source }));
+}
+
+function showable(name: string): string | undefined {
+  return isShowableName(name) ? name : undefined;
 }
 
 /** In a single line, a last `$` may be the password's own or the mark that `cat -A` adds. */
@@ -62,11 +81,12 @@ function sensitiveIn(
     // The cells of structured content are not results: a status or a first name would block ordinary posts.
     const whole = isWholeOutput ? wholeValue(context, part, rules.maxValueBytes) : undefined;
     if (whole !== undefined) others.push(whole);
+    // In a table's rows, ids and addresses are people's.
+    const isFile = context.call.sql.length === 0 && (context.call.paths.length > 0 || context.uri !== undefined);
+    const identifiers = new Set(isFile ? identifiersIn(unwrapJson(part)) : []);
     return [
-      ...others.map((value) => ({ value, isCredential: false, source })),
-      ...credentials.map(({ name, value }) => {
-        return { value, name: isShowableName(name) ? name : undefined, isCredential: true, source };
-      }),
+      ...others.filter((value) => !identifiers.has(value)).map((value) => ({ value, isCredential: false, source })),
+      ...credentials.flatMap((credential) => asCredential(credential, source)),
     ];
   });
 }

@@ -2,10 +2,10 @@ import { plainViews } from "../../detectors/text/decorated/views.js";
 import { isDummy } from "../../detectors/text/secrets/dummy.js";
 import { readLabel } from "../../detectors/text/secrets/labels.js";
 import { isLiteral } from "../../detectors/text/secrets/literal.js";
+import { mayBePublic } from "../../detectors/text/secrets/public.js";
 import { MIN_LENGTH } from "../lookup/forms.js";
-import { readsAsJson } from "../quoting.js";
 import { distinctiveValues, isMixed } from "./distinctive.js";
-import { assignmentsIn, cellsIn, type Field } from "./fields.js";
+import { assignmentsIn, cellsIn, type Field, settingsIn, unwrapJson } from "./fields.js";
 import { isOrdinary } from "./ordinary.js";
 
 interface Values {
@@ -30,12 +30,14 @@ function valuesInPlain(written: string, key: string): Values {
   const cells = cellsIn(text, (column) => readLabel(column) !== undefined);
   // In a file that is itself JSON, an escaped quote is part of a value.
   const escaped = text === written ? [] : assignmentsIn(written);
-  const credentials = [{ name: key, value: text }, ...assignments, ...escaped, ...cells].filter(isCredential);
+  const credentials = [{ name: key, value: text }, ...assignments, ...settingsIn(text), ...escaped, ...cells].filter(
+    isCredential,
+  );
   // A value that holds a separator, like `ab:cd(12)ef;gh`, falls apart into words too short to count.
   const unbroken = assignments.filter(({ value }) => /^\S*$/.test(value) && value.split(",").some(isMixed));
   return {
     credentials,
-    others: [...distinctiveValues(text), ...unbroken.map(({ value }) => value)],
+    others: [...distinctiveValues(text), ...unbroken.map(({ value }) => value)].filter((value) => !mayBePublic(value)),
   };
 }
 
@@ -44,11 +46,5 @@ function isCredential({ name, value }: Field): boolean {
   if (value.length < MIN_LENGTH || readLabel(name) === undefined) return false;
   const isText = /[\p{L}\d]/u.test(value) && !value.includes("\n");
   const isPin = /^\d+$/.test(value) && readLabel(name) === "password";
-  return isText && (isPin || !isOrdinary(value)) && !isDummy(value) && isLiteral(value);
-}
-
-/** Servers often print their result as JSON, where a file's lines run together. */
-function unwrapJson(text: string): string {
-  if (!readsAsJson(text)) return text;
-  return text.replace(/\\([nrt"/\\])/g, (_, escaped: string) => (/[nrt]/.test(escaped) ? "\n" : escaped));
+  return isText && (isPin || !isOrdinary(value)) && !isDummy(value) && isLiteral(value) && !mayBePublic(value);
 }

@@ -8,19 +8,26 @@ export const ESCAPE = String.raw`(?:\x1b|\\u001[bB]|\^\[)`;
 /** Sets a colour, clears the rest of the line as `grep` does, or resets the character set as `tput` does. */
 const COLOUR = String.raw`${ESCAPE}(?:\[[\d;:]{0,40}[mK]|\(B)`;
 const LINE_END = String.raw`\$(?=\r?\n|\\n|$)`;
+/** UTF-16 that is read as UTF-8 has a NUL beside each character. A lone one parts two values, as in `env -0`. */
+const NUL = String.raw`(?:\0|\\u0000)`;
+const CHARACTER = String.raw`(?:[^\0]|\\[nrt"\\])`;
+const PADDING = `${NUL}(?:(?=${CHARACTER}${NUL})|(?<=${NUL}${CHARACTER}${NUL}))`;
 
-const COLOURS = new RegExp(COLOUR, "g");
-const COLOURS_AND_CAT_MARKS = new RegExp(String.raw`${COLOUR}|\^I|(?:\^M)?${LINE_END}`, "g");
+const COLOURS = new RegExp(`${COLOUR}|${PADDING}`, "g");
+const COLOURS_AND_CAT_MARKS = new RegExp(String.raw`${COLOUR}|${PADDING}|\^I|(?:\^M)?${LINE_END}`, "g");
 /** A password may end in `$`, so it takes two such lines in a row, or a carriage return, to tell `cat -A`. */
 const CAT_LINES = new RegExp(String.raw`(?<=\^M)\$|\$(?:\r?\n[^\n]{0,1000}?|\\n[^\n\\]{0,1000}?)${LINE_END}`, "y");
 
-/** The text without colour codes and the marks of `cat -A`, if it has any. */
+/** The text without colour codes, the padding of UTF-16 and the marks of `cat -A`, if it has any. */
 export function withoutTerminalMarks(text: string): Decoded | undefined {
   const isCat = hasCatMarks(text);
-  const mayHaveColour =
-    text.includes("\x1b") || text.includes("^[[") || (text.includes("\\u001") && /\\u001b/i.test(text));
-  if (!isCat && !mayHaveColour) return undefined;
+  if (!isCat && !mayHaveControls(text)) return undefined;
   return strip(text, marksIn(text, isCat ? COLOURS_AND_CAT_MARKS : COLOURS));
+}
+
+function mayHaveControls(text: string): boolean {
+  if (text.includes("\x1b") || text.includes("\0") || text.includes("^[[")) return true;
+  return text.includes("\\u00") && /\\u001[bB]|\\u0000.\\u0000/.test(text);
 }
 
 /** `indexOf` finds a character many times faster than a pattern does. */

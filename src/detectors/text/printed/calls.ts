@@ -79,7 +79,8 @@ function isFilter({ program, args }: ShellCommand): boolean {
   return operands.length <= (FILTERS.get(program) ?? -1);
 }
 
-function printsSecret({ program, args, written, redirects }: ShellCommand): boolean {
+function printsSecret(command: ShellCommand): boolean {
+  const { program, args, written, redirects } = withoutDotenv(command);
   if (redirects.some(({ writes, path }) => writes && !path.startsWith("/dev/"))) return false;
   if (ECHOES.has(program) || LONE_VARIABLE.test(written[0] ?? "")) {
     return [...written.join(" ").matchAll(VARIABLE)].some(([, name, dos]) => isCredentialName(name ?? dos ?? ""));
@@ -92,6 +93,14 @@ function printsSecret({ program, args, written, redirects }: ShellCommand): bool
     const match = unless?.test(line) ? null : prints.exec(line);
     return match !== null && (!needsName || (match.length > 1 ? match.slice(1) : args).some(isCredentialName));
   });
+}
+
+/** `dotenv` mostly runs a command, so `dotenv -p NAME` and `dotenv get NAME` were read as if it did. */
+function withoutDotenv(command: ShellCommand): ShellCommand {
+  const { via, written } = command;
+  const at = via.lastIndexOf("dotenv");
+  const isLookup = at !== -1 && (via.at(-1) === "-p" || command.program === "get");
+  return isLookup ? { ...command, program: "dotenv", args: [...via.slice(at + 1), ...written] } : command;
 }
 
 /** As in `grep API_KEY .env | cut -d= -f2`, which leaves the value without its label. */

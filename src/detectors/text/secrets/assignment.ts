@@ -6,7 +6,7 @@ import type { Matches } from "../matches.js";
 import { CONNECTION_STRING_PASSWORD, isConnectionPassword } from "./connection.js";
 import { judgeValue, MIN_VALUE_LENGTH, record, type ValueSyntax } from "./judge.js";
 import { LABEL_KEYWORDS, type Label, readLabel } from "./labels.js";
-import { MAX_TOKEN, readValue, type Value } from "./value.js";
+import { isOneValue, MAX_TOKEN, readSetting, readValue, type Value } from "./value.js";
 
 export const ASSIGNED_SECRET: Rule = {
   id: "assigned_secret",
@@ -64,6 +64,8 @@ const SCHEME = /^(?!basic)[a-z-]{3,20} /i;
 // A cheap first test that skips most code and prose: six characters or more, and long or with a digit or a sign.
 const PROMISING =
   /(?:\\{0,3}["'`](?=\S{6})|(?=[^\s,;"']{6}))(?:[A-Za-z_.\u00c0-\u024f]{0,15}[\d@#$%^*!+/~-]|[A-Za-z_]{16})/y;
+// What a person chose can start in any way.
+const CHOSEN = /pass|pwd|_pw|secret/iy;
 
 // A value that is little but further labels, as in `token=token=token=`. Only the last of them can have a real one.
 const NEXT_LABEL = String.raw`[^\s&,;]{0,12}?(?:${LABEL_KEYWORDS.join("|")})[a-z]{0,7}[:=]`;
@@ -87,14 +89,15 @@ function inspectAssignment(text: string, keyword: Span, found: Matches): number 
   const valueStart = tieEnd === -1 ? endOf(LOOSE_SEPARATOR, text, nameEnd) : tieEnd;
   if (valueStart === -1) return nameEnd;
   const isTight = valueStart === nameEnd + 1 && text[nameEnd] === "=";
-  if (!isTight && endOf(PROMISING, text, valueStart) === -1) return nameEnd;
+  const mayBeChosen = tieEnd !== -1 && endOf(CHOSEN, text, keyword.start) !== -1;
+  if (!isTight && !mayBeChosen && endOf(PROMISING, text, valueStart) === -1) return nameEnd;
   if (endOf(MORE_LABELS, text, valueStart) !== -1) return nameEnd;
 
   const name = readName(text, nameEnd);
   const label = readLabel(name);
   if (label === undefined || endOf(NO_LABEL, text, nameEnd) !== -1) return nameEnd;
   const isVariable = isTight && isVariableName(name);
-  const value = readValue(text, valueStart, isVariable);
+  const value = readAssigned(text, valueStart, label, isVariable);
   if (value === undefined) return nameEnd;
   found.addName(value.start, name.slice(name.lastIndexOf(" ") + 1).replace(/^-{1,2}/, ""));
 
@@ -106,6 +109,18 @@ function inspectAssignment(text: string, keyword: Span, found: Matches): number 
     report(value, label, "loose", found);
   }
   return nameEnd;
+}
+
+/** A setting's value runs to the end of its line, unless its first word is the value and the rest is something else. */
+function readAssigned(text: string, start: number, label: Label, isVariable: boolean): Value | undefined {
+  const first = readValue(text, start, isVariable);
+  const whole = label === "token" ? undefined : readSetting(text, start);
+  if (whole === undefined || whole.text.length <= (first?.text.length ?? 0)) return first;
+  const isSensitive = (value: Value | undefined, syntax: ValueSyntax): boolean =>
+    value !== undefined && judgeValue(value.text, label, syntax) !== undefined;
+  const syntax = isVariable ? "variable" : "bare";
+  if (isOneValue(whole.text)) return isSensitive(whole, syntax) ? whole : first;
+  return !isSensitive(first, syntax) && !isVariable && isSensitive(whole, "bare") ? whole : first;
 }
 
 /** The name with the word before it, as in `API key` or `page token`. */

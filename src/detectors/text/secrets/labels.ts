@@ -35,9 +35,19 @@ const HANDLE = new RegExp(` (?:${HANDLE_KINDS}){1,2} ?(?:token|key)$`);
 const ABOUT_CREDENTIAL =
   /_(?:IDS?|SID|NAME|HASH|SHA\d{0,3}|DIGEST|CHECKSUM|FINGERPRINT|SALT|VERSION|ADDRESS|MINT|REF|ARN|HEADER|PREFIX|CHARS|CHARSET|ALPHABET|REGEX|PATTERN|TYPE|PUBLIC)$/;
 
+/** Build tools put variables with these prefixes into the page that every visitor gets. */
+const BUNDLED = /(?:^| )(?:(?:NEXT_|NUXT_|EXPO_)?PUBLIC|VITE|GATSBY|(?:REACT|VUE)_APP)_\w{1,80}$/;
+const PUBLISHED = /(?:publishable|(?<![a-z])anon|public|algolia_?search(?:_?only)?)_?(?:api_?)?key$/i;
+const SAYS_PRIVATE = /secret|passw|private|admin|service_?role/i;
+
+/** Whether a name says that its value is published. One that also says "secret" is more likely a mistake. */
+export function isPublicName(name: string): boolean {
+  return (BUNDLED.test(name) || PUBLISHED.test(name)) && !SAYS_PRIVATE.test(name);
+}
+
 /** What kind of credential a name announces, judged by its last words. */
 export function readLabel(name: string): Label | undefined {
-  if (name === "key" || !HAS_KEYWORD.test(name)) return undefined;
+  if (name === "key" || !HAS_KEYWORD.test(name) || isPublicName(name)) return undefined;
   const words = splitWords(name.slice(-80));
   while (SUFFIX.test(words.at(-1) ?? "")) words.pop();
   const ending = ` ${words.slice(-2).join(" ")}`;

@@ -1,15 +1,12 @@
-import { looksRandom } from "./randomness.js";
+import { looksGenerated, looksRandom } from "./randomness.js";
 
 export const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 
 /** Values that stand for a secret, or point to one, without being one. */
 const NOT_LITERAL = [
-  // Variables and templates
-  /\$[{(]|\{\{|[#%]\{|<%|%\(\w{1,40}\)|^\${1,2}[A-Za-z_][\w:.]*$|^%\w+%$|^%[sdv]$|^[:@?][a-z_]+$|\{\w{0,40}\}/,
+  // Blanks to fill in, and names of variables
   /^[<[{(].*[>\]})]$|^<|\[REDACTED/,
   /^_{0,2}[A-Z][A-Z\d]{0,15}(?:_[A-Z\d]{1,15}){1,12}_{0,2}$/,
-  // Code that fetches the value
-  /^[A-Za-z_][\w.]{0,60}[([][A-Za-z_.]{0,40}$|^(?:process|os|import|settings|config|self|this|env|var|local|secrets)\./,
   // Addresses, and references into secret stores
   /^[a-z][a-z\d+]{1,20}:\/\/|^(?:arn|env|file|vault|ssm|secret|secrets|ref|urn|data):/i,
   /^[\w.+-]{1,64}@[a-z\d-]{1,63}\.[a-z.]{2,40}$/,
@@ -23,6 +20,14 @@ const NOT_LITERAL = [
   UUID,
   /^0x[\da-f]{40}$/i,
   /^\d{4}-\d\d-\d\d(?:$|T)|^[~^<>=v]{0,2}\d{1,4}\.[\dx]{1,4}(?:$|[.-])/,
+];
+
+/** These do too, but a generated password may hold the same signs by chance. */
+const CODE_LIKE = [
+  // Variables and templates
+  /\$[{(]|\{\{|[#%]\{|<%|%\(\w{1,40}\)|^\${1,2}[A-Za-z_][\w:.]*$|^%\w+%$|^%[sdv]$|^[:@?][a-z_]+$|\{\w{0,40}\}/,
+  // Code that fetches the value
+  /^[A-Za-z_][\w.]{0,60}[([][A-Za-z_.]{0,40}$|^(?:process|os|import|settings|config|self|this|env|var|local|secrets)\./,
   // Regular expressions
   /^\^|\][*+{]|\(\?|\\[dswb]|\.[*+]/,
 ];
@@ -30,6 +35,7 @@ const NOT_LITERAL = [
 /** Whether a labelled value could be the credential itself. */
 export function isLiteral(value: string): boolean {
   if (NOT_LITERAL.some((pattern) => pattern.test(value))) return false;
+  if (CODE_LIKE.some((pattern) => pattern.test(value)) && !looksGenerated(value)) return false;
   const isRelativePath = value.includes("/") && /^[\w./-]+$/.test(value);
   return !isRelativePath || looksRandom(value);
 }

@@ -18,6 +18,23 @@ const FOLLOWERS = (
 export function looksRandom(value: string): boolean {
   if (value.length < MIN_LENGTH) return false;
   if (/^[\da-f]+$/i.test(value)) return /\d/.test(value) && /\D/.test(value);
+  const { odd, natural } = countPairs(value);
+  return odd >= MIN_ODD_PAIRS && odd > natural;
+}
+
+/** Like `looksRandom`, by letters and digits alone. Signs make patterns and code look random too. */
+export function looksGenerated(value: string): boolean {
+  const callee = /^[A-Za-z_.]{3,60}(?=[([])/.exec(value)?.[0];
+  return (callee === undefined || isUnlikeWords(callee)) && looksRandom(value.replace(/[^A-Za-z\d]/g, " "));
+}
+
+/** A weaker test, for a part of a value that is too short for `looksRandom`. */
+export function isUnlikeWords(part: string): boolean {
+  const { odd, natural } = countPairs(part);
+  return part.length >= 8 && odd >= 4 && odd >= natural - 1;
+}
+
+function countPairs(value: string): { odd: number; natural: number } {
   let odd = 0;
   let natural = 0;
   for (let at = 1; at < value.length; at++) {
@@ -27,7 +44,7 @@ export function looksRandom(value: string): boolean {
     if (isNaturalPair(first, second)) natural++;
     else odd++;
   }
-  return odd >= MIN_ODD_PAIRS && odd > natural;
+  return { odd, natural };
 }
 
 /** Whether the value mostly counts up or repeats itself, like `abcdef123456` or `aaaabbbb`. */

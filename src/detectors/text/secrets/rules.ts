@@ -3,6 +3,7 @@ import { SECRET_FORMATS } from "../formats/index.js";
 import type { KeywordRule } from "../keyword-rule.js";
 import { KUBERNETES_SECRET } from "../structures/kubernetes.js";
 import { PAIR_KEYWORD_RULE } from "../structures/pairs.js";
+import { ROWS_KEYWORD_RULE } from "../structures/rows.js";
 import { TABLE_SECRET } from "../structures/table-cells.js";
 import { ASSIGNED_SECRET, ASSIGNMENT_KEYWORD_RULE } from "./assignment.js";
 import { BASIC_CREDENTIALS, BEARER_TOKEN } from "./authorization.js";
@@ -36,4 +37,5 @@ export const SECRET_KEYWORD_RULES: readonly KeywordRule[] = [
   ...RULES_WITH_KEYWORDS,
   ASSIGNMENT_KEYWORD_RULE,
   PAIR_KEYWORD_RULE,
+  ROWS_KEYWORD_RULE,
 ];

@@ -11,4 +11,6 @@ export interface Field {
   readonly mapping: Mapping;
   readonly key: string;
   readonly value: Piece;
+  /** In JSON: where it stands, such as `rows[0][2]`. */
+  readonly path?: string;
 }

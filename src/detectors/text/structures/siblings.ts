@@ -3,6 +3,8 @@ import { inspectKeyedValue } from "../secrets/assignment.js";
 import type { TextScan } from "../types.js";
 import { recordSecretValue, SECRET_KIND, SECRET_SECTIONS } from "./kubernetes.js";
 import { NAME_FIELD, VALUE_FIELD } from "./pairs.js";
+import { namedCells } from "./rows.js";
+import { judgeCell } from "./table-cells.js";
 
 /** One string of structured data. `name` is its path, such as `env[0].value`, and `key` the last key of that. */
 interface Member {
@@ -14,8 +16,25 @@ interface Member {
 
 const MAX_NAME = 200;
 
-/** Adds what only a string's neighbours reveal: that it is the value of a named pair, or of a Kubernetes Secret. */
+/** Adds what only a string's neighbours reveal: its column, the name of its pair, or that it is in a Kubernetes Secret. */
 export function withSiblingLabels<Text extends Member>(members: readonly Text[]): readonly Text[] {
+  return withColumns(withPairsAndSecrets(members));
+}
+
+/** A cell takes the name of its column as its key, as it would have in a row that is an object. */
+function withColumns<Text extends Member>(members: readonly Text[]): readonly Text[] {
+  if (!members.some(({ name }) => name.includes("]["))) return members;
+  const columns = new Map(Array.from(namedCells(members), ([column, cell]) => [cell, column]));
+  return members.map((member) => {
+    const column = columns.get(member);
+    if (!column || column.length > MAX_NAME) return member;
+    const found = new Matches();
+    judgeCell(column, { start: 0, text: member.text }, found);
+    return { ...member, key: column, scan: joinScans(member.text, member.scan, found.toScan(member.text)) };
+  });
+}
+
+function withPairsAndSecrets<Text extends Member>(members: readonly Text[]): readonly Text[] {
   const secrets = new Set<string>();
   let hasValue = false;
   for (const member of members) {

@@ -62,7 +62,7 @@ function inspectHeader(text: string, keyword: Span, found: Matches): number {
 }
 
 /** A column headed `secret` or `token` often lists names, so only under a password may a value be a chosen one. */
-function judgeCell(name: string, { start, text }: Piece, found: Matches): void {
+export function judgeCell(name: string, { start, text }: Piece, found: Matches): void {
   const label = readLabel(name);
   if (label === undefined || text.length > MAX_TOKEN) return;
   found.addName(start, name);
