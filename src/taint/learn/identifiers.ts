@@ -22,7 +22,7 @@ const ROLE = oneOf(
     "ops devops dev qa test alerts? notifications? no-?reply do-?not-?reply postmaster webmaster bot ci service",
 );
 const SENDER = oneOf("from sender reply client");
-const ADDRESS = /([\w.+-]{1,64})@[a-z\d-]{1,63}\./i;
+const ADDRESS = /(?:^|[<: ])([\w.+-]{1,64})@/;
 
 /** The values of a file's settings that only name things, and whatever in them would be taken for a distinctive one. */
 export function identifiersIn(text: string): string[] {
