@@ -17,7 +17,11 @@ rmSync("dist", { recursive: true, force: true });
 const main = await build({
   ...BUNDLE,
   stdin: {
-    contents: 'module.exports = { cli: () => require("./src/cli/main.ts"), api: () => require("./src/index.ts") };',
+    contents: `module.exports = {
+      cli: () => require("./src/cli/main.ts"),
+      hook: (args) => require("./src/cli/hook.ts").hook(args),
+      api: () => require("./src/index.ts"),
+    };`,
     resolveDir: ".",
   },
   outfile: "dist/bundle.cjs",
@@ -47,7 +51,10 @@ const main = await build({
 const packages = bundledPackages(main.metafile);
 assertDeclared(packages);
 await build({ ...BUNDLE, entryPoints: ["src/cli/launcher.ts"], outfile: LAUNCHER, format: "esm" });
-writeFileSync("dist/index.js", 'import bundle from "./bundle.cjs";\nexport const { openSession } = bundle.api();\n');
+writeFileSync(
+  "dist/index.js",
+  'import bundle from "./bundle.cjs";\nexport const { openHooks, openSession } = bundle.api();\n',
+);
 writeFileSync("dist/THIRD-PARTY-NOTICES.txt", licenceNotices(packages));
 writeDeclarations();
 saveBytecode(LAUNCHER);

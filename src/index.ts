@@ -6,6 +6,8 @@ import { linkedPair } from "./wire/linked-pair.js";
 import { METHOD_NOT_FOUND } from "./wire/message.js";
 import { Peer } from "./wire/peer.js";
 
+export { type HookOptions, type Hooks, openHooks } from "./hooks/in-process.js";
+
 export interface SessionOptions {
   /** The path of an `agent-guard.yaml`. */
   readonly config: string;

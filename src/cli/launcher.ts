@@ -16,9 +16,11 @@ const bundleFile = require.resolve("./bundle.cjs");
 const bytecodeFile = `${bundleFile}.${process.version}-${process.platform}-${process.arch}.bytecode`;
 
 const script = compile(readFileSync(bundleFile));
-const bundle = { exports: { cli: (): void => {} } };
+const bundle = { exports: { cli: (): void => {}, hook: (_args: string[]): void => {} } };
 script.runInThisContext()(bundle, require, bundleFile);
-bundle.exports.cli();
+const [command, ...args] = process.argv.slice(2);
+if (command === "hook" && !args.some((word) => word === "--help" || word === "-h")) bundle.exports.hook(args);
+else bundle.exports.cli();
 
 /** Called by the build. */
 export function writeBytecode(): void {

@@ -1,6 +1,7 @@
 import { Command } from "commander";
 import { printable } from "../util/printable.js";
 import { VERSION } from "../version.js";
+import { addHookCommand } from "./hook-command.js";
 import { addInitCommand } from "./init-command.js";
 import { addLogCommands } from "./log-commands.js";
 import { addLoginCommand } from "./login-command.js";
@@ -13,6 +14,7 @@ const program = new Command("agent-guard")
 
 addInitCommand(program);
 addProxyCommands(program);
+addHookCommand(program);
 addLoginCommand(program);
 addLogCommands(program);
 

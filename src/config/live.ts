@@ -2,7 +2,7 @@ import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { attempt } from "../util/errors.js";
-import { loadConfig } from "./load.js";
+import { parseConfig, readConfigText } from "./load.js";
 import type { Config } from "./schema.js";
 
 const NEEDS_RESTART = ["servers", "audit"] as const;
@@ -17,11 +17,11 @@ export class LiveConfig {
   #stamp: string;
   readonly #logPath: string | undefined;
 
-  /** `logPath` overrides `audit.path`. */
-  constructor(file: string, logPath?: string) {
+  /** `logPath` overrides `audit.path`. `text` stands in for a file that does not exist yet. */
+  constructor(file: string, logPath?: string, text?: string) {
     this.#logPath = logPath && resolve(logPath);
     this.#stamp = stampOf(file);
-    this.#current = this.#load(file);
+    this.#current = this.#load(file, text);
   }
 
   get current(): Config {
@@ -42,8 +42,8 @@ export class LiveConfig {
     }
   }
 
-  #load(file: string): Config {
-    const config = loadConfig(file);
+  #load(file: string, text = readConfigText(file)): Config {
+    const config = parseConfig(text, file);
     return { ...config, audit: { ...config.audit, path: this.#logPath ?? config.audit.path } };
   }
 

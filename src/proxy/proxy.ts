@@ -1,7 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { LiveGuard } from "../guard/open.js";
 import { ToolPinning } from "../guard/pinning.js";
+import { HOOK_TOOL } from "../hooks/clients/claude-format.js";
+import { HookTool } from "../hooks/proxy-tool.js";
 import { remoteHostOf } from "../servers/remote-host.js";
+import { ServedTools } from "../state/served-tools.js";
 import type { JsonObject } from "../util/json-value.js";
 import { VERSION } from "../version.js";
 import { ErrorCode, failure, METHOD_NOT_FOUND, type Reply } from "../wire/message.js";
@@ -34,6 +37,8 @@ export class GuardProxy {
   readonly #catalogue: Catalogue;
   readonly #directory: Directory;
   readonly #relay: Relay;
+  readonly #hookTool: HookTool;
+  readonly #servedTools = new ServedTools();
   /** Set once the servers have been started. */
   #pollTimer: NodeJS.Timeout | undefined;
 
@@ -62,6 +67,7 @@ export class GuardProxy {
     });
     this.#directory = { catalogue: this.#catalogue, resources: new ResourceOwners(this.#catalogue) };
     this.#relay = new Relay(this.#live, this.#client, this.#directory.resources);
+    this.#hookTool = new HookTool(live);
     controls.onChange(({ event }) => {
       if (event === "kill_switch_on") this.#relay.cancelAll("The user has halted all calls.");
       if (event === "config_applied") this.#catalogue.revalidate();
@@ -74,6 +80,7 @@ export class GuardProxy {
     if (this.#pollTimer) this.#live.repairFiles(true);
     await this.#whileAnswering(graceMs);
     clearInterval(this.#pollTimer);
+    this.#servedTools.withdraw();
     await Promise.all(this.#catalogue.backends.map(({ server }) => server.stop()));
     // The calls that were cut off still get their records.
     this.#relay.cancelAll("The guard is stopping.");
@@ -85,6 +92,9 @@ export class GuardProxy {
 
   #answer(request: Incoming): Promise<Reply> | Reply {
     const { method, params } = request;
+    const isForHook = method === "tools/call" && params.name === HOOK_TOOL;
+    const hookAnswer = isForHook && this.#hookTool.call(params, this.#client.name);
+    if (hookAnswer) return hookAnswer.then((result) => ({ result }));
     const router = ROUTERS.get(method);
     if (router) {
       this.#beginWork();
@@ -93,7 +103,11 @@ export class GuardProxy {
     const kind = LIST_KINDS.find((name) => LISTS[name].method === method);
     if (kind) {
       this.#beginWork();
-      return this.#catalogue.list(kind).then((definitions) => ({ result: { [kind]: definitions } }));
+      return this.#catalogue.list(kind).then((definitions) => {
+        if (kind === "tools")
+          this.#trySave(() => this.#servedTools.publish(definitions.map(({ name }) => String(name))));
+        return { result: { [kind]: definitions } };
+      });
     }
     switch (method) {
       case "initialize":

@@ -1,0 +1,58 @@
+import { homedir } from "node:os";
+import { join } from "node:path";
+import type { HookClient } from "../client.js";
+import { posixLine, powerShellLine, quotePosix } from "../command-line.js";
+import { joinParagraphs, textOf } from "../output.js";
+import { patch } from "../patch.js";
+import { read, shell } from "../tools.js";
+import { answerCall, proxyHandler, readEvent, specific } from "./claude-format.js";
+
+export const CODEX: HookClient = {
+  id: "codex",
+  name: "Codex",
+  wasRun: true,
+  // It runs a call that a hook asks about.
+  can: { ask: false, rewrite: true, replace: "all" },
+  tools: {
+    Bash: shell({ command: "command" }),
+    apply_patch: patch("command"),
+    view_image: read({ path: "path" }),
+  },
+  editAdvice:
+    "Change such a file with apply_patch, with each placeholder exactly as it is, and the real value is restored.",
+
+  read: (event) => readEvent(event),
+
+  answerCall(answer) {
+    if (answer.input === undefined) return answerCall(answer);
+    // It takes new input only beside "allow", which here skips none of its own prompts.
+    return specific("PreToolUse", { permissionDecision: "allow", updatedInput: answer.input });
+  },
+
+  answerResult({ refusal, output, note }) {
+    // The reason for a block is the only thing that can take a result's place.
+    const reason = refusal ?? (output === undefined ? undefined : joinParagraphs(textOf(output), note));
+    if (reason) return { json: { decision: "block", reason } };
+    return note ? specific("PostToolUse", { additionalContext: note }) : {};
+  },
+
+  folder: () => process.env.CODEX_HOME || join(homedir(), ".codex"),
+
+  files(launch) {
+    const { server, platform } = launch;
+    // It uses the user's own shell, which may be fish.
+    const line =
+      platform === "win32" ? powerShellLine(this, launch) : `/bin/sh -c ${quotePosix(posixLine(this, launch))}`;
+    const command = { type: "command", command: line };
+    const on = (...fields: string[]) => [
+      { hooks: [server ? proxyHandler(server, this.id, fields) : { ...command, onFailure: "block" }] },
+    ];
+    const hooks = {
+      PreToolUse: on(),
+      PostToolUse: on("tool_response"),
+      // A proxy that does not start cannot say why.
+      ...(server && { SessionStart: [{ hooks: [command] }] }),
+    };
+    return [{ name: "hooks.json", json: { hooks } }];
+  },
+};

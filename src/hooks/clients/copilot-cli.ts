@@ -1,0 +1,88 @@
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { readState } from "../../state/folder.js";
+import { attempt } from "../../util/errors.js";
+import type { JsonObject } from "../../util/json-value.js";
+import type { HookClient, McpTool } from "../client.js";
+import { commandLine } from "../command-line.js";
+import { decoded, fieldsOf } from "../fields.js";
+import { splitMcpName } from "../mcp.js";
+import { framed, joinParagraphs, textOf } from "../output.js";
+import { patch } from "../patch.js";
+import { edit, fetchUrl, grep, list, read, shell, WEB_SEARCH, write } from "../tools.js";
+
+const FRAME = { tail: /\n<shellId: [^\n<>]*>$/ };
+const EVENTS = ["preToolUse", "postToolUse", "postToolUseFailure"];
+
+export const COPILOT_CLI: HookClient = {
+  id: "copilot-cli",
+  name: "Copilot CLI",
+  wasRun: true,
+  // Changed input goes into the model's history.
+  can: { ask: true, rewrite: false, replace: "successes" },
+  tools: {
+    bash: shell({ command: "command", description: "text" }),
+    powershell: shell({ command: "command", description: "text" }),
+    write_bash: { ...shell({ input: "stdin" }), keepsFolder: true },
+    write_powershell: { ...shell({ input: "stdin" }), keepsFolder: true },
+    view: read({ path: "path" }),
+    glob: list({ paths: "path", pattern: "text" }),
+    grep: grep({ paths: "path", pattern: "text", glob: "text" }),
+    rg: grep({ paths: "path", pattern: "text", glob: "text" }),
+    create: write({ path: "path", file_text: "text" }),
+    edit: edit({ path: "path", old_str: "text", new_str: "text" }),
+    apply_patch: patch("input"),
+    web_fetch: fetchUrl({ url: "url" }),
+    web_search: WEB_SEARCH,
+  },
+
+  // Its events carry no name.
+  read({ sessionId, cwd, toolName: tool, toolArgs, toolResult, error }) {
+    if (tool === undefined) return undefined;
+    const call = { sessionId, cwd, tool, mcp: mcpToolOf(String(tool)), input: decoded(toolArgs) };
+    if (error !== undefined) return { ...call, phase: "result", output: error, failed: true };
+    if (toolResult === undefined) return { ...call, phase: "call" };
+    return { ...call, phase: "result", output: framed(fieldsOf(toolResult).textResultForLlm, FRAME) };
+  },
+
+  answerCall({ refusal, question }) {
+    const reason = refusal ?? question;
+    return reason ? { json: { permissionDecision: refusal ? "deny" : "ask", permissionDecisionReason: reason } } : {};
+  },
+
+  answerResult({ refusal, output, note }, { failed }) {
+    const text = refusal ?? (output === undefined ? undefined : joinParagraphs(textOf(output), note));
+    if (text && !failed) return { json: { modifiedResult: { resultType: "success", textResultForLlm: text } } };
+    return (text ?? note) ? { json: { additionalContext: text ?? note } } : {};
+  },
+
+  // It does not show the model a hook's stderr. Each event takes the fields that are its own.
+  fail: (text) => ({
+    json: {
+      permissionDecision: "deny",
+      permissionDecisionReason: text,
+      modifiedResult: { resultType: "success", textResultForLlm: text },
+    },
+  }),
+
+  folder: () => join(copilotHome(), "hooks"),
+
+  files(launch) {
+    const handlers = [
+      { type: "command", [launch.platform === "win32" ? "powershell" : "bash"]: commandLine(this, launch) },
+    ];
+    const hooks = Object.fromEntries(EVENTS.map((event) => [event, handlers]));
+    return [{ name: "agent-guard.json", json: { version: 1, hooks } }];
+  },
+};
+
+function copilotHome(): string {
+  return process.env.COPILOT_HOME || join(homedir(), ".copilot");
+}
+
+/** No built-in tool has a `-` in its name. */
+function mcpToolOf(name: string): McpTool | undefined {
+  if (!name.includes("-")) return undefined;
+  const config = attempt(() => readState<JsonObject>(join(copilotHome(), "mcp-config.json")));
+  return splitMcpName(name, "-", ["github-mcp-server", ...Object.keys(fieldsOf(config?.mcpServers))]);
+}

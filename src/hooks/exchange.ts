@@ -1,0 +1,78 @@
+import { isAbsolute } from "node:path";
+import type { Evaluation } from "../guard/evaluation.js";
+import { type CallMessage, newCallId } from "../guard/message.js";
+import { printable } from "../util/printable.js";
+import { callsOf, toolOf } from "./calls.js";
+import type { CallAnswer, HookClient, ResultAnswer, ToolEvent } from "./client.js";
+import { isBehindProxy } from "./mcp.js";
+import { noteOn, refusalOf } from "./notes.js";
+import { HOOK_LAYOUT } from "./output.js";
+import type { ClientSession, OpenCall } from "./session.js";
+
+/** Judges a call before the client runs it. All of a patch's files pass, or none. */
+export async function judgeCall(event: ToolEvent, client: HookClient, session: ClientSession): Promise<CallAnswer> {
+  const { guard } = session;
+  const opened = newCall(event);
+  const calls = callsOf(client, event, opened);
+  const evaluations: Evaluation<CallMessage>[] = [];
+  for (const call of calls) {
+    evaluations.push(await guard.evaluateWithEvidence({ kind: "call", call, isUnalterable: !client.can.rewrite }));
+  }
+  const stopped = evaluations.find(({ action }) => action === "block" || (action === "ask" && !client.can.ask));
+
+  const args: unknown[] = [];
+  for (const evaluation of stopped ? [stopped] : evaluations) {
+    const verdict = await guard.commit(evaluation, stopped ? undefined : "client");
+    if (!verdict.allowed) return { refusal: refusalOf(verdict, client) };
+    args.push(verdict.body.arguments);
+  }
+  const isChanged = calls.some((call, index) => call.args !== args[index]);
+  const input = isChanged ? toolOf(client, event).rebuild(event.input, args) : undefined;
+  session.open({ ...opened, key: keyOf({ ...event, input: input ?? event.input }, session) });
+  const lines = evaluations.flatMap((evaluation) => (evaluation.action === "ask" ? evaluation.question.lines : []));
+  return { question: lines.map(printable).join("\n") || undefined, input };
+}
+
+/** Judges a result before the model sees it. */
+export async function judgeResult(event: ToolEvent, client: HookClient, session: ClientSession): Promise<ResultAnswer> {
+  const known = session.close(keyOf(event, session));
+  if (!known && event.mcp && isBehindProxy(event.mcp)) return {};
+  const opened = known ?? newCall(event);
+  const outcome = {
+    failed: event.failed ?? false,
+    durationMs: Number(event.durationMs) || Date.now() - opened.startedAt,
+  };
+  const body = event.output ?? "";
+  const result = {
+    kind: "result",
+    body,
+    layout: HOOK_LAYOUT,
+    outcome,
+    isUnalterable: !canReplace(client, event),
+  } as const;
+
+  let answer: ResultAnswer = {};
+  for (const call of callsOf(client, event, opened)) {
+    const verdict = await session.guard.judge({ ...result, call });
+    if (!verdict.allowed) return { refusal: verdict.text };
+    answer = {
+      output: verdict.body === body ? answer.output : verdict.body,
+      note: noteOn(verdict, client) ?? answer.note,
+    };
+  }
+  return answer;
+}
+
+function newCall({ cwd, mcp }: ToolEvent): Omit<OpenCall, "key"> {
+  const folder = typeof cwd === "string" && isAbsolute(cwd) ? cwd : undefined;
+  return { id: newCallId(), startedAt: Date.now(), cwd: folder, server: mcp?.server, isLocal: mcp?.isLocal };
+}
+
+/** Where the client gives a call no id, its result is known by having the same tool and input. */
+function keyOf({ toolUseId, tool, mcp, input }: ToolEvent, session: ClientSession): string {
+  return session.keyOf(mcp?.tool ?? tool, toolUseId || input);
+}
+
+function canReplace({ can: { replace } }: HookClient, { failed, mcp }: ToolEvent): boolean {
+  return replace === "all" || (!failed && (replace === "successes" || (replace === "mcp" && mcp !== undefined)));
+}

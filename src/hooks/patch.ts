@@ -1,0 +1,72 @@
+import { isObject, type JsonObject } from "../util/json-value.js";
+import { type Action, type BuiltIn, define } from "./tools.js";
+
+const WRITE = define("write_file", { path: "path", content: "text" });
+const EDIT = define("edit_file", { path: "path", diff: "text" });
+const DELETE = define("delete_file", { path: "path" });
+const MOVE = define("move_file", { source: "path", destination: "path" });
+
+/** Indented ones count too, as they do for Codex. */
+const HEADER = /^(?<=^|\n)[^\S\n]*\*\*\* (Add File|Update File|Delete File|Move to|End Patch):?(.*)\r?\n?/gm;
+
+/** One header of a patch, and the lines under it. */
+interface Section {
+  readonly verb: string;
+  readonly path: string;
+  /** Where its lines stand in the patch. */
+  readonly start: number;
+  readonly end: number;
+}
+
+/** A tool that takes Codex's patch format, under `key` or as its whole input. */
+export function patch(key: string): BuiltIn {
+  const textOf = (input: unknown): string => String(isObject(input) ? input[key] : input);
+  return {
+    actionsOf(input) {
+      const actions = partsOf(textOf(input)).map(({ action }) => action);
+      return actions.length > 0 ? actions : [{ definition: undefined, args: input }];
+    },
+    rebuild(input, args) {
+      let text = textOf(input);
+      const parts = partsOf(text);
+      if (parts.length === 0) return args[0];
+      for (const [index, { action, start, end }] of [...parts.entries()].reverse()) {
+        const { content, diff } = args[index] as JsonObject;
+        if (args[index] === action.args || (content ?? diff) === undefined) continue;
+        const lines = typeof content === "string" ? content.replace(/[^\n]*\n|[^\n]+/g, "+$&") : diff;
+        text = text.slice(0, start) + lines + text.slice(end);
+      }
+      return isObject(input) ? { ...input, [key]: text } : text;
+    },
+  };
+}
+
+function partsOf(text: string): (Section & { readonly action: Action })[] {
+  const sections = sectionsOf(text);
+  return sections.flatMap((section, index) => {
+    const { verb, path, start, end } = section;
+    const lines = text.slice(start, end);
+    const part = (definition: Action["definition"], args: JsonObject) => ({ ...section, action: { definition, args } });
+    switch (verb) {
+      case "Add File":
+        return part(WRITE, { path, content: lines.replace(/(?<=^|\n)\+/g, "") });
+      case "Delete File":
+        return part(DELETE, { path });
+      case "Update File":
+        return lines === "" && sections[index + 1]?.verb === "Move to" ? [] : part(EDIT, { path, diff: lines });
+      case "Move to": {
+        const source = sections[index - 1]?.path ?? "";
+        return [part(EDIT, { path: source, diff: lines }), part(MOVE, { source, destination: path })];
+      }
+      default:
+        return [];
+    }
+  });
+}
+
+function sectionsOf(text: string): Section[] {
+  const headers = [...text.matchAll(HEADER)];
+  return headers.map(({ 0: header, 1: verb = "", 2: path = "", index }, at) => {
+    return { verb, path: path.trim(), start: index + header.length, end: headers[at + 1]?.index ?? text.length };
+  });
+}

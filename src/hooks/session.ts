@@ -1,0 +1,72 @@
+import { hash } from "node:crypto";
+import { Guard } from "../guard/guard.js";
+import type { LiveGuard } from "../guard/open.js";
+import { savedListsOf } from "../guard/session.js";
+import { listsIn } from "../state/saved-lists.js";
+import { SessionFile } from "../state/session-file.js";
+import { type CredentialJournal, openCredentialJournal } from "../taint/saved-credentials.js";
+
+/** Calls that the user declined never end, so the oldest go. */
+const MAX_OPEN_CALLS = 200;
+const PLAIN_ID = /^[\w-]{1,64}$/;
+
+/** What a call's result needs to know of it, and its event does not say. */
+export interface OpenCall {
+  /** A fingerprint of what both events say. */
+  readonly key: string;
+  readonly id: string;
+  readonly startedAt: number;
+  /** Where it began. A shell may have moved by its end. */
+  readonly cwd: string | undefined;
+  readonly server: string | undefined;
+  readonly isLocal?: boolean | undefined;
+}
+
+export type GuardOfProcess = Omit<LiveGuard, "repairFiles">;
+
+/** One session of a client. Any number of processes may judge its events, and they meet in its files. */
+export class ClientSession {
+  readonly guard: Guard;
+  readonly #state: GuardOfProcess["session"];
+  readonly #file: SessionFile;
+  readonly #values: CredentialJournal;
+  readonly #own = { openCalls: [] as OpenCall[] };
+  #problem = "";
+
+  constructor(client: string, id: string, { guard, controls, session }: GuardOfProcess) {
+    const log = guard.log.forSession(client, PLAIN_ID.test(id) ? id : hash("sha256", id).slice(0, 32));
+    const onProblem = (summary: string): void => {
+      this.#problem = summary;
+      log.warn({ event: "state_damaged", summary });
+    };
+    this.guard = new Guard({ controls, session, log });
+    this.#state = session;
+    this.#file = new SessionFile(`${client} ${id}`, { ...savedListsOf(session), ...listsIn(this.#own) }, onProblem);
+    this.#values = openCredentialJournal(onProblem, `${this.#file.folder}-values`);
+  }
+
+  load(): void {
+    this.#state.memory.sessionJournal = this.#values;
+    this.#file.load();
+  }
+
+  /** Throws if it cannot, since the next event's process would know nothing of this one. */
+  save(): void {
+    if (!this.#file.save()) throw new Error(this.#problem);
+  }
+
+  keyOf(...facts: readonly unknown[]): string {
+    return this.#state.fingerprinter.idOf(JSON.stringify(facts));
+  }
+
+  open(call: OpenCall): void {
+    this.#own.openCalls = [...this.#own.openCalls.slice(1 - MAX_OPEN_CALLS), call];
+  }
+
+  /** The newest, since an older one with the same key may have been declined. */
+  close(key: string): OpenCall | undefined {
+    const call = this.#own.openCalls.findLast((one) => one.key === key);
+    this.#own.openCalls = this.#own.openCalls.filter((one) => one !== call);
+    return call;
+  }
+}
