@@ -21,7 +21,8 @@ export type Outcome = "done" | "lost" | "refused";
 export function commitText(file: OpenFile, slotName: string, text: string): Outcome {
   const own: Write = { id: randomUUID(), kind: "write", offset: file.size, text };
   return propose(file, slotName, own, (earlier) => {
-    const winner = earlier.length === 0 ? write(file, own) : carryOut(file, [...earlier, own]);
+    // Even the only proposal has to fit: a writer that ran out of space may have left bytes there, and withdrawn.
+    const winner = carryOut(file, [...earlier, own]);
     if (winner !== undefined) removeSlot(file.path, slotName);
     return winner === own ? "done" : "lost";
   });
@@ -53,7 +54,7 @@ function propose(file: OpenFile, slotName: string, own: Proposal, act: (earlier:
   }
 }
 
-/** Gives the proposal whose text is now in the file. A rotation is either finished or called off. */
+/** Writes the first proposal that agrees with what the file holds, and gives it. A rotation is finished or called off. */
 function carryOut(file: OpenFile, proposals: readonly Proposal[]): Write | undefined {
   let hasMoved = false;
   for (const proposal of proposals) {
@@ -63,18 +64,18 @@ function carryOut(file: OpenFile, proposals: readonly Proposal[]): Write | undef
       continue;
     }
     const bytes = Buffer.from(proposal.text);
-    const found = readBytes(file, proposal.offset, bytes.length);
+    const present = fstatSync(file.fd).size - proposal.offset;
+    if (present < 0) continue;
+    const found = readBytes(file, proposal.offset, Math.min(present, bytes.length));
     if (found.equals(bytes)) return proposal;
-    const fits = found.equals(bytes.subarray(0, found.length)) && proposal.offset <= fstatSync(file.fd).size;
-    if (fits && !hasMoved) return write(file, proposal);
+    if (hasMoved || !found.equals(bytes.subarray(0, found.length))) continue;
+    writeAll(file.fd, bytes, proposal.offset);
+    return proposal;
   }
   return undefined;
 }
 
-function write({ fd }: OpenFile, proposal: Write): Write {
-  const bytes = Buffer.from(proposal.text);
+function writeAll(fd: number, bytes: Buffer, offset: number): void {
   // A full disk first takes part of the bytes, and names the cause only when it is offered the rest.
-  for (let done = 0; done < bytes.length; )
-    done += writeSync(fd, bytes, done, bytes.length - done, proposal.offset + done);
-  return proposal;
+  for (let done = 0; done < bytes.length; ) done += writeSync(fd, bytes, done, bytes.length - done, offset + done);
 }

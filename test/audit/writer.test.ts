@@ -1,7 +1,9 @@
 import * as fs from "node:fs";
 import { dirname, join } from "node:path";
 import fc from "fast-check";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { Appender } from "../../src/audit/appender.js";
+import { Slot } from "../../src/audit/slot.js";
 import { AuditLog } from "../../src/audit/writer.js";
 import { entry, originalLine } from "./entries.js";
 import {
@@ -137,6 +139,26 @@ test.each([
   await log.append(entry());
   expect(recordsOf(path)).toMatchObject([{ event: "records_missing", details: { expected_seq: 3 } }, { seq: 2 }]);
   expect(await chainOf(path)).toMatchObject({ status: "intact", records_missing: { count: 1 } });
+});
+
+test("a late writer does not overwrite what followed a write that a full disk cut short", async () => {
+  const path = await writeLog(numbered(1));
+  const append = (call_id) => new Appender(1e9).append(path, entry({ call_id }));
+  const { propose } = Slot.prototype;
+  const spy = vi.spyOn(Slot.prototype, "propose").mockImplementationOnce(function (late) {
+    // The late writer has seen the log whole. A second one now fails halfway, and a third comes after the late proposal.
+    const failed = { ...late, id: "failed", text: '{"v":1,"ts":"cut short, and no more of it"}\n' };
+    propose.call(this, failed);
+    fs.appendFileSync(path, failed.text.slice(0, 20));
+    this.withdraw(failed);
+    const earlier = propose.call(this, late);
+    append("third");
+    return earlier;
+  });
+  onTestFinished(() => spy.mockRestore());
+  append("late");
+  expect(await chainOf(path)).toMatchObject({ status: "intact", records: 4, torn: { count: 1 } });
+  expect(linesOf(path).join()).toMatch(/"torn_line".*"third".*"late"/);
 });
 
 onPosix("a log replaced by a copy is written, not the old file", async () => {
