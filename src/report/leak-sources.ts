@@ -4,14 +4,16 @@ import type { Leak, Source } from "./leaks.js";
 
 /** A leak's source is found if it is among this many calls before the leak. */
 const REACH = 50_000;
+/** Enough for a call's id, its time and a tool name of 80 characters. A longer name is cut. */
+const ENTRY_BYTES = 120;
+const SEPARATOR = "\0";
 
-/** Finds the calls that leaks name as their sources, in bounded memory. */
+/** Finds the calls that leaks name as their sources, in fixed memory. */
 export class LeakSources {
   readonly #leaks: Latest<Leak>;
-  // A ring of twice the reach, searched whenever half of it is new. Arrays fill much faster than a map.
-  readonly #ids: string[] = [];
-  readonly #tools: string[] = [];
-  readonly #times: string[] = [];
+  // A ring of twice the reach, searched whenever half of it is new. It holds bytes, because strings that live this long
+  // outlast the quick collections, and the heap then grows with the log.
+  readonly #ring = Buffer.alloc(2 * REACH * ENTRY_BYTES);
   #added = 0;
   #found = new Map<string, Source>();
 
@@ -22,20 +24,19 @@ export class LeakSources {
   add({ call_id, tool, ts }: Call): void {
     if (call_id === null) return;
     if (this.#added % REACH === 0) this.search();
-    const at = this.#added++ % (2 * REACH);
-    this.#ids[at] = call_id;
-    this.#tools[at] = tool;
-    this.#times[at] = ts;
+    const at = (this.#added++ % (2 * REACH)) * ENTRY_BYTES;
+    this.#ring.write(call_id + SEPARATOR + ts + SEPARATOR + tool + SEPARATOR, at, ENTRY_BYTES);
   }
 
   /** The sources of the leaks that are listed now, by call id. */
   search(): ReadonlyMap<string, Source> {
     const wanted = new Set(this.#leaks.list().flatMap(({ detection }) => detection.source_call_id ?? []));
-    if (wanted.size === 0) return this.#found;
     this.#found = new Map([...this.#found].filter(([id]) => wanted.has(id)));
-    this.#ids.forEach((id, at) => {
-      if (wanted.has(id)) this.#found.set(id, { tool: this.#tools[at] as string, ts: this.#times[at] as string });
-    });
+    const end = Math.min(this.#added * ENTRY_BYTES, this.#ring.length);
+    for (let at = 0; at < end && this.#found.size < wanted.size; at += ENTRY_BYTES) {
+      const [id = "", ts = "", tool = ""] = this.#ring.toString("utf8", at, at + ENTRY_BYTES).split(SEPARATOR, 3);
+      if (wanted.has(id)) this.#found.set(id, { tool, ts });
+    }
     return this.#found;
   }
 }

@@ -1,3 +1,4 @@
+import { BloomFilter } from "./bloom-filter.js";
 import type { Access } from "./calls.js";
 import { folderOf, nameOf } from "./format.js";
 
@@ -31,6 +32,8 @@ export class Tally {
   readonly #counts = new Map<string, StampedCount>();
   #bytes = 0;
   #batch = 0;
+  /** The names that got in, once no more can. */
+  #admitted: BloomFilter | undefined;
 
   get size(): number {
     return this.#counts.size;
@@ -51,7 +54,7 @@ export class Tally {
 
   /** Adds what another tally has counted, under this name. */
   merge(name: string, { calls, reads, writes }: Count): void {
-    const count = this.#counts.get(name) ?? this.#open(name);
+    const count = this.#find(name);
     if (count === undefined) return;
     count.calls += calls;
     count.reads += reads;
@@ -85,7 +88,7 @@ export class Tally {
   }
 
   #count(name: string, access: Access | undefined): void {
-    const count = this.#counts.get(name) ?? this.#open(name);
+    const count = this.#find(name);
     if (count === undefined) this.unlisted++;
     if (count === undefined || count.batch === this.#batch) return;
     count.batch = this.#batch;
@@ -94,8 +97,14 @@ export class Tally {
     else if (access === "write") count.writes++;
   }
 
-  #open(name: string): StampedCount | undefined {
-    if (this.#bytes > MAX_BYTES) return undefined;
+  /** Gives undefined for a new name that there is no room for. */
+  #find(name: string): StampedCount | undefined {
+    if (this.#bytes <= MAX_BYTES) return this.#counts.get(name) ?? this.#open(name);
+    this.#admitted ??= new BloomFilter(this.#counts.keys());
+    return this.#admitted.mayHave(name) ? this.#counts.get(name) : undefined;
+  }
+
+  #open(name: string): StampedCount {
     const count = { name, calls: 0, reads: 0, writes: 0, batch: 0 };
     this.#counts.set(name, count);
     this.#bytes += name.length + BYTES_PER_NAME;

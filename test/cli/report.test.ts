@@ -137,9 +137,13 @@ test("a leak has one path for each source, also one in the rotated file", async 
 
 test("the text and the JSON say when a list has filled up", async () => {
   const paths = (n) => Array.from({ length: 150 }, (_, at) => `/${n}/${at}`.padEnd(1000, "x"));
-  const log = await writeLog(numbered(300).map((call, n) => ({ ...call, targets: { paths: paths(n) } })));
+  // The last call comes back to paths that are listed, and they still count.
+  const log = await writeLog(
+    numbered(301).map((call, n) => ({ ...call, targets: { paths: paths(n < 300 ? n : 100) } })),
+  );
   const { files, unlisted } = jsonOf(log);
   expect(files.length + unlisted.files).toBe(45_000);
+  expect(files.filter(({ calls }) => calls === 2)).toHaveLength(150);
   const remark = `${unlisted.files.toLocaleString("en")} later uses did not fit`;
   expect(runOnLog(log, "report").stdout).toContain(remark);
 });
