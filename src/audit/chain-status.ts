@@ -35,11 +35,18 @@ export interface ChainStatus {
   torn?: Occurrences;
   /** Where a running proxy noted that its log had been deleted or cut. */
   records_missing?: Occurrences;
+  /** The log ends with `audit.log.1`: the newest file was deleted or emptied, or a rotation is unfinished. */
+  newest_file_missing?: true;
   /** The latest deletion under `audit.keep_days`. */
   expired?: { readonly through_seq: number; readonly keep_days: number };
   /** Older segments were not read, because of `--since`. */
   partial?: true;
   anchor?: { readonly seq: number; readonly status: "matches" | "differs" | "cut" | "rotated_away" };
+}
+
+/** Whether the log shows a loss that need not break its chain. */
+export function hasLostRecords({ records_missing, newest_file_missing }: ChainStatus): boolean {
+  return records_missing !== undefined || newest_file_missing === true;
 }
 
 export function addOccurrences(known: Occurrences | undefined, first: Place, last = first, count = 1): Occurrences {

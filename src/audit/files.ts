@@ -39,7 +39,7 @@ export function openLog(path: string, since = Number.NEGATIVE_INFINITY): Log {
   const files = [
     ...segments.slice(skipped).map((segment) => new ArchivedFile(segment, cache)),
     // Measured again, so that the record of any deletion from the archive is within reach.
-    ...recent.map((file) => describeFile(file.path, file.fd)),
+    ...recent.map((file) => ({ ...describeFile(file.path, file.fd), isRotated: file.path !== log })),
   ];
   if (skipped > 0 && files[0] !== undefined) Object.assign(files[0], { followsSkipped: true });
   return { files, close: () => closeAll(recent) };

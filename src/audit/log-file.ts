@@ -9,6 +9,8 @@ export interface LogFile {
   readonly damage?: string | undefined;
   /** The segments before it were left out on request. */
   readonly followsSkipped?: boolean;
+  /** A rotation has moved it aside, so a newer file should follow. */
+  readonly isRotated?: boolean;
   /** Fills the buffer, or as much of it as the file can, and gives the number of bytes. */
   read(buffer: Buffer, offset: number): number;
 }

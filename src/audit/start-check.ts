@@ -15,6 +15,7 @@ export class StartCheck {
   #first: PlacedLink | undefined;
   #file: LogFile | undefined;
   #files = 0;
+  #records = 0;
   #lacksNumberedSegment = false;
 
   addFile(file: LogFile): void {
@@ -25,11 +26,18 @@ export class StartCheck {
   /** `fields` is needed for the first record of a segment, and for `records_expired`. */
   addRecord(record: PlacedLink, fields: JsonObject | undefined): void {
     this.#first ??= record;
-    if (typeof fields?.segment === "number" && fields.segment > this.#files) this.#lacksNumberedSegment = true;
+    // After a gap in the chain, too few files say nothing about its start.
+    const hasNoGap = record.link.seq === this.#first.link.seq + this.#records++;
+    if (hasNoGap && typeof fields?.segment === "number" && fields.segment > this.#files)
+      this.#lacksNumberedSegment = true;
     if (fields?.event !== "records_expired" || !isObject(fields.details)) return;
     const { through_seq, keep_days } = fields.details;
     if (typeof through_seq !== "number" || typeof keep_days !== "number") return;
     if (through_seq >= (this.expired?.through_seq ?? 0)) this.expired = { through_seq, keep_days };
+  }
+
+  get endsWithRotatedFile(): boolean {
+    return this.#file?.isRotated === true;
   }
 
   problem(): Problem | undefined {

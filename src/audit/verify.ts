@@ -56,6 +56,7 @@ export class ChainCheck {
     const found = this.#found;
     this.#closeGap(this.#gap?.terminated === false);
     if (this.#last !== undefined) found.head = { seq: this.#last.link.seq, hash: this.#last.link.hash };
+    if (this.#last !== undefined && this.#start.endsWithRotatedFile) found.newest_file_missing = true;
     this.#checkStart();
     if (this.#anchor !== undefined) this.#checkAnchor(this.#anchor);
     if (found.problem !== undefined) found.status = "broken";

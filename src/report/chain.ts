@@ -1,32 +1,44 @@
-import type { ChainStatus, Occurrences } from "../audit/chain-status.js";
+import { type ChainStatus, hasLostRecords, type Occurrences } from "../audit/chain-status.js";
 import { printable } from "../util/printable.js";
 import { formatPlace, plural } from "./format.js";
 import { paint } from "./terminal.js";
 
-const TITLES = { intact: "Chain intact", broken: "Chain BROKEN", unchained: "Nothing chained" } as const;
-const STYLES = { intact: "green", broken: "red", unchained: "yellow" } as const;
+const STYLES = { allowed: "green", warned: "yellow", blocked: "red" } as const;
 
-interface ChainWording {
+export interface ChainWording {
+  /** The verdict whose colour it takes. */
+  readonly tone: keyof typeof STYLES;
   readonly title: string;
   readonly headline: string;
   readonly notes: readonly string[];
 }
 
 export function formatChain(chain: ChainStatus): string {
-  const { title, headline, notes } = describeChain(chain);
-  const first = `${paint("bold", paint(STYLES[chain.status], title))}: ${headline}`;
+  const { tone, title, headline, notes } = describeChain(chain);
+  const first = `${paint("bold", paint(STYLES[tone], title))}: ${headline}`;
   return [first, ...notes.map((note) => `  ${note}`)].join("\n");
 }
 
 /** The chain's status in words that are safe to print. */
 export function describeChain(chain: ChainStatus): ChainWording {
-  return { title: TITLES[chain.status], headline: printable(headline(chain)), notes: notes(chain).map(printable) };
+  return { ...judge(chain), headline: printable(headline(chain)), notes: notes(chain).map(printable) };
 }
 
-function headline({ problem, head, records, first_seq }: ChainStatus): string {
+/** What is left of a deleted log can be an intact chain, but that is no good news. */
+function judge(chain: ChainStatus): Pick<ChainWording, "tone" | "title"> {
+  if (chain.status === "broken") return { tone: "blocked", title: "Chain BROKEN" };
+  if (chain.status === "unchained") return { tone: "warned", title: "Nothing chained" };
+  if (chain.records_missing) return { tone: "blocked", title: "Log deleted or cut" };
+  if (chain.newest_file_missing) return { tone: "blocked", title: "Newest file missing" };
+  return { tone: chain.torn ? "warned" : "allowed", title: "Chain intact" };
+}
+
+function headline(chain: ChainStatus): string {
+  const { problem, head, records, first_seq } = chain;
   if (problem) return `${problem.kind}${problem.place ? `, at ${formatPlace(problem.place)}` : ""}`;
   if (head === undefined) return "the log holds no record with a hash, so there is nothing to check";
-  return `${plural(records, "record")}${first_seq === 1 ? "" : ` (numbers ${first_seq} to ${head.seq})`}`;
+  const left = hasLostRecords(chain) ? "what is left has " : "";
+  return `${left}${plural(records, "record")}${first_seq === 1 ? "" : ` (numbers ${first_seq} to ${head.seq})`}`;
 }
 
 function notes(chain: ChainStatus): string[] {
@@ -39,6 +51,8 @@ function notes(chain: ChainStatus): string[] {
       `${plural(unchained.count, "record")} without hashes ${unchained.count === 1 ? "predates" : "predate"} the chain: ${formatRange(unchained)}.`,
     torn && `Skipped ${plural(torn.count, "torn line")}, as a crash or a full disk leaves: ${formatRange(torn)}.`,
     missing && `Warning: a proxy saw its log deleted or cut, and noted it at ${formatPlace(missing.last)}.`,
+    chain.newest_file_missing &&
+      "The log ends with its rotated file. The file after it was deleted or emptied, or a proxy stopped while rotating.",
     anchor?.status === "matches" && `The anchor matches record ${anchor.seq}.`,
     anchor?.status === "rotated_away" &&
       `The anchor cannot be checked: record ${anchor.seq} is older than this log. Use a later anchor.`,

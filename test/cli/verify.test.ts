@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { appendFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import { entry, originalLine } from "../audit/entries.js";
+import { entry, originalLine, runStart } from "../audit/entries.js";
 import { daysLater, editLines, numbered, runOnLog, scratchLog, writeLog } from "../audit/support.js";
 import { CLI } from "../support/guard.js";
 
@@ -29,6 +29,18 @@ test("exits 2 when nothing is chained, and says which records predate the chain"
   await writeLog([entry()], { path: log });
   const note = "3 records without hashes predate the chain: audit.log line 1 to line 3.";
   expect(runOnLog(log, "verify")).toMatchObject({ status: 0, stdout: expect.stringContaining(note) });
+});
+
+test("what is left of a deleted log is never called intact", async () => {
+  const noted = await writeLog([{ ...runStart(), event: "records_missing", verdict: "warned" }]);
+  const rotated = await writeLog(numbered(5), { maxBytes: 2000 });
+  rmSync(rotated);
+  for (const command of ["verify", "report"]) {
+    expect(runOnLog(noted, command).stdout).toMatch(/^Log deleted or cut: what is left has 1 record\n/);
+    expect(runOnLog(rotated, command).stdout).toMatch(/^Newest file missing: what is left has 3 records\n/);
+  }
+  expect(runOnLog(noted, "anchor")).toMatchObject({ status: 0, stderr: expect.stringMatching(/^Log deleted or cut/) });
+  expect(runOnLog(`${rotated}.1`, "verify").stdout).toBe("Chain intact: 3 records\n");
 });
 
 test("an anchor holds as the log grows and rotates, given as text or in a file", async () => {

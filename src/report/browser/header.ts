@@ -4,7 +4,6 @@ import type { PageLog } from "./log.js";
 import type { Query } from "./query.js";
 
 export function header({ chain, items, log }: PageLog): HTMLElement {
-  const [headline, ...notes] = chain.lines;
   const period = describePeriod({ from: items[0]?.time ?? 1, to: items.at(-1)?.time ?? 0 });
   return el(
     "header",
@@ -19,8 +18,8 @@ export function header({ chain, items, log }: PageLog): HTMLElement {
     el(
       "div",
       `chain ${chain.tone}`,
-      el("p", "", el("strong", "", chain.title), " ", headline),
-      notes.map((note) => el("p", "muted", note)),
+      el("p", "", el("strong", "", chain.title), " ", chain.headline),
+      chain.notes.map((note) => el("p", "muted", note)),
     ),
   );
 }

@@ -1,5 +1,4 @@
 import { hash } from "node:crypto";
-import type { ChainStatus } from "../../audit/chain-status.js";
 import type { ReportScope } from "../builder.js";
 import { describeChain } from "../chain.js";
 import { nameOf } from "../format.js";
@@ -19,7 +18,7 @@ export function formatPage(reader: CallReader, { log, filter, filters }: ReportS
   const store = new PageStore();
   for (const batch of reader.batches()) for (const call of batch) if (filter(call)) store.add(call);
   const chunks = store.finish();
-  const chain = judgeChain(reader.chain());
+  const chain = describeChain(reader.chain());
   const facts: PageFacts = { log: nameOf(log), filters, made: Date.now(), chain, leftOut: store.leftOut };
   const policy = [
     "default-src 'none'",
@@ -47,17 +46,6 @@ export function formatPage(reader: CallReader, { log, filter, filters }: ReportS
     ...chunks.flatMap((json) => ['<script type="application/json" class="chunk">', json, "</script>\n"]),
     `<script>${PAGE_SCRIPT}</script>\n</body>\n</html>\n`,
   ];
-}
-
-/** A chain that began again after its log was deleted is intact, but that is no good news. */
-function judgeChain(chain: ChainStatus): PageFacts["chain"] {
-  const { title, headline, notes } = describeChain(chain);
-  const lines = [headline, ...notes];
-  if (chain.status === "broken") return { tone: "blocked", title, lines };
-  if (chain.records_missing) {
-    return { tone: "blocked", title: "Log deleted or cut", lines: [`what is left has ${headline}`, ...notes] };
-  }
-  return { tone: chain.status === "intact" && !chain.torn ? "allowed" : "warned", title, lines };
 }
 
 function allow(source: string): string {

@@ -1,5 +1,6 @@
 import type { Phase, Targets, Verdict } from "../../audit/record.js";
 import type { Call } from "../calls.js";
+import type { ChainWording } from "../chain.js";
 
 /** The fields that most calls do not have. */
 type Rare = Partial<Pick<Call, "event" | "detections" | "scan_skipped" | "failure" | "details">>;
@@ -33,11 +34,7 @@ export interface PageFacts {
   readonly log: string;
   readonly filters: string;
   readonly made: number;
-  readonly chain: {
-    readonly tone: "allowed" | "warned" | "blocked";
-    readonly title: string;
-    readonly lines: readonly string[];
-  };
+  readonly chain: ChainWording;
   /** What did not fit. `until` is the time of the newest of it. */
   readonly leftOut: { readonly calls: number; readonly others: number; readonly until: number };
 }
