@@ -5,8 +5,10 @@ import { once } from "node:events";
 import { appendFileSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { type Head, readLink, seal } from "../src/audit/chain.js";
+import { findLastLink } from "../src/audit/ending.js";
 import { withLog } from "../src/audit/files.js";
-import { readBytes } from "../src/audit/log-file.js";
+import { readBytes, withLogFile } from "../src/audit/log-file.js";
 import { archiveFolder, namesIn } from "../src/audit/paths.js";
 import type { AuditEntry } from "../src/audit/record.js";
 import { verifyLog } from "../src/audit/verify.js";
@@ -18,7 +20,10 @@ import { figure } from "./support/statistics.js";
 
 const MEGABYTE = 1024 * 1024;
 const SEGMENT_BYTES = 50 * MEGABYTE;
+const BATCH_CALLS = 500;
 const ROUNDS = 3;
+/** From this size on, one round is long enough to be steady. */
+const LARGE_MEGABYTES = 1000;
 const COMMANDS = [
   ["verify"],
   ["report"],
@@ -51,8 +56,8 @@ const scratch = new Scratch();
 const [mode, ...rest] = process.argv.slice(2);
 if (mode === "writer") await runWriter(rest[0] as string, Number(rest[1]));
 else {
-  await timeWriters();
-  await timeReaders(Number(mode ?? 200), rest);
+  if (rest.length === 0) await timeWriters();
+  await timeReaders(Number(mode ?? 100), rest);
 }
 
 async function timeWriters(): Promise<void> {
@@ -97,7 +102,7 @@ async function timeReaders(megabytes: number, only: readonly string[]): Promise<
     if (only.length > 0 && !only.includes(name)) continue;
     const usages = await withScratchLog(async (path) => {
       await fill(path, megabytes * MEGABYTE, workload);
-      return measureReaders(path);
+      return measureReaders(path, megabytes < LARGE_MEGABYTES ? ROUNDS : 1);
     });
     const bare = usages[0] as Usage;
     for (const [at, { ms, cpu, mb }] of usages.entries()) {
@@ -108,10 +113,10 @@ async function timeReaders(megabytes: number, only: readonly string[]): Promise<
 }
 
 /** The bare parse, then each command. They take turns, and each keeps the round in which it used least CPU. */
-function measureReaders(path: string): Usage[] {
+function measureReaders(path: string, count: number): Usage[] {
   const cli = inProject("dist/agent-guard.js");
   const runs = [["-e", BARE_PARSE], ...COMMANDS.map((command) => [cli, ...command, "--log", path])];
-  const rounds = Array.from({ length: ROUNDS }, () => runs.map((args) => measure(args, dirname(path))));
+  const rounds = Array.from({ length: count }, () => runs.map((args) => measure(args, dirname(path))));
   return rounds.reduce((best, round) =>
     round.map((usage, at) => (best[at] && best[at].cpu < usage.cpu ? best[at] : usage)),
   );
@@ -121,14 +126,26 @@ function measureReaders(path: string): Usage[] {
 async function fill(path: string, bytes: number, workload: (n: number) => AuditEntry[]): Promise<void> {
   const log = new AuditLog({ path, max_bytes: SEGMENT_BYTES });
   const size = (): Promise<number> => withLog(path, (files) => files.reduce((sum, file) => sum + file.size, 0));
-  for (let n = 0; n % 500 !== 0 || (await size()) < bytes; n++) {
+  // The writer takes one call in each batch, and so rotates and compresses. The rest go in at once, which is faster.
+  for (let n = 0; (await size()) < bytes; n += BATCH_CALLS) {
     for (const record of workload(n)) await log.append(record);
+    appendAtOnce(path, Array.from({ length: BATCH_CALLS - 1 }, (_, at) => workload(n + at + 1)).flat());
   }
   while (namesIn(archiveFolder(path)).some((name) => !name.endsWith(".gz"))) await sleep(100);
   await log.close();
   await withLog(path, (files) => {
     for (const file of files) appendFileSync(join(dirname(path), "plain.jsonl"), readBytes(file, 0, file.size));
   });
+}
+
+function appendAtOnce(path: string, entries: readonly AuditEntry[]): void {
+  let head = withLogFile(path, findLastLink)?.head as Head;
+  const lines = entries.map((record) => {
+    const line = seal(record, head);
+    head = readLink(Buffer.from(line)) as Head;
+    return `${line}\n`;
+  });
+  appendFileSync(path, lines.join(""));
 }
 
 interface Usage {
