@@ -2,7 +2,14 @@ import { attempt } from "../util/errors.js";
 import { isObject, type JsonObject } from "../util/json-value.js";
 import { type Line, readLines, readLinesBackwards } from "./lines.js";
 import type { LogFile } from "./log-file.js";
-import { type AuditRecord, type Phase, type RecordedDetection, type Targets, VERDICTS } from "./record.js";
+import {
+  type AuditRecord,
+  type ExceptionScope,
+  type Phase,
+  type RecordedDetection,
+  type Targets,
+  VERDICTS,
+} from "./record.js";
 
 const PHASES: readonly Phase[] = ["call", "result", "notice", "event"];
 
@@ -117,9 +124,22 @@ function toDetection(raw: JsonObject): RecordedDetection {
     source_call_id: optionalText(raw.source_call_id),
     argument: optionalText(raw.argument),
     why: optionalText(raw.why),
+    variable: optionalText(raw.variable),
+    destination: texts(raw.destination),
     when: optionalText(raw.when),
+    scope: isObject(raw.scope) ? toScope(raw.scope) : undefined,
+    allowance: optionalText(raw.allowance),
     enforced_action: optionalText(raw.enforced_action),
     answer: optionalText(raw.answer) as RecordedDetection["answer"],
+  };
+}
+
+function toScope({ to, from, variable, fingerprint }: JsonObject): ExceptionScope {
+  return {
+    to: texts(to),
+    from: optionalText(from),
+    variable: optionalText(variable),
+    fingerprint: optionalText(fingerprint),
   };
 }
 

@@ -26,6 +26,14 @@ export type EventName =
   | "records_missing"
   | "records_expired";
 
+/** The keys that, beside `when`, narrow an exception to one finding. */
+export interface ExceptionScope {
+  readonly to?: readonly string[];
+  readonly from?: string;
+  readonly variable?: string;
+  readonly fingerprint?: string;
+}
+
 export interface RecordedDetection {
   readonly type: string;
   readonly rule: string;
@@ -37,12 +45,18 @@ export interface RecordedDetection {
   readonly source_call_id?: string;
   readonly argument?: string;
   readonly why?: string;
+  /** For a secret or a leak: the name that the value stood under, and where it would have gone. */
+  readonly variable?: string;
+  readonly destination?: readonly string[];
   /** The `when` of an exception that covers this subject and no other. */
   readonly when?: string;
+  readonly scope?: ExceptionScope;
   /** In audit-only mode: the action that enforcing would have taken. */
   readonly enforced_action?: string;
   /** For `ask`: how the question ended. `client` hands it to the client's prompt, and a result shows a yes. */
-  readonly answer?: "once" | "run" | "deny" | "timeout" | "withdrawn" | "client";
+  readonly answer?: "once" | "run" | "deny" | "timeout" | "withdrawn" | "client" | "unanswered";
+  /** Set if `agent-guard allow` let it through: the id of the stopped call that the user was shown. */
+  readonly allowance?: string;
 }
 
 /** Empty lists are left out. */

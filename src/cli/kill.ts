@@ -1,9 +1,6 @@
-import { isUtf8 } from "node:buffer";
-import { appendFileSync, readFileSync, truncateSync, writeFileSync } from "node:fs";
+import { editConfigFile } from "../config/edit-file.js";
 import { withKillSwitch } from "../config/kill-switch.js";
-import { parseConfig, readConfigText } from "../config/load.js";
 import { KillFlag } from "../state/kill-flag.js";
-import { attempt } from "../util/errors.js";
 
 interface SwitchOptions {
   readonly config?: string;
@@ -43,34 +40,12 @@ function setFlag(): void {
 }
 
 function setInConfig(file: string, on: boolean): void {
-  const text = readConfigText(file);
   try {
-    // A running proxy ignores a config with mistakes, so an edit to one would halt nothing.
-    parseConfig(text, file);
-    const old = readFileSync(file);
-    // Latin-1 gives every byte back as it was.
-    const encoding = isUtf8(old) ? "utf8" : "latin1";
-    const edited = Buffer.from(withKillSwitch(old.toString(encoding), on), encoding);
-    if (parseConfig(edited.toString(), file).kill_switch !== on) {
-      throw new Error(`Cannot set kill_switch in ${file}. Edit it by hand.`);
-    }
-    if (!edited.equals(old)) overwrite(file, old.length, edited);
+    const isSet = editConfigFile(file, (text) => withKillSwitch(text, on), (config) => config.kill_switch === on);
+    if (!isSet) throw new Error(`Cannot set kill_switch in ${file}. Edit it by hand.`);
   } catch (error) {
     throw new Error(
       `${(error as Error).message}\nNothing was changed.${on ? " To halt every proxy now, run: agent-guard kill" : ""}`,
     );
   }
-}
-
-/** In place, so that the file keeps its owner, mode and links. Blank lines claim any new space before a byte changes. */
-function overwrite(file: string, oldLength: number, bytes: Buffer): void {
-  const blankLines = (count: number): Buffer => Buffer.alloc(Math.max(0, count), "\n");
-  try {
-    appendFileSync(file, blankLines(bytes.length - oldLength));
-  } catch (error) {
-    attempt(() => truncateSync(file, oldLength));
-    throw new Error(`Cannot write ${file}: ${(error as Error).message}`);
-  }
-  writeFileSync(file, Buffer.concat([bytes, blankLines(oldLength - bytes.length)]), { flag: "r+" });
-  truncateSync(file, bytes.length);
 }

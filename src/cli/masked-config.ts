@@ -10,7 +10,7 @@ const PRIVATE_VALUE = /^\[\d+\]\.(?:env\.|headers\.|oauth\.client_secret)/;
 const REFERENCE = /(\$\{(?:env:)?\w+\})/;
 
 /** The settings, fit to print and to paste into a bug report. References such as `${TOKEN}` stay. */
-export function maskedConfig({ file: _file, hash: _hash, ...settings }: Config): Settings {
+export function maskedConfig({ file: _file, hash: _hash, defaultAsks: _asks, ...settings }: Config): Settings {
   const scanner = createScanner(settings.patterns);
   let previous = "";
   const servers = rewriteStrings(settings.servers, PLAIN_LAYOUT, (text, { name, key, isKey }) => {

@@ -31,6 +31,12 @@ export function addProxyCommands(program: Command): void {
     .option("--config <file>", CONFIG_HELP)
     .action(async (tool, json, options) => exitWith((await import("./check.js")).check(tool, json, options)));
 
+  add("allow", "show a stopped call, and let it through once", "allow 3f9a01bc77de", "allow 3f9a01bc77de --always")
+    .argument("<call-id>", "the id that the refusal gives")
+    .option("--always", "write the narrowest exception into the config instead")
+    .option("-y, --yes", "skip the question; a terminal is still needed")
+    .action(async (id, options) => exitWith((await import("./allow.js")).allow(id, options)));
+
   add("approve", "answer waiting questions, and accept changed tools", "approve", "approve 3f9a01bc --answer once")
     .argument("[id]", "only this question, or this changed server__tool")
     .option("--list", "show what waits, and answer nothing")

@@ -43,12 +43,13 @@ function exceptionConflicts(
   path: ConfigIssue["path"],
   userRules: readonly JsonObject[],
 ): ConfigIssue[] {
-  const { tool, detection, rule, when, action } = exception;
+  const { tool, detection, rule, action } = exception;
+  const scope = exception.when ?? exception.to ?? exception.from ?? exception.variable ?? exception.fingerprint;
   const issues = unmaskable(detection, action, [...path, "action"]);
-  if ((tool ?? rule ?? when) === undefined && (detection ?? "*") === "*") {
+  if ((tool ?? rule ?? scope) === undefined && (detection ?? "*") === "*") {
     issues.push({ path, message: "would match everything. Give it a tool, detection, rule or when." });
   }
-  if (typeof tool === "string" && (detection ?? rule ?? when) === undefined && /^(?:block|ask)$/i.test(`${action}`)) {
+  if (typeof tool === "string" && (detection ?? rule ?? scope) === undefined && /^(?:block|ask)$/i.test(`${action}`)) {
     issues.push({ path, message: bothMeanings(JSON.stringify(tool), `${action}`.toLowerCase()) });
   }
   if (typeof rule === "string") {

@@ -46,11 +46,15 @@ export function parseConfig(text: string, file: string): Config {
   }
 
   const settings = parsed.data;
+  const { actions: chosen } = input as { actions?: Record<string, unknown> | null };
   return {
     ...settings,
     audit: { ...settings.audit, path: resolveBeside(file, settings.audit.path) },
     file: resolve(file),
     hash: createHash("sha256").update(text).digest("hex"),
+    defaultAsks: Object.entries(settings.actions).flatMap(([detection, action]) =>
+      action === "ask" && chosen?.[detection] === undefined ? detection : [],
+    ),
   };
 }
 

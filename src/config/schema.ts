@@ -40,6 +40,18 @@ const exception = z.strictObject({
   detection: described(z.optional(oneOf([...DETECTIONS, "*"])), "One detection, or * for any."),
   rule: described(z.optional(text), "A rule id."),
   when: described(z.optional(text), "A pattern for the command, path or host that the finding is about."),
+  to: described(
+    z.optional(z.union([text, z.array(text).check(z.minLength(1))])),
+    "Where a value may go: a pattern, or a list of them, for a recipient, a host, a file, a repository or a channel.",
+  ),
+  from: described(z.optional(text), "A pattern for the file, or other source, that the value was read from."),
+  variable: described(z.optional(text), "A pattern for the name that the value stood under."),
+  fingerprint: described(
+    z.optional(
+      z.string().check(z.regex(/^[\da-f]{16}$/, "must be 16 hex digits in quotes, as the guard printed them")),
+    ),
+    "One finding, as the guard printed it where names cannot say it.",
+  ),
   action,
 });
 
@@ -130,4 +142,6 @@ export interface Config extends Settings {
   readonly file: string;
   /** The SHA-256 of its text. */
   readonly hash: string;
+  /** The detections that ask though the file does not say so. */
+  readonly defaultAsks: readonly string[];
 }

@@ -1,23 +1,17 @@
 import type { RecordedDetection, Targets } from "../audit/record.js";
 import { tablesOf } from "../classify/tables.js";
 import type { ClassifiedCall } from "../classify/types.js";
-import { ACTIONS } from "../config/actions.js";
-import { exactWhen } from "../detectors/match/when.js";
 import { isScalar } from "../util/json-value.js";
-import type { Decision } from "./decide.js";
 import type { Inspected, Uninspected } from "./evaluation.js";
-import { subjectsOf } from "./inspection.js";
 import { loggedNameOf, phaseOf } from "./message.js";
+import { describeDecisions } from "./recorded-detections.js";
 import { HIDDEN, type Scrub } from "./scrub.js";
-import { spanText } from "./text-findings.js";
 import type { Cause } from "./verdict.js";
 
 // A record stays small however large its message is.
 const VALUE_CHARS = 200;
 const TARGET_CHARS = 1000;
 const MAX_TARGETS = 200;
-const MAX_DETECTIONS = 50;
-const MAX_DECISIONS_READ = 1000;
 const LABEL = /^\[[a-z]+\]$/;
 
 /** What a record says of a message, already masked. */
@@ -26,6 +20,8 @@ export interface AuditFields {
   readonly summary: string;
   readonly targets: Targets;
   readonly detections: readonly RecordedDetection[];
+  /** Set if more findings stop the message than a record holds. */
+  readonly omitsStops?: boolean;
   readonly isCut: boolean;
   readonly resultHash: string | null;
 }
@@ -45,7 +41,7 @@ export function auditFieldsOf(evaluation: Inspected | Uninspected, scrub: Scrub,
     tool,
     summary: reason ? `[error] ${scrub(reason, VALUE_CHARS)}` : summarise(inspection.shown, scrub, VALUE_CHARS),
     targets: phaseOf(message) === "call" ? targetsOf(inspection.context.call, message.call.serverHost, scrub) : {},
-    detections: fault || decisions.length === 0 ? faults : describeDecisions(evaluation, scrub),
+    ...(fault || decisions.length === 0 ? { detections: faults } : describeDecisions(evaluation, scrub)),
     isCut: inspection.scanned.isCut,
     resultHash: inspection.resultHash ?? null,
   };
@@ -110,43 +106,5 @@ function targetsOf(call: ClassifiedCall, serverHost: string | undefined, scrub: 
     commands: listed(call.commands.filter((use) => !use.guessed).map((use) => use.script.source)),
     tables: listed(tablesOf(call)),
     unclassified: listed(call.arguments.filter(({ kind }) => kind === "unclassified").map(({ name }) => name)),
-  };
-}
-
-/** The strictest first, each kind of finding once. */
-function describeDecisions(inspected: Inspected, scrub: Scrub): RecordedDetection[] {
-  const described = new Map<string, RecordedDetection>();
-  const rank = ({ action, enforced }: Decision): number => 2 * ACTIONS.indexOf(action) + (enforced ? 1 : 0);
-  for (const decision of inspected.decisions.toSorted((a, b) => rank(b) - rank(a)).slice(0, MAX_DECISIONS_READ)) {
-    const detection = describeDecision(decision, inspected, scrub);
-    described.set(JSON.stringify(detection), detection);
-    if (described.size === MAX_DETECTIONS) break;
-  }
-  return [...described.values()];
-}
-
-function describeDecision(
-  { finding, action, enforced, answer }: Decision,
-  { message, inspection }: Inspected,
-  scrub: Scrub,
-): RecordedDetection {
-  const { detection, rule, why, argument, subject, source } = finding;
-  const [only, ...others] = subjectsOf(finding, inspection.context.call);
-  const isExact = only !== undefined && others.length === 0 && scrub(only.text, TARGET_CHARS) === only.text;
-  const isInstruction = detection === "prompt_injection_marker" || detection === "tool_poisoning";
-  const matched = subject?.text ?? (isInstruction ? spanText(finding) : undefined);
-  return {
-    type: detection,
-    rule,
-    action,
-    matched: source ? undefined : matched === undefined ? HIDDEN : scrub(matched, TARGET_CHARS),
-    matched_source: source && scrub(source.label, TARGET_CHARS),
-    source_call_id: source?.callId,
-    // In a result the names are the server's own text, which must not reach the model inside our refusal.
-    argument: phaseOf(message) === "call" && argument ? scrub(argument, VALUE_CHARS) : undefined,
-    why: finding.loss ? `${why} It would take ${scrub(finding.loss, TARGET_CHARS)}.` : why,
-    when: isExact ? exactWhen(only) : undefined,
-    enforced_action: enforced,
-    answer,
   };
 }

@@ -1,8 +1,8 @@
 import type { RecordedDetection } from "../audit/record.js";
-import type { ClassifiedCall } from "../classify/types.js";
-import { type Action, isLooser } from "../config/actions.js";
-import { type GuardFinding, subjectsOf } from "./inspection.js";
-import { fullNameOf, loggedNameOf, type Message } from "./message.js";
+import type { Action } from "../config/actions.js";
+import type { FindingContext } from "./exceptions.js";
+import type { GuardFinding } from "./inspection.js";
+import type { Message } from "./message.js";
 import type { Ruleset } from "./ruleset.js";
 
 export interface Decision {
@@ -11,15 +11,20 @@ export interface Decision {
   /** In audit-only mode: what enforcing would have done instead. */
   readonly enforced?: Action;
   readonly answer?: RecordedDetection["answer"];
+  /** Set if `agent-guard allow` lifts it: the id of the stopped call that the user was shown. */
+  readonly allowance?: string;
+  /** Set if the action is `ask` though the user never said so. */
+  readonly isDefaultAsk?: boolean;
 }
 
 const AUDIT_ONLY = { block: "warn", ask: "warn", warn: "warn", redact: "allow", allow: "allow" } as const;
 
 /** The one place where a finding gets its action: from an exception or the config, then as the mode permits. */
-export function decide(finding: GuardFinding, message: Message, call: ClassifiedCall, rules: Ruleset): Decision {
+export function decide(finding: GuardFinding, context: FindingContext, rules: Ruleset): Decision {
+  const { message } = context;
   const { detection, placeholder } = finding;
   const usual = usualAction(finding, rules);
-  const excepted = findException(finding, message, call, rules, usual);
+  const excepted = rules.exceptions.find(({ covers }) => covers(finding, context, usual))?.action;
   const wanted = excepted ?? usual;
   const isEnforcing = rules.config.mode === "enforce";
 
@@ -34,6 +39,9 @@ export function decide(finding: GuardFinding, message: Message, call: Classified
   const canAsk = message.kind === "call" || message.kind === "result";
   const isImpossible = (wanted === "redact" && !finding.span) || (wanted === "ask" && !canAsk);
   const action = withinReach(isImpossible ? "block" : wanted, message);
+  if (isEnforcing && action === "ask" && !excepted && rules.config.defaultAsks.includes(detection)) {
+    return { finding, action, isDefaultAsk: true };
+  }
   if (isEnforcing || detection === "stale_placeholder" || AUDIT_ONLY[action] === action) return { finding, action };
   return { finding, action: AUDIT_ONLY[action], enforced: action };
 }
@@ -47,22 +55,4 @@ function withinReach(action: Action, message: Message): Action {
 
 function usualAction({ detection, action = "block" }: GuardFinding, { config }: Ruleset): Action {
   return detection === "tool_denied" || detection === "unclassified_argument" ? action : config.actions[detection];
-}
-
-function findException(
-  finding: GuardFinding,
-  message: Message,
-  call: ClassifiedCall,
-  rules: Ruleset,
-  usual: Action,
-): Action | undefined {
-  return rules.exceptions.find(({ detection, rule, coversTool, coversSubject, action }) => {
-    if ((detection && detection !== finding.detection) || (rule && rule !== finding.rule)) return false;
-    if (coversTool && !coversTool(loggedNameOf(message.call)) && !coversTool(fullNameOf(message.call))) return false;
-    if (!coversSubject) return true;
-    const subjects = subjectsOf(finding, call);
-    // To tighten a rule, one target is enough. To lift it, the exception must cover them all.
-    const tightens = isLooser(usual, action);
-    return subjects.some(coversSubject) && (tightens || subjects.every(coversSubject));
-  })?.action;
 }

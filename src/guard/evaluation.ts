@@ -1,4 +1,5 @@
 import type { Decision } from "./decide.js";
+import type { CallIdentity } from "./identity.js";
 import type { Inspection } from "./inspection.js";
 import type { Message } from "./message.js";
 import type { Question } from "./question.js";
@@ -11,6 +12,7 @@ export interface Inspected<Sent extends Message = Message> {
   /** The version of the rules that it is judged by, from start to end. */
   readonly rules: Ruleset;
   readonly inspection: Inspection;
+  readonly identity: CallIdentity;
   readonly decisions: readonly Decision[];
 }
 

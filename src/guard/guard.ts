@@ -1,12 +1,14 @@
 import type { EventName } from "../audit/record.js";
 import type { Config } from "../config/schema.js";
 import type { EvidenceById } from "../detectors/commands/losses.js";
+import { applyAllowance, offerAllowance, settleAllowance } from "./allowance.js";
 import { type AuditFields, auditFieldsOf } from "./audit-fields.js";
 import { CallClassifier } from "./classify.js";
 import type { Controls } from "./controls.js";
 import { decide } from "./decide.js";
 import type { Evaluation, Inspected } from "./evaluation.js";
 import { evidenceFor, noteEnded, noteRunning } from "./evidence.js";
+import { CallIdentity } from "./identity.js";
 import { inspect } from "./inspect.js";
 import { mask } from "./mask.js";
 import { type BodyOf, type Message, phaseOf } from "./message.js";
@@ -15,7 +17,15 @@ import type { Ruleset } from "./ruleset.js";
 import { createScrub, scrubFor } from "./scrub.js";
 import { rememberContent, type SessionState } from "./session.js";
 import type { SessionLog } from "./session-log.js";
-import { type Cause, noteFor, type Refused, refusedFor, TOO_MANY_REQUESTS, type Verdict } from "./verdict.js";
+import {
+  type Cause,
+  noteFor,
+  type Refused,
+  refusedFor,
+  refusedForFault,
+  TOO_MANY_REQUESTS,
+  type Verdict,
+} from "./verdict.js";
 
 export interface GuardParts {
   readonly controls: Controls;
@@ -80,10 +90,12 @@ export class Guard {
     try {
       if (phaseOf(message) !== "notice") session.memory.refresh(rules.taint);
       const inspection = inspect(message, { rules, session, classifier: this.#classifier, evidence });
-      const decisions = inspection.findings.map((finding) => decide(finding, message, inspection.context.call, rules));
-      const inspected = { message, rules, inspection, decisions };
+      const { call } = inspection.context;
+      const identity = new CallIdentity(message, call, session.fingerprinter);
+      const decisions = inspection.findings.map((finding) => decide(finding, { message, call, identity }, rules));
+      const inspected = { message, rules, inspection, identity, decisions };
       if (halt && phaseOf(message) !== "notice") return { ...inspected, action: "block" };
-      return openQuestion(inspected, session);
+      return openQuestion({ ...inspected, decisions: applyAllowance(inspected) }, session);
     } catch (error) {
       return this.#failed(message, error);
     }
@@ -98,17 +110,19 @@ export class Guard {
     this.#session.rateLimiter.count(message, this.#onFlood);
     if ("fault" in evaluation) return this.#refuse(evaluation, evaluation.fault);
     try {
-      const settled = { ...evaluation, decisions: applyAnswer(evaluation, answer, this.#session) };
+      // Read again, since the user may have halted all calls while a question was open.
+      const halt = this.#haltFor(message);
+      const answered = applyAnswer(evaluation, answer, this.#session);
+      const settled = { ...evaluation, decisions: halt ? answered : settleAllowance(evaluation, answered) };
       const { decisions, rules } = settled;
       rememberContent(settled, this.#session, this.scrub);
       noteEnded(settled, this.#session);
-      // Read again, since the user may have halted all calls while a question was open.
-      const halt = this.#haltFor(message);
       if (halt) return await this.#refuse(settled, halt);
 
       const fields = this.describe(settled);
-      const blocks = fields.detections.filter(({ action }) => action === "block");
-      if (blocks.length > 0) return (await this.#record(message, fields)) ?? refusedFor(blocks, message, decisions);
+      if (decisions.some(({ action }) => action === "block")) {
+        return (await this.#record(message, fields)) ?? this.#stop(settled, fields);
+      }
 
       const body = mask(settled, this.#session) as BodyOf<Sent>;
       noteRunning(settled, this.#session);
@@ -149,10 +163,16 @@ export class Guard {
     return { message, action: "block", fault: { type: "inspection_failed", rule: "fail_closed", why } };
   }
 
+  #stop(settled: Inspected, fields: AuditFields): Refused {
+    const nextStep = offerAllowance(settled, fields, scrubFor(settled.inspection, this.#session.taint));
+    const blocks = fields.detections.filter(({ action }) => action === "block");
+    return refusedFor(blocks, settled.message, nextStep, settled.decisions);
+  }
+
   async #refuse(evaluation: Evaluation | Inspected, cause: Cause): Promise<Refused> {
     // Recording each request of a flood is just what the limit prevents.
     if (cause !== TOO_MANY_REQUESTS) await this.#record(evaluation.message, this.describe(evaluation));
-    return refusedFor([cause], evaluation.message);
+    return refusedForFault(cause, evaluation.message);
   }
 
   /** Gives a refusal if the record cannot be written. */
@@ -160,7 +180,7 @@ export class Guard {
     if (!this.#session.rateLimiter.shouldRecord(message, fields, this.#onFlood)) return undefined;
     return this.log.message(message, fields).then(
       () => undefined,
-      ({ message: why }: Error) => refusedFor([{ type: "audit_log_unwritable", rule: "fail_closed", why }], message),
+      ({ message: why }: Error) => refusedForFault({ type: "audit_log_unwritable", rule: "fail_closed", why }, message),
     );
   }
 }

@@ -1,5 +1,6 @@
 import type { ClassifiedCall } from "../classify/types.js";
 import type { Finding, Subject } from "../detectors/finding.js";
+import { isKnown } from "../detectors/match/destination.js";
 import type { Pin } from "../state/pins.js";
 import type { CallContext } from "../taint/call-context.js";
 import type { TaintedValue } from "../taint/memory.js";
@@ -32,8 +33,21 @@ export interface Inspection {
 /** What a finding is about. One without a subject of its own, such as a secret, is about where the call goes. */
 export function subjectsOf(finding: Finding, call: ClassifiedCall): Subject[] {
   if (finding.subject) return [finding.subject];
+  if (finding.destination) {
+    return finding.destination.map(({ kind, name }) => ({
+      kind: kind === "host" || kind === "path" ? kind : "text",
+      text: name,
+    }));
+  }
   if (call.hosts.length > 0) {
     return [...new Set(call.hosts.map(({ host }) => host))].map((text) => ({ kind: "host", text }));
   }
   return [...new Set(call.paths.map(({ candidates }) => candidates[0]))].map((text) => ({ kind: "path", text }));
+}
+
+/** False also if all that is known is the server, since the tool's arguments may then name any recipient. */
+export function hasKnownDestination({ destination = [] }: Finding, server: string): boolean {
+  return (
+    destination.length > 0 && destination.every((to) => isKnown(to) && !(to.kind === "scope" && to.name === server))
+  );
 }

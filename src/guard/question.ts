@@ -1,13 +1,13 @@
-import { hash } from "node:crypto";
 import { summarise } from "./audit-fields.js";
 import type { Decision } from "./decide.js";
 import type { Evaluation, Inspected } from "./evaluation.js";
 import { subjectsOf } from "./inspection.js";
-import { fullNameOf, loggedNameOf, type Message } from "./message.js";
+import { loggedNameOf, type Message } from "./message.js";
 import { type Scrub, scrubFor } from "./scrub.js";
 import type { SessionState } from "./session.js";
 import { spanText } from "./text-findings.js";
 
+const ADDRESS = /^(?:[\w.+'-]{1,64}@[\w.-]{1,253}|\+?[\d ().-]{7,20})$/;
 const ARGUMENT_CHARS = 2000;
 /** More than a person would read before answering. An answer never covers what was not shown, so this is a block. */
 const MAX_QUESTION_CHARS = 8000;
@@ -19,6 +19,8 @@ export interface Question {
   readonly timeoutMs: number;
   /** What an answer of `run` allows for the rest of the session. */
   readonly approvals: readonly string[];
+  /** True if the user chose `ask`, and so knows to look for a question that the client cannot show. */
+  readonly mayWait: boolean;
 }
 
 export type QuestionEnding = NonNullable<Decision["answer"]>;
@@ -34,22 +36,23 @@ export function openQuestion<Sent extends Message>(
   const isBlocked = inspected.decisions.some(({ action }) => action === "block");
   if (!inspected.decisions.some(isOpen)) return { ...inspected, action: isBlocked ? "block" : "allow" };
 
-  const argumentsHash = hashOf(inspected.inspection.context.args);
-  const keyOf = (decision: Decision): string => approvalKey(decision, inspected, argumentsHash);
+  const keyOf = ({ finding }: Decision): string => inspected.identity.ofFinding(finding);
   const decisions = inspected.decisions.map((decision) =>
     isOpen(decision) && session.approvals.has(keyOf(decision)) ? answered(decision, "run") : decision,
   );
   const open = decisions.filter(isOpen);
   if (!isBlocked && open.length === 0) return { ...inspected, decisions, action: "allow" };
 
-  const scrub = scrubFor(inspected.inspection, session.taint, inspected.inspection.tainted);
+  const masking = scrubFor(inspected.inspection, session.taint, inspected.inspection.tainted);
+  const scrub = showingRecipients(masking, open, inspected, session);
   const described = open.map((decision) => describeFinding(decision, inspected, scrub));
   const findings = [...new Map(described.map((lines) => [lines.join(), lines])).values()].flat();
   // There is no point in asking about a message that is stopped anyway.
   if (isBlocked || findings.join().length > MAX_QUESTION_CHARS) {
     return { ...inspected, decisions: settle(decisions, undefined), action: "block" };
   }
-  const question = { ...phrase(findings, inspected, scrub), approvals: open.map(keyOf) };
+  const mayWait = open.some(({ isDefaultAsk }) => !isDefaultAsk);
+  const question = { ...phrase(findings, inspected, scrub), approvals: open.map(keyOf), mayWait };
   return { ...inspected, decisions, action: "ask", question };
 }
 
@@ -77,31 +80,44 @@ function isOpen({ action }: Decision): boolean {
   return action === "ask";
 }
 
-/** Covers exactly what the user is shown, and what masking hides of it. */
-function approvalKey({ finding }: Decision, { message, inspection }: Inspected, argumentsHash: string): string {
-  const subjects = subjectsOf(finding, inspection.context.call);
-  // A path or a host is the same wherever it stands. What `rm -rf *` does depends on the rest of the call.
-  const standsAlone = subjects.length > 0 && subjects.every(({ kind }) => kind === "path" || kind === "host");
-  const { detection, rule } = finding;
-  return hashOf([fullNameOf(message.call), detection, rule, spanText(finding), subjects, standsAlone || argumentsHash]);
+function describeFinding({ finding }: Decision, { inspection }: Inspected, scrub: Scrub): string[] {
+  const { detection, rule, why, subject, destination, variable, source } = finding;
+  const subjects = destination && !subject ? [] : subjectsOf(finding, inspection.context.call);
+  const shown = (text: string): string => scrub(text, MAX_QUESTION_CHARS);
+  const value = [variable && shown(variable), source && `read from ${shown(source.label)}`].filter(Boolean).join(", ");
+  const details = [
+    ...subjects.map(({ text }) => shown(text)),
+    detection === "prompt_injection_marker" && shown(spanText(finding) ?? ""),
+    finding.loss && `would take ${shown(finding.loss)}`,
+    value,
+    destination?.length && `going to ${destination.map(({ name }) => shown(name)).join(", ")}`,
+  ];
+  return [`${detection} (${rule}): ${why}`, ...details.flatMap((text) => (text ? `    ${text}` : []))];
 }
 
-function describeFinding({ finding }: Decision, { inspection }: Inspected, scrub: Scrub): string[] {
-  const { detection, rule, why, source } = finding;
-  const details = [
-    ...subjectsOf(finding, inspection.context.call).map(({ text }) => text),
-    ...(detection === "prompt_injection_marker" ? [spanText(finding) ?? ""] : []),
-    ...(finding.loss ? [`would take ${finding.loss}`] : []),
-    ...(source ? [`read from ${source.label}`] : []),
-  ];
-  return [`${detection} (${rule}): ${why}`, ...details.map((text) => `    ${scrub(text, MAX_QUESTION_CHARS)}`)];
+/** The user must see who gets the value, even if that address was read from a sensitive source. A credential stays masked. */
+function showingRecipients(
+  scrub: Scrub,
+  open: readonly Decision[],
+  { rules }: Inspected,
+  session: SessionState,
+): Scrub {
+  const destinations = [...new Set(open.map(({ finding }) => finding.destination ?? []))].flat();
+  const recipients = new Set(destinations.filter(({ kind }) => kind === "recipient").map(({ name }) => name));
+  const holdsCredential = (name: string): boolean => {
+    const { secrets, credentials } = rules.scanner.scan(name);
+    const isKnown = session.memory.store.find(name).some(({ stored }) => stored.isCredential);
+    return isKnown || secrets.length + credentials.length > 0;
+  };
+  return (text, limit, key) =>
+    recipients.has(text) && ADDRESS.test(text) && !holdsCredential(text) ? text : scrub(text, limit, key);
 }
 
 function phrase(
   findings: readonly string[],
   { message: { kind, call }, inspection, rules }: Inspected,
   scrub: Scrub,
-): Omit<Question, "approvals"> {
+): Omit<Question, "approvals" | "mayWait"> {
   const tool = scrub(loggedNameOf(call), ARGUMENT_CHARS);
   const lines = [
     `Agent Guard: allow ${kind === "result" ? "this result of" : "this call to"} ${tool} (server ${call.server})?`,
@@ -109,8 +125,4 @@ function phrase(
     `Arguments: ${summarise(inspection.context.args, scrub, ARGUMENT_CHARS)}`,
   ];
   return { tool, lines, timeoutMs: rules.config.limits.ask_timeout_seconds * 1000 };
-}
-
-function hashOf(value: unknown): string {
-  return hash("sha256", JSON.stringify(value));
 }

@@ -2,10 +2,9 @@ import { homedir } from "node:os";
 import { dirname } from "node:path";
 import { logPaths } from "../audit/paths.js";
 import type { ClassifiedCall } from "../classify/types.js";
-import type { Config, Exception } from "../config/schema.js";
-import type { Finding, Subject } from "../detectors/finding.js";
-import { compileWhen } from "../detectors/match/when.js";
-import { compileWildcards } from "../detectors/match/wildcard.js";
+import type { Config } from "../config/schema.js";
+import type { Finding } from "../detectors/finding.js";
+import type { PatternBase } from "../detectors/match/path.js";
 import { createPolicy } from "../detectors/policy/detect.js";
 import { compileToolPolicy, type ToolPolicy } from "../detectors/policy/tools.js";
 import { createScanner } from "../detectors/text/scanner.js";
@@ -15,16 +14,13 @@ import { killFlagPaths } from "../state/kill-flag.js";
 import type { CallContext } from "../taint/call-context.js";
 import { compileTaintRules, type TaintRules } from "../taint/rules.js";
 import { fullToolName } from "../util/tool-name.js";
+import { type CompiledException, compileException } from "./exceptions.js";
 import { protectSetup } from "./setup/protect.js";
-
-export interface CompiledException extends Pick<Exception, "detection" | "rule" | "action"> {
-  readonly coversTool: ((name: string) => boolean) | undefined;
-  readonly coversSubject: ((subject: Subject) => boolean) | undefined;
-}
 
 /** One version of the config, compiled. A message is judged by a single version from start to end. */
 export interface Ruleset {
   readonly config: Config;
+  readonly base: PatternBase;
   readonly scanner: Scanner;
   readonly policy: (call: ClassifiedCall) => Finding[];
   readonly setup: (context: CallContext) => Finding[];
@@ -40,6 +36,7 @@ export function compileRuleset(config: Config): Ruleset {
   const remoteTools = config.servers.filter((server) => "url" in server).map(({ name }) => fullToolName(name, "*"));
   return {
     config,
+    base,
     scanner: createScanner(config.patterns),
     policy: createPolicy({
       ...config.policy,
@@ -49,12 +46,7 @@ export function compileRuleset(config: Config): Ruleset {
     }),
     setup: protectSetup(base),
     toolPolicy: compileToolPolicy(config.policy.tools, base),
-    exceptions: config.exceptions.map(({ tool, detection, when, ...rest }) => ({
-      ...rest,
-      detection: detection === "*" ? undefined : detection,
-      coversTool: tool === undefined ? undefined : compileWildcards([tool]),
-      coversSubject: when === undefined ? undefined : compileWhen(when, base),
-    })),
+    exceptions: config.exceptions.map((exception) => compileException(exception, base)),
     taint: compileTaintRules({
       ...config.taint,
       external_sinks: { tools: [...config.taint.external_sinks.tools, ...remoteTools] },

@@ -3,9 +3,9 @@ import { askInTerminal } from "../state/questions.js";
 import type { Cancellation } from "../wire/cancellation.js";
 import type { ClientConnection } from "./client.js";
 
-/** Asks inside the client if it can show a form, and else through `agent-guard approve`. */
+/** Asks inside the client if it can show a form, and else through `agent-guard approve` if the user chose `ask`. */
 export async function askUser(
-  { tool, lines, timeoutMs }: Question,
+  { tool, lines, timeoutMs, mayWait }: Question,
   client: ClientConnection,
   call: Cancellation,
   stderr: (line: string) => void,
@@ -19,6 +19,7 @@ export async function askUser(
     const answer = await client.ask(lines, signal);
     signal.throwIfAborted();
     if (answer !== undefined) return answer;
+    if (!mayWait) return "unanswered";
     stderr(`${tool} waits for your answer: run agent-guard approve`);
     return await askInTerminal(lines, expires, signal);
   } catch (error) {

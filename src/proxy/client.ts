@@ -57,7 +57,7 @@ export class ClientConnection {
   }
 
   /** Puts the guard's own question to the user. Gives undefined if the client cannot show it. */
-  ask(lines: readonly string[], signal: AbortSignal): Promise<Answer | undefined> {
+  ask(lines: readonly string[], signal: AbortSignal): Promise<Answer | "unanswered" | undefined> {
     const { capabilities } = this.initializeParams;
     return askByElicitation(this.peer, isObject(capabilities) ? capabilities : {}, lines, signal);
   }

@@ -5,6 +5,9 @@ import { Cancellation } from "../wire/cancellation.js";
 import type { RpcError } from "../wire/message.js";
 import type { Peer } from "../wire/peer.js";
 
+/** Nobody reads a question and declines it sooner. A headless client does so within about 150 ms. */
+const MIN_READING_MS = 1000;
+
 const ANSWER_FORM = {
   type: "object",
   properties: {
@@ -43,21 +46,25 @@ export function withScopedId(params: JsonObject, server: string): JsonObject {
     : { ...params, elicitationId: `${encodeURIComponent(server)}:${params.elicitationId}` };
 }
 
-/** Gives undefined if the client cannot show a form. */
+/** Gives undefined if the client cannot show a form, and `unanswered` if its reply is not the user's choice. */
 export async function askByElicitation(
   client: Peer,
   capabilities: JsonObject,
   lines: readonly string[],
   signal: AbortSignal,
-): Promise<Answer | undefined> {
+): Promise<Answer | "unanswered" | undefined> {
   const { elicitation } = capabilities;
   // A capability that names no mode means forms.
   if (!isObject(elicitation) || (elicitation.url !== undefined && elicitation.form === undefined)) return undefined;
   const cancellation = new Cancellation();
   signal.addEventListener("abort", () => cancellation.cancel("The question is no longer open."));
   const params = { message: lines.map(printable).join("\n"), requestedSchema: ANSWER_FORM };
+  const askedAt = performance.now();
   const reply = await client.request("elicitation/create", params, { cancellation });
   if ("error" in reply) return undefined;
   const { action, content } = reply.result;
-  return (action === "accept" && isObject(content) && ANSWERS.find((answer) => answer === content.answer)) || "deny";
+  if (action === "decline" && performance.now() - askedAt >= MIN_READING_MS) return "deny";
+  return (
+    (action === "accept" && isObject(content) && ANSWERS.find((answer) => answer === content.answer)) || "unanswered"
+  );
 }

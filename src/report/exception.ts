@@ -2,7 +2,7 @@ import type { RecordedDetection } from "../audit/record.js";
 import { escapeGlob } from "../classify/glob.js";
 import { printable } from "../util/printable.js";
 
-const NEVER_EXCEPTED = new Set(["kill_switch", "stale_placeholder", "inspection_failed"]);
+const NEVER_EXCEPTED = new Set(["kill_switch", "stale_placeholder", "inspection_failed", "audit_log_unwritable"]);
 /** Findings in a tool's definition, which the tool's name pins down. */
 const ABOUT_THE_TOOL = new Set(["tool_poisoning"]);
 const ESCAPED_WILDCARD = /\[[*?{]\]/g;
@@ -12,28 +12,37 @@ const PLAIN_WORD = /^(?!(?:true|false|null)$)[a-z][\w-]*$/i;
 /** The item for the config's `exceptions` list that allows this finding and no more, if one can. It is safe to print. */
 export function exceptionLine(tool: string, detection: RecordedDetection): string | undefined {
   if (NEVER_EXCEPTED.has(detection.type) || isTooWide(detection)) return undefined;
-  const when = detection.when === undefined ? "" : `, when: ${quote(detection.when)}`;
+  const { to, from, variable, fingerprint } = detection.scope ?? {};
+  const scope = Object.entries({ when: detection.when, variable, from, to, fingerprint })
+    .map(([key, value]) => (value === undefined ? "" : `, ${key}: ${quoteAll([value].flat())}`))
+    .join("");
   // `tool` is a pattern, and a server chooses its tools' names: one called `*` must not cover the rest.
   const pattern = escapeGlob(tool);
-  const finding = `detection: ${word(detection.type)}, rule: ${word(detection.rule)}${when}`;
+  const finding = `detection: ${word(detection.type)}, rule: ${word(detection.rule)}${scope}`;
   return `- { tool: ${quote(pattern)}, ${finding}, action: allow }`;
 }
 
 /** What to say in place of an exception that would allow more than this finding. */
 export function explainMissingException(detection: RecordedDetection): string | undefined {
   if (NEVER_EXCEPTED.has(detection.type) || !isTooWide(detection)) return undefined;
-  return `No exception fits this alone: it would lift ${detection.rule || detection.type} for other calls of this tool too.`;
+  return `No exception fits this alone: one for ${detection.rule || detection.type} would not work, or would cover other calls too.`;
 }
 
-/** A record has no `when` if its subject was too long to log, held a secret, or was one of several or none. */
-function isTooWide({ type, rule, when }: RecordedDetection): boolean {
+/** A record has no scope if no exception would work, or if an earlier release wrote it. */
+function isTooWide({ type, rule, when, scope }: RecordedDetection): boolean {
   if (rule === "") return true;
+  if (scope?.to?.length || scope?.fingerprint) return false;
   // A host is logged as the agent spelt it, which may be `*.com`.
   return when === undefined ? !ABOUT_THE_TOOL.has(type) : /[*?{]/.test(when.replace(ESCAPED_WILDCARD, ""));
 }
 
 function word(text: string): string {
   return PLAIN_WORD.test(text) ? text : quote(text);
+}
+
+function quoteAll(texts: readonly string[]): string {
+  const quoted = texts.map(quote).join(", ");
+  return texts.length === 1 ? quoted : `[${quoted}]`;
 }
 
 // A JSON string is also a double-quoted YAML string.

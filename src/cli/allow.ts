@@ -1,0 +1,88 @@
+import { createInterface } from "node:readline";
+import type { RecordedDetection } from "../audit/record.js";
+import { addExceptions } from "../config/add-exceptions.js";
+import { exceptionLine } from "../report/exception.js";
+import { findingFacts, nameFinding } from "../report/findings.js";
+import { paint } from "../report/terminal.js";
+import { ALLOWANCE_MINUTES, grantAllowance } from "../state/allowances.js";
+import { readStop, STOP_DAYS, type Stop } from "../state/stops.js";
+import { printable } from "../util/printable.js";
+
+type StoppedCall = Stop<RecordedDetection>;
+
+interface AllowOptions {
+  readonly always?: boolean;
+  readonly yes?: boolean;
+}
+
+/** What the user is asked to agree to. */
+interface Offer {
+  readonly lines: readonly string[];
+  readonly question: string;
+  /** Says what came of it. */
+  accept(): string;
+}
+
+export async function allow(callId: string, { always, yes }: AllowOptions): Promise<number> {
+  // An agent's shell has no terminal as a rule, so this holds even where its command was not recognised.
+  if (!process.stdin.isTTY || !process.stdout.isTTY) {
+    throw new Error("agent-guard allow needs a terminal, since only the user may run it. Nothing was allowed.");
+  }
+  const stop = readStop<RecordedDetection>(callId);
+  if (!stop) {
+    throw new Error(
+      `No call that can be allowed was stopped under the id "${callId}" in the last ${STOP_DAYS} days.\n` +
+        `To see what became of it, run: agent-guard tail --no-follow --call-id ${callId}`,
+    );
+  }
+  const offer = always ? offerException(stop) : offerOnce(stop);
+  console.log([...describeStop(stop), "", ...offer.lines].join("\n"));
+  if (!yes && !(await confirm(offer.question))) {
+    console.log("Nothing was allowed.");
+    return 1;
+  }
+  console.log(offer.accept());
+  return 0;
+}
+
+function describeStop({ tool, time, isResult, folder, arguments: args, detections }: StoppedCall): string[] {
+  const what = isResult ? `The call to ${tool} ran, and its result was withheld` : `A call to ${tool} was stopped`;
+  const findings = detections.map((found) => [nameFinding(found), ...findingFacts(found).map((fact) => `  ${fact}`)]);
+  return [
+    paint("bold", printable(`${what} (${new Date(time).toLocaleString()}).`)),
+    ...[`Arguments: ${args}`, ...(folder ? [`Folder: ${folder}`] : []), "", ...findings.flat()].map(printable),
+  ];
+}
+
+function offerOnce({ callId, once, isResult }: StoppedCall): Offer {
+  if (!once) throw new Error("That tool is hidden, so a single call to it cannot be allowed. Add --always to show it.");
+  return {
+    lines: isResult ? ["The result was not kept. To get it, the agent must make the call again."] : [],
+    question: `Let ${isResult ? "its result" : "this call"} through once?`,
+    accept() {
+      grantAllowance(once.message, callId, once.findings);
+      return `Allowed once, within ${ALLOWANCE_MINUTES} minutes. Tell the agent to make the same call again.`;
+    },
+  };
+}
+
+function offerException({ tool, detections, config }: StoppedCall): Offer {
+  const found = detections.map((detection) => exceptionLine(tool, detection));
+  const lines = [...new Set(found.filter((line) => line !== undefined))];
+  if (found.includes(undefined)) throw new Error("No exception fits this call alone. Leave out --always to allow it once.");
+  return {
+    lines: [printable(`Under exceptions: in ${config}`), ...lines.map((line) => `  ${paint("cyan", line)}`)],
+    question: `Add ${lines.length === 1 ? "this exception" : "these exceptions"}?`,
+    accept() {
+      const items = lines.map((line) => line.slice("- ".length));
+      if (addExceptions(config, items)) return "Added, and in force from the next call. Tell the agent to try again.";
+      throw new Error(`Cannot add to the exceptions in ${config} as it is laid out. Add the above by hand.`);
+    },
+  };
+}
+
+async function confirm(question: string): Promise<boolean> {
+  process.stdout.write(`${question} [y/N] `);
+  for await (const line of createInterface({ input: process.stdin })) return /^y(?:es)?$/i.test(line.trim());
+  return false;
+}

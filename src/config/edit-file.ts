@@ -1,0 +1,36 @@
+import { isUtf8 } from "node:buffer";
+import { appendFileSync, readFileSync, truncateSync, writeFileSync } from "node:fs";
+import { attempt } from "../util/errors.js";
+import { parseConfig, readConfigText } from "./load.js";
+import type { Config } from "./schema.js";
+
+/** Changes a config's text, and gives false without writing unless the result parses to what was meant. */
+export function editConfigFile(
+  file: string,
+  edit: (text: string, before: Config) => string,
+  isAsMeant: (after: Config, before: Config) => boolean,
+): boolean {
+  // A running proxy ignores a config with mistakes, so an edit to one would change nothing.
+  const before = parseConfig(readConfigText(file), file);
+  const old = readFileSync(file);
+  // Latin-1 gives every byte back as it was.
+  const encoding = isUtf8(old) ? "utf8" : "latin1";
+  const edited = Buffer.from(edit(old.toString(encoding), before), encoding);
+  const after = attempt(() => parseConfig(edited.toString(), file));
+  if (!after || !isAsMeant(after, before)) return false;
+  if (!edited.equals(old)) overwrite(file, old.length, edited);
+  return true;
+}
+
+/** In place, so that the file keeps its owner, mode and links. Blank lines claim any new space before a byte changes. */
+function overwrite(file: string, oldLength: number, bytes: Buffer): void {
+  const blankLines = (count: number): Buffer => Buffer.alloc(Math.max(0, count), "\n");
+  try {
+    appendFileSync(file, blankLines(bytes.length - oldLength));
+  } catch (error) {
+    attempt(() => truncateSync(file, oldLength));
+    throw new Error(`Cannot write ${file}: ${(error as Error).message}`);
+  }
+  writeFileSync(file, Buffer.concat([bytes, blankLines(oldLength - bytes.length)]), { flag: "r+" });
+  truncateSync(file, bytes.length);
+}

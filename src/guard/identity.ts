@@ -1,0 +1,110 @@
+import { createHash } from "node:crypto";
+import type { ClassifiedCall } from "../classify/types.js";
+import type { Destination, Finding } from "../detectors/finding.js";
+import type { Fingerprinter } from "../taint/lookup/fingerprinter.js";
+import { isObject, isScalar } from "../util/json-value.js";
+import { hasKnownDestination, subjectsOf } from "./inspection.js";
+import { fullNameOf, type Message, phaseOf } from "./message.js";
+import { spanText } from "./text-findings.js";
+
+/** What a model writes afresh each time beside a command, and which does not change what runs. */
+const COSMETIC =
+  /^(?:description|explanation|justification|reason|goal|task_progress|timeout(?:_?(?:ms|seconds))?|yield_time_ms|initial_wait|max_output_tokens)$/i;
+
+/**
+ * Says when two calls, or two findings, are the same one, in any process of this user. The fingerprints are keyed,
+ * so they can be logged. Nothing is computed until it is asked for.
+ */
+export class CallIdentity {
+  readonly #message: Message;
+  readonly #call: ClassifiedCall;
+  readonly #fingerprinter: Fingerprinter;
+  readonly #byFinding = new Map<Finding, string>();
+  readonly #byDestination = new Map<readonly Destination[], string>();
+  #arguments: string | undefined;
+
+  constructor(message: Message, call: ClassifiedCall, fingerprinter: Fingerprinter) {
+    this.#message = message;
+    this.#call = call;
+    this.#fingerprinter = fingerprinter;
+  }
+
+  /** The tool and its arguments, in this folder and under this config. A call and its result differ. */
+  ofMessage(configFile: string): string {
+    const { kind, call } = this.#message;
+    return this.#idOf([kind, fullNameOf(call), this.#argumentsDigest(), call.paths?.bases[0], configFile]);
+  }
+
+  /** The tool, the rule, the value and where it goes. Where that is not known, the very same arguments. */
+  ofFinding(finding: Finding): string {
+    const known = this.#byFinding.get(finding);
+    if (known) return known;
+    const { detection, rule, subject, destination } = finding;
+    const about = destination ? [subject, this.#digestOf(destination)] : subjectsOf(finding, this.#call);
+    const call = this.#standsAlone(finding) ? undefined : this.#argumentsDigest();
+    const id = this.#idOf([fullNameOf(this.#message.call), detection, rule, identifyValue(finding), about, call]);
+    this.#byFinding.set(finding, id);
+    return id;
+  }
+
+  /** A path or a host is the same wherever it stands. What `rm -rf *` does depends on the rest of the call. */
+  #standsAlone(finding: Finding): boolean {
+    if (finding.destination) return hasKnownDestination(finding, this.#message.call.server);
+    const { commands, hosts } = this.#call;
+    if (hosts.some(({ known }) => !known) || (!finding.subject && commands.length > 0)) return false;
+    const subjects = subjectsOf(finding, this.#call);
+    return subjects.length > 0 && subjects.every(({ kind }) => kind === "path" || kind === "host");
+  }
+
+  #argumentsDigest(): string {
+    const { kind, call } = this.#message;
+    // A tool is hidden for its definition, whatever it is called with.
+    if (kind === "unrouted" || (phaseOf(this.#message) === "notice" && call.args === undefined)) return "";
+    const isShell = this.#call.commands.some(({ guessed }) => !guessed);
+    this.#arguments ??= digestOf([isShell ? withoutCosmetics(call.args, this.#call) : (call.args ?? {}), call.uri]);
+    return this.#arguments;
+  }
+
+  #digestOf(destination: readonly Destination[]): string {
+    const digest =
+      this.#byDestination.get(destination) ?? digestOf(destination.map(({ kind, name }) => `${kind} ${name}`).sort());
+    this.#byDestination.set(destination, digest);
+    return digest;
+  }
+
+  #idOf(parts: readonly unknown[]): string {
+    return this.#fingerprinter.idOf(digestOf(parts));
+  }
+}
+
+/** A value that was read goes by its name and source, as the user is shown it. A result's secret may be new each time. */
+function identifyValue(finding: Finding): unknown {
+  const { detection, variable, source } = finding;
+  if (source) return [variable, source.file ?? source.label];
+  return detection === "secret_in_output" ? variable : spanText(finding);
+}
+
+function withoutCosmetics(args: unknown, { commands }: ClassifiedCall): unknown {
+  if (!isObject(args)) return args;
+  const runs = (key: string): boolean => commands.some(({ argument, guessed }) => argument === key && !guessed);
+  const kept = Object.entries(args).filter(([key]) => runs(key) || !COSMETIC.test(key));
+  return Object.fromEntries(
+    kept.map(([key, value]) => [key, runs(key) && typeof value === "string" ? value.trim() : value]),
+  );
+}
+
+/** The order of an object's keys makes no difference. Each digit of a 64-bit number does. */
+function digestOf(root: unknown): string {
+  const hash = createHash("sha256");
+  const pending = [root];
+  for (const value of pending) {
+    if (isScalar(value)) hash.update(`${typeof value === "string" ? JSON.stringify(value) : String(value)},`);
+    else {
+      const members = value as Record<string, unknown>;
+      const keys = Array.isArray(value) ? Object.keys(members) : Object.keys(members).sort();
+      hash.update(Array.isArray(value) ? `[${keys.length}]` : `{${JSON.stringify(keys)}}`);
+      for (const key of keys) pending.push(members[key]);
+    }
+  }
+  return hash.digest("hex");
+}
