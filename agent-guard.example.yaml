@@ -21,7 +21,7 @@ mode: enforce # audit-only records what would be stopped, and lets it pass
 # block, ask, warn, allow, or redact where there is text to mask
 actions:
   dangerous_command: block # rm -rf, curl | sh, DROP TABLE, DELETE without WHERE
-  destructive_action: ask # destroys data beyond recovery
+  # destructive_action: ask # destroys data beyond recovery; written out, it waits for `agent-guard approve` where the client cannot ask
   secret_in_args: block # a key or token in a call
   path_traversal: warn
   sql_injection: warn

@@ -69,7 +69,8 @@ function offerOnce({ callId, once, isResult }: StoppedCall): Offer {
 function offerException({ tool, detections, config }: StoppedCall): Offer {
   const found = detections.map((detection) => exceptionLine(tool, detection));
   const lines = [...new Set(found.filter((line) => line !== undefined))];
-  if (found.includes(undefined)) throw new Error("No exception fits this call alone. Leave out --always to allow it once.");
+  if (found.includes(undefined))
+    throw new Error("No exception fits this call alone. Leave out --always to allow it once.");
   return {
     lines: [printable(`Under exceptions: in ${config}`), ...lines.map((line) => `  ${paint("cyan", line)}`)],
     question: `Add ${lines.length === 1 ? "this exception" : "these exceptions"}?`,

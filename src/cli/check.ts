@@ -130,7 +130,18 @@ function printVerdict({ tool, detections }: AuditFields, wouldAsk: boolean): voi
 }
 
 function formatDetection(tool: string, detection: RecordedDetection): string {
-  const { type, rule, action, why, argument, matched, variable, destination, allowance, enforced_action: enforced } = detection;
+  const {
+    type,
+    rule,
+    action,
+    why,
+    argument,
+    matched,
+    variable,
+    destination,
+    allowance,
+    enforced_action: enforced,
+  } = detection;
   const exception = action === "allow" ? undefined : exceptionLine(tool, detection);
   const lines = [
     why,
@@ -139,7 +150,7 @@ function formatDetection(tool: string, detection: RecordedDetection): string {
     destination && `Going to: ${destination.join(", ")}`,
     allowance && `You have allowed it once, with agent-guard allow ${allowance}.`,
     enforced && `With mode: enforce, the action would be ${enforced}.`,
-    exception && "To allow it, add this at the top of exceptions: in the config:",
+    exception && "To allow it, add this under exceptions: in the config:",
     exception && `  ${exception}`,
   ];
   const details = lines.flatMap((line) => (line ? [`  ${printable(line)}`] : []));

@@ -41,7 +41,11 @@ function setFlag(): void {
 
 function setInConfig(file: string, on: boolean): void {
   try {
-    const isSet = editConfigFile(file, (text) => withKillSwitch(text, on), (config) => config.kill_switch === on);
+    const isSet = editConfigFile(
+      file,
+      (text) => withKillSwitch(text, on),
+      (config) => config.kill_switch === on,
+    );
     if (!isSet) throw new Error(`Cannot set kill_switch in ${file}. Edit it by hand.`);
   } catch (error) {
     throw new Error(

@@ -1,5 +1,4 @@
-import type { RecordedDetection } from "../audit/record.js";
-import { findAllowance, spendAllowance } from "../state/allowances.js";
+import { findAllowance, hasAllowances, spendAllowance } from "../state/allowances.js";
 import { saveStop } from "../state/stops.js";
 import { type AuditFields, summarise } from "./audit-fields.js";
 import type { Decision } from "./decide.js";
@@ -12,7 +11,7 @@ const SHOWN_CHARS = 4000;
 
 /** Lifts the stops that the user has been shown by `agent-guard allow`, if this is the same message again. */
 export function applyAllowance({ message, decisions, identity, rules }: Inspected): readonly Decision[] {
-  if (!decisions.some(stops) || phaseOf(message) === "notice") return decisions;
+  if (!decisions.some(stops) || phaseOf(message) === "notice" || !hasAllowances()) return decisions;
   const allowance = findAllowance(identity.ofMessage(rules.config.file));
   if (!allowance) return decisions;
   const shown = new Set(allowance.findings);
@@ -55,7 +54,7 @@ export function offerAllowance(inspected: Inspected, fields: AuditFields, scrub:
       folder: folder && scrub(folder, SHOWN_CHARS),
       arguments: summarise(message.call.args ?? inspection.context.args, scrub, SHOWN_CHARS),
       config: rules.config.file,
-      detections: fields.detections.filter(({ action }: RecordedDetection) => action === "block"),
+      detections: fields.detections.filter(({ action }) => action === "block"),
       once: message.kind === "unrouted" ? undefined : once,
     });
   } catch {

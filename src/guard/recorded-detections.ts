@@ -23,24 +23,26 @@ export function describeDecisions(
   const described = new Map<string, RecordedDetection>();
   const rank = ({ action, enforced }: Decision): number => 2 * ACTIONS.indexOf(action) + (enforced ? 1 : 0);
   const ranked = inspected.decisions.toSorted((a, b) => rank(b) - rank(a));
-  const stopsSeen = new Set<string>();
   let read = 0;
   for (const decision of ranked.slice(0, MAX_DECISIONS_READ)) {
     const detection = describeDecision(decision, inspected, scrub);
     described.set(JSON.stringify(detection), detection);
-    if (stops(decision)) stopsSeen.add(inspected.identity.ofFinding(decision.finding));
     read++;
     if (described.size === MAX_DETECTIONS) break;
   }
-  const omitsStops = ranked
-    .slice(read)
-    .some((decision) => stops(decision) && !stopsSeen.has(inspected.identity.ofFinding(decision.finding)));
+  const omitsStops = hasOtherStops(ranked.slice(read), ranked.slice(0, read), inspected);
   const detections = [...described.values()];
   // Exceptions for only some of the stops would not let the message through.
   return {
     detections: omitsStops ? detections.map(({ when: _when, scope: _scope, ...rest }) => rest) : detections,
     omitsStops,
   };
+}
+
+function hasOtherStops(omitted: readonly Decision[], shown: readonly Decision[], { identity }: Inspected): boolean {
+  if (!omitted.some(stops)) return false;
+  const seen = new Set(shown.map(({ finding }) => identity.ofFinding(finding)));
+  return omitted.some((decision) => stops(decision) && !seen.has(identity.ofFinding(decision.finding)));
 }
 
 function stops({ action, enforced = action }: Decision): boolean {

@@ -21,6 +21,10 @@ export function grantAllowance(message: string, callId: string, findings: readon
   writeState(fileFor(message), { callId, findings, expires } satisfies Allowance);
 }
 
+export function hasAllowances(): boolean {
+  return (attempt(() => stateFilesIn("allowances")) ?? []).length > 0;
+}
+
 export function findAllowance(message: string): Allowance | undefined {
   return readValid(fileFor(message));
 }

@@ -121,6 +121,7 @@ test("every command has help with an example", () => {
       .matchAll(/^ {2}(?!help|agent)(\w+)/gm),
   ].map(([, name]) => name);
   expect(commands.toSorted()).toEqual([
+    "allow",
     "anchor",
     "approve",
     "check",

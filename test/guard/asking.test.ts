@@ -31,7 +31,7 @@ describe("inside the client", () => {
     for (let round = 0; round < 5; round++) await client.call("shell__run", REMOVE);
     const other = await client.call("shell__run", { ...REMOVE, cwd: "/srv/data" });
 
-    expect(answers()).toEqual(["once", "deny", "deny", "run", "run", "deny"]);
+    expect(answers()).toEqual(["once", "deny", "unanswered", "run", "run", "deny"]);
     expect(delivered()).toEqual([REMOVE, REMOVE, REMOVE]);
     expect(client.heard("elicitation/create")[0].message).toMatch(
       /^Agent Guard: allow this call to shell__run.*\ndangerous_command \(\w+\): .+\n {4}rm -rf build\n/,

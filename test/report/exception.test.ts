@@ -44,7 +44,7 @@ test("a tool's name is enough for a finding in its definition", () => {
   expect(exceptionLine("a__b", { type: "tool_poisoning", rule: "secrecy", action: "block" })).toContain('tool: "a__b"');
 });
 
-test("tail, report and check offer nothing for a command too long to quote", async () => {
+test("tail, report and check offer one fingerprint for a command too long to quote", async () => {
   const box = new Sandbox();
   const definition = { inputSchema: { type: "object", properties: { command: { type: "string" } } } };
   const client = await box.start({ servers: [box.mock("shell", { tools: { run: { text: "ok", definition } } })] });
@@ -56,10 +56,7 @@ test("tail, report and check offer nothing for a command too long to quote", asy
     ["report", "--json"],
     ["check", "shell__run", JSON.stringify(args)],
   ];
-  for (const view of views) {
-    const { stdout } = box.cli(view);
-    expect(stdout).toContain("rm_rf");
-    expect(stdout).not.toContain("action: allow");
-  }
-  expect(box.cli(views[0]).stdout).toContain("No exception fits this alone");
+  const { fingerprint } = box.records("call")[0].detections[0].scope;
+  for (const view of views)
+    expect(box.cli(view).stdout).toMatch(new RegExp(`rm_rf, fingerprint: \\\\?"${fingerprint}`));
 });
