@@ -126,6 +126,7 @@ test("every command has help with an example", () => {
     "approve",
     "check",
     "doctor",
+    "hook",
     "init",
     "kill",
     "login",
