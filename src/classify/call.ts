@@ -13,7 +13,6 @@ import { networkOf } from "./shell/hosts.js";
 import { parseShell } from "./shell/parse.js";
 import { pathsOf } from "./shell/paths.js";
 import { looksLikeSql, parseSql } from "./sql/parse.js";
-import { withoutScratchChanges } from "./sql/scratch.js";
 import type { Argument, ClassifiedCall, CommandUse, HostUse, PathContext, PathUse, SqlUse } from "./types.js";
 import { hostsOfAddress, isNetworkUrl } from "./url.js";
 
@@ -59,8 +58,7 @@ export function createClassifier(tool: ToolDefinition): Classifier {
       serverContext,
     );
     addRemovedPaths(call, removing.removals ?? [], context, disk);
-    const scripts = commands.map((use) => ({ ...use, script: withoutScratchChanges(use.script) }));
-    return { ...call, ...removing, commands: scripts };
+    return { ...call, ...removing };
   };
 }
 

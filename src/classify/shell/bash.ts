@@ -8,6 +8,7 @@ import {
   type SyntaxNode,
 } from "unbash";
 import { inBranch, setVariable, walkBranches, walkList } from "./branches.js";
+import { reassignExported } from "./environment.js";
 import { expandArgument, expandHereDoc, expandWord, type Runner } from "./expand.js";
 import { invoke } from "./invoke.js";
 import { redirectOf } from "./redirect.js";
@@ -141,7 +142,7 @@ class Walker implements Runner {
     }
     const value = expandWord(node.value, scope, this);
     setVariable(node.name, value, scope);
-    return literal(`${node.name}=${value.written}`);
+    return { text: `${node.name}=${value.text}`, written: `${node.name}=${value.written}` };
   }
 
   #runPipeline({ commands }: Pipeline, scope: Scope): Data {
@@ -158,20 +159,24 @@ class Walker implements Runner {
       if (arg.type === "Assignment") words.push(this.#assign(arg, scope));
       else for (const word of expandArgument(arg, scope, this)) words.push(word);
     }
+    const assignments: string[] = [];
     const assign = (): Data => {
-      for (const item of node.prefix) if (item.type === "Assignment") this.walk(item, scope);
+      for (const item of node.prefix) if (item.type === "Assignment") assignments.push(this.#assign(item, scope).text);
       return UNKNOWN;
     };
     // In `A=1 make`, the value is for that command alone.
     if (node.name) inBranch(scope, assign);
-    else assign();
+    else {
+      assign();
+      reassignExported(assignments, scope.shell);
+    }
     if (node.name && isWindowsCommand(node.name.text, node.args[0]?.text)) {
       // Bash has no such command, and would mangle its arguments.
       this.inDoubt = true;
       return UNKNOWN;
     }
     this.inDoubt ||= node.args.some(({ text }) => hasWindowsPath(text));
-    return this.#redirect(node.redirects, scope, (inner) => invoke(words, inner));
+    return this.#redirect(node.redirects, scope, (inner) => invoke(words, { ...inner, assignments }));
   }
 
   #redirect(redirections: readonly Redirection[], scope: Scope, run: (scope: Scope) => Data): Data {

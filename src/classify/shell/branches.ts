@@ -1,6 +1,8 @@
 import { type AndOr, forEachChild, type SyntaxNode } from "unbash";
+import { doubtExports } from "./environment.js";
 import type { Runner } from "./expand.js";
 import { concatenate, type Data, type Scope, UNKNOWN } from "./scope.js";
+import type { ShellCommand } from "./types.js";
 
 /** What follows one of these and `&&` is as good as certain to run. */
 const RARELY_FAILS = /^(?:cd|mkdir)$/;
@@ -13,10 +15,11 @@ export function setVariable(name: string, value: Data, { state, interpreter }: S
 /** Reads code that may not run, or whose variables do not last. Afterwards, what it has changed is a guess. */
 export function inBranch(scope: Scope, read: () => Data): Data {
   const { variables, assigned } = scope.state;
-  const [{ folder }, start] = [scope.shell, assigned.length];
+  const [{ folder, exported }, start] = [scope.shell, assigned.length];
   const output = read();
   for (const name of assigned.splice(start)) variables.set(name, { ...variables.get(name), isGuess: true });
   if (scope.shell.folder !== folder) scope.shell.folderIsGuess = true;
+  doubtExports(exported, scope.shell);
   return output;
 }
 
@@ -32,14 +35,19 @@ export function walkBranches(node: SyntaxNode, scope: Scope, runner: Runner): Da
 
 /** In `a && b && c`, each command can count on those before it. What follows the list can count only on `a`. */
 export function walkList({ commands, operators }: AndOr, scope: Scope, runner: Runner): Data {
-  const firstOr = operators.includes("||") ? operators.indexOf("||") + 1 : commands.length;
+  const hasOr = operators.includes("||");
+  const firstOr = hasOr ? operators.indexOf("||") + 1 : commands.length;
   const mayFail = commands.findIndex(
     (each) => each.type !== "Command" || (each.name && !RARELY_FAILS.test(each.name.text)),
   );
   const certain = mayFail < 0 ? firstOr : Math.min(mayFail + 1, firstOr);
   let output = UNKNOWN;
+  let after: ShellCommand | undefined;
   const run = (part: readonly SyntaxNode[]): Data => {
-    for (const command of part) output = concatenate(output, runner.walk(command, scope));
+    for (const command of part) {
+      output = concatenate(output, runner.walk(command, { ...scope, after }));
+      after = command.type === "Command" && !hasOr ? scope.state.commands.at(-1) : undefined;
+    }
     return output;
   };
   run(commands.slice(0, certain));

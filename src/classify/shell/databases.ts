@@ -1,7 +1,11 @@
+import { fileProgram } from "../programs/files.js";
 import { DIALECTS, type Dialect } from "../sql/dialects.js";
 import { parseSql } from "../sql/parse.js";
+import type { SqlChange } from "../sql/types.js";
+import { databaseOf } from "./database-choice.js";
 import { joinWords } from "./inner.js";
 import { readFile, type Scope, spend, type Word } from "./scope.js";
+import type { ShellCommand } from "./types.js";
 
 /** Each client, with its dialect if that is one we know. */
 const CLIENTS = new Map<string, Dialect | undefined>([
@@ -26,6 +30,10 @@ const CLIENTS = new Map<string, Dialect | undefined>([
   ["usql", undefined],
 ]);
 
+/** A platform's or a framework's own SQL shell, perhaps behind a launcher such as `pnpm` or `python`. */
+const PLATFORM = /(?:^|\/)(?:wrangler|turso|heroku|supabase|prisma|pscale|wp|drush|manage\.py|rails)(?:@|$)/;
+const SHELL_VERB = /^(?:execute|query|shell|dbshell|dbconsole|psql|pg:psql|sql[:-]query)$/;
+
 /** An option with its value attached, as in `--command=…` or `-Ne…`. */
 const ATTACHED_OPTION = /^--[\w-]+=|^-[a-zA-Z]*?[ceqQ](?=[a-zA-Z]{3})/;
 const FILE_NAME = /^[\w ./-]+\.(?:db|sqlite3?|sql)$/;
@@ -35,16 +43,32 @@ const SEVERAL_TOKENS = /[\s"`]|\/\*/;
  * Records the SQL that a database client is handed. Clients differ in which option carries it, so every argument of
  * several words is read: a host or a user name makes no statement of consequence.
  */
-export function readDatabaseInput(program: string, args: readonly Word[], scope: Scope): void {
-  if (!CLIENTS.has(program)) return;
+export function readDatabaseInput(client: ShellCommand, args: readonly Word[], scope: Scope): void {
+  const { program } = client;
+  if (!CLIENTS.has(program) && !isPlatformShell(client)) return;
   const inline = args
     .map(({ text }) => text.replace(ATTACHED_OPTION, ""))
     .filter((text) => SEVERAL_TOKENS.test(text) && !FILE_NAME.test(text));
   // `ssh host psql -c "DROP TABLE x"` loses its quotes on the way. Judge what was meant.
   const option = args.findIndex(({ text }) => text === "-c" || text === "-e");
   if (inline.length === 0 && option >= 0) inline.push(joinWords(args.slice(option + 1)).text);
-  for (const sql of [...inline, scope.stdin.text, ...args.map((arg) => readFile(arg, scope).text)]) {
-    if (sql === undefined || !spend(scope, sql.length)) continue;
-    for (const statement of parseSql(sql, CLIENTS.get(program))) scope.state.statements.push(statement);
+  const texts = [...inline, scope.stdin.text, ...args.map((arg) => readFile(arg, scope).text)].filter(
+    (sql): sql is string => sql !== undefined && spend(scope, sql.length),
+  );
+  const { isScratch, file } = databaseOf(client, texts);
+  for (const statement of texts.flatMap((sql) => parseSql(sql, CLIENTS.get(program)))) {
+    const changes = isScratch ? statement.changes.filter(mayReachOthers) : statement.changes;
+    scope.state.statements.push({ ...statement, changes, client, databaseFile: file });
   }
+}
+
+/** A wrapper's arguments stop where its inner command starts, so `npx wrangler` is read once. */
+function isPlatformShell({ program, args }: ShellCommand): boolean {
+  if (fileProgram(program) || !args.some((arg) => SHELL_VERB.test(arg))) return false;
+  return [program, ...args.slice(0, 2)].some((word) => PLATFORM.test(word));
+}
+
+/** `DROP DATABASE` names its own target, whichever one the client has opened. */
+function mayReachOthers({ action, text }: SqlChange): boolean {
+  return action === "unread" || (action === "drop database" && !/^drop\s+schema\b/i.test(text));
 }

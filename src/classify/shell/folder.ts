@@ -1,8 +1,10 @@
 import { posix } from "node:path";
+import type { Environment } from "./environment.js";
 import type { Machine, ShellCommand } from "./types.js";
 
 /** What the commands of one shell process share: its machine, and the folder that `cd` has moved it to. */
 export interface ShellProcess {
+  exported?: Environment;
   folder?: string;
   folderIsGuess?: boolean;
   readonly machine?: Machine;

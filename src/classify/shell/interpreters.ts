@@ -25,6 +25,8 @@ const INTERPRETERS: readonly Interpreter[] = [
 ];
 /** `deno run -` and `deno eval CODE` are read as if their verbs were options. */
 const VERBS = /^(?:bun|deno|uv) (?:run|eval)$/;
+/** They take commands on standard input, and MongoDB's also from a file. */
+const STORE_CLIENT = /^(?:mongo(?:sh)?|(?:redis|valkey|keydb)-cli|nc|ncat|netcat|telnet)$/;
 const EVALUATES = /(?<![.\w/"'])(?:exec|eval)\b/;
 const SHELL_SHEBANG = /^#!.{0,40}\b(?:ba|z|da|k)?sh\b/;
 
@@ -33,6 +35,10 @@ export function findCode(program: string, words: readonly Word[], scope: Scope):
   const args = words.slice(1);
   if (SHELL.test(program)) return findShellCode(args, scope);
   if (/^[gmn]?awk$/.test(program)) return runsShellOuts(args, joinWords(args).text);
+  if (STORE_CLIENT.test(program)) {
+    const script = args.find(({ text }) => text.endsWith(".js"));
+    return { own: args, inner: [], code: withinBudget(readScriptOperand(script, scope), scope).text };
+  }
   const interpreter = INTERPRETERS.find(({ name }) => name.test(program));
   if (interpreter) return findOtherCode(interpreter, program, args, scope);
   const file = words[0]?.text.includes("/") ? readFile(words[0], scope) : UNKNOWN;

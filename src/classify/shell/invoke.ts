@@ -1,4 +1,5 @@
 import { readDatabaseInput } from "./databases.js";
+import { EMPTY_ENVIRONMENT, followExports, withAssignments } from "./environment.js";
 import { followFiles } from "./flow.js";
 import { followFolder, type ShellProcess } from "./folder.js";
 import type { Inner } from "./inner.js";
@@ -10,6 +11,7 @@ import { unwrap } from "./wrappers.js";
 
 /** `${RM:-rm}`. */
 const DEFAULT_VALUE = /^\$\{\w+:?[-=]([\w.-]+)\}$/;
+const RESETS_ENVIRONMENT = /^(?:sudo|doas|pkexec|run0|su|runuser)$/;
 const SUBSTITUTION = /^\s*[$`(]/;
 
 /** Records one command and whatever it runs in turn, and gives what is known of its output. */
@@ -34,6 +36,8 @@ export function invoke(words: readonly Word[], scope: Scope, syntax: Syntax = "b
     via: scope.via,
     operandsFrom: scope.operandsFrom ?? (syntax === "windows" ? scope.stdin.producer : undefined),
     runsDownload: download?.download,
+    environment: withAssignments(scope.shell.exported ?? EMPTY_ENVIRONMENT, scope.assignments ?? []),
+    after: scope.after,
     code,
     forksItself: scope.forked && name !== undefined && name.text === scope.functionName,
   };
@@ -41,8 +45,9 @@ export function invoke(words: readonly Word[], scope: Scope, syntax: Syntax = "b
   if (!spend(scope, lengthOf(command.via) + lengthOf(command.runsDownload?.written ?? []))) return UNKNOWN;
   scope.state.commands.push(command);
   followFolder(command, scope.shell);
+  followExports(command, scope.shell);
   if (program === "unset") for (const name of command.args) scope.state.variables.delete(name);
-  readDatabaseInput(program, args, scope);
+  readDatabaseInput(command, args, scope);
   const files = followFiles(command, args, scope);
   if (inner.length === 0) return outputOf(command, words, files, scope);
   return inner.reduce((output, each) => concatenate(output, runInner(each, command, scope)), UNKNOWN);
@@ -56,7 +61,8 @@ function runInner(inner: Inner, wrapper: ShellCommand, outer: Scope): Data {
   const scope: Scope = {
     ...outer,
     depth: outer.depth + 1,
-    shell: inner.sharesShell ? outer.shell : childShell(inner, outer.shell),
+    shell: inner.sharesShell ? outer.shell : childShell(inner, wrapper),
+    assignments: inner.sharesShell ? outer.assignments : undefined,
     interpreter: inner.sharesShell || inner.sharesVariables ? outer.interpreter : {},
     isGuess: Boolean(
       outer.isGuess || inner.isGuess || code?.isGuess || code?.template || (feeder && outer.stdin.isGuess),
@@ -71,8 +77,15 @@ function runInner(inner: Inner, wrapper: ShellCommand, outer: Scope): Data {
   return source === undefined || !syntax ? UNKNOWN : scope.state.readScript(source, scope, syntax);
 }
 
-function childShell(inner: Inner, { folder, folderIsGuess, machine }: ShellProcess): ShellProcess {
-  return { folder, folderIsGuess: folderIsGuess || inner.folderIsGuess, machine: inner.machine ?? machine };
+function childShell(inner: Inner, wrapper: ShellCommand): ShellProcess {
+  const { program, args, environment, folder, folderIsGuess, machine } = wrapper;
+  const inherits = !inner.machine && !RESETS_ENVIRONMENT.test(program);
+  return {
+    folder,
+    folderIsGuess: folderIsGuess || inner.folderIsGuess,
+    machine: inner.machine ?? machine,
+    exported: withAssignments(inherits ? environment : EMPTY_ENVIRONMENT, args),
+  };
 }
 
 /** A download that is only spliced into code, as in `sh -c "echo $(curl …)"`, is judged when that code is parsed. */

@@ -1,7 +1,6 @@
 import { posix } from "node:path";
-import type { SqlStatement } from "../sql/types.js";
 import { locate, type ShellProcess } from "./folder.js";
-import type { FileName, Redirect, ShellCommand } from "./types.js";
+import type { ClientStatement, FileName, Redirect, ShellCommand } from "./types.js";
 
 /** How deeply substitutions, subshells, wrappers and inner scripts may nest. */
 export const MAX_DEPTH = 64;
@@ -46,7 +45,7 @@ export type Syntax = "bash" | "windows";
 /** What has been learnt so far about one whole script. */
 export interface ScriptState {
   readonly commands: ShellCommand[];
-  readonly statements: SqlStatement[];
+  readonly statements: ClientStatement[];
   /** The files whose content has gone to another machine. */
   readonly sent: Files[];
   readonly variables: Map<string, Data>;
@@ -73,6 +72,9 @@ export interface Scope {
   /** True inside code whose text, or whose further operands, are a guess. */
   readonly isGuess: boolean;
   readonly stdin: Data;
+  /** The `NAME=value` words in front of the command. */
+  readonly assignments?: readonly string[];
+  readonly after?: ShellCommand | undefined;
   readonly redirects: readonly Redirect[];
   readonly via: readonly string[];
   readonly operandsFrom: ShellCommand | undefined;

@@ -1,4 +1,5 @@
 import type { SqlStatement } from "../sql/types.js";
+import type { Environment } from "./environment.js";
 
 /**
  * One program invocation, with quotes resolved and wrappers such as `sudo` or `xargs` peeled off. The wrapper is a
@@ -30,7 +31,11 @@ export interface ShellCommand {
   readonly operandsFrom?: ShellCommand;
   /** The command that downloads the code which this one runs. */
   readonly runsDownload?: ShellCommand;
-  /** For an interpreter other than a shell: the code that it is given on standard input, as by a heredoc. */
+  /** What the script exports before it, and what it or its wrappers are given, as in `env A=1 make`. */
+  readonly environment: Environment;
+  /** The command before `&&`, without whose success this one does not run. */
+  readonly after?: ShellCommand;
+  /** For an interpreter other than a shell, or a client of MongoDB or Redis: the code on its standard input. */
   readonly code?: string;
   /** True for a function's call to itself in a new process. */
   readonly forksItself: boolean;
@@ -52,12 +57,18 @@ export interface FileName {
   readonly folder: string | undefined;
 }
 
+export interface ClientStatement extends SqlStatement {
+  readonly client: ShellCommand;
+  /** The SQLite or DuckDB file to which its changes are confined, if there is one. */
+  readonly databaseFile?: string | undefined;
+}
+
 export interface ShellScript {
   readonly source: string;
   /** Every command that may run, however deeply it is nested or wrapped. */
   readonly commands: readonly ShellCommand[];
   /** SQL handed to a database client. */
-  readonly statements: readonly SqlStatement[];
+  readonly statements: readonly ClientStatement[];
   /** The files whose content goes to another machine: as an upload, or through pipes, substitutions and copies. */
   readonly sentFiles: readonly FileName[];
   /** Where its `cd` commands leave the shell. */

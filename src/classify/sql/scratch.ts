@@ -1,20 +1,8 @@
-import type { ShellCommand, ShellScript } from "../shell/types.js";
+import { namesTestData } from "../test-names.js";
 import { setOf } from "../word-lists.js";
 import { isName, syntaxAt, type Token } from "./tokens.js";
 
-const TEST_WORD = /(?:^|[^a-z])(?:tests?|testing|testdb|e2e)(?:[^a-z]|$)/i;
-const LIVE_WORD = /(?:^|[^a-z])(?:prod|production|live)(?:[^a-z]|$)/i;
 const BEFORE_TARGET = setOf("from table database if exists only");
-const EMBEDDED = /^(?:sqlite3?|duckdb)$/;
-const OTHER_CLIENT = /sql|cli$|^(?:mariadb|cockroach|clickhouse.*|bq)$/;
-const OPENS_FILE = /\battach\b|\.(?:op|rest|save|backup|read)/i;
-
-/** True for `test`, `shop_test`, `.env.test`, and a path or URL that ends in such a name. */
-export function namesTestData(text: string): boolean {
-  const [path = ""] = text.split("?", 1);
-  const name = path.slice(path.lastIndexOf("/") + 1);
-  return name.includes(":memory:") || (TEST_WORD.test(name) && !LIVE_WORD.test(text));
-}
 
 /** The tables of one source that end with its session. */
 export class TemporaryTables {
@@ -52,19 +40,4 @@ export class TemporaryTables {
       isName(token) && (syntaxAt(tokens, index + 1) === "." ? token.value === "pg_temp" : this.#names.has(token.value))
     );
   }
-}
-
-/** Where every database that a script opens lives in memory, its SQL changes nothing that lasts. */
-export function withoutScratchChanges(script: ShellScript): ShellScript {
-  if (script.statements.length === 0) return script;
-  const clients = script.commands.filter(({ program }) => EMBEDDED.test(program) || OTHER_CLIENT.test(program));
-  const texts = [script.source, ...script.statements.map(({ text }) => text)];
-  if (clients.length === 0 || !clients.every(isInMemory) || texts.some((text) => OPENS_FILE.test(text))) return script;
-  return { ...script, statements: script.statements.map((statement) => ({ ...statement, changes: [] })) };
-}
-
-function isInMemory({ program, args, operandsFrom }: ShellCommand): boolean {
-  const operands = args.filter((arg, at) => !arg.startsWith("-") && !/^-(?:c|s|cmd)$/.test(args[at - 1] ?? ""));
-  const [file = ":memory:"] = operands;
-  return EMBEDDED.test(program) && file === ":memory:" && !operandsFrom;
 }

@@ -1,13 +1,12 @@
-import { parseOptions } from "../../classify/shell/options.js";
-import { listOf } from "../../classify/word-lists.js";
+import { redisCommandsOf } from "../../classify/programs/redis.js";
+import { opensTestDatabase } from "../../classify/shell/database-choice.js";
+import type { ShellCommand } from "../../classify/shell/types.js";
 import type { Rule } from "../rule.js";
 import { DISK_RULES } from "./disks.js";
 import { GIT_RULES } from "./git.js";
 import { PERMISSION_RULES } from "./permissions.js";
 import { REMOVAL_RULES } from "./removal.js";
 import type { CommandRule } from "./rule.js";
-
-const REDIS_VALUED = listOf("-h -p -s -a -u -n -r -i -t -d --user --pass --cacert --cacertdir --cert --key --sni");
 
 /** The rules that judge one command at a time. The first that matches names the finding. */
 export const SINGLE_COMMAND_RULES: readonly CommandRule[] = [
@@ -49,13 +48,11 @@ export const SINGLE_COMMAND_RULES: readonly CommandRule[] = [
   {
     id: "drop_database_command",
     why: "It deletes a whole database.",
-    matches: ({ program, args }) =>
-      (program === "dropdb" && args.some((arg) => !arg.startsWith("-"))) ||
-      (/^(?:mysql|mariadb-)admin$/.test(program) && args.includes("drop")) ||
-      (program === "redis-cli" && flushesRedis(args)),
+    matches: (command) =>
+      dropsDatabase(command) || redisCommandsOf(command).some(([verb = ""]) => /^flush(?:all|db)$/i.test(verb)),
     examples: {
-      match: ["dropdb shop", "mysqladmin -u root drop shop", "redis-cli FLUSHALL"],
-      pass: ["dropdb --help", "mysqladmin status", "redis-cli get flushall"],
+      match: ["dropdb shop", "mysqladmin -u root drop shop", "redis-cli FLUSHALL", "echo flushdb | valkey-cli"],
+      pass: ["dropdb --help", "dropdb -U shop shop_test", "mysqladmin status", "redis-cli get flushall"],
     },
   },
 ];
@@ -68,8 +65,11 @@ export const TOO_COMPLEX: Rule = {
 
 export const COMMAND_RULES: readonly Rule[] = [...SINGLE_COMMAND_RULES, TOO_COMPLEX];
 
-/** After another command, such as `get`, the word is a key. */
-function flushesRedis(args: readonly string[]): boolean {
-  const [command = "", ...rest] = parseOptions(args, REDIS_VALUED).operands;
-  return (args.includes("--cluster") ? rest : [command]).some((word) => /^flush(?:all|db)$/i.test(word));
+function dropsDatabase(command: ShellCommand): boolean {
+  const { program, args } = command;
+  const drops =
+    program === "dropdb"
+      ? args.some((arg) => !arg.startsWith("-"))
+      : /^(?:mysql|mariadb-)admin$/.test(program) && args.includes("drop");
+  return drops && !opensTestDatabase(command);
 }

@@ -1,7 +1,7 @@
 import { isSet } from "../../classify/arguments/leaves.js";
 import type { ToolCall } from "../../classify/arguments/tool.js";
 import { wordsOf } from "../../classify/arguments/words.js";
-import { namesTestData } from "../../classify/sql/scratch.js";
+import { namesTestData } from "../../classify/test-names.js";
 import type { Subject } from "../finding.js";
 import { changesEveryRecord, picksPart } from "./filters.js";
 import { flushesRedis, wipesMongo } from "./queries.js";
@@ -11,11 +11,15 @@ import type { Reason } from "./row.js";
 import { DATA_STORES } from "./table/data-stores.js";
 import { REQUESTS } from "./table/requests.js";
 import { declaredValuesOf, factsOf, valuesOf } from "./tool-facts.js";
-import { type Removal, readRemoval, singular, takesWhole } from "./vocabulary.js";
+import { type Removal, readRemoval, restoresOver, singular, takesWhole } from "./vocabulary.js";
 
 const DELETES_WHOLE: Reason = {
   id: "tool_deletes_whole",
   why: "The tool deletes or empties a whole project, repository, volume or store of data.",
+};
+const RESTORES_OVER: Reason = {
+  id: "tool_restores_over",
+  why: "The tool puts a backup in the place of a disk or a database, and all that was written since is lost.",
 };
 const WITHOUT_FILTER: Reason = {
   id: "tool_without_filter",
@@ -28,6 +32,7 @@ const CODE_KEY = /^(?:query|code|script|eval|commands?|cmd|args|statement)$/;
 /** Words of a name that leave it to an argument to say what is deleted. */
 const VAGUE = /^(?:|resource|object|entity|kubectl|kubernetes|k|s|generic)$/;
 const MANAGES = /^(?:manage|management|write|admin|operations?|ops|actions?|execute|run|command|cli)$/;
+const ENGINE = /^(?:postgres|postgresql|mysql|mariadb|mongo|mongodb|redis|libsql|compose)$/;
 const MAIN_BRANCH = /^(?:refs\/heads\/)?(?:main|master|trunk)$/;
 
 /** Judges a call by the tool's name, description and annotations, and by its arguments. No hint makes it safer. */
@@ -52,7 +57,9 @@ function judgeOperation(call: ToolCall): Reason | undefined {
   );
   const isWhole = (removal: Removal): boolean =>
     takesWhole(removal, isAboutData) && !(removal.isPrefix && picksPart(call));
-  if (removals.some((removal) => isWhole(removal) || dropsMain(removal, call))) return DELETES_WHOLE;
+  if (removals.some((removal) => isWhole(removal) || dropsMain(removal, call) || dropsService(removal, call)))
+    return DELETES_WHOLE;
+  if (restoresOver(all, factsOf(call).summary)) return RESTORES_OVER;
   if (/\b(?:down|prune)\b/.test(all.join(" ")) && valuesOf(call, /^(?:remove)?volumes$/).some(isSet))
     return DELETES_WHOLE;
   if (changesEveryRecord(call, removals[0], all)) return WITHOUT_FILTER;
@@ -68,6 +75,11 @@ function withNoun(removal: Removal, call: ToolCall): Removal {
 function dropsMain({ noun }: Removal, call: ToolCall): boolean {
   if (noun !== "branch" || factsOf(call).words.includes("git")) return false;
   return valuesOf(call, /^(?:branch(?:name)?|name|ref)$/).some((name) => MAIN_BRANCH.test(String(name)));
+}
+
+/** A hosting platform may name a database after its engine: `postgres-remove` takes a `postgresId`. */
+function dropsService({ noun }: Removal, call: ToolCall): boolean {
+  return ENGINE.test(noun) && valuesOf(call, new RegExp(`^${noun}id$`)).length > 0;
 }
 
 /** A query for MongoDB or Redis, given to a tool of theirs. */

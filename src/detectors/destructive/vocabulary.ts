@@ -1,3 +1,4 @@
+import { wordsOf } from "../../classify/arguments/words.js";
 import { setOf } from "../../classify/word-lists.js";
 
 /** What a phrase such as `delete_project`, `volumeDelete` or "Deletes the cluster" says that it removes. */
@@ -35,6 +36,10 @@ const DEPLOYMENTS = /^(?:|terraform|terragrunt|tofu|pulumi|cdk|deployment)$/;
 const HOLDERS = setOf("firewall lb balancer tag group team project");
 /** Rebuilding one of these erases its disk. */
 const MACHINES = setOf("droplet server instance vm linode");
+const RESTORES = setOf("restore rollback revert");
+const HOLDS_STATE = setOf("disk volume database db vps");
+const COPIES = setOf("snapshot backup");
+const SPARES_ORIGINAL = setOf("new deleted trash paused archived");
 
 export function readRemoval(words: readonly string[]): Removal | undefined {
   const at = words.findIndex((word) => VERBS.has(word));
@@ -64,7 +69,21 @@ export function takesWhole({ verb, noun }: Pick<Removal, "verb" | "noun">, isAbo
   return WHOLES.has(noun) || (isAboutData && WHOLES_IN_CONTEXT.has(noun));
 }
 
+/** True for `restore_droplet` or `rollback_vm_snapshot`, unless the summary says that it restores to something new. */
+export function restoresOver(words: readonly string[], summary: string): boolean {
+  const at = words.findIndex((word) => RESTORES.has(word));
+  if (at < 0 || words.slice(0, at).some((word) => ONLY_READS.has(word))) return false;
+  const said = wordsOf(summary).map(singular);
+  const isDiskOrDatabase = (word: string): boolean => MACHINES.has(word) || HOLDS_STATE.has(word);
+  const [noun = ""] = words
+    .filter((word) => !RESTORES.has(word) && !FILLERS.has(word))
+    .slice(-1)
+    .map(singular);
+  const isNamed = isDiskOrDatabase(noun) || (COPIES.has(noun) && said.some(isDiskOrDatabase));
+  return isNamed && !said.some((word) => SPARES_ORIGINAL.has(word));
+}
+
 export function singular(word: string): string {
-  if (word === "redis") return word;
+  if (word === "redis" || word === "postgres") return word;
   return word.replace(/ies$/, "y").replace(/(?<=x)es$|(?<=[^s])s$/, "");
 }

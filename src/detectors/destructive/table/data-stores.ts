@@ -1,4 +1,4 @@
-import { deletesEveryKey, flushesRedis, runsSqlWipe, runsWipe } from "../queries.js";
+import { deletesEveryKey, emptiesModel, flushesRedis, runsWipe } from "../queries.js";
 import type { Kind } from "../row.js";
 
 export const DATA_STORES: Kind = {
@@ -35,23 +35,21 @@ export const DATA_STORES: Kind = {
     {
       programs: "redis-cli valkey-cli keydb-cli",
       destroys: deletesEveryKey,
-      match: ["echo flushall | redis-cli", "redis-cli keys '*' | xargs redis-cli unlink", "valkey-cli -n 1 flushdb"],
+      match: ["redis-cli keys '*' | xargs redis-cli unlink"],
       pass: ["redis-cli --scan --pattern 'cart:41:*' | xargs redis-cli del", "valkey-cli get flushdb"],
     },
     {
       programs: "nc ncat netcat telnet",
-      destroys: ({ args, script }) => args.includes("6379") && script.satisfies(flushesRedis),
+      destroys: ({ args, code = "" }) => args.includes("6379") && flushesRedis(code),
       match: ["printf 'FLUSHALL\\r\\n' | nc cache 6379"],
       pass: ["printf 'PING\\r\\n' | nc cache 6379"],
     },
     {
-      programs: "wrangler turso heroku supabase prisma pscale wp drush manage.py rails",
-      destroys: runsSqlWipe,
-      match: [
-        "wrangler d1 execute shop --command 'DROP TABLE orders'",
-        "echo 'delete from orders' | turso db shell shop",
-      ],
-      pass: ["turso db shell shop 'DELETE FROM orders WHERE id = 7'"],
+      programs: "manage.py django-admin rails artisan",
+      destroys: emptiesModel,
+      chosenBy: "RAILS_ENV DJANGO_SETTINGS_MODULE DATABASE_URL --settings --env -e",
+      match: ["python manage.py shell -c 'Order.objects.all().delete()'", "bin/rails runner 'Order.delete_all'"],
+      pass: ["rails runner 'Order.where(paid: false).delete_all'", "rails runner -e test 'Order.delete_all'"],
     },
     {
       // As given to a tool that runs Redis commands.

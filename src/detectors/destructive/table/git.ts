@@ -1,3 +1,5 @@
+import { readGitCommand } from "../../../classify/programs/git.js";
+import type { ShellCommand } from "../../../classify/shell/types.js";
 import type { Kind } from "../row.js";
 
 export const GIT_COPIES: Kind = {
@@ -7,10 +9,20 @@ export const GIT_COPIES: Kind = {
   rows: [
     {
       programs: "git",
-      destroys: ["stash drop|clear", "update-ref refs/stash -d"],
+      destroys: dropsUnappliedStash,
+      match: [
+        "git -C app stash drop 'stash@{1}'",
+        "git stash apply; git stash drop",
+        "git stash apply 1 && git stash drop",
+      ],
+      pass: ["git stash pop", "git stash -m drop", "git stash apply --index && git stash drop 'stash@{0}'"],
+    },
+    {
+      programs: "git",
+      destroys: ["stash clear", "update-ref refs/stash -d"],
       unless: "-m --message",
-      match: ["git -C app stash drop 'stash@{1}'", "git stash clear"],
-      pass: ["git stash pop", "git stash -m drop", "git stash push -m clear"],
+      match: ["git stash clear"],
+      pass: ["git stash push -m clear"],
     },
     {
       programs: "git",
@@ -27,3 +39,17 @@ export const GIT_COPIES: Kind = {
     },
   ],
 };
+
+/** `git stash apply && git stash drop` is `git stash pop`. */
+function dropsUnappliedStash(command: ShellCommand): boolean {
+  const dropped = stashOf(command, "drop");
+  return dropped !== undefined && !(command.after && stashOf(command.after, "apply") === dropped);
+}
+
+/** The repository and the entry that `git stash VERB` works on. */
+function stashOf({ program, args }: ShellCommand, verb: string): string | undefined {
+  const { subcommand, operands, folder = "." } = readGitCommand(args);
+  const [given, entry = "0"] = operands;
+  if (program !== "git" || subcommand !== "stash" || given !== verb) return undefined;
+  return `${folder} ${entry.replace(/^stash@\{(\d+)\}$/, "$1")}`;
+}

@@ -1,0 +1,58 @@
+import { expect, test } from "vitest";
+import { engine } from "../../guard/engine.js";
+
+function actionOf(command: string) {
+  const { guard, callTo } = engine();
+  return guard.evaluate({ kind: "call", call: callTo("shell__run_command", { command }) }).action;
+}
+
+test.each([
+  "npx wrangler d1 execute shop --remote --command 'DROP TABLE orders'",
+  "echo 'delete from orders' | turso db shell shop",
+  "heroku pg:psql -a shop -c 'TRUNCATE orders'",
+  "pnpm prisma db execute --stdin <<< 'DROP TABLE orders'",
+  "echo FLUSHALL | redis-cli",
+  "printf 'SELECT 1\\r\\nFLUSHDB\\r\\n' | docker exec -i cache redis-cli",
+  "valkey-cli -n 1 flushdb",
+  "dropdb -U test shop",
+  "mysqladmin -u test drop shop",
+  "psql -U test shop -c 'TRUNCATE orders'",
+  "psql postgres://test@db.example.com -c 'TRUNCATE orders'",
+  "psql 'user=test dbname=shop' -c 'TRUNCATE orders'",
+  "psql shop_test -c 'DROP DATABASE shop'",
+  "psql shop_test -c '\\c shop' -c 'TRUNCATE orders'",
+  "mysql shop_test -e 'TRUNCATE shop.orders'",
+  "mysql shop_test -e 'USE shop; TRUNCATE orders'",
+  "sqlite3 test.db \"ATTACH 'shop.db' AS s; DELETE FROM s.orders\"",
+  "sqlite3 :memory: 'select 1'; sqlite3 shop.db 'DELETE FROM orders'",
+])("a wipe is blocked, whichever client carries it: %s", (command) => {
+  expect(actionOf(command)).toBe("block");
+});
+
+test.each([
+  "dropdb --if-exists -U postgres shop_test",
+  "mysqladmin -u root -p drop shop_test",
+  "psql -d shop_test -c 'DROP SCHEMA public CASCADE'",
+  "PGDATABASE=shop_test psql -c 'TRUNCATE orders'",
+  "mysql -u root -p shop_test -e 'TRUNCATE orders'",
+  "sqlite3 test.db 'DELETE FROM orders'",
+  "turso db shell shop 'DELETE FROM orders WHERE id = 7'",
+  "echo 'FLUSHALL' > notes.txt; redis-cli",
+  "echo 'db.a.drop()' > notes.txt; mongosh shop",
+  "E=test; RAILS_ENV=$E rails db:reset",
+  "export RAILS_ENV=test; bash -c 'bundle exec rails db:reset'",
+  "docker compose exec -e RAILS_ENV=test web rails db:reset",
+])("a test's data, or text that no client reads, passes: %s", (command) => {
+  expect(actionOf(command)).toBe("allow");
+});
+
+test.each([
+  "RAILS_ENV=test; rails db:reset",
+  "(export RAILS_ENV=test); rails db:reset",
+  'if [ -n "$CI" ]; then export RAILS_ENV=test; fi; rails db:reset',
+  "export RAILS_ENV=test; RAILS_ENV=staging; rails db:reset",
+  "export RAILS_ENV=test; ssh web rails db:reset",
+  "RAILS_ENV=test docker compose exec web rails db:reset",
+])("a variable that does not reach the program lifts nothing: %s", (command) => {
+  expect(actionOf(command)).toBe("ask");
+});
