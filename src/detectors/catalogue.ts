@@ -79,6 +79,7 @@ export const SETTING_RULES: readonly (readonly [id: string, detection: Detection
   ],
   ["tool_deletes_whole", "destructive_action", "A tool that deletes a whole project, repository, volume or store."],
   ["tool_without_filter", "destructive_action", "A tool that deletes or updates many records, with an empty filter."],
+  ["tool_restores_over", "destructive_action", "A tool that restores a backup over a disk or a database."],
   ["only_copy", "destructive_action", "A [removal](removal.md) that would take files of which there is no other copy."],
   ["guard_files", "path_denied", "The guard's own config, state folder or log."],
   ["guard_setup", "path_denied", "A change that may take the guard's entry, hooks or program away from a client."],

@@ -56,12 +56,13 @@ async function examineChanges(
 ): Promise<void> {
   const takesStaged = operation.kind !== "revert" || operation.staged;
   const isOwnRepository = await survey.isOwnFolder(join(repository.root, ".git"));
+  if (operation.kind === "revert" && operation.dropsCommits && !isOwnRepository) tally.keepStop();
   for await (const [path, stats] of withStats(tracked, survey)) {
     // A folder is a submodule, whose changes git leaves alone unless it is told or configured otherwise.
     if (stats.isDirectory()) tally.keepStop();
     const state = stats.isDirectory() ? "committed" : await repository.stateOf(path, stats);
     if (state === "committed" || (state === "staged" && !takesStaged)) continue;
-    if (isOwnRepository && (await survey.isOwn(path, stats))) continue;
+    if ((await survey.isOwn(path, stats)) && (isOwnRepository || (await repository.isAdded(path)))) continue;
     const precious = preciousKind(path, survey);
     if (precious || (path !== named && !isGenerated(path.slice(path.lastIndexOf("/") + 1))))
       tally.lose(precious ?? "uncommitted", path);

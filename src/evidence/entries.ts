@@ -50,7 +50,7 @@ async function examineFile(path: string, stats: Stats, taken: Taken, survey: Sur
   const state = await repository?.stateOf(path, stats);
   if (state === "committed") return taken === "named" && stats.isFile() ? undefined : tally.keepStop();
   // A tracked file that looks new has been rewritten, and may hold the user's changes too.
-  if (isNew && state !== "modified" && state !== "staged") return;
+  if (isNew && (!repository || state === "untracked" || (await repository.isAdded(path)))) return;
   const precious = preciousKind(path, survey);
   const isSlight = taken === "named" || isLeftover(name) || stats.size === 0 || path.includes("/.cache/");
   if (!stats.isFile() || (isSlight && !precious)) return tally.keepStop();

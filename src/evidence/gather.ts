@@ -4,7 +4,7 @@ import type { Evidence, Removal, Target } from "../classify/removal/types.js";
 import type { ClassifiedCall } from "../classify/types.js";
 import { attempt } from "../util/errors.js";
 import { isDatabase, isPrivateKey } from "./names.js";
-import { placeOf } from "./places.js";
+import { placeOf, startsOf } from "./places.js";
 import { type Limits, Reader } from "./reader.js";
 import { examineRemoval } from "./removal.js";
 import { type Circumstances, Survey } from "./survey.js";
@@ -17,7 +17,7 @@ export const LIMITS: Limits = { milliseconds: 10_000, entries: 1_000_000 };
 export function removalsToExamine(call: ClassifiedCall, isSecretFile: (path: string) => boolean): Removal[] {
   const { site, removals = [] } = call;
   if (!site) return [];
-  const starts = (site.bases.length > 0 ? site.bases : [undefined]).map((base) => ({ home: site.home, base }));
+  const starts = startsOf(site);
   return removals.filter(({ command, operation, targets }) => {
     if (command?.machine) return false;
     if (operation.kind === "delete" ? operation.recursive : operation.kind !== "revert") return true;

@@ -1,18 +1,28 @@
-import { lstatSync, type Stats } from "node:fs";
+import { lstatSync } from "node:fs";
 import { Disk } from "../classify/paths/disk.js";
-import { restoresWork } from "../classify/removal/moves.js";
-import type { ClassifiedCall, Site } from "../classify/types.js";
+import { foldersMadeBy, restoresWork, rewritesUnnamedFiles } from "../classify/removal/moves.js";
+import type { ClassifiedCall } from "../classify/types.js";
 import { attempt } from "../util/errors.js";
-import { arrivalsOf, folderOf, isWithin, overlap } from "./places.js";
+import { noteMoves } from "./arrivals.js";
+import { isOwn } from "./maker.js";
+import { entryAt, folderOf, placeOf, startsOf } from "./places.js";
+
+/**
+ * When a call ran, in milliseconds since the epoch. `named` is set if new files need not be the call's own work: it ran
+ * for long enough that the user may have saved one, or it rewrote files unseen. It then vouches only for these paths.
+ */
+export type Period = [from: number, to: number, named?: string[]];
 
 /** What a session's calls have done to the disk. It is plain JSON, so that it can be kept in a file. */
 export interface History {
-  /** When calls that can make files ran, in milliseconds since the epoch. */
-  periods: [from: number, to: number][];
+  /** One for each call that can make files. */
+  periods: Period[];
   /** Those that have not ended yet. */
   running: [callId: string, from: number][];
   /** Where the user's files were moved to. They are not new, though a move to another disk makes them look it. */
   movedIn: string[];
+  /** Copies of the user's files. Once the original is removed, such a copy counts as moved in. */
+  copies: [from: string, to: string][];
   /** The user's files that a call wrote. Many tools do that by putting a new file in their place. */
   rewritten: string[];
   /** The agent's own entries that a later call changed. If one is gone, that is no sign of looking in the wrong place. */
@@ -23,13 +33,15 @@ export interface History {
 
 /** File times come from a clock that ticks at least this often, so they can lie before the call that made them. */
 const TICK_MS = process.platform === "win32" ? 16 : 10;
+const LONG_CALL_MS = 10_000;
+const MAX_OPERANDS = 100;
 const MAX_PERIODS = 2000;
 const MAX_RUNNING = 100;
 const MAX_PATHS = 2000;
 const READS_ONLY = /^(?:ls|cat|grep|rg|head|tail|wc|pwd|cd|echo|stat|du|which|sleep|test|nl|true)$/;
 
 export function createHistory(): History {
-  return { periods: [], running: [], movedIn: [], rewritten: [], ownPaths: [], shellFolders: [] };
+  return { periods: [], running: [], movedIn: [], copies: [], rewritten: [], ownPaths: [], shellFolders: [] };
 }
 
 /** Notes a call that is about to run. */
@@ -50,8 +62,7 @@ export function noteCall(history: History, callId: string, call: ClassifiedCall)
 /** Notes that a call has ended. */
 export function noteResult(history: History, callId: string, server: string, call: ClassifiedCall): void {
   const at = history.running.findIndex(([id]) => id === callId);
-  // `Date.now` rounds down, and file times do not.
-  for (const [, from] of at < 0 ? [] : history.running.splice(at, 1)) history.periods.push([from, Date.now() + 1]);
+  for (const [, from] of at < 0 ? [] : history.running.splice(at, 1)) history.periods.push(periodOf(call, from));
   if (history.periods.length > MAX_PERIODS) history.periods.shift();
 
   const { entered } = call;
@@ -68,14 +79,12 @@ export function shellFolderOf(history: History, server: string): string | undefi
   return history.shellFolders.find(([name]) => name === server)?.[1];
 }
 
-/** True if an entry came into being during a call, and nobody has changed it between calls. */
-export function isOwn(path: string, stats: Stats, history: History): boolean {
-  const isInCall = (time: number): boolean =>
-    history.periods.findLast(([from, to]) => from <= time && time <= to) !== undefined;
-  if (!isInCall(stats.birthtimeMs)) return false;
-  // An unpacked file keeps an older date. A folder's changes show in its entries.
-  const isUntouched = stats.isDirectory() || stats.mtimeMs <= stats.birthtimeMs || isInCall(stats.mtimeMs);
-  return isUntouched && !history.rewritten.includes(path) && !history.movedIn.some((moved) => isWithin(path, moved));
+function periodOf(call: ClassifiedCall, from: number): Period {
+  // `Date.now` rounds down, and file times do not.
+  const to = Date.now() + 1;
+  const isUnclear =
+    to - from > LONG_CALL_MS || call.commands.some(({ script }) => script.commands.some(rewritesUnnamedFiles));
+  return isUnclear ? [from, to, madeByName(call, from)] : [from, to];
 }
 
 function canMakeFiles({ commands, paths }: ClassifiedCall): boolean {
@@ -84,25 +93,21 @@ function canMakeFiles({ commands, paths }: ClassifiedCall): boolean {
   return paths.some(({ effect }) => effect) || all.some(({ program }) => !READS_ONLY.test(program));
 }
 
-/** False if something is moved to a place that is not known. */
-function noteMoves(history: History, { moves = [] }: ClassifiedCall, { home, bases }: Site): boolean {
+/** The paths that a call names and that came into being since it started. Its other words are not kept. */
+function madeByName({ commands, paths, site }: ClassifiedCall, since: number): string[] {
+  const operands = commands
+    .flatMap(({ script }) => script.commands)
+    .flatMap((command) =>
+      [...foldersMadeBy(command), ...command.args].map((written) => ({ written, folder: command.folder })),
+    )
+    .slice(0, MAX_OPERANDS);
   const disk = new Disk();
-  for (const move of moves.filter(({ isLink }) => !isLink)) {
-    for (const base of bases.length > 0 ? bases : [undefined]) {
-      const arrivals = arrivalsOf(move, { home, base }, disk);
-      if (!arrivals || history.movedIn.length > MAX_PATHS) return false;
-      for (const { from, to } of arrivals) {
-        if (!history.movedIn.includes(to) && holdsUsersFiles(from, history)) history.movedIn.push(to);
-      }
-    }
-  }
-  return true;
-}
-
-function holdsUsersFiles(path: string | undefined, history: History): boolean {
-  if (path === undefined || history.movedIn.some((moved) => overlap(moved, path))) return true;
-  const stats = attempt(() => lstatSync(path));
-  return stats !== undefined && !isOwn(path, stats, history);
+  const places = (site ? startsOf(site) : []).flatMap((start) =>
+    operands.flatMap((each) => placeOf(each, start) ?? []),
+  );
+  const written = paths.flatMap(({ effect, places }) => (effect ? places.map(({ real }) => real) : []));
+  const named = new Set([...places.map((place) => entryAt(place, disk)), ...written.slice(0, MAX_OPERANDS)]);
+  return [...named].filter((path) => (attempt(() => lstatSync(path).birthtimeMs) ?? 0) >= since);
 }
 
 function noteChange(history: History, path: string): void {

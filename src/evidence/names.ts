@@ -55,6 +55,12 @@ export function isPrivateKey(name: string): boolean {
   return PRIVATE_KEY.test(name);
 }
 
+/** True for a database that an application, and no build tool, may keep in an output folder with an everyday name. */
+export function mayBeUsersDatabase(path: string, name: string): boolean {
+  if (!isDatabase(name) || INSTALLED.test(path) || /cache|build|test|coverage/i.test(name)) return false;
+  return !path.split("/").some((part) => outputName(part) === "always");
+}
+
 /** True for a file in an output folder that the user, and no tool, may have put there for its secrets. */
 export function mayBeUsersSecret(path: string, name: string): boolean {
   return !INSTALLED.test(path) && (SETTINGS.test(name) || isPrivateKey(name));

@@ -5,6 +5,7 @@ import { Disk } from "../classify/paths/disk.js";
 import { expandGlob } from "../classify/paths/expand.js";
 import { expandHome, isAbsolute, join, MAX_PATH_LENGTH, normalise } from "../classify/paths/spelling.js";
 import type { Move, Operand } from "../classify/removal/types.js";
+import type { Site } from "../classify/types.js";
 import { attempt } from "../util/errors.js";
 
 /** Stands for whatever `mktemp` makes in the same command. No real path holds a null byte. */
@@ -25,6 +26,11 @@ export interface Start {
 export interface Arrival {
   readonly from: string | undefined;
   readonly to: string;
+}
+
+/** Each place in which a server's shell may start. */
+export function startsOf({ home, bases }: Site): Start[] {
+  return (bases.length > 0 ? bases : [undefined]).map((base) => ({ home, base }));
 }
 
 /** The absolute path or glob that an operand names. Undefined if the line does not tell. */

@@ -4,12 +4,13 @@ import { isAbsolute } from "../classify/paths/spelling.js";
 import type { Move, Removal, Target } from "../classify/removal/types.js";
 import { type Examination, examineDeletion, type Presence } from "./deletion.js";
 import { examineDiscard } from "./discard.js";
-import { examine } from "./entries.js";
+import { examine, withStats } from "./entries.js";
 import { shellFolderOf } from "./history.js";
 import { outputName } from "./names.js";
 import { ancestorsOf, arrivalsOf, entryAt, FRESH_FOLDER, isWithin, overlap, placeOf } from "./places.js";
 import type { Survey } from "./survey.js";
 import type { Tally } from "./tally.js";
+import { examineWipe } from "./wipe.js";
 
 /** Examines each target from every folder in which the shell may start. `moves` are those earlier in the line. */
 export async function examineRemoval(
@@ -20,6 +21,7 @@ export async function examineRemoval(
 ): Promise<void> {
   const { site } = survey.circumstances;
   if (removal.isPartial) tally.keepStop();
+  if (removal.followsRestore) tally.cannotTell();
   const absent: Target[] = [];
   const found: string[] = [];
   for (const target of removal.targets) {
@@ -41,7 +43,9 @@ export async function examineRemoval(
     if (presences.includes("absent")) absent.push(target);
     else tally.cannotTell();
   }
-  if (absent.length > 0 && site.local !== "certain" && !(await showsFolder(found, absent, survey))) tally.keepStop();
+  if (absent.length === 0) return;
+  const isTrulyAbsent = site.local === "certain" || (await showsFolder(found, absent, survey));
+  if (!isTrulyAbsent || removal.operation.kind === "wipe") tally.keepStop();
 }
 
 async function examineTarget(
@@ -54,9 +58,11 @@ async function examineTarget(
   survey.reader.signal.throwIfAborted();
   const needsFolder = placeOf({ written: target.written }, { ...start, base: undefined }) === undefined;
   if (needsFolder && removal.command?.folderIsGuess) tally.cannotTell();
-  await examineMoves(moves, place, examination);
-  const examineKind = removal.operation.kind === "delete" ? examineDeletion : examineDiscard;
-  return examineKind(target, place, examination);
+  const isFilled = await examineMoves(moves, place, examination);
+  if (removal.operation.kind === "wipe") return examineWipe(place, examination);
+  if (removal.operation.kind !== "delete") return examineDiscard(target, place, examination);
+  const presence = await examineDeletion(target, place, examination);
+  return isFilled && presence === "absent" ? "found" : presence;
 }
 
 /** A server's shell may also have stayed where an earlier call's `cd` left it. */
@@ -81,22 +87,22 @@ async function showsFolder(found: readonly string[], absent: readonly Target[], 
   return absent.every(({ written }) => written.split("/").some(outputName) || /lock/.test(posix.basename(written)));
 }
 
-/** What the line moves into a target goes with it. What it moves elsewhere does not. */
+/** What the line moves into a target goes with it. What it moves elsewhere does not. True if anything arrives. */
 async function examineMoves(
   moves: readonly Move[],
   place: string,
   { start, survey, tally }: Examination,
-): Promise<void> {
+): Promise<boolean> {
   const literal = ancestorsOf(place).find((path) => !hasWildcard(path)) ?? place;
   const taken = [entryAt(literal, survey.disk)];
   const brought: string[] = [];
   const movedOut: string[] = [];
-  for (const move of moves.toReversed()) {
+  for (const move of moves.filter(({ kind }) => kind !== "copy").toReversed()) {
     survey.reader.signal.throwIfAborted();
     const arrivals = arrivalsOf(move, start, survey.disk);
     if (!arrivals) tally.cannotTell();
     for (const { from, to } of arrivals ?? []) {
-      if (move.isLink) {
+      if (move.kind === "link") {
         if (taken.some((path) => overlap(path, to)) && (place !== literal || isWithin(`${taken[0]}`, to)))
           tally.cannotTell();
       } else if (!taken.some((path) => overlap(path, to))) movedOut.push(...(from ? [from] : []));
@@ -108,8 +114,11 @@ async function examineMoves(
     }
   }
   tally.movedOut = movedOut;
-  for (const path of brought.filter((each) => !each.startsWith(FRESH_FOLDER))) {
-    const stats = await survey.reader.stat(path);
-    if (stats) await examine(path, stats, "swept", survey, tally);
+  let isFilled = false;
+  const sources = brought.filter((each) => !each.startsWith(FRESH_FOLDER));
+  for await (const [path, stats] of withStats(sources, survey)) {
+    await examine(path, stats, "swept", survey, tally);
+    isFilled = true;
   }
+  return isFilled;
 }

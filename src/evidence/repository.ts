@@ -22,6 +22,7 @@ interface Index {
 
 /** What `ls-files --stage --debug` prints between null bytes: the last entry's file status, then the next entry. */
 const RECORD = /^(?: {2}ctime.*\n {2}mtime: (\d+):(\d+)\n.*\n.*\n {2}size: (\d+).*\n)?(?:\d+ (\w+) \d\t([\s\S]*))?$/;
+const STAGED_NAMES = ["--cached", "--name-only", "-z", "--no-renames", "--no-ext-diff", "--ignore-submodules"];
 const MAX_HASHED_BYTES = 8 * 1024 * 1024;
 
 /** What git knows of one work tree. Files are compared with the index here, since git would run filters to do it. */
@@ -30,6 +31,7 @@ export class Repository {
   readonly #run: GitRun;
   #index: Promise<Index> | undefined;
   #staged: Promise<ReadonlySet<string> | undefined> | undefined;
+  #added: Promise<ReadonlySet<string> | undefined> | undefined;
   #indexTime: Promise<number> | undefined;
 
   constructor(root: string, signal: AbortSignal) {
@@ -58,26 +60,27 @@ export class Repository {
     const entry = (await this.#readIndex()).entries.get(name);
     if (!entry) return "untracked";
     if (!(await this.#isAsIndexed(path, stats, entry))) return "modified";
-    return (await this.isStaged(path)) ? "staged" : "committed";
+    return (await this.#isStaged(path)) ? "staged" : "committed";
   }
 
-  async isStaged(path: string): Promise<boolean> {
-    const args = [
-      "--cached",
-      "--name-only",
-      "-z",
-      "--no-renames",
-      "--no-ext-diff",
-      "--ignore-submodules",
-      "HEAD",
-      "--",
-    ];
+  /** True for a file that the index has, and the last commit does not. */
+  async isAdded(path: string): Promise<boolean> {
+    this.#added ??= this.#listStaged("--diff-filter=A");
+    return (await this.#added)?.has(this.#nameOf(path)) ?? false;
+  }
+
+  async #isStaged(path: string): Promise<boolean> {
+    this.#staged ??= this.#listStaged();
     // Before the first commit, everything is.
-    this.#staged ??= listFromGit("diff-index", args, this.#run).then(
+    return (await this.#staged)?.has(this.#nameOf(path)) ?? true;
+  }
+
+  /** Undefined if there is no commit to compare the index with. */
+  #listStaged(...filter: string[]): Promise<ReadonlySet<string> | undefined> {
+    return listFromGit("diff-index", [...STAGED_NAMES, ...filter, "HEAD", "--"], this.#run).then(
       (names) => new Set(names),
       () => undefined,
     );
-    return (await this.#staged)?.has(this.#nameOf(path)) ?? true;
   }
 
   async #isAsIndexed(path: string, stats: Stats, { id, mtimeMs = 0, size }: IndexEntry): Promise<boolean> {

@@ -3,8 +3,9 @@ import { posix } from "node:path";
 import { Disk } from "../classify/paths/disk.js";
 import { join } from "../classify/paths/spelling.js";
 import type { Site } from "../classify/types.js";
-import { type History, isOwn } from "./history.js";
-import { isManifest, isPrivateKey, mayBeUsersSecret, outputName } from "./names.js";
+import type { History } from "./history.js";
+import { makerOf } from "./maker.js";
+import { isManifest, isPrivateKey, mayBeUsersDatabase, mayBeUsersSecret, outputName } from "./names.js";
 import { ancestorsOf, isWithin, overlap } from "./places.js";
 import { BATCH, type Reader } from "./reader.js";
 import { Repository } from "./repository.js";
@@ -34,7 +35,10 @@ export class Survey {
   }
 
   async isOwn(path: string, stats: Stats): Promise<boolean> {
-    return isOwn(path, stats, this.circumstances.history) && this.#keepsBirthTimes(posix.dirname(path));
+    const folder = posix.dirname(path);
+    const maker = makerOf(path, stats, this.circumstances.history);
+    if (maker === "unclear") return folder !== path && this.isOwnFolder(folder);
+    return maker === "agent" && this.#keepsBirthTimes(folder);
   }
 
   isOwnFolder(folder: string): Promise<boolean> {
@@ -76,11 +80,10 @@ export class Survey {
     });
   }
 
-  /** True if an entry of an output folder is no repository and no secret, and was not moved there. */
+  /** True if an entry of an output folder is no repository, secret or database, and was not moved there. */
   isMadeByTool(path: string, name: string): boolean {
-    return (
-      name !== ".git" && !(mayBeUsersSecret(path, name) && this.isSecret(path)) && !this.#touchesMoved(path, isWithin)
-    );
+    const isUsers = mayBeUsersDatabase(path, name) || (mayBeUsersSecret(path, name) && this.isSecret(path));
+    return name !== ".git" && !isUsers && !this.#touchesMoved(path, isWithin);
   }
 
   /** True if a tool can make all of a folder again. Only names are read, since such folders are large. */

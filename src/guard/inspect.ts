@@ -60,7 +60,7 @@ function inspectCall(message: CallMessage, inputs: InspectionInputs): Inspection
   const toolCall = definition && { server: call.server, definition, args: context.args };
   const findings = [
     ...detectDangerousCommands(context.call, evidence),
-    ...detectDestructiveActions(context.call, toolCall),
+    ...detectDestructiveActions(context.call, toolCall, evidence),
     ...(toolCall ? rules.toolPolicy(toolCall, context.call) : []),
     ...restoration.findings,
     ...detectDroppedKeys(context, scanned, restored, inputs),

@@ -34,11 +34,12 @@ export async function project({ local = "likely", settings = {} } = {}) {
     actionOf: async (command, tool?) => (await evaluate(command, tool)).action,
     /** What the agent is told of a call that is stopped. */
     refusalOf: async (command) => (await guard.commit(await evaluate(command))).text,
-    async agent(command, tool = "shell__run_command", args = { command }) {
+    async agent(command, tool = "shell__run_command", args = { command }, meanwhile = () => {}) {
       const call = callOf(tool, args);
       const { allowed, text } = await guard.judge({ kind: "call", call });
       if (!allowed) throw new Error(text);
       run(command);
+      meanwhile();
       await guard.judge({ kind: "result", call, body: "ok" });
     },
     async user(command) {

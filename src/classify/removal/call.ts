@@ -68,7 +68,7 @@ function readFileTool({ tool, args, targets }: CallParts, removals: Removal[], m
   } else if (verbs.some((verb) => MOVES.test(verb))) {
     const at = taken.findIndex(({ field }) => field.purpose === "destination");
     const [destination] = operands.splice(at, 1);
-    if (destination) moves.push({ sources: operands, destination, isLink: false });
+    if (destination) moves.push({ sources: operands, destination, kind: "move" });
   }
 }
 

@@ -4,7 +4,11 @@ import { abbreviates, findOption, type ParsedOptions, parseLeadingOptions, parse
 import type { ShellCommand } from "../shell/types.js";
 import { type Operation, type Reading, UNKNOWN_OPERAND } from "./types.js";
 
-type Discard = readonly [operation: Operation, pathspecs: readonly string[], isPartial?: boolean];
+interface Discard {
+  readonly operation: Operation;
+  readonly pathspecs: readonly string[];
+}
+
 type Reader = (parsed: ParsedOptions, args: readonly string[]) => Discard | undefined;
 
 /** The pathspec for the whole work tree, from any folder in it. */
@@ -12,41 +16,21 @@ export const WHOLE_TREE = ":/";
 
 const VALUED = ["-s", "--source", "-e", "--exclude", "-b", "-B", "-c", "-C", "--orphan", "--conflict"];
 const KEEPS_TRACKING = /^(?:status|log|diff|show|fetch|branch|rev-parse|ls-files|clean)$/;
-const REVERT_ALL: Operation = { kind: "revert", staged: true };
+/** A git command that lists every changed file. Restoring deleted or unmerged ones loses nothing. */
+const LISTS_CHANGES =
+  /^(?:\$\(|`)?\s*git (?:diff(?: HEAD)? --name-only(?: HEAD)?|ls-files(?: -m| --modified)?)(?: -z)?\s*[)`]?$/;
 
 const READERS: ReadonlyMap<string, Reader> = new Map<string, Reader>([
   ["clean", readClean],
   ["restore", readRestore],
   ["checkout", readCheckout],
-  [
-    "switch",
-    (parsed) => (isForced(parsed) || has(parsed, "--discard-changes") ? [REVERT_ALL, [WHOLE_TREE]] : undefined),
-  ],
-  // With another commit, it also drops commits from the branch.
-  [
-    "reset",
-    (parsed) => (has(parsed, "--hard") ? [REVERT_ALL, [WHOLE_TREE], parsed.operands.some(isNotHead)] : undefined),
-  ],
-  [
-    "read-tree",
-    (parsed) => (has(parsed, "--reset") && findOption(parsed.options, "-u") ? [REVERT_ALL, [WHOLE_TREE]] : undefined),
-  ],
-  [
-    "checkout-index",
-    (parsed) =>
-      isForced(parsed) && findOption(parsed.options, "-a", "--all")
-        ? [{ kind: "revert", staged: false }, ["."]]
-        : undefined,
-  ],
-  // Without force, git itself refuses to remove what has changed.
-  ["rm", (parsed) => (isForced(parsed) && !has(parsed, "--cached") ? [REVERT_ALL, parsed.operands] : undefined)],
-  [
-    "worktree",
-    (parsed) =>
-      parsed.operands[0] === "remove" && isForced(parsed)
-        ? [{ kind: "worktree" }, parsed.operands.slice(1)]
-        : undefined,
-  ],
+  ["switch", readSwitch],
+  ["reset", readReset],
+  ["read-tree", readReadTree],
+  ["checkout-index", readCheckoutIndex],
+  ["rm", readRm],
+  ["worktree", readWorktree],
+  ["submodule", readSubmodule],
 ]);
 
 /** The git commands that throw away what is in the work tree. */
@@ -59,13 +43,16 @@ export function readGitDiscard(command: ShellCommand): Reading | undefined {
   const args = command.args.slice(start);
   const parsed = parseOptions(args, VALUED);
   if (findOption(parsed.options, "-n", "--dry-run", "-h", "--help", "-p", "--patch")) return undefined;
-  const [operation, pathspecs = [], isPartial] = read(parsed, args) ?? [];
-  if (!operation) return undefined;
+  const discard = read(parsed, args);
+  if (!discard) return undefined;
   const folder = gitFolderOf(command);
   const isRedirected = command.args.slice(0, start).some((arg) => /^(?:-c|--git-dir|--work-tree)/.test(arg));
-  const unseen = command.operandsFrom || has(parsed, "--pathspec-from-file") ? [UNKNOWN_OPERAND] : [];
-  const targets = [...pathspecs, ...unseen].map((written) => ({ written, folder }));
-  return targets.length === 0 ? undefined : { operation, targets, isPartial: isPartial || isRedirected };
+  const unseen = command.operandsFrom?.text ?? (has(parsed, "--pathspec-from-file") ? UNKNOWN_OPERAND : undefined);
+  const targets = [
+    ...discard.pathspecs.map((written) => (LISTS_CHANGES.test(written) ? WHOLE_TREE : written)),
+    ...(unseen === undefined ? [] : [LISTS_CHANGES.test(unseen) ? WHOLE_TREE : UNKNOWN_OPERAND]),
+  ].map((written) => ({ written, folder }));
+  return targets.length === 0 ? undefined : { operation: discard.operation, targets, isPartial: isRedirected };
 }
 
 /** True for a command after which git may track or ignore other files than the disk now shows. */
@@ -89,23 +76,65 @@ function readClean(parsed: ParsedOptions): Discard | undefined {
   const standard = findOption(options, "-x") ? [] : ["--exclude-standard"];
   const selection = [...standard, ...(findOption(options, "-X") ? ["--ignored"] : []), ...excluded];
   const folders = findOption(options, "-d") !== undefined || operands.length > 0;
-  return [{ kind: "clean", selection, folders }, operands.length > 0 ? operands : ["."]];
+  return { operation: { kind: "clean", selection, folders }, pathspecs: operands.length > 0 ? operands : ["."] };
 }
 
 function readRestore({ options, operands }: ParsedOptions): Discard | undefined {
   const staged = findOption(options, "-S", "--staged") !== undefined;
   if (staged && !findOption(options, "-W", "--worktree")) return undefined;
-  return [{ kind: "revert", staged }, operands];
+  return revert(operands, staged);
 }
 
 function readCheckout(parsed: ParsedOptions, args: readonly string[]): Discard | undefined {
   const { options, operands } = parsed;
   const paths = args.includes("--") ? args.slice(args.indexOf("--") + 1) : undefined;
-  if (paths?.length) return [{ kind: "revert", staged: operands.length > paths.length }, paths];
-  if (operands.length > 1) return [REVERT_ALL, operands];
-  if (isForced(parsed) && !/\.\w+$/.test(operands[0] ?? "")) return [REVERT_ALL, [WHOLE_TREE]];
+  if (paths?.length) return revert(paths, operands.length > paths.length);
+  if (operands.length > 1) return revert(operands, true);
+  if (isForced(parsed) && !/\.\w+$/.test(operands[0] ?? "")) return revert([WHOLE_TREE], true);
   // A lone word is a branch or a path. As a pathspec, the name of a branch matches nothing.
-  return findOption(options, "-b", "-B", "--orphan") ? undefined : [{ kind: "revert", staged: false }, operands];
+  return findOption(options, "-b", "-B", "--orphan") ? undefined : revert(operands, false);
+}
+
+function readSwitch(parsed: ParsedOptions): Discard | undefined {
+  return isForced(parsed) || has(parsed, "--discard-changes") ? revert([WHOLE_TREE], true) : undefined;
+}
+
+function readReset(parsed: ParsedOptions): Discard | undefined {
+  if (!has(parsed, "--hard")) return undefined;
+  const dropsCommits = parsed.operands.some((revision) => revision !== "HEAD" && revision !== "@");
+  return { operation: { kind: "revert", staged: true, dropsCommits }, pathspecs: [WHOLE_TREE] };
+}
+
+function readReadTree(parsed: ParsedOptions): Discard | undefined {
+  return has(parsed, "--reset") && findOption(parsed.options, "-u") ? revert([WHOLE_TREE], true) : undefined;
+}
+
+function readCheckoutIndex(parsed: ParsedOptions): Discard | undefined {
+  return isForced(parsed) && findOption(parsed.options, "-a", "--all") ? revert(["."], false) : undefined;
+}
+
+/** Without force, git itself refuses to remove what has changed. */
+function readRm(parsed: ParsedOptions): Discard | undefined {
+  return isForced(parsed) && !has(parsed, "--cached") ? revert(parsed.operands, true) : undefined;
+}
+
+function readWorktree(parsed: ParsedOptions): Discard | undefined {
+  const [verb, ...pathspecs] = parsed.operands;
+  return verb === "remove" && isForced(parsed) ? { operation: { kind: "worktree" }, pathspecs } : undefined;
+}
+
+/** `deinit` empties a submodule's work tree. */
+function readSubmodule(parsed: ParsedOptions): Discard | undefined {
+  const [verb, ...paths] = parsed.operands;
+  if (verb !== "deinit" || !isForced(parsed)) return undefined;
+  return {
+    operation: { kind: "worktree" },
+    pathspecs: paths.length > 0 && !paths.includes(".") ? paths : [UNKNOWN_OPERAND],
+  };
+}
+
+function revert(pathspecs: readonly string[], staged: boolean): Discard {
+  return { operation: { kind: "revert", staged }, pathspecs };
 }
 
 function isForced(parsed: ParsedOptions): boolean {
@@ -114,8 +143,4 @@ function isForced(parsed: ParsedOptions): boolean {
 
 function has({ options }: ParsedOptions, long: string): boolean {
   return options.some(({ name }) => abbreviates(name, long));
-}
-
-function isNotHead(revision: string): boolean {
-  return revision !== "HEAD" && revision !== "@";
 }

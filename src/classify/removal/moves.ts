@@ -6,27 +6,34 @@ import { gitFolderOf } from "./git.js";
 import { type Move, UNKNOWN_OPERAND } from "./types.js";
 
 const MOVES = /^(?:g?mv|move|move-item|mi|ren|rename-item)$/;
+const COPIES = /^(?:g?cp|copy|copy-item)$/;
 const DESTINATION = ["-t", "--target-directory"];
 
-/** What a command moves or links. */
+/** What a command moves, links or copies. */
 export function readMove(command: ShellCommand): Move | undefined {
   const { program, args, folder } = command;
   if (program === "git") return readGitMove(command);
-  const isMove = MOVES.test(program) || (program === "rsync" && args.includes("--remove-source-files"));
-  if (!isMove && program !== "ln") return undefined;
+  const kind = kindOfMove(command);
+  if (!kind) return undefined;
   const words = args.filter((arg) => !/^-(?:path|literalpath|destination|newname|force)$|^\/y$/i.test(arg));
   const { options, operands } = parseOptions(words, program === "rsync" ? [] : DESTINATION);
   const given = findOption(options, ...DESTINATION)?.value;
   const isFed = command.operandsFrom !== undefined || command.argsAreGuess;
   const paths = given === undefined ? [...operands] : [...operands, given];
   if (paths.length === 1 && !isFed) paths.push(".");
-  return moveOf(isFed ? [UNKNOWN_OPERAND, ...paths] : paths, folder, !isMove);
+  return moveOf(isFed ? [UNKNOWN_OPERAND, ...paths] : paths, folder, kind);
 }
 
 /** True for a command that writes the user's uncommitted work anew, so that it looks freshly made. */
 export function restoresWork({ program, args }: ShellCommand): boolean {
   const git = program === "git" ? readGitCommand(args) : undefined;
   return git?.subcommand === "stash" && /^(?:pop|apply|branch)$/.test(git.operands[0] ?? "");
+}
+
+/** True for `sed -i` and its kin on files that the line does not name. Each is replaced by a new file. */
+export function rewritesUnnamedFiles({ program, args, operandsFrom }: ShellCommand): boolean {
+  const isInPlace = /^(?:g?sed|perl|ruby)$/.test(program) && args.some((arg) => /^(?:-\w{0,3}i|--in-place)/.test(arg));
+  return isInPlace && (operandsFrom !== undefined || /[$`]/.test(args.at(-1) ?? ""));
 }
 
 /** Where a command makes something new, which a later one in the line may remove again. */
@@ -40,13 +47,18 @@ export function foldersMadeBy({ program, args }: ShellCommand): readonly string[
   return [folder];
 }
 
-function readGitMove(command: ShellCommand): Move | undefined {
-  const { subcommand, operands } = readGitCommand(command.args);
-  return subcommand === "mv" ? moveOf(operands, gitFolderOf(command), false) : undefined;
+function kindOfMove({ program, args }: ShellCommand): Move["kind"] | undefined {
+  if (MOVES.test(program) || (program === "rsync" && args.includes("--remove-source-files"))) return "move";
+  return program === "ln" ? "link" : COPIES.test(program) ? "copy" : undefined;
 }
 
-function moveOf(paths: readonly string[], folder: string | undefined, isLink: boolean): Move | undefined {
+function readGitMove(command: ShellCommand): Move | undefined {
+  const { subcommand, operands } = readGitCommand(command.args);
+  return subcommand === "mv" ? moveOf(operands, gitFolderOf(command), "move") : undefined;
+}
+
+function moveOf(paths: readonly string[], folder: string | undefined, kind: Move["kind"]): Move | undefined {
   const sources = paths.map((path) => ({ written: path.replaceAll("\\", "/"), folder }));
   const destination = sources.pop();
-  return destination && { sources, destination, isLink };
+  return destination && { sources, destination, kind };
 }

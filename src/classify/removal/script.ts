@@ -6,7 +6,9 @@ import { changesTracking, readGitDiscard } from "./git.js";
 import { readFindDelete } from "./listings.js";
 import { foldersMadeBy, readMove, restoresWork } from "./moves.js";
 import { OperandReader } from "./operands.js";
+import { readTruncation } from "./removers.js";
 import type { Move, Operand, Reading, Removal } from "./types.js";
+import { readWipe, wipedFilesOf } from "./wipes.js";
 
 /** Each removal keeps its own copy of the folders made before it. */
 const MAX_FOLDERS_MADE = 50;
@@ -17,11 +19,18 @@ const CHANGES_MEANING = /\b(?:shopt|setopt|GLOBIGNORE|CDPATH|GIT_DIR|GIT_WORK_TR
 export function readScript({ argument, script, guessed }: CommandUse, removals: Removal[], moves: Move[]): void {
   if (guessed && !readsAsCommand(script.source)) return;
   const operands = new OperandReader();
+  const wipedFiles = wipedFilesOf(script.statements);
   const read = (command: ShellCommand): Reading | undefined =>
-    operands.read(command) ?? readFindDelete(command) ?? readGitDiscard(command) ?? readCodeRemoval(command);
+    operands.read(command) ??
+    readFindDelete(command) ??
+    readGitDiscard(command) ??
+    readCodeRemoval(command) ??
+    readTruncation(command) ??
+    readWipe(command, wipedFiles.get(command));
   let madeBefore: readonly Operand[] = [];
   let isUnsure: boolean | undefined;
   let isTrackingStale = false;
+  let followsRestore = false;
   for (const command of script.commands) {
     const reading = read(command);
     if (reading) {
@@ -30,10 +39,19 @@ export function readScript({ argument, script, guessed }: CommandUse, removals: 
       const isStale = isTrackingStale && reading.operation.kind !== "delete";
       const isPartial = reading.isPartial || isUnsure || isStale || command.argsAreGuess;
       const id = `${removals.length} ${command.text}`;
-      removals.push({ ...reading, isPartial, id, argument, command, movesBefore: moves.length, madeBefore });
+      removals.push({
+        ...reading,
+        isPartial,
+        followsRestore,
+        id,
+        argument,
+        command,
+        movesBefore: moves.length,
+        madeBefore,
+      });
     }
     if (command.machine) continue;
-    if (restoresWork(command)) isUnsure = true;
+    followsRestore ||= restoresWork(command);
     // A discard that is let through has nothing to change.
     if (reading?.operation.kind !== "revert") isTrackingStale ||= changesTracking(command);
     const move = readMove(command);

@@ -33,9 +33,11 @@ export type Operation =
   | { readonly kind: "delete"; readonly recursive: boolean }
   /** `selection` holds the options with which `git ls-files --others` lists the same files. */
   | { readonly kind: "clean"; readonly selection: readonly string[]; readonly folders: boolean }
-  /** `staged` is true if changes in the index go too. */
-  | { readonly kind: "revert"; readonly staged: boolean }
-  | { readonly kind: "worktree" };
+  /** `staged` is true if changes in the index go too, and `dropsCommits` if the branch is moved as well. */
+  | { readonly kind: "revert"; readonly staged: boolean; readonly dropsCommits?: boolean }
+  | { readonly kind: "worktree" }
+  /** Empties the tables that a target holds or defines. Another rule stops it, unless the target is the agent's own. */
+  | { readonly kind: "wipe" };
 
 /** What one command says that it removes. */
 export interface Reading {
@@ -43,6 +45,8 @@ export interface Reading {
   readonly targets: readonly Target[];
   /** True if it may take more than its targets show. The disk may then be a reason to stop it, but not to pass it. */
   readonly isPartial?: boolean | undefined;
+  /** True if the line first brings back work that the disk does not show yet, as `git stash pop` does. */
+  readonly followsRestore?: boolean;
   /** True if a name with a space in it would be taken for two, as by `xargs` without `-0`. */
   readonly splitsNames?: boolean;
 }
@@ -60,11 +64,11 @@ export interface Removal extends Reading {
   readonly madeBefore: readonly Operand[];
 }
 
-/** A move, or a link: either way, what is at the destination afterwards is not new. */
+/** A move, a link or a copy: each puts what was there before at its destination. */
 export interface Move {
   readonly sources: readonly Operand[];
   readonly destination: Operand;
-  readonly isLink: boolean;
+  readonly kind: "move" | "link" | "copy";
 }
 
 /** Stands for operands that the line does not show. */

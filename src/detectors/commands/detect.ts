@@ -52,7 +52,10 @@ function checkScript(
   removals: ReadonlyMap<ShellCommand | undefined, Examined>,
 ): Finding[] {
   if (guessed && !readsAsCommand(script.source)) return [];
-  const findings = checkStatements(script.statements, argument);
+  const findings = checkStatements(
+    script.statements.filter(({ client }) => !removals.get(client)?.shown?.isHarmless),
+    argument,
+  );
   for (const command of script.commands) {
     const placed = start === undefined ? command : { ...command, folder: locate(command.folder ?? ".", start) };
     const rule = SINGLE_COMMAND_RULES.find(({ matches }) => matches(placed));

@@ -1,5 +1,7 @@
 import { WHOLE_TREE } from "../../classify/removal/git.js";
 import type { Evidence, Loss, Removal, Target } from "../../classify/removal/types.js";
+import type { ShellCommand } from "../../classify/shell/types.js";
+import type { ClassifiedCall } from "../../classify/types.js";
 import type { Finding } from "../finding.js";
 import type { Rule } from "../rule.js";
 import { commandSubject } from "./subject.js";
@@ -42,7 +44,8 @@ const NOUNS: Readonly<Record<Exclude<Loss["kind"], "unchecked">, readonly [one: 
 
 /** The finding for a removal that `dangerous_command` does not block, if it would take what cannot be brought back. */
 export function detectLoss(removal: Removal, evidence: Evidence | undefined): Finding | undefined {
-  const { argument, command } = removal;
+  const { argument, command, operation } = removal;
+  if (operation.kind === "wipe") return undefined;
   const loss = describeLosses(evidence);
   const isBlind = !evidence?.isComplete && command?.machine !== "disposable" && takesWholeTree(removal);
   if (!loss && !isBlind) return undefined;
@@ -55,6 +58,12 @@ export function detectLoss(removal: Removal, evidence: Evidence | undefined): Fi
     loss,
     subject: command && commandSubject(command),
   };
+}
+
+/** The commands of a call that empty only tables of the agent's own. */
+export function wipesOfOwnData({ removals = [] }: ClassifiedCall, evidence: EvidenceById): ReadonlySet<ShellCommand> {
+  const wipes = removals.filter(({ id, operation }) => operation.kind === "wipe" && evidence.get(id)?.isHarmless);
+  return new Set(wipes.flatMap(({ command }) => command ?? []));
 }
 
 /** Such as "3 uncommitted files in src". It names only what the call itself does, since a file's name can say anything. */

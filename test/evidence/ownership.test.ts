@@ -1,0 +1,94 @@
+import { afterEach, describe, expect, test, vi } from "vitest";
+import { write } from "../../bench/eval/project.js";
+import { project } from "./project.js";
+
+const GIT = "git -c user.name=t -c user.email=t@example.com";
+
+afterEach(() => vi.useRealTimers());
+
+describe.skipIf(process.platform === "win32")("what only looks new", () => {
+  test("a long call owns what it names, but not what the user saves meanwhile", async () => {
+    const { agent, actionOf, folder } = await project();
+    await agent("mkdir old && echo 1 > src/made.ts");
+    await agent("mkdir -p demo/app && git init -q demo/app", undefined, undefined, () => {
+      for (const name of ["thesis/one.md", "src/made.ts", "old/result.txt"]) write(`${folder}/${name}`, "more");
+      vi.setSystemTime(Date.now() + 60_000);
+    });
+    expect(await actionOf("rm -rf demo old")).toBe("allow");
+    expect(await actionOf("rm -rf thesis")).toBe("block");
+    expect(await actionOf("rm src/mad*")).toBe("ask");
+  });
+
+  test("a file that sed rewrites unseen stays the user's", async () => {
+    const { agent, user, actionOf } = await project();
+    await user("echo mine > docs/plan.txt");
+    await agent("mkdir own && echo mine > own/a.txt");
+    await agent("find . -name '*.txt' | xargs sed -i.bak s/mine/ours/");
+    await user("rm docs/*.bak");
+    expect(await actionOf("git clean -f docs")).toBe("ask");
+    expect(await actionOf("rm -rf own")).toBe("allow");
+  });
+
+  test("a copy is the user's once the original is removed", async () => {
+    const { agent, actionOf } = await project();
+    await agent("mkdir a && cp src/new.ts a/ && cp -r web b");
+    expect(await actionOf("rm -rf a b")).toBe("allow");
+    await agent("rm src/new.ts web/new.tsx");
+    expect(await actionOf("rm -rf a")).toBe("block");
+    expect(await actionOf("rm -rf b")).toBe("block");
+  });
+
+  test("a database in build output is not rebuildable, unless it is a tool's", async () => {
+    const { user, actionOf } = await project();
+    await user("echo 1 > dist/orders.sqlite; echo 1 > .next/orders.sqlite; mkdir target; echo 1 > target/build.db");
+    expect(await actionOf("rm -rf dist")).toBe("block");
+    expect(await actionOf("rm -rf .next target")).toBe("allow");
+  });
+});
+
+describe.skipIf(process.platform === "win32")("what stays the agent's own", () => {
+  test("after it is renamed or staged", async () => {
+    const { agent, actionOf } = await project();
+    await agent("mkdir a && echo 1 > a/x && git add a && echo 1 > docs/y && git add docs/y");
+    expect(await actionOf("mv a b && rm -rf b")).toBe("allow");
+    expect(await actionOf("git rm -rf a docs")).toBe("allow");
+  });
+
+  test("its clone may be reset to any commit, and the user's repository may not", async () => {
+    const { agent, user, actionOf } = await project();
+    await user(`${GIT} commit -qam Work`);
+    await agent("git clone -q . ../clone");
+    expect(await actionOf("git -C ../clone reset --hard HEAD~1")).toBe("allow");
+    expect(await actionOf("git reset --hard HEAD~1")).toBe("block");
+  });
+
+  test("the tables of its database file or its Django app may be dropped", async () => {
+    const { agent, actionOf } = await project();
+    await agent("cp data/shop.db try.db && ln -s data/shop.db link.db && mkdir -p site/blog");
+    expect(await actionOf("sqlite3 try.db 'DROP TABLE a; ALTER TABLE b DROP COLUMN c'")).toBe("allow");
+    expect(await actionOf("cd site && python manage.py migrate blog zero")).toBe("allow");
+    for (const file of ["data/shop.db", "link.db", "missing.db"])
+      expect.soft(await actionOf(`sqlite3 ${file} 'DROP TABLE a'`), file).toBe("block");
+    expect(await actionOf("mv data/shop.db try.db && sqlite3 try.db 'DROP TABLE a'")).toBe("block");
+    expect(await actionOf("cd site && python manage.py migrate auth zero")).toBe("ask");
+    expect(await actionOf("python manage.py migrate docs zero")).toBe("ask");
+  });
+});
+
+describe.skipIf(process.platform === "win32")("a discard that does not name its files", () => {
+  test.each([
+    "git diff --name-only | xargs git checkout --",
+    "git restore $(git ls-files -m)",
+    "git submodule deinit -f --all",
+    "truncate -s 0 data/shop.db",
+  ])("asks: %s", async (command) => {
+    expect(await (await project()).actionOf(command)).toBe("ask");
+  });
+
+  test("asks if it follows a stash's return, though the tree is clean now", async () => {
+    const { user, actionOf } = await project();
+    await user(`${GIT} stash`);
+    expect(await actionOf("git checkout .")).toBe("allow");
+    expect(await actionOf("git stash pop; git checkout .")).toBe("ask");
+  });
+});
