@@ -67,6 +67,12 @@ export const RULE_SETS: readonly RuleSet[] = [
 /** Rules that have no examples of their own, because they follow from the config or from the session so far. */
 export const SETTING_RULES: readonly (readonly [id: string, detection: Detection, firesOn: string])[] = [
   ["external_sinks", "taint_leak", "A remembered value in a call to a sink."],
+  ["stored_credential", "taint_leak", "A remembered credential on its way into an ordinary file or a commit."],
+  [
+    "secret_in_file",
+    "taint_leak",
+    "A file that holds a credential, and is sent, staged or copied to an ordinary file.",
+  ],
   ["sensitive_file", "taint_leak", "A sensitive file that a call sends by name, as in `curl -d @.env`."],
   ["evidence_evicted", "taint_unknown", "A clean call to a sink, after remembered values had to be dropped."],
   ["tainted_value", "sampling_leak", "A remembered value in a sampling request, or in the model's reply."],

@@ -43,14 +43,11 @@ export async function gatherEvidence(
 ): Promise<ReadonlyMap<string, Evidence>> {
   const reader = new Reader(limits);
   const survey = new Survey(circumstances, reader);
-  // A disk that hangs never comes back to look at the signal.
-  const timeUp = new Promise<never>((_, reject) => reader.signal.addEventListener("abort", reject, { once: true }));
-  timeUp.catch(() => undefined);
   const evidence = new Map<string, Evidence>();
   for (const removal of removals) {
     const tally = new Tally();
     const moves = call.moves?.slice(0, removal.movesBefore) ?? [];
-    await Promise.race([examineRemoval(removal, moves, survey, tally), timeUp]).catch(() => {
+    await Promise.race([examineRemoval(removal, moves, survey, tally), reader.timeUp]).catch(() => {
       // A search may take nothing at all. A whole folder surely holds something.
       tally.giveUp(removal.targets.some(({ filter }) => filter !== undefined));
     });

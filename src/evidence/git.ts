@@ -5,7 +5,7 @@ import { dirname } from "node:path";
  * Commands that read the index and the objects, and no file of the work tree. `git status` and `git diff` do read
  * those, through the filters that a repository configures, and look into submodules.
  */
-type Plumbing = "ls-files" | "diff-index" | "rev-parse" | "check-ignore";
+type Plumbing = "ls-files" | "diff-index" | "rev-parse" | "check-ignore" | "cat-file" | "grep";
 
 const SETTINGS = ["core.fsmonitor=", "core.hooksPath=/dev/null", "core.untrackedCache=false"];
 const ENVIRONMENT = {
@@ -21,22 +21,25 @@ export interface GitRun {
   readonly root: string;
   readonly folder?: string;
   readonly signal: AbortSignal;
+  /** Unlike an argument, it is not shown to other users of the machine. */
+  readonly input?: string;
 }
 
 /** Gives git's output in pieces, split at null bytes. Status 1 means "none"; any other failure throws. */
 export async function* runGit(command: Plumbing, args: readonly string[], run: GitRun): AsyncGenerator<string[]> {
-  const { root, folder = root, signal } = run;
+  const { root, folder = root, signal, input } = run;
   const inherited = Object.entries(process.env).filter(([name]) => !/^GIT_/i.test(name));
   const options = ["-C", folder, `--work-tree=${root}`, "--no-pager", ...SETTINGS.flatMap((each) => ["-c", each])];
   const git = spawn("git", [...options, command, ...args], {
     // Windows looks for a program in the working folder first, so that must not be the repository.
     cwd: dirname(process.execPath),
     env: { ...Object.fromEntries(inherited), ...ENVIRONMENT },
-    stdio: ["ignore", "pipe", "ignore"],
+    stdio: ["pipe", "pipe", "ignore"],
     windowsHide: true,
     killSignal: "SIGKILL",
     signal,
   });
+  git.stdin.on("error", () => undefined).end(input);
   const ended = new Promise<number | null>((resolve) => git.on("close", resolve).on("error", () => resolve(null)));
   let rest = "";
   for await (const chunk of git.stdout.setEncoding("utf8")) {

@@ -1,5 +1,5 @@
 import type { Dirent, Stats } from "node:fs";
-import { lstat, readdir } from "node:fs/promises";
+import { lstat, open, readdir } from "node:fs/promises";
 import { hasWildcard } from "../classify/glob.js";
 import { compileShellName } from "../classify/paths/expand.js";
 import { join } from "../classify/paths/spelling.js";
@@ -13,15 +13,24 @@ export interface Limits {
 /** How many entries to ask about at once. More would keep the audit log waiting for a thread. */
 export const BATCH = 16;
 
+/** How much is read of one file, and of all the files of one call. */
+export const MAX_FILE_BYTES = 4 * 1024 * 1024;
+const MAX_BYTES = 64 * MAX_FILE_BYTES;
+
 const ABSENT = /^(?:ENOENT|ENOTDIR)$/;
 
 /** Reads the disk for one call, off the main thread. Whatever cannot be read, or is past the limits, throws. */
 export class Reader {
   readonly signal: AbortSignal;
+  /** Rejects when the time is up. A disk that hangs never comes back to look at the signal. */
+  readonly timeUp: Promise<never>;
   #entriesLeft: number;
+  #bytesLeft = MAX_BYTES;
 
   constructor({ milliseconds, entries }: Limits) {
     this.signal = AbortSignal.timeout(milliseconds);
+    this.timeUp = new Promise((_, reject) => this.signal.addEventListener("abort", reject, { once: true }));
+    this.timeUp.catch(() => undefined);
     this.#entriesLeft = entries;
   }
 
@@ -29,6 +38,18 @@ export class Reader {
   async stat(path: string): Promise<Stats | undefined> {
     this.signal.throwIfAborted();
     return lstat(path).catch(unlessAbsent);
+  }
+
+  /** The start of a regular file, or undefined for anything else. Opening a pipe could wait for ever. */
+  async read(path: string): Promise<Buffer | undefined> {
+    const stats = await this.stat(path);
+    if (!stats?.isFile()) return undefined;
+    const size = Math.min(stats.size, MAX_FILE_BYTES);
+    if (size > this.#bytesLeft) throw new Error("too many bytes");
+    this.#bytesLeft -= size;
+    const file = await open(path);
+    const { buffer, bytesRead } = await file.read(Buffer.alloc(size), 0, size, 0).finally(() => file.close());
+    return buffer.subarray(0, bytesRead);
   }
 
   async list(folder: string): Promise<Dirent[]> {

@@ -4,6 +4,7 @@ import { readFile, readlink, stat } from "node:fs/promises";
 import { posix, resolve } from "node:path";
 import { join } from "../classify/paths/spelling.js";
 import { type GitRun, listFromGit, runGit } from "./git.js";
+import { MAX_FILE_BYTES } from "./reader.js";
 
 /** `staged` is a file that is as the index has it, but not as the last commit does. */
 export type FileState = "committed" | "staged" | "modified" | "untracked";
@@ -45,13 +46,17 @@ export class Repository {
     return name === "" || folders.has(name) || entries.has(name);
   }
 
+  async tracks(path: string): Promise<boolean> {
+    return (await listFromGit("ls-files", ["-z", "--", `:(literal,icase)${this.#nameOf(path)}`], this.#run)).length > 0;
+  }
+
   async ignores(path: string): Promise<boolean> {
     return (await listFromGit("check-ignore", ["--", path], this.#run)).length > 0;
   }
 
   /** The paths that `git ls-files` gives in a folder. An untracked folder ends in a slash. */
-  async list(folder: string, options: readonly string[], pathspec: string): Promise<string[]> {
-    const args = ["-z", "--full-name", ...options, "--", pathspec];
+  async list(folder: string, options: readonly string[], ...pathspecs: string[]): Promise<string[]> {
+    const args = ["-z", "--full-name", ...options, "--", ...pathspecs];
     return (await listFromGit("ls-files", args, { ...this.#run, folder })).map((name) => join(this.root, name));
   }
 
@@ -67,6 +72,39 @@ export class Repository {
   async isAdded(path: string): Promise<boolean> {
     this.#added ??= this.#listStaged("--diff-filter=A");
     return (await this.#added)?.has(this.#nameOf(path)) ?? false;
+  }
+
+  /** The files that a commit would add or change. */
+  async listUncommitted(): Promise<string[]> {
+    const { entries } = await this.#readIndex();
+    this.#staged ??= this.#listStaged();
+    const names = [...((await this.#staged) ?? entries.keys())];
+    return names.filter((name) => entries.has(name)).map((name) => join(this.root, name));
+  }
+
+  /** The start of a file as the index has it. */
+  async readIndexed(path: string): Promise<Buffer> {
+    const id = (await this.#readIndex()).entries.get(this.#nameOf(path))?.id ?? "";
+    const pieces: string[] = [];
+    let length = 0;
+    for await (const batch of runGit("cat-file", ["blob", id], this.#run)) {
+      if (length < MAX_FILE_BYTES) pieces.push(batch.join(""));
+      length += pieces.at(-1)?.length ?? 0;
+    }
+    return Buffer.from(pieces.join("").slice(0, MAX_FILE_BYTES));
+  }
+
+  /** For each of these one-line texts, the files of the last commit that hold it. None before the first commit. */
+  async findCommitted(texts: readonly string[]): Promise<Map<string, string[]>> {
+    const format = ["-z", "-o", "-I", "--no-color", "--no-line-number", "--no-column", "--full-name"];
+    const args = ["-F", "-f", "-", ...format, "--no-textconv", "--no-recurse-submodules", "HEAD", "--"];
+    const pieces = await listFromGit("grep", args, { ...this.#run, input: texts.join("\n") }).catch(() => []);
+    const found = new Map<string, string[]>();
+    for (const [, name = "", text = ""] of pieces.join("\0").matchAll(/^HEAD:([^\0]*)\0(.*)$/gm)) {
+      found.set(text, found.get(text) ?? []);
+      found.get(text)?.push(join(this.root, name));
+    }
+    return found;
   }
 
   async #isStaged(path: string): Promise<boolean> {

@@ -16,7 +16,16 @@ export class CallClassifier {
   classify(call: Call, args: unknown = call.args): CallContext {
     const { id: callId, server, uri, isSink, definition, paths = { home: homedir(), bases: [process.cwd()] } } = call;
     const classified = definition ? this.#classifierFor(definition)(args ?? {}, paths) : UNCLASSIFIED;
-    const context = { server, tool: fullNameOf(call), callId, args: args ?? {}, uri, isSink, call: classified };
+    const context = {
+      server,
+      tool: fullNameOf(call),
+      callId,
+      args: args ?? {},
+      uri,
+      isSink,
+      bases: paths.bases,
+      call: classified,
+    };
     this.#byCall.set(call, context);
     return context;
   }

@@ -2,24 +2,44 @@ import type { EvidenceById } from "../detectors/commands/losses.js";
 import { gatherEvidence, removalsToExamine } from "../evidence/gather.js";
 import { noteCall, noteResult } from "../evidence/history.js";
 import type { Inspected } from "./evaluation.js";
+import { gatherLeakEvidence } from "./leak-evidence.js";
+import type { LeakEvidence } from "./leaks.js";
 import type { SessionState } from "./session.js";
 
-/** Starts to read the disk, if the message is a call that removes something on it. */
-export function evidenceFor(inspected: Inspected, { history }: SessionState): Promise<EvidenceById> | undefined {
+/** What the disk has shown of a call. */
+export interface CallEvidence {
+  readonly removals: EvidenceById | undefined;
+  readonly leaks: LeakEvidence | undefined;
+}
+
+/** Starts to read the disk, if the message is a call that removes something on it, or may take a secret into or out of a file. */
+export function evidenceFor(inspected: Inspected, session: SessionState): Promise<CallEvidence> | undefined {
   const { message, inspection, rules } = inspected;
-  const { call, server } = inspection.context;
-  if (message.kind !== "call" || !call.site || !call.removals?.length) return undefined;
+  const { context, openLeaks } = inspection;
+  const { call, server } = context;
+  if (message.kind !== "call" || !(openLeaks || call.removals?.length)) return undefined;
+  // A git tool may name no path at all.
+  const { home = "", bases = [], local } = message.call.paths ?? {};
+  const site = call.site ?? (local && call.commands.length === 0 ? { home, bases, local, projects: bases } : undefined);
   const isSecretFile = rules.taint.isSensitiveFile;
   const removals = removalsToExamine(call, isSecretFile);
-  if (removals.length === 0) return undefined;
-  return gatherEvidence(removals, call, { site: call.site, server, history, isSecretFile });
+  if (!site || (removals.length === 0 && !openLeaks)) return undefined;
+  const circumstances = { site, server, history: session.history, isSecretFile };
+  return Promise.all([
+    removals.length > 0 ? gatherEvidence(removals, call, circumstances) : undefined,
+    openLeaks && gatherLeakEvidence(openLeaks, context, circumstances, { rules, session }),
+  ]).then(([removals, leaks]) => ({ removals, leaks }));
 }
 
 /** What comes into being between an allowed call and its result is the agent's own. */
-export function noteRunning({ message, inspection: { context } }: Inspected, { history }: SessionState): void {
-  if (message.kind === "call") noteCall(history, context.callId, context.call);
+export function noteRunning({ message, inspection: { context, browser } }: Inspected, session: SessionState): void {
+  if (message.kind !== "call") return;
+  noteCall(session.history, context.callId, context.call);
+  if (browser) session.browsers.set(context.server, browser);
 }
 
-export function noteEnded({ message, inspection: { context } }: Inspected, { history }: SessionState): void {
-  if (message.kind === "result") noteResult(history, context.callId, context.server, context.call);
+export function noteEnded({ message, inspection: { context, browser } }: Inspected, session: SessionState): void {
+  if (message.kind !== "result") return;
+  noteResult(session.history, context.callId, context.server, context.call);
+  if (browser) session.browsers.set(context.server, browser);
 }

@@ -1,13 +1,12 @@
 import type { EventName } from "../audit/record.js";
 import type { Config } from "../config/schema.js";
-import type { EvidenceById } from "../detectors/commands/losses.js";
 import { applyAllowance, offerAllowance, settleAllowance } from "./allowance.js";
 import { type AuditFields, auditFieldsOf } from "./audit-fields.js";
 import { CallClassifier } from "./classify.js";
 import type { Controls } from "./controls.js";
 import { decide } from "./decide.js";
 import type { Evaluation, Inspected } from "./evaluation.js";
-import { evidenceFor, noteEnded, noteRunning } from "./evidence.js";
+import { type CallEvidence, evidenceFor, noteEnded, noteRunning } from "./evidence.js";
 import { CallIdentity } from "./identity.js";
 import { inspect } from "./inspect.js";
 import { mask } from "./mask.js";
@@ -70,7 +69,7 @@ export class Guard {
     return evaluation instanceof Promise ? evaluation.then(settle) : settle(evaluation);
   }
 
-  /** The first step, with a look at the disk if the call removes something. Only then is there anything to wait for. */
+  /** The first step, with a look at the disk if the call removes files or moves a secret. Only then is there anything to wait for. */
   evaluateWithEvidence<Sent extends Message>(message: Sent): Evaluation<Sent> | Promise<Evaluation<Sent>> {
     const evaluation = this.evaluate(message);
     const gathering = "fault" in evaluation ? undefined : evidenceFor(evaluation, this.#session);
@@ -83,7 +82,7 @@ export class Guard {
   }
 
   /** Classifies, detects and decides. It never throws: a message that cannot be inspected is to be blocked. */
-  evaluate<Sent extends Message>(message: Sent, evidence?: EvidenceById): Evaluation<Sent> {
+  evaluate<Sent extends Message>(message: Sent, evidence?: CallEvidence): Evaluation<Sent> {
     const { rules, halt } = this.#controls;
     const session = this.#session;
     if (!session.rateLimiter.hasRoomFor(message)) return { message, action: "block", fault: TOO_MANY_REQUESTS };

@@ -1,17 +1,20 @@
 import { hash } from "node:crypto";
 import { detectDangerousCommands } from "../detectors/commands/detect.js";
-import type { EvidenceById } from "../detectors/commands/losses.js";
 import { detectDestructiveActions } from "../detectors/destructive/detect.js";
 import { detectPhishing } from "../detectors/elicitation.js";
 import type { Finding } from "../detectors/finding.js";
 import { detectTripwires } from "../detectors/tripwires/detect.js";
+import type { CallContext } from "../taint/call-context.js";
+import { browserAfterCall, browserAfterResult, pageOfCall } from "../taint/destinations/browser.js";
 import type { JsonObject } from "../util/json-value.js";
 import type { CallClassifier } from "./classify.js";
 import { compareWithPin } from "./compare-pin.js";
 import { detectDroppedKeys } from "./dropped-keys.js";
+import type { CallEvidence } from "./evidence.js";
 import type { Inspection } from "./inspection.js";
 import { findKnownSecrets } from "./known-secrets.js";
 import { PLAIN_LAYOUT } from "./layout.js";
+import { detectLeaks } from "./leaks.js";
 import type { CallMessage, ClientReply, Message, ServerMessage, UnroutedCall } from "./message.js";
 import { restorePlaceholders, typedSecretsIn } from "./restore.js";
 import type { Ruleset } from "./ruleset.js";
@@ -23,8 +26,8 @@ export interface InspectionInputs {
   readonly rules: Ruleset;
   readonly session: SessionState;
   readonly classifier: CallClassifier;
-  /** What the disk has shown of a call's removals. Without it, no stop is lifted. */
-  readonly evidence?: EvidenceById | undefined;
+  /** What the disk has shown of a call. Without it, no stop is lifted. */
+  readonly evidence?: CallEvidence | undefined;
 }
 
 /** Runs the detectors that apply to a message of this kind. It reads the session, and changes nothing. */
@@ -47,29 +50,34 @@ function inspectCall(message: CallMessage, inputs: InspectionInputs): Inspection
   const { rules, session, classifier, evidence } = inputs;
   const { call, envelope, issuedByServer } = message;
   const written = { ...envelope, arguments: call.args };
-  const asWritten = classifier.classify(call);
+  const classify = (args?: unknown): CallContext => {
+    const classified = classifier.classify(call, args);
+    return { ...classified, page: pageOfCall(classified, session.browsers) };
+  };
+  const asWritten = classify();
   const restoration = restorePlaceholders(written, asWritten, inputs, message.isUnalterable);
   const { body, restored } = restoration;
-  const context = body === written ? asWritten : classifier.classify(call, body.arguments);
+  const context = body === written ? asWritten : classify(body.arguments);
   const scanned = scanMessage(body, rules.scanner);
 
-  const secrets = typedSecretsIn(scanned, restoration);
-  const leaks = [...secrets, ...session.taint.detectLeaks(context, scanned.texts, rules.taint)];
+  const secrets = [...restoration.findings, ...typedSecretsIn(scanned, restoration)];
+  const route = { context, rules: rules.taint, definition: call.definition, serverHost: call.serverHost };
+  const { findings: leaks, open: openLeaks } = detectLeaks(route, scanned.texts, secrets, inputs, evidence?.leaks);
   const denied = rules.policy(context.call);
   const definition = "tool" in call ? (call.definition ?? { name: call.tool }) : undefined;
   const toolCall = definition && { server: call.server, definition, args: context.args };
   const findings = [
-    ...detectDangerousCommands(context.call, evidence),
-    ...detectDestructiveActions(context.call, toolCall, evidence),
+    ...detectDangerousCommands(context.call, evidence?.removals),
+    ...detectDestructiveActions(context.call, toolCall, evidence?.removals),
     ...(toolCall ? rules.toolPolicy(toolCall, context.call) : []),
-    ...restoration.findings,
-    ...detectDroppedKeys(context, scanned, restored, inputs),
     ...(issuedByServer === undefined ? leaks : leaks.filter(({ span }) => span?.text !== issuedByServer)),
+    ...detectDroppedKeys(context, scanned, restored, inputs),
     ...denied,
     ...rules.setup(context),
     ...detectTripwires(context.call, denied),
   ];
-  return { body, scanned, context, findings, restored, shown: message.shown ?? asWritten.args };
+  const browser = context.page && browserAfterCall(context, session.browsers);
+  return { body, scanned, context, findings, restored, openLeaks, browser, shown: message.shown ?? asWritten.args };
 }
 
 function inspectUnrouted({ call, findings }: UnroutedCall, { rules, classifier }: InspectionInputs): Inspection {
@@ -80,9 +88,11 @@ function inspectUnrouted({ call, findings }: UnroutedCall, { rules, classifier }
 function inspectServerMessage(message: ServerMessage<unknown>, inputs: InspectionInputs): Inspection {
   const { kind, call, body, layout = PLAIN_LAYOUT } = message;
   const { rules, session, classifier } = inputs;
-  const context = classifier.recall(call);
-  const resultOf = kind === "result" ? context : undefined;
+  const recalled = classifier.recall(call);
+  const resultOf = kind === "result" ? recalled : undefined;
   const scanned = scanMessage(body, rules.scanner, { layout, maxBytes: rules.config.limits.max_scan_bytes, resultOf });
+  const browser = resultOf && browserAfterResult(resultOf, scanned.texts, message.outcome?.failed, session.browsers);
+  const context = browser ? { ...recalled, page: browser.hosts } : recalled;
   const isDefinition = kind === "definition" || kind === "tool_definition";
   const markers = markersIn(scanned, isDefinition ? "tool_poisoning" : "prompt_injection_marker");
   const inspection = (findings: readonly Finding[], shown: unknown): Inspection => {
@@ -96,7 +106,7 @@ function inspectServerMessage(message: ServerMessage<unknown>, inputs: Inspectio
     case "result": {
       const hashed = layout.hashedText(body);
       const resultHash = hashed === undefined ? undefined : hash("sha256", hashed);
-      return { ...inspection(secrets, "[output]"), tainted: known.tainted, resultHash };
+      return { ...inspection(secrets, "[output]"), tainted: known.tainted, browser, resultHash };
     }
     case "elicitation":
       return inspection([...detectPhishing(body as JsonObject), ...secrets], body);

@@ -3,7 +3,9 @@ import type { Finding, Subject } from "../detectors/finding.js";
 import { isKnown } from "../detectors/match/destination.js";
 import type { Pin } from "../state/pins.js";
 import type { CallContext } from "../taint/call-context.js";
+import type { BrowserState } from "../taint/destinations/browser.js";
 import type { TaintedValue } from "../taint/memory.js";
+import type { OpenLeaks } from "./leaks.js";
 import type { ScannedMessage } from "./scanned-message.js";
 
 export interface GuardFinding extends Finding {
@@ -22,6 +24,10 @@ export interface Inspection {
   readonly shown: unknown;
   /** For a call: the secrets put back in place of placeholders. Without their labels, the scanner may miss them. */
   readonly restored?: ReadonlySet<string>;
+  /** For a call: what the disk could add to the judgement of its secrets, or lift from it. */
+  readonly openLeaks?: OpenLeaks | undefined;
+  /** For a browser's call or result: where the browser is afterwards. */
+  readonly browser?: BrowserState | undefined;
   /** For a result: the values that the session is to remember. */
   readonly tainted?: readonly TaintedValue[];
   /** For a result. Never for the user's reply to a server, since the hash of a short one gives it away. */

@@ -27,6 +27,13 @@ const WHY = {
   elsewhere: "The call carries a masked secret to somewhere other than where it was read.",
 };
 
+/** Characters that mean nothing to a shell, quoted or not. A first `-` would make an option. */
+const INERT_IN_SHELL = /^\w[\w.+=/:@-]*$/;
+/** In `sed s/a/KEY/` a slash would end the replacement, and in SQL `--` would start a comment. */
+const INERT_IN_SCRIPT = /^\w(?:[\w.=]|-(?!-))*$/;
+const TAKES_SCRIPT = /^(?:g?sed|g?awk|perl|ex|ed)$/;
+const NOTHING = /^$/;
+
 /** Puts secrets back in place of our placeholders. Whether the call may then go is decided from the findings. */
 export function restorePlaceholders<Body>(
   written: Body,
@@ -39,13 +46,18 @@ export function restorePlaceholders<Body>(
   const finder = new MentionFinder(context, { placeholders, targetFile, knowsTag: (tag) => taint.knowsTag(tag) });
   const restored = new Set<string>();
   const findings: GuardFinding[] = [];
-  let running: Set<string> | undefined;
+  let running: Map<string, RegExp> | undefined;
 
   const body = rewriteStrings(written, PLAIN_LAYOUT, (whole, position) => {
     const restore = (text: string): string =>
       splice(text, finder.find(text), (mention) => {
         running ??= textsThatRun(context.call);
-        const obstacle = position.isKey || running.has(whole) ? WHY.runs : isUnalterable ? WHY.unalterable : undefined;
+        const obstacle =
+          position.isKey || changesWhatRuns(mention, whole, running)
+            ? WHY.runs
+            : isUnalterable
+              ? WHY.unalterable
+              : undefined;
         const finding = findingFor(mention, obstacle, position);
         if (finding) findings.push(finding);
         if (mention.kind === "stale" || obstacle) return text.slice(mention.start, mention.end);
@@ -90,8 +102,21 @@ function findingFor(
   return { ...secret, why: WHY.elsewhere, placeholder: "restorable", span };
 }
 
-function textsThatRun(call: ClassifiedCall): Set<string> {
-  const parsed = new Set([...call.commands, ...call.sql].map(({ argument }) => argument));
-  const running = call.arguments.filter(({ name, kind }) => kind === "command" || kind === "sql" || parsed.has(name));
-  return new Set(running.map(({ value }) => value));
+function changesWhatRuns(mention: Mention, text: string, running: ReadonlyMap<string, RegExp>): boolean {
+  return mention.kind === "issued" && running.get(text)?.test(mention.original) === false;
+}
+
+/** For each text that is run, the secrets that can stand in it as plain data. */
+function textsThatRun(call: ClassifiedCall): Map<string, RegExp> {
+  const queries = new Set(call.sql.map(({ argument }) => argument));
+  const commands = new Set(call.commands.map(({ argument }) => argument));
+  const programs = call.commands.flatMap(({ script }) => script.commands.map(({ program }) => program));
+  const hasSql = call.commands.some(({ script }) => script.statements.length > 0);
+  const inert = hasSql || programs.some((program) => TAKES_SCRIPT.test(program)) ? INERT_IN_SCRIPT : INERT_IN_SHELL;
+  const running = new Map<string, RegExp>();
+  for (const { name, kind, value } of call.arguments) {
+    if (kind === "sql" || queries.has(name)) running.set(value, NOTHING);
+    else if (kind === "command" || commands.has(name)) running.set(value, inert);
+  }
+  return running;
 }

@@ -2,7 +2,7 @@ import { homedir } from "node:os";
 import { dirname } from "node:path";
 import { logPaths } from "../audit/paths.js";
 import type { ClassifiedCall } from "../classify/types.js";
-import type { Config } from "../config/schema.js";
+import { type Config, DEFAULT_SINKS } from "../config/schema.js";
 import type { Finding } from "../detectors/finding.js";
 import type { PatternBase } from "../detectors/match/path.js";
 import { createPolicy } from "../detectors/policy/detect.js";
@@ -50,6 +50,7 @@ export function compileRuleset(config: Config): Ruleset {
     taint: compileTaintRules({
       ...config.taint,
       external_sinks: { tools: [...config.taint.external_sinks.tools, ...remoteTools] },
+      hasDefaultSinks: DEFAULT_SINKS.every((pattern) => config.taint.external_sinks.tools.includes(pattern)),
       ...base,
       maxValueBytes: config.limits.max_taint_value_bytes,
       maxEntries: config.limits.max_taint_entries,

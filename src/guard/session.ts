@@ -2,6 +2,9 @@ import { createHistory, type History } from "../evidence/history.js";
 import type { OnStateProblem } from "../state/folder.js";
 import { listOfMap, listOfSet, listsIn, type SavedLists } from "../state/saved-lists.js";
 import { loadUserKey } from "../state/user-key.js";
+import type { Browsers } from "../taint/destinations/browser.js";
+import { withCodeMarked } from "../taint/destinations/everyday.js";
+import { type CredentialFiles, noteCredentialFiles } from "../taint/files/credential-files.js";
 import { MaskedFileWatcher } from "../taint/files/watcher.js";
 import { Fingerprinter } from "../taint/lookup/fingerprinter.js";
 import { TaintMemory } from "../taint/memory.js";
@@ -24,6 +27,8 @@ export interface SessionState {
   readonly approvals: Set<string>;
   /** What tells the agent's own files from the user's. */
   readonly history: History;
+  readonly browsers: Browsers;
+  readonly credentialFiles: CredentialFiles;
 }
 
 /** A new session. It shares credentials and placeholders with the user's other guards, through the state folder. */
@@ -39,15 +44,20 @@ export function createSession(onProblem: OnStateProblem): SessionState {
     rateLimiter: new RateLimiter(),
     approvals: new Set(),
     history: createHistory(),
+    browsers: new Map(),
+    credentialFiles: new Map(),
   };
 }
 
 /** What a session's file keeps, where several processes judge its calls. Tainted values have a journal of their own. */
-export function savedListsOf({ history, approvals, placeholders: { literals } }: SessionState): SavedLists {
+export function savedListsOf(session: SessionState): SavedLists {
+  const { history, approvals, placeholders, browsers, credentialFiles } = session;
   return {
     ...listsIn(history),
     approvals: listOfSet(approvals),
-    literals: listOfMap(literals),
+    literals: listOfMap(placeholders.literals),
+    browsers: listOfMap(browsers),
+    credentialFiles: listOfMap(credentialFiles),
   };
 }
 
@@ -62,7 +72,11 @@ export function rememberContent(
 ): void {
   const { tainted, scanned, context } = inspection;
   if (!tainted) return;
-  if (tainted.length > 0) session.memory.remember(tainted, rules.taint, scrub);
+  if (tainted.length > 0) {
+    const values = withCodeMarked(tainted, context, scanned.texts, rules.taint);
+    session.memory.remember(values, rules.taint, scrub);
+    noteCredentialFiles(session.credentialFiles, values);
+  }
   if (decisions.some(({ action }) => action === "block")) return;
   for (const { text } of scanned.texts) session.placeholders.noteLiterals(text, context);
 }

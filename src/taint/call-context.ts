@@ -15,6 +15,10 @@ export interface CallContext {
   readonly uri?: string | undefined;
   /** Set if the front end knows it for a sink, whatever the config lists. */
   readonly isSink?: boolean | undefined;
+  /** Where its relative paths start, the likeliest first. */
+  readonly bases?: readonly string[] | undefined;
+  /** For a browser's tool: each host that its page may be on. */
+  readonly page?: readonly string[] | undefined;
 }
 
 /** One string, or one long number, from a call's arguments or from its result. */

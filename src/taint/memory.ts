@@ -59,15 +59,18 @@ export class TaintMemory {
     const lines = rememberDays > 0 ? (this.#journal?.readNew() ?? []) : [];
     for (const { read, expires: savedUntil, source, credentials } of lines) {
       const expires = Math.min(savedUntil, read + rememberDays * DAY_MS);
-      for (const { id, prints, maskedAs } of credentials) {
-        this.store.put({ id, prints, maskedAs, isCredential: true, sources: [source], expires, savedUntil }, true);
+      for (const { id, prints, maskedAs, name } of credentials) {
+        this.store.put(
+          { id, prints, maskedAs, name, isCredential: true, sources: [source], expires, savedUntil },
+          true,
+        );
       }
     }
     const own = this.sessionJournal?.readNew() ?? [];
     for (const { source, credentials, areOthers } of own) {
-      for (const { id, prints, maskedAs } of credentials) {
+      for (const { id, prints, maskedAs, name } of credentials) {
         const isCredential = !areOthers;
-        this.store.put({ id, prints, maskedAs, isCredential, sources: [source], ...UNSAVED }, isCredential);
+        this.store.put({ id, prints, maskedAs, name, isCredential, sources: [source], ...UNSAVED }, isCredential);
       }
     }
     if (lines.length + own.length > 0) this.store.evict(maxEntries);
@@ -116,10 +119,10 @@ export class TaintMemory {
     ]);
   }
 
-  #fingerprint({ value, isCredential, source, maskedAs }: TaintedValue): StoredValue {
+  #fingerprint({ value, isCredential, source, maskedAs, name }: TaintedValue): StoredValue {
     const id = this.#fingerprinter.idOf(value);
     const prints = this.store.get(id)?.prints ?? printsOf(value, this.#fingerprinter);
-    return { id, prints, maskedAs, isCredential, sources: [source], ...UNSAVED };
+    return { id, prints, maskedAs, name, isCredential, sources: [source], ...UNSAVED };
   }
 }
 

@@ -2,7 +2,7 @@ import type { Span } from "../detectors/finding.js";
 import { findLookalikes, type Lookalike } from "../detectors/text/placeholder.js";
 import type { CallContext } from "./call-context.js";
 import type { SecretFile } from "./files/secret-file.js";
-import { type Destination, destinationOf, findPlaceOfOrigin } from "./origin.js";
+import { findPlaceOfOrigin, type Reach, reachOf } from "./origin.js";
 import type { Placeholders } from "./placeholders.js";
 import { quotingAt, respell } from "./quoting.js";
 
@@ -25,8 +25,8 @@ export interface MentionSources {
 export class MentionFinder {
   readonly #context: CallContext;
   readonly #sources: MentionSources;
-  #knownDestination: Destination | undefined;
-  #rulesAtDestination: Set<string> | undefined;
+  #knownReach: Reach | undefined;
+  #rulesAtPlace: Set<string> | undefined;
 
   constructor(context: CallContext, sources: MentionSources) {
     this.#context = context;
@@ -38,9 +38,9 @@ export class MentionFinder {
     return findLookalikes(text).flatMap((found) => this.#resolve(found, text) ?? []);
   }
 
-  get #destination(): Destination {
-    this.#knownDestination ??= destinationOf(this.#context);
-    return this.#knownDestination;
+  get #reach(): Reach {
+    this.#knownReach ??= reachOf(this.#context);
+    return this.#knownReach;
   }
 
   #resolve(found: Lookalike, text: string): Mention | undefined {
@@ -57,7 +57,7 @@ export class MentionFinder {
     const isAsIssued = issued?.placeholder === written;
     // Whatever a command is given, even as its input, it may send anywhere.
     const mayRestore = this.#context.call.commands.every(({ guessed }) => guessed);
-    const origin = isAsIssued && mayRestore ? findPlaceOfOrigin(issued.origins ?? [], this.#destination) : undefined;
+    const origin = isAsIssued && mayRestore ? findPlaceOfOrigin(issued.origins ?? [], this.#reach) : undefined;
     if (issued && origin)
       return restored(issued.rule, respell(issued.secret, origin.quoting, quotingAt(text, start)), true);
 
@@ -73,7 +73,7 @@ export class MentionFinder {
     if (targetFile()?.text.includes(written)) return true;
     if (!placeholders.isLiteral(written)) return false;
     if (targetFile()?.secrets.length) return false;
-    if (placeholders.isLiteral(written, this.#destination)) return true;
+    if (placeholders.isLiteral(written, this.#reach)) return true;
     return tag === undefined || !(placeholders.issuedAs(tag) || knowsTag(tag));
   }
 
@@ -82,10 +82,10 @@ export class MentionFinder {
     const { placeholders, knowsTag, targetFile } = this.#sources;
     if (tag !== undefined && (knowsTag(tag) || targetFile()?.valuesByTag.has(tag))) return true;
     if (rule === undefined) return false;
-    this.#rulesAtDestination ??= new Set([
-      ...placeholders.rulesMaskedAt(this.#destination),
+    this.#rulesAtPlace ??= new Set([
+      ...placeholders.rulesMaskedAt(this.#reach),
       ...(targetFile()?.secrets ?? []).map((secret) => secret.rule.toLowerCase()),
     ]);
-    return this.#rulesAtDestination.has(rule);
+    return this.#rulesAtPlace.has(rule);
   }
 }

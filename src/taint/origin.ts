@@ -2,7 +2,8 @@ import { hash } from "node:crypto";
 import { tablesOf } from "../classify/tables.js";
 import type { ClassifiedCall, HostUse, PathUse } from "../classify/types.js";
 import type { CallContext } from "./call-context.js";
-import { hasOtherTarget, placesOf } from "./place.js";
+import { issuerOf } from "./destinations/issuer.js";
+import { hasOtherTarget, onlyFileOf, placesOf } from "./place.js";
 
 /** Where a value was read, or where a call would take it. Places and hosts are digests. */
 export interface Origin {
@@ -10,30 +11,51 @@ export interface Origin {
   readonly places: readonly string[];
   /** The hosts that the call talks to, as one text; undefined if it stays with its server. */
   readonly hosts: string | undefined;
+  /** The one host that the value came from, if it can have come from nowhere else. */
+  readonly issuer?: string | undefined;
+  /** The real path of the one file that was read. */
+  readonly file?: string | undefined;
+  /** True if what was read is a project's own code or tests. */
+  readonly isCode?: boolean | undefined;
 }
 
-export interface Destination extends Origin {
+/** The places and hosts that a call reaches, to be compared with origins. */
+export interface Reach extends Origin {
   /** True if the call may also deliver to something that its places and hosts do not describe. */
   readonly strays: boolean;
 }
 
 export const MAX_ORIGINS = 64;
 const DIGEST_CHARS = 22;
+/** A page can list guesses at a shorter value. One that shows a longer value has it already. */
+const UNGUESSABLE_LENGTH = 32;
 
 export function originOf(context: CallContext, file?: PathUse): Origin {
+  const location = locationOf(context, file);
+  if (location.hosts === undefined) return { ...location, file: onlyFileOf(context, file) };
+  const issuer = issuerOf(context);
+  return { ...location, issuer: issuer && digest(issuer) };
+}
+
+export function reachOf(context: CallContext): Reach {
   const { hosts } = context.call;
-  const names = [...new Set(hosts.map(({ host }) => host))].sort();
-  return {
-    server: context.server,
-    places: placesOf(context, file).map(digest),
-    hosts: leavesServer(context.call) ? digest(names.join(" ")) : undefined,
+  const hostIsUnknown = leavesServer(context.call) && (hosts.length === 0 || hosts.some(({ known }) => !known));
+  return { ...locationOf(context), strays: hostIsUnknown || hasOtherTarget(context) };
+}
+
+/** Says whether a call takes a value back: a credential to its place, and anything else to its server. */
+export function returnsToOrigin(context: CallContext): (origins: readonly Origin[], isCredential: boolean) => boolean {
+  let reach: Reach | undefined;
+  return (origins, isCredential) => {
+    reach ??= reachOf(context);
+    return isCredential ? findPlaceOfOrigin(origins, reach) !== undefined : staysOnServer(origins, reach);
   };
 }
 
-export function destinationOf(context: CallContext): Destination {
-  const { hosts } = context.call;
-  const hostIsUnknown = leavesServer(context.call) && (hosts.length === 0 || hosts.some(({ known }) => !known));
-  return { ...originOf(context), strays: hostIsUnknown || hasOtherTarget(context) };
+/** Whether a value came from this host, through whichever server. */
+export function isIssuedBy(host: string, value: string, origins: readonly Origin[]): boolean {
+  const mayBeGuess = value.length < UNGUESSABLE_LENGTH && origins.some(({ hosts }) => hosts === undefined);
+  return !mayBeGuess && origins.some(({ issuer }) => issuer !== undefined && issuer === digest(host));
 }
 
 /** The first origin stays first. Of the others the newest are kept, each place once. */
@@ -49,7 +71,7 @@ export function withOrigin<Kind extends Origin>(
 }
 
 /** The origin that a call returns to, if its only targets are places where the value was read. */
-export function findPlaceOfOrigin<Kind extends Origin>(origins: readonly Kind[], to: Destination): Kind | undefined {
+export function findPlaceOfOrigin<Kind extends Origin>(origins: readonly Kind[], to: Reach): Kind | undefined {
   if (to.strays) return undefined;
   const reached = originsReachedBy(origins, to);
   const found = to.places.map((place) => reached.find((origin) => origin.places.includes(place)));
@@ -57,8 +79,15 @@ export function findPlaceOfOrigin<Kind extends Origin>(origins: readonly Kind[],
 }
 
 /** Whether a call stays on a server where the value was read, and reaches no other host through it. */
-export function staysOnServer(origins: readonly Origin[], to: Destination): boolean {
+function staysOnServer(origins: readonly Origin[], to: Reach): boolean {
   return (to.hosts === undefined || !to.strays) && originsReachedBy(origins, to).length > 0;
+}
+
+function locationOf(context: CallContext, file?: PathUse): Origin {
+  const { server, call, page } = context;
+  const names = [...new Set(page ?? call.hosts.map(({ host }) => host))].sort();
+  const hosts = page || leavesServer(call) ? digest(names.join(" ")) : undefined;
+  return { server, places: placesOf(context, file).map(digest), hosts };
 }
 
 /** A URL among the values of a table's row is stored, not visited. */
@@ -68,7 +97,7 @@ function leavesServer(call: ClassifiedCall): boolean {
   return call.commands.length > 0 || !call.hosts.every(isInRow) || tablesOf(call).length === 0;
 }
 
-function originsReachedBy<Kind extends Origin>(origins: readonly Kind[], to: Destination): Kind[] {
+function originsReachedBy<Kind extends Origin>(origins: readonly Kind[], to: Reach): Kind[] {
   // An attacker's page can list guesses at a password, and so become an origin of the right one. A value that was
   // also read locally therefore never returns to a host.
   const isLocal = origins.some(({ hosts }) => hosts === undefined);

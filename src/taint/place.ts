@@ -58,6 +58,20 @@ export function namesOnlyAFile(context: CallContext): boolean {
   return others.length === 0 && place?.startsWith(`${scopeText(folder, [])} file `) === true;
 }
 
+/** The real path of the one file that a call reads, or of `file` among several. */
+export function onlyFileOf(context: CallContext, file?: PathUse): string | undefined {
+  const { call } = context;
+  const scope = membersOf(context).filter(({ key }) => SCOPE.test(key));
+  if (scope.some(({ key }) => key !== "cwd")) return undefined;
+  const named = [
+    ...call.paths.filter(({ inShell, access }) => inShell && access === "read"),
+    ...pathsOutside(scope, call),
+  ];
+  const [only, ...others] = file ? [file] : named;
+  const place = only?.places.find(({ exists }) => exists) ?? only?.places[0];
+  return others.length === 0 ? place?.real : undefined;
+}
+
 /** Whether a call names a recipient or a destination, beyond its place. */
 export function hasOtherTarget(context: CallContext): boolean {
   // A second path is told by the places, so a lone `destination` can be the place itself.

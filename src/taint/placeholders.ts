@@ -3,7 +3,7 @@ import { findLookalikes, formatPlaceholder, TAG_LENGTH } from "../detectors/text
 import type { CallContext } from "./call-context.js";
 import { rewriteEncodedPlaceholders } from "./encoded-placeholders.js";
 import type { Fingerprinter } from "./lookup/fingerprinter.js";
-import { type Destination, findPlaceOfOrigin, type Origin, originOf, withOrigin } from "./origin.js";
+import { findPlaceOfOrigin, type Origin, originOf, type Reach, withOrigin } from "./origin.js";
 import { type Quoting, quotingAt } from "./quoting.js";
 import { detach, dropOldest, touch } from "./recent.js";
 import { type Section, sectionAt, sectionsOf } from "./sections.js";
@@ -61,6 +61,10 @@ export class Placeholders {
     return this.#issuedByTag.get(tag);
   }
 
+  hasIssued(secret: string): boolean {
+    return this.#issuedByTag.size > 0 && this.#issuedByTag.has(this.tagFor(secret));
+  }
+
   /** The same for all of the user's guards. Eight digits collide now and then, and the later secret then gets another tag. */
   tagFor(secret: string): string {
     for (let attempt = 0; ; attempt++) {
@@ -71,7 +75,7 @@ export class Placeholders {
   }
 
   /** The rules of the secrets that were masked at a place, in lower case. */
-  rulesMaskedAt(destination: Destination): string[] {
+  rulesMaskedAt(destination: Reach): string[] {
     const here = [...this.#issuedByTag.values()].filter(({ origins }) => findPlaceOfOrigin(origins ?? [], destination));
     return here.map(({ rule }) => rule.toLowerCase());
   }
@@ -92,7 +96,7 @@ export class Placeholders {
   }
 
   /** Whether a result really held this text: any result, or one from the given place. */
-  isLiteral(written: string, place?: Destination): boolean {
+  isLiteral(written: string, place?: Reach): boolean {
     const id = this.#fingerprinter.formIdOf(written);
     if (!place) return this.literals.has(id);
     return findPlaceOfOrigin(this.literals.get(id) ?? [], place) !== undefined;

@@ -15,6 +15,8 @@ export interface Fingerprints {
   readonly prints: readonly FormPrint[];
   /** For a secret that the scanner would miss without its label: the rule that it was masked under. */
   readonly maskedAs?: string | undefined;
+  /** The label that it stood under, such as `DB_PASSWORD`. */
+  readonly name?: string | undefined;
 }
 
 /** One line of the journal: some credentials that were read at one place. */
@@ -42,7 +44,7 @@ export function linesFor(
 ): SavedCredentials[] {
   const lines: SavedCredentials[] = [];
   const openLines = new Map<Source, Fingerprints[]>();
-  for (const [source, { id, prints, maskedAs }] of credentials) {
+  for (const [source, { id, prints, maskedAs, name }] of credentials) {
     let open = openLines.get(source);
     if (open === undefined || open.length === CREDENTIALS_PER_LINE) {
       open = [];
@@ -50,11 +52,11 @@ export function linesFor(
       lines.push({
         v: FORMAT_VERSION,
         ...shared,
-        source: { ...source, label: scrub(source.label) },
+        source: { ...source, label: scrub(source.label), file: source.file && scrub(source.file) },
         credentials: open,
       });
     }
-    open.push({ id, prints, maskedAs });
+    open.push({ id, prints, maskedAs, name: name && scrub(name) });
   }
   return lines;
 }
@@ -62,12 +64,15 @@ export function linesFor(
 // By hand, since a schema library would take several times as long over a week's lines.
 function isSavedCredentials(line: unknown): line is SavedCredentials {
   if (!isObject(line) || line.v !== FORMAT_VERSION || !isObject(line.source)) return false;
-  const { server, label, callId, places } = line.source;
+  const { server, label, callId, places, file = "" } = line.source;
   return (
     [line.read, line.expires].every(Number.isFinite) &&
-    isListOf([server, label, callId], isText) &&
+    isListOf([server, label, callId, file], isText) &&
     isListOf(places, isText) &&
-    isListOf(line.credentials, (one) => isObject(one) && isText(one.id) && isListOf(one.prints, isFormPrint))
+    isListOf(
+      line.credentials,
+      (one) => isObject(one) && isText(one.id) && isText(one.name ?? "") && isListOf(one.prints, isFormPrint),
+    )
   );
 }
 

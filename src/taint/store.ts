@@ -118,6 +118,7 @@ function joined(known: StoredValue, again: StoredValue): StoredValue {
     ...known,
     isCredential: known.isCredential || again.isCredential,
     maskedAs: known.maskedAs ?? again.maskedAs,
+    name: known.name ?? again.name,
     sources: again.sources.reduce(withOrigin<Source>, known.sources),
     expires: Math.max(known.expires, again.expires),
     savedUntil: Math.max(known.savedUntil, again.savedUntil),

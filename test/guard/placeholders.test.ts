@@ -6,7 +6,7 @@ const KEY = expand("ghp_{alnum:36}");
 
 async function afterMaskedRead(laterConfig, hello?) {
   const box = new Sandbox();
-  const servers = [box.mock("m", { tools: { read_file: { text: `token: ${KEY}` }, write_file: {}, run: {} } })];
+  const servers = [box.mock("m", { tools: { read_file: { text: `token: ${KEY}` }, write_file: {}, query: {} } })];
   const client = await box.start({ servers }, hello);
   const [{ text: content }] = (await client.call("m__read_file", { path: "/srv/app/ci.yml" })).content;
   box.configure({ servers, ...laterConfig });
@@ -30,7 +30,7 @@ test.each([
   expect(box.logText()).not.toContain(KEY);
 });
 
-test("the user's answer restores a placeholder elsewhere, but nothing splices one into a command", async () => {
+test("the user's answer restores a placeholder elsewhere, but nothing splices one into a query", async () => {
   const hello = {
     capabilities: { elicitation: {} },
     handlers: { "elicitation/create": () => ({ action: "accept", content: { answer: "run" } }) },
@@ -38,7 +38,7 @@ test("the user's answer restores a placeholder elsewhere, but nothing splices on
   const { client, content, write, written } = await afterMaskedRead({ actions: { secret_in_args: "ask" } }, hello);
   await write("/srv/app/ci.bak");
   expect(written()).toEqual([`token: ${KEY}`]);
-  expect((await client.call("m__run", { command: `echo '${content}'` })).isError).toBe(true);
+  expect((await client.call("m__query", { sql: `SELECT '${content}'` })).isError).toBe(true);
   expect(client.heard("elicitation/create")).toHaveLength(1);
   expect(client.lines.join()).not.toContain(KEY);
 });

@@ -6,6 +6,7 @@ import { session } from "./session.js";
 const sentBy = (command: string) =>
   session()
     .check("shell__run", { command })
+    .filter(({ rule }) => rule === "sensitive_file")
     .map(({ subject }) => subject?.text.replace(/^\w:/, ""));
 
 test.each(cases`

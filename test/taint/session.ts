@@ -1,5 +1,6 @@
 import { createClassifier } from "../../src/classify/call.js";
 import { createScanner } from "../../src/detectors/text/scanner.js";
+import { detectLeaks } from "../../src/guard/leaks.js";
 import { taintedValuesIn } from "../../src/taint/learn/tainted-values.js";
 import { Fingerprinter } from "../../src/taint/lookup/fingerprinter.js";
 import { TaintMemory } from "../../src/taint/memory.js";
@@ -35,6 +36,8 @@ export function settings({ sinks = [], maxEntries = 10_000, maxValueBytes = 512,
       ...sources,
     },
     external_sinks: { tools: ["http__*", "email__*", "slack__*", "*send*", "*post*", ...sinks] },
+    hasDefaultSinks: true,
+    trusted_hosts: [],
     maxEntries,
     maxValueBytes,
     rememberDays: 0,
@@ -56,11 +59,10 @@ export function session(overrides = {}) {
   };
   const check = (tool: string, args) => {
     const one = callTo(tool, args);
-    return tracker.detectLeaks(
-      one,
-      one.call.arguments.map(({ value, key }) => scanned(value, key)),
-      rules,
-    );
+    const texts = one.call.arguments.map(({ value, key }) => scanned(value, key));
+    const state = { memory, taint: tracker, placeholders: newPlaceholders(), credentialFiles: new Map() };
+    return detectLeaks({ context: one, rules }, texts, [], { rules: { scanner, taint: rules }, session: state })
+      .findings;
   };
   const leaks = (tool: string, args) => check(tool, args).some(({ detection }) => detection === "taint_leak");
   return {

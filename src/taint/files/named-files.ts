@@ -3,7 +3,7 @@ import { Disk } from "../../classify/paths/disk.js";
 import { isAbsolute, join } from "../../classify/paths/spelling.js";
 import type { PathUse } from "../../classify/types.js";
 import { type CallContext, toolWords } from "../call-context.js";
-import { destinationOf } from "../origin.js";
+import { reachOf } from "../origin.js";
 import { namesOnlyAFile } from "../place.js";
 import type { TaintRules } from "../rules.js";
 
@@ -19,6 +19,20 @@ const SENDS = /\b(?:upload|attach|publish|deploy|push|import|sync)\b/;
 /** The real path of what a written path most likely means. */
 export function realPathOf({ places }: PathUse): string | undefined {
   return (places.find(({ exists }) => exists) ?? places[0])?.real;
+}
+
+/** Each file that a glob matches counts, so that an exception for one lets no other through. */
+export function filesMeantBy(
+  { places, matches }: PathUse,
+  isSensitive: (path: string) => boolean,
+): { file: string; isSensitive: boolean }[] {
+  const meant = matches?.length ? matches : places;
+  const existing = meant.filter(({ exists }) => exists);
+  const files = new Map<string, boolean>();
+  for (const { path, real } of existing.length > 0 ? existing : meant.slice(0, 1)) {
+    files.set(real, files.get(real) || isSensitive(path) || isSensitive(real));
+  }
+  return [...files].map(([file, isSensitive]) => ({ file, isSensitive }));
 }
 
 /** The real paths, on this disk, of all that a call names. */
@@ -63,5 +77,5 @@ export function localTargetOf(context: CallContext, rules: TaintRules): string |
   const target = call.paths.find(({ effect }) => effect);
   const staysHere = !call.usesNetwork && !context.isSink && !rules.isSinkTool(tool) && !SENDS.test(toolWords(context));
   if (!target || !staysHere || call.commands.some(({ guessed }) => !guessed)) return undefined;
-  return namesOnlyAFile(context) && !destinationOf(context).strays ? realPathOf(target) : undefined;
+  return namesOnlyAFile(context) && !reachOf(context).strays ? realPathOf(target) : undefined;
 }

@@ -1,0 +1,98 @@
+import { hasWildcard } from "../classify/glob.js";
+import { Disk } from "../classify/paths/disk.js";
+import { isAbsolute, join, normalise } from "../classify/paths/spelling.js";
+import { isShowableName } from "../detectors/text/names.js";
+import type { Staging } from "../evidence/staged.js";
+import { type Clearances, forbiddenOutlets, type Outgoing } from "../taint/destinations/judge.js";
+import { isStored } from "../taint/destinations/outlet.js";
+import { sentFilesOf } from "../taint/destinations/sent-files.js";
+import type { Route } from "../taint/destinations/tool-outlets.js";
+import { copiesOf, type Transfer } from "../taint/destinations/transfers.js";
+import { valuesIn } from "../taint/learn/values.js";
+import type { Leak } from "./leaks.js";
+import type { FileInputs } from "./masked-files.js";
+import { secretSuspect, taintedSuspects } from "./suspects.js";
+
+/** A secret or credential in a file. */
+export interface Held {
+  readonly outgoing: Outgoing;
+  readonly variable?: string | undefined;
+}
+
+/** A file that a call sends, copies or stages. `held` is unset until its content has been seen. */
+export interface Cargo extends Transfer {
+  readonly held?: readonly Held[] | undefined;
+}
+
+const SENT = {
+  rule: "sensitive_file",
+  why: "This call would send the content of a sensitive file to another machine.",
+};
+const HOLDS_SECRET = {
+  rule: "secret_in_file",
+  why: "This call would send, commit or copy to an ordinary file a file that holds a credential.",
+};
+
+/** Stands for whatever a file may hold that has not been seen. */
+const UNSEEN: Outgoing = { value: "", kind: "credential", origins: [] };
+/** `docs/secrets.md` is about secrets. */
+const DOCUMENT = /\.(?:mdx?|rst|adoc|html?)$/i;
+/** Each is looked up in the last commit. */
+const MAX_HELD = 1000;
+
+/** The files that a call names and takes somewhere. What `git add -A` takes, only the disk can tell. */
+export function cargoOf(route: Route, stagings: readonly Staging[]): Cargo[] {
+  const { isSensitiveFile } = route.rules;
+  const named = stagings.flatMap(({ argument, folder, pathspecs }) =>
+    pathspecs
+      .filter((pathspec) => !pathspec.startsWith(":") && !hasWildcard(pathspec))
+      .map((pathspec) => normalise(isAbsolute(pathspec) ? pathspec : join(new Disk().locate(folder).real, pathspec)))
+      .map((file) => stagedCargo(argument, file, isSensitiveFile(file))),
+  );
+  return [...sentFilesOf(route), ...copiesOf(route.context, isSensitiveFile), ...named];
+}
+
+export function stagedCargo(argument: string, file: string, isSensitive: boolean): Cargo {
+  return { argument, file, isSensitive, outlets: [{ kind: "commit", path: file }] };
+}
+
+/** One leak for each variable of each file that would arrive where it does not belong. */
+export function leaksInCargo(cargo: readonly Cargo[], route: Route, inputs: FileInputs, cleared?: Clearances): Leak[] {
+  return cargo.flatMap((one) => {
+    const { argument, file, isSensitive } = one;
+    const isSent = isSensitive && !one.outlets.every(isStored);
+    const read = inputs.session.credentialFiles.get(file);
+    const isSuspect = read !== undefined || (isSensitive && !DOCUMENT.test(file));
+    const presumed: Held[] =
+      isSent || isSuspect ? [{ outgoing: UNSEEN, variable: isSent ? undefined : read?.name }] : [];
+    return (isSent ? presumed : (one.held ?? presumed)).flatMap(({ outgoing, variable }): Leak | [] => {
+      const outlets = forbiddenOutlets(outgoing, one.outlets, route.rules, cleared);
+      if (outlets.length === 0) return [];
+      const source = { label: file, callId: read?.callId ?? route.context.callId, file };
+      const about = { argument, variable, source, subject: { kind: "path", text: file } } as const;
+      return { finding: { detection: "taint_leak", ...(isSent ? SENT : HOLDS_SECRET), ...about }, outgoing, outlets };
+    });
+  });
+}
+
+/** The secrets and credentials in a file's text, each once. */
+export function heldIn(text: string, { file, isSensitive, outlets }: Cargo, inputs: FileInputs): Held[] {
+  const scan = inputs.rules.scanner.scan(text);
+  const held = new Map<string, Held>();
+  const isKept = outlets.every(isStored);
+  for (const { finding, outgoing, isCredential } of taintedSuspects({ text, key: "", name: "", scan }, inputs)) {
+    // A labelled value does not become a secret because the agent has looked at the file that it is working on.
+    const isOwn = isKept && outgoing.origins.every((origin) => origin.file === file || origin.isCode);
+    const counts = outgoing.kind === "credential" || (isCredential && finding.source?.file === file);
+    if (counts && !isOwn) held.set(outgoing.value, { outgoing, variable: finding.variable });
+  }
+  for (const { name, value } of isSensitive && !DOCUMENT.test(file) ? valuesIn(text, "").credentials : []) {
+    held.set(value, { outgoing: { ...UNSEEN, value }, variable: isShowableName(name) ? name : undefined });
+  }
+  for (const { rule, why, start, end, name } of scan.secrets.slice(0, MAX_HELD)) {
+    const finding = { detection: "secret_in_args", rule, why, span: { text, start, end } } as const;
+    const { outgoing } = secretSuspect(finding, inputs);
+    held.set(outgoing.value, { outgoing, variable: name });
+  }
+  return [...held.values()];
+}

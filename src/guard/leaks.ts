@@ -1,0 +1,124 @@
+import type { Finding } from "../detectors/finding.js";
+import type { Staging } from "../evidence/staged.js";
+import type { ScannedText } from "../taint/call-context.js";
+import { type Clearances, forbiddenOutlets, type Outgoing } from "../taint/destinations/judge.js";
+import { destinationsOf, isStored, type Occurrence, type Outlet } from "../taint/destinations/outlet.js";
+import { shellCommandsOf } from "../taint/destinations/programs.js";
+import { shellOutletsOf } from "../taint/destinations/shell-outlets.js";
+import { stagingsOf } from "../taint/destinations/staging.js";
+import { type Route, sendingOutletsOf, toolOutletsOf } from "../taint/destinations/tool-outlets.js";
+import { returnsToOrigin } from "../taint/origin.js";
+import { type Cargo, cargoOf, leaksInCargo } from "./file-leaks.js";
+import type { GuardFinding } from "./inspection.js";
+import type { FileInputs } from "./masked-files.js";
+import { type Suspect, secretSuspect, taintedSuspects } from "./suspects.js";
+
+/** A value that would reach outlets where it does not belong. */
+export interface Leak {
+  readonly finding: GuardFinding;
+  readonly outgoing: Outgoing;
+  readonly outlets: readonly Outlet[];
+}
+
+/** What the disk could add to the judgement of a call, or lift from it. */
+export interface OpenLeaks {
+  readonly leaks: readonly Leak[];
+  readonly cargo: readonly Cargo[];
+  readonly stagings: readonly Staging[];
+}
+
+export interface LeakEvidence {
+  /** Each file that the call takes somewhere, with what it was found to hold. */
+  readonly cargo: readonly Cargo[];
+  readonly cleared: Clearances;
+}
+
+const EVIDENCE_EVICTED: Finding = {
+  detection: "taint_unknown",
+  rule: "evidence_evicted",
+  why: "Some sensitive values from this session have been forgotten, so this call cannot be shown to be free of them.",
+};
+
+/** Tracing a value takes a pass over the call. Those past the limit are taken to go wherever any value could. */
+const MAX_TRACED = 128;
+const UNTRACED: Occurrence = { value: "\0", argument: "" };
+
+const STORED = {
+  rule: "stored_credential",
+  why: "This call would put a credential that was read earlier into an ordinary file or a commit.",
+};
+
+/**
+ * Judges where a call takes its secrets, its tainted values and the files that it names. `secrets` are the findings
+ * for typed keys and placeholders: those that go where they belong are dropped.
+ */
+export function detectLeaks(
+  route: Route,
+  texts: readonly ScannedText[],
+  secrets: readonly GuardFinding[],
+  inputs: FileInputs,
+  evidence?: LeakEvidence,
+): { findings: GuardFinding[]; open: OpenLeaks | undefined } {
+  const { store } = inputs.session.memory;
+  const stagings = stagingsOf(route.context);
+  const cargo = evidence?.cargo ?? cargoOf(route, stagings);
+  const sending = secrets.length + store.size > 0 ? sendingOutletsOf(route) : [];
+  const { commands, paths, usesNetwork } = route.context.call;
+  const mayLeave = sending.length + commands.length + stagings.length > 0 || paths.some(({ effect }) => effect);
+  const suspects = [
+    ...secrets.flatMap((finding) => (finding.detection === "secret_in_args" ? secretSuspect(finding, inputs) : [])),
+    ...(mayLeave ? texts.flatMap((text) => taintedSuspects(text, inputs)) : []),
+  ];
+  const leaks = [
+    ...leaksAmong(suspects, route, sending, evidence?.cleared),
+    ...leaksInCargo(cargo, route, inputs, evidence?.cleared),
+  ];
+  const findings: GuardFinding[] = [
+    ...secrets.filter(({ detection }) => detection !== "secret_in_args"),
+    ...outermost(leaks).map(({ finding, outlets }) => ({ ...finding, destination: destinationsOf(outlets) })),
+  ];
+  if (findings.length === 0 && store.hasEvicted && (usesNetwork || sending.length > 0)) findings.push(EVIDENCE_EVICTED);
+  const isOpen = cargo.length + stagings.length > 0 || leaks.some(({ outlets }) => outlets.some(isStored));
+  return { findings, open: isOpen ? { leaks, cargo, stagings } : undefined };
+}
+
+function leaksAmong(suspects: readonly Suspect[], route: Route, sending: Outlet[], cleared?: Clearances): Leak[] {
+  if (suspects.length === 0) return [];
+  const { context, rules } = route;
+  const isShell = shellCommandsOf(context).length > 0;
+  const services = sending.filter(({ kind }) => kind === "service");
+  const routed = new Map<string, Outlet[]>();
+  const outletsOf = (occurrence: Occurrence): Outlet[] => {
+    const key = `${occurrence.argument}\0${occurrence.value}`;
+    if (!routed.has(key) && routed.size >= MAX_TRACED && occurrence !== UNTRACED) return outletsOf(UNTRACED);
+    const outlets =
+      routed.get(key) ??
+      (isShell ? [...services, ...shellOutletsOf(context, occurrence)] : toolOutletsOf(context, sending, occurrence));
+    routed.set(key, outlets);
+    return outlets;
+  };
+  const isHome = returnsToOrigin(context);
+
+  return suspects.flatMap(({ finding, outgoing, isCredential, isSecret }): Leak | [] => {
+    const all = outletsOf(outgoing.value ? { value: outgoing.value, argument: finding.argument ?? "" } : UNTRACED);
+    if (finding.placeholder === "unrestorable") return { finding, outgoing, outlets: all };
+    const outlets = forbiddenOutlets(outgoing, all, rules, cleared);
+    // A command can do more with a credential than its one file tells, such as put it into a commit's message.
+    if (outlets.length === 0 || (!(isShell && isCredential) && isHome(outgoing.origins, isCredential))) return [];
+    if (finding.detection !== "taint_leak" || !outlets.every(isStored)) return { finding, outgoing, outlets };
+    // A secret has a finding of its own, and one exception should be enough to let it into a file.
+    return isSecret ? [] : { finding: { ...finding, ...STORED }, outgoing, outlets };
+  });
+}
+
+/** A tainted value inside another adds nothing, unless it has the name that the outer one lacks. */
+function outermost(leaks: readonly Leak[]): Leak[] {
+  let outer: GuardFinding | undefined;
+  return leaks.filter(({ finding }) => {
+    const { detection, span, argument, variable } = finding;
+    if (detection !== "taint_leak" || !span) return true;
+    const isInside = outer?.argument === argument && outer?.span?.text === span.text && span.end <= outer.span.end;
+    if (!isInside) outer = finding;
+    return !isInside || (variable !== undefined && outer?.variable === undefined);
+  });
+}

@@ -1,0 +1,58 @@
+import { isIssuedBy, type Origin } from "../origin.js";
+import type { TaintRules } from "../rules.js";
+import type { HostOutlet, Outlet } from "./outlet.js";
+import { isVendorHost } from "./vendors.js";
+
+/** A value on its way somewhere. */
+export interface Outgoing {
+  readonly value: string;
+  /**
+   * - `placeholder`: a secret that the model has seen only masked.
+   * - `secret`: recognised by its look.
+   * - `credential`: a password or key that was read.
+   * - `sensitive`: any other tainted value. Also a password that files hold in the ordinary course of work.
+   */
+  readonly kind: "placeholder" | "secret" | "credential" | "sensitive";
+  /** The rule that recognises the value on its own. */
+  readonly format?: string | undefined;
+  readonly origins: readonly Origin[];
+}
+
+/** What the disk has shown to be harmless, as keys from `clearanceOf`. */
+export type Clearances = ReadonlySet<string>;
+
+/** The one judgement of destinations: gives the outlets that a value may not reach. */
+export function forbiddenOutlets(
+  outgoing: Outgoing,
+  outlets: readonly Outlet[],
+  rules: TaintRules,
+  cleared?: Clearances,
+): Outlet[] {
+  const { kind, value } = outgoing;
+  return outlets.filter((outlet) => {
+    switch (outlet.kind) {
+      case "host":
+        return !isRightHost(outgoing, outlet, rules);
+      case "file":
+      case "commit":
+        return kind !== "sensitive" && !cleared?.has(clearanceOf(outlet, value));
+      case "unknown":
+        return kind === "secret" || kind === "placeholder";
+      case "output":
+        return kind === "placeholder";
+      default:
+        return true;
+    }
+  });
+}
+
+export function clearanceOf({ kind, path }: Extract<Outlet, { path: string }>, value: string): string {
+  return `${kind}\0${path}\0${value}`;
+}
+
+function isRightHost({ value, format, origins }: Outgoing, outlet: HostOutlet, rules: TaintRules): boolean {
+  const { host, known, signsIn = false } = outlet;
+  if (!known) return false;
+  // A vendor's API can publish too, as GitHub's does a gist.
+  return rules.isTrustedHost(host) || isIssuedBy(host, value, origins) || (signsIn && isVendorHost(format, host));
+}

@@ -1,0 +1,135 @@
+import { posix } from "node:path";
+import { Disk } from "../../classify/paths/disk.js";
+import { join } from "../../classify/paths/spelling.js";
+import { fileProgram } from "../../classify/programs/files.js";
+import { readGitCommand } from "../../classify/programs/git.js";
+import { networkOf } from "../../classify/shell/hosts.js";
+import { findOption } from "../../classify/shell/options.js";
+import { namedBy } from "../../classify/shell/paths.js";
+import type { ShellCommand } from "../../classify/shell/types.js";
+import type { PathUse } from "../../classify/types.js";
+import type { CallContext } from "../call-context.js";
+import { filesMeantBy } from "../files/named-files.js";
+import type { Outlet } from "./outlet.js";
+import { fileOutletsFor, filesWrittenBy, shellCommandsOf, usesOf, writesGitMessage } from "./programs.js";
+import { repositoryFolderOf } from "./staging.js";
+import { fileOutletOf } from "./tool-outlets.js";
+
+/** A file whose content a call takes somewhere without showing it. */
+export interface Transfer {
+  readonly argument: string;
+  /** Its real path. */
+  readonly file: string;
+  /** True if it is sensitive by the name that the call uses, or by its own. */
+  readonly isSensitive: boolean;
+  readonly outlets: readonly Outlet[];
+}
+
+type IsSensitive = (path: string) => boolean;
+
+/** These print a file's values as they are. `sed`, `cut` and `awk` are how a template is made from one. */
+const COPIES_CONTENT = /^(?:cat|tac|tee|head|tail|sort|uniq|base64|dd|gzip|sponge|[ef]?grep|get-content|type)$/;
+const PRINTS_PART = /^-[a-zA-Z]*[oclq]|^--(?:only-matching|count|quiet|files-with)/;
+
+/** The files that a call copies into other files, or into a commit's message. */
+export function copiesOf(context: CallContext, isSensitive: IsSensitive): Transfer[] {
+  const { paths } = context.call;
+  if (paths.length === 0) return [];
+  const commands = shellCommandsOf(context);
+  if (commands.length > 0) return commands.flatMap((_, at) => copiesByCommand(commands, at, context, isSensitive));
+  const sources = paths.filter(({ access }) => access === "copy" || access === "move");
+  if (sources.length === 0) return [];
+  const written = paths.filter(({ access }) => access === "write");
+  // A tool whose arguments are `from` and `to` may be classified with both as sources.
+  const targets = (written.length > 0 ? written : sources.splice(-1)).map((use) => fileOutletOf(use, context));
+  return placed(sources, targets, false, isSensitive);
+}
+
+export function transfersOf(
+  uses: readonly PathUse[],
+  outlets: readonly Outlet[],
+  isSensitive: IsSensitive,
+): Transfer[] {
+  if (outlets.length === 0) return [];
+  return uses.flatMap((use) =>
+    filesMeantBy(use, isSensitive).map((file) => ({ ...file, argument: use.argument, outlets })),
+  );
+}
+
+/** The files whose content a command prints unchanged. */
+export function filesPrintedBy(command: ShellCommand, context: CallContext): PathUse[] {
+  if (!copiesContent(command)) return [];
+  const named = namedBy(command).flatMap(({ access, written }) => (access === "read" ? written : []));
+  return usesOf([...named, ...inputFilesOf(command)], context);
+}
+
+export function inputFilesOf({ redirects }: ShellCommand): string[] {
+  return redirects.filter(({ writes }) => !writes).map(({ path }) => path);
+}
+
+function copiesByCommand(
+  commands: readonly ShellCommand[],
+  at: number,
+  context: CallContext,
+  isSensitive: IsSensitive,
+): Transfer[] {
+  const command = commands[at] as ShellCommand;
+  if (command.machine) return [];
+  if (writesGitMessage(command)) {
+    const file = findOption(readGitCommand(command.args).options, "-F", "--file")?.value;
+    return transfersOf(
+      usesOf([file ?? "", ...inputFilesOf(command)], context),
+      [commitBy(command, context)],
+      isSensitive,
+    );
+  }
+  if (fileProgram(command.program)?.hasDestination && !networkOf(command)) {
+    const named = namedBy(command).filter(({ tentative }) => !tentative);
+    const [destination = ""] = named.flatMap(({ access, written }) => (access === "write" ? written : []));
+    const names = named.flatMap(({ access, written }) => (access === "copy" || access === "move" ? written : []));
+    const targets = fileOutletsFor([destination], command, context);
+    return placed(usesOf(names, context), targets, destination.endsWith("/") || names.length > 1, isSensitive);
+  }
+  const printed = filesPrintedBy(command, context);
+  return printed.length === 0 ? [] : transfersOf(printed, outputOf(commands, at, context), isSensitive);
+}
+
+/** Follows a command's output along a pipeline, for as long as it is passed on unchanged. */
+function outputOf(commands: readonly ShellCommand[], from: number, context: CallContext): Outlet[] {
+  for (let at = from; at < commands.length; at++) {
+    const command = commands[at] as ShellCommand;
+    const substitutes = command.args.some((word) => /\$\(|`/.test(word));
+    if (writesGitMessage(command)) return substitutes || command.args.includes("-") ? [commitBy(command, context)] : [];
+    const isFilter = copiesContent(command) && filesPrintedBy(command, context).length === 0;
+    const isEcho = substitutes && /^(?:echo|printf)$/.test(command.program);
+    if (at > from && !isFilter && !isEcho && command.program !== "") return [];
+    const files = filesWrittenBy(command, context);
+    if (files.length > 0) return files;
+  }
+  return [];
+}
+
+/** A destination is either the new name, or the folder that a file goes into. */
+function placed(sources: PathUse[], targets: Outlet[], isFolder: boolean, isSensitive: IsSensitive): Transfer[] {
+  const disk = new Disk();
+  return sources.flatMap((use) =>
+    transfersOf([use], targets, isSensitive).flatMap((transfer) => {
+      // Renaming an ordinary file spreads nothing.
+      if (use.access === "move" && !transfer.isSensitive) return [];
+      const outlets = targets.map((target) => {
+        if (target.kind !== "file") return target;
+        const goesInto = isFolder || (disk.locate(target.path).exists && !disk.isFile(target.path));
+        return goesInto ? { ...target, path: join(target.path, posix.basename(transfer.file)) } : target;
+      });
+      return { ...transfer, outlets };
+    }),
+  );
+}
+
+function copiesContent({ program, args }: ShellCommand): boolean {
+  return COPIES_CONTENT.test(program) && !(program.endsWith("grep") && args.some((word) => PRINTS_PART.test(word)));
+}
+
+function commitBy(command: ShellCommand, context: CallContext): Outlet {
+  return { kind: "commit", path: repositoryFolderOf(command, context) };
+}
