@@ -6,7 +6,8 @@ export interface HasKeywords {
 }
 
 export interface Keyword<Owner> {
-  readonly owner: Owner;
+  /** Several rules may share a keyword, which is then traced once. */
+  readonly owners: readonly Owner[];
   readonly folded: Uint8Array;
   /** The keyword is looked up by the four characters that end at this index. */
   readonly anchor: number;
@@ -15,8 +16,11 @@ export interface Keyword<Owner> {
 interface KeywordIndex<Owner> {
   /** For each trigram of an anchor, one bit for each group of characters that may come before it. */
   readonly filter: Uint8Array;
-  readonly byTrigram: ReadonlyMap<number, readonly Keyword<Owner>[]>;
+  /** The keywords whose anchor is these four characters. */
+  keywordsAt(tetragram: number): readonly Keyword<Owner>[];
 }
+
+const NONE: readonly never[] = [];
 
 const COMMON_FIRST = " ETNRISOA./CLDPUM-_FHGYBVW";
 const RARITIES = new Uint8Array(128).fill(COMMON_FIRST.length);
@@ -25,18 +29,30 @@ for (const [rank, code] of Buffer.from(COMMON_FIRST).entries()) RARITIES[code] =
 export function indexKeywords<Owner extends HasKeywords>(owners: readonly Owner[]): KeywordIndex<Owner> {
   const filter = new Uint8Array(1 << 18);
   const byTrigram = new Map<number, Keyword<Owner>[]>();
+  const byTetragram = new Map<number, Keyword<Owner>[]>();
+  const keywordsAt = (gram: number): readonly Keyword<Owner>[] =>
+    byTetragram.get(gram) ?? byTrigram.get(trigramOf(gram)) ?? NONE;
+  // Those of three characters come first, so that the list of a longer anchor that ends in one takes it in.
+  for (const [keyword, sharers] of [...ownersByKeyword(owners)].sort(([a], [b]) => a.length - b.length)) {
+    const folded = Buffer.from(keyword);
+    const anchor = rarestAnchor(folded);
+    let gram = 0;
+    for (let at = 0; at <= anchor; at++) gram = tetragramOf(shiftIn(gram, folded[at] as number));
+    const trigram = trigramOf(gram);
+    filter[trigram] = (filter[trigram] as number) | (anchor > 2 ? leadBitOf(gram) : 0xff);
+    (anchor > 2 ? byTetragram : byTrigram).set(gram, [...keywordsAt(gram), { owners: sharers, folded, anchor }]);
+  }
+  return { filter, keywordsAt };
+}
+
+function ownersByKeyword<Owner extends HasKeywords>(owners: readonly Owner[]): Map<string, Owner[]> {
+  const byKeyword = new Map<string, Owner[]>();
   for (const owner of owners) {
-    for (const keyword of owner.keywords) {
-      const folded = Buffer.from(keyword.toUpperCase());
-      const anchor = rarestAnchor(folded);
-      let gram = 0;
-      for (let at = 0; at <= anchor; at++) gram = shiftIn(gram, folded[at] as number);
-      const trigram = trigramOf(gram);
-      filter[trigram] = (filter[trigram] as number) | (anchor > 2 ? leadBitOf(gram) : 0xff);
-      byTrigram.set(trigram, (byTrigram.get(trigram) ?? []).concat({ owner, folded, anchor }));
+    for (const keyword of new Set(owner.keywords.map((written) => written.toUpperCase()))) {
+      byKeyword.set(keyword, [...(byKeyword.get(keyword) ?? []), owner]);
     }
   }
-  return { filter, byTrigram };
+  return byKeyword;
 }
 
 /** An n-gram packed in an integer: the last few folded characters, six bits each, with the newest lowest. */
@@ -46,6 +62,10 @@ export function shiftIn(gram: number, symbol: number): number {
 
 export function trigramOf(gram: number): number {
   return gram & 0x3ffff;
+}
+
+export function tetragramOf(gram: number): number {
+  return gram & 0xffffff;
 }
 
 export function leadBitOf(gram: number): number {

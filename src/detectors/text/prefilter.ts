@@ -1,6 +1,15 @@
 import { codeAt } from "./chars.js";
 import { foldAt, INVISIBLE } from "./fold.js";
-import { type HasKeywords, indexKeywords, type Keyword, leadBitOf, shiftIn, trace, trigramOf } from "./keywords.js";
+import {
+  type HasKeywords,
+  indexKeywords,
+  type Keyword,
+  leadBitOf,
+  shiftIn,
+  tetragramOf,
+  trace,
+  trigramOf,
+} from "./keywords.js";
 
 /** The fewest base64 or hex characters in a row that could hide anything. */
 const MIN_RUN = 24;
@@ -21,7 +30,7 @@ export type Prefilter<Owner> = (text: string, listener: PrefilterListener<Owner>
 interface Cursor {
   gram: number;
   run: number;
-  /** Pairs: a position, then either the trigram that ends there or minus the length of the run that ends before it. */
+  /** Pairs: a position, then either the four characters that end there or minus the length of the run that ends before it. */
   marks: number[];
 }
 
@@ -31,7 +40,7 @@ interface Cursor {
  * patterns only around those hits.
  */
 export function createPrefilter<Owner extends HasKeywords>(owners: readonly Owner[]): Prefilter<Owner> {
-  const { filter, byTrigram } = indexKeywords(owners);
+  const { filter, keywordsAt } = indexKeywords(owners);
   const markChunk = createMarker(filter);
   return function prefilter(text, listener) {
     const cursor: Cursor = { gram: 0, run: 0, marks: [] };
@@ -43,7 +52,7 @@ export function createPrefilter<Owner extends HasKeywords>(owners: readonly Owne
         const at = marks[index] as number;
         const mark = marks[index + 1] as number;
         if (mark < 0) listener.onRun(at + mark, at);
-        else for (const keyword of byTrigram.get(mark) ?? []) confirm(keyword, text, at, listener);
+        else for (const keyword of keywordsAt(mark)) confirm(keyword, text, at, listener);
       }
     }
     if (cursor.run >= MIN_RUN) listener.onRun(text.length - cursor.run, text.length);
@@ -79,7 +88,7 @@ function createMarker(filter: Uint8Array): (text: string, offset: number, cursor
       const leads = filter[trigramOf(gram)] as number;
       if (leads !== 0 && leads & leadBitOf(gram)) {
         marks[size++] = offset + at;
-        marks[size++] = trigramOf(gram);
+        marks[size++] = tetragramOf(gram);
       }
     }
     for (let index = 0; index < size; index++) cursor.marks.push(marks[index] as number);
@@ -110,5 +119,5 @@ function createMarker(filter: Uint8Array): (text: string, offset: number, cursor
 function confirm<Owner>(keyword: Keyword<Owner>, text: string, at: number, listener: PrefilterListener<Owner>): void {
   const first = trace(keyword, text, at, -1);
   const last = first === -1 ? -1 : trace(keyword, text, at, 1);
-  if (last !== -1) listener.onKeyword(keyword.owner, first, last + 1);
+  if (last !== -1) for (const owner of keyword.owners) listener.onKeyword(owner, first, last + 1);
 }

@@ -9,7 +9,7 @@ const ID_KINDS =
   "driver.{0,3}licen[cs]e|aadhaa?r|cpf|curp|dni|nie|nif|bsn|pesel|personnummer|nric|steuer.?id";
 const ID_LABEL = `(?:${ID_KINDS})(?:.?(?:number|num|no|nr|id))?`;
 const ID_NAME = new RegExp(`(?:^| )${ID_LABEL}$`);
-const HAS_ID_LABEL = new RegExp(ID_KINDS, "i");
+const HAS_ID_LABEL = new RegExp(`${ID_LABEL}(?![a-z])`, "i");
 /** Up to four letters may come before an id's digits. */
 const AFTER_ID_LABEL = new RegExp(
   String.raw`(?<=(?:(?<![a-z])|\\n)(${ID_LABEL})(?: is| was)?[ \t"'\\*.:=#|>]{1,12}((?:[a-z]{1,4}|[a-z]{2} )??))`,
@@ -30,15 +30,13 @@ const HEADER_REACH = 4096;
 /** The card numbers in a text, and the national ids that are labelled as such. `key` is the label of the whole text. */
 export function personalNumbersIn(written: string, key: string): Field[] {
   const text = plainViews(written).at(-1)?.text ?? written;
+  if (text.search(DIGITS) === -1) return [];
   const numbers: Field[] = [];
-  let hasDigits = false;
   for (const { 0: digits, index } of text.matchAll(DIGITS)) {
-    hasDigits = true;
     if (digits.length >= 14) numbers.push(...cardsAt(text, index, digits.length, key));
     const [, name, letters = ""] = matchAt(AFTER_ID_LABEL, text, index) ?? [];
     if (name) numbers.push(...nationalId({ name, value: text.slice(index - letters.length, index + 40) }));
   }
-  if (!hasDigits) return numbers;
   const cells = HAS_ID_LABEL.test(text.slice(0, HEADER_REACH)) ? tableCells(text) : [];
   return [
     ...numbers,

@@ -4,7 +4,7 @@ import { unescapeJson } from "../quoting.js";
 
 const QUOTED_QUOTES = new RegExp(QUOTED_QUOTE.source, "g");
 /** What a reader may take for the end of a value. */
-const GAP = /[\s"'`\\\u2018-\uffff]+/;
+const GAP = /[\s"'`\\<,;\u2018-\uffff]+/;
 const MAX_PARTS = 8;
 
 /**

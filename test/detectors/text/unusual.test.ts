@@ -48,6 +48,14 @@ test.each([
   ["password: see ticket OPS-4471", []],
 ])("where the value ends in %j", (text, values) => expect(credentialsIn(text)).toEqual(values));
 
+test.each(["<password>@</password>", "Server=db;Password=@;User Id=app", "- **Password**: @", "DB password: @\n"])(
+  "a random password with a space is masked whole in %j",
+  (layout) => {
+    const password = expand("{alnum:12} {alnum:13}");
+    expect(secretsIn(layout.replace("@", password))).toEqual([password]);
+  },
+);
+
 describe("UTF-16 that is read as UTF-8", () => {
   const token = expand("ghp_{alnum:36}");
   const misread = Buffer.from(`\ufeffDB_PASSWORD=Fern-4471\r\nBOT=${token}\r\n`, "utf16le").toString();

@@ -4,6 +4,10 @@ import type { TextScan } from "../types.js";
 import { withoutTerminalMarks } from "./terminal.js";
 import { sidesOfWordDiff } from "./word-diff.js";
 
+/** Most strings are short, and for those one pattern costs less than a search for each kind of decoration. */
+const SHORT_TEXT = 256;
+const MARK_CHARACTER = /[\p{Control}$+\\^]/u;
+
 /** Scans a text as it reads without its decorations. A span covers those that stand inside its match, and no others. */
 export function scanPlainViews(text: string, scan: (plain: string) => TextScan): TextScan {
   const views = plainViews(text);
@@ -15,6 +19,7 @@ export function scanPlainViews(text: string, scan: (plain: string) => TextScan):
 
 /** The text without what a program added to display it. A word diff gives two texts, and a plain text none. */
 export function plainViews(text: string): Decoded[] {
+  if (text.length < SHORT_TEXT && !MARK_CHARACTER.test(text)) return [];
   const sides = sidesOfWordDiff(text);
   if (sides.length === 0) {
     const plain = withoutTerminalMarks(text);

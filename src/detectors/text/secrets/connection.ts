@@ -56,9 +56,11 @@ export const CONNECTION_STRING_PASSWORD: Rule = {
   },
 };
 
+/** Most URLs have no user, and one cheap test turns them away. */
+const HAS_USER = /[^\s/@]{0,1100}@/y;
 const USER = /[^\s/:"'`<>\\?#,]{0,128}/;
 // A password may hold a raw `@`, so it runs to the last one before the host.
-const PASSWORD = /[^\s/"'`<>\\]{1,256}/;
+const PASSWORD = /(?:[^\s/"'`<>\\]|(?<=\w)'(?=\w)){1,256}/;
 const HOST_START = /(?=[\w[$({<%/])/;
 const USER_INFO = new RegExp(`(${PLACEHOLDER_PATTERN}|${USER.source}):(${PASSWORD.source})@${HOST_START.source}`, "y");
 const USER_ALONE = /([\w%+=.~-]{16,1024})(?::([\w-]{0,20}))?@(?=[\w[$({<%])/y;
@@ -91,6 +93,7 @@ export function isRealPassword(value: string): boolean {
 }
 
 function inspectUrl(text: string, { end }: Span, found: Matches): number {
+  if (endOf(HAS_USER, text, end) === -1) return end;
   const token = tokenAsUser(text, end);
   if (token !== undefined) found.addGenericSecret(URL_TOKEN, end, token);
   const [, user, password] = matchAt(USER_INFO, text, end) ?? [];

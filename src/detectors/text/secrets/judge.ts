@@ -42,7 +42,7 @@ export function record(sensitivity: Sensitivity, rule: Reason, start: number, va
 
 function isRandomValue(value: string, label: Label, isData: boolean): boolean {
   if (/\s/.test(value)) return label !== "token" && value.split(/\s+/).every(isUnlikeWords) && looksGenerated(value);
-  return isData || isOneToken(value, label) ? looksRandom(value) : label !== "token" && looksGenerated(value);
+  return isData || isOneToken(value, label) ? looksRandom(value) : looksGenerated(value);
 }
 
 /** Without quotes, signs mostly mean code. Generated passwords have some too. */

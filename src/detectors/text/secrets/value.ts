@@ -27,6 +27,7 @@ const CLOSING = /(?:[.,;:)\]}|]|\*\*){1,4}$/;
 const SETTING = String.raw`(?:[\w./-]{1,80}:)?[ \t\d:+\u2192\ufeff\ufffd-]{0,40}(?:export )?[\w.-]{1,64}(?: ?=|:) {0,8}`;
 const REST_OF_LINE = new RegExp(String.raw`(?<=(?:^|\n)${SETTING})[^\r\n]{1,256}`, "y");
 const REST_OF_LINE_IN_JSON = new RegExp(String.raw`(?<=(?:\\n|[:[] ?")${SETTING})(?:[^"\\\r\n]|\\[^nr]){1,256}`, "y");
+const UP_TO_PUNCTUATION = /[^\r\n"'`\\<,;|\u2018-\uffff]{1,128}/y;
 
 /** Reads the value that starts at `at`, without its quotes or the punctuation after it. */
 export function readValue(text: string, at: number, isVariable: boolean): Value | undefined {
@@ -38,10 +39,11 @@ export function readValue(text: string, at: number, isVariable: boolean): Value 
   return { start, text: long ?? value, isQuoted };
 }
 
-/** The unquoted value of a setting that has its line to itself, up to a comment. It may hold any character. */
+/** The most that an unquoted value can be. A setting with a line to itself may hold anything, up to a comment. */
 export function readSetting(text: string, start: number): Value | undefined {
   const line = (matchAt(REST_OF_LINE, text, start) ?? matchAt(REST_OF_LINE_IN_JSON, text, start))?.[0];
-  if (line === undefined || endOf(QUOTE, text, start) !== -1) return undefined;
+  if (endOf(QUOTE, text, start) !== -1) return undefined;
+  if (line === undefined) return readRandomWords(text, start);
   const [uncommented = ""] = line.split(/\s(?:#|\/\/)/, 1);
   // A last quote closes a string that began on an earlier line, and a last backslash continues a command.
   const value = untilNextPair(uncommented.trimEnd().replace(/[\\"'`,;]{1,4}$/, "")).trimEnd();
@@ -52,6 +54,12 @@ export function readSetting(text: string, start: number): Value | undefined {
 export function isOneValue(setting: string): boolean {
   const [, ...later] = setting.split(/\s+/);
   return later.every((word) => isUnlikeWords(word) && !/^[-./~$]|=.|:\/\//.test(word));
+}
+
+/** Among other words, as in XML or a connection string, only further random ones can belong to a value. */
+function readRandomWords(text: string, start: number): Value | undefined {
+  const words = untilNextPair(matchAt(UP_TO_PUNCTUATION, text, start)?.[0].trimEnd() ?? "");
+  return words.includes(" ") && isOneValue(words) ? { start, text: words, isQuoted: false } : undefined;
 }
 
 function readQuoted(text: string, start: number, quote: string): string | undefined {

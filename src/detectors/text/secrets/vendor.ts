@@ -12,12 +12,15 @@ const BLOB_CONTEXT = 48;
 /** Tries a vendor's pattern at each place, in the word around its keyword, where a secret could start. */
 export function compileFormat(format: SecretFormat): KeywordRule {
   let pattern: RegExp | undefined;
+  const isPrefix = format.keywords.every((keyword) => format.pattern.source.startsWith(keyword));
   return {
     keywords: format.keywords,
     inspect(text, keyword, found, checked) {
+      if (isPrefix && !startsWord(text, keyword.start)) return checked;
       if (!format.keywords.some((exact) => text.startsWith(exact, keyword.start))) return checked;
       pattern ??= new RegExp(`(?:${format.pattern.source})(?![A-Za-z0-9])`, "y");
-      for (let start = wordStart(text, keyword.start, checked); start <= keyword.start; start++) {
+      const first = isPrefix ? keyword.start : wordStart(text, keyword.start, checked);
+      for (let start = first; start <= keyword.start; start++) {
         if (!startsWord(text, start)) continue;
         const end = endOf(pattern, text, start);
         if (end < keyword.end) continue;

@@ -22,7 +22,7 @@ export const ROWS_KEYWORD_RULE: KeywordRule = {
   inspect: inspectRows,
 };
 
-const LIST_OF_LISTS = /(?<=(?:^|\n|\\n|")\[\[\\?")|: ?\[(?:\s|\\[rn]){0,80}\[/y;
+const LIST_OF_LISTS = /(?<=(?:^|\n|\\n|")\[\[\\?")\w|: ?\[(?:\s|\\[rn]){0,80}\[/y;
 const CELL = /\[(\d{1,9})\]\[(\d{1,4})\]$/;
 const COLUMN = /(?:columns?|cols|fields|headers?|column_?names|rowType)\[(\d{1,4})\](?:\.(?:column_?)?name)?$/i;
 

@@ -38,9 +38,11 @@ const NAME_END = new RegExp(
 const HEADER_END = new RegExp(String.raw`(?:${HEADER_CHARACTER}|\\t){0,1000}`, "y");
 const HEADER_START = new RegExp(String.raw`(?<=(?:^|\n)(${HEADER_CHARACTER}{0,1000}))`, "y");
 const HEADER_START_IN_JSON = /(?<=(?:\\n|")((?:[^"\n\\]|\\t){0,1000}))/y;
+/** What most often follows a keyword in code, and never in a header. Looking at it spares a pattern. */
+const IN_CODE = ":.()[]<>?=";
 
 function inspectHeader(text: string, keyword: Span, found: Matches): number {
-  if (endOf(NAME_END, text, keyword.end) === -1) return 0;
+  if (IN_CODE.includes(text.charAt(keyword.end)) || endOf(NAME_END, text, keyword.end) === -1) return 0;
   let checked = endOf(HEADER_END, text, keyword.end);
   const isInJson = text.startsWith("\\n", checked) || text.startsWith("\\r", checked);
   if (!isInJson && text[checked] !== "\n" && text[checked] !== "\r") return checked;
