@@ -32,24 +32,30 @@ export function indexKeywords<Owner extends HasKeywords>(owners: readonly Owner[
   const byTetragram = new Map<number, Keyword<Owner>[]>();
   const keywordsAt = (gram: number): readonly Keyword<Owner>[] =>
     byTetragram.get(gram) ?? byTrigram.get(trigramOf(gram)) ?? NONE;
-  // Those of three characters come first, so that the list of a longer anchor that ends in one takes it in.
-  for (const [keyword, sharers] of [...ownersByKeyword(owners)].sort(([a], [b]) => a.length - b.length)) {
+  const add = (owners: Owner[], keyword: string): void => {
     const folded = Buffer.from(keyword);
     const anchor = rarestAnchor(folded);
     let gram = 0;
     for (let at = 0; at <= anchor; at++) gram = tetragramOf(shiftIn(gram, folded[at] as number));
     const trigram = trigramOf(gram);
     filter[trigram] = (filter[trigram] as number) | (anchor > 2 ? leadBitOf(gram) : 0xff);
-    (anchor > 2 ? byTetragram : byTrigram).set(gram, [...keywordsAt(gram), { owners: sharers, folded, anchor }]);
-  }
+    (anchor > 2 ? byTetragram : byTrigram).set(gram, keywordsAt(gram).concat({ owners, folded, anchor }));
+  };
+  // Those of three characters come first, so that the list of a longer anchor that ends in one takes it in.
+  ownersByKeyword(owners, (keyword) => keyword.length === 3).forEach(add);
+  ownersByKeyword(owners, (keyword) => keyword.length > 3).forEach(add);
   return { filter, keywordsAt };
 }
 
-function ownersByKeyword<Owner extends HasKeywords>(owners: readonly Owner[]): Map<string, Owner[]> {
+function ownersByKeyword<Owner extends HasKeywords>(
+  owners: readonly Owner[],
+  isWanted: (keyword: string) => boolean,
+): Map<string, Owner[]> {
   const byKeyword = new Map<string, Owner[]>();
   for (const owner of owners) {
-    for (const keyword of new Set(owner.keywords.map((written) => written.toUpperCase()))) {
-      byKeyword.set(keyword, [...(byKeyword.get(keyword) ?? []), owner]);
+    for (const keyword of owner.keywords.filter(isWanted)) {
+      const upper = keyword.toUpperCase();
+      byKeyword.set(upper, (byKeyword.get(upper) ?? []).concat(owner));
     }
   }
   return byKeyword;

@@ -97,7 +97,7 @@ function inspectAssignment(text: string, keyword: Span, found: Matches): number 
   const label = readLabel(name);
   if (label === undefined || endOf(NO_LABEL, text, nameEnd) !== -1) return nameEnd;
   const isVariable = isTight && isVariableName(name);
-  const value = readAssigned(text, valueStart, label, isVariable);
+  const value = tieEnd === -1 ? readValue(text, valueStart, false) : readAssigned(text, valueStart, label, isVariable);
   if (value === undefined) return nameEnd;
   found.addName(value.start, name.slice(name.lastIndexOf(" ") + 1).replace(/^-{1,2}/, ""));
 
