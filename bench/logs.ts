@@ -38,7 +38,14 @@ const BARE_PARSE = `
   (async () => {
     for await (const line of createInterface({ input: createReadStream("plain.jsonl") })) JSON.parse(line);
   })();`;
-const REPORT_USAGE = `data:text/javascript,process.on("exit", () => console.error(JSON.stringify(process.resourceUsage())))`;
+/** On Linux, `maxRSS` starts from the size of the parent process, and `VmHWM` does not. */
+const REPORT_USAGE = `data:text/javascript,${encodeURIComponent(`
+  import { readFileSync } from "node:fs";
+  process.on("exit", () => {
+    const usage = process.resourceUsage();
+    if (process.platform === "linux") usage.maxRSS = Number(/VmHWM:\\s*(\\d+)/.exec(readFileSync("/proc/self/status"))[1]);
+    console.error(JSON.stringify(usage));
+  });`)}`;
 
 const callId = (n: number): string => hash("md5", String(n)).slice(0, 12);
 const read = (n: number, ...paths: string[]): AuditEntry[] =>
