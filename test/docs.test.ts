@@ -82,6 +82,8 @@ test("the demo shows its four verdicts and an intact log", () => {
 
 test("a new user follows the README: guard, block, explain, except, undo", async () => {
   const box = new Sandbox();
+  // So that init finds no client of this machine's.
+  box.env = { HOME: box.home, USERPROFILE: box.home, SYSTEMROOT: process.env.SYSTEMROOT };
   const entry = ([command, ...args]) => ({ command, args });
   const original = JSON.stringify({
     mcpServers: { fs: entry(referenceServer("filesystem", box.home)), memory: entry(referenceServer("memory")) },

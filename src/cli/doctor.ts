@@ -13,8 +13,9 @@ import { readAllPins } from "../state/pins.js";
 import { printable } from "../util/printable.js";
 import { fullToolName } from "../util/tool-name.js";
 import { applyClientEnv } from "./client-env.js";
+import { reportClients } from "./doctor-clients.js";
 import { DryRun } from "./dry-run.js";
-import { findConfig } from "./locate.js";
+import { candidateConfigs, findConfig } from "./locate.js";
 import { checkLog } from "./verify.js";
 
 const STDERR_LINES = 8;
@@ -28,6 +29,13 @@ interface Checkup {
 }
 
 export async function doctor(options: { config?: string }): Promise<number> {
+  const areClientsSound = reportClients();
+  const configs = candidateConfigs(options);
+  if (configs.length > 1) {
+    console.log(`There are several configs. To test one's servers and log, add:`);
+    for (const config of configs) console.log(`  --config ${printable(config)}`);
+    return areClientsSound ? 0 : 1;
+  }
   const file = findConfig(options);
   applyClientEnv(file);
   const dryRun = new DryRun(file);
@@ -37,7 +45,7 @@ export async function doctor(options: { config?: string }): Promise<number> {
   const isBroken = await dryRun.during(async () => {
     const checkups = await Promise.all(dryRun.catalogue.backends.map((backend) => examine(dryRun, backend)));
     const tools = dryRun.catalogue.all("tools");
-    console.log(overview(checkups, tools));
+    console.log(checkups.length > 0 ? overview(checkups, tools) : "It lists no MCP servers.");
     for (const checkup of checkups) printSection(checkup.backend.name, detailsOf(dryRun, checkup, tools));
     // A broken server's tools are unknown, so any pattern might be meant for them.
     const allStarted = checkups.every(({ failure }) => failure === undefined);
@@ -52,7 +60,7 @@ export async function doctor(options: { config?: string }): Promise<number> {
   const logFault = unwritable(config.audit.path);
   console.log(`\nLog: ${printable(config.audit.path)}\n${logFault ?? (await checkLog(config.audit.path)).text}`);
   console.log(`Kill switch: ${killSwitchState(config)}`);
-  return isBroken || logFault ? 1 : 0;
+  return isBroken || logFault || !areClientsSound ? 1 : 0;
 }
 
 async function examine(dryRun: DryRun, backend: Backend): Promise<Checkup> {

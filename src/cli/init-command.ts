@@ -7,16 +7,17 @@ Examples:
   agent-guard init --from .mcp.json --yes   Guard one file without being asked
   agent-guard init --undo --dry-run         Show what undoing would do
 
-Exits 1 if a file could not be handled, if none lists a server, or if the changes were not confirmed.`;
+Exits 1 if a file could not be handled, if there is nothing to guard, or if the changes were not confirmed.`;
 
 export function addInitCommand(program: Command): void {
   program
     .command("init")
-    .description("move a client's MCP servers behind the guard, or back")
-    .option("--from <file>", "use this client config file instead of searching")
+    .description("put the guard in front of your clients' own tools and MCP servers, or take it away")
+    .option("--from <file>", "move the servers of this file only, and install no hooks")
+    .option("--no-hooks", "move the MCP servers, and install no hooks")
     .option("-y, --yes", "make the changes without asking")
     .option("--dry-run", "show the changes and make none")
-    .option("--undo", "put the servers back")
+    .option("--undo", "put the servers back, and remove the hooks")
     .addHelpText("after", EXAMPLES)
     .action(async (options: InitOptions) => {
       const { init } = await import("./init.js");

@@ -1,17 +1,21 @@
 import { existsSync } from "node:fs";
 import { createInterface } from "node:readline";
-import { findLocations, isSameFile, locate } from "../clients/locations.js";
-import { applyPlan, planFile } from "../clients/plan.js";
-import { isUndone, readRecords } from "../clients/record.js";
-import { applyUndo, planUndo } from "../clients/undo.js";
+import { findLocations, locate } from "../clients/locations.js";
+import { applyPlan } from "../clients/plan.js";
+import type { InitRecord } from "../clients/record.js";
+import { findHookSites, planSetup } from "../clients/setup-plan.js";
+import { applyUndo, forgetHooks, planUndo, recordsToUndo } from "../clients/undo.js";
 import { printable } from "../util/printable.js";
-import { describeMissing, describeNextSteps, describePlan, describeRestored, describeUndo } from "./init-preview.js";
+import { hookFiles } from "./init-hooks.js";
+import { describeNextSteps, describePlan } from "./init-preview.js";
+import { describeForgotten, describeMissing, describeRestored, describeUndo } from "./init-undo-preview.js";
 
 export interface InitOptions {
   from?: string;
   yes?: boolean;
   dryRun?: boolean;
   undo?: boolean;
+  hooks: boolean;
 }
 
 /** The work on one client file. */
@@ -40,7 +44,7 @@ class Failures {
 
 export async function init(options: InitOptions): Promise<number> {
   const failures = new Failures();
-  const jobs = (options.undo ? undoJobs : moveJobs)(options.from, failures).filter((job) => job.preview !== "");
+  const jobs = (options.undo ? undoJobs : setupJobs)(options, failures).filter((job) => job.preview !== "");
   for (const job of jobs) console.log(`${job.preview}\n`);
   if (jobs.length === 0) return failures.exitCode || reportNothingFound(options);
 
@@ -54,32 +58,25 @@ export async function init(options: InitOptions): Promise<number> {
   return failures.exitCode;
 }
 
-function moveJobs(from: string | undefined, failures: Failures): Job[] {
-  let records = readRecords();
-  const locations = from === undefined ? findLocations(process.cwd()) : [locate(from)];
-  return locations.flatMap((location) =>
-    failures.attempt(location.path, (): Job => {
-      const plan = planFile(location, records);
-      const job = { path: location.path, preview: describePlan(plan) };
-      const record = plan.edit?.record;
-      if (!record) return job;
-      records = [...records.filter(({ file }) => file !== record.file), record];
-      const apply = (): string => {
-        applyPlan(plan);
-        return describeNextSteps(plan);
-      };
-      return { ...job, apply };
-    }),
-  );
+function setupJobs({ from, hooks }: InitOptions, failures: Failures): Job[] {
+  const wanted = {
+    locations: from === undefined ? findLocations(process.cwd()) : [locate(from)],
+    sites: from === undefined && hooks ? findHookSites() : [],
+    recipe: hookFiles,
+  };
+  return planSetup(wanted, (path, step) => failures.attempt(path, step)).map((plan) => {
+    const apply = (): string => {
+      applyPlan(plan);
+      return describeNextSteps(plan);
+    };
+    return { path: plan.file.path, preview: describePlan(plan), apply: plan.edit && apply };
+  });
 }
 
-function undoJobs(from: string | undefined, failures: Failures): Job[] {
-  const records = readRecords().filter(
-    ({ file, moves }) => !moves.every(isUndone) && (from === undefined || isSameFile(file, from)),
-  );
-  return records.flatMap((record) =>
+function undoJobs({ from }: InitOptions, failures: Failures): Job[] {
+  return recordsToUndo(from).flatMap((record) =>
     failures.attempt(record.file, (): Job => {
-      if (!existsSync(record.file)) return { path: record.file, preview: describeMissing(record) };
+      if (!existsSync(record.file)) return missingFileJob(record);
       const plan = planUndo(record);
       const apply = (): string => {
         applyUndo(plan);
@@ -90,12 +87,21 @@ function undoJobs(from: string | undefined, failures: Failures): Job[] {
   );
 }
 
-function reportNothingFound({ from, undo }: InitOptions): number {
+/** The record of moved servers stays, since it may be their only copy. */
+function missingFileJob(record: InitRecord): Job {
+  const apply = (): string => {
+    forgetHooks(record);
+    return describeForgotten(record);
+  };
+  return { path: record.file, preview: describeMissing(record), apply: record.moves.length === 0 ? apply : undefined };
+}
+
+function reportNothingFound({ from, undo, hooks }: InitOptions): number {
   if (undo) {
     console.log("Nothing to undo.");
     return 0;
   }
-  const hint = "in any client's config, nor in this folder's. Name a file with --from";
+  const hint = `in any client's config, nor in this folder's${hooks ? ", and no client with hooks" : ""}. Name a file with --from`;
   console.error(`Found no MCP servers ${from === undefined ? hint : `in ${printable(from)}`}.`);
   return 1;
 }

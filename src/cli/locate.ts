@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { DEFAULT_CONFIG_FILE, resolveBeside } from "../config/paths.js";
 import { stateFilesIn, statePath } from "../state/folder.js";
 
@@ -25,7 +25,11 @@ export async function findLog(flags: Flags): Promise<string> {
   return loadConfig(file).audit.path;
 }
 
-function candidateConfigs({ config }: Flags): string[] {
+/** A config that `init` made for hooks alone gives way to one with servers. */
+export function candidateConfigs({ config }: Flags): string[] {
   if (config !== undefined) return [config];
-  return existsSync(DEFAULT_CONFIG_FILE) ? [DEFAULT_CONFIG_FILE] : stateFilesIn("configs", ".yaml");
+  if (existsSync(DEFAULT_CONFIG_FILE)) return [DEFAULT_CONFIG_FILE];
+  const all = stateFilesIn("configs", ".yaml");
+  const withServers = all.filter((file) => !/^servers: \[\]/m.test(readFileSync(file, "utf8")));
+  return withServers.length > 0 ? withServers : all;
 }

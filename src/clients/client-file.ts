@@ -1,8 +1,8 @@
 import { isUtf8 } from "node:buffer";
-import { readFileSync, realpathSync, statSync } from "node:fs";
-import { extname } from "node:path";
+import { lstatSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { basename, dirname, extname, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { type Fields, valueAt } from "./client.js";
+import type { Fields } from "./client.js";
 import type { Change, Format } from "./formats/format.js";
 import { json } from "./formats/json.js";
 import { toml } from "./formats/toml.js";
@@ -19,12 +19,20 @@ export interface ClientFile {
   text: string;
   format: Format;
   root: unknown;
+  /** True if it does not exist yet. */
+  isNew?: boolean;
 }
 
-export function readClientFile(path: string): ClientFile {
+export function readClientFile(path: string, knownFormat?: Format): ClientFile {
   const text = readText(path);
-  const format = formatOf(path, text);
+  const format = knownFormat ?? formatOf(path, text);
   return { path: realpathSync(path), text, format, root: parse(format, text) };
+}
+
+/** The same, but a file that does not exist reads as empty. */
+export function openClientFile(path: string, format?: Format): ClientFile {
+  if (lstatSync(path, { throwIfNoEntry: false })) return readClientFile(path, format);
+  return { path: futurePath(path), text: "", format: format ?? formatOf(path, ""), root: undefined, isNew: true };
 }
 
 /** What the file at `path` would say if it held `text`. */
@@ -34,11 +42,26 @@ export function parseClientText(path: string, text: string): unknown {
 
 /** Gives the file's new text, once parsing that has shown the changes to be the only difference. */
 export function editClientFile(file: ClientFile, changes: readonly Change[]): string {
-  const edited = (file.text.startsWith(BOM) ? BOM : "") + file.format.edit(withoutBom(file.text), changes);
-  const expected = structuredClone(file.root);
-  for (const change of changes) applyToValue(valueAt(expected, change.path) as Fields, change);
-  if (isDeepStrictEqual(parse(file.format, edited), expected)) return edited;
+  const edited = behindBom(file.text, (text) => file.format.edit(text, changes));
+  const [expected = {}, found = {}] = [structuredClone(file.root), parse(file.format, edited)];
+  for (const change of changes) {
+    applyToValue(expected as Fields, change);
+    // In TOML a table goes with its last entry.
+    applyToValue(found as Fields, { ...change, remove: [], add: {} });
+  }
+  if (isDeepStrictEqual(found, expected)) return edited;
   throw new Error("it cannot be edited without changing other settings; look for a repeated key");
+}
+
+/** Edits what follows the byte order mark, if there is one, and keeps that. */
+export function behindBom(text: string, edit: (text: string) => string): string {
+  return (text.startsWith(BOM) ? BOM : "") + edit(withoutBom(text));
+}
+
+function futurePath(path: string): string {
+  return lstatSync(path, { throwIfNoEntry: false })
+    ? realpathSync(path)
+    : join(futurePath(dirname(path)), basename(path));
 }
 
 function readText(path: string): string {
@@ -71,7 +94,12 @@ function withoutBom(text: string): string {
   return text.startsWith(BOM) ? text.slice(1) : text;
 }
 
-function applyToValue(servers: Fields, { remove, add }: Change): void {
+function applyToValue(root: Fields, { path, remove, add }: Change): void {
+  let servers = root;
+  for (const key of path) {
+    servers[key] ??= {};
+    servers = servers[key] as Fields;
+  }
   for (const name of remove) delete servers[name];
   Object.defineProperties(servers, Object.getOwnPropertyDescriptors(structuredClone(add)));
 }

@@ -64,3 +64,12 @@ export function matchPaths(root: unknown, pattern: KeyPath): KeyPath[] {
   const keys = first === "*" ? Object.keys(root) : [first];
   return keys.flatMap((key) => matchPaths(valueAt(root, [key]), rest).map((path) => [key, ...path]));
 }
+
+/** JSON with its keys in order, so that equal values give equal text. */
+export function canonicalJson(value: unknown): string {
+  const byKey = ([a]: [string, unknown], [b]: [string, unknown]): number => (a < b ? -1 : 1);
+  return JSON.stringify(value, (_, each) => {
+    if (typeof each === "bigint") return String(each);
+    return isFields(each) ? Object.fromEntries(Object.entries(each).sort(byKey)) : each;
+  });
+}

@@ -24,7 +24,7 @@ export class GuardConfig {
   constructor(path: string) {
     this.path = path;
     this.before = existsSync(path) ? readConfigText(path) : undefined;
-    const text = this.before ?? template();
+    const text = this.before ?? configTemplate();
     const config = parseConfig(text, path);
     this.#document = parseDocument(text, { merge: true });
     this.#sinks = config.taint.external_sinks.tools;
@@ -91,7 +91,7 @@ export class GuardConfig {
   }
 }
 
-function template(): string {
+export function configTemplate(): string {
   const schema = pathToFileURL(join(guardProgram().script, "../../agent-guard.schema.json"));
   return `# yaml-language-server: $schema=${schema}
 # Written by agent-guard init, which keeps your edits. It may hold your servers' keys: keep it private.

@@ -3,10 +3,16 @@ import { isAbsolute } from "node:path";
 import { type Client, type Fields, isFields, valueAt } from "./client.js";
 import type { ClientFile } from "./client-file.js";
 import { flattenEntry } from "./entry.js";
+import { isSameFile } from "./locations.js";
 import { guardProgram } from "./programs.js";
 import type { Move } from "./record.js";
 
 export const ENTRY_NAME = "agent-guard";
+
+/** Whether `init` gives this name to the guard's entry. */
+export function isEntryName(name: unknown): boolean {
+  return name === ENTRY_NAME || /^guard-\d+$/.test(String(name));
+}
 
 /** The arguments of an entry that runs the guard, whoever wrote it; undefined for any other server. */
 export function guardArguments(raw: unknown): string[] | undefined {
@@ -44,14 +50,18 @@ export function newGuardEntry(
   return { ...dialect, ...launch, ...client.entry?.(name) };
 }
 
-/** Points an entry at this copy of the guard if its own Node or script is gone, as after an upgrade. */
-export function repairGuardEntry(entry: Fields, client: Client): Fields {
+/**
+ * Points an entry at this copy of the guard if its own Node or script is gone, as after an upgrade. Beside hooks it
+ * must run this copy in any case, since an older one would not share what it sees with them.
+ */
+export function repairGuardEntry(entry: Fields, client: Client, hasHooks: boolean): Fields {
   const { node, script } = guardProgram();
   const launch = launchOf(entry);
   const key = launch === entry ? (client.launchKeys?.command ?? "command") : "path";
   const [oldScript, ...rest] = Array.isArray(launch.args) ? launch.args : [];
   const isGone = (path: unknown): boolean => typeof path === "string" && isAbsolute(path) && !existsSync(path);
-  if (rest[0] !== "run" || !(isGone(launch[key]) || isGone(oldScript))) return entry;
+  const isOtherCopy = hasHooks && isAbsolute(String(oldScript)) && !isSameFile(oldScript, script);
+  if (rest[0] !== "run" || !(isGone(launch[key]) || isGone(oldScript) || isOtherCopy)) return entry;
   return withLaunch(entry, { [key]: node, args: [script, ...rest] });
 }
 

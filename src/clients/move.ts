@@ -1,11 +1,10 @@
-import { existsSync } from "node:fs";
 import { basename } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { statePath } from "../state/folder.js";
 import { fullToolName } from "../util/tool-name.js";
 import type { Fields } from "./client.js";
+import { unusedConfigPath } from "./config-paths.js";
 import type { Change } from "./formats/format.js";
-import { GuardConfig } from "./guard-config.js";
+import { configTemplate, GuardConfig } from "./guard-config.js";
 import {
   ENTRY_NAME,
   findEntryName,
@@ -16,7 +15,7 @@ import {
 } from "./guard-entry.js";
 import { freeName, legalName } from "./names.js";
 import { digest, isUndone, type Move } from "./record.js";
-import type { Section } from "./sections.js";
+import { isUserSection, type Section } from "./sections.js";
 import { withSettings } from "./settings.js";
 import { looksLikeSink } from "./sinks.js";
 import { passThroughVariables } from "./translate.js";
@@ -26,6 +25,8 @@ export interface SectionPlan extends Triage {
   section: Section;
   /** The names of the entries that run the guard already. */
   guards: string[];
+  /** The entry that `init` looks after, if there is one or will be. */
+  own: { entryName: string; config: string } | undefined;
   /** Absent when there is nothing to do. */
   edit?: SectionEdit;
 }
@@ -57,10 +58,26 @@ export function planSection(section: Section, own: readonly Move[], all: readonl
   const here = own.filter((move) => isDeepStrictEqual(move.path, section.path));
   const target =
     existingTarget(section, here) ?? newTarget(section, guards.length > 0 ? here.find(isUndone) : here[0], all);
-  const triage = triageServers(section, target.entry, namePicker(section, target));
+  const triage = triageServers(
+    section,
+    target.servers.length > 0 ? target.entry : undefined,
+    namePicker(section, target),
+  );
   const guard = guardEntry(section, target, triage.moving);
-  const isIdle = triage.moving.length === 0 && (!target.entry || isDeepStrictEqual(guard, target.entry));
-  return { section, guards, ...triage, edit: isIdle ? undefined : planEdit(section, target, triage.moving, guard) };
+  const isWanted =
+    target.entry !== undefined || triage.moving.length > 0 || (answersHooks(section) && guards.length === 0);
+  const isIdle = !isWanted || (triage.moving.length === 0 && isDeepStrictEqual(guard, target.entry));
+  return {
+    section,
+    guards,
+    ...triage,
+    own: isWanted ? { entryName: target.entryName, config: target.config.path } : undefined,
+    edit: isIdle ? undefined : planEdit(section, target, triage.moving, guard),
+  };
+}
+
+function answersHooks(section: Section): boolean {
+  return section.site?.callsEntry === true && isUserSection(section);
 }
 
 function existingTarget({ file, servers }: Section, moves: readonly Move[]): TargetGuard | undefined {
@@ -68,7 +85,8 @@ function existingTarget({ file, servers }: Section, moves: readonly Move[]): Tar
     const entryName = findEntryName(file, earlier);
     if (entryName === undefined) continue;
     const config = new GuardConfig(earlier.config);
-    if (config.before === undefined) throw new Error(`its guard config ${config.path} is gone; run init --undo first`);
+    if (config.before === undefined && earlier.servers.length > 0)
+      throw new Error(`its guard config ${config.path} is gone; run init --undo first`);
     return { entryName, entry: servers[entryName] as Fields, servers: earlier.servers, config, earlier };
   }
   return undefined;
@@ -82,15 +100,21 @@ function newTarget(section: Section, earlier: Move | undefined, all: readonly Mo
   return { entryName: newEntryName(section, others), servers: [], config, earlier };
 }
 
-function guardEntry({ client, servers }: Section, target: TargetGuard, moving: readonly MovingServer[]): Fields {
+function guardEntry({ client, servers, site }: Section, target: TargetGuard, moving: readonly MovingServer[]): Fields {
   const replaced = moving.map(({ name }): [string, unknown] => [name, servers[name]]);
   const base = target.entry
-    ? repairGuardEntry(target.entry, client)
+    ? repairGuardEntry(target.entry, client, site !== undefined)
     : newGuardEntry(client, target.entryName, target.config.path, replaced);
+  if (moving.length === 0) return base;
   const named = moving.map(({ guardName, entry }) => ({ name: guardName, entry }));
   const forwarded = Object.fromEntries(moving.flatMap((server) => [...server.forwarded]));
   const passedThrough = moving.flatMap(({ entry }) => passThroughVariables(entry));
-  return withVariables(withSettings(base, named, client, !target.entry), client, forwarded, passedThrough);
+  return withVariables(
+    withSettings(base, named, client, target.servers.length === 0),
+    client,
+    forwarded,
+    passedThrough,
+  );
 }
 
 function planEdit(section: Section, target: TargetGuard, moving: readonly MovingServer[], guard: Fields): SectionEdit {
@@ -99,8 +123,9 @@ function planEdit(section: Section, target: TargetGuard, moving: readonly Moving
   for (const { translated } of moving) config.setServer(translated);
   const outward = moving.filter(({ name, entry }) => looksLikeSink(name, entry));
   const sinks = config.addSinks(outward.map(({ guardName }) => fullToolName(guardName, "*")));
-  const text = moving.length > 0 ? config.toText() : (config.before ?? "");
-  const isUntouched = config.before === undefined || digest(config.before) === earlier?.configUntouched;
+  const text = (target.entry && moving.length === 0 && config.before) || config.toText();
+  const { before = configTemplate() } = config;
+  const isUntouched = before === configTemplate() || digest(before) === earlier?.configUntouched;
 
   const names = moving.map(({ name }) => name);
   const servers = [
@@ -115,7 +140,16 @@ function planEdit(section: Section, target: TargetGuard, moving: readonly Moving
     guard,
     config: { path: config.path, before: config.before, text },
     sinks,
-    move: { client: client.id, project, path, entryName, config: config.path, configUntouched, servers },
+    move: {
+      client: client.id,
+      project,
+      path,
+      entryName,
+      config: config.path,
+      configUntouched,
+      servers,
+      answersHooks: answersHooks(section) || (target.entry && earlier?.answersHooks),
+    },
     earlier,
   };
 }
@@ -134,10 +168,7 @@ function newEntryName({ client, project, servers, isInPlace }: Section, others: 
 }
 
 function newConfigPath({ client, project }: Section, others: readonly Move[]): string {
-  const pathOf = (name: string): string => statePath("configs", `${name}.yaml`);
-  const wanted = project ? `${client.id}-${legalName(basename(project))}` : client.id;
-  const taken = others.map((move) => move.config.toLowerCase());
-  return pathOf(freeName(wanted, (name) => taken.includes(pathOf(name).toLowerCase()) || existsSync(pathOf(name))));
+  return unusedConfigPath(project ? `${client.id}-${legalName(basename(project))}` : client.id, others);
 }
 
 /** A server that was moved before keeps its name in the guard. Any other gets a legal name that no server has. */

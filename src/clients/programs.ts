@@ -16,11 +16,15 @@ export function guardProgram(): { node: string; script: string } {
 /** The folder in which this terminal finds a command, if a server started from the desktop would not look there. */
 export function extraFolderFor(command: string): string | undefined {
   if (/[\\/$]/.test(command)) return undefined;
+  const folder = folderOnPath(command);
+  return folder && ![...BARE_PATH, dirname(process.execPath)].includes(folder) ? folder : undefined;
+}
+
+export function folderOnPath(command: string): string | undefined {
   const endings = process.platform === "win32" ? ["", ...(process.env.PATHEXT ?? ".EXE;.CMD").split(";")] : [""];
-  const folder = (process.env.PATH ?? "")
+  return (process.env.PATH ?? "")
     .split(delimiter)
     .find((path) => isAbsolute(path) && endings.some((ending) => isFile(join(path, command + ending))));
-  return folder && ![...BARE_PATH, dirname(process.execPath)].includes(folder) ? folder : undefined;
 }
 
 function isFile(path: string): boolean {

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { readState, stateFilesIn, statePath } from "../state/folder.js";
 import type { KeyPath } from "./client.js";
+import type { HookLaunch } from "./hooks/hook-file.js";
 
 export const RECORD_VERSION = 1;
 
@@ -12,7 +13,19 @@ export interface InitRecord {
   backup: string;
   /** The digest of the file while nothing but `init` has changed it since the backup. */
   untouched: string | undefined;
+  /** Set if `init` made the file: its path, or that of the topmost folder which was made for it. */
+  created?: string | undefined;
   moves: Move[];
+  hooks?: HookRecord | undefined;
+}
+
+/** The guard's hooks in a file. */
+export interface HookRecord {
+  client: string;
+  launch: HookLaunch;
+  /** True for a plugin or an executable, which is all the guard's. */
+  isScript: boolean;
+  isExecutable?: boolean | undefined;
 }
 
 /** The servers that one guard entry replaced. */
@@ -26,11 +39,13 @@ export interface Move {
   configUntouched: string | undefined;
   /** Each server's name in the client, its name in the guard's config, and its entry as it was. */
   servers: { name: string; guardName: string; entry: unknown }[];
+  /** True if hooks call the entry, which may then have no servers behind it. */
+  answersHooks?: boolean | undefined;
 }
 
 /** An undone move is remembered if its config was kept, so that a later `init` uses that config again. */
 export function isUndone(move: Move): boolean {
-  return move.servers.length === 0;
+  return move.servers.length === 0 && !move.answersHooks;
 }
 
 export function readRecords(): InitRecord[] {

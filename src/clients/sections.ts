@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import { type Client, type Fields, isFields, type KeyPath, matchPaths, valueAt } from "./client.js";
 import { type ClientFile, readClientFile } from "./client-file.js";
+import type { HookSite } from "./hooks/table.js";
 import { findFiles, isSameFile, type Location } from "./locations.js";
 import { CLIENTS, UNKNOWN_CLIENT } from "./table.js";
 
@@ -16,19 +17,28 @@ export interface Section {
   isProjectFile: boolean;
   /** Whether the client reads other files along with this one. A copy kept elsewhere stands alone. */
   isInPlace: boolean;
+  /** Set if the client is getting hooks. */
+  site: HookSite | undefined;
 }
 
-export function findSections(file: ClientFile, location: Location): Section[] {
+export function findSections(file: ClientFile, location: Location, site?: HookSite): Section[] {
   const client = location.client ?? recogniseClient(file);
   const isProjectFile = location.project !== undefined;
   const isInPlace = location.client !== undefined;
+  const [ownKey] = site?.callsEntry && !isProjectFile ? client.serverKeys : [];
   return client.serverKeys.flatMap((pattern) =>
-    matchPaths(file.root, pattern).flatMap((path) => {
-      const servers = valueAt(file.root, path);
+    (pattern === ownKey ? [pattern] : matchPaths(file.root, pattern)).flatMap((path) => {
+      const listed = valueAt(file.root, path);
+      const servers = listed === undefined ? {} : listed;
       const project = path[pattern.indexOf("*")] ?? location.project;
-      return isFields(servers) ? [{ client, file, path, servers, project, isProjectFile, isInPlace }] : [];
+      return isFields(servers) ? [{ client, file, path, servers, project, isProjectFile, isInPlace, site }] : [];
     }),
   );
+}
+
+/** Whether the client runs these servers in every project. */
+export function isUserSection({ isInPlace, project }: Section): boolean {
+  return isInPlace && project === undefined;
 }
 
 /** Gives a function that names the setting, if there is one, which restricts a server from outside its entry. */

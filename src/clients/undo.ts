@@ -1,17 +1,26 @@
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { writeState } from "../state/folder.js";
+import { attempt } from "../util/errors.js";
 import { isFields, valueAt } from "./client.js";
-import { type ClientFile, editClientFile, readClientFile } from "./client-file.js";
+import { behindBom, type ClientFile, editClientFile, parseClientText, readClientFile } from "./client-file.js";
 import type { Change } from "./formats/format.js";
+import { json } from "./formats/json.js";
+import { removeEmptyJson } from "./formats/json-members.js";
+import { script } from "./formats/script.js";
+import { configTemplate } from "./guard-config.js";
 import { findEntryName } from "./guard-entry.js";
-import { digest, type InitRecord, type Move, recordPath } from "./record.js";
-import { checkReplaceable, replaceFile } from "./write.js";
+import { withoutHooks } from "./hooks/edit.js";
+import { holdsHooks } from "./hooks/plan.js";
+import { isSameFile } from "./locations.js";
+import { digest, type InitRecord, isUndone, type Move, readRecords, recordPath } from "./record.js";
+import { checkReplaceable, removeCreated, replaceFile } from "./write.js";
 
 /** Everything that `init --undo` would do to one client file. Making it writes nothing. */
 export interface UndoPlan {
   file: ClientFile;
   record: InitRecord;
-  text: string;
+  /** Undefined if the file is to go. */
+  text: string | undefined;
   /** Whether `text` is the backup, byte for byte. */
   isExact: boolean;
   restored: string[];
@@ -19,15 +28,25 @@ export interface UndoPlan {
   keptConfigs: string[];
 }
 
+/** The records to undo, hooks first. A file takes along the hooks that need its entry or its config. */
+export function recordsToUndo(from: string | undefined): InitRecord[] {
+  const records = readRecords().filter(({ moves, hooks }) => hooks || !moves.every(isUndone));
+  const named = records.filter(({ file }) => from === undefined || isSameFile(file, from));
+  return records
+    .filter((record) => named.some((other) => other === record || needs(record, other)))
+    .sort((a, b) => Number(!a.hooks) - Number(!b.hooks));
+}
+
 export function planUndo(record: InitRecord): UndoPlan {
-  const file = readClientFile(record.file);
+  const file = readClientFile(record.file, record.hooks?.isScript ? script : undefined);
   checkReplaceable(file);
   const changes = mergeChanges(record.moves.flatMap((move) => reverse(move, file)));
-  const isExact = digest(file.text) === record.untouched && existsSync(record.backup);
+  const original = attempt(() => readFileSync(record.backup, "utf8"));
+  const isExact = digest(file.text) === record.untouched && original !== undefined;
   return {
     file,
     record,
-    text: isExact ? readFileSync(record.backup, "utf8") : editClientFile(file, changes),
+    text: isExact ? (record.created ? undefined : original) : withoutGuard(file, record, changes, original),
     isExact,
     restored: changes.flatMap((change) => Object.keys(change.add)),
     keptConfigs: record.moves.filter((move) => isWorthKeeping(move, file)).map((move) => move.config),
@@ -36,12 +55,51 @@ export function planUndo(record: InitRecord): UndoPlan {
 
 export function applyUndo({ file, record, text, isExact, keptConfigs }: UndoPlan): void {
   checkReplaceable(file);
-  replaceFile(file.path, text);
+  const others = readRecords().filter((other) => other.file !== record.file);
+  const dependent = others.find((other) => needs(other, record) && existsSync(other.file));
+  if (dependent) throw new Error(`the hooks in ${dependent.file} still need its entry`);
+
+  if (text === undefined) removeCreated(file.path, record.created ?? file.path);
+  else replaceFile(file.path, text);
   const moves = record.moves.filter((move) => keptConfigs.includes(move.config));
+  const undone = moves.map((move) => ({ ...move, servers: [], answersHooks: undefined }));
   if (moves.length === 0) rmSync(recordPath(record.file));
-  else writeState(recordPath(record.file), { ...record, moves: moves.map((move) => ({ ...move, servers: [] })) });
+  else writeState(recordPath(record.file), { ...record, moves: undone, hooks: undefined });
   for (const move of record.moves) if (!moves.includes(move)) rmSync(move.config, { force: true });
+  if (record.hooks) removeIdleConfig(record.hooks.launch.config, others);
   if (isExact) rmSync(record.backup);
+}
+
+/** For hooks whose file is gone: nothing is left to undo but the record. */
+export function forgetHooks(record: InitRecord): void {
+  rmSync(recordPath(record.file));
+  if (record.hooks) removeIdleConfig(record.hooks.launch.config, readRecords());
+}
+
+function needs({ hooks }: InitRecord, { moves }: InitRecord): boolean {
+  return moves.some((move) => !isUndone(move) && move.config === hooks?.launch.config);
+}
+
+function withoutGuard(file: ClientFile, record: InitRecord, changes: Change[], original = ""): string | undefined {
+  if (record.hooks?.isScript) return holdsHooks(file) ? undefined : file.text;
+  const text = editClientFile(file, changes);
+  if (file.format !== json) return text;
+  const before = attempt(() => parseClientText(file.path, original));
+  const madeLists = record.moves.flatMap(({ path, answersHooks }) =>
+    answersHooks && !valueAt(before, path) ? [path] : [],
+  );
+  const rest = behindBom(text, (plain) =>
+    madeLists.reduce(removeEmptyJson, record.hooks ? withoutHooks(plain, before) : plain),
+  );
+  return record.created && /^\s*\{\s*\}\s*$/.test(rest) ? undefined : rest;
+}
+
+/** A config that was made for hooks alone goes with the last of them, unless the user has edited it. */
+function removeIdleConfig(config: string, others: readonly InitRecord[]): void {
+  const isUsed = others.some(
+    ({ moves, hooks }) => hooks?.launch.config === config || moves.some((move) => move.config === config),
+  );
+  if (!isUsed && attempt(() => readFileSync(config, "utf8")) === configTemplate()) rmSync(config);
 }
 
 /** A server that the user has since listed again keeps its newer entry. */

@@ -9,12 +9,27 @@ import { digest } from "./record.js";
 /** Throws if the file is read-only, or if its client has saved it since it was read. */
 export function checkReplaceable(file: ClientFile): void {
   try {
-    fs.accessSync(file.path, fs.constants.W_OK);
-    fs.accessSync(dirname(file.path), fs.constants.W_OK);
+    if (!file.isNew) fs.accessSync(file.path, fs.constants.W_OK);
+    fs.accessSync(dirname(firstMissing(file.path) ?? file.path), fs.constants.W_OK);
   } catch {
     throw new Error("it or its folder is read-only");
   }
-  if (fs.readFileSync(file.path, "utf8") !== file.text) throw new Error("it changed meanwhile; run the command again");
+  const isChanged = file.isNew ? fs.existsSync(file.path) : fs.readFileSync(file.path, "utf8") !== file.text;
+  if (isChanged) throw new Error("it changed meanwhile; run the command again");
+}
+
+/** The topmost folder that writing the file would make, or else the file itself. Undefined if it exists. */
+export function firstMissing(path: string): string | undefined {
+  return fs.existsSync(path) ? undefined : (firstMissing(dirname(path)) ?? path);
+}
+
+/** Removes a file, and the folders up to `created` that this leaves empty. */
+export function removeCreated(path: string, created: string): void {
+  fs.rmSync(path);
+  for (let folder = dirname(path); folder.startsWith(created); folder = dirname(folder)) {
+    if (fs.readdirSync(folder).length > 0) return;
+    fs.rmdirSync(folder);
+  }
 }
 
 /** Replaces a file, in one step where it can, keeping its mode, its owner and any link to it. A new file is private. */

@@ -116,8 +116,14 @@ describe("nothing is written", () => {
   test.each([
     ["without a terminal or --yes", SERVERS, [], 1, "Nothing was changed: there is no terminal"],
     ["in a dry run", SERVERS, ["--dry-run", "--yes"], 0, "Dry run: nothing was changed."],
-    ["to a file that does not parse", '{ "mcpServers": { "a": ', ["--yes"], 1, "it is not valid JSON (line 1"],
-    ["when there are no servers", { mcpServers: {} }, ["--yes"], 1, "Found no MCP servers"],
+    [
+      "to a file that does not parse",
+      '{ "mcpServers": { "a": ',
+      ["--yes", "--no-hooks"],
+      1,
+      "it is not valid JSON (line 1",
+    ],
+    ["when there are no servers", { mcpServers: {} }, ["--yes", "--no-hooks"], 1, "Found no MCP servers"],
     ["when --from names no file", SERVERS, ["--yes", "--from", "missing.json"], 1, "it does not exist"],
   ])("%s", (_, content, args, status, message) => {
     const home = makeHome({ [FILE]: content });

@@ -81,7 +81,8 @@ test("--from undoes one file, and --dry-run none", () => {
 });
 
 test("a file that no longer parses is not written", () => {
-  const { home } = moveServers(FILE, { a });
+  const home = makeHome({ [FILE]: { mcpServers: { a } } });
+  home.init("--no-hooks");
   home.write(FILE, "{ broken");
   const before = home.snapshot();
   expect(home.run(["--undo", "--yes"])).toMatchObject({ status: 1, stderr: expect.stringContaining("not valid JSON") });

@@ -70,6 +70,17 @@ test.each([
 });
 
 test.each([
+  ['@@\n-  "model": "sonnet",\n+  "model": "opus",\n', false],
+  ['@@\n {\n+  "theme": "dark",\n@@ "Edit"\n-            "command": "format"\n+            "command": "lint"\n', false],
+  ['@@\n {\n+  "disableAllHooks": true,\n', true],
+  ['@@ "*"\n-            "type": "command",\n+            "type": "prompt",\n', true],
+  ["@@\n+more\n", true],
+])("the patch %j is stopped: %s", async (diff, isStopped) => {
+  const { box, stops } = guarded();
+  expect(await stops("edit_file", { path: box.path(SETTINGS), diff })).toBe(isStopped);
+});
+
+test.each([
   [SETTINGS, { hooks: { PreToolUse: [{ hooks: [handler], matcher: "*" }] }, theme: "dark" }, false],
   [SETTINGS, { hooks: { PreToolUse: [own] } }, true],
   ["app/.claude/settings.local.json", { permissions: { allow: ["Bash(ls)"] } }, false],

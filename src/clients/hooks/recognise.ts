@@ -6,7 +6,7 @@ const RUNS_HOOK = /agent[-_]guard(?:\.\w+|@[\w.]+)?[\\"', ]+hook\b/;
 /** Whether a handler in a client's list of hooks is the guard's, whoever wrote it. */
 export function isGuardHandler(handler: unknown): boolean {
   if (!isFields(handler) || "hooks" in handler) return false;
-  if (handler.type === "mcp_tool") return /^(?:agent-guard|guard-\d+)$/.test(String(handler.server));
+  if (handler.type === "mcp_tool") return String(handler.tool).startsWith("agent-guard");
   return RUNS_HOOK.test(JSON.stringify(handler));
 }
 

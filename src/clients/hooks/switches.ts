@@ -1,17 +1,17 @@
 import { isFields, type KeyPath, matchPaths, valueAt } from "../client.js";
-import { ENTRY_NAME, guardArguments } from "../guard-entry.js";
+import { guardArguments, isEntryName } from "../guard-entry.js";
 
 /** A setting that keeps a client from running the guard's hooks, or the entry that answers them. */
 export interface Switch {
   /** A `*` stands for any key. */
   keys: readonly KeyPath[];
-  isOff: (value: unknown) => boolean;
+  isOff: (value: unknown, path: KeyPath) => boolean;
 }
 
 const isTrue = (value: unknown): boolean => value === true;
 const isFalse = (value: unknown): boolean => value === false;
-const namesGuard = (value: unknown): boolean => JSON.stringify(value).includes(ENTRY_NAME);
-const isImpostor = (entry: unknown): boolean => guardArguments(entry) === undefined;
+const namesGuard = (value: unknown): boolean => /agent-guard|"guard-\d+"/.test(JSON.stringify(value));
+const isImpostor = (entry: unknown, path: KeyPath): boolean => isEntryName(path.at(-1)) && !guardArguments(entry);
 
 export const CLAUDE_CODE_SWITCHES: readonly Switch[] = [
   { keys: [["disableAllHooks"], ["allowManagedHooksOnly"]], isOff: isTrue },
@@ -31,8 +31,8 @@ export const CLAUDE_CODE_SWITCHES: readonly Switch[] = [
   // A project's server hides the user's of the same name.
   {
     keys: [
-      ["mcpServers", ENTRY_NAME],
-      ["projects", "*", "mcpServers", ENTRY_NAME],
+      ["mcpServers", "*"],
+      ["projects", "*", "mcpServers", "*"],
     ],
     isOff: isImpostor,
   },
@@ -47,10 +47,11 @@ export const CODEX_SWITCHES: readonly Switch[] = [
     isOff: isFalse,
   },
   { keys: [["allow_managed_hooks_only"]], isOff: isTrue },
-  { keys: [["mcp_servers", ENTRY_NAME, "enabled"]], isOff: isFalse },
+  { keys: [["mcp_servers", "*", "enabled"]], isOff: (value, [, name]) => value === false && isEntryName(name) },
   {
-    keys: [["mcp_servers", ENTRY_NAME]],
-    isOff: (entry) => isFields(entry) && ["command", "args", "url"].some((key) => key in entry) && isImpostor(entry),
+    keys: [["mcp_servers", "*"]],
+    isOff: (entry, path) =>
+      isFields(entry) && ["command", "args", "url"].some((key) => key in entry) && isImpostor(entry, path),
   },
 ];
 
@@ -85,7 +86,7 @@ export function switchesOff(root: unknown, switches: readonly Switch[]): string[
   return switches.flatMap(({ keys, isOff }) =>
     keys
       .flatMap((pattern) => matchPaths(root, pattern))
-      .filter((path) => isOff(valueAt(root, path)))
+      .filter((path) => isOff(valueAt(root, path), path))
       .map((path) => path.join(".")),
   );
 }

@@ -1,3 +1,5 @@
+import type { ClientFile } from "../client-file.js";
+import { isTrustedByCodex } from "./codex-trust.js";
 import {
   CLAUDE_CODE_SWITCHES,
   CODEX_SWITCHES,
@@ -19,9 +21,17 @@ export interface HookSite {
   program?: string;
   /** The folder of the user's hooks. */
   folder: string;
+  /** It also runs a script with one of these endings, which leaves room beside the user's own. */
+  scriptEndings?: readonly string[];
+  /** Whether its hooks can call the guard's entry among its servers, rather than start a process. */
+  callsEntry?: boolean;
   /** Every settings file that may switch hooks off. Relative ones are inside a project. */
   layers: readonly string[];
   switches: readonly Switch[];
+  /** What happens in the client without any hook. */
+  blindSpots?: readonly string[];
+  /** Set if the client runs a hook only once the user has trusted it. */
+  trust?: { advice: string; isGiven: (hookFile: ClientFile) => boolean };
 }
 
 const CLAUDE = "${CLAUDE_CONFIG_DIR:-~/.claude}";
@@ -37,6 +47,7 @@ export const HOOK_SITES: readonly HookSite[] = [
     signs: [CLAUDE, "${CLAUDE_CONFIG_DIR:-~}/.claude.json"],
     program: "claude",
     folder: CLAUDE,
+    callsEntry: true,
     layers: [
       ...["/etc/claude-code", "/Library/Application Support/ClaudeCode", "${ProgramFiles}/ClaudeCode"].flatMap(
         (folder) => [`${folder}/managed-settings.json`, `${folder}/managed-settings.d/*.json`],
@@ -53,8 +64,14 @@ export const HOOK_SITES: readonly HookSite[] = [
     signs: [CODEX],
     program: "codex",
     folder: CODEX,
+    callsEntry: true,
     layers: ["/etc/codex/*.toml", `${CODEX}/*config.toml`, ".codex/config.toml"],
     switches: CODEX_SWITCHES,
+    blindSpots: ["the output of a command that is still running"],
+    trust: {
+      advice: "Codex skips a new or changed hook until you trust it: start codex, type /hooks, and trust the guard's.",
+      isGiven: isTrustedByCodex,
+    },
   },
   {
     id: "gemini-cli",
@@ -121,8 +138,9 @@ export const HOOK_SITES: readonly HookSite[] = [
   {
     id: "cline",
     name: "Cline",
-    signs: ["~/.cline", "${APP_DATA}/*/User/globalStorage/saoudrizwan.claude-dev"],
-    folder: "~/.cline/hooks",
+    signs: ["${CLINE_DIR:-~/.cline}", "${APP_DATA}/*/User/globalStorage/saoudrizwan.claude-dev"],
+    folder: "${CLINE_DIR:-~/.cline}/hooks",
+    scriptEndings: [".sh", ".bash"],
     layers: [],
     switches: [],
   },

@@ -1,6 +1,6 @@
 import { extname } from "node:path";
 import { attempt } from "../../util/errors.js";
-import { isFields, matchPaths, valueAt } from "../client.js";
+import { canonicalJson, isFields, matchPaths, valueAt } from "../client.js";
 import { parseClientText } from "../client-file.js";
 import { guardArguments } from "../guard-entry.js";
 import { guardHandlersIn, guardPositions, isGuardScript } from "../hooks/recognise.js";
@@ -25,7 +25,7 @@ export function readSetup(path: string, text: string): GuardSetup {
   const root = attempt(() => parseClientText(path, text));
   // Codex trusts a hook at its place in the list, so one put in front of the guard's would switch that off.
   const places = /codex[^\\/]*[\\/]hooks\.json$/i.test(path) ? guardPositions(root) : [];
-  const parts = [...entriesIn(root), ...hooksIn(root), ...trustIn(root), ...places].map(canonical);
+  const parts = [...entriesIn(root), ...hooksIn(root), ...trustIn(root), ...places].map(canonicalJson);
   // A client that reads only plain JSON drops the whole file for one comment or trailing comma.
   const isPlain = parts.length > 0 && !takesComments(path) && attempt(() => JSON.parse(text.trimStart()));
   return { parts: isPlain ? [...parts, "plain JSON"] : parts, switchesOff: switchesOff(root, SWITCHES) };
@@ -62,12 +62,4 @@ function trustIn(root: unknown): unknown[] {
 
 function takesComments(path: string): boolean {
   return /[\\/](?:\.vscode|\.?zed|\.gemini|\.continue|Code[^\\/]*[\\/]User)[\\/]|\.jsonc$/i.test(path);
-}
-
-function canonical(value: unknown): string {
-  const byKey = ([a]: [string, unknown], [b]: [string, unknown]): number => (a < b ? -1 : 1);
-  return JSON.stringify(value, (_, each) => {
-    if (typeof each === "bigint") return String(each);
-    return isFields(each) ? Object.fromEntries(Object.entries(each).sort(byKey)) : each;
-  });
 }

@@ -10,6 +10,7 @@ type Replacement = readonly [old: string, replacement: string];
 /** What a file tool's call may leave in a file that holds `text`. Undefined if the arguments do not settle that. */
 export function editedTexts(text: string, use: PathUse, args: unknown): string[] | undefined {
   if (use.inShell || use.access === "move" || !isObject(args)) return undefined;
+  if (typeof args.diff === "string") return patched(withLineFeeds(text), withLineFeeds(args.diff));
   const replacements = replacementsIn(args);
   if (replacements.length === 0) {
     const content = use.effect === "replace" ? stringAt(args, CONTENT) : undefined;
@@ -25,6 +26,21 @@ export function editedTexts(text: string, use: PathUse, args: unknown): string[]
     ),
   );
   return outcomes.every((outcome) => outcome !== undefined) ? outcomes : undefined;
+}
+
+/** Applies the hunks of a patch, if each fits in just one place. One that only adds goes at the end. */
+function patched(text: string, diff: string): string[] | undefined {
+  let edited = `\n${text.replace(/\n?$/, "\n")}`;
+  for (const hunk of diff.split(/^@@.*\n/m).filter(Boolean)) {
+    const lines = hunk.replace(/\n(?:\*\*\* End of File\n?)?$/, "").split("\n");
+    const without = (mark: string): string =>
+      lines.flatMap((line) => (line.startsWith(mark) ? [] : `${line.slice(1)}\n`)).join("");
+    const [old, replacement] = [without("+"), without("-")];
+    const at = old === "" ? edited.length - 1 : edited.indexOf(`\n${old}`);
+    if (at === -1 || at !== edited.lastIndexOf(`\n${old}`)) return undefined;
+    edited = edited.slice(0, at + 1) + replacement + edited.slice(at + 1 + old.length);
+  }
+  return [edited.slice(1)];
 }
 
 /** The call's own pair of old and new text, or each of those in its list of edits. */

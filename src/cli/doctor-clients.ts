@@ -1,0 +1,58 @@
+import { type ClientStatus, examineClients } from "../clients/hooks/status.js";
+import { hookClient } from "../hooks/table.js";
+import { formatTable } from "../report/table.js";
+import { paint } from "../report/terminal.js";
+import { printable } from "../util/printable.js";
+import { hookFiles } from "./init-hooks.js";
+import { short } from "./init-layout.js";
+
+type Row = [label: string, text: string];
+
+/** By the results that a client lets a hook replace: what is masked, and what cannot be. */
+const MASKING = {
+  all: ["secrets in every result", []],
+  successes: ["secrets in the results of calls that succeed", ["masking a failed call's output"]],
+  mcp: ["secrets in the results of MCP tools", ["masking its own tools' output"]],
+  none: ["only what comes from behind the proxy", ["masking its own tools' output"]],
+} as const;
+
+/** Prints what is guarded in each client that is installed. False if hooks that should run do not. */
+export function reportClients(): boolean {
+  const clients = examineClients(hookFiles);
+  for (const client of clients) {
+    const rows = [...hookRows(client), ...serverRows(client)].map(([label, text]) => [`  ${label}`, printable(text)]);
+    console.log(`${paint("bold", client.name)}\n${formatTable(rows)}\n`);
+  }
+  return clients.every(({ hooks }) => hooks !== "faulty");
+}
+
+function hookRows({ site, hooks, faults, config }: ClientStatus): Row[] {
+  if (!site) return [["Out of reach", "its own tools, since it has no hooks"]];
+  const faultRows = faults.map((fault): Row => [paint("red", "Hooks"), fault]);
+  if (hooks === "faulty") return faultRows;
+  if (hooks === "absent") {
+    return [[paint("yellow", "Hooks"), "Missing, so its own tools are unguarded. Run: agent-guard init"], ...faultRows];
+  }
+  const { can, wasRun } = hookClient(site.id);
+  const [masked, unmasked] = MASKING[can.replace];
+  const outOfReach = [
+    ...unmasked,
+    ...(can.rewrite ? [] : ["restoring a placeholder"]),
+    ...(can.ask ? [] : ["asking you in its own prompt"]),
+    ...(site.blindSpots ?? []),
+  ];
+  return [
+    ["Hooks", config === undefined ? "on, as you set them up" : `on, with the config ${short(config)}`],
+    ["Guarded", `its own tools, before and after each call${wasRun ? "" : " (untested: this client was never run)"}`],
+    ["Masked", masked],
+    ["Out of reach", outOfReach.join("; ")],
+  ];
+}
+
+function serverRows({ hooks, proxied, direct }: ClientStatus): Row[] {
+  const rows: [string, string[]][] = [
+    ["Behind the proxy", proxied],
+    [hooks === "on" ? "Through the hooks" : paint("yellow", "Unguarded servers"), direct],
+  ];
+  return rows.filter(([, names]) => names.length > 0).map(([label, names]) => [label, names.join(", ")]);
+}

@@ -1,0 +1,6 @@
+import type { HookRecipe } from "../clients/hooks/hook-file.js";
+import { hookClient } from "../hooks/table.js";
+
+/** Each client's table in `hooks` says what to install, and `clients` installs it. */
+export const hookFiles: HookRecipe = (client, launch) =>
+  hookClient(client).files({ ...launch, platform: process.platform });

@@ -1,0 +1,38 @@
+import { existsSync } from "node:fs";
+import { isAbsolute } from "node:path";
+import { unusedConfigPath } from "../config-paths.js";
+import { guardArguments } from "../guard-entry.js";
+import type { FilePlan } from "../plan.js";
+import { guardProgram } from "../programs.js";
+import type { InitRecord } from "../record.js";
+import { isUserSection } from "../sections.js";
+import type { HookLaunch } from "./hook-file.js";
+import type { HookSite } from "./table.js";
+
+/** Hooks hold in every project, so they follow the config of the guard that the client runs in every project. */
+export function chooseLaunch(site: HookSite, plans: readonly FilePlan[], records: readonly InitRecord[]): HookLaunch {
+  const client = site.serversId ?? site.id;
+  const earlier = records.find(({ hooks }) => hooks?.client === site.id)?.hooks?.launch;
+  const program = guardProgram();
+  // Another terminal may have another Node, which is no reason to change a hook that works.
+  const node = earlier?.script === program.script && existsSync(earlier.node) ? earlier.node : program.node;
+  const sections = plans
+    .flatMap((plan) => plan.sections)
+    .filter(({ section }) => section.client.id === client && isUserSection(section));
+
+  const own = sections.find(({ own }) => own)?.own;
+  if (own) return { ...program, node, config: own.config, server: site.callsEntry ? own.entryName : undefined };
+  const moves = records.flatMap((record) => record.moves);
+  const known = [
+    ...sections.flatMap(({ section, guards }) => guards.map((name) => configOf(section.servers[name]))),
+    earlier?.config,
+    moves.find((move) => move.client === client && !move.project)?.config,
+  ];
+  const config = known.find((path) => path !== undefined && isAbsolute(path) && existsSync(path));
+  return { ...program, node, config: config ?? unusedConfigPath(client, moves) };
+}
+
+function configOf(entry: unknown): string | undefined {
+  const args = guardArguments(entry) ?? [];
+  return args.find((_, at) => args[at - 1] === "--config");
+}

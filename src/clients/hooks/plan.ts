@@ -1,0 +1,68 @@
+import { constants, statSync } from "node:fs";
+import { extname, resolve } from "node:path";
+import { expandVariables } from "../../config/variables.js";
+import { behindBom, type ClientFile, openClientFile } from "../client-file.js";
+import { json } from "../formats/json.js";
+import { script } from "../formats/script.js";
+import { expandPattern } from "../locations.js";
+import type { HookRecord, InitRecord } from "../record.js";
+import { withHooks } from "./edit.js";
+import type { HookFile, HookLaunch } from "./hook-file.js";
+import { guardPositions, isGuardScript } from "./recognise.js";
+import type { HookSite } from "./table.js";
+
+/** The guard's hooks in one file. */
+export interface HookPlan {
+  site: HookSite;
+  /** What the file has now. Hooks that the user wrote for the guard are `foreign`, and are left alone. */
+  state: "missing" | "stale" | "current" | "foreign";
+  /** The events that are hooked. Empty for a script. */
+  events: string[];
+  record: HookRecord;
+}
+
+/** Opens the file that `wanted` goes into, which need not exist. */
+export function openHookFile(site: HookSite, wanted: HookFile): ClientFile {
+  const path = hookPath(site, wanted);
+  if ("json" in wanted) return openClientFile(path, json);
+  const endings = extname(path) === "" ? (site.scriptEndings ?? []) : [];
+  const files = ["", ...endings].map((ending) => openClientFile(path + ending, script));
+  const file = files.find(({ text }) => isGuardScript(text)) ?? files.find(({ isNew }) => isNew);
+  if (!file) throw new Error("it is your own hook, and the client takes no other beside it");
+  return file;
+}
+
+/** The file's usual path, for messages. */
+export function hookPath({ folder }: HookSite, { name }: HookFile): string {
+  // The client would take a relative folder from the working folder too.
+  return resolve(expandPattern(folder) ?? expandVariables(folder), name);
+}
+
+/** `text` is the file's text after any move of its servers. Gives the same with the hooks in it. */
+export function planHooks(
+  { site, wanted, launch }: { site: HookSite; wanted: HookFile; launch: HookLaunch },
+  file: ClientFile,
+  text: string,
+  earlier: InitRecord | undefined,
+): { hooks: HookPlan; text: string } {
+  const isScript = "text" in wanted;
+  const record = { client: site.id, launch, isScript, isExecutable: isScript && wanted.isExecutable };
+  const plan = { site, record, events: isScript ? [] : Object.keys(wanted.json.hooks) };
+  const isThere = holdsHooks(file);
+  // Without a record, hooks are still known for init's by the folder of their config.
+  if (isThere && !earlier?.hooks && !/\.agent-guard[\\/]+configs/.test(file.text)) {
+    return { hooks: { ...plan, state: "foreign" }, text };
+  }
+  const hooked = isScript ? wanted.text : behindBom(text, (plain) => withHooks(plain, wanted.json));
+  const isCurrent = hooked === text && (!record.isExecutable || canExecute(file.path));
+  const state = isCurrent ? "current" : isThere ? "stale" : "missing";
+  return { hooks: { ...plan, state }, text: hooked };
+}
+
+export function holdsHooks({ format, text, root }: ClientFile): boolean {
+  return format === script ? isGuardScript(text) : guardPositions(root).length > 0;
+}
+
+function canExecute(path: string): boolean {
+  return process.platform === "win32" || (statSync(path).mode & constants.S_IXUSR) !== 0;
+}

@@ -1,0 +1,71 @@
+import { existsSync } from "node:fs";
+import type { HookRecipe } from "./hooks/hook-file.js";
+import { chooseLaunch } from "./hooks/launch.js";
+import { hookPath, openHookFile, planHooks } from "./hooks/plan.js";
+import { HOOK_SITES, type HookSite } from "./hooks/table.js";
+import { expandPattern, findFiles, type Location } from "./locations.js";
+import { type FilePlan, planFile, withEdit } from "./plan.js";
+import { folderOnPath } from "./programs.js";
+import { type InitRecord, readRecords } from "./record.js";
+import { CLIENTS } from "./table.js";
+
+/** Runs the step for one file. Gives nothing if that fails, so that the others go ahead. */
+export type Attempt = <Result>(path: string, step: () => Result, client: string) => Result[];
+
+export interface Wanted {
+  locations: readonly Location[];
+  sites: readonly HookSite[];
+  recipe: HookRecipe;
+}
+
+/** The clients on this machine that have hooks. */
+export function findHookSites(): HookSite[] {
+  return HOOK_SITES.filter(
+    ({ signs, program }) => findFiles(signs).length > 0 || (program !== undefined && folderOnPath(program)),
+  );
+}
+
+/** Everything that `init` would do, in the order in which to do it: hooks come after the entry that they need. */
+export function planSetup({ locations, sites, recipe }: Wanted, attempt: Attempt): FilePlan[] {
+  const saved = readRecords();
+  let plans: FilePlan[] = [];
+  const records = (): InitRecord[] => {
+    const planned = plans.flatMap(({ edit }) => edit?.record ?? []);
+    return [...saved.filter(({ file }) => !planned.some((record) => record.file === file)), ...planned];
+  };
+
+  for (const location of [...missingEntryFiles(sites), ...locations]) {
+    const site = sites.find(({ id, serversId = id }) => serversId === location.client?.id);
+    plans.push(...attempt(location.path, () => planFile(location, records(), site), location.client?.id ?? ""));
+  }
+  for (const site of sites) {
+    const launch = chooseLaunch(site, plans, records());
+    for (const wanted of recipe(site.id, launch)) {
+      attempt(
+        hookPath(site, wanted),
+        () => {
+          const file = openHookFile(site, wanted);
+          // Gemini CLI keeps its servers and its hooks in one file.
+          const moved = plans.find((plan) => plan.file.path === file.path);
+          const earlier = saved.find((record) => record.file === file.path);
+          const { hooks, text } = planHooks({ site, wanted, launch }, file, moved?.edit?.text ?? file.text, earlier);
+          const plan = { file, sections: [], ...moved, hooks };
+          const hooked = withEdit(plan, text, moved?.edit?.record.moves ?? earlier?.moves ?? [], earlier);
+          plans = [...plans.filter((other) => other !== moved), hooked];
+        },
+        site.serversId ?? site.id,
+      );
+    }
+  }
+  return plans;
+}
+
+/** A client whose hooks call the guard's entry needs one, even if it has never had a server. */
+function missingEntryFiles(sites: readonly HookSite[]): Location[] {
+  return CLIENTS.filter((client) => sites.some(({ id, callsEntry }) => callsEntry && id === client.id)).flatMap(
+    (client) => {
+      const path = expandPattern(client.userFiles[0] ?? "");
+      return path === undefined || existsSync(path) ? [] : { path, client };
+    },
+  );
+}

@@ -1,0 +1,73 @@
+import { appendFileSync, rmSync } from "node:fs";
+import { expect, test } from "vitest";
+import { DESKTOP, makeHome } from "../clients/home.js";
+import { referenceServer } from "../support/guard.js";
+
+const CLAUDE = ".claude/settings.json";
+const [command, ...args] = referenceServer("memory");
+
+test("it says what is guarded, masked and out of reach in each client", () => {
+  const home = makeHome({ ".cursor/mcp.json": { mcpServers: { memory: { command, args } } }, [CLAUDE]: {} });
+  home.init();
+  home.change(".cursor/mcp.json", ({ mcpServers }) => Object.assign(mcpServers, { later: { command: "a" } }));
+  home.write(DESKTOP, { mcpServers: { files: { command: "a" } } });
+  const { status, stdout } = home.cli(["doctor"]);
+  const [claude, cursor, desktop] = stdout.split("\n\n");
+  expect(claude).toMatch(
+    /^Claude Code\n +Hooks +on.*\n +Guarded +its own tools.*\n +Masked +secrets.*\n +Out of reach +masking a failed/,
+  );
+  expect(cursor).toMatch(/never run[\s\S]*Behind the proxy +memory\n +Through the hooks +later/);
+  expect(desktop).toMatch(/Out of reach +its own tools.*\n +Unguarded servers +files/);
+  expect(status).toBe(0);
+});
+
+test("it works with no servers, and with several configs", () => {
+  const home = makeHome({ [CLAUDE]: {} });
+  home.init();
+  expect(home.cli(["doctor"])).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining("It lists no MCP servers."),
+  });
+  home.write(".gemini/settings.json", {});
+  home.init();
+  expect(home.cli(["doctor"])).toMatchObject({
+    status: 0,
+    stdout: expect.stringMatching(/Gemini CLI[\s\S]*--config .*gemini\.yaml/),
+  });
+});
+
+test("hooks that were left out are named, but are no fault", () => {
+  const home = makeHome({ ".cursor/mcp.json": { mcpServers: { memory: { command, args } } } });
+  home.init("--no-hooks");
+  expect(home.cli(["doctor"])).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining("its own tools are unguarded"),
+  });
+});
+
+test.each([
+  ["Missing from", (home) => home.write(CLAUDE, {}), true],
+  ["Stale in", (home) => home.change(CLAUDE, ({ hooks }) => delete hooks.PostToolUse), true],
+  ["which answers them, is missing", (home) => home.write(".claude.json", {}), true],
+  ["is gone", (home) => rmSync(home.path(".agent-guard/configs/claude-code.yaml")), true],
+  ["does not load", (home) => appendFileSync(home.path(".agent-guard/configs/claude-code.yaml"), "mode: lax\n"), false],
+  [
+    'Switched off by "disableAllHooks"',
+    (home) => home.write("app/.claude/settings.local.json", { disableAllHooks: true }),
+    false,
+  ],
+  ["not valid JSON", (home) => appendFileSync(home.path(CLAUDE), "}"), false],
+])("it notices: %s", (fault, damage, doesInitMend) => {
+  const home = makeHome({ [CLAUDE]: {} });
+  home.init();
+  damage(home);
+  expect(home.cli(["doctor"])).toMatchObject({ status: 1, stdout: expect.stringContaining(fault) });
+  home.run(["--yes"]);
+  expect(home.cli(["doctor"]).status).toBe(doesInitMend ? 0 : 1);
+});
+
+test("it notices that Codex has not been told to trust the hooks", () => {
+  const home = makeHome({ ".codex/config.toml": "" });
+  home.init();
+  expect(home.cli(["doctor"])).toMatchObject({ status: 1, stdout: expect.stringMatching(/Untrusted.*\/hooks/) });
+});
