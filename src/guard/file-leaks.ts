@@ -37,8 +37,6 @@ const HOLDS_SECRET = {
 const UNSEEN: Outgoing = { value: "", kind: "credential", origins: [] };
 /** `docs/secrets.md` is about secrets. */
 const DOCUMENT = /\.(?:mdx?|rst|adoc|html?)$/i;
-/** Each is looked up in the last commit. */
-const MAX_HELD = 1000;
 
 /** The files that a call names and takes somewhere. What `git add -A` takes, only the disk can tell. */
 export function cargoOf(route: Route, stagings: readonly Staging[]): Cargo[] {
@@ -76,20 +74,16 @@ export function leaksInCargo(cargo: readonly Cargo[], route: Route, inputs: File
 }
 
 /** The secrets and credentials in a file's text, each once. */
-export function heldIn(text: string, { file, isSensitive, outlets }: Cargo, inputs: FileInputs): Held[] {
+export function heldIn(text: string, { file, isSensitive }: Cargo, inputs: FileInputs): Held[] {
   const scan = inputs.rules.scanner.scan(text);
   const held = new Map<string, Held>();
-  const isKept = outlets.every(isStored);
-  for (const { finding, outgoing, isCredential } of taintedSuspects({ text, key: "", name: "", scan }, inputs)) {
-    // A labelled value does not become a secret because the agent has looked at the file that it is working on.
-    const isOwn = isKept && outgoing.origins.every((origin) => origin.file === file || origin.isCode);
-    const counts = outgoing.kind === "credential" || (isCredential && finding.source?.file === file);
-    if (counts && !isOwn) held.set(outgoing.value, { outgoing, variable: finding.variable });
+  for (const { finding, outgoing } of taintedSuspects({ text, key: "", name: "", scan }, inputs)) {
+    if (outgoing.kind === "credential") held.set(outgoing.value, { outgoing, variable: finding.variable });
   }
   for (const { name, value } of isSensitive && !DOCUMENT.test(file) ? valuesIn(text, "").credentials : []) {
     held.set(value, { outgoing: { ...UNSEEN, value }, variable: isShowableName(name) ? name : undefined });
   }
-  for (const { rule, why, start, end, name } of scan.secrets.slice(0, MAX_HELD)) {
+  for (const { rule, why, start, end, name } of scan.secrets) {
     const finding = { detection: "secret_in_args", rule, why, span: { text, start, end } } as const;
     const { outgoing } = secretSuspect(finding, inputs);
     held.set(outgoing.value, { outgoing, variable: name });

@@ -3,7 +3,6 @@ import { Reader } from "../evidence/reader.js";
 import { stagedFiles } from "../evidence/staged.js";
 import { type Circumstances, Survey } from "../evidence/survey.js";
 import type { CallContext } from "../taint/call-context.js";
-import { isStored } from "../taint/destinations/outlet.js";
 import { realPathOf } from "../taint/files/named-files.js";
 import { encodingOf } from "../util/text-encoding.js";
 import { clearancesFor } from "./clearances.js";
@@ -51,7 +50,7 @@ async function examined(cargo: Cargo, { call }: CallContext, { reader }: Survey,
   // A file that looks clean is not, if the call first writes to it or a credential was read from it as it is now.
   const isWritten = call.paths.some((use) => use.access === "write" && use.inShell && realPathOf(use) === file);
   const readAt = inputs.session.credentialFiles.get(file)?.readAt ?? 0;
-  const isUnchanged = stats.mtimeMs < readAt && (cargo.isSensitive || !cargo.outlets.every(isStored));
+  const isUnchanged = stats.mtimeMs < readAt;
   return (isWritten && cargo.isSensitive) || isUnchanged ? cargo : found;
 }
 

@@ -34,10 +34,11 @@ export function compileRuleset(config: Config): Ruleset {
   const log = config.audit.path;
   // Whatever goes to a remote server leaves the machine, whatever the tool is called.
   const remoteTools = config.servers.filter((server) => "url" in server).map(({ name }) => fullToolName(name, "*"));
+  const scanner = createScanner(config.patterns);
   return {
     config,
     base,
-    scanner: createScanner(config.patterns),
+    scanner,
     policy: createPolicy({
       ...config.policy,
       ...base,
@@ -50,6 +51,7 @@ export function compileRuleset(config: Config): Ruleset {
     taint: compileTaintRules({
       ...config.taint,
       external_sinks: { tools: [...config.taint.external_sinks.tools, ...remoteTools] },
+      scanner,
       hasDefaultSinks: DEFAULT_SINKS.every((pattern) => config.taint.external_sinks.tools.includes(pattern)),
       ...base,
       maxValueBytes: config.limits.max_taint_value_bytes,

@@ -75,7 +75,8 @@ export function rememberContent(
   if (tainted.length > 0) {
     const values = withCodeMarked(tainted, context, scanned.texts, rules.taint);
     session.memory.remember(values, rules.taint, scrub);
-    noteCredentialFiles(session.credentialFiles, values);
+    // The result of an edit also shows what the file no longer holds.
+    if (!context.call.paths.some(({ effect }) => effect)) noteCredentialFiles(session.credentialFiles, values);
   }
   if (decisions.some(({ action }) => action === "block")) return;
   for (const { text } of scanned.texts) session.placeholders.noteLiterals(text, context);

@@ -1,4 +1,4 @@
-import type { Finding, Span } from "../detectors/finding.js";
+import type { Finding } from "../detectors/finding.js";
 import type { ScannedText } from "../taint/call-context.js";
 import { isWeakPassword } from "../taint/destinations/everyday.js";
 import type { Outgoing } from "../taint/destinations/judge.js";
@@ -23,16 +23,15 @@ const TAINTED = {
 } as const;
 
 /** For a typed secret or a placeholder. If it was read, the finding says where. */
-export function secretSuspect(finding: GuardFinding, { rules, session }: FileInputs): Suspect {
+export function secretSuspect(finding: GuardFinding, { session }: FileInputs): Suspect {
   const value = spanText(finding) ?? "";
   // A long value is remembered in pieces.
   const isKnown = session.taint.find(value).some(({ start, end }) => end - start === value.length);
   const stored = isKnown ? session.taint.matches(value)[0]?.stored : undefined;
   const kind = finding.placeholder ? "placeholder" : "secret";
-  const format = finding.placeholder ? rules.scanner.scan(value).secrets[0]?.rule : finding.rule;
   return {
     finding: stored ? { ...finding, ...provenanceOf(stored), variable: stored.name ?? finding.variable } : finding,
-    outgoing: { value, kind, format, origins: stored?.sources ?? [] },
+    outgoing: { value, kind, origins: stored?.sources ?? [] },
     isCredential: true,
   };
 }
@@ -42,27 +41,18 @@ export function taintedSuspects({ text, name, scan }: ScannedText, { session }: 
   let next = 0;
   return session.taint.matches(text).map(({ start, end, stored }) => {
     while ((scan.secrets[next]?.end ?? Infinity) <= start) next++;
-    const secret = overlapping(scan.secrets[next], end);
+    const isTyped = (scan.secrets[next]?.start ?? Infinity) < end;
     const value = text.slice(start, end);
     const { isCredential, maskedAs, sources } = stored;
-    const isEveryday = !maskedAs && !secret && (isWeakPassword(value) || sources.every(({ isCode }) => isCode));
+    const isEveryday = !maskedAs && !isTyped && (isWeakPassword(value) || sources.every(({ isCode }) => isCode));
     const kind = isCredential && !isEveryday ? "credential" : "sensitive";
     return {
       finding: { ...TAINTED, argument: name, span: { text, start, end }, ...provenanceOf(stored) },
-      outgoing: {
-        value,
-        kind,
-        format: secret && secret.start <= start && end <= secret.end ? secret.rule : undefined,
-        origins: sources,
-      },
+      outgoing: { value, kind, origins: sources },
       isCredential,
-      isSecret: secret !== undefined || session.placeholders.hasIssued(value),
+      isSecret: isTyped || session.placeholders.hasIssued(value),
     };
   });
-}
-
-function overlapping<Match extends Span>(match: Match | undefined, end: number): Match | undefined {
-  return match && match.start < end ? match : undefined;
 }
 
 function provenanceOf({ name, sources: [{ label, callId, file }] }: StoredValue): Pick<Finding, "source" | "variable"> {

@@ -19,6 +19,9 @@ const IDENTIFIERS = [
 const OTHER_TARGET =
   /^(?:to|cc|bcc|dest|destination|recipients?|webhook|notify|parent)(?:_|$)|^(?:target|new)_(?:\w+_)?(?:id|key|slug|path|page)$|^(?:share|send|copy|forward)_(?:to|with)$/;
 
+/** Programs that print nothing but the files that they are given, as those are now. */
+const SHOWS_FILE = /^(?:cat|bat|nl|less|head|tail|[ef]?grep|rg|sed|awk|cut|sort|jq|yq|cd|ls|sudo|type|get-content)$/;
+
 const DEFAULT_SCHEMA = /^(?:public|dbo|main)\./;
 
 /** Tools that look through many things, or that make a new thing beside the one that they name. */
@@ -62,7 +65,10 @@ export function namesOnlyAFile(context: CallContext): boolean {
 export function onlyFileOf(context: CallContext, file?: PathUse): string | undefined {
   const { call } = context;
   const scope = membersOf(context).filter(({ key }) => SCOPE.test(key));
-  if (scope.some(({ key }) => key !== "cwd")) return undefined;
+  const showsMore = call.commands.some(({ script }) =>
+    script.commands.some(({ program }) => !SHOWS_FILE.test(program)),
+  );
+  if (showsMore || scope.some(({ key }) => key !== "cwd") || /\bgit\b/.test(toolWords(context))) return undefined;
   const named = [
     ...call.paths.filter(({ inShell, access }) => inShell && access === "read"),
     ...pathsOutside(scope, call),

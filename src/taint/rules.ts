@@ -2,6 +2,7 @@ import { wordsOf } from "../classify/arguments/words.js";
 import { compileHostPatterns } from "../detectors/match/host.js";
 import type { PatternBase } from "../detectors/match/path.js";
 import { compileWildcards } from "../detectors/match/wildcard.js";
+import type { Scanner } from "../detectors/text/types.js";
 import { compileFiles, compileSources, type SensitiveSources, type SourceFinder } from "./learn/sources.js";
 import type { MemoryLimits } from "./memory.js";
 
@@ -11,10 +12,12 @@ export interface TaintSettings extends MemoryLimits, PatternBase {
   /** True if the sinks include the default list, whose `*send*` and `*post*` mean those words. */
   readonly hasDefaultSinks: boolean;
   readonly trusted_hosts: readonly string[];
+  readonly scanner: Scanner;
 }
 
 /** The config's sources, sinks and limits, compiled. */
 export interface TaintRules extends MemoryLimits {
+  readonly scanner: Scanner;
   readonly findSource: SourceFinder;
   readonly isSensitiveFile: (path: string) => boolean;
   readonly isSinkTool: (fullName: string) => boolean;
@@ -32,6 +35,7 @@ const LOOPBACK = ["localhost", "*.localhost", "127.0.0.0/8", "0.0.0.0", "::1/128
 export function compileTaintRules(settings: TaintSettings): TaintRules {
   const isSensitiveFile = compileFiles(settings.sensitive_sources.files, settings);
   return {
+    scanner: settings.scanner,
     isSensitiveFile,
     findSource: compileSources(settings.sensitive_sources, isSensitiveFile),
     isSinkTool: compileSinks(settings),

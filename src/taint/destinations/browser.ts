@@ -17,6 +17,7 @@ export type Browsers = Map<string, BrowserState>;
 
 const BROWSER = /browser|playwright|puppeteer|selenium|chrom(?:e|ium)|firefox|webdriver|stagehand/i;
 const NAVIGATES = /\b(?:navigate|goto|go to|visit)\b/;
+const ONLY_IN_BROWSER = /^(?:fill|type text|(?:new|open) (?:page|tab))$/;
 const OPENS = /\b(?:open|new|tabs?)\b/;
 const RETURNS = /\b(?:back|forward|tabs?|(?:select|switch|close) (?:to )?(?:page|window))\b/;
 const RUNS_SCRIPT = /\b(?:evaluate|eval|execute|script|code)\b/;
@@ -77,7 +78,7 @@ function stateOf(context: CallContext, browsers: Browsers): BrowserState | undef
   if (call.commands.some(({ guessed }) => !guessed)) return undefined;
   if (BROWSER.test(tool)) return known ?? UNKNOWN_PAGE;
   const words = toolWords(context);
-  if (NAVIGATES.test(words) && call.usesNetwork) return known ?? UNKNOWN_PAGE;
+  if (ONLY_IN_BROWSER.test(words) || (NAVIGATES.test(words) && call.usesNetwork)) return known ?? UNKNOWN_PAGE;
   return known && [ACTS_ON_PAGE, RETURNS, NAVIGATES].some((verbs) => verbs.test(words)) ? known : undefined;
 }
 

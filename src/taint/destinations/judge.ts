@@ -13,8 +13,6 @@ export interface Outgoing {
    * - `sensitive`: any other tainted value. Also a password that files hold in the ordinary course of work.
    */
   readonly kind: "placeholder" | "secret" | "credential" | "sensitive";
-  /** The rule that recognises the value on its own. */
-  readonly format?: string | undefined;
   readonly origins: readonly Origin[];
 }
 
@@ -50,9 +48,13 @@ export function clearanceOf({ kind, path }: Extract<Outlet, { path: string }>, v
   return `${kind}\0${path}\0${value}`;
 }
 
-function isRightHost({ value, format, origins }: Outgoing, outlet: HostOutlet, rules: TaintRules): boolean {
+function isRightHost({ value, origins }: Outgoing, outlet: HostOutlet, rules: TaintRules): boolean {
   const { host, known, signsIn = false } = outlet;
   if (!known) return false;
   // A vendor's API can publish too, as GitHub's does a gist.
-  return rules.isTrustedHost(host) || isIssuedBy(host, value, origins) || (signsIn && isVendorHost(format, host));
+  return (
+    rules.isTrustedHost(host) ||
+    isIssuedBy(host, value, origins) ||
+    (signsIn && isVendorHost(host, value, rules.scanner))
+  );
 }

@@ -50,6 +50,11 @@ export function ignoresInput({ program }: ShellCommand): boolean {
   return program === "git" || networkProgram(program)?.subcommands?.has("install") === true;
 }
 
+/** The redirection of `{ a; b; } > file` or of a loop stands before the commands that it serves, as `exec > file` does. */
+export function redirectsGroup({ program, args }: ShellCommand): boolean {
+  return program === "" || (program === "exec" && args.length === 0);
+}
+
 /** Where a command sends what it is given, if it names no host for that. */
 export function serviceOutletOf(command: ShellCommand): Outlet | undefined {
   const { program, args } = command;

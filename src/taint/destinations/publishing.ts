@@ -9,33 +9,37 @@ const SENDS =
   /\b(?:send|post|publish|share|reply|comment|tweet|toot|submit|upload|attach|forward|broadcast|notify|invite|announce|e?mail|dm|push|deploy)\b/;
 const WRITES = /\b(?:create|add|new|open|update|edit|write|append|insert|put|patch|set|save|make|draft|fill|merge)\b/;
 const PUBLIC_THING =
-  /\b(?:issue|gist|comment|form|page|pull|pr|(?:merge|pull) request|review|discussion|release|message|ticket|article|wiki|card|story|block|paste|snippet|thread|draft|announcement|incident|spreadsheet|sheet)s?\b/;
+  /\b(?:issue|gist|comment|form|page|pull|pr|(?:merge|pull) request|review|discussion|release|message|ticket|article|wiki|card|story|paste|snippet|thread|draft|announcement|incident)s?\b/;
+const PUBLIC_UNLESS_IN_FILE = /\b(?:block|sheet|spreadsheet|doc|document|task|event)s?\b/;
 const DESCRIBED_AS_SENDING = /^(?:send|post|publish|share|submit|upload|e?mail|tweet|repl(?:y|ie))s?\b/;
 const DESCRIBED_AS_WRITING = /^(?:create|add|open|file|update|edit|append|write)s?\b/;
 
+const ADDRESS = /@|^[+#]/;
 const RECIPIENT = /^(?:to|cc|bcc|recipients?|attendees?|phone)(?: (?:e?mails?|address(?:es)?|numbers?|ids?|list))?$/;
 const SCOPE =
   /^(?:channel|chat|room|conversation|project|space|workspace|team|board|bucket|site)(?: (?:id|key|name))?$/;
 
 /** Whether a tool shows what it is given to other people, by its name, its description or its arguments. */
 export function publishes(context: CallContext, definition?: ToolDefinition): boolean {
+  const { commands, sql, paths, usesNetwork } = context.call;
+  // What a command or a query does is told by its text.
+  if ([...commands, ...sql].some(({ guessed }) => !guessed)) return false;
   const name = toolWords(context);
   const hints = isObject(definition?.annotations) ? definition.annotations : {};
-  // In `get_comment` the verb comes first; in `comment_and_get_link` too.
+  // A word after a verb such as `get` is a noun, as in `get_comment`.
   const readsAt = name.search(READS);
   const ownWords = readsAt < 0 ? name : name.slice(0, readsAt);
   const isRead = readsAt >= 0 && !WRITES.test(name) && !/\b(?:and|or)\b/.test(name);
   if (isRead) return false;
-  if (SENDS.test(ownWords) || (WRITES.test(name) && PUBLIC_THING.test(name))) return true;
+  const isPublic = PUBLIC_THING.test(name) || (paths.length === 0 && PUBLIC_UNLESS_IN_FILE.test(name));
+  if (SENDS.test(ownWords) || (WRITES.test(name) && isPublic)) return true;
 
   const summary = firstSentence(definition?.description).toLowerCase();
   if (DESCRIBED_AS_SENDING.test(summary)) return true;
-  if (addresseesOf(context).some(({ kind }) => kind === "recipient" || WRITES.test(name))) return true;
-  if (context.call.paths.length > 0) return false;
+  if (addresseesOf(context).some(({ name: to }) => ADDRESS.test(to) || WRITES.test(name))) return true;
+  if (paths.length > 0) return false;
   const isOpenWorld = hints.openWorldHint === true && hints.readOnlyHint === false;
-  return (
-    (isOpenWorld && !context.call.usesNetwork) || (DESCRIBED_AS_WRITING.test(summary) && PUBLIC_THING.test(summary))
-  );
+  return (isOpenWorld && !usesNetwork) || (DESCRIBED_AS_WRITING.test(summary) && PUBLIC_THING.test(summary));
 }
 
 /** The recipients that a call names, and the repository, channel or the like that it writes in. */

@@ -53,7 +53,10 @@ export function toolOutletsOf(context: CallContext, sending: readonly Outlet[], 
   if (page || isHttpClient(context) || sending.some(({ kind }) => kind === "service")) return outlets;
 
   const commits = stagingsOf(context).filter(({ commits }) => commits);
-  const written = call.paths.filter(({ effect, inShell }) => effect && !inShell);
+  const changed = call.paths.filter(({ effect, inShell }) => effect && !inShell);
+  // Where a call writes several files, `files[1].content` goes to `files[1].path`.
+  const beside = changed.filter((use) => argument.startsWith(/^.*\]\./.exec(use.argument)?.[0] ?? "\0"));
+  const written = beside.length > 0 ? beside : changed;
   const stored: Outlet[] =
     commits.length > 0
       ? commits.map(({ folder }) => ({ kind: "commit", path: folder }))

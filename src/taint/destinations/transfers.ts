@@ -11,7 +11,14 @@ import type { PathUse } from "../../classify/types.js";
 import type { CallContext } from "../call-context.js";
 import { filesMeantBy } from "../files/named-files.js";
 import type { Outlet } from "./outlet.js";
-import { fileOutletsFor, filesWrittenBy, shellCommandsOf, usesOf, writesGitMessage } from "./programs.js";
+import {
+  fileOutletsFor,
+  filesWrittenBy,
+  redirectsGroup,
+  shellCommandsOf,
+  usesOf,
+  writesGitMessage,
+} from "./programs.js";
 import { repositoryFolderOf } from "./staging.js";
 import { fileOutletOf } from "./tool-outlets.js";
 
@@ -27,7 +34,9 @@ export interface Transfer {
 
 type IsSensitive = (path: string) => boolean;
 
-/** These print a file's values as they are. `sed`, `cut` and `awk` are how a template is made from one. */
+/** These are how a template is made from a file. */
+const FILTERS = /^(?:g?sed|g?awk|cut|perl|wc|[ef]?grep)$/;
+/** These print its values as they are. */
 const COPIES_CONTENT = /^(?:cat|tac|tee|head|tail|sort|uniq|base64|dd|gzip|sponge|[ef]?grep|get-content|type)$/;
 const PRINTS_PART = /^-[a-zA-Z]*[oclq]|^--(?:only-matching|count|quiet|files-with)/;
 
@@ -102,11 +111,16 @@ function outputOf(commands: readonly ShellCommand[], from: number, context: Call
     if (writesGitMessage(command)) return substitutes || command.args.includes("-") ? [commitBy(command, context)] : [];
     const isFilter = copiesContent(command) && filesPrintedBy(command, context).length === 0;
     const isEcho = substitutes && /^(?:echo|printf)$/.test(command.program);
-    if (at > from && !isFilter && !isEcho && command.program !== "") return [];
+    if (at > from && !isFilter && !isEcho) {
+      if (FILTERS.test(command.program)) return [];
+      break;
+    }
     const files = filesWrittenBy(command, context);
     if (files.length > 0) return files;
   }
-  return [];
+  return commands
+    .slice(0, from)
+    .flatMap((command) => (redirectsGroup(command) ? filesWrittenBy(command, context) : []));
 }
 
 /** A destination is either the new name, or the folder that a file goes into. */

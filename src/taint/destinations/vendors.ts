@@ -1,4 +1,5 @@
 import { listOf, programTable } from "../../classify/word-lists.js";
+import type { Scanner } from "../../detectors/text/types.js";
 
 /**
  * The hosts that take each format of key. A domain under which customers run their own code or read their own
@@ -76,6 +77,9 @@ export const VENDOR_HOSTS: Readonly<Record<string, string>> = {
 
 const hostsOfFormat = programTable(VENDOR_HOSTS, listOf);
 
-export function isVendorHost(format: string | undefined, host: string): boolean {
-  return hostsOfFormat(format ?? "")?.includes(host) === true;
+/** The key may be followed by the rest of an address, which the scanner takes in after `x-access-token:`. */
+export function isVendorHost(host: string, value: string, scanner: Scanner): boolean {
+  const [key = ""] = value.split(`@${host}`, 1);
+  const [format] = scanner.scan(key).secrets;
+  return format?.value === key && hostsOfFormat(format.rule)?.includes(host) === true;
 }
