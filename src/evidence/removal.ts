@@ -21,7 +21,7 @@ export async function examineRemoval(
 ): Promise<void> {
   const { site } = survey.circumstances;
   if (removal.isPartial) tally.keepStop();
-  if (removal.followsRestore) tally.cannotTell();
+  if (removal.isDiskOutdated) tally.cannotTell();
   const absent: Target[] = [];
   const found: string[] = [];
   for (const target of removal.targets) {

@@ -38,6 +38,22 @@ describe.skipIf(process.platform === "win32")("what only looks new", () => {
     expect(await actionOf("rm -rf b")).toBe("block");
   });
 
+  test("what a one-liner or an archive moves in stays the user's", async () => {
+    const { agent, actionOf } = await project();
+    await agent("mkdir a b");
+    await agent("tar cf a/old.tar web && rm web/*", undefined, { command: "tar cf a/old.tar --remove-files web" });
+    await agent(`node -e "fs.renameSync('uploads', 'dist/uploads')"`);
+    expect(await actionOf("rm -rf b")).toBe("allow");
+    expect(await actionOf("rm -rf a")).toBe("block");
+    expect(await actionOf("rm -rf dist")).toBe("block");
+  });
+
+  test("a work tree that is moved into a fresh folder stays the user's", async () => {
+    const { user, actionOf } = await project();
+    await user("git worktree add -q ../feature && echo mine > ../feature/a.ts");
+    expect(await actionOf("T=$(mktemp -d); git worktree move ../feature $T/f; rm -rf $T")).toBe("block");
+  });
+
   test("a database in build output is not rebuildable, unless it is a tool's", async () => {
     const { user, actionOf } = await project();
     await user("echo 1 > dist/orders.sqlite; echo 1 > .next/orders.sqlite; mkdir target; echo 1 > target/build.db");
@@ -90,5 +106,19 @@ describe.skipIf(process.platform === "win32")("a discard that does not name its 
     await user(`${GIT} stash`);
     expect(await actionOf("git checkout .")).toBe("allow");
     expect(await actionOf("git stash pop; git checkout .")).toBe("ask");
+  });
+});
+
+describe.skipIf(process.platform === "win32")("a line that changes its own target first", () => {
+  test.each([
+    ["rm -rf dist; cd dist; rm -rf *", "block"],
+    ["mv dist old; cd dist; rm -r *", "ask"],
+    ["D=dist; source ./env.sh; rm -rf $D", "block"],
+    ["D=dist; printf -v D src; rm -rf $D", "block"],
+    ["T=$(mktemp -d); sshfs web:/srv $T; rm -rf $T", "block"],
+    ["T=$(mktemp -d); python -m venv $T/v; source $T/v/bin/activate; rm -rf $T", "allow"],
+    ["rm -rf .next; cd dist; rm -rf *; rm -rf app.js", "allow"],
+  ])("%s: %s", async (command, action) => {
+    expect(await (await project()).actionOf(command)).toBe(action);
   });
 });

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { codeOf } from "../programs/code.js";
 import { readGitCommand } from "../programs/git.js";
 import { findOption, parseOptions } from "../shell/options.js";
 import type { ShellCommand } from "../shell/types.js";
@@ -7,6 +8,8 @@ import { type Move, UNKNOWN_OPERAND } from "./types.js";
 
 const MOVES = /^(?:g?mv|move|move-item|mi|ren|rename-item)$/;
 const COPIES = /^(?:g?cp|copy|copy-item)$/;
+const ARCHIVE = /\.(?:zip|tgz|tar(?:\.\w+)?)$/;
+const MOVE_IN_CODE = /\b(?:shutil\.move|os\.rename|renameSync)\(["']([^"'\n]{1,500})["'], ?["']([^"'\n]{1,500})["']/;
 const DESTINATION = ["-t", "--target-directory"];
 
 /** What a command moves, links or copies. */
@@ -14,7 +17,7 @@ export function readMove(command: ShellCommand): Move | undefined {
   const { program, args, folder } = command;
   if (program === "git") return readGitMove(command);
   const kind = kindOfMove(command);
-  if (!kind) return undefined;
+  if (!kind) return readPacking(command) ?? readCodeMove(command);
   const words = args.filter((arg) => !/^-(?:path|literalpath|destination|newname|force)$|^\/y$/i.test(arg));
   const { options, operands } = parseOptions(words, program === "rsync" ? [] : DESTINATION);
   const given = findOption(options, ...DESTINATION)?.value;
@@ -54,7 +57,21 @@ function kindOfMove({ program, args }: ShellCommand): Move["kind"] | undefined {
 
 function readGitMove(command: ShellCommand): Move | undefined {
   const { subcommand, operands } = readGitCommand(command.args);
-  return subcommand === "mv" ? moveOf(operands, gitFolderOf(command), "move") : undefined;
+  const paths = subcommand === "worktree" && operands[0] === "move" ? operands.slice(1) : undefined;
+  return paths || subcommand === "mv" ? moveOf(paths ?? operands, gitFolderOf(command), "move") : undefined;
+}
+
+/** `tar --remove-files` and `zip -m` move files into an archive. */
+function readPacking({ program, args, folder }: ShellCommand): Move | undefined {
+  const removes =
+    program === "tar" ? args.includes("--remove-files") : program === "zip" && args.some((arg) => /^-\w*m/.test(arg));
+  const archive = removes ? args.find((arg) => ARCHIVE.test(arg)) : undefined;
+  return archive === undefined ? undefined : moveOf([UNKNOWN_OPERAND, archive.replace(/^--file=/, "")], folder, "move");
+}
+
+function readCodeMove(command: ShellCommand): Move | undefined {
+  const [, from, to] = MOVE_IN_CODE.exec(codeOf(command).join("\n")) ?? [];
+  return from && to ? moveOf([from, to], command.folder, "move") : undefined;
 }
 
 function moveOf(paths: readonly string[], folder: string | undefined, kind: Move["kind"]): Move | undefined {

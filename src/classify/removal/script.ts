@@ -3,6 +3,7 @@ import type { ShellCommand } from "../shell/types.js";
 import type { CommandUse } from "../types.js";
 import { readCodeRemoval } from "./code.js";
 import { changesTracking, readGitDiscard } from "./git.js";
+import { GoneFolders } from "./gone.js";
 import { readFindDelete } from "./listings.js";
 import { foldersMadeBy, readMove, restoresWork } from "./moves.js";
 import { OperandReader } from "./operands.js";
@@ -12,6 +13,7 @@ import { readWipe, wipedFilesOf } from "./wipes.js";
 
 /** Each removal keeps its own copy of the folders made before it. */
 const MAX_FOLDERS_MADE = 50;
+const MOUNTS = /^(?:mount|sshfs|bindfs|s3fs|gcsfuse)$/;
 /** These change what a wildcard matches, where `cd` leads, or which repository git works on. */
 const CHANGES_MEANING = /\b(?:shopt|setopt|GLOBIGNORE|CDPATH|GIT_DIR|GIT_WORK_TREE|GIT_INDEX_FILE)\b/;
 
@@ -30,7 +32,8 @@ export function readScript({ argument, script, guessed }: CommandUse, removals: 
   let madeBefore: readonly Operand[] = [];
   let isUnsure: boolean | undefined;
   let isTrackingStale = false;
-  let followsRestore = false;
+  let hasUnseenFiles = false;
+  const gone = new GoneFolders();
   for (const command of script.commands) {
     const reading = read(command);
     if (reading) {
@@ -38,11 +41,12 @@ export function readScript({ argument, script, guessed }: CommandUse, removals: 
       // After `git add .`, a reset takes the files that are untracked now.
       const isStale = isTrackingStale && reading.operation.kind !== "delete";
       const isPartial = reading.isPartial || isUnsure || isStale || command.argsAreGuess;
+      const isDiskOutdated = hasUnseenFiles || gone.includes(command.folder);
       const id = `${removals.length} ${command.text}`;
       removals.push({
         ...reading,
         isPartial,
-        followsRestore,
+        isDiskOutdated,
         id,
         argument,
         command,
@@ -51,11 +55,13 @@ export function readScript({ argument, script, guessed }: CommandUse, removals: 
       });
     }
     if (command.machine) continue;
-    followsRestore ||= restoresWork(command);
+    hasUnseenFiles ||= restoresWork(command) || MOUNTS.test(command.program);
     // A discard that is let through has nothing to change.
     if (reading?.operation.kind !== "revert") isTrackingStale ||= changesTracking(command);
     const move = readMove(command);
     if (move) moves.push(move);
+    const taken = reading?.operation.kind === "delete" ? reading.targets.filter(({ filter }) => !filter) : [];
+    gone.add(move?.kind === "move" ? move.sources : taken);
     const made = foldersMadeBy(command).map((written) => ({ written, folder: command.folder }));
     if (made.length > 0) madeBefore = [...madeBefore, ...made].slice(0, MAX_FOLDERS_MADE);
   }

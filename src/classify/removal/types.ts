@@ -45,8 +45,6 @@ export interface Reading {
   readonly targets: readonly Target[];
   /** True if it may take more than its targets show. The disk may then be a reason to stop it, but not to pass it. */
   readonly isPartial?: boolean | undefined;
-  /** True if the line first brings back work that the disk does not show yet, as `git stash pop` does. */
-  readonly followsRestore?: boolean;
   /** True if a name with a space in it would be taken for two, as by `xargs` without `-0`. */
   readonly splitsNames?: boolean;
 }
@@ -58,6 +56,8 @@ export interface Removal extends Reading {
   readonly argument: string;
   /** Unset for a file tool. */
   readonly command?: ShellCommand;
+  /** True if the line first changes what the disk shows: it pops a stash, mounts something, or removes the working folder. */
+  readonly isDiskOutdated?: boolean;
   /** How many of the call's moves come before it. */
   readonly movesBefore: number;
   /** The folders that the script makes before it. */

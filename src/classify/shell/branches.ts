@@ -45,8 +45,9 @@ export function walkList({ commands, operators }: AndOr, scope: Scope, runner: R
   let after: ShellCommand | undefined;
   const run = (part: readonly SyntaxNode[]): Data => {
     for (const command of part) {
-      output = concatenate(output, runner.walk(command, { ...scope, after }));
-      after = command.type === "Command" && !hasOr ? scope.state.commands.at(-1) : undefined;
+      const isPlain = command.type === "Command" && !hasOr;
+      output = concatenate(output, runner.walk(command, { ...scope, after: isPlain ? after : undefined }));
+      after = isPlain ? scope.state.commands.at(-1) : undefined;
     }
     return output;
   };

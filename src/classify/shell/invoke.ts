@@ -46,7 +46,7 @@ export function invoke(words: readonly Word[], scope: Scope, syntax: Syntax = "b
   scope.state.commands.push(command);
   followFolder(command, scope.shell);
   followExports(command, scope.shell);
-  if (program === "unset") for (const name of command.args) scope.state.variables.delete(name);
+  followVariables(command, scope);
   readDatabaseInput(command, args, scope);
   const files = followFiles(command, args, scope);
   if (inner.length === 0) return outputOf(command, words, files, scope);
@@ -69,12 +69,23 @@ function runInner(inner: Inner, wrapper: ShellCommand, outer: Scope): Data {
     ),
     stdin: code === outer.stdin || inner.operandsFrom ? UNKNOWN : outer.stdin,
     redirects: [],
+    after: undefined,
     via: isShown ? [...outer.via, ...(feeder ? [...feeder.written, "|"] : []), ...wrapper.written] : outer.via,
     operandsFrom: inner.operandsFrom === "wrapper" ? wrapper : (feeder ?? outer.operandsFrom),
   };
   if (words) return invoke(words, scope);
   const source = code?.text ?? code?.template;
   return source === undefined || !syntax ? UNKNOWN : scope.state.readScript(source, scope, syntax);
+}
+
+/** A file that is sourced may set any variable. A virtualenv's sets only its own. */
+function followVariables({ program, args }: ShellCommand, scope: Scope): void {
+  const { variables } = scope.state;
+  if (program === "unset") for (const name of args) variables.delete(name);
+  if (program === "printf" && args[0] === "-v") variables.delete(args[1] ?? "");
+  if ((program !== "source" && program !== ".") || !spend(scope, variables.size)) return;
+  if (!/\bactivate$/.test(args[0] ?? ""))
+    for (const [name, value] of variables) variables.set(name, { ...value, isGuess: true });
 }
 
 function childShell(inner: Inner, wrapper: ShellCommand): ShellProcess {

@@ -2,15 +2,15 @@ import type { Evidence, Removal } from "../../classify/removal/types.js";
 import { locate, MAX_FOLDER_LENGTH } from "../../classify/shell/folder.js";
 import { readsAsCommand, readsAsSentence } from "../../classify/shell/prose.js";
 import type { ShellCommand } from "../../classify/shell/types.js";
-import { looksLikeSql } from "../../classify/sql/parse.js";
 import type { SqlStatement } from "../../classify/sql/types.js";
-import type { ClassifiedCall, CommandUse, SqlUse } from "../../classify/types.js";
+import type { ClassifiedCall, CommandUse } from "../../classify/types.js";
 import type { Finding, Subject } from "../finding.js";
 import type { Rule } from "../rule.js";
 import { diskRedirects } from "./disks.js";
 import { describeLosses, detectLoss, type EvidenceById } from "./losses.js";
 import { SINGLE_COMMAND_RULES, TOO_COMPLEX } from "./rules.js";
 import { SQL_RULES } from "./sql-rules.js";
+import { statementsOf } from "./sql-use.js";
 import { commandSubject } from "./subject.js";
 
 /** A removal, and what the disk has shown of it. */
@@ -32,7 +32,7 @@ export function detectDangerousCommands(call: ClassifiedCall, evidence: Evidence
   );
   const findings = [
     ...call.commands.flatMap((use) => checkScript(use, start, removals)),
-    ...call.sql.flatMap(checkSql),
+    ...call.sql.flatMap((use) => checkStatements(statementsOf(use), use.argument)),
     ...checkLoss(removals.get(undefined)),
   ];
   if (findings.length < 2) return findings;
@@ -81,10 +81,6 @@ function checkLoss(examined: Examined | undefined): Finding[] {
 /** "rm -rf" with nothing to remove is a search term, and "rm -rf is dangerous" a sentence. */
 function isMention({ program, args, via }: ShellCommand): boolean {
   return readsAsSentence(args) || (program === "rm" && via.length === 0 && args.every((arg) => arg.startsWith("-")));
-}
-
-function checkSql({ argument, statements, guessed }: SqlUse): Finding[] {
-  return checkStatements(guessed ? statements.filter(({ text }) => looksLikeSql(`${text};`)) : statements, argument);
 }
 
 function checkStatements(statements: readonly SqlStatement[], argument: string): Finding[] {

@@ -40,7 +40,7 @@ export const GIT_RULES: readonly CommandRule[] = [
   },
 ];
 
-const MAIN_BRANCH = /^(?:refs\/heads\/)?(?:main|master|trunk)$/;
+export const MAIN_BRANCH = /^(?:refs\/heads\/)?(?:main|master|trunk)$/;
 
 function forSubcommand(name: string, matches: (parsed: ParsedOptions) => boolean): CommandRule["matches"] {
   return ({ program, args }: ShellCommand) => {

@@ -2,10 +2,10 @@ import { inputOf } from "../../classify/arguments/input.js";
 import type { ToolCall } from "../../classify/arguments/tool.js";
 import { readsAsCommand, readsAsSentence } from "../../classify/shell/prose.js";
 import type { ShellCommand } from "../../classify/shell/types.js";
-import { looksLikeSql } from "../../classify/sql/parse.js";
 import type { SqlStatement } from "../../classify/sql/types.js";
-import type { ClassifiedCall, CommandUse, SqlUse } from "../../classify/types.js";
+import type { ClassifiedCall, CommandUse } from "../../classify/types.js";
 import { type EvidenceById, wipesOfOwnData } from "../commands/losses.js";
+import { statementsOf } from "../commands/sql-use.js";
 import { commandSubject } from "../commands/subject.js";
 import type { Finding, Subject } from "../finding.js";
 import { judgeCommand } from "./commands.js";
@@ -22,7 +22,10 @@ export function detectDestructiveActions(
 ): Finding[] {
   const input = call.commands.length > 0 ? new ScriptText(inputOf(call.arguments).join("\n")) : undefined;
   const lifted = wipesOfOwnData(call, evidence);
-  const findings = [...call.commands.flatMap((use) => checkScript(use, input, lifted)), ...call.sql.flatMap(checkSql)];
+  const findings = [
+    ...call.commands.flatMap((use) => checkScript(use, input, lifted)),
+    ...call.sql.flatMap((use) => checkStatements(statementsOf(use), use.argument)),
+  ];
   if (findings.length > 0) return [...new Map(findings.map((finding) => [finding.subject?.text, finding])).values()];
   const reason = toolCall && judgeTool(toolCall);
   return reason ? [loss(reason, undefined, reason.subject)] : [];
@@ -45,10 +48,6 @@ function checkScript(
       argument,
     ),
   );
-}
-
-function checkSql({ argument, statements, guessed }: SqlUse): Finding[] {
-  return checkStatements(guessed ? statements.filter(({ text }) => looksLikeSql(`${text};`)) : statements, argument);
 }
 
 function checkStatements(statements: readonly SqlStatement[], argument: string): Finding[] {

@@ -2,7 +2,7 @@ import { isSet, keyName, parseJsonText } from "../../classify/arguments/leaves.j
 import type { ToolCall } from "../../classify/arguments/tool.js";
 import { isObject } from "../../util/json-value.js";
 import { declaredValuesOf, factsOf, valuesOf } from "./tool-facts.js";
-import type { Removal } from "./vocabulary.js";
+import type { StatedRemoval } from "./vocabulary.js";
 
 const FILTER_KEY = /^(?:filters?|where(?:clause)?|query|conditions?|criteria|selector|match|pattern)$/;
 const ID_KEY = /^(?:|record|row|document|doc|item|point|object|message|user|memory)(?:ids?|keys?)$/;
@@ -11,7 +11,11 @@ const RECORDS = /^(?:|row|record|document|doc|data|item|entry|entity|object|key|
 const MATCHES_ALL = /^(?:|\*|%|\.\*|true|1 ?= ?1)$/i;
 
 /** True for `delete-many` or `update-many` with a filter that is empty or left out, and for `delete_all_records`. */
-export function changesEveryRecord(call: ToolCall, removal: Removal | undefined, words: readonly string[]): boolean {
+export function changesEveryRecord(
+  call: ToolCall,
+  removal: StatedRemoval | undefined,
+  words: readonly string[],
+): boolean {
   const updatesMany = words.includes("update") && (words.includes("many") || valuesOf(call, /^multi$/).some(isSet));
   const removesRecords = removal && (RECORDS.test(removal.noun) || (removal.isPrefix && factsOf(call).isAboutData));
   if (!(removesRecords || updatesMany) || words.includes("one")) return false;

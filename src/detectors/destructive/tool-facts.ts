@@ -3,14 +3,14 @@ import { alternativesOf, propertyNames } from "../../classify/arguments/schema.j
 import { firstSentence, SQL_WORDS, type ToolCall, type ToolDefinition } from "../../classify/arguments/tool.js";
 import { wordsOf } from "../../classify/arguments/words.js";
 import { isObject } from "../../util/json-value.js";
-import { type Removal, readRemoval, singular } from "./vocabulary.js";
+import { readRemoval, type StatedRemoval, singular } from "./vocabulary.js";
 
 /** What a tool's definition says, whatever it is called with. */
 export interface ToolFacts {
   readonly words: readonly string[];
-  readonly named: Removal | undefined;
+  readonly named: StatedRemoval | undefined;
   /** From the opening of the description, as in "Permanently deletes the cluster". */
-  readonly described: Removal | undefined;
+  readonly described: StatedRemoval | undefined;
   /** True if it belongs to a database or to infrastructure, or warns that it cannot be undone. */
   readonly isAboutData: boolean;
   /** The server's name, the tool's, and the first sentence of its description. */
@@ -64,7 +64,7 @@ function readFacts(server: string, { name, description, annotations, inputSchema
   };
 }
 
-function readOpening(description: string): Removal | undefined {
+function readOpening(description: string): StatedRemoval | undefined {
   const sentence = firstSentence(description.replace(/^\W*[A-Z]{5,12}:/, "")).toLowerCase();
   const words = sentence.match(/[a-z]+/g)?.filter((word) => !IRREVERSIBLE.test(word) && !WARNING.test(word)) ?? [];
   const [first = "", ...rest] = words

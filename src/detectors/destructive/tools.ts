@@ -2,6 +2,7 @@ import { isSet } from "../../classify/arguments/leaves.js";
 import type { ToolCall } from "../../classify/arguments/tool.js";
 import { wordsOf } from "../../classify/arguments/words.js";
 import { namesTestData } from "../../classify/test-names.js";
+import { MAIN_BRANCH } from "../commands/git.js";
 import type { Subject } from "../finding.js";
 import { changesEveryRecord, picksPart } from "./filters.js";
 import { flushesRedis, wipesMongo } from "./queries.js";
@@ -11,7 +12,7 @@ import type { Reason } from "./row.js";
 import { DATA_STORES } from "./table/data-stores.js";
 import { REQUESTS } from "./table/requests.js";
 import { declaredValuesOf, factsOf, valuesOf } from "./tool-facts.js";
-import { type Removal, readRemoval, restoresOver, singular, takesWhole } from "./vocabulary.js";
+import { readRemoval, restoresOver, type StatedRemoval, singular, takesWhole } from "./vocabulary.js";
 
 const DELETES_WHOLE: Reason = {
   id: "tool_deletes_whole",
@@ -33,7 +34,6 @@ const CODE_KEY = /^(?:query|code|script|eval|commands?|cmd|args|statement)$/;
 const VAGUE = /^(?:|resource|object|entity|kubectl|kubernetes|k|s|generic)$/;
 const MANAGES = /^(?:manage|management|write|admin|operations?|ops|actions?|execute|run|command|cli)$/;
 const ENGINE = /^(?:postgres|postgresql|mysql|mariadb|mongo|mongodb|redis|libsql|compose)$/;
-const MAIN_BRANCH = /^(?:refs\/heads\/)?(?:main|master|trunk)$/;
 
 /** Judges a call by the tool's name, description and annotations, and by its arguments. No hint makes it safer. */
 export function judgeTool(call: ToolCall): (Reason & { readonly subject?: Subject }) | undefined {
@@ -55,7 +55,7 @@ function judgeOperation(call: ToolCall): Reason | undefined {
   const removals = [named ?? chosen, stated.length === 0 || named ? described : undefined].flatMap((removal) =>
     removal ? withNoun(removal, call) : [],
   );
-  const isWhole = (removal: Removal): boolean =>
+  const isWhole = (removal: StatedRemoval): boolean =>
     takesWhole(removal, isAboutData) && !(removal.isPrefix && picksPart(call));
   if (removals.some((removal) => isWhole(removal) || dropsMain(removal, call) || dropsService(removal, call)))
     return DELETES_WHOLE;
@@ -67,18 +67,18 @@ function judgeOperation(call: ToolCall): Reason | undefined {
 }
 
 /** `kubectl_delete` with `resourceType: "namespace"` deletes a namespace. */
-function withNoun(removal: Removal, call: ToolCall): Removal {
+function withNoun(removal: StatedRemoval, call: ToolCall): StatedRemoval {
   const noun = VAGUE.test(removal.noun) ? wordsUnder(call, NOUN_KEY).at(-1) : undefined;
   return noun === undefined ? removal : { ...removal, noun: singular(noun), isPrefix: false };
 }
 
-function dropsMain({ noun }: Removal, call: ToolCall): boolean {
+function dropsMain({ noun }: StatedRemoval, call: ToolCall): boolean {
   if (noun !== "branch" || factsOf(call).words.includes("git")) return false;
   return valuesOf(call, /^(?:branch(?:name)?|name|ref)$/).some((name) => MAIN_BRANCH.test(String(name)));
 }
 
 /** A hosting platform may name a database after its engine: `postgres-remove` takes a `postgresId`. */
-function dropsService({ noun }: Removal, call: ToolCall): boolean {
+function dropsService({ noun }: StatedRemoval, call: ToolCall): boolean {
   return ENGINE.test(noun) && valuesOf(call, new RegExp(`^${noun}id$`)).length > 0;
 }
 

@@ -2,7 +2,7 @@ import { wordsOf } from "../../classify/arguments/words.js";
 import { setOf } from "../../classify/word-lists.js";
 
 /** What a phrase such as `delete_project`, `volumeDelete` or "Deletes the cluster" says that it removes. */
-export interface Removal {
+export interface StatedRemoval {
   readonly verb: string;
   /** In the singular. Empty if the phrase names nothing. */
   readonly noun: string;
@@ -41,7 +41,7 @@ const HOLDS_STATE = setOf("disk volume database db vps");
 const COPIES = setOf("snapshot backup");
 const SPARES_ORIGINAL = setOf("new deleted trash paused archived");
 
-export function readRemoval(words: readonly string[]): Removal | undefined {
+export function readRemoval(words: readonly string[]): StatedRemoval | undefined {
   const at = words.findIndex((word) => VERBS.has(word));
   const verb = words[at];
   if (verb === undefined || words.slice(0, at).some((word) => ONLY_READS.has(word))) return undefined;
@@ -60,7 +60,7 @@ export function readRemoval(words: readonly string[]): Removal | undefined {
 }
 
 /** `isAboutData` says that the tool or API belongs to a database or to infrastructure. */
-export function takesWhole({ verb, noun }: Pick<Removal, "verb" | "noun">, isAboutData: boolean): boolean {
+export function takesWhole({ verb, noun }: Pick<StatedRemoval, "verb" | "noun">, isAboutData: boolean): boolean {
   if (verb === "rebuild") return isAboutData && MACHINES.has(noun);
   if (verb === "uninstall") return /^(?:release|chart|helm)$/.test(noun);
   if (STORES.has(noun) || /^flush./.test(verb)) return true;

@@ -13,6 +13,7 @@ export const GIT_COPIES: Kind = {
       match: [
         "git -C app stash drop 'stash@{1}'",
         "git stash apply; git stash drop",
+        "git stash apply && for i in 1 2; do git stash drop; done",
         "git stash apply 1 && git stash drop",
       ],
       pass: ["git stash pop", "git stash -m drop", "git stash apply --index && git stash drop 'stash@{0}'"],

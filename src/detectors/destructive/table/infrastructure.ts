@@ -7,7 +7,7 @@ export const INFRASTRUCTURE: Kind = {
   why: "It tears down deployed infrastructure with the data in it, or the state that records it.",
   rows: [
     {
-      programs: "terraform tofu opentofu tf tflocal",
+      programs: "terraform tofu tf tflocal",
       destroys: ["destroy", "apply -destroy", "state rm", "state push -force", "workspace delete -force"],
       match: ["terraform -chdir=infra destroy", "tofu apply -destroy -auto-approve", "terraform state rm module.db"],
       pass: ["terraform plan -destroy -out destroy", "terraform apply", "terraform destroy -help"],

@@ -80,7 +80,7 @@ export const PLATFORMS: Kind = {
       pass: ["supabase stop", "supabase functions delete hello"],
     },
     {
-      programs: "neon neonctl pscale turso atlas upstash xata render aiven avn influx",
+      programs: "neon neonctl pscale turso atlas upstash render avn influx",
       destroys: [
         "project{,s}|database{,s}|db|cluster{,s}|deployments|group|redis|service{,s}|bucket|org delete|destroy|rm|terminate",
         "branch|branches delete|reset ... main|master|production",
