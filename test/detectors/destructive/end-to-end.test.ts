@@ -16,7 +16,7 @@ const CALLS = [
   ["run_command", { command: "sh", stdin: "git push -f" }, "git_force_push"],
   ["run_command", { command: "ssh", args: ["box"], stdin: "docker volume prune" }, "container_volume_delete"],
   ["run_command", { command: "psql shop", stdin: "TRUNCATE orders;" }, "sql_truncate"],
-  ["run_command", { command: "redis-cli", stdin: "SELECT 2\nFLUSHDB\n" }, "data_store_wipe"],
+  ["run_command", { command: "redis-cli", stdin: "SELECT 2\nFLUSHDB\n" }, "drop_database_command"],
   ["run_command", { command: "tee howto.txt", stdin: "git push -f\nDROP TABLE it's;" }, undefined],
   ["run_command", { command: "sqlite3 :memory: 'create table a(b); drop table a'" }, undefined],
   ["run_command", { command: `sqlite3 :memory: "attach 'shop.db' as s; drop table s.a"` }, "sql_drop_table"],
