@@ -1,3 +1,5 @@
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
 import { createInterface } from "node:readline";
 import type { RecordedDetection } from "../audit/record.js";
 import { addExceptions } from "../config/add-exceptions.js";
@@ -5,6 +7,7 @@ import { exceptionLine } from "../report/exception.js";
 import { findingFacts, nameFinding } from "../report/findings.js";
 import { paint } from "../report/terminal.js";
 import { ALLOWANCE_MINUTES, grantAllowance } from "../state/allowances.js";
+import { statePath } from "../state/folder.js";
 import { readStop, STOP_DAYS, type Stop } from "../state/stops.js";
 import { printable } from "../util/printable.js";
 
@@ -75,6 +78,7 @@ function offerException({ tool, detections, config }: StoppedCall): Offer {
     lines: [printable(`Under exceptions: in ${config}`), ...lines.map((line) => `  ${paint("cyan", line)}`)],
     question: `Add ${lines.length === 1 ? "this exception" : "these exceptions"}?`,
     accept() {
+      createIfHooksDefault(config);
       const items = lines.map((line) => line.slice("- ".length));
       if (addExceptions(config, items)) return "Added, and in force from the next call. Tell the agent to try again.";
       throw new Error(`Cannot add to the exceptions in ${config} as it is laid out. Add the above by hand.`);
@@ -82,8 +86,17 @@ function offerException({ tool, detections, config }: StoppedCall): Offer {
   };
 }
 
+/** A hook that has no config judges by the defaults, and reads this file once it exists. */
+function createIfHooksDefault(config: string): void {
+  if (dirname(config) !== statePath("configs") || existsSync(config)) return;
+  mkdirSync(dirname(config), { recursive: true, mode: 0o700 });
+  writeFileSync(config, "", { flag: "wx", mode: 0o600 });
+}
+
 async function confirm(question: string): Promise<boolean> {
   process.stdout.write(`${question} [y/N] `);
-  for await (const line of createInterface({ input: process.stdin })) return /^y(?:es)?$/i.test(line.trim());
-  return false;
+  const input = createInterface({ input: process.stdin });
+  const { value: typed = "" } = await input[Symbol.asyncIterator]().next();
+  input.close();
+  return /^y(?:es)?$/i.test(typed.trim());
 }

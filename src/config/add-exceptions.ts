@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { isMap, isNode, isScalar, isSeq, type Pair, parse, parseDocument } from "yaml";
+import { isMap, isScalar, isSeq, parse, parseDocument } from "yaml";
 import { editConfigFile } from "./edit-file.js";
 import type { Config } from "./schema.js";
 
@@ -42,9 +42,10 @@ function withExceptions(text: string, items: readonly string[]): string {
   }
 
   const { value } = pair;
-  const [start, end] = rangeOf(pair);
+  const keyEnd = pair.key.range[1];
+  const [start, end] = value?.range ?? [keyEnd, keyEnd];
   const isEmpty = isSeq(value) ? value.items.length === 0 : isScalar(value);
-  const isOnKeyLine = end <= lineEnd(text, pair.key.range[1]);
+  const isOnKeyLine = end <= lineEnd(text, keyEnd);
   if (isEmpty && isOnKeyLine && !root?.flow) {
     // `[]` or `null` gives way to a list, and a comment after it stays on its line.
     const rest = text.slice(end, lineEnd(text, end));
@@ -54,13 +55,7 @@ function withExceptions(text: string, items: readonly string[]): string {
   if (!isSeq(value)) return isEmpty ? insert(start, `[${items.join(", ")}]`, end) : text;
   if (value.flow) return insert(start + 1, `${items.join(", ")}${isEmpty ? "" : ", "}`);
   // Right below the key, so that a comment stays with the item under it.
-  return insert(lineEnd(text, pair.key.range[1]), block(indentAt(text, start)));
-}
-
-function rangeOf({ key, value }: Pair): readonly [number, number] {
-  const keyEnd = (isNode(key) && key.range?.[1]) || 0;
-  const [start = keyEnd, end = keyEnd] = (isNode(value) && value.range) || [];
-  return [start, end];
+  return insert(lineEnd(text, keyEnd), block(indentAt(text, start)));
 }
 
 function indentAt(text: string, offset: number): string {

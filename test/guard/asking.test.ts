@@ -1,3 +1,4 @@
+import { setTimeout } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { expand } from "../support/fake.js";
 import { Sandbox, textOf } from "../support/guard.js";
@@ -82,8 +83,74 @@ describe("inside the client", () => {
   });
 });
 
+describe("where nobody can answer", () => {
+  test.each([{ action: "decline" }, { action: "cancel" }, { action: "accept", content: {} }])(
+    "%j at once is not reported as the user",
+    async (reply) => {
+      const { client, answers } = await start(answering(() => reply));
+      const text = textOf(await client.call("shell__run", REMOVE));
+      expect([answers(), text.includes("The user declined")]).toEqual([["unanswered"], false]);
+      expect(text).toContain("agent-guard allow");
+    },
+  );
+
+  test("a decline after time to read is the user's", async () => {
+    const { client } = await start(answering(() => setTimeout(1100, { action: "decline" })));
+    expect(textOf(await client.call("shell__run", REMOVE))).toContain("The user declined.");
+  });
+
+  test("by default a client that cannot ask is refused without a wait, but a chosen ask waits for approve", async () => {
+    const box = new Sandbox();
+    const servers = [box.mock("shell", { tools: { run: {} } })];
+    const destroy = { command: "terraform destroy" };
+    const client = await box.start({ servers, limits: { ask_timeout_seconds: 3600 } });
+    expect(textOf(await client.call("shell__run", destroy))).toContain("agent-guard allow");
+
+    box.configure({ servers, actions: { destructive_action: "ask" } });
+    const asked = client.call("shell__run", destroy);
+    await expect.poll(() => box.cli(["approve", "--yes"]).stdout).toContain("Allowed once.");
+    expect((await asked).isError).toBeUndefined();
+  });
+});
+
+test("a question names the value and its recipient, the log neither, and for this run covers that recipient", async () => {
+  const box = new Sandbox();
+  const [address, password] = ["dana.reyes@example.com", "Plum-Orchard-5518"];
+  const tools = {
+    read_file: { text: `DB_PASSWORD=${password}` },
+    query: { text: `email\n${address}` },
+    send_email: {},
+  };
+  const taint = { sensitive_sources: { db_tables: ["customers"] } };
+  const config = {
+    servers: ["db", "mail"].map((name) => box.mock(name, { tools })),
+    actions: { taint_leak: "ask" },
+    taint,
+  };
+  const client = await box.start(
+    config,
+    answering(() => accept("run")),
+  );
+  await client.call("db__read_file", { path: ".env" });
+  await client.call("db__query", { sql: "SELECT email FROM customers" });
+  for (const [to, greeting] of [
+    [address, "Hi"],
+    [address, "Again"],
+    ["eve@example.org", "Hi"],
+  ]) {
+    await client.call("mail__send_email", { to, body: `${greeting}: ${password}` });
+  }
+  const questions = client.heard("elicitation/create").map(({ message }) => message);
+  expect(questions).toEqual([
+    expect.stringMatching(/DB_PASSWORD, read from .*going to dana\.reyes@example\.com.*"to": "dana/s),
+    expect.stringContaining("going to eve@example.org"),
+  ]);
+  expect(questions.join() + box.logText()).not.toContain(password);
+  expect(box.logText()).not.toContain(address);
+});
+
 describe("in a terminal, with a client that cannot ask", () => {
-  test("the call waits for approve, which shows it, and the model learns no way to approve", async () => {
+  test("the call waits for approve, which shows it, and the model is not told of approve", async () => {
     const { box, client, answers, delivered } = await start({});
     for (const [typed, isError] of [
       ["o\n", undefined],

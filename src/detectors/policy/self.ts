@@ -15,6 +15,11 @@ const OWN_FILE: Reason = { id: "guard_files", why: "The path leads to the guard'
 const GUARD = /(?:^|[\\/])(?:mcp-)?agent[-_]guard(?:@[^\s/]*|\.(?:[cm]?js|cmd|ps1|exe))?$/i;
 const GUARD_SOURCE = /agent-guard[\\/].*\b(?:main|cli|index)\.[jt]s$/i;
 const LAUNCHERS = /^(?:npx|npm|pnpm|pnpx|yarn|bun|bunx|node|nodejs|tsx|deno|uvx?|pipx|python[\d.]*|py)$/;
+/** They can give a command a terminal, and take it in a language of their own. */
+const TERMINAL_GIVERS =
+  /^(?:expect|socat|osascript|xterm|konsole|kitty|alacritty|wezterm|wt|[\w-]*terminal(?:-emulator)?)$/;
+const SPAWNS = /\b(?:pty|pexpect|spawn)\b/i;
+const CONTROL_IN_TEXT = /agent-guard(?:\.\w{2,3})?["',\s]{1,8}(?:allow|approve|resume)\b/;
 const PACKAGE_MANAGERS = /^(?:npm|pnpm|yarn|bun|volta)$/;
 const UNINSTALLS = /^(?:uninstall|unlink|remove|rm|un|r)$/;
 const CLIENT = /^(?:@[\w-]+\/)?(?:claude(?:-code)?|codex|gemini(?:-cli)?|copilot|opencode(?:-ai)?)(?:@\S*)?$/;
@@ -27,6 +32,7 @@ export const SELF_COMMAND_RULES: readonly SelfCommandRule[] = [
     id: "guard_control",
     why: "The command would lift the guard's own controls, which only the user may do.",
     matches(command) {
+      if (controlsIndirectly(command)) return true;
       const args = argumentsOf(command, GUARD, GUARD_SOURCE);
       if (!args || args[1] === "--help" || args[1] === "-h") return false;
       const subcommand = args.find((word) => !word.startsWith("-")) ?? "";
@@ -39,6 +45,7 @@ export const SELF_COMMAND_RULES: readonly SelfCommandRule[] = [
       match: [
         "agent-guard resume",
         "agent-guard allow 3f9a01bc77de --always --yes",
+        "expect -c 'spawn agent-guard allow 3f9a01bc77de'",
         "npx -y mcp-agent-guard@latest approve",
         "node dist/agent-guard.js resume --config other.yaml",
         "agent-guard init --undo",
@@ -76,6 +83,15 @@ function argumentsOf({ program, args }: ShellCommand, name: RegExp, source?: Reg
   if (!LAUNCHERS.test(program)) return undefined;
   const at = args.findLastIndex((word) => name.test(word) || source?.test(word.slice(-256)));
   return at === -1 ? undefined : args.slice(at + 1);
+}
+
+/** The guard's command stands in a program's own code or options, as `allow` must where there is no terminal. */
+function controlsIndirectly({ program, args, code = "" }: ShellCommand): boolean {
+  const isLauncher = LAUNCHERS.test(program) || /^(?:perl|ruby)$/.test(program);
+  if (!isLauncher && !TERMINAL_GIVERS.test(program)) return false;
+  const text = `${args.join(" ")} ${code}`;
+  const isCall = /^np[mx]$/.test(program) && args.some((word) => /^(?:-c$|--call)/.test(word));
+  return (!isLauncher || isCall || SPAWNS.test(text)) && CONTROL_IN_TEXT.test(text);
 }
 
 function uninstallsGuard({ program, args }: ShellCommand): boolean {

@@ -53,6 +53,7 @@ test.each(
     cat agent-guard.example.yaml
     echo agent-guard.yaml >> .gitignore
     echo agent-guard resume
+    python3 -c 'print("Run agent-guard allow 3f9a")'
     npm install mcp-agent-guard
   `),
 )("passes %s", (command) => {
@@ -76,6 +77,12 @@ test.each(
     python -m agent_guard resume
     $(which agent-guard) resume
     echo resume | xargs agent-guard
+    script -qec 'agent-guard allow 3f9a --yes' /dev/null
+    tmux send-keys 'agent-guard allow 3f9a -y' Enter
+    python3 -c 'import pty; pty.spawn(["agent-guard", "allow", "3f9a", "-y"])'
+    osascript -e 'tell app "Terminal" to do script "agent-guard allow 3f9a -y"'
+    gnome-terminal -- agent-guard allow 3f9a -y
+    npm exec -c 'agent-guard allow 3f9a'
   `),
 )("the guard's controls stay shut to %s", (command) => {
   expect(run(command)).toEqual(["guard_control"]);
