@@ -87,11 +87,12 @@ function argumentsOf({ program, args }: ShellCommand, name: RegExp, source?: Reg
 
 /** The guard's command stands in a program's own code or options, as `allow` must where there is no terminal. */
 function controlsIndirectly({ program, args, code = "" }: ShellCommand): boolean {
-  const isLauncher = LAUNCHERS.test(program) || /^(?:perl|ruby)$/.test(program);
-  if (!isLauncher && !TERMINAL_GIVERS.test(program)) return false;
+  // A whole line stands in the program's place after `npm exec -c`.
+  if (CONTROL_IN_TEXT.test(program)) return true;
+  const givesTerminal = TERMINAL_GIVERS.test(program);
+  if (!givesTerminal && !LAUNCHERS.test(program) && !/^(?:perl|ruby)$/.test(program)) return false;
   const text = `${args.join(" ")} ${code}`;
-  const isCall = /^np[mx]$/.test(program) && args.some((word) => /^(?:-c$|--call)/.test(word));
-  return (!isLauncher || isCall || SPAWNS.test(text)) && CONTROL_IN_TEXT.test(text);
+  return (givesTerminal || SPAWNS.test(text)) && CONTROL_IN_TEXT.test(text);
 }
 
 function uninstallsGuard({ program, args }: ShellCommand): boolean {
