@@ -128,6 +128,7 @@ function toDetection(raw: JsonObject): RecordedDetection {
     destination: texts(raw.destination),
     when: optionalText(raw.when),
     scope: isObject(raw.scope) ? toScope(raw.scope) : undefined,
+    by_exception: raw.by_exception === true || undefined,
     allowance: optionalText(raw.allowance),
     enforced_action: optionalText(raw.enforced_action),
     answer: optionalText(raw.answer) as RecordedDetection["answer"],

@@ -51,6 +51,8 @@ export interface RecordedDetection {
   /** The `when` of an exception that covers this subject and no other. */
   readonly when?: string;
   readonly scope?: ExceptionScope;
+  /** Set if one of the config's exceptions gave it its action. */
+  readonly by_exception?: true;
   /** In audit-only mode: the action that enforcing would have taken. */
   readonly enforced_action?: string;
   /** For `ask`: how the question ended. `client` hands it to the client's prompt, and a result shows a yes. */

@@ -3,7 +3,7 @@ import { dirname } from "node:path";
 import { createInterface } from "node:readline";
 import type { RecordedDetection } from "../audit/record.js";
 import { addExceptions } from "../config/add-exceptions.js";
-import { exceptionLine } from "../report/exception.js";
+import { exceptionItem } from "../report/exception.js";
 import { findingFacts, nameFinding } from "../report/findings.js";
 import { paint } from "../report/terminal.js";
 import { ALLOWANCE_MINUTES, grantAllowance } from "../state/allowances.js";
@@ -50,7 +50,11 @@ export async function allow(callId: string, { always, yes }: AllowOptions): Prom
 
 function describeStop({ tool, time, isResult, folder, arguments: args, detections }: StoppedCall): string[] {
   const what = isResult ? `The call to ${tool} ran, and its result was withheld` : `A call to ${tool} was stopped`;
-  const findings = detections.map((found) => [nameFinding(found), ...findingFacts(found).map((fact) => `  ${fact}`)]);
+  // With a `when`, the facts leave the subject for the exception to show.
+  const findings = detections.map(({ when: _when, ...found }) => [
+    nameFinding(found),
+    ...findingFacts(found).map((fact) => `  ${fact}`),
+  ]);
   return [
     paint("bold", printable(`${what} (${new Date(time).toLocaleString()}).`)),
     ...[`Arguments: ${args}`, ...(folder ? [`Folder: ${folder}`] : []), "", ...findings.flat()].map(printable),
@@ -70,16 +74,15 @@ function offerOnce({ callId, once, isResult }: StoppedCall): Offer {
 }
 
 function offerException({ tool, detections, config }: StoppedCall): Offer {
-  const found = detections.map((detection) => exceptionLine(tool, detection));
-  const lines = [...new Set(found.filter((line) => line !== undefined))];
+  const found = detections.map((detection) => exceptionItem(tool, detection));
+  const items = [...new Set(found.filter((item) => item !== undefined))];
   if (found.includes(undefined))
     throw new Error("No exception fits this call alone. Leave out --always to allow it once.");
   return {
-    lines: [printable(`Under exceptions: in ${config}`), ...lines.map((line) => `  ${paint("cyan", line)}`)],
-    question: `Add ${lines.length === 1 ? "this exception" : "these exceptions"}?`,
+    lines: [printable(`Under exceptions: in ${config}`), ...items.map((item) => `  ${paint("cyan", `- ${item}`)}`)],
+    question: `Add ${items.length === 1 ? "this exception" : "these exceptions"}?`,
     accept() {
       createIfHooksDefault(config);
-      const items = lines.map((line) => line.slice("- ".length));
       if (addExceptions(config, items)) return "Added, and in force from the next call. Tell the agent to try again.";
       throw new Error(`Cannot add to the exceptions in ${config} as it is laid out. Add the above by hand.`);
     },

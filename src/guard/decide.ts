@@ -13,6 +13,8 @@ export interface Decision {
   readonly answer?: RecordedDetection["answer"];
   /** Set if `agent-guard allow` lifts it: the id of the stopped call that the user was shown. */
   readonly allowance?: string;
+  /** Set if an exception gave it its action. */
+  readonly isExcepted?: true;
   /** Set if the action is `ask` though the user never said so. */
   readonly isDefaultAsk?: boolean;
 }
@@ -21,17 +23,28 @@ const AUDIT_ONLY = { block: "warn", ask: "warn", warn: "warn", redact: "allow", 
 
 /** The one place where a finding gets its action: from an exception or the config, then as the mode permits. */
 export function decide(finding: GuardFinding, context: FindingContext, rules: Ruleset): Decision {
-  const { message } = context;
-  const { detection, placeholder } = finding;
   const usual = usualAction(finding, rules);
   const excepted = rules.exceptions.find(({ covers }) => covers(finding, context, usual))?.action;
-  const wanted = excepted ?? usual;
+  const decision = asPermitted(finding, excepted ?? usual, excepted !== undefined, context.message, rules);
+  if (excepted) return { ...decision, isExcepted: true };
+  const isDefaultAsk = decision.action === "ask" && rules.config.defaultAsks.includes(finding.detection);
+  return isDefaultAsk ? { ...decision, isDefaultAsk } : decision;
+}
+
+function asPermitted(
+  finding: GuardFinding,
+  wanted: Action,
+  isExcepted: boolean,
+  message: Message,
+  rules: Ruleset,
+): Decision {
+  const { detection, placeholder } = finding;
   const isEnforcing = rules.config.mode === "enforce";
 
   // A placeholder that passes as it is may overwrite a key on disk, so no mode lets one through.
   if (placeholder === "unrestorable") return { finding, action: "block" };
   if (placeholder === "restorable") {
-    if (excepted === "allow" || excepted === "warn") return { finding, action: excepted };
+    if (isExcepted && (wanted === "allow" || wanted === "warn")) return { finding, action: wanted };
     return { finding, action: wanted === "ask" && isEnforcing ? "ask" : "block" };
   }
 
@@ -39,9 +52,6 @@ export function decide(finding: GuardFinding, context: FindingContext, rules: Ru
   const canAsk = message.kind === "call" || message.kind === "result";
   const isImpossible = (wanted === "redact" && !finding.span) || (wanted === "ask" && !canAsk);
   const action = withinReach(isImpossible ? "block" : wanted, message);
-  if (isEnforcing && action === "ask" && !excepted && rules.config.defaultAsks.includes(detection)) {
-    return { finding, action, isDefaultAsk: true };
-  }
   if (isEnforcing || detection === "stale_placeholder" || AUDIT_ONLY[action] === action) return { finding, action };
   return { finding, action: AUDIT_ONLY[action], enforced: action };
 }

@@ -50,7 +50,7 @@ function stops({ action, enforced = action }: Decision): boolean {
 }
 
 function describeDecision(decision: Decision, inspected: Inspected, scrub: Scrub): RecordedDetection {
-  const { finding, action, enforced, answer, allowance } = decision;
+  const { finding, action, enforced, answer, allowance, isExcepted } = decision;
   const { detection, rule, why, argument, subject, source, variable, destination } = finding;
   const isCall = phaseOf(inspected.message) === "call";
   const isInstruction = detection === "prompt_injection_marker" || detection === "tool_poisoning";
@@ -71,6 +71,7 @@ function describeDecision(decision: Decision, inspected: Inspected, scrub: Scrub
     destination: destination && describeDestinations(destination, scrub),
     when,
     scope: Object.values(scope).some(Boolean) ? scope : undefined,
+    by_exception: isExcepted,
     enforced_action: enforced,
     answer,
     allowance,

@@ -9,8 +9,14 @@ const ESCAPED_WILDCARD = /\[[*?{]\]/g;
 const PLAIN_TEXT = /^[ !#-[\]-~]*$/;
 const PLAIN_WORD = /^(?!(?:true|false|null)$)[a-z][\w-]*$/i;
 
-/** The item for the config's `exceptions` list that allows this finding and no more, if one can. It is safe to print. */
+/** The line for the config's `exceptions` list that allows this finding and no more, if one can. It is safe to print. */
 export function exceptionLine(tool: string, detection: RecordedDetection): string | undefined {
+  const item = exceptionItem(tool, detection);
+  return item && `- ${item}${detection.by_exception ? " # put it first: another exception matches too" : ""}`;
+}
+
+/** The same as a bare flow map. */
+export function exceptionItem(tool: string, detection: RecordedDetection): string | undefined {
   if (NEVER_EXCEPTED.has(detection.type) || isTooWide(detection)) return undefined;
   const { to, from, variable, fingerprint } = detection.scope ?? {};
   const scope = Object.entries({ when: detection.when, variable, from, to, fingerprint })
@@ -19,7 +25,7 @@ export function exceptionLine(tool: string, detection: RecordedDetection): strin
   // `tool` is a pattern, and a server chooses its tools' names: one called `*` must not cover the rest.
   const pattern = escapeGlob(tool);
   const finding = `detection: ${word(detection.type)}, rule: ${word(detection.rule)}${scope}`;
-  return `- { tool: ${quote(pattern)}, ${finding}, action: allow }`;
+  return `{ tool: ${quote(pattern)}, ${finding}, action: allow }`;
 }
 
 /** What to say in place of an exception that would allow more than this finding. */

@@ -151,6 +151,15 @@ test("a finding about a whole tool gets an exception for those very arguments", 
   }
 });
 
+test("a line that another exception would shadow says so", () => {
+  const exceptions = [{ tool: "shell__*", detection: "*", action: "block" }];
+  const { guard, callTo } = engine({ exceptions });
+  const evaluation = guard.evaluate({ kind: "call", call: callTo("shell__run", { command: "terraform destroy" }) });
+  expect(exceptionLines({ ...guard.describe(evaluation), seq: 1 })).toEqual([
+    expect.stringContaining("} # put it first"),
+  ]);
+});
+
 test.each([
   ["*@example.com", "recipient", "Ops@example.com", true],
   ["*@example.com", "recipient", "a@other.test, b@example.com", false],
