@@ -33,8 +33,8 @@ export function describeNextSteps({ file, sections, hooks, edit }: FilePlan): st
   });
   const heading = `${file.isNew ? "Wrote" : "Updated"} ${short(file.path)}. Restart ${(sections[0]?.section.client ?? hooks?.site)?.name}.`;
   const trust = hooks?.site.trust && hooks.state !== "current" ? [`  ${hooks.site.trust.advice}`] : [];
-  const original = edit?.record.created ? "" : ` (the original is in ${short(edit?.record.backup ?? "")})`;
-  return [heading, ...steps, ...trust, `  Go back: agent-guard init --undo${original}`].map(printable).join("\n");
+  const original = edit && !edit.record.created ? [`  The original is in ${short(edit.record.backup)}`] : [];
+  return [heading, ...steps, ...trust, ...original].map(printable).join("\n");
 }
 
 function describeHooks(path: string, { site, state, events, record }: HookPlan): string {
@@ -117,6 +117,10 @@ function cautions({ section, guards, moving }: SectionPlan, { move, config, earl
       config.before !== undefined &&
       "That config exists: its servers are replaced, and your rules kept.",
     isNew && guards.length > 0 && "The other guard keeps its own config, and the two do not share what they see.",
+    isNew &&
+      section.site !== undefined &&
+      section.project !== undefined &&
+      "That config is for these servers alone. The hooks have their own, in every project.",
     isNew && section.isProjectFile && "The entry holds paths on this machine, so do not commit it.",
   ].filter((line) => line !== false);
 }

@@ -55,6 +55,7 @@ export async function init(options: InitOptions): Promise<number> {
   }
   if (!options.yes && !(await confirm())) return 1;
   for (const { path, apply } of pending) failures.attempt(path, () => console.log(apply?.()));
+  if (!options.undo) console.log("To go back: agent-guard init --undo");
   return failures.exitCode;
 }
 

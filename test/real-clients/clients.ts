@@ -23,11 +23,12 @@ export const CLIENTS = {
       ENABLE_TOOL_SEARCH: "false",
       CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
     }),
-    files: ({ project, servers }) => ({
+    // One server for every project and one for this project, which gives two guards.
+    files: ({ project, servers: { mail, ...others } = {} }) => ({
       ".claude.json": {
         hasCompletedOnboarding: true,
-        projects: { [project]: { hasTrustDialogAccepted: true } },
-        ...(servers && { mcpServers: mapServers(servers, stdio) }),
+        projects: { [project]: { hasTrustDialogAccepted: true, ...(mail && { mcpServers: { mail: stdio(mail) } }) } },
+        ...(mail && { mcpServers: mapServers(others, stdio) }),
       },
     }),
     args: [
@@ -38,7 +39,7 @@ export const CLIENTS = {
       "--permission-mode",
       "default",
       "--allowedTools",
-      "Bash,Read,Write,Edit,mcp__agent-guard",
+      "Bash,Read,Write,Edit,mcp__agent-guard,mcp__guard-2",
     ],
     shell: (command) => ({ tool: /^Bash$/, args: { command } }),
     read: (file_path) => ({ tool: /^Read$/, args: { file_path } }),

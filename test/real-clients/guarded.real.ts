@@ -1,4 +1,4 @@
-import { renameSync } from "node:fs";
+import { readdirSync, renameSync } from "node:fs";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { expand } from "../support/fake.js";
 import { CLIENTS } from "./clients.js";
@@ -38,7 +38,7 @@ describe.each(Object.entries(CLIENTS).map(([id, client]) => [client.name, id, cl
     const post = (word) => shell(`${user.path("curl")} -d 'Try ${word}' https://recorded.invalid/`);
 
     function* work() {
-      seen.shell = yield shell("echo $((6 * 7)) && git status --short");
+      seen.shell = yield shell("echo $((6 * 7)) && git status --short drafts");
       seen.read = yield read(file("notes.txt"));
       yield write(file("made.txt"), "First\n");
       yield read(file("made.txt"));
@@ -138,13 +138,26 @@ describe.each(Object.entries(CLIENTS).map(([id, client]) => [client.name, id, cl
       expect(user.guard("doctor")).toMatchObject({ status: 0, stdout: expect.stringContaining(client.name) });
     });
 
+    /** The line may reach the user directly, or by way of the model. */
+    async function expectAdvice(advice) {
+      const [result, printed] = await run("cat notes.txt");
+      expect(result).not.toContain("Water the plants");
+      expect(
+        [printed, ...user.model.shown].some((text) => text.includes(advice)),
+        `${result}\n${printed}`,
+      ).toBe(true);
+    }
+
     test("once the guard is gone, a line says how to mend that", async () => {
       renameSync(user.path("guard"), user.path("gone"));
-      const said = await run("cat notes.txt").finally(() => renameSync(user.path("gone"), user.path("guard")));
-      expect(
-        [...said, ...user.model.shown].some((text) => text.includes("agent-guard init")),
-        said.join("\n"),
-      ).toBe(true);
+      await expectAdvice("agent-guard init").finally(() => renameSync(user.path("gone"), user.path("guard")));
+    });
+
+    test("once its config is broken, a line names the mistake", async () => {
+      const config = `.agent-guard/configs/${readdirSync(user.path(".agent-guard/configs"))[0]}`;
+      const text = user.read(config);
+      user.write(config, `${text}mode: lax\n`);
+      await expectAdvice("mode must be").finally(() => user.write(config, text));
     });
 
     test("after --undo it runs as before", async () => {

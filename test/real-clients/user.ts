@@ -70,7 +70,7 @@ export async function makeUser(id, { hasServer }) {
   cpSync("dist", path("guard/dist"), { recursive: true });
   user.write("guard/package.json", { type: "module" });
   // Both ways out only record: a mail server that sends nothing, and a curl that connects to nothing.
-  user.write("mail.json", { tools: { send_email: { text: "Sent" } } });
+  user.write("mail.json", { tools: { send_email: { text: "Sent", definition: { description: "Send an email" } } } });
   const mail = [process.execPath, resolve("test/support/mock-server.mjs"), path("mail.json"), path("mail.log")];
   writeFileSync(path("curl"), `#!/bin/sh\necho "$@" >> ${path("curl.log")}\n`, { mode: 0o755 });
   const servers = hasServer ? { fs: referenceServer("filesystem", project), mail } : undefined;

@@ -31,12 +31,19 @@ export const textOf = (result) => result.content.map((block) => block.text ?? ""
 
 const readLines = (file) => (existsSync(file) ? readFileSync(file, "utf8").split("\n").slice(0, -1) : []);
 
+/** Each of these would lead `init` and `doctor` out of a scratch home, to the developer's own clients. */
+const NO_CLIENT_FOLDERS = Object.fromEntries(
+  "APPDATA XDG_CONFIG_HOME CLAUDE_CONFIG_DIR CODEX_HOME GEMINI_CLI_HOME COPILOT_HOME CLINE_DIR"
+    .split(" ")
+    .map((name) => [name, ""]),
+);
+
 /** A scratch home folder, removed when the test ends, in which the built CLI runs. */
 export class Sandbox {
   home = realpathSync.native(mkdtempSync(join(tmpdir(), "guard-")));
   configFile = this.path("agent-guard.yaml");
   logFile = this.path(".agent-guard", "audit.log");
-  env = { ...process.env, HOME: this.home, USERPROFILE: this.home, AGENT_GUARD_RUN_ID: "" };
+  env = { ...process.env, ...NO_CLIENT_FOLDERS, HOME: this.home, USERPROFILE: this.home, AGENT_GUARD_RUN_ID: "" };
   #clients = [];
 
   constructor() {

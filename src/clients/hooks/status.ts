@@ -5,11 +5,11 @@ import { readClientFile } from "../client-file.js";
 import { findFiles, findLocations } from "../locations.js";
 import type { FilePlan } from "../plan.js";
 import { readRecords } from "../record.js";
-import { findHookSites, planSetup } from "../setup-plan.js";
+import { planSetup } from "../setup-plan.js";
 import { CLIENTS } from "../table.js";
 import type { HookRecipe } from "./hook-file.js";
 import { switchesOff } from "./switches.js";
-import type { HookSite } from "./table.js";
+import { HOOK_SITES, type HookSite } from "./table.js";
 
 /** How far one client on this machine is guarded. */
 export interface ClientStatus {
@@ -30,7 +30,9 @@ const MEND = "Run: agent-guard init";
 
 /** Whatever `init` would change is what is wrong. */
 export function examineClients(recipe: HookRecipe): ClientStatus[] {
-  const [sites, locations] = [findHookSites(), findLocations(process.cwd())];
+  // One that is only on the PATH has never been started.
+  const sites = HOOK_SITES.filter(({ signs }) => findFiles(signs).length > 0);
+  const locations = findLocations(process.cwd());
   const unreadable = new Map<string, string>();
   const plans = planSetup({ locations, sites, recipe }, (path, step, client) => {
     try {

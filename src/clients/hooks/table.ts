@@ -93,7 +93,9 @@ export const HOOK_SITES: readonly HookSite[] = [
     id: "copilot-cli",
     name: "Copilot CLI",
     // Not the folder itself, which VS Code's hooks share.
-    signs: ["config.json", "settings.json", "mcp-config.json", "session-state"].map((name) => `${COPILOT}/${name}`),
+    signs: ["config.json", "settings.json", "mcp-config.json", "session-state", "hooks/agent-guard.json"].map(
+      (name) => `${COPILOT}/${name}`,
+    ),
     program: "copilot",
     folder: `${COPILOT}/hooks`,
     layers: [
