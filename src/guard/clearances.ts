@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import type { Repository } from "../evidence/repository.js";
 import type { Survey } from "../evidence/survey.js";
-import { isFixture } from "../taint/destinations/everyday.js";
+import { isFixture, isServed } from "../taint/destinations/everyday.js";
 import { clearanceOf } from "../taint/destinations/judge.js";
 import { isStored, type Outlet } from "../taint/destinations/outlet.js";
 import { encodingOf } from "../util/text-encoding.js";
@@ -9,8 +9,6 @@ import type { Leak } from "./leaks.js";
 
 type StoredOutlet = Extract<Outlet, { path: string }>;
 
-/** A web server gives out whatever lies in these, whatever git thinks of it. */
-const SERVED = /(?:^|\/)(?:public|static|wwwroot|htdocs|public_html|_site)\//;
 const BACKUP = /(?:^|[._-])(?:bak|backup|old|orig|save)(?:$|[._-])|~$/i;
 const PEM = /\.pem$/i;
 /** More values than this are not looked up, and so are not cleared. */
@@ -23,7 +21,7 @@ export async function* clearancesFor(
   survey: Survey,
 ): AsyncGenerator<string> {
   const groups = new Map<string, { outlet: StoredOutlet; values: Set<string>; isCopy: boolean }>();
-  for (const { outlets, outgoing, finding } of leaks) {
+  for (const { outlets, outgoing, finding } of new Map(leaks.map((leak) => [leak.outlets, leak])).values()) {
     for (const outlet of outlets.filter(isStored)) {
       if (outlet.kind === "file" && !outlet.isLocal) continue;
       const key = clearanceOf(outlet, "");
@@ -72,7 +70,7 @@ async function isPrivateFile(
   const isSecretFile = survey.isSecret(path) || PEM.test(path);
   if (!isSecretFile && !(isCopy && BACKUP.test(posix.basename(path)))) return false;
   // Outside a project, `/srv/public/app/.env` says nothing of what is served.
-  if (SERVED.test(path.slice((repository?.root ?? posix.dirname(posix.dirname(path))).length))) return false;
+  if (isServed(path.slice((repository?.root ?? posix.dirname(posix.dirname(path))).length))) return false;
   if (!repository) return true;
   if (await repository.tracks(path)) return false;
   return (isSecretFile && !isStaged) || repository.ignores(path);

@@ -41,7 +41,7 @@ const EVIDENCE_EVICTED: Finding = {
 
 /** Tracing a value takes a pass over the call. Those past the limit are taken to go wherever any value could. */
 const MAX_TRACED = 128;
-const UNTRACED: Occurrence = { value: "\0", argument: "" };
+const UNTRACED = "\0";
 
 const STORED = {
   rule: "stored_credential",
@@ -73,9 +73,12 @@ export function detectLeaks(
     ...leaksAmong(suspects, route, sending, evidence?.cleared),
     ...leaksInCargo(cargo, route, inputs, evidence?.cleared),
   ];
+  const destinations = new Map(
+    [...new Set(leaks.map(({ outlets }) => outlets))].map((one) => [one, destinationsOf(one)]),
+  );
   const findings: GuardFinding[] = [
     ...secrets.filter(({ detection }) => detection !== "secret_in_args"),
-    ...outermost(leaks).map(({ finding, outlets }) => ({ ...finding, destination: destinationsOf(outlets) })),
+    ...outermost(leaks).map(({ finding, outlets }) => ({ ...finding, destination: destinations.get(outlets) })),
   ];
   if (findings.length === 0 && store.hasEvicted && (usesNetwork || sending.length > 0)) findings.push(EVIDENCE_EVICTED);
   const isOpen = cargo.length + stagings.length > 0 || leaks.some(({ outlets }) => outlets.some(isStored));
@@ -90,19 +93,25 @@ function leaksAmong(suspects: readonly Suspect[], route: Route, sending: Outlet[
   const routed = new Map<string, Outlet[]>();
   const outletsOf = (occurrence: Occurrence): Outlet[] => {
     const key = `${occurrence.argument}\0${occurrence.value}`;
-    if (!routed.has(key) && routed.size >= MAX_TRACED && occurrence !== UNTRACED) return outletsOf(UNTRACED);
+    if (!routed.has(key) && routed.size >= MAX_TRACED && occurrence.value !== UNTRACED) {
+      return outletsOf({ value: UNTRACED, argument: routed.size < 2 * MAX_TRACED ? occurrence.argument : "" });
+    }
     const outlets =
       routed.get(key) ??
       (isShell ? [...services, ...shellOutletsOf(context, occurrence)] : toolOutletsOf(context, sending, occurrence));
     routed.set(key, outlets);
     return outlets;
   };
+  const judged = new Map<string, Outlet[]>();
   const isHome = returnsToOrigin(context);
 
   return suspects.flatMap(({ finding, outgoing, isCredential, isSecret }): Leak | [] => {
-    const all = outletsOf(outgoing.value ? { value: outgoing.value, argument: finding.argument ?? "" } : UNTRACED);
+    const all = outletsOf({ value: outgoing.value || UNTRACED, argument: finding.argument ?? "" });
     if (finding.placeholder === "unrestorable") return { finding, outgoing, outlets: all };
-    const outlets = forbiddenOutlets(outgoing, all, rules, cleared);
+    // A value that stands in many places is judged once.
+    const key = `${outgoing.kind} ${finding.argument} ${outgoing.value}`;
+    const outlets = judged.get(key) ?? forbiddenOutlets(outgoing, all, rules, cleared);
+    judged.set(key, outlets);
     // A command can do more with a credential than its one file tells, such as put it into a commit's message.
     if (outlets.length === 0 || (!(isShell && isCredential) && isHome(outgoing.origins, isCredential))) return [];
     if (finding.detection !== "taint_leak" || !outlets.every(isStored)) return { finding, outgoing, outlets };

@@ -57,6 +57,9 @@ describe("a command", () => {
       git commit -m 'Use devpass locally'
       echo 'const other = "<FIXTURE_KEY>"' > test/other.ts
       cp test/keys.ts test/more-keys.ts
+      sed -i '' 's|^STRIPE_KEY=.*|STRIPE_KEY=<NEW_KEY>|' .env
+      cp -r . ../copy
+      tar czf tmp/backup.tgz .env
       cp .env .env.bak
       cp .env tmp/env.backup
       mv .env .env.local
@@ -116,6 +119,10 @@ describe("a command", () => {
       { cat .env; echo done; } > notes.txt
       echo <PASSWORD> 2>/dev/null | sudo tee notes.txt
       { echo <PASSWORD>; echo done; } | tee notes.txt
+      sed s/3000/4000/ .env > notes.txt
+      tar czf public/site.tgz .env
+      cp -r . public/app
+      gh api gists -F 'files[a][content]=@.env'
       grep TOKEN .env > notes.txt
       dd if=.env of=notes.txt
       cp .env .env.old && git add -A

@@ -19,6 +19,11 @@ export function isWeakPassword(value: string): boolean {
   return WORD.test(value) || (LOWER_CASE_WORDS.test(value) && FOR_DEVELOPMENT.test(value));
 }
 
+/** A web server gives out whatever lies in such a folder, whatever git thinks of it. */
+export function isServed(path: string): boolean {
+  return /\/(?:public|static|wwwroot|htdocs|public_html|_site)\//.test(path);
+}
+
 export function isFixture(path: string): boolean {
   return FIXTURE.test(path);
 }

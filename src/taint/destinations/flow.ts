@@ -21,6 +21,7 @@ export interface Flow {
 const EXPANDS = /[$`]/;
 /** What follows a pipe, up to the end of that command. */
 const PIPED_TO = /(?:(?<!\|)\|(?!\|)&?|>\()\s*[^|;&\n]*/g;
+const REDIRECTED_AND_PIPED = />["' ]{0,8}([^>|"' ]{1,256})["' ]{0,8}\|(?!\|)/g;
 const PIPED_GROUP = /(?:[)}]|\bdone|\bfi) {0,8}\|(?!\|)|(?<!\|)\|&? {0,8}(?:[({$]|while\b)/;
 
 /** `isVariable` is for a value that the tool itself puts into the environment. */
@@ -30,8 +31,9 @@ export function flowOf(value: string, script: ShellScript, isVariable: boolean):
     ? { inWords: [], onInput: [], isAssigned: true }
     : holdersOf(value, script);
   const holders = new Set([...inWords, ...onInput, ...(isAssigned ? commands.filter(mayShowVariables) : [])]);
+  const beforePipes = new Set(Array.from(source.matchAll(REDIRECTED_AND_PIPED), ([, path = ""]) => path));
   const first = commands.findIndex(
-    (command) => holders.has(command) && printsText(command) && !isRedirected(command, source),
+    (command) => holders.has(command) && printsText(command) && !isRedirected(command, beforePipes),
   );
   const later = first < 0 ? [] : takersAmong(commands.slice(first + 1), source);
   const groups =
@@ -64,23 +66,24 @@ function mayShowVariables(command: ShellCommand): boolean {
 }
 
 /** A redirection that a pipe follows may be of the errors alone. */
-function isRedirected({ redirects }: ShellCommand, source: string): boolean {
-  const isPiped = (path: string): boolean =>
-    source
-      .split(path)
-      .slice(1)
-      .some((rest) => /^["']?\s*\|(?!\|)/.test(rest));
-  return redirects.some(({ writes, path }) => writes && !path.startsWith("/dev/") && !isPiped(path));
+function isRedirected({ redirects }: ShellCommand, beforePipes: ReadonlySet<string>): boolean {
+  return redirects.some(({ writes, path }) => writes && !path.startsWith("/dev/") && !beforePipes.has(path));
 }
 
 /** The commands that may get an earlier one's output: along its pipeline, or through a substitution. */
 function takersAmong(later: readonly ShellCommand[], source: string): ShellCommand[] {
-  const piped = (source.match(PIPED_TO) ?? []).map((text) => text.toLowerCase());
+  const piped = new Set(
+    source
+      .match(PIPED_TO)
+      ?.join(" ")
+      .toLowerCase()
+      .split(/[^\w.-]+/),
+  );
   const pipesGroup = PIPED_GROUP.test(source);
   let isInPipeline = true;
   return later.filter((command) => {
     const { program, args } = command;
-    const isPiped = pipesGroup || (isInPipeline && piped.some((text) => text.includes(program)));
+    const isPiped = pipesGroup || (isInPipeline && piped.has(program));
     isInPipeline = isPiped || args.some((word) => EXPANDS.test(word));
     return isInPipeline && (!ignoresInput(command) || writesGitMessage(command));
   });

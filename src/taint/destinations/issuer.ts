@@ -4,6 +4,8 @@ import type { CallContext } from "../call-context.js";
 
 /** These print nothing but what another command of the line has given them. */
 const ADDS_NOTHING = /^(?:|jq|grep|sed|cut|tr|head|tail|tee|cat|awk|cd|sleep|source|\.|export|set|true|echo|printf)$/;
+/** As `jq` and `awk` do. */
+const READS_ENVIRONMENT = /\benv\b|ENVIRON/;
 const VARIABLE = /\$\{?([A-Za-z_]\w*)/g;
 
 /**
@@ -13,16 +15,17 @@ const VARIABLE = /\$\{?([A-Za-z_]\w*)/g;
 export function issuerOf({ call, page }: CallContext): string | undefined {
   const [host, ...others] = new Set(page ?? call.hosts.map((use) => use.host));
   if (others.length > 0) return undefined;
-  const readsFile = call.paths.some(({ access, isSent, written }) => {
-    const isSourced = call.commands.some(({ script }) => script.commands.some((one) => sources(one, written)));
-    return /^(?:read|search|copy)$/.test(access) && !isSent && !isSourced;
-  });
+  const commands = call.commands.flatMap(({ script }) => script.commands);
+  const sourced = new Set(commands.filter(isSourcing).map(({ args }) => args[0]));
+  const readsFile = call.paths.some(
+    ({ access, isSent, written }) => /^(?:read|search|copy)$/.test(access) && !isSent && !sourced.has(written),
+  );
   const isAnswer = call.commands.every(({ guessed, script }) => guessed || printsOnlyAnswers(script));
   return isAnswer && !readsFile ? host : undefined;
 }
 
-function sources({ program, args }: ShellCommand, file: string): boolean {
-  return (program === "source" || program === ".") && args[0] === file;
+function isSourcing({ program }: ShellCommand): boolean {
+  return program === "source" || program === ".";
 }
 
 function printsOnlyAnswers({ commands, source }: ShellScript): boolean {
@@ -32,9 +35,6 @@ function printsOnlyAnswers({ commands, source }: ShellScript): boolean {
     if (networkOf(command)?.length || /^python3? -m json\.tool$/.test(text)) return true;
     if (!ADDS_NOTHING.test(program) || (/^(?:set|export)$/.test(program) && args.length === 0)) return false;
     const variables = [...written.join(" ").matchAll(VARIABLE)];
-    return (
-      variables.every(([, name]) => isOwn(name)) &&
-      !/\benv\b|ENVIRON/.test(program === "source" || program === "." ? "" : text)
-    );
+    return isSourcing(command) || (variables.every(([, name]) => isOwn(name)) && !READS_ENVIRONMENT.test(text));
   });
 }

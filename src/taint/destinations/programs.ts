@@ -28,6 +28,9 @@ const MAILER = /^(?:mail|mailx|sendmail|mutt|swaks)$/;
 const PUBLISHER = /^(?:gh|glab|hub|gist|twine|pastebinit|wgetpaste|ffsend|croc|wormhole)$/;
 const GIT_MESSAGE = /^(?:commit|tag|notes|merge|revert|cherry-pick|commit-tree)$/;
 
+/** An index of each call's paths, since a long script asks for them once for each of its commands. */
+const PATHS_BY_NAME = new WeakMap<readonly PathUse[], Map<string, PathUse[]>>();
+
 /** The commands of a shell call. Those that a git tool stands for, or that an argument merely reads as, are left out. */
 export function shellCommandsOf({ call }: CallContext): ShellCommand[] {
   return call.commands.flatMap(({ argument, guessed, script }) => (guessed || argument === "" ? [] : script.commands));
@@ -73,7 +76,9 @@ export function serviceOutletOf(command: ShellCommand): Outlet | undefined {
 /** The files that a command's output or edit goes into. */
 export function filesWrittenBy(command: ShellCommand, context: CallContext): Outlet[] {
   const redirected = command.redirects.filter(({ writes }) => writes).map(({ path }) => path);
-  const named = namedBy(command).flatMap(({ access, written }) => (access === "write" ? written : []));
+  // The empty suffix of macOS's `sed -i ''` is not the script.
+  const args = command.args.filter((word, at) => word !== "" || command.args[at - 1] !== "-i");
+  const named = namedBy({ ...command, args }).flatMap(({ access, written }) => (access === "write" ? written : []));
   return fileOutletsFor([...redirected, ...named], command, context);
 }
 
@@ -83,6 +88,13 @@ export function fileOutletsFor(names: readonly string[], { machine }: ShellComma
 }
 
 /** The call's paths that are written as one of these names. */
-export function usesOf(names: readonly string[], { call }: CallContext): PathUse[] {
-  return names.length === 0 ? [] : call.paths.filter(({ inShell, written }) => inShell && names.includes(written));
+export function usesOf(names: readonly string[], { call: { paths } }: CallContext): PathUse[] {
+  if (names.length === 0) return [];
+  let byName = PATHS_BY_NAME.get(paths);
+  if (!byName) {
+    byName = new Map();
+    for (const use of paths) if (use.inShell) byName.set(use.written, [...(byName.get(use.written) ?? []), use]);
+    PATHS_BY_NAME.set(paths, byName);
+  }
+  return [...new Set(names)].flatMap((name) => byName.get(name) ?? []);
 }

@@ -1,3 +1,5 @@
+import { Disk } from "../../classify/paths/disk.js";
+import { resolvePath, within } from "../../classify/paths/resolve.js";
 import { namedBy } from "../../classify/shell/paths.js";
 import type { ShellCommand } from "../../classify/shell/types.js";
 import type { PathUse } from "../../classify/types.js";
@@ -15,7 +17,7 @@ const NOT_PUBLISHED = /^(?:secret|variable|ssh-key|gpg-key|repo|\S+ (?:download|
 /** The files that a call uploads or publishes by name. */
 export function sentFilesOf(route: Route): Transfer[] {
   const { context, rules } = route;
-  if (context.call.paths.length === 0) return [];
+  if (context.call.paths.length + context.call.commands.length === 0) return [];
   const commands = shellCommandsOf(context);
   const sent = commands.length > 0 ? sentByCommands(commands, context) : attachedTo(context);
   if (sent.length === 0) return [];
@@ -32,9 +34,19 @@ function sentByCommands(commands: readonly ShellCommand[], context: CallContext)
     const named = namedBy(command).flatMap(({ access, written }) => (access === "use" ? [] : written));
     const takesOutput = command.args.some((word) => /^(?:\w+=@)?-$|\$\(|`/.test(word));
     const printed = takesOutput ? commands.slice(0, at).flatMap((earlier) => filesPrintedBy(earlier, context)) : [];
-    return [...usesOf([...named, ...inputFilesOf(command)], context), ...printed];
+    return [...usesOf([...named, ...inputFilesOf(command)], context), ...fieldFilesOf(command, context), ...printed];
   });
   return [...new Set([...context.call.paths.filter(({ isSent }) => isSent), ...published])];
+}
+
+/** As in `gh api -F 'files[a][content]=@.env'`, whose word does not look like a path. */
+function fieldFilesOf({ args, folder = "." }: ShellCommand, { call, bases = [] }: CallContext): PathUse[] {
+  const start = within(folder, { home: call.site?.home ?? "~", bases });
+  const argument = call.commands[0]?.argument ?? "";
+  return args.flatMap((word) => {
+    const written = /\]=@(.+)/.exec(word)?.[1];
+    return written ? resolvePath({ argument, written, access: "read", inShell: true }, start, new Disk()) : [];
+  });
 }
 
 /** A path that is not on this disk, or that comes with its content, is where something goes on the far side. */

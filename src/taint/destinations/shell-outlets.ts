@@ -31,7 +31,9 @@ export function shellOutletsOf(context: CallContext, { value, argument }: Occurr
   );
   const hosts = call.hosts.filter(({ host }) => !(isAttached && value.toLowerCase().replace(/^[^h]*h/, "") === host));
   for (const { host, known } of hosts) outlets.push({ kind: "host", host, known, signsIn });
-  const isElsewhere = call.site === undefined || (holding.length === 0 && !isVariable);
+  const isElsewhere =
+    call.site === undefined ||
+    (holding.length === 0 && !isVariable && !call.commands.some((use) => use.argument === argument));
   return isElsewhere ? [...outlets, { kind: "unknown", name: server }] : outlets;
 }
 

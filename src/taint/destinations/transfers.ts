@@ -10,6 +10,7 @@ import type { ShellCommand } from "../../classify/shell/types.js";
 import type { PathUse } from "../../classify/types.js";
 import type { CallContext } from "../call-context.js";
 import { filesMeantBy } from "../files/named-files.js";
+import { isServed } from "./everyday.js";
 import type { Outlet } from "./outlet.js";
 import {
   fileOutletsFor,
@@ -38,6 +39,9 @@ type IsSensitive = (path: string) => boolean;
 const FILTERS = /^(?:g?sed|g?awk|cut|perl|wc|[ef]?grep)$/;
 /** These print its values as they are. */
 const COPIES_CONTENT = /^(?:cat|tac|tee|head|tail|sort|uniq|base64|dd|gzip|sponge|[ef]?grep|get-content|type)$/;
+/** A script for `sed` or `awk` that may leave values out. */
+const MAY_DROP_VALUES = /[*+]|\/d\b|\$[1-9]|sub\(/;
+const ARCHIVES = /^(?:tar|zip)$/;
 const PRINTS_PART = /^-[a-zA-Z]*[oclq]|^--(?:only-matching|count|quiet|files-with)/;
 
 /** The files that a call copies into other files, or into a commit's message. */
@@ -45,7 +49,9 @@ export function copiesOf(context: CallContext, isSensitive: IsSensitive): Transf
   const { paths } = context.call;
   if (paths.length === 0) return [];
   const commands = shellCommandsOf(context);
-  if (commands.length > 0) return commands.flatMap((_, at) => copiesByCommand(commands, at, context, isSensitive));
+  const groups = commands.filter(redirectsGroup).flatMap((command) => filesWrittenBy(command, context));
+  if (commands.length > 0)
+    return commands.flatMap((_, at) => copiesByCommand(commands, at, groups, context, isSensitive));
   const sources = paths.filter(({ access }) => access === "copy" || access === "move");
   if (sources.length === 0) return [];
   const written = paths.filter(({ access }) => access === "write");
@@ -79,6 +85,7 @@ export function inputFilesOf({ redirects }: ShellCommand): string[] {
 function copiesByCommand(
   commands: readonly ShellCommand[],
   at: number,
+  groups: readonly Outlet[],
   context: CallContext,
   isSensitive: IsSensitive,
 ): Transfer[] {
@@ -99,12 +106,20 @@ function copiesByCommand(
     const targets = fileOutletsFor([destination], command, context);
     return placed(usesOf(names, context), targets, destination.endsWith("/") || names.length > 1, isSensitive);
   }
+  if (ARCHIVES.test(command.program)) {
+    const [archive, ...members] = namedBy(command).sort(
+      (a, b) => Number(b.access === "write") - Number(a.access === "write"),
+    );
+    const names = members.flatMap(({ access, written }) => (access === "copy" ? written : []));
+    if (archive?.access !== "write") return [];
+    return transfersOf(usesOf(names, context), fileOutletsFor([archive.written], command, context), isSensitive);
+  }
   const printed = filesPrintedBy(command, context);
-  return printed.length === 0 ? [] : transfersOf(printed, outputOf(commands, at, context), isSensitive);
+  return printed.length === 0 ? [] : transfersOf(printed, outputOf(commands, at, context) ?? groups, isSensitive);
 }
 
-/** Follows a command's output along a pipeline, for as long as it is passed on unchanged. */
-function outputOf(commands: readonly ShellCommand[], from: number, context: CallContext): Outlet[] {
+/** Follows a command's output along a pipeline, for as long as it is passed on unchanged. Undefined if it ends in no file. */
+function outputOf(commands: readonly ShellCommand[], from: number, context: CallContext): Outlet[] | undefined {
   for (let at = from; at < commands.length; at++) {
     const command = commands[at] as ShellCommand;
     const substitutes = command.args.some((word) => /\$\(|`/.test(word));
@@ -118,9 +133,7 @@ function outputOf(commands: readonly ShellCommand[], from: number, context: Call
     const files = filesWrittenBy(command, context);
     if (files.length > 0) return files;
   }
-  return commands
-    .slice(0, from)
-    .flatMap((command) => (redirectsGroup(command) ? filesWrittenBy(command, context) : []));
+  return undefined;
 }
 
 /** A destination is either the new name, or the folder that a file goes into. */
@@ -135,12 +148,24 @@ function placed(sources: PathUse[], targets: Outlet[], isFolder: boolean, isSens
         const goesInto = isFolder || (disk.locate(target.path).exists && !disk.isFile(target.path));
         return goesInto ? { ...target, path: join(target.path, posix.basename(transfer.file)) } : target;
       });
-      return { ...transfer, outlets };
+      const inside = (use.contents?.get(transfer.file) ?? []).filter((file) => isSensitive(file) && disk.isFile(file));
+      return [{ ...transfer, outlets }, ...inside.flatMap((file) => servedCopyOf(file, { ...transfer, outlets }))];
     }),
   );
 }
 
+/** In a copy of its folder a secret file keeps its name, which does harm only where files are served. */
+function servedCopyOf(file: string, folder: Transfer): Transfer | [] {
+  const outlets = folder.outlets.flatMap((outlet) =>
+    outlet.kind === "file" && isServed(`${outlet.path}/`)
+      ? { ...outlet, path: outlet.path + file.slice(folder.file.length) }
+      : [],
+  );
+  return outlets.length === 0 ? [] : { ...folder, file, isSensitive: true, outlets };
+}
+
 function copiesContent({ program, args }: ShellCommand): boolean {
+  if (/^g?(?:sed|awk)$/.test(program)) return !args.some((word) => MAY_DROP_VALUES.test(word));
   return COPIES_CONTENT.test(program) && !(program.endsWith("grep") && args.some((word) => PRINTS_PART.test(word)));
 }
 
