@@ -6,7 +6,7 @@ import { isKnown } from "../detectors/match/destination.js";
 import { exactWhen } from "../detectors/match/when.js";
 import type { Inspected } from "./evaluation.js";
 import { compileException } from "./exceptions.js";
-import { type GuardFinding, hasKnownDestination, subjectsOf } from "./inspection.js";
+import { type GuardFinding, isKnownDestination, subjectsOf } from "./inspection.js";
 import type { Scrub } from "./scrub.js";
 
 const MAX_CHARS = 1000;
@@ -37,7 +37,8 @@ function namedScope(
   isLoggable: (text: string) => boolean,
 ): Scope | undefined {
   const { subject, destination, source, variable } = finding;
-  if (destination && (destination.length > MAX_DESTINATIONS || !hasKnownDestination(finding, server))) return undefined;
+  if (destination && (destination.length > MAX_DESTINATIONS || !isKnownDestination(destination, server)))
+    return undefined;
   // A command's one path or host does not say what else it reads, or where else it sends.
   if (!subject && !destination && call.commands.length > 0) return undefined;
   const subjects = destination && !subject ? [] : subjectsOf(finding, call);

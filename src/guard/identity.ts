@@ -3,13 +3,19 @@ import type { ClassifiedCall } from "../classify/types.js";
 import type { Destination, Finding } from "../detectors/finding.js";
 import type { Fingerprinter } from "../taint/lookup/fingerprinter.js";
 import { isObject, isScalar } from "../util/json-value.js";
-import { hasKnownDestination, subjectsOf } from "./inspection.js";
+import { isKnownDestination, subjectsOf } from "./inspection.js";
 import { fullNameOf, type Message, phaseOf } from "./message.js";
 import { spanText } from "./text-findings.js";
 
 /** What a model writes afresh each time beside a command, and which does not change what runs. */
 const COSMETIC =
   /^(?:description|explanation|justification|reason|goal|task_progress|timeout(?:_?(?:ms|seconds))?|yield_time_ms|initial_wait|max_output_tokens)$/i;
+
+interface Place {
+  readonly destination: readonly Destination[];
+  readonly digest: string;
+  readonly isKnown: boolean;
+}
 
 /**
  * Says when two calls, or two findings, are the same one, in any process of this user. The fingerprints are keyed,
@@ -20,7 +26,7 @@ export class CallIdentity {
   readonly #call: ClassifiedCall;
   readonly #fingerprinter: Fingerprinter;
   readonly #byFinding = new Map<Finding, string>();
-  readonly #byDestination = new Map<readonly Destination[], string>();
+  #last: Place | undefined;
   #arguments: string | undefined;
 
   constructor(message: Message, call: ClassifiedCall, fingerprinter: Fingerprinter) {
@@ -40,7 +46,7 @@ export class CallIdentity {
     const known = this.#byFinding.get(finding);
     if (known) return known;
     const { detection, rule, subject, destination } = finding;
-    const about = destination ? [subject, this.#digestOf(destination)] : subjectsOf(finding, this.#call);
+    const about = destination ? [subject, this.#placeOf(destination).digest] : subjectsOf(finding, this.#call);
     const call = this.#standsAlone(finding) ? undefined : this.#argumentsDigest();
     const id = this.#idOf([fullNameOf(this.#message.call), detection, rule, identifyValue(finding), about, call]);
     this.#byFinding.set(finding, id);
@@ -49,7 +55,7 @@ export class CallIdentity {
 
   /** A path or a host is the same wherever it stands. What `rm -rf *` does depends on the rest of the call. */
   #standsAlone(finding: Finding): boolean {
-    if (finding.destination) return hasKnownDestination(finding, this.#message.call.server);
+    if (finding.destination) return this.#placeOf(finding.destination).isKnown;
     const { commands, hosts } = this.#call;
     if (hosts.some(({ known }) => !known) || (!finding.subject && commands.length > 0)) return false;
     const subjects = subjectsOf(finding, this.#call);
@@ -65,11 +71,15 @@ export class CallIdentity {
     return this.#arguments;
   }
 
-  #digestOf(destination: readonly Destination[]): string {
-    const digest =
-      this.#byDestination.get(destination) ?? digestOf(destination.map(({ kind, name }) => `${kind} ${name}`).sort());
-    this.#byDestination.set(destination, digest);
-    return digest;
+  /** A mail to a thousand tainted addresses has a thousand findings, each with all of them as its destination. */
+  #placeOf(destination: readonly Destination[]): Place {
+    const last = this.#last;
+    const isSame = ({ kind, name }: Destination, at: number): boolean =>
+      destination[at]?.kind === kind && destination[at].name === name;
+    if (last?.destination.length === destination.length && last.destination.every(isSame)) return last;
+    const digest = digestOf(destination.map(({ kind, name }) => `${kind} ${name}`).sort());
+    this.#last = { destination, digest, isKnown: isKnownDestination(destination, this.#message.call.server) };
+    return this.#last;
   }
 
   #idOf(parts: readonly unknown[]): string {

@@ -1,5 +1,5 @@
 import type { ClassifiedCall } from "../classify/types.js";
-import type { Finding, Subject } from "../detectors/finding.js";
+import type { Destination, Finding, Subject } from "../detectors/finding.js";
 import { isKnown } from "../detectors/match/destination.js";
 import type { Pin } from "../state/pins.js";
 import type { CallContext } from "../taint/call-context.js";
@@ -52,7 +52,7 @@ export function subjectsOf(finding: Finding, call: ClassifiedCall): Subject[] {
 }
 
 /** False also if all that is known is the server, since the tool's arguments may then name any recipient. */
-export function hasKnownDestination({ destination = [] }: Finding, server: string): boolean {
+export function isKnownDestination(destination: readonly Destination[], server: string): boolean {
   return (
     destination.length > 0 && destination.every((to) => isKnown(to) && !(to.kind === "scope" && to.name === server))
   );

@@ -44,15 +44,16 @@ export function openQuestion<Sent extends Message>(
   if (!isBlocked && open.length === 0) return { ...inspected, decisions, action: "allow" };
 
   const masking = scrubFor(inspected.inspection, session.taint, inspected.inspection.tainted);
-  const scrub = showingRecipients(masking, open, inspected, session);
-  const described = open.map((decision) => describeFinding(decision, inspected, scrub));
+  const distinct = [...new Map(open.map((decision) => [keyOf(decision), decision])).values()];
+  const scrub = showingRecipients(masking, distinct, inspected, session);
+  const described = distinct.map((decision) => describeFinding(decision, inspected, scrub));
   const findings = [...new Map(described.map((lines) => [lines.join(), lines])).values()].flat();
   // There is no point in asking about a message that is stopped anyway.
   if (isBlocked || findings.join().length > MAX_QUESTION_CHARS) {
     return { ...inspected, decisions: settle(decisions, undefined), action: "block" };
   }
   const mayWait = open.some(({ isDefaultAsk }) => !isDefaultAsk);
-  const question = { ...phrase(findings, inspected, scrub), approvals: open.map(keyOf), mayWait };
+  const question = { ...phrase(findings, inspected, scrub), approvals: distinct.map(keyOf), mayWait };
   return { ...inspected, decisions, action: "ask", question };
 }
 
@@ -102,7 +103,7 @@ function showingRecipients(
   { rules }: Inspected,
   session: SessionState,
 ): Scrub {
-  const destinations = [...new Set(open.map(({ finding }) => finding.destination ?? []))].flat();
+  const destinations = open.flatMap(({ finding }) => finding.destination ?? []);
   const recipients = new Set(destinations.filter(({ kind }) => kind === "recipient").map(({ name }) => name));
   const holdsCredential = (name: string): boolean => {
     const { secrets, credentials } = rules.scanner.scan(name);
