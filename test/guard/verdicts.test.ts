@@ -90,7 +90,7 @@ test("calls to the real filesystem server are allowed, warned and blocked", asyn
 
   expect(textOf(refusal)).toMatch(
     new RegExp(
-      `^Blocked by Agent Guard: secret_in_args\nRule: \\w+\nArgument: content\nWhy: .+\nThe call was not run.\nDo not work around .+agent-guard allow ${last(box).call_id}.+\nCall id: ${last(box).call_id}$`,
+      `^Blocked by Agent Guard: secret_in_args\nRule: \\w+\nArgument: content\nWhy: .+\nGoing to: .+c.txt\nThe call was not run.\nDo not work around .+agent-guard allow ${last(box).call_id}.+\nCall id: ${last(box).call_id}$`,
     ),
   );
   expect(existsSync(target)).toBe(false);
