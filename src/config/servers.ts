@@ -42,6 +42,7 @@ export const remoteServerSchema = z.strictObject({
       z.strictObject({
         client_id: z.optional(launchValue),
         client_secret: z.optional(launchValue),
+        client_metadata_url: z.optional(text),
         scope: z.optional(text),
         callback_port: z.optional(z.int().check(z.gte(1), z.lte(65535))),
       }),

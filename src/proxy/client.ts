@@ -35,6 +35,7 @@ export class ClientConnection {
         if (method === "notifications/roots/list_changed") events.rootsChanged();
       },
       noise: (input) => this.#refuseUnreadable(input),
+      takesBatches: () => this.initializeParams.protocolVersion === "2025-03-26",
       screen: events.scrub,
       congested: events.congested,
     });

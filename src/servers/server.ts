@@ -38,6 +38,8 @@ export class Server {
   #starting: Promise<void> | undefined;
   #retry: NodeJS.Timeout | undefined;
   #retryMs = FIRST_RETRY_MS;
+  /** Set while the server has asked to be left alone. */
+  #isHeldOff = false;
   #isStopped = false;
 
   constructor(config: ServerConfig, host: ServerHost) {
@@ -60,9 +62,9 @@ export class Server {
     return isObject(capabilities) && isObject(capabilities[capability]);
   }
 
-  /** Later calls reuse `initializeParams`. Cuts a back-off short, and does nothing if the server is running. */
+  /** Later calls reuse `initializeParams`. Cuts our own back-off short, and does nothing if the server is running. */
   start(initializeParams: JsonObject = this.#initializeParams): Promise<void> | undefined {
-    if (this.isReady || this.#isStopped) return undefined;
+    if (this.isReady || this.#isStopped || this.#isHeldOff) return undefined;
     this.#initializeParams = initializeParams;
     clearTimeout(this.#retry);
     this.#starting ??= this.#connect().finally(() => {
@@ -106,7 +108,7 @@ export class Server {
         ...this.#host,
         name: `Server "${this.#config.name}"`,
         renewed: (initializeResult) => peer === this.#peer && this.#becomeReady(initializeResult),
-        closed: (reason) => peer === this.#peer && this.#lose(reason),
+        closed: (reason, retryAfterMs) => peer === this.#peer && this.#lose(reason, retryAfterMs),
       });
       this.#peer = peer;
       await this.#initialize(peer);
@@ -130,7 +132,7 @@ export class Server {
     this.#host.ready();
   }
 
-  #lose(reason: string): void {
+  #lose(reason: string, retryAfterMs = 0): void {
     const [peer, readySince] = [this.#peer, this.#readySince];
     this.#peer = undefined;
     this.#readySince = undefined;
@@ -139,9 +141,21 @@ export class Server {
     // The child may be gone while its own children are not.
     if (peer) this.#close(peer);
     if (readySince !== undefined && performance.now() - readySince > LONGEST_RETRY_MS) this.#retryMs = FIRST_RETRY_MS;
-    this.#retry = setTimeout(() => this.start(), this.#retryMs);
-    this.#retryMs = Math.min(this.#retryMs * 2, LONGEST_RETRY_MS);
+    this.#scheduleRetry(retryAfterMs);
     this.#host.lost(reason, readySince !== undefined);
+  }
+
+  #scheduleRetry(retryAfterMs: number): void {
+    const backOffMs = this.#retryMs;
+    this.#retryMs = Math.min(backOffMs * 2, LONGEST_RETRY_MS);
+    this.#isHeldOff = retryAfterMs > 0;
+    this.#retry = setTimeout(
+      () => {
+        this.#isHeldOff = false;
+        this.start();
+      },
+      Math.max(backOffMs, retryAfterMs),
+    );
   }
 
   #close(peer: Peer): void {

@@ -18,6 +18,8 @@ export interface Grant {
   };
   readonly resource?: string | undefined;
   readonly scope?: string | undefined;
+  /** What `oauth.scope` was at the login. */
+  readonly configuredScope?: string | undefined;
   readonly accessToken: string;
   readonly refreshToken?: string | undefined;
   /** In milliseconds since 1970; a little before the access token expires. */

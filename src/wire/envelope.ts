@@ -8,6 +8,7 @@ const MAX_KEPT_STRING_BYTES = 512;
 /**
  * Finds out which request an unreadable line belongs to. It keeps only the line's top level, so it
  * works in fixed memory on a line that is too long, too deep or broken. The id may come first or last.
+ * A batch is taken for its first member.
  */
 export class EnvelopeScanner {
   readonly #kept: number[] = [];
@@ -27,8 +28,8 @@ export class EnvelopeScanner {
       } else if (byte === QUOTE) {
         this.#inString = true;
         this.#stringBytes = 0;
-      } else if (byte === OPEN_LIST || byte === OPEN_OBJECT) this.#depth++;
-      else if (byte === CLOSE_LIST || byte === CLOSE_OBJECT) this.#depth--;
+      } else if (byte === OPEN_OBJECT || (byte === OPEN_LIST && this.#depth > 0)) this.#depth++;
+      else if (byte === CLOSE_OBJECT || (byte === CLOSE_LIST && this.#depth > 0)) this.#depth--;
       if (this.#depth <= 1 && this.#kept.length < MAX_KEPT_BYTES) this.#kept.push(byte);
     }
   }

@@ -1,12 +1,14 @@
 import { withoutLastWord } from "../util/last-word.js";
 import { EnvelopeScanner } from "./envelope.js";
-import { layoutOf, parseJson } from "./json.js";
-import { isMessage } from "./message.js";
-import type { Receiver } from "./transport.js";
+import { layoutOf, parseJson, stringifyJson } from "./json.js";
+import { asMessage, type Message } from "./message.js";
+import type { Receiver, Unreadable } from "./transport.js";
 import { keepResultBytes } from "./verbatim.js";
 
 const NEWLINE = 0x0a;
 const EXCERPT_BYTES = 4096;
+const MAX_BATCH_MEMBERS = 1000;
+const NOT_JSON_RPC = "is not JSON-RPC 2.0";
 
 /** Turns chunks of bytes into messages, one a line. Time is linear in the input, and memory is capped by `maxBytes`. */
 export class MessageReader {
@@ -65,24 +67,36 @@ export class MessageReader {
       value = parseJson(text, layout);
       keepResultBytes(value, line, text, layout);
     } catch (error) {
-      if (error instanceof RangeError) this.#refuse(line, error.message);
-      else this.#refuse(line, "is not JSON", true);
+      const isGarbled = !(error instanceof RangeError);
+      this.#receiver.unreadable(unreadable(line, isGarbled ? "is not JSON" : error.message, isGarbled));
       return;
     }
-    if (isMessage(value)) this.#receiver.message(value);
-    else this.#refuse(line, Array.isArray(value) ? "is a batch, which is not supported" : "is not JSON-RPC 2.0");
+    if (Array.isArray(value) && value.some(asMessage)) this.#readBatch(value, line);
+    else this.#deliver(asMessage(value) ?? unreadable(line, NOT_JSON_RPC));
   }
 
-  #refuse(line: Buffer, reason: string, isGarbled = false): void {
-    const envelope = new EnvelopeScanner();
-    envelope.add(line);
-    this.#receiver.unreadable({
-      reason,
-      isGarbled,
-      excerpt: excerptOf(line),
-      ...envelope.identify(),
-    });
+  #readBatch(values: readonly unknown[], line: Buffer): void {
+    if (values.length > MAX_BATCH_MEMBERS) {
+      this.#deliver({ reason: `is a batch of more than ${MAX_BATCH_MEMBERS} messages`, excerpt: excerptOf(line) });
+      return;
+    }
+    const members = values.map(
+      (value) => asMessage(value) ?? unreadable(Buffer.from(stringifyJson(value)), NOT_JSON_RPC),
+    );
+    if (this.#receiver.batch) this.#receiver.batch(members);
+    else for (const member of members) this.#deliver(member);
   }
+
+  #deliver(input: Message | Unreadable): void {
+    if ("jsonrpc" in input) this.#receiver.message(input);
+    else this.#receiver.unreadable(input);
+  }
+}
+
+function unreadable(line: Buffer, reason: string, isGarbled = false): Unreadable {
+  const envelope = new EnvelopeScanner();
+  envelope.add(line);
+  return { reason, isGarbled, excerpt: excerptOf(line), ...envelope.identify() };
 }
 
 function excerptOf(line: Buffer): string {

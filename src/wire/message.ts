@@ -44,7 +44,13 @@ export function failure(code: number, message: string): { readonly error: RpcErr
 
 export const METHOD_NOT_FOUND = failure(ErrorCode.methodNotFound, "Method not found");
 
-export function isMessage(value: unknown): value is Message {
+/** Undefined if `value` is no message. Since revision 2025-11-25 an error may have no id, which means the same as null. */
+export function asMessage(value: unknown): Message | undefined {
+  const message = isObject(value) && "error" in value && !("method" in value) ? { id: null, ...value } : value;
+  return isMessage(message) ? message : undefined;
+}
+
+function isMessage(value: unknown): value is Message {
   if (!isObject(value) || value.jsonrpc !== "2.0") return false;
   if (typeof value.method === "string") {
     return (value.params === undefined || isObject(value.params)) && (!("id" in value) || isRequestId(value.id));

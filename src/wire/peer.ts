@@ -1,6 +1,15 @@
 import { isNumber, isObject, type JsonObject } from "../util/json-value.js";
 import { Cancellation } from "./cancellation.js";
-import { ErrorCode, failure, type Message, type Reply, type Request, type RequestId } from "./message.js";
+import {
+  ErrorCode,
+  failure,
+  isRequest,
+  type Message,
+  type Reply,
+  type Request,
+  type RequestId,
+  type Response,
+} from "./message.js";
 import type { Connect, Transport, TransportEvents, Unreadable } from "./transport.js";
 
 /** A request from the other side that has not been answered yet. */
@@ -24,7 +33,9 @@ export interface PeerHandlers extends Pick<TransportEvents, "renewed"> {
   notification?(method: string, params: JsonObject): void;
   /** Input that belongs to no request. */
   noise?(input: Unreadable): void;
-  closed?(reason: string): void;
+  closed?: TransportEvents["closed"];
+  /** Whether the revision that was agreed has batches. Without this, their members are taken one by one. */
+  takesBatches?(): boolean;
   /** Masks secrets in the reason for a cancellation before it is sent. Without this, no reason is sent. */
   screen?(reason: string): string;
   /** The other side is reading too slowly. `drained` settles when it has caught up. */
@@ -52,8 +63,9 @@ export class Peer {
     this.transport = connect({
       message: (message) => this.#receive(message),
       unreadable: (input) => this.#receiveUnreadable(input),
+      batch: handlers.takesBatches && ((members) => void this.#receiveBatch(members)),
       renewed: handlers.renewed,
-      closed: (reason) => this.#close(reason),
+      closed: (reason, retryAfterMs) => this.#close(reason, retryAfterMs),
     });
   }
 
@@ -87,6 +99,10 @@ export class Peer {
 
   #send(message: Message): void {
     this.transport.send(message);
+    this.#reportBacklog();
+  }
+
+  #reportBacklog(): void {
     const backlog = this.#handlers.congested && this.transport.backlog();
     if (backlog) this.#handlers.congested?.(backlog);
   }
@@ -97,7 +113,7 @@ export class Peer {
       return;
     }
     const params = message.params ?? {};
-    if ("id" in message) void this.#answer(message, params);
+    if ("id" in message) void this.#answer(message, (response) => this.#send(response));
     else if (message.method === "notifications/progress") {
       this.#outgoing.get(keyOf(params.progressToken))?.onProgress?.(params);
     } else if (message.method === "notifications/cancelled") {
@@ -105,7 +121,27 @@ export class Peer {
     } else this.#handlers.notification?.(message.method, params);
   }
 
-  async #answer({ id, method }: Request, params: JsonObject): Promise<void> {
+  /** Each member is handled as if it had come alone. The responses go back together. */
+  async #receiveBatch(members: readonly (Message | Unreadable)[]): Promise<void> {
+    if (!this.#handlers.takesBatches?.()) {
+      this.#handlers.noise?.({ reason: "is a batch, which only revision 2025-03-26 has", excerpt: "" });
+      return;
+    }
+    const responses: Response[] = [];
+    const answering: Promise<void>[] = [];
+    for (const member of members) {
+      if ("jsonrpc" in member) {
+        if (isRequest(member)) answering.push(this.#answer(member, (response) => responses.push(response)));
+        else this.#receive(member);
+      } else if (member.isRequest === false) this.#receiveUnreadable(member);
+      else responses.push(invalidRequest(member));
+    }
+    await Promise.all(answering);
+    if (responses.length > 0) this.transport.sendBatch?.(responses);
+    this.#reportBacklog();
+  }
+
+  async #answer({ id, method, params = {} }: Request, respond: (response: Response) => void): Promise<void> {
     const cancellation = new Cancellation();
     const progressToken = isObject(params._meta) ? params._meta.progressToken : undefined;
     const progress =
@@ -120,13 +156,13 @@ export class Peer {
       reply = failure(ErrorCode.internal, (error as Error).message);
     }
     this.#incoming.delete(keyOf(id));
-    if (cancellation.reason === undefined) this.#send({ jsonrpc: "2.0", id, ...reply });
+    if (cancellation.reason === undefined) respond({ jsonrpc: "2.0", id, ...reply });
   }
 
   #receiveUnreadable(input: Unreadable): void {
     const { id, isRequest, reason } = input;
     if (id !== undefined && isRequest) {
-      this.#send({ jsonrpc: "2.0", id, ...failure(ErrorCode.invalidRequest, `The request ${reason}.`) });
+      this.#send(invalidRequest(input));
     } else if (!this.#settle(id, failure(ErrorCode.internal, `${this.#handlers.name} sent a reply that ${reason}.`))) {
       this.#handlers.noise?.(input);
     }
@@ -138,16 +174,20 @@ export class Peer {
     return this.#outgoing.delete(key);
   }
 
-  #close(reason: string): void {
+  #close(reason: string, retryAfterMs?: number): void {
     const reply = failure(ErrorCode.internal, `No answer: ${this.#handlers.name} ${reason}`);
     this.#closedReply = reply;
     for (const id of this.#outgoing.keys()) this.#settle(id as RequestId, reply);
     for (const cancellation of this.#incoming.values()) cancellation.cancel("The connection closed.");
-    this.#handlers.closed?.(reason);
+    this.#handlers.closed?.(reason, retryAfterMs);
   }
 }
 
 const CANCELLED: Reply = failure(ErrorCode.internal, "The request was cancelled.");
+
+function invalidRequest({ id, reason }: Unreadable): Response {
+  return { jsonrpc: "2.0", id: id ?? null, ...failure(ErrorCode.invalidRequest, `The request ${reason}.`) };
+}
 
 /** Exact numbers are objects, which a Map would tell apart by identity. */
 function keyOf(id: unknown): unknown {

@@ -1,7 +1,7 @@
 import type { Readable, Writable } from "node:stream";
 import { MessageReader } from "./framing.js";
 import { stringifyJson } from "./json.js";
-import { ErrorCode, failure, type Message } from "./message.js";
+import { ErrorCode, failure, type Message, type Response } from "./message.js";
 import type { Transport, TransportEvents } from "./transport.js";
 import { resultBytes } from "./verbatim.js";
 
@@ -41,6 +41,10 @@ export class StreamTransport implements Transport {
       const reply = failure(ErrorCode.internal, "The request was not sent, because its receiver has stopped reading.");
       this.#events.message({ jsonrpc: "2.0", id: message.id, ...reply });
     }
+  }
+
+  sendBatch(responses: readonly Response[]): void {
+    if (this.#output.writableLength < STALLED_BYTES) this.#output.write(`${stringifyJson(responses)}\n`);
   }
 
   #write(message: Message): void {

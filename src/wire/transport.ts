@@ -1,5 +1,5 @@
 import type { JsonObject } from "../util/json-value.js";
-import type { Message, RequestId } from "./message.js";
+import type { Message, RequestId, Response } from "./message.js";
 
 /** Input that could not be taken as a message. */
 export interface Unreadable {
@@ -17,6 +17,8 @@ export interface Unreadable {
 export interface Receiver {
   message(message: Message): void;
   unreadable(input: Unreadable): void;
+  /** Without this, a batch's members are received one by one. */
+  batch?(members: readonly (Message | Unreadable)[]): void;
 }
 
 export interface TransportEvents extends Receiver {
@@ -25,14 +27,19 @@ export interface TransportEvents extends Receiver {
    * Requests that restore them, if sent before this returns, go ahead of the calls that are waiting.
    */
   renewed?(initializeResult: JsonObject): void;
-  /** Called at most once. `reason` completes "the server ...", as in "exited with code 1". */
-  closed(reason: string): void;
+  /**
+   * Called at most once. `reason` completes "the server ...", as in "exited with code 1".
+   * `retryAfterMs` is how long the server has asked to be left alone.
+   */
+  closed(reason: string, retryAfterMs?: number): void;
 }
 
 /** One connection that carries JSON-RPC messages. It is not reused after it closes. */
 export interface Transport {
   /** Never throws: a transport that cannot deliver a request answers it with an error, or closes. */
   send(message: Message): void;
+  /** Answers a batch. Only a transport that hands batches over whole has it. */
+  sendBatch?(responses: readonly Response[]): void;
   /** Settles when the other side has taken what was sent; undefined if it is keeping up. */
   backlog(): Promise<void> | undefined;
   /** Takes no more input until `ready` settles. */

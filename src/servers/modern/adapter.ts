@@ -1,10 +1,10 @@
-import { isRequest, type Message, type Request, type Response } from "../../wire/message.js";
+import { ErrorCode, failure, isRequest, type Message, type Request, type Response } from "../../wire/message.js";
 import type { Connect, Transport, TransportEvents } from "../../wire/transport.js";
 import type { Bridge } from "./bridge.js";
 
 /**
  * Makes a server that speaks only revision 2026-07-28 look like any other. `initialize` goes first, against the
- * spec's advice, because some older servers exit on any other first message. If it is accepted, nothing is touched.
+ * spec's advice, because some older servers exit on any other first message. If it is accepted, nothing is translated.
  */
 export function bridgeEras(connect: Connect): Connect {
   return (events) => new EraAdapter(connect, events);
@@ -26,7 +26,7 @@ class EraAdapter implements Transport {
       message: (message) => this.#receive(message),
       unreadable: (input) => (this.#bridge?.fromServer ?? proxy).unreadable(input),
       renewed: proxy.renewed,
-      closed: (reason) => this.#lose(reason),
+      closed: (reason, retryAfterMs) => this.#lose(reason, retryAfterMs),
     });
   }
 
@@ -56,9 +56,8 @@ class EraAdapter implements Transport {
       this.#initialize = undefined;
       if ("error" in message) void this.#discover(initialize, message);
       else this.#proxy.message(message);
-    } else {
-      (this.#bridge?.fromServer ?? this.#proxy).message(message);
-    }
+    } else if (this.#bridge) this.#bridge.fromServer.message(message);
+    else this.#proxy.message(withoutInputRequests(message));
   }
 
   async #discover({ id, params = {} }: Request, refusal: Response): Promise<void> {
@@ -72,13 +71,13 @@ class EraAdapter implements Transport {
     this.#refusal = undefined;
   }
 
-  #lose(reason: string): void {
+  #lose(reason: string, retryAfterMs?: number): void {
     // The error from `initialize` explains more than the exit that follows it, so it is delivered first.
     if (this.#refusal) {
       this.#proxy.message(this.#refusal);
-      setImmediate(() => this.#proxy.closed(reason));
+      setImmediate(() => this.#proxy.closed(reason, retryAfterMs));
     } else {
-      this.#proxy.closed(reason);
+      this.#proxy.closed(reason, retryAfterMs);
     }
     this.#stop();
   }
@@ -87,4 +86,11 @@ class EraAdapter implements Transport {
     this.#isClosed = true;
     this.#bridge?.stop();
   }
+}
+
+/** A client that knows both eras might put these questions to its user, and they would have passed no check as such. */
+function withoutInputRequests(message: Message): Message {
+  if (!("result" in message) || message.result.resultType !== "input_required") return message;
+  const reason = "The server answered input_required, which the protocol revision that it agreed to does not have.";
+  return { jsonrpc: "2.0", id: message.id, ...failure(ErrorCode.internal, reason) };
 }

@@ -1,4 +1,5 @@
 import { isObject, type JsonObject } from "../../util/json-value.js";
+import { Cancellation } from "../../wire/cancellation.js";
 import { ErrorCode, failure, type Message, type Reply } from "../../wire/message.js";
 import { type Incoming, Peer, type RequestOptions } from "../../wire/peer.js";
 import type { Transport, TransportEvents } from "../../wire/transport.js";
@@ -21,6 +22,8 @@ export class Bridge {
   readonly #initializeParams: JsonObject;
   readonly #capabilities: JsonObject;
   readonly #subscriptions: Subscriptions;
+  /** Ended by an error without an id, which at that point can be about nothing else. */
+  readonly #discovery = new Cancellation();
   #logLevel: unknown;
 
   /** `initializeParams` are those of the `initialize` that the server refused. */
@@ -39,7 +42,13 @@ export class Bridge {
     );
     this.#server = new Peer(
       (events) => {
-        this.fromServer = { ...events, message: (message) => events.message(endCancelledListen(message)) };
+        this.fromServer = {
+          ...events,
+          message: (message) => {
+            if ("error" in message && message.id === null) this.#discovery.cancel("");
+            else events.message(endCancelledListen(message));
+          },
+        };
         return server;
       },
       {
@@ -56,7 +65,7 @@ export class Bridge {
 
   /** Gives the result that `initialize` would have had, or undefined if the server does not speak this revision. */
   async discover(): Promise<JsonObject | undefined> {
-    const discovery = this.#request("server/discover", {});
+    const discovery = this.#request("server/discover", {}, { cancellation: this.#discovery });
     if (!(await settlesWithin(discovery, DISCOVERY_MS))) return undefined;
     const reply = await discovery;
     if ("error" in reply) return undefined;

@@ -8,6 +8,7 @@ import type { Endpoint } from "./endpoint.js";
 import { describeNetworkError, describeStatus, type ErrorBody, HttpError, RemoteFailure } from "./failure.js";
 import { type HttpHeaders, type HttpRequest, readBody, redirectTarget, sendHttp } from "./http.js";
 import { Credentials } from "./oauth/credentials.js";
+import { parseRetryAfter } from "./retry.js";
 
 const ERROR_BODY_MS = 5000;
 
@@ -50,7 +51,7 @@ export class HttpClient {
       return this.request(request, redirectTarget(response.destroy(), url, request.method, redirects), redirects + 1);
     }
     const body = this.secrets.hide(await readErrorBody(response, this.maxBytes()));
-    throw new HttpError(describeStatus(response, this.endpoint), status, body);
+    throw new HttpError(describeStatus(response, this.endpoint), status, body, parseRetryAfter(headers["retry-after"]));
   }
 
   /** Feeds a body to `reader` until it ends. Says whether it ended cleanly. */

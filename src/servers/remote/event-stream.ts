@@ -7,8 +7,6 @@ type OtherEvent = (type: string, data: string) => void;
 const [CR, LF] = [0x0d, 0x0a];
 /** Joins the lines of one event. JSON takes a CR as white space, while a LF would end the message. */
 const JSON_SPACE = Buffer.of(CR);
-const SHORTEST_RECONNECT_MS = 100;
-const LONGEST_RECONNECT_MS = 60_000;
 const MAX_FIELD_BYTES = 4096;
 // Lines are decoded as Latin-1, where a byte order mark is three characters.
 const FIELD = /^(?:\xEF\xBB\xBF)?(data|event|id|retry): ?/;
@@ -64,12 +62,13 @@ export class EventStreamReader {
     const field = FIELD.exec(line);
     if (field) this.#event[field[1] as string] = line.slice(field[0].length);
     else if (line === "") this.#dispatch();
+    // Unlike an id, this counts even if its event is never completed.
+    if (field?.[1] === "retry" && /^\d+$/.test(this.#event.retry ?? "")) this.retryMs = Number(this.#event.retry);
   }
 
   #dispatch(): void {
-    const { id, retry = "", event = "", data = "" } = this.#event;
+    const { id, event = "", data = "" } = this.#event;
     if (id !== undefined) this.lastEventId = id || undefined;
-    if (/^\d+$/.test(retry)) this.retryMs = Number(retry);
     this.#messages.endLine();
     if (!this.#isMessage()) this.#otherEvent?.(event, Buffer.from(data, "latin1").toString());
     this.#event = {};
@@ -86,11 +85,6 @@ function findLineEnd(chunk: Buffer, start: number): number {
   const end = lf === -1 ? chunk.length : lf;
   const cr = chunk.subarray(start, end).indexOf(CR);
   return cr === -1 ? end : start + cr;
-}
-
-/** The wait that a stream's `retry` field asks for, within bounds. */
-export function reconnectDelay(retryMs = 0): number {
-  return Math.min(Math.max(retryMs, SHORTEST_RECONNECT_MS), LONGEST_RECONNECT_MS);
 }
 
 /** Reads a body that is one message, however many lines it has. */

@@ -4,13 +4,13 @@ import type { Cancellation } from "../../wire/cancellation.js";
 import { isRequest, type Message, type Reply, type RequestId } from "../../wire/message.js";
 import type { Receiver } from "../../wire/transport.js";
 import type { HttpClient } from "./client.js";
-import { bodyReader, EventStreamReader, reconnectDelay } from "./event-stream.js";
-import { asFailure, RemoteFailure } from "./failure.js";
+import { bodyReader, EventStreamReader } from "./event-stream.js";
+import { asFailure, CUT_SHORT, RemoteFailure } from "./failure.js";
 import { type HttpHeaders, isEventStream } from "./http.js";
+import { reconnectDelay } from "./retry.js";
 
 // A server should end a stream after its reply, and a stream left to end keeps its connection for the next call.
 const LINGER_MS = 1000;
-const CUT_SHORT = "closed the connection before it answered";
 
 interface Outcome {
   /** Absent if the message was not a request. */
@@ -46,13 +46,13 @@ export async function exchange(
 
     // A server that closes its streams on purpose sets `retry`. Any other is resumed only while it sends new events.
     retryMs = read.events.retryMs ?? retryMs;
-    const plannedMs = read.endedCleanly ? retryMs : undefined;
+    const isPlanned = read.endedCleanly && retryMs !== undefined;
     const eventId = read.events.lastEventId ?? lastEventId;
-    if (eventId === undefined || (eventId === lastEventId && plannedMs === undefined)) {
+    if (eventId === undefined || (eventId === lastEventId && !isPlanned)) {
       throw new RemoteFailure(CUT_SHORT);
     }
     lastEventId = eventId;
-    await sleep(reconnectDelay(plannedMs), undefined, { signal });
+    await sleep(reconnectDelay(retryMs), undefined, { signal });
     // One try, because a call should not wait on a server that is gone.
     const inSession = { ...(sessionId && { "mcp-session-id": sessionId }), ...headers };
     response = await http.getEvents(inSession, signal, lastEventId).catch((error: unknown) => {

@@ -1,10 +1,21 @@
 import { type IncomingMessage, STATUS_CODES } from "node:http";
 import { errorCode } from "../../util/errors.js";
-import { ErrorCode, type RpcError } from "../../wire/message.js";
+import { ErrorCode, type RequestId, type RpcError } from "../../wire/message.js";
 import type { Endpoint } from "./endpoint.js";
+import { parseRetryAfter } from "./retry.js";
 
 /** Why a message was not delivered or not answered. `message` completes "the server ...". */
-export class RemoteFailure extends Error {}
+export class RemoteFailure extends Error {
+  constructor(
+    reason: string,
+    /** How long the server has asked to be left alone. */
+    readonly retryAfterMs?: number,
+  ) {
+    super(reason);
+  }
+}
+
+export const CUT_SHORT = "closed the connection before it answered";
 
 /** A response with an error status. */
 export class HttpError extends RemoteFailure {
@@ -12,8 +23,9 @@ export class HttpError extends RemoteFailure {
     reason: string,
     readonly status: number,
     readonly body: ErrorBody,
+    retryAfterMs?: number,
   ) {
-    super(reason);
+    super(reason, retryAfterMs);
   }
 }
 
@@ -58,13 +70,20 @@ export function describeStatus({ statusCode = 0, headers }: IncomingMessage, end
     const advice = scope === undefined ? "" : `. For the scope it asks for, run: ${login} --scope "${scope}"`;
     return `denied access (HTTP 403)${advice}`;
   }
-  if (statusCode === 429) return `is limiting requests (HTTP 429). Try again ${describeWait(headers["retry-after"])}`;
-  return `answered HTTP ${statusCode} ${STATUS_CODES[statusCode] ?? ""}`.trimEnd();
+  const waitMs = parseRetryAfter(headers["retry-after"]);
+  const wait = waitMs === undefined ? "" : `. Try again in ${Math.ceil(waitMs / 1000)} s`;
+  if (statusCode === 429) return `is limiting requests (HTTP 429)${wait || ". Try again later"}`;
+  return `answered HTTP ${statusCode} ${STATUS_CODES[statusCode] ?? ""}`.trimEnd() + wait;
 }
 
-/** The spec says 404. Servers modelled on the SDK's examples say 400. */
-export function deniesSession({ status, body }: HttpError): boolean {
-  return status === 404 || (status === 400 && /session|not initialized/i.test(body.text));
+/** Whether the server rejected a message without running it, because it no longer knows the session. */
+export function deniesSession(error: unknown, requestId?: RequestId): boolean {
+  if (!(error instanceof HttpError)) return false;
+  const { status, body } = error;
+  // The spec says 404. Servers modelled on the SDK's examples say 400.
+  if (status !== 404 && !(status === 400 && /session|not initialized/i.test(body.text))) return false;
+  // An error under the request's own id may come from the tool, which has then run.
+  return requestId === undefined || body.id !== requestId || isSdkSessionError(body.error);
 }
 
 /** The JSON-RPC error that came with an error status, unless the status is about access and needs our advice. */
@@ -80,7 +99,7 @@ export function toRpcError(failure: RemoteFailure, subject: string): RpcError {
   return ownError(failure) ?? { ...sent, message: `${message} (${sent.message})` };
 }
 
-function describeWait(retryAfter = ""): string {
-  const seconds = /^\d+$/.test(retryAfter) ? Number(retryAfter) : (Date.parse(retryAfter) - Date.now()) / 1000;
-  return seconds > 0 ? `in ${Math.ceil(seconds)} s` : "later";
+function isSdkSessionError(error: RpcError | undefined): boolean {
+  if (error?.code !== -32000 && error?.code !== -32001) return false;
+  return /^session not found|no valid session id|server not initialized/i.test(error.message);
 }

@@ -1,93 +1,17 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Cancellation } from "../../wire/cancellation.js";
-import type { Message, Reply, Request, RequestId, RpcError } from "../../wire/message.js";
-import type { HttpClient } from "./client.js";
-import { EventStreamReader, reconnectDelay } from "./event-stream.js";
-import { exchange } from "./exchange.js";
-import { deniesSession, HttpError } from "./failure.js";
-import { isEventStream } from "./http.js";
+import type { Message, Reply, Request, RequestId } from "../../wire/message.js";
+import type { HttpHeaders } from "./http.js";
 
-const FIRST_RETRY_MS = 500;
-const LONGEST_RETRY_MS = 30_000;
-const TRANSIENT_STATUSES = [401, 408, 409, 429];
-
-/** One session of Streamable HTTP, with the GET stream for the server's own messages. A server may keep no session. */
-export class Session {
-  readonly #http: HttpClient;
-  readonly #headers: Record<string, string> = {};
-  readonly #listening = new AbortController();
-
-  constructor(http: HttpClient) {
-    this.#http = http;
-  }
-
-  get #hasId(): boolean {
-    return "mcp-session-id" in this.#headers;
-  }
-
-  async initialize(request: Request, cancellation: Cancellation): Promise<Reply | undefined> {
-    const { reply, sessionId } = await exchange(this.#http, request, {}, cancellation);
-    if (reply === undefined || "error" in reply) return reply;
-    if (sessionId !== undefined) this.#headers["mcp-session-id"] = sessionId;
-    const { protocolVersion } = reply.result;
-    if (typeof protocolVersion === "string") this.#headers["mcp-protocol-version"] = protocolVersion;
-    return reply;
-  }
-
-  async post(message: Message, cancellation: Cancellation, headers = this.#headers): Promise<Reply | undefined> {
-    return (await exchange(this.#http, message, headers, cancellation)).reply;
-  }
-
-  /** Whether the server rejected a message without running it, because it no longer knows this session. */
-  hasExpired(error: unknown, requestId?: RequestId): boolean {
-    if (!this.#hasId || !(error instanceof HttpError && deniesSession(error))) return false;
-    // An error under the request's own id may come from the tool, which has then run.
-    return requestId === undefined || error.body.id !== requestId || isSdkSessionError(error.body.error);
-  }
-
-  /** Keeps the GET stream open, with back-off, unless the server has none. */
-  async listen(onExpiry: () => void): Promise<void> {
-    const http = this.#http;
-    const { signal } = this.#listening;
-    let lastEventId: string | undefined;
-    let retryMs = FIRST_RETRY_MS;
-    let hasOpened = false;
-    for (let waitMs = retryMs; !signal.aborted; waitMs = Math.min(2 * waitMs, LONGEST_RETRY_MS)) {
-      try {
-        const response = await http.getEvents(this.#headers, signal, lastEventId);
-        if (!isEventStream(response)) return void response.destroy();
-        hasOpened = true;
-        const events = new EventStreamReader(http.receiver, http.maxBytes);
-        await http.read(response, events);
-        lastEventId = events.lastEventId ?? lastEventId;
-        retryMs = events.retryMs ?? retryMs;
-        waitMs = reconnectDelay(retryMs);
-      } catch (error) {
-        // Where the stream never opened, a 404 only means that there is no route for GET.
-        if (hasOpened && this.hasExpired(error)) return onExpiry();
-        if (isPermanent(error)) return;
-      }
-      await sleep(waitMs, undefined, { signal }).catch(() => {});
-    }
-  }
-
-  stopListening(): void {
-    this.#listening.abort();
-  }
-
-  /** Tells the server that it can forget the session. */
-  async terminate(signal: AbortSignal): Promise<void> {
-    if (!this.#hasId) return;
-    const response = await this.#http.request({ method: "DELETE", headers: this.#headers, signal }).catch(() => {});
-    response?.destroy();
-  }
-}
-
-function isSdkSessionError(error: RpcError | undefined): boolean {
-  if (error?.code !== -32000 && error?.code !== -32001) return false;
-  return /^session not found|no valid session id|server not initialized/i.test(error.message);
-}
-
-function isPermanent(error: unknown): boolean {
-  return error instanceof HttpError && error.status < 500 && !TRANSIENT_STATUSES.includes(error.status);
+/** One session with a server, in either of MCP's two ways to carry messages over HTTP. */
+export interface Session {
+  initialize(request: Request, cancellation: Cancellation): Promise<Reply | undefined>;
+  /** Gives a request's reply. Rejects if this message, and only this one, has failed. */
+  post(message: Message, cancellation: Cancellation, headers?: HttpHeaders): Promise<Reply | undefined>;
+  /** Whether a message failed without running, because the server no longer knows this session. */
+  hasExpired(error: unknown, requestId?: RequestId): boolean;
+  /** After the handshake: opens the stream for the server's own messages, where that is a step of its own. */
+  listen?(onExpiry: () => void): Promise<void>;
+  stopListening(): void;
+  /** Tells the server that it can forget the session, where there is a way to. */
+  terminate?(signal: AbortSignal): Promise<void>;
 }

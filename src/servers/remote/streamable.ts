@@ -1,130 +1,91 @@
-import { isObject, type JsonObject } from "../../util/json-value.js";
-import { Cancellation } from "../../wire/cancellation.js";
-import { isRequest, type Message, type Reply, type Request } from "../../wire/message.js";
-import { MirroredHeaders } from "../modern/headers.js";
-import { changeNotifications } from "../modern/lists.js";
-import type { Channel } from "./channel.js";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Cancellation } from "../../wire/cancellation.js";
+import type { Message, Reply, Request, RequestId } from "../../wire/message.js";
 import type { HttpClient } from "./client.js";
-import { RemoteFailure } from "./failure.js";
-import { Session } from "./session.js";
+import { EventStreamReader } from "./event-stream.js";
+import { exchange } from "./exchange.js";
+import { asFailure, deniesSession, HttpError } from "./failure.js";
+import { type HttpHeaders, isEventStream } from "./http.js";
+import { reconnectDelay } from "./retry.js";
+import type { Session } from "./session.js";
 
-const TERMINATE_MS = 1000;
-const LIST_RENEWAL_INTERVAL_MS = 30_000;
+const FIRST_RETRY_MS = 500;
+const LONGEST_RETRY_MS = 30_000;
+const TRANSIENT_STATUSES = [401, 408, 409, 429];
 
-interface SessionEvents {
-  expired(): void;
-  /** A new session has replaced the one that expired. */
-  renewed(initializeResult: JsonObject): void;
-  lost(error: unknown): void;
-}
-
-/** Streamable HTTP. An expired session is replaced here, so that the call which found it expired still succeeds. */
-export class StreamableChannel implements Channel {
+/** One session of Streamable HTTP, with the GET stream for the server's own messages. A server may keep no session. */
+export class StreamableSession implements Session {
   readonly #http: HttpClient;
-  readonly #events: SessionEvents;
-  readonly #lifetime = new Cancellation();
-  #initialize: Request | undefined;
-  #session: Session;
-  /** Gives the session once it is ready for requests. */
-  #ready: Promise<Session>;
-  /** Set while `renewed` runs: the requests with which its handler restores the session, one after another. */
-  #restoring: Promise<unknown> | undefined;
-  #lastListRenewal = Number.NEGATIVE_INFINITY;
-  /** Set once the server has turned out to speak only revision 2026-07-28. */
-  #mirror: MirroredHeaders | undefined;
+  readonly #headers: Record<string, string> = {};
+  readonly #listening = new AbortController();
 
-  constructor(http: HttpClient, events: SessionEvents) {
+  constructor(http: HttpClient) {
     this.#http = http;
-    this.#events = events;
-    this.#session = new Session(http);
-    this.#ready = Promise.resolve(this.#session);
   }
 
-  async post(message: Message, cancellation: Cancellation): Promise<Reply | undefined> {
-    const session = this.#session;
-    if (!isRequest(message)) return this.#postOneWay(message, cancellation);
-    if (message.method === "server/discover") this.#mirror = new MirroredHeaders();
-    if (this.#mirror) {
-      const reply = await session.post(message, cancellation, this.#mirror.headersFor(message));
-      return reply && this.#mirror.learn(message, reply);
-    }
-    if (message.method === "initialize") {
-      this.#initialize = message;
-      return session.initialize(message, cancellation);
-    }
-    if (!this.#restoring || isList(message)) return this.#request(message, cancellation);
-    const reply = this.#restoring.then(() => session.post(message, cancellation));
-    this.#restoring = reply.catch(() => {});
+  get #hasId(): boolean {
+    return "mcp-session-id" in this.#headers;
+  }
+
+  async initialize(request: Request, cancellation: Cancellation): Promise<Reply | undefined> {
+    const { reply, sessionId } = await exchange(this.#http, request, {}, cancellation);
+    if (reply === undefined || "error" in reply) return reply;
+    if (sessionId !== undefined) this.#headers["mcp-session-id"] = sessionId;
+    const { protocolVersion } = reply.result;
+    if (typeof protocolVersion === "string") this.#headers["mcp-protocol-version"] = protocolVersion;
     return reply;
   }
 
-  async close(): Promise<void> {
-    this.#lifetime.cancel("closed");
-    this.#session.stopListening();
-    await this.#session.terminate(AbortSignal.timeout(TERMINATE_MS));
+  async post(
+    message: Message,
+    cancellation: Cancellation,
+    headers: HttpHeaders = this.#headers,
+  ): Promise<Reply | undefined> {
+    return (await exchange(this.#http, message, headers, cancellation)).reply;
   }
 
-  async #postOneWay(message: Message, cancellation: Cancellation): Promise<undefined> {
-    // The new revision has no such messages over HTTP: a request is cancelled by closing its stream.
-    if (this.#mirror) return;
-    const session = this.#session;
-    try {
-      await session.post(message, cancellation);
-    } finally {
-      const startsSession = "method" in message && message.method === "notifications/initialized";
-      if (startsSession) void session.listen(() => this.#renew(session, { announce: true }));
-    }
+  hasExpired(error: unknown, requestId?: RequestId): boolean {
+    return this.#hasId && deniesSession(error, requestId);
   }
 
-  async #request(request: Request, cancellation: Cancellation): Promise<Reply | undefined> {
-    const session = await this.#ready;
-    try {
-      return await session.post(request, cancellation);
-    } catch (error) {
-      if (!session.hasExpired(error, request.id)) throw error;
-      // A new session is listed again, so a list that is always refused would otherwise renew without end.
-      if (isList(request) && session === this.#session) {
-        if (performance.now() - this.#lastListRenewal < LIST_RENEWAL_INTERVAL_MS) throw error;
-        this.#lastListRenewal = performance.now();
+  /** Keeps the GET stream open, with back-off, unless the server has none. */
+  async listen(onExpiry: () => void): Promise<void> {
+    const http = this.#http;
+    const { signal } = this.#listening;
+    let lastEventId: string | undefined;
+    let retryMs = FIRST_RETRY_MS;
+    let hasOpened = false;
+    for (let waitMs = retryMs; !signal.aborted; waitMs = Math.min(2 * waitMs, LONGEST_RETRY_MS)) {
+      try {
+        const response = await http.getEvents(this.#headers, signal, lastEventId);
+        if (!isEventStream(response)) return void response.destroy();
+        hasOpened = true;
+        const events = new EventStreamReader(http.receiver, http.maxBytes);
+        await http.read(response, events);
+        lastEventId = events.lastEventId ?? lastEventId;
+        retryMs = events.retryMs ?? retryMs;
+        waitMs = reconnectDelay(retryMs);
+      } catch (error) {
+        // Where the stream never opened, a 404 only means that there is no route for GET.
+        if (hasOpened && this.hasExpired(error)) return onExpiry();
+        if (isPermanent(error)) return;
+        waitMs = reconnectDelay(Math.max(waitMs, retryMs, asFailure(error).retryAfterMs ?? 0));
       }
-      this.#renew(session, { announce: !isList(request) });
-      return (await this.#ready).post(request, cancellation);
+      await sleep(waitMs, undefined, { signal }).catch(() => {});
     }
   }
 
-  #renew(expired: Session, { announce }: { announce: boolean }): void {
-    if (expired !== this.#session || this.#lifetime.reason !== undefined) return;
-    expired.stopListening();
-    this.#events.expired();
-    const session = new Session(this.#http);
-    this.#session = session;
-    this.#ready = this.#open(session)
-      .then((initializeResult) => announce && this.#announceChanges(initializeResult))
-      .catch(this.#events.lost)
-      .then(() => session);
+  stopListening(): void {
+    this.#listening.abort();
   }
 
-  /** Repeats the handshake, and waits until the log level and subscriptions are restored. */
-  async #open(session: Session): Promise<JsonObject> {
-    const reply = await session.initialize(this.#initialize as Request, this.#lifetime);
-    if (reply === undefined || "error" in reply) throw new RemoteFailure("ended the session and refused a new one");
-    await this.#postOneWay({ jsonrpc: "2.0", method: "notifications/initialized" }, this.#lifetime);
-    this.#restoring = Promise.resolve();
-    this.#events.renewed(reply.result);
-    const restored = this.#restoring;
-    this.#restoring = undefined;
-    await restored;
-    return reply.result;
-  }
-
-  /** A session often ends because the server was deployed anew. */
-  #announceChanges({ capabilities }: JsonObject): void {
-    for (const method of changeNotifications(isObject(capabilities) ? capabilities : {})) {
-      this.#http.receiver.message({ jsonrpc: "2.0", method });
-    }
+  async terminate(signal: AbortSignal): Promise<void> {
+    if (!this.#hasId) return;
+    const response = await this.#http.request({ method: "DELETE", headers: this.#headers, signal }).catch(() => {});
+    response?.destroy();
   }
 }
 
-function isList({ method }: Request): boolean {
-  return method.endsWith("/list");
+function isPermanent(error: unknown): boolean {
+  return error instanceof HttpError && error.status < 500 && !TRANSIENT_STATUSES.includes(error.status);
 }

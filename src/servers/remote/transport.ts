@@ -4,12 +4,13 @@ import { isRequest, type Message, type Reply, type Request } from "../../wire/me
 import type { Receiver, Transport, TransportEvents } from "../../wire/transport.js";
 import { settlesWithin } from "../../wire/wait.js";
 import { ModernErrorCode } from "../modern/revision.js";
-import type { Channel } from "./channel.js";
+import { Channel } from "./channel.js";
 import { HttpClient } from "./client.js";
 import type { Endpoint } from "./endpoint.js";
 import { ACCESS_STATUSES, asFailure, HttpError, ownError, RemoteFailure, toRpcError } from "./failure.js";
-import { SseChannel } from "./sse.js";
-import { StreamableChannel } from "./streamable.js";
+import type { Session } from "./session.js";
+import { SseSession } from "./sse.js";
+import { StreamableSession } from "./streamable.js";
 
 const NOT_STREAMABLE_STATUSES = [400, 404, 405];
 const CLOSE_MS = 1500;
@@ -50,11 +51,7 @@ export class RemoteTransport implements Transport {
       unreadable: (input) => events.unreadable({ ...input, excerpt: this.#http.secrets.hide(input.excerpt) }),
     };
     this.#http = new HttpClient(settings.endpoint, receiver, settings.maxMessageBytes);
-    this.#channel = new StreamableChannel(this.#http, {
-      expired: () => this.#cancelServerRequests(),
-      renewed: (initializeResult) => events.renewed?.(initializeResult),
-      lost: this.#lose,
-    });
+    this.#channel = this.#channelOf(() => new StreamableSession(this.#http));
   }
 
   send(message: Message): void {
@@ -109,7 +106,7 @@ export class RemoteTransport implements Transport {
   #fail(message: Message, failure: RemoteFailure): void {
     const method = "method" in message ? message.method : undefined;
     if (method === "initialize") {
-      if (!mayBeModern(failure)) this.#lose(failure);
+      if (failure.retryAfterMs !== undefined || !mayBeModern(failure)) this.#lose(failure);
     } else if (refusesVersion(failure) && method !== "server/discover") {
       this.#lose(new RemoteFailure("no longer speaks the protocol revision that was agreed"));
     } else if (ownError(failure) === undefined && failure.message !== this.#lastReported && !this.#isClosed) {
@@ -133,13 +130,25 @@ export class RemoteTransport implements Transport {
     }
   }
 
-  async #initializeOverSse(request: Request, cancellation: Cancellation): Promise<undefined> {
-    const channel = new SseChannel(this.#http, this.#lose);
-    cancellation.onCancel(() => void channel.close());
-    if (cancellation.reason !== undefined) return;
-    await channel.open();
-    this.#channel = channel;
-    return channel.post(request, cancellation);
+  async #initializeOverSse(request: Request, cancellation: Cancellation): Promise<Reply | undefined> {
+    const streamable = this.#channel;
+    this.#channel = this.#channelOf(() => new SseSession(this.#http, this.#lose));
+    try {
+      return await this.#channel.post(request, cancellation);
+    } catch (error) {
+      // A server of the newer revision may yet answer `server/discover`.
+      void this.#channel.close();
+      this.#channel = streamable;
+      throw error;
+    }
+  }
+
+  #channelOf(newSession: () => Session): Channel {
+    return new Channel(this.#http, newSession, {
+      expired: () => this.#cancelServerRequests(),
+      renewed: (initializeResult) => this.#events.renewed?.(initializeResult),
+      lost: this.#lose,
+    });
   }
 
   #receive(message: Message): void {
@@ -161,7 +170,8 @@ export class RemoteTransport implements Transport {
   readonly #lose = (error: unknown): void => {
     if (this.#isClosed) return;
     void this.close();
-    this.#events.closed(asFailure(error).message);
+    const { message, retryAfterMs } = asFailure(error);
+    this.#events.closed(message, retryAfterMs);
   };
 }
 

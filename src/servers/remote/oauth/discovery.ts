@@ -15,7 +15,7 @@ const PROBE_TIMEOUT_MS = 20_000;
 /** Who issues tokens for a server, and what to ask for. */
 interface Discovery {
   readonly metadata: AuthorizationServerMetadata;
-  readonly resource: string | undefined;
+  readonly resource: string;
   readonly scope: string | undefined;
 }
 
@@ -30,7 +30,8 @@ export async function discoverAuthorizationServer(endpoint: Endpoint): Promise<D
   }
   return {
     metadata: checkMetadata(found),
-    resource,
+    // RFC 8707: a token is always asked for one server, even if that server publishes no metadata.
+    resource: resource ?? withoutFinalSlash(serverUrl),
     scope: scope ?? found.resourceMetadata?.scopes_supported?.join(" "),
   };
 }
@@ -57,10 +58,17 @@ async function readChallenge({ url, headers }: Endpoint): Promise<{ resourceMeta
 function checkMetadata(found: OAuthServerInfo): AuthorizationServerMetadata {
   const metadata = found.authorizationServerMetadata;
   if (metadata === undefined) throw new Error("it offers no OAuth login. If it takes a key, put that under headers");
-  // RFC 8414, section 3.3. Providers with tenants differ in the path, so only the origin can be required.
-  const { origin } = new URL(found.authorizationServerUrl);
-  if (!URL.canParse(metadata.issuer) || new URL(metadata.issuer).origin !== origin) {
-    throw new Error(`the authorization server at ${origin} claims to be another issuer`);
+  // RFC 8414, section 3.3. The path counts, since it tells a provider's tenants apart.
+  const asked = new URL(found.authorizationServerUrl);
+  if (!URL.canParse(metadata.issuer) || withoutFinalSlash(new URL(metadata.issuer)) !== withoutFinalSlash(asked)) {
+    throw new Error(`the authorization server at ${withoutFinalSlash(asked)} claims to be another issuer`);
+  }
+  if (!metadata.code_challenge_methods_supported?.includes("S256")) {
+    throw new Error("its authorization server does not declare PKCE with S256, without which MCP forbids a login");
   }
   return metadata;
+}
+
+function withoutFinalSlash({ href }: URL): string {
+  return href.replace(/\/$/, "");
 }

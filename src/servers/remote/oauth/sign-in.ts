@@ -1,21 +1,14 @@
-import {
-  exchangeAuthorization,
-  registerClient,
-  selectClientAuthMethod,
-  startAuthorization,
-} from "@modelcontextprotocol/sdk/client/auth.js";
-import type {
-  AuthorizationServerMetadata,
-  OAuthClientInformationMixed,
-} from "@modelcontextprotocol/sdk/shared/auth.js";
+import { exchangeAuthorization, startAuthorization } from "@modelcontextprotocol/sdk/client/auth.js";
+import type { AuthorizationServerMetadata } from "@modelcontextprotocol/sdk/shared/auth.js";
 import type { RemoteServerConfig } from "../../../config/servers.js";
-import { expandVariables } from "../../../config/variables.js";
-import { type Grant, grantFile, readGrant, replaceGrant } from "../../../state/tokens.js";
-import { assertEncrypted, type Endpoint, resolveEndpoint } from "../endpoint.js";
+import { readGrant, replaceGrant } from "../../../state/tokens.js";
+import { attempt } from "../../../util/errors.js";
+import { assertEncrypted, resolveEndpoint } from "../endpoint.js";
 import { listenForCallback } from "./callback.js";
 import { discoverAuthorizationServer } from "./discovery.js";
 import { oauthFetch } from "./fetch.js";
 import { withTokens } from "./grant.js";
+import { identifyClient } from "./identity.js";
 
 interface SignInOptions {
   /** Asked for on top of the usual scopes and those already granted. */
@@ -31,15 +24,17 @@ export async function signIn(config: RemoteServerConfig, { extraScope, visit }: 
   const { metadata, resource, scope: suggestedScope } = await discoverAuthorizationServer(endpoint);
   const { issuer, token_endpoint: tokenEndpoint } = metadata;
   assertEncrypted(new URL(metadata.authorization_endpoint), endpoint.allowHttp, "the login page's address");
-  const extras = extraScope === undefined ? [] : [readGrant(endpoint.url)?.scope, extraScope];
-  const scope = joinScopes([config.oauth?.scope ?? suggestedScope, ...extras]);
+  const configuredScope = config.oauth?.scope;
+  // A damaged token file is about to be replaced.
+  const previous = attempt(() => readGrant(endpoint.url));
+  // Scopes add up from login to login. Changing `oauth.scope` is the way to ask for less.
+  const keepsScopes = previous?.issuer === issuer && (previous.configuredScope === configuredScope || extraScope);
+  const scope = joinScopes([configuredScope ?? suggestedScope, keepsScopes ? previous.scope : undefined, extraScope]);
 
   const callback = await listenForCallback(config.oauth?.callback_port);
   try {
     const { url: redirectUrl, state } = callback;
-    const identity =
-      configuredClient(config, endpoint, issuer) ?? (await register(endpoint, metadata, redirectUrl, scope));
-    const client = withAuthMethod(identity, metadata);
+    const client = await identifyClient(config, { endpoint, metadata, redirectUrl, scope });
     const flow = { metadata, clientInformation: client, resource };
     const { authorizationUrl, codeVerifier } = await startAuthorization(issuer, { ...flow, redirectUrl, scope, state });
     visit(authorizationUrl);
@@ -51,7 +46,7 @@ export async function signIn(config: RemoteServerConfig, { extraScope, visit }: 
       fetchFn: oauthFetch(endpoint),
     });
     await replaceGrant(endpoint.url, async () =>
-      withTokens({ issuer, tokenEndpoint, client, resource, scope }, tokens),
+      withTokens({ issuer, tokenEndpoint, client, resource, scope, configuredScope }, tokens),
     );
   } finally {
     callback.close();
@@ -60,54 +55,6 @@ export async function signIn(config: RemoteServerConfig, { extraScope, visit }: 
 
 function joinScopes(scopes: (string | undefined)[]): string | undefined {
   return [...new Set(scopes.join(" ").match(/\S+/g))].join(" ") || undefined;
-}
-
-function configuredClient(
-  { oauth }: RemoteServerConfig,
-  { url }: Endpoint,
-  issuer: string,
-): OAuthClientInformationMixed | undefined {
-  if (oauth?.client_id === undefined) return undefined;
-  const client_id = expandVariables(oauth.client_id);
-  const previous = readGrant(url);
-  // The MCP server names the issuer, and must not be able to send the client's secret somewhere new.
-  if (previous?.client.client_id === client_id && previous.issuer !== issuer) {
-    throw new Error(
-      `its oauth.client_id belongs to ${previous.issuer}, but it now names ${issuer}. If that is expected, delete ${grantFile(url)}`,
-    );
-  }
-  return { client_id, client_secret: oauth.client_secret && expandVariables(oauth.client_secret) };
-}
-
-/** Each login registers anew, because the callback's port is part of the registration. */
-function register(
-  endpoint: Endpoint,
-  metadata: AuthorizationServerMetadata,
-  redirectUrl: string,
-  scope: string | undefined,
-): Promise<OAuthClientInformationMixed> {
-  if (metadata.registration_endpoint === undefined) {
-    throw new Error("it does not register clients by itself. Register one with its provider, and set oauth.client_id");
-  }
-  const methods = metadata.token_endpoint_auth_methods_supported ?? ["none"];
-  const clientMetadata = {
-    client_name: "Agent Guard",
-    application_type: "native",
-    redirect_uris: [redirectUrl],
-    grant_types: ["authorization_code", "refresh_token"],
-    response_types: ["code"],
-    token_endpoint_auth_method: ["none", "client_secret_post"].find((method) => methods.includes(method)),
-  };
-  return registerClient(metadata.issuer, { metadata, clientMetadata, scope, fetchFn: oauthFetch(endpoint) });
-}
-
-/** The method is chosen at login and stored, so that a refresh needs no metadata. */
-function withAuthMethod(client: OAuthClientInformationMixed, metadata: AuthorizationServerMetadata): Grant["client"] {
-  return {
-    client_id: client.client_id,
-    client_secret: client.client_secret,
-    token_endpoint_auth_method: selectClientAuthMethod(client, metadata.token_endpoint_auth_methods_supported ?? []),
-  };
 }
 
 function readCode(params: URLSearchParams, metadata: AuthorizationServerMetadata): string {
