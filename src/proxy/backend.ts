@@ -42,7 +42,8 @@ export class Backend implements ListingOwner {
   readonly prefix: string;
   readonly listings: Record<ListKind, Listing>;
   readonly listChanged: ListingOwner["listChanged"];
-  readonly subscriptions = new Set<string>();
+  /** Each subscribed URI, and what the client calls it if that names this server. */
+  readonly subscriptions = new Map<string, string | undefined>();
   readonly problems = new Set<string>();
 
   #paths: PathContext | undefined;
@@ -105,6 +106,11 @@ export class Backend implements ListingOwner {
     return this.config.name;
   }
 
+  /** What is remembered of this server holds only while its entry stays the same. */
+  get cacheKey(): unknown {
+    return [this.guard.config.file, this.config];
+  }
+
   get paths(): PathContext {
     this.#paths ??= pathContextOf(this.config, this.guard.config.file, []);
     return this.#paths;
@@ -133,7 +139,7 @@ export class Backend implements ListingOwner {
     const params = route.paramsOf(verdict.body);
     const reply = this.server.request(method, params, options);
     if (method === "resources/unsubscribe") this.subscriptions.delete(params.uri as string);
-    if (method === "resources/subscribe") this.#subscribe(params.uri as string, reply);
+    if (method === "resources/subscribe") this.#subscribe(params.uri as string, route, reply);
     return reply;
   }
 
@@ -179,9 +185,9 @@ export class Backend implements ListingOwner {
   };
 
   /** Counts from the request on, because the first update may come before the reply. */
-  #subscribe(uri: string, reply: Promise<Reply>): void {
+  #subscribe(uri: string, { qualifiedUri }: Route, reply: Promise<Reply>): void {
     if (this.subscriptions.has(uri)) return;
-    this.subscriptions.add(uri);
+    this.subscriptions.set(uri, qualifiedUri);
     void reply.then((outcome) => "error" in outcome && this.subscriptions.delete(uri));
   }
 
@@ -201,7 +207,7 @@ export class Backend implements ListingOwner {
   #resume(): void {
     this.#lastLoss = undefined;
     this.setLogLevel(this.#logLevel);
-    for (const uri of this.subscriptions) void this.server.request("resources/subscribe", { uri });
+    for (const uri of this.subscriptions.keys()) void this.server.request("resources/subscribe", { uri });
     for (const listing of Object.values(this.listings)) listing.reload();
   }
 

@@ -33,9 +33,12 @@ export class Catalogue {
   }
 
   /** Asks every server afresh, as a direct connection would, and gives one page: some clients follow no cursor. */
-  async list(kind: ListKind): Promise<readonly Definition[]> {
+  async list(
+    kind: ListKind,
+    relist = (backend: Backend): Promise<void> => backend.relist(kind),
+  ): Promise<readonly Definition[]> {
     this.#listsUnderWay[kind]++;
-    await Promise.all(this.backends.map((backend) => backend.relist(kind)));
+    await Promise.all(this.backends.map(relist));
     this.#listsUnderWay[kind]--;
     const { visible } = this.#table(kind);
     this.#known.set(kind, stringifyJson(visible));

@@ -10,6 +10,7 @@ import { labelElicitation, withScopedId } from "./elicitation.js";
 import { initializeParamsFor } from "./handshake.js";
 import { MCP_LAYOUT } from "./layout.js";
 import { outcomeOf } from "./replies.js";
+import { qualifyUri } from "./shared-uris.js";
 
 const CAPABILITY_NEEDED = new Map([
   ["sampling/createMessage", "sampling"],
@@ -76,7 +77,7 @@ export class FromServers {
 }
 
 function notificationForClient(
-  { name, subscriptions }: Backend,
+  { name, prefix, subscriptions }: Backend,
   method: string,
   params: JsonObject,
 ): JsonObject | undefined {
@@ -85,11 +86,13 @@ function notificationForClient(
       return { ...params, logger: typeof params.logger === "string" ? `${name}/${params.logger}` : name };
     case "notifications/elicitation/complete":
       return withScopedId(params, name);
-    case "notifications/resources/updated":
+    case "notifications/resources/updated": {
+      const { uri } = params;
       // The update may be to a part of what was subscribed to.
-      return [...subscriptions].some((uri) => typeof params.uri === "string" && params.uri.startsWith(uri))
-        ? params
-        : undefined;
+      const subscribed = [...subscriptions.keys()].find((whole) => typeof uri === "string" && uri.startsWith(whole));
+      if (subscribed === undefined) return undefined;
+      return subscriptions.get(subscribed) ? { ...params, uri: qualifyUri(String(uri), prefix) } : params;
+    }
     default:
       return undefined;
   }

@@ -8,6 +8,7 @@ import { fullToolName } from "../util/tool-name.js";
 import { VERSION } from "../version.js";
 import { settlesWithin } from "../wire/wait.js";
 import type { Backend } from "./backend.js";
+import type { Section } from "./instructions.js";
 
 const REVISIONS: readonly unknown[] = ["2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"];
 const GUARD_INFO = { name: "agent-guard", version: VERSION };
@@ -36,33 +37,31 @@ export function initializeParamsFor(server: ServerConfig, clientParams: JsonObje
 }
 
 /** The result of the client's `initialize`. */
-export async function initializeResult(
-  clientParams: JsonObject,
-  backends: readonly Backend[],
-  trySave: TrySave,
-): Promise<JsonObject> {
-  const sections = (await Promise.all(backends.map((backend) => instructionsSection(backend, trySave)))).filter(
-    (section) => section !== "",
-  );
+export function initializeResult(clientParams: JsonObject, instructions: string | undefined): JsonObject {
   return {
     protocolVersion: revisionFor(clientParams),
     capabilities: CAPABILITIES,
     serverInfo: GUARD_INFO,
-    instructions: sections.length > 0 ? sections.join("\n\n") : undefined,
+    instructions,
   };
 }
 
+export async function instructionSections(backends: readonly Backend[], trySave: TrySave): Promise<Section[]> {
+  const sections = await Promise.all(backends.map((backend) => instructionsSection(backend, trySave)));
+  return sections.filter((section) => section !== undefined);
+}
+
 export function saveInstructions(backend: Backend): void {
-  rememberInstructions(cacheKey(backend), currentInstructions(backend));
+  rememberInstructions(backend.cacheKey, currentInstructions(backend));
 }
 
 function revisionFor({ protocolVersion }: JsonObject): unknown {
   return REVISIONS.includes(protocolVersion) ? protocolVersion : REVISIONS[0];
 }
 
-async function instructionsSection(backend: Backend, trySave: TrySave): Promise<string> {
+async function instructionsSection(backend: Backend, trySave: TrySave): Promise<Section | undefined> {
   const { name, prefix, config, guard, server } = backend;
-  let text = recallInstructions(cacheKey(backend));
+  let text = recallInstructions(backend.cacheKey);
   if (text === undefined) {
     // A server that stays silent is noted too, so that it delays only one handshake.
     if (!(await settlesWithin(Promise.resolve(server.starting), FIRST_START_WAIT_MS))) {
@@ -70,23 +69,19 @@ async function instructionsSection(backend: Backend, trySave: TrySave): Promise<
     }
     text = currentInstructions(backend);
   }
-  if (text === "") return "";
+  if (text === "") return undefined;
 
   const call = { id: newCallId(), server: name, method: "instructions" };
   const verdict = await guard.judge({ kind: "definition", call, body: text });
   if (!verdict.allowed) {
     backend.problem(`has its instructions hidden. ${headline(verdict)}`);
-    return "";
+    return undefined;
   }
   const naming = config.prefix ? ` (its tools and prompts begin with ${fullToolName(prefix, "")})` : "";
-  return `# Server ${name}${naming}\n\n${verdict.body.slice(0, MAX_INSTRUCTION_CHARS)}`;
+  return { prefix, heading: `# Server ${name}${naming}`, text: verdict.body.slice(0, MAX_INSTRUCTION_CHARS) };
 }
 
 function currentInstructions({ server }: Backend): string {
   const { instructions } = server.initializeResult;
   return typeof instructions === "string" ? instructions : "";
-}
-
-function cacheKey({ guard, config }: Backend): unknown {
-  return [guard.config.file, config];
 }

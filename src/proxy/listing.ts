@@ -73,6 +73,12 @@ export class Listing {
     this.#schedule(true);
   }
 
+  /** Shows `items` until the server gives its own list. */
+  async standIn(items: readonly unknown[]): Promise<void> {
+    this.#take(items);
+    await this.#validate();
+  }
+
   revalidate(): void {
     if (this.#items.length > 0) this.#schedule(false);
   }
@@ -126,10 +132,14 @@ export class Listing {
 
   async #validate(): Promise<void> {
     this.#needsValidation = false;
-    this.entries = await validate(this.#kind, this.#items, this.#owner).catch((error: Error) => {
+    const items = this.#items;
+    const entries = await validate(this.#kind, items, this.#owner).catch((error: Error) => {
       this.#owner.problem(`has its ${this.#kind} hidden, because they could not be checked: ${error.message}`);
       return [];
     });
+    // The server's own list may have overtaken a stand-in.
+    if (items !== this.#items) return;
+    this.entries = entries;
     this.#isValidated =
       this.entries.length > 0 && this.entries.every(({ verdict }) => verdict.allowed || verdict.decisions.length > 0);
     this.#owner.listChanged(this.#kind, this.#announcements.count > 0);

@@ -2,7 +2,9 @@ import { fullToolName, toolOfServer } from "../util/tool-name.js";
 import type { Backend } from "./backend.js";
 import { type Definition, LISTS, type ListKind } from "./lists.js";
 import { exposedNames, type Named } from "./names.js";
+import { withRoomForNote } from "./note.js";
 import { withoutClashingIds } from "./output-schema.js";
+import { qualifyUri, viewOf, withView } from "./shared-uris.js";
 import type { JudgedDefinition } from "./validate.js";
 
 export interface Listed extends JudgedDefinition {
@@ -31,15 +33,30 @@ export function merge(kind: ListKind, backends: readonly Backend[], nameLimit: n
   const listed = idField === "name" ? renamed(entries, backends, nameLimit) : entries;
 
   const byExposed = new Map<string, Listed[]>();
-  const visible: Definition[] = [];
-  for (const entry of listed) {
-    const { backend, id, exposed, verdict } = entry;
-    const [rival] = byExposed.get(exposed) ?? [];
-    byExposed.set(exposed, rival ? [rival, entry] : [entry]);
-    if (rival) backend.problem(`lists ${id}, as "${rival.backend.name}" does, so it is read from neither`);
-    else if (verdict.allowed) visible.push({ ...verdict.body, [idField]: exposed });
+  for (const entry of listed) byExposed.set(entry.exposed, [...(byExposed.get(entry.exposed) ?? []), entry]);
+
+  const shown = listed.flatMap(({ backend, exposed, verdict }) => {
+    const id = byExposed.get(exposed)?.length === 1 ? exposed : qualifyUri(exposed, backend.prefix);
+    return verdict.allowed ? { backend, definition: { ...verdict.body, [idField]: id } } : [];
+  });
+  const visible =
+    kind === "tools"
+      ? withoutClashingIds(withOwnViews(shown).map(withRoomForNote))
+      : shown.map(({ definition }) => definition);
+  return { byExposed, visible };
+}
+
+/** Two copies of one server name the same views. */
+function withOwnViews(tools: readonly { backend: Backend; definition: Definition }[]): Definition[] {
+  const namedBy = new Map<string | undefined, Set<Backend>>();
+  for (const { backend, definition } of tools) {
+    const view = viewOf(definition);
+    namedBy.set(view, (namedBy.get(view) ?? new Set()).add(backend));
   }
-  return { byExposed, visible: kind === "tools" ? withoutClashingIds(visible) : visible };
+  return tools.map(({ backend, definition }) => {
+    const view = viewOf(definition);
+    return view && namedBy.get(view)?.size !== 1 ? withView(definition, qualifyUri(view, backend.prefix)) : definition;
+  });
 }
 
 export function isRenamed({ backend, id, exposed }: Listed): boolean {

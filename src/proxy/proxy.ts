@@ -12,12 +12,15 @@ import type { Incoming } from "../wire/peer.js";
 import type { Connect } from "../wire/transport.js";
 import { Catalogue } from "./catalogue.js";
 import { ClientConnection } from "./client.js";
+import { quirksOf } from "./client-quirks.js";
 import { FromServers } from "./from-servers.js";
-import { initializeParamsFor, initializeResult, saveInstructions } from "./handshake.js";
-import { changeNotification, LIST_KINDS, LISTS } from "./lists.js";
+import { initializeParamsFor, initializeResult, instructionSections, saveInstructions } from "./handshake.js";
+import { Instructions } from "./instructions.js";
+import { changeNotification, type Definition, LIST_KINDS, LISTS } from "./lists.js";
 import { Relay } from "./relay.js";
 import { ResourceOwners } from "./resources.js";
 import { type Directory, ROUTERS } from "./routes.js";
+import { listTools } from "./tool-list.js";
 
 const POLL_MS = 200;
 const CLIENT_NAME_CHARS = 100;
@@ -39,6 +42,7 @@ export class GuardProxy {
   readonly #relay: Relay;
   readonly #hookTool: HookTool;
   readonly #servedTools = new ServedTools();
+  #instructions: Instructions | undefined;
   /** Set once the servers have been started. */
   #pollTimer: NodeJS.Timeout | undefined;
 
@@ -95,6 +99,8 @@ export class GuardProxy {
     const isForHook = method === "tools/call" && params.name === HOOK_TOOL;
     const hookAnswer = isForHook && this.#hookTool.call(params, this.#client.name);
     if (hookAnswer) return hookAnswer.then((result) => ({ result }));
+    const instructions = method === "tools/call" && this.#instructions?.resultFor(params.name);
+    if (instructions) return { result: instructions };
     const router = ROUTERS.get(method);
     if (router) {
       this.#beginWork();
@@ -103,16 +109,13 @@ export class GuardProxy {
     const kind = LIST_KINDS.find((name) => LISTS[name].method === method);
     if (kind) {
       this.#beginWork();
-      return this.#catalogue.list(kind).then((definitions) => {
-        if (kind === "tools")
-          this.#trySave(() => this.#servedTools.publish(definitions.map(({ name }) => String(name))));
-        return { result: { [kind]: definitions } };
-      });
+      const listing = kind === "tools" ? this.#listTools() : this.#catalogue.list(kind);
+      return listing.then((definitions) => ({ result: { [kind]: definitions } }));
     }
     switch (method) {
       case "initialize":
         this.#start(params);
-        return initializeResult(params, this.#catalogue.backends, this.#trySave).then((result) => ({ result }));
+        return this.#greet(params);
       case "ping":
         return { result: {} };
       case "logging/setLevel":
@@ -125,6 +128,21 @@ export class GuardProxy {
         // Also the answer to server/discover, on which newer clients fall back to initialize.
         return METHOD_NOT_FOUND;
     }
+  }
+
+  async #greet(params: JsonObject): Promise<Reply> {
+    const sections = await instructionSections(this.#catalogue.backends, this.#trySave);
+    const { maxTextChars = Number.POSITIVE_INFINITY } = quirksOf(this.#client.name);
+    this.#instructions = new Instructions(sections, maxTextChars, this.#live.guard.config.limits.max_tool_name_length);
+    return { result: initializeResult(params, this.#instructions.text) };
+  }
+
+  async #listTools(): Promise<Definition[]> {
+    const listed = await listTools(this.#catalogue, quirksOf(this.#client.name), this.#trySave);
+    const own = this.#instructions?.tools ?? [];
+    const tools = [...listed.filter(({ name }) => !this.#instructions?.resultFor(name)), ...own];
+    this.#trySave(() => this.#servedTools.publish(tools.map(({ name }) => name)));
+    return tools;
   }
 
   /** A client that asks for something real is ready, whether or not it has shaken hands. */

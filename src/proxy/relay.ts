@@ -1,7 +1,7 @@
-import { newCallId } from "../guard/message.js";
+import { type CallMessage, newCallId } from "../guard/message.js";
 import type { LiveGuard } from "../guard/open.js";
 import type { Ask } from "../guard/question.js";
-import { blockingFindings } from "../guard/verdict.js";
+import { type Allowed, blockingFindings } from "../guard/verdict.js";
 import type { JsonObject } from "../util/json-value.js";
 import { Cancellation } from "../wire/cancellation.js";
 import { ErrorCode, type Reply } from "../wire/message.js";
@@ -10,9 +10,11 @@ import { askUser } from "./ask.js";
 import type { ClientConnection } from "./client.js";
 import { labelElicitationsIn } from "./elicitation.js";
 import { MCP_LAYOUT } from "./layout.js";
+import { withoutNote } from "./note.js";
 import { keptValid, outcomeOf, refusal, withNote } from "./replies.js";
 import type { ResourceOwners } from "./resources.js";
 import type { Route, Unroutable } from "./routes.js";
+import { withQualifiedContents } from "./shared-uris.js";
 
 /** Carries the client's requests to their servers, and the replies back. */
 export class Relay {
@@ -20,6 +22,7 @@ export class Relay {
   readonly #client: ClientConnection;
   readonly #resources: ResourceOwners;
   readonly #inFlight = new Set<Cancellation>();
+  readonly #notesGiven = new Set<string>();
 
   constructor(live: LiveGuard, client: ClientConnection, resources: ResourceOwners) {
     this.#live = live;
@@ -48,7 +51,8 @@ export class Relay {
   /** A call's whole path. */
   async #exchange({ method, progress }: Incoming, route: Route, flight: Cancellation): Promise<Reply> {
     const { guard } = this.#live;
-    const { backend, message } = route;
+    const { backend } = route;
+    const message = this.#withoutNote(route.message);
     const ask: Ask = (question) => askUser(question, this.#client, flight, guard.log.stderr);
 
     const call = await guard.judge(message, ask);
@@ -69,7 +73,13 @@ export class Relay {
 
     if ("result" in reply && "result" in result.body)
       this.#resources.noteMentions(backend, reply.result, result.body.result);
-    return withNote(method, await adapted(method, route, result.body, result.body !== reply), result.note);
+    if (result.note !== undefined) this.#notesGiven.add(result.note);
+    return withNote(method, await adapted(method, route, result, result.body !== reply), result.note);
+  }
+
+  #withoutNote(message: CallMessage): CallMessage {
+    const args = withoutNote(message.call.args, this.#notesGiven);
+    return args === message.call.args ? message : { ...message, call: { ...message.call, args } };
   }
 
   /** A call to a hidden tool is refused for the findings that hid it. Any other has simply failed. */
@@ -87,8 +97,16 @@ export class Relay {
 }
 
 /** Mends what having a proxy in between would otherwise break for the client. */
-function adapted(method: string, route: Route, reply: Reply, isMasked: boolean): Promise<Reply> | Reply {
-  if ("result" in reply) return isMasked && route.outputSchema ? keptValid(reply.result, route.outputSchema) : reply;
+function adapted(
+  method: string,
+  route: Route,
+  { body: reply, note }: Allowed<Reply>,
+  isMasked: boolean,
+): Promise<Reply> | Reply {
+  if ("result" in reply) {
+    if (route.qualifiedUri) return { result: withQualifiedContents(reply.result, route.qualifiedUri) };
+    return route.tool && (isMasked || note !== undefined) ? keptValid(reply.result, route.tool, note) : reply;
+  }
   const { error } = reply;
   if (error.code === ErrorCode.urlElicitationRequired) return { error: labelElicitationsIn(error, route.backend.name) };
   // We offer completion for all servers, so one without it has simply nothing to suggest.

@@ -1,12 +1,14 @@
 import type { Outcome } from "../guard/message.js";
 import type { Refused } from "../guard/verdict.js";
-import type { JsonObject } from "../util/json-value.js";
+import { isObject, type JsonObject } from "../util/json-value.js";
 import { stringifyJson } from "../wire/json.js";
 import { ErrorCode, failure, type Reply } from "../wire/message.js";
+import type { Definition } from "./lists.js";
+import { NOTE_KEY, withRoomForNote } from "./note.js";
 import { fitsOutputSchema } from "./output-schema.js";
 
 const UNFIT =
-  "Agent Guard: the call succeeded, but its structured result does not fit the tool's schema once secrets are masked.";
+  "Agent Guard: the call succeeded, but its structured result does not fit the tool's schema once it is masked or flagged.";
 
 /**
  * A tool's refusal is a result, so that the model reads it. Clients would check `structuredContent` against the schema.
@@ -29,11 +31,17 @@ export function withNote(method: string, reply: Reply, note: string | undefined)
   };
 }
 
-/** Where masking broke the tool's output schema, the masked data goes out as the text of an error result instead. */
-export async function keptValid(masked: JsonObject, outputSchema: unknown): Promise<Reply> {
-  const { structuredContent, ...result } = masked;
-  if (structuredContent === undefined || (await fitsOutputSchema(outputSchema, structuredContent))) {
-    return { result: masked };
+/**
+ * Adds the note to a tool's structured result. Where that, or masking, breaks the tool's output schema,
+ * the data goes out as the text of an error result instead.
+ */
+export async function keptValid(checked: JsonObject, tool: Definition, note: string | undefined): Promise<Reply> {
+  const { structuredContent, ...result } = checked;
+  if (!isObject(structuredContent)) return { result: checked };
+  const noted = note === undefined ? structuredContent : { ...structuredContent, [NOTE_KEY]: note };
+  const { outputSchema } = withRoomForNote(tool);
+  if (outputSchema === undefined || (await fitsOutputSchema(outputSchema, noted))) {
+    return { result: { ...result, structuredContent: noted } };
   }
   return {
     result: {

@@ -2,7 +2,9 @@ import { isObject, type JsonObject } from "../util/json-value.js";
 import { ErrorCode, failure, type RpcError } from "../wire/message.js";
 import type { Backend } from "./backend.js";
 import type { Catalogue } from "./catalogue.js";
+import { qualifyUri, splitUri, viewOf } from "./shared-uris.js";
 import { withinTimeLimit } from "./time-limit.js";
+import { matchesTemplate } from "./uri-template.js";
 
 const MAX_MENTIONS = 10_000;
 const MAX_URI_CHARS = 8192;
@@ -12,6 +14,8 @@ const NOT_FOUND = { code: ErrorCode.resourceNotFound, message: "Resource not fou
 
 export interface Owner {
   readonly backend: Backend;
+  /** Without the part that names the server, if the client gave one. */
+  readonly uri: string;
   /** The URI as that server handed it out, if it did. The client may know it with a secret masked. */
   readonly issuedUri: string | undefined;
 }
@@ -26,27 +30,30 @@ export class ResourceOwners {
     this.#catalogue = catalogue;
   }
 
-  async ownerOf(uri: string): Promise<Owner | { readonly error: RpcError }> {
+  async ownerOf(asked: string): Promise<Owner | { readonly error: RpcError }> {
+    const { uri, serverPrefix } = splitUri(asked);
     const { backends } = this.#catalogue;
+    const kinds = uri.startsWith("ui://") ? [...KINDS, "tools" as const] : KINDS;
     const relist = (some: readonly Backend[]): Promise<unknown> =>
-      Promise.all(some.flatMap((backend) => KINDS.map((kind) => backend.relist(kind))));
-    await relist(backends.filter((backend) => !KINDS.every((kind) => backend.isCurrent(kind))));
-    let owners = await this.#claimants(uri);
+      Promise.all(some.flatMap((backend) => kinds.map((kind) => backend.relist(kind))));
+    const candidates = backends.filter(({ prefix }) => prefix === (serverPrefix ?? prefix));
+    await relist(candidates.filter((backend) => !kinds.every((kind) => backend.isCurrent(kind))));
+    let owners = this.#claimants(uri, candidates);
     if (owners.length === 0) {
       // Not every server announces a new resource.
-      await relist(backends);
-      owners = await this.#claimants(uri);
+      await relist(candidates);
+      owners = this.#claimants(uri, candidates);
     }
 
     const [owner, ...rivals] = owners;
-    if (!owner) return { error: { ...NOT_FOUND, data: { uri } } };
+    if (!owner) return { error: { ...NOT_FOUND, data: { uri: asked } } };
     if (rivals.length > 0) {
-      const names = owners.map(({ name }) => name).join(", ");
-      return failure(ErrorCode.invalidParams, `This URI is claimed by several servers (${names}).`);
+      const endings = owners.map(({ prefix }) => qualifyUri("", prefix)).join(" or ");
+      return failure(ErrorCode.invalidParams, `Several servers offer this URI. Choose one by adding ${endings}`);
     }
     if (!owner.server.isReady) await owner.catchUp("resources");
-    const issuedUri = this.#catalogue.owners("resources", uri)[0]?.id ?? this.#mentions.get(uri)?.get(owner);
-    return { backend: owner, issuedUri };
+    const listed = this.#catalogue.owners("resources", uri).find(({ backend }) => backend === owner);
+    return { backend: owner, uri, issuedUri: listed?.id ?? this.#mentions.get(uri)?.get(owner) };
   }
 
   /** Takes note of the links and embedded resources in a result, which may have been masked on its way. */
@@ -63,28 +70,34 @@ export class ResourceOwners {
     }
   }
 
-  /** A list outranks a template, and a template a mention, so that no server can take a URI by mentioning it. */
-  async #claimants(uri: string): Promise<Backend[]> {
-    const listed = KINDS.flatMap((kind) => this.#catalogue.owners(kind, uri).map(({ backend }) => backend));
-    if (listed.length > 0) return [...new Set(listed)];
-
-    const { UriTemplate } = await import("@modelcontextprotocol/sdk/shared/uriTemplate.js");
-    const matches = (template: string): boolean =>
-      // The SDK's matcher wants every query parameter, though each is optional.
-      new UriTemplate(template).match(uri) !== null ||
-      (template.includes("{?") &&
-        new UriTemplate(template.slice(0, template.indexOf("{?"))).match(uri.replace(/\?.*/s, "")) !== null);
-    const templated = this.#catalogue.backends.filter(({ listings }) => {
-      const templates = listings.resourceTemplates.entries
-        .map(({ id }) => id)
-        .filter((id) => uri.startsWith(id.split("{", 1)[0] as string));
-      return templates.length > 0 && withinTimeLimit(() => templates.some(matches));
-    });
-    const mentioning = [...(this.#mentions.get(uri)?.keys() ?? [])];
-    if (templated.length === 0) return mentioning;
-    const both = templated.filter((backend) => mentioning.includes(backend));
-    return both.length === 1 ? both : templated;
+  /** No server can take a URI by mentioning it: a mention only settles a tie, or counts where there is no other claim. */
+  #claimants(uri: string, candidates: readonly Backend[]): Backend[] {
+    const lists = (backend: Backend): boolean =>
+      KINDS.some((kind) => this.#catalogue.owners(kind, uri).some((listed) => listed.backend === backend));
+    const mentions = (backend: Backend): boolean => this.#mentions.get(uri)?.has(backend) === true;
+    const claims = [
+      lists,
+      (backend: Backend) => namesView(backend, uri),
+      (backend: Backend) => hasTemplate(backend, uri),
+    ];
+    for (const claim of claims) {
+      const claimants = candidates.filter(claim);
+      const mentioning = claimants.filter(mentions);
+      if (claimants.length > 0) return mentioning.length === 1 ? mentioning : claimants;
+    }
+    return candidates.filter(mentions);
   }
+}
+
+function namesView({ listings }: Backend, uri: string): boolean {
+  return listings.tools.entries.some(({ verdict }) => verdict.allowed && viewOf(verdict.body) === uri);
+}
+
+function hasTemplate({ listings }: Backend, uri: string): boolean {
+  const templates = listings.resourceTemplates.entries
+    .map(({ id }) => id)
+    .filter((id) => uri.startsWith(id.split("{", 1)[0] as string));
+  return templates.length > 0 && withinTimeLimit(() => templates.some((id) => matchesTemplate(uri, id))) === true;
 }
 
 function uriIn(block: unknown): string | undefined {

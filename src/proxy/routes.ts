@@ -15,7 +15,9 @@ export interface Route {
   readonly message: CallMessage;
   /** The request's params, from what the guard has allowed. */
   paramsOf(body: CallBody): JsonObject;
-  readonly outputSchema?: unknown;
+  readonly tool?: Definition;
+  /** The URI that the client asked for, if that named the server. */
+  readonly qualifiedUri?: string | undefined;
 }
 
 /** A request that reaches no server. */
@@ -54,7 +56,7 @@ export function toolRoute(backend: Backend, definition: Definition, id: string, 
     backend,
     message: { kind: "call", call, envelope },
     paramsOf: asItIs,
-    outputSchema: definition.outputSchema,
+    tool: definition,
   };
 }
 
@@ -86,7 +88,7 @@ async function routeResource(
   const owner = await ownerOf(params.uri, resources);
   if (!("backend" in owner)) return { address: { server: "", method }, outcome: owner };
   const { backend, issuedUri } = owner;
-  const { _meta, ...args } = { ...params, uri: issuedUri ?? params.uri } as JsonObject;
+  const { _meta, ...args } = { ...params, uri: issuedUri ?? owner.uri } as JsonObject;
   const uri = method === "resources/read" ? String(args.uri) : undefined;
   const call = {
     ...newCallTo(backend),
@@ -99,6 +101,7 @@ async function routeResource(
     backend,
     message: { kind: "call", call, envelope: { _meta }, issuedByServer: issuedUri },
     paramsOf: flattened,
+    qualifiedUri: owner.uri === params.uri ? undefined : String(params.uri),
   };
 }
 
@@ -114,7 +117,8 @@ async function routeCompletion(
   if (!("backend" in owner)) return { address: { server: "", method }, outcome: owner };
   const { backend } = owner;
 
-  const { _meta, ...args } = prompt ? ({ ...params, ref: { ...ref, name: prompt.id } } as JsonObject) : params;
+  const ownName = "uri" in owner ? { uri: owner.uri } : { name: owner.id };
+  const { _meta, ...args } = { ...params, ref: { ...ref, ...ownName } } as JsonObject;
   // No definition, because half-typed text is neither a path nor a command. It is still scanned.
   const call = { ...newCallTo(backend), method, args };
   return { backend, message: { kind: "call", call, envelope: { _meta } }, paramsOf: flattened };

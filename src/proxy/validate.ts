@@ -33,7 +33,7 @@ export async function validate(
 ): Promise<JudgedDefinition[]> {
   const { config, guard, pinning } = source;
   const { id, method } = LISTS[kind];
-  const sound = wellFormed(kind, items, source);
+  const sound = wellFormed(kind, kind === "tools" ? items.map(withObjectProperties) : items, source);
   const definitions =
     kind === "tools"
       ? await Promise.all(offeredTools(sound, config).map((tool) => withUsableOutput(tool, source)))
@@ -54,6 +54,22 @@ export async function validate(
     if (!verdict.allowed) source.problem(`has "${entry.id}" hidden from ${method}. ${headline(verdict)}`);
     return entry;
   });
+}
+
+/** JSON Schema allows `true` and `false` as a property's schema, but clients reject a list for them. These mean the same. */
+function withObjectProperties(tool: unknown): unknown {
+  if (!isObject(tool)) return tool;
+  const rewritten = { ...tool };
+  for (const key of ["inputSchema", "outputSchema"]) {
+    const schema = tool[key];
+    if (!isObject(schema) || !isObject(schema.properties)) continue;
+    const properties = Object.entries(schema.properties).map(([name, value]) => [
+      name,
+      value === true ? {} : value === false ? { not: {} } : value,
+    ]);
+    rewritten[key] = { ...schema, properties: Object.fromEntries(properties) };
+  }
+  return rewritten;
 }
 
 function wellFormed(kind: ListKind, items: readonly unknown[], { problem }: ListSource): Definition[] {
