@@ -82,6 +82,8 @@ export class GuardProxy {
   async stop(graceMs = 0): Promise<void> {
     // At once, in case the client does not wait for the rest.
     if (this.#pollTimer) this.#live.repairFiles(true);
+    const logsEndFirst = quirksOf(this.#client.name).killsAtOnce;
+    if (logsEndFirst) this.#logRun("run_end", "run ended");
     await this.#whileAnswering(graceMs);
     clearInterval(this.#pollTimer);
     this.#servedTools.withdraw();
@@ -91,7 +93,7 @@ export class GuardProxy {
     await this.#whileAnswering(POLL_MS);
     if (!this.#pollTimer) return;
     this.#live.repairFiles(true);
-    this.#logRun("run_end", "run ended");
+    if (!logsEndFirst) this.#logRun("run_end", "run ended");
   }
 
   #answer(request: Incoming): Promise<Reply> | Reply {

@@ -204,7 +204,7 @@ test("media pass untouched, while text beside them or dressed as them is scanned
   const got = await client.call("m__t");
   expect(got.content.slice(0, 2)).toEqual(media);
   expect(atob(got.content[2].resource.blob)).toMatch(/^key \[REDACTED:/);
-  expect(JSON.stringify(got.structuredContent).match(/REDACTED/g)).toHaveLength(3);
+  expect(JSON.stringify(got.structuredContent).match(/\[REDACTED/g)).toHaveLength(3);
 });
 
 test("a result past max_scan_bytes says so, but arguments are read whole", async () => {

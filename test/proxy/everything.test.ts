@@ -122,10 +122,12 @@ test("server-everything behaves the same through the guard, and nothing is flagg
 });
 
 describe("the documented differences", () => {
-  test("tools differ only in their names, and in leaving out those that need tasks", async () => {
+  test("tools differ only in their names, in room for the note, and in leaving out those that need tasks", async () => {
     const { direct, guarded } = await bothWays();
     const expected = (await direct.tools()).filter(({ execution }) => execution?.taskSupport !== "required");
-    expect(comparable(await guarded.tools())).toEqual(expected);
+    const tools = comparable(await guarded.tools());
+    for (const { outputSchema } of tools) delete outputSchema?.properties.agent_guard_note;
+    expect(tools).toEqual(expected);
     expect(guarded.greeting.capabilities.tasks).toBeUndefined();
   });
 

@@ -39,11 +39,68 @@ test("a server cannot take another's URI by mentioning it", async () => {
   expect([offered("a"), offered("b")]).toEqual([[], ["b://1", "b://t/2"]]);
 });
 
-test("a URI that two servers list is reported, and read from neither", async () => {
-  const { client, read, offered } = await twoServers({ resources: { "x://1": "a" } }, { resources: { "x://1": "b" } });
-  expect((await read("x://1")).error.message).toContain("several servers (a, b)");
-  expect([...offered("a"), ...offered("b")]).toEqual([]);
-  expect(client.stderr).toContain("read from neither");
+test("a URI that several servers list is listed and read once for each", async () => {
+  const box = new Sandbox();
+  const servers = ["a", "b", "c"].map((name) => box.mock(name, { resources: { "x://1": name } }));
+  const client = await box.start({ servers });
+  const { resources } = (await client.request("resources/list")).result;
+  expect(resources).toHaveLength(3);
+  for (const [index, { uri }] of resources.entries()) {
+    expect((await client.request("resources/read", { uri })).result.contents).toEqual([{ uri, text: "abc"[index] }]);
+  }
+  expect(box.received("b", "resources/read").map(({ params }) => params)).toEqual([{ uri: "x://1" }]);
+});
+
+test("a shared URI that names no server goes to the one that linked it, and else says how to choose", async () => {
+  const resources = { "x://1": "" };
+  const { client, read, offered } = await twoServers({ resources }, { resources, tools: { t: link("x://1") } });
+  expect((await read("x://1")).error.message).toContain("#agent-guard-server=a or #agent-guard-server=b");
+  expect((await read("x://2#agent-guard-server=a")).error.code).toBe(-32002);
+  await client.call("b__t");
+  await read("x://1");
+  expect([offered("a"), offered("b")]).toEqual([[], ["x://1"]]);
+});
+
+test("a shared template can be read, completed and subscribed to at each server", async () => {
+  const notify = [{ method: "notifications/resources/updated", params: { uri: "x://7" } }];
+  const spec = { templates: ["x://{id}"], tools: { t: { notify } } };
+  const { box, client, read, offered } = await twoServers(spec, spec);
+  const { uriTemplate } = (await client.request("resources/templates/list")).result.resourceTemplates[1];
+  const uri = uriTemplate.replace("{id}", "7");
+  await read(uri);
+  expect([offered("a"), offered("b")]).toEqual([[], ["x://7"]]);
+  await client.request("completion/complete", { ref: { type: "ref/resource", uri: uriTemplate }, argument: {} });
+  expect(box.received("b", "completion/complete")[0].params.ref.uri).toBe("x://{id}");
+  await client.request("resources/subscribe", { uri });
+  await client.call("b__t");
+  expect(client.heard("notifications/resources/updated")).toEqual([{ uri }]);
+});
+
+test("every kind of expression in a template finds its server", async () => {
+  const uris = {
+    "repo://{owner}/contents{/path*}": ["repo://me/contents/src/lib/a.ts", "repo://me/contents"],
+    "file:///{path*}": ["file:///a/b.txt"],
+    "doc://{+path}{#part}": ["doc://a/b#c"],
+    "img://{name}{.ext}{;size}": ["img://a.png;size=2"],
+    "db://rows{/table,id}{?a,b}{&c}": ["db://rows/t/1?b=2&c=3", "db://rows/t"],
+    "tag://{names}": ["tag://a,b"],
+  };
+  const { read, offered } = await twoServers({}, { templates: Object.keys(uris) });
+  for (const uri of [...Object.values(uris).flat(), "repo://me/issues/1", "tag://a/b"]) await read(uri);
+  expect([offered("a"), offered("b")]).toEqual([[], Object.values(uris).flat()]);
+});
+
+test("a view that only a tool names is read from that tool's server", async () => {
+  const tool = (_meta) => ({ definition: { _meta } });
+  const shared = tool({ ui: { resourceUri: "ui://both" } });
+  const { client, read, offered } = await twoServers(
+    { tools: { shared, own: tool({ ui: { resourceUri: "ui://a" } }) } },
+    { tools: { shared, own: tool({ "ui/resourceUri": "ui://b" }) } },
+  );
+  await read("ui://a");
+  await read("ui://b");
+  await read((await client.tools()).find(({ name }) => name === "b__shared")._meta.ui.resourceUri);
+  expect([offered("a"), offered("b")]).toEqual([["ui://a"], ["ui://b", "ui://both"]]);
 });
 
 test("a template that never finishes matching costs only itself", async () => {

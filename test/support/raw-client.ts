@@ -29,12 +29,12 @@ export class RawClient {
     createInterface({ input: child.stdout }).on("line", (line) => this.#receive(line));
   }
 
-  async initialize({ capabilities = {}, handlers = {}, protocolVersion = "2025-11-25" } = {}) {
+  async initialize({ capabilities = {}, handlers = {}, protocolVersion = "2025-11-25", name = "test" } = {}) {
     this.handlers = handlers;
     const { result } = await this.request("initialize", {
       protocolVersion,
       capabilities,
-      clientInfo: { name: "test", version: "1" },
+      clientInfo: { name, version: "1" },
     });
     this.greeting = result;
     this.send({ method: "notifications/initialized" });

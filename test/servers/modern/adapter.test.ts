@@ -60,7 +60,7 @@ async function connect(
 
 describe("the handshake", () => {
   it("leaves an older server's messages alone", async () => {
-    const result = { resultType: "input_required", ttlMs: 1 };
+    const result = { resultType: "complete", ttlMs: 1 };
     const { sent, call } = await connect({ initialize: () => ({ result: {} }), "tools/call": () => ({ result }) });
     expect((await call()).result).toBe(result);
     expect(sent.map(({ params }) => params)).toEqual([INITIALIZE_PARAMS, { name: "t" }]);

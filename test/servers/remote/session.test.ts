@@ -108,23 +108,22 @@ it.each([
 });
 
 it.each([
-  [404, "Could not find session", ["ended the session"]],
-  [400, "No transport found for sessionId", ["ended the session"]],
-  [400, "Invalid message", []],
-  [500, "session store failed", []],
-])("over SSE, fails the call that meets HTTP %i %s, and serves the next", async (status, body, losses) => {
+  [404, "Could not find session", 1],
+  [400, "No transport found for sessionId", 1],
+  [400, "Invalid message", 0],
+  [500, "session store failed", 0],
+])("over SSE, fails a call that always meets HTTP %i %s, and serves the next", async (status, body, renewals) => {
   const records = [];
   const handler = sseHandler((line) => records.push(line));
   const remote = await serve((request, response, seen) =>
     seen.body.includes("refused") ? response.writeHead(status).end(body) : handler(request, response, seen),
   );
-  const { server, call, lost } = await supervise({ url: remote.url, transport: "sse" });
+  const { call, lost } = await supervise({ url: remote.url, transport: "sse" });
   expect(await call("save_note", { text: "refused" })).toHaveProperty("error");
-  expect(lost).toEqual(losses);
-  await server.start();
+  expect(lost).toEqual([]);
   expect(await call("save_note", { text: "next" })).toEqual(said("next"));
-  expect(remote.posted("initialize")).toHaveLength(1 + losses.length);
-  expect(remote.posted("tools/call")).toHaveLength(2);
+  expect(remote.posted("initialize")).toHaveLength(1 + renewals);
+  expect(remote.posted("tools/call")).toHaveLength(2 + renewals);
   expect(records).toEqual(["save_note next"]);
 });
 
