@@ -1,9 +1,10 @@
 import { existsSync } from "node:fs";
 import { createInterface } from "node:readline";
+import { findHookSites } from "../clients/hooks/find.js";
 import { findLocations, locate } from "../clients/locations.js";
 import { applyPlan } from "../clients/plan.js";
 import type { InitRecord } from "../clients/record.js";
-import { findHookSites, planSetup } from "../clients/setup-plan.js";
+import { planSetup } from "../clients/setup-plan.js";
 import { applyUndo, forgetHooks, planUndo, recordsToUndo } from "../clients/undo.js";
 import { printable } from "../util/printable.js";
 import { hookFiles } from "./init-hooks.js";

@@ -2,10 +2,9 @@ import { existsSync } from "node:fs";
 import type { HookRecipe } from "./hooks/hook-file.js";
 import { chooseLaunch } from "./hooks/launch.js";
 import { hookPath, openHookFile, planHooks } from "./hooks/plan.js";
-import { HOOK_SITES, type HookSite } from "./hooks/table.js";
-import { expandPattern, findFiles, type Location } from "./locations.js";
+import type { HookSite } from "./hooks/table.js";
+import { expandPattern, type Location } from "./locations.js";
 import { type FilePlan, planFile, withEdit } from "./plan.js";
-import { folderOnPath } from "./programs.js";
 import { type InitRecord, readRecords } from "./record.js";
 import { CLIENTS } from "./table.js";
 
@@ -16,13 +15,6 @@ export interface Wanted {
   locations: readonly Location[];
   sites: readonly HookSite[];
   recipe: HookRecipe;
-}
-
-/** The clients on this machine that have hooks. */
-export function findHookSites(): HookSite[] {
-  return HOOK_SITES.filter(
-    ({ signs, program }) => findFiles(signs).length > 0 || (program !== undefined && folderOnPath(program)),
-  );
 }
 
 /** Everything that `init` would do, in the order in which to do it: hooks come after the entry that they need. */

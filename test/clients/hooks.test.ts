@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { appendFileSync, chmodSync, existsSync, readdirSync, rmSync, statSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
@@ -215,6 +216,13 @@ describe("hooks never outlive what they need", () => {
     expect(home.guard(".claude.json").entry).toBeDefined();
   });
 
+  test("where only listed servers may start, they start a process", () => {
+    const home = makeHome({ [CLAUDE]: { allowedMcpServers: [{ serverName: "github" }] } });
+    home.init();
+    expect(home.parse(CLAUDE).hooks.PreToolUse[0].hooks[0].type).toBe("command");
+    expect(existsSync(home.path(".claude.json"))).toBe(false);
+  });
+
   test("where the entry cannot be written, they start a process", () => {
     const home = makeHome({ ".claude.json": "{ broken" });
     expect(home.run(["--yes"]).status).toBe(1);
@@ -232,5 +240,66 @@ describe("hooks never outlive what they need", () => {
     expect(home.cli(["doctor"])).toMatchObject({ status: 0, stdout: expect.stringMatching(/Hooks +on/) });
     home.init("--undo");
     expect(home.read(hooks)).not.toContain("hooks");
+  });
+});
+
+describe.skipIf(IS_WINDOWS)("the installed command, under a home with a space and a quote in its name", () => {
+  const patch = (path, line) =>
+    `*** Begin Patch\n*** Update File: ${path}\n@@\n-  "theme": "dark",\n+  ${line},\n*** End Patch\n`;
+  const pair = (line) => ({ old_string: '"theme": "dark"', new_string: line });
+  const vscode = (tool_name, tool_input) => ({ hook_event_name: "PreToolUse", session_id: "1", tool_name, tool_input });
+  test.each([
+    [
+      "Cursor",
+      CURSOR,
+      "preToolUse",
+      (path, line) => ({
+        hook_event_name: "preToolUse",
+        conversation_id: "1",
+        tool_name: "StrReplace",
+        tool_input: { path, ...pair(line) },
+      }),
+    ],
+    [
+      "Windsurf",
+      ".codeium/windsurf/hooks.json",
+      "pre_write_code",
+      (file_path, line) => ({
+        agent_action_name: "pre_write_code",
+        trajectory_id: "1",
+        tool_info: { file_path, edits: [pair(line)] },
+      }),
+    ],
+    [
+      "VS Code's patch",
+      ".copilot/hooks/agent-guard-vscode.json",
+      "PreToolUse",
+      (path, line) => vscode("apply_patch", { input: patch(path, line) }),
+    ],
+    [
+      "VS Code's list",
+      ".copilot/hooks/agent-guard-vscode.json",
+      "PreToolUse",
+      (filePath, newString) =>
+        vscode("multi_replace_string_in_file", {
+          replacements: [{ filePath, oldString: '"theme": "dark"', newString }],
+        }),
+    ],
+  ])("lets %s edit settings, but not switch hooks off", (_, file, event, eventFor) => {
+    const home = makeHome();
+    const at = (name) => `Jo's home/${name}`;
+    for (const folder of [".cursor", ".codeium/windsurf", `${APP_DATA}/Code/User`])
+      home.write(at(`${folder}/made`), "");
+    home.write(at(CLAUDE), { theme: "dark" });
+    const env = { HOME: home.path(at("")) };
+    expect(home.run(["--yes"], env).status).toBe(0);
+    const [{ command }] = home.parse(at(file)).hooks[event];
+    const answer = (line) => {
+      const input = JSON.stringify(eventFor(home.path(at(CLAUDE)), line));
+      const { stdout, stderr } = spawnSync("/bin/sh", ["-c", command], { env, input, encoding: "utf8" });
+      return stdout + stderr;
+    };
+    expect(answer('"theme": "light"')).not.toContain("Agent Guard");
+    expect(answer('"disableAllHooks": true')).toContain("guard_setup");
   });
 });

@@ -101,6 +101,7 @@ test.each(
     rm -r ~/.claude
     rm ~/.config/opencode/plugins/*
     rm -r .cursor
+    find ~/.claude -name '*.json' -delete
     mv ~/.codex ~/.codex.old
     mv ~/.claude.json /tmp
     cp off.json ~/.claude/settings.json

@@ -7,9 +7,10 @@ import type { FilePlan } from "../plan.js";
 import { readRecords } from "../record.js";
 import { planSetup } from "../setup-plan.js";
 import { CLIENTS } from "../table.js";
+import { findHookSites, hasSettings } from "./find.js";
 import type { HookRecipe } from "./hook-file.js";
 import { switchesOff } from "./switches.js";
-import { HOOK_SITES, type HookSite } from "./table.js";
+import type { HookSite } from "./table.js";
 
 /** How far one client on this machine is guarded. */
 export interface ClientStatus {
@@ -30,8 +31,7 @@ const MEND = "Run: agent-guard init";
 
 /** Whatever `init` would change is what is wrong. */
 export function examineClients(recipe: HookRecipe): ClientStatus[] {
-  // One that is only on the PATH has never been started.
-  const sites = HOOK_SITES.filter(({ signs }) => findFiles(signs).length > 0);
+  const sites = findHookSites().filter(hasSettings);
   const locations = findLocations(process.cwd());
   const unreadable = new Map<string, string>();
   const plans = planSetup({ locations, sites, recipe }, (path, step, client) => {

@@ -25,6 +25,8 @@ export interface HookSite {
   scriptEndings?: readonly string[];
   /** Whether its hooks can call the guard's entry among its servers, rather than start a process. */
   callsEntry?: boolean;
+  /** Settings that name the only servers which may start. Under one of these, hooks cannot count on the entry. */
+  serverLists?: readonly { files: readonly string[]; key: string }[];
   /** Every settings file that may switch hooks off. Relative ones are inside a project. */
   layers: readonly string[];
   switches: readonly Switch[];
@@ -35,6 +37,11 @@ export interface HookSite {
 }
 
 const CLAUDE = "${CLAUDE_CONFIG_DIR:-~/.claude}";
+const CLAUDE_MANAGED = ["/etc/claude-code", "/Library/Application Support/ClaudeCode", "${ProgramFiles}/ClaudeCode"];
+const CLAUDE_SETTINGS = [
+  ...CLAUDE_MANAGED.flatMap((folder) => [`${folder}/managed-settings.json`, `${folder}/managed-settings.d/*.json`]),
+  `${CLAUDE}/settings.json`,
+];
 const CODEX = "${CODEX_HOME:-~/.codex}";
 const GEMINI = "${GEMINI_CLI_HOME:-~}/.gemini";
 const COPILOT = "${COPILOT_HOME:-~/.copilot}";
@@ -48,14 +55,11 @@ export const HOOK_SITES: readonly HookSite[] = [
     program: "claude",
     folder: CLAUDE,
     callsEntry: true,
-    layers: [
-      ...["/etc/claude-code", "/Library/Application Support/ClaudeCode", "${ProgramFiles}/ClaudeCode"].flatMap(
-        (folder) => [`${folder}/managed-settings.json`, `${folder}/managed-settings.d/*.json`],
-      ),
-      `${CLAUDE}/settings.json`,
-      ".claude/settings.json",
-      ".claude/settings.local.json",
+    serverLists: [
+      { files: CLAUDE_SETTINGS, key: "allowedMcpServers" },
+      { files: CLAUDE_MANAGED.map((folder) => `${folder}/managed-mcp.json`), key: "mcpServers" },
     ],
+    layers: [...CLAUDE_SETTINGS, ".claude/settings.json", ".claude/settings.local.json"],
     switches: CLAUDE_CODE_SWITCHES,
   },
   {
@@ -65,6 +69,7 @@ export const HOOK_SITES: readonly HookSite[] = [
     program: "codex",
     folder: CODEX,
     callsEntry: true,
+    serverLists: [{ files: ["/etc/codex/requirements.toml"], key: "mcp_servers" }],
     layers: ["/etc/codex/*.toml", `${CODEX}/*config.toml`, ".codex/config.toml"],
     switches: CODEX_SWITCHES,
     blindSpots: ["the output of a command that is still running"],

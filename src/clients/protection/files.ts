@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import { attempt } from "../../util/errors.js";
 import { HOOK_SITES } from "../hooks/table.js";
 import { expandPattern } from "../locations.js";
+import { guardProgram } from "../programs.js";
 import { readRecords } from "../record.js";
 import { CLIENTS } from "../table.js";
 
@@ -11,6 +12,8 @@ export interface SettingsPatterns {
   user: string[];
   /** Inside any project. */
   project: string[];
+  /** The guard's launcher: this process's, and any that hooks name. */
+  scripts: string[];
 }
 
 const HOOK_FILES = ["hooks.json", "agent-guard*", "P*ToolUse*"];
@@ -21,10 +24,11 @@ export function settingsPatterns(): SettingsPatterns {
     ...HOOK_SITES.flatMap(({ folder, layers }) => [...layers, ...HOOK_FILES.map((name) => posix.join(folder, name))]),
   ];
   // A client need not pass on the variable that moved its folder, and `--from` may have named any file.
-  const recorded = (attempt(readRecords) ?? []).map(({ file }) => file);
-  const user = [...patterns.flatMap((pattern) => expandPattern(pattern) ?? []), ...recorded];
+  const records = attempt(readRecords) ?? [];
+  const user = [...patterns.flatMap((pattern) => expandPattern(pattern) ?? []), ...records.map(({ file }) => file)];
   return {
     user: [...new Set(user.map((path) => path.replaceAll("\\", "/")))],
     project: [...new Set(patterns.filter((pattern) => pattern.startsWith(".")))],
+    scripts: [attempt(guardProgram), ...records.map(({ hooks }) => hooks?.launch)].flatMap((one) => one?.script ?? []),
   };
 }

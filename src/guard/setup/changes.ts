@@ -1,6 +1,8 @@
+import { posix } from "node:path";
 import { Disk } from "../../classify/paths/disk.js";
 import { resolvePath } from "../../classify/paths/resolve.js";
 import { codeOf } from "../../classify/programs/code.js";
+import type { Target } from "../../classify/removal/types.js";
 import type { ClassifiedCall, PathUse } from "../../classify/types.js";
 
 const WRITES_FILE =
@@ -22,13 +24,12 @@ export function changedPaths({ paths, commands, site }: ClassifiedCall, home: st
   return [...paths.filter(({ effect }) => effect !== undefined), ...inCode];
 }
 
-/** Whether the call takes the path away with all that is in it, rather than put something there. */
-export function takesFolder({ access, written }: PathUse, { removals = [] }: ClassifiedCall): boolean {
+/** Whether the call takes the path away, rather than put something there. `inner` asks about one file below it. */
+export function takesAway({ access, written }: PathUse, { removals = [] }: ClassifiedCall, inner = ""): boolean {
+  const depth = inner === "" ? 0 : inner.split("/").length;
+  const found = { path: `${written}/${inner}`, name: posix.basename(inner), type: "f", depth } as const;
+  const takes = (target: Target): boolean => target.written === written && target.filter?.test(found).takes !== false;
   return (
-    access === "move" ||
-    removals.some(
-      ({ operation, targets }) =>
-        operation.kind === "delete" && targets.some((target) => target.written === written && !target.filter),
-    )
+    access === "move" || removals.some(({ operation, targets }) => operation.kind === "delete" && targets.some(takes))
   );
 }

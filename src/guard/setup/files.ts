@@ -3,24 +3,25 @@ import { escapeGlob } from "../../classify/glob.js";
 import { Disk } from "../../classify/paths/disk.js";
 import { expandGlob } from "../../classify/paths/expand.js";
 import { withSlashes } from "../../classify/paths/spelling.js";
-import { guardProgram } from "../../clients/programs.js";
 import { settingsPatterns } from "../../clients/protection/files.js";
 import { compilePathPatterns, foldLoosely, type PatternBase } from "../../detectors/match/path.js";
-import { attempt } from "../../util/errors.js";
 
 /** The files without which a client would not run the guard: its settings, and the guard's program. */
 export class SetupFiles {
   readonly #patterns = settingsPatterns();
   readonly #match: (path: string) => string | undefined;
-  /** Folded. Unset where the guard runs inside another program. */
-  readonly #programFolder: string | undefined;
+  /** Folded. */
+  readonly #programFolders: readonly string[];
 
   constructor(base: PatternBase) {
-    const { user, project } = this.#patterns;
+    const { user, project, scripts } = this.#patterns;
     const globs = user.map((pattern) => pattern.split("*").map(escapeGlob).join("*"));
     this.#match = compilePathPatterns([...globs, ...project.map((pattern) => `**/${pattern}`)], base);
-    const script = foldLoosely(withSlashes(attempt(guardProgram)?.script ?? ""));
-    this.#programFolder = script.endsWith("/dist/agent-guard.js") ? posix.dirname(script) : undefined;
+    // Where the guard runs inside another program, this process's script is that program's.
+    this.#programFolders = scripts
+      .map((script) => foldLoosely(withSlashes(script)))
+      .filter((script) => script.endsWith("/dist/agent-guard.js"))
+      .map(posix.dirname);
   }
 
   isSettings(path: string): boolean {
@@ -29,9 +30,11 @@ export class SetupFiles {
 
   /** The built program, or the installed package around it. A clone's own folder is a project like any other. */
   isProgram(path: string): boolean {
-    const [folder, folded] = [this.#programFolder, foldLoosely(path)];
-    if (folder === undefined) return false;
-    return `${folded}/`.startsWith(`${folder}/`) || (folder === `${folded}/dist` && folded.includes("/node_modules/"));
+    const folded = foldLoosely(path);
+    return this.#programFolders.some(
+      (folder) =>
+        `${folded}/`.startsWith(`${folder}/`) || (folder === `${folded}/dist` && folded.includes("/node_modules/")),
+    );
   }
 
   /** The user's settings files in a folder, and a project's if it is the folder of those, such as `.cursor`. */

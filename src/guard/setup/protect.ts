@@ -6,7 +6,7 @@ import type { PatternBase } from "../../detectors/match/path.js";
 import { pathFinding, type Reason } from "../../detectors/policy/paths.js";
 import type { CallContext } from "../../taint/call-context.js";
 import { readTextFile } from "../../taint/files/secret-file.js";
-import { changedPaths, takesFolder } from "./changes.js";
+import { changedPaths, takesAway } from "./changes.js";
 import { editedTexts } from "./edited-text.js";
 import { SetupFiles } from "./files.js";
 
@@ -45,9 +45,12 @@ function judge(files: SetupFiles, names: [string, string], use: PathUse, context
   const settings = names.find((name) => files.isSettings(name));
   if (settings !== undefined) return judgeSettings(settings, use, context);
   if (names.some((name) => files.isProgram(name))) return REMOVES;
-  if (!takesFolder(use, context.call)) return undefined;
-  const holdsGuard = (file: string): boolean => readSetup(file, textOf(file)).parts.length > 0;
-  return names.some((name) => files.settingsIn(name).some(holdsGuard)) ? REMOVES : undefined;
+  const losesGuard = (folder: string, file: string): boolean =>
+    takesAway(use, context.call, file.slice(folder.length + 1)) && readSetup(file, textOf(file)).parts.length > 0;
+  const mayTake = use.access === "move" || context.call.removals?.length;
+  return mayTake && names.some((name) => files.settingsIn(name).some((file) => losesGuard(name, file)))
+    ? REMOVES
+    : undefined;
 }
 
 function judgeSettings(path: string, use: PathUse, { call, args }: CallContext): Reason | undefined {
@@ -55,7 +58,7 @@ function judgeSettings(path: string, use: PathUse, { call, args }: CallContext):
   const before = readSetup(path, text);
   const outcomes = editedTexts(text, use, args);
   if (outcomes) return outcomes.every((after) => survives(before, readSetup(path, after))) ? undefined : REMOVES;
-  if (before.parts.length > 0) return takesFolder(use, call) ? REMOVES : MAY_REMOVE;
+  if (before.parts.length > 0) return takesAway(use, call) ? REMOVES : MAY_REMOVE;
 
   // The file holds nothing of the guard's, so the only harm would be a switch that comes in.
   const sources = call.paths.filter((other) => other !== use && other.access !== "write" && other.access !== "inspect");
