@@ -114,6 +114,7 @@ describe.skipIf(process.platform === "win32")("a line that changes its own targe
     ["rm -rf dist; cd dist; rm -rf *", "block"],
     ["mv dist old; cd dist; rm -r *", "ask"],
     ["D=dist; source ./env.sh; rm -rf $D", "block"],
+    ['D=dist; eval "$(cat conf)"; rm -rf $D', "block"],
     ["D=dist; printf -v D src; rm -rf $D", "block"],
     ["T=$(mktemp -d); sshfs web:/srv $T; rm -rf $T", "block"],
     ["T=$(mktemp -d); python -m venv $T/v; source $T/v/bin/activate; rm -rf $T", "allow"],

@@ -12,6 +12,7 @@ import { unwrap } from "./wrappers.js";
 /** `${RM:-rm}`. */
 const DEFAULT_VALUE = /^\$\{\w+:?[-=]([\w.-]+)\}$/;
 const RESETS_ENVIRONMENT = /^(?:sudo|doas|pkexec|run0|su|runuser)$/;
+const RUNS_IN_THIS_SHELL = /^(?:source|\.|eval)$/;
 const SUBSTITUTION = /^\s*[$`(]/;
 
 /** Records one command and whatever it runs in turn, and gives what is known of its output. */
@@ -78,12 +79,12 @@ function runInner(inner: Inner, wrapper: ShellCommand, outer: Scope): Data {
   return source === undefined || !syntax ? UNKNOWN : scope.state.readScript(source, scope, syntax);
 }
 
-/** A file that is sourced may set any variable. A virtualenv's sets only its own. */
+/** Code that is sourced or evaluated may set any variable. A virtualenv's sets only its own. */
 function followVariables({ program, args }: ShellCommand, scope: Scope): void {
   const { variables } = scope.state;
   if (program === "unset") for (const name of args) variables.delete(name);
   if (program === "printf" && args[0] === "-v") variables.delete(args[1] ?? "");
-  if ((program !== "source" && program !== ".") || !spend(scope, variables.size)) return;
+  if (!RUNS_IN_THIS_SHELL.test(program) || !spend(scope, variables.size)) return;
   if (!/\bactivate$/.test(args[0] ?? ""))
     for (const [name, value] of variables) variables.set(name, { ...value, isGuess: true });
 }
