@@ -3,28 +3,27 @@ import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:f
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { build } from "esbuild";
+import { type BuildOptions, type BuildResult, build, type Plugin } from "esbuild";
 import { assertDeclared, bundledPackages } from "./bundled-packages.js";
 import { saveBytecode } from "./bytecode.js";
+import { deferModules, loadersOf } from "./deferred-modules.js";
 import { licenceNotices } from "./notices.js";
 
 const LAUNCHER = "dist/agent-guard.js";
 const BUNDLE = { bundle: true, platform: "node", target: "node20", metafile: true } as const;
+/** They bring in the parsers of config files, which an ordinary event has no use for. None of them keeps any state. */
+const SELDOM_IN_A_HOOK = [
+  "src/clients/entry.ts",
+  "src/clients/protection/setup.ts",
+  "src/config/load.ts",
+  "src/config/loosened.ts",
+];
 
 // The code is bundled, because one file loads much faster than hundreds.
 // A module that is imported on demand is still evaluated only then.
 rmSync("dist", { recursive: true, force: true });
-const main = await build({
+const options = {
   ...BUNDLE,
-  stdin: {
-    contents: `module.exports = {
-      cli: () => require("./src/cli/main.ts"),
-      hook: (args) => require("./src/cli/hook.ts").hook(args),
-      api: () => require("./src/index.ts"),
-    };`,
-    resolveDir: ".",
-  },
-  outfile: "dist/bundle.cjs",
   // The only format that can be run from saved bytecode.
   format: "cjs",
   supported: { "dynamic-import": false },
@@ -47,17 +46,33 @@ const main = await build({
     "signal-exit": "./scripts/no-exit-hook.cjs",
     "graceful-fs": "node:fs",
   },
-});
+} satisfies BuildOptions;
+const main = await bundle(
+  "dist/bundle.cjs",
+  `module.exports = {
+    main: () => require("./src/cli/main.ts"),
+    api: () => require("./src/index.ts"),
+    modules: ${loadersOf(SELDOM_IN_A_HOOK)},
+  };`,
+);
+await bundle("dist/hook.cjs", 'export { hook as main } from "./src/cli/hook.ts";', [
+  deferModules(SELDOM_IN_A_HOOK, "./bundle.cjs"),
+]);
 const packages = bundledPackages(main.metafile);
 assertDeclared(packages);
-await build({ ...BUNDLE, entryPoints: ["src/cli/launcher.ts"], outfile: LAUNCHER, format: "esm" });
+await build({ ...BUNDLE, entryPoints: ["src/cli/launcher.ts"], outfile: LAUNCHER, format: "cjs" });
+writeFileSync("dist/package.json", '{ "type": "commonjs" }\n');
 writeFileSync(
   "dist/index.js",
-  'import bundle from "./bundle.cjs";\nexport const { openHooks, openSession } = bundle.api();\n',
+  'const { openHooks, openSession } = require("./bundle.cjs").api();\nmodule.exports = { openHooks, openSession };\n',
 );
 writeFileSync("dist/THIRD-PARTY-NOTICES.txt", licenceNotices(packages));
 writeDeclarations();
 saveBytecode(LAUNCHER);
+
+function bundle(outfile: string, contents: string, plugins: Plugin[] = []): Promise<BuildResult<typeof options>> {
+  return build({ ...options, outfile, plugins, stdin: { contents, resolveDir: "." } });
+}
 
 /** The script or the style of `report --html`, as a string literal. */
 async function bundleForPage(entry: string): Promise<string> {

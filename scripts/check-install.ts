@@ -26,7 +26,7 @@ import manifest from "../package.json" with { type: "json" };
 import { expand } from "../test/support/fake.js";
 
 const FILESYSTEM_SERVER = resolve("node_modules/@modelcontextprotocol/server-filesystem/dist/index.js");
-const SHIPPED = /^(?:dist\/.*\.(?:c?js|bytecode|d\.ts|txt)|agent-guard\.[\w.]+|package\.json|README\.md|LICENSE)$/;
+const SHIPPED = /^(?:dist\/.*\.(?:c?js|json|bytecode|d\.ts|txt)|agent-guard\.[\w.]+|package\.json|README\.md|LICENSE)$/;
 const REQUIRED = ["dist/THIRD-PARTY-NOTICES.txt", "dist/types/index.d.ts", ...manifest.files.slice(1)];
 const IS_WINDOWS = process.platform === "win32";
 

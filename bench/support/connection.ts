@@ -27,11 +27,11 @@ export class Connection {
   }
 
   /** Shakes hands and lists the tools. */
-  async open(): Promise<this> {
+  async open(client = "bench"): Promise<this> {
     await this.#exchange("initialize", {
       protocolVersion: "2025-11-25",
       capabilities: {},
-      clientInfo: { name: "bench", version: "1" },
+      clientInfo: { name: client, version: "1" },
     });
     this.#child.stdin.write('{"jsonrpc":"2.0","method":"notifications/initialized"}\n');
     const { reply } = await this.#exchange("tools/list", {});
@@ -41,7 +41,7 @@ export class Connection {
 
   /** Gives the milliseconds from sending to the last byte of the reply. Throws if the call did not succeed. */
   async time(tool: string, args: unknown): Promise<number> {
-    const name = this.#tools.find((listed) => listed.endsWith(tool));
+    const name = this.#tools.find((listed) => listed.endsWith(tool)) ?? tool;
     const { reply, milliseconds } = await this.#exchange("tools/call", { name, arguments: args });
     if (!reply.result || reply.result.isError) {
       throw new Error(`${tool} failed: ${JSON.stringify(reply).slice(0, 400)}`);

@@ -54,20 +54,21 @@ export class AuditLog {
     }
   }
 
-  /** Resolves once every record is on the disk itself. */
-  async close(): Promise<void> {
+  /** Resolves once every record is on the disk itself. Without `flush`, the system writes them in its own time. */
+  async close({ flush = true } = {}): Promise<void> {
     await this.#upkeep.finish();
-    await (this.#flushTimer === undefined ? this.#flushing : this.#flush());
+    await (this.#flushTimer === undefined ? this.#flushing : this.#flush(flush));
     const log = this.#last?.log;
     if (log !== undefined) attempt(() => rmdirSync(pendingFolder(log)));
     this.#reportFlushFailure();
   }
 
-  #flush(): Promise<void> {
+  #flush(toDisk = true): Promise<void> {
     clearTimeout(this.#flushTimer);
     this.#flushTimer = undefined;
     const log = this.#last?.log ?? this.#path;
     attempt(() => removeUsedSlots(log));
+    if (!toDisk) return this.#flushing;
     this.#flushing = this.#flushing
       .then(async () => {
         // In the order in which a file takes these names. One that has gone further is flushed as it is compressed.

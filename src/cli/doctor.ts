@@ -1,7 +1,8 @@
 import { accessSync, constants, existsSync } from "node:fs";
 import { dirname } from "node:path";
 import { describeArguments } from "../classify/call.js";
-import { type Config, DEFAULT_SINKS } from "../config/schema.js";
+import type { Config } from "../config/schema.js";
+import { DEFAULT_SINKS } from "../config/sinks.js";
 import { compileWildcards } from "../detectors/match/wildcard.js";
 import { compileToolName } from "../detectors/policy/tools.js";
 import type { Backend } from "../proxy/backend.js";

@@ -1,10 +1,10 @@
-import { buffer } from "node:stream/consumers";
 import { parseArgs } from "node:util";
 import { AuditLog } from "../audit/writer.js";
 import { ControlWatcher } from "../guard/controls.js";
 import { Guard } from "../guard/guard.js";
 import { createSession } from "../guard/session.js";
 import { SessionLog } from "../guard/session-log.js";
+import { hasParsedConfig, parseConfigOnce } from "../hooks/cached-config.js";
 import { failureOf, type HookClient, type HookReply } from "../hooks/client.js";
 import { openHookConfig } from "../hooks/config.js";
 import { HookFrontEnd } from "../hooks/front-end.js";
@@ -14,36 +14,42 @@ import { hookClient, senderOf } from "../hooks/table.js";
 import { attempt } from "../util/errors.js";
 import { isObject } from "../util/json-value.js";
 import { parseJson, stringifyJson } from "../wire/json.js";
+import { readInput, writeLine } from "./hook-io.js";
 
-/** Answers the one event on stdin. Most clients run a call whose hook crashes, so every failure is a refusal. */
-export async function hook(args: string[]): Promise<void> {
+/**
+ * Answers the one event on stdin. Most clients run a call whose hook crashes, so every failure is a refusal.
+ * True if this run was like most, so that what V8 has compiled for it is worth keeping.
+ */
+export async function hook(args: string[]): Promise<boolean> {
   let client: HookClient | undefined;
   let audit: AuditLog | undefined;
   let reply: HookReply;
   try {
     client = hookClient(args[0] ?? "");
     const { config: file } = parseArgs({ args: args.slice(1), options: { config: { type: "string" } } }).values;
-    const text = new TextDecoder().decode(await buffer(process.stdin));
+    const text = new TextDecoder().decode(readInput());
     const event = attempt(() => parseJson(text));
     const sender = isObject(event) ? senderOf(event, client) : client;
     const open = (): GuardOfProcess => {
-      const config = openHookConfig(sender as HookClient, file);
+      const config = openHookConfig(sender as HookClient, file, parseConfigOnce);
       audit = new AuditLog(config.current.audit);
       return guardForOneEvent(new ControlWatcher(config), audit);
     };
     reply = sender ? await new HookFrontEnd(open).answer(sender, event) : { json: {} };
-    await audit?.close();
+    await audit?.close({ flush: false });
   } catch (error) {
     reply = client ? failureOf(client, breakdownText(error)) : { stderr: breakdownText(error), status: 2 };
   }
-  if (reply.json) process.stdout.write(`${stringifyJson(reply.json)}\n`);
-  if (reply.stderr) process.stderr.write(`${reply.stderr}\n`);
+  if (reply.json) writeLine(1, stringifyJson(reply.json));
+  if (reply.stderr) writeLine(2, reply.stderr);
   process.exitCode = reply.status;
+  return audit !== undefined && !hasParsedConfig();
 }
 
 /** It logs no change of the controls, since to a new process everything is one. A client may take stderr for an answer. */
 function guardForOneEvent(controls: ControlWatcher, audit: AuditLog): GuardOfProcess {
   const log = new SessionLog({ audit, runId: process.env.AGENT_GUARD_RUN_ID || undefined, stderr: () => {} });
   const session = createSession((summary) => log.warn({ event: "state_damaged", summary }));
+  session.memory.loadsOnDemand = true;
   return { controls, session, guard: new Guard({ controls, session, log }) };
 }

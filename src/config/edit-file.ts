@@ -1,8 +1,9 @@
 import { isUtf8 } from "node:buffer";
 import { appendFileSync, readFileSync, truncateSync, writeFileSync } from "node:fs";
 import { attempt } from "../util/errors.js";
-import { parseConfig, readConfigText } from "./load.js";
+import { parseConfig } from "./load.js";
 import type { Config } from "./schema.js";
+import { readConfigText } from "./text.js";
 
 /** Changes a config's text, and gives false without writing unless the result parses to what was meant. */
 export function editConfigFile(

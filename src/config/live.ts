@@ -2,8 +2,9 @@ import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { attempt } from "../util/errors.js";
-import { parseConfig, readConfigText } from "./load.js";
+import { parseConfig } from "./load.js";
 import type { Config } from "./schema.js";
+import { readConfigText } from "./text.js";
 
 const NEEDS_RESTART = ["servers", "audit"] as const;
 
@@ -11,14 +12,22 @@ export type ConfigChange =
   | { readonly kind: "applied"; readonly needsRestart: readonly string[] }
   | { readonly kind: "rejected"; readonly reason: string };
 
+export interface ConfigSource {
+  /** Stands in for a file that does not exist yet. */
+  readonly text?: string | undefined;
+  readonly parse?: typeof parseConfig | undefined;
+}
+
 /** The last good config, kept in step with its file. */
 export class LiveConfig {
   #current: Config;
   #stamp: string;
+  readonly #parse: typeof parseConfig;
   readonly #logPath: string | undefined;
 
-  /** `logPath` overrides `audit.path`. `text` stands in for a file that does not exist yet. */
-  constructor(file: string, logPath?: string, text?: string) {
+  /** `logPath` overrides `audit.path`. */
+  constructor(file: string, logPath?: string, { text, parse }: ConfigSource = {}) {
+    this.#parse = parse ?? parseConfig;
     this.#logPath = logPath && resolve(logPath);
     this.#stamp = stampOf(file);
     this.#current = this.#load(file, text);
@@ -43,7 +52,7 @@ export class LiveConfig {
   }
 
   #load(file: string, text = readConfigText(file)): Config {
-    const config = parseConfig(text, file);
+    const config = this.#parse(text, file);
     return { ...config, audit: { ...config.audit, path: this.#logPath ?? config.audit.path } };
   }
 

@@ -1,30 +1,15 @@
 import { createHash } from "node:crypto";
-import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { findConflicts } from "./conflicts.js";
 import { readDocument } from "./document.js";
 import { explainIssue } from "./issues.js";
 import { resolveBeside } from "./paths.js";
 import { type Config, configSchema } from "./schema.js";
+import { readConfigText } from "./text.js";
 
 /** Throws an error that is ready to print, with one line for each mistake. */
 export function loadConfig(file: string): Config {
   return parseConfig(readConfigText(file), file);
-}
-
-export function readConfigText(file: string): string {
-  let text: string;
-  try {
-    text = readFileSync(file, "utf8");
-  } catch (error) {
-    const { code, message } = error as NodeJS.ErrnoException;
-    if (code !== "ENOENT") throw new Error(`Cannot read the config ${resolve(file)}: ${message}`);
-    throw new Error(
-      `There is no config at ${resolve(file)}. Name one with --config, or make one with agent-guard init.`,
-    );
-  }
-  if (text.includes("\0")) throw new Error(`${file}: is not UTF-8 text. Save it as UTF-8.`);
-  return text;
 }
 
 /** `file` names the text in messages, and is what relative paths are resolved against. */

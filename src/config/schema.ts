@@ -5,10 +5,9 @@ import { compileUserPattern } from "../detectors/user-pattern.js";
 import { ACTIONS, type Action, DEFAULT_ACTIONS } from "./actions.js";
 import { count, described, flag, list, oneOf, seconds, section, text } from "./fields.js";
 import { localServerSchema, remoteServerSchema } from "./servers.js";
+import { DEFAULT_SINKS } from "./sinks.js";
 
 const MIB = 1024 * 1024;
-
-export const DEFAULT_SINKS = ["http__*", "email__*", "slack__*", "*send*", "*post*"];
 
 const action = oneOf(ACTIONS);
 

@@ -10,6 +10,8 @@ export interface HookClient {
   readonly wasRun: boolean;
   readonly can: Abilities;
   readonly tools: Readonly<Record<string, BuiltIn>>;
+  /** Set if the model can type into a command that is still running, and no hook sees that. */
+  readonly hasUnseenInput?: boolean;
   /** Tells the model how to edit a file in which a secret is masked. */
   readonly editAdvice?: string;
   /** Gives undefined for an event that it does not know. */
@@ -18,6 +20,8 @@ export interface HookClient {
   answerResult(answer: ResultAnswer, event: ToolEvent): HookReply;
   /** Refuses an event of any kind. By default: status 2, with the text on stderr. */
   fail?(text: string): HookReply;
+  /** Tells the user and the model, as a session starts, that the guard does not work. */
+  warnAtStart?(text: string): HookReply;
   /** The user's folder that holds its hooks. */
   folder(): string;
   /** What `init` installs there. */

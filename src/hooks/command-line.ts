@@ -1,4 +1,6 @@
-import { failureOf, type HookClient, type Launch } from "./client.js";
+import { failureOf, type HookClient, type HookReply, type Launch } from "./client.js";
+
+type Refuse = (text: string) => HookReply;
 
 /** What a hook says when the guard cannot be started. */
 export function brokenInstallText({ name }: HookClient): string {
@@ -9,23 +11,27 @@ export function brokenInstallText({ name }: HookClient): string {
 }
 
 /** The hook's command for the shell that clients use on that platform. */
-export function commandLine(client: HookClient, launch: Launch): string {
-  return launch.platform === "win32" ? powerShellLine(client, launch) : posixLine(client, launch);
+export function commandLine(
+  client: HookClient,
+  launch: Launch,
+  ifBroken: Refuse = (text) => failureOf(client, text),
+): string {
+  return launch.platform === "win32" ? powerShellLine(client, launch, ifBroken) : posixLine(client, launch, ifBroken);
 }
 
 /**
  * Most clients run a call whose hook has crashed, so the line itself refuses if Node or the guard is gone.
  * It clears NODE_OPTIONS, which Gemini CLI would take from the project's `.env`.
  */
-export function posixLine(client: HookClient, launch: Launch): string {
-  const { json, stderr, status = 0 } = failureOf(client, brokenInstallText(client));
+function posixLine(client: HookClient, launch: Launch, ifBroken: Refuse): string {
+  const { json, stderr, status = 0 } = ifBroken(brokenInstallText(client));
   const refuse = [json && `echo ${quotePosix(JSON.stringify(json))}`, stderr && `echo ${quotePosix(stderr)} >&2`];
-  const run = `NODE_OPTIONS= ${wordsOf(client, launch).map(quotePosix).join(" ")}`;
+  const run = `[ -f ${quotePosix(launch.script)} ] && NODE_OPTIONS= ${wordsOf(client, launch).map(quotePosix).join(" ")}`;
   return `${run} || { [ $? = 2 ] && exit 2; ${refuse.filter(Boolean).join("; ")}; exit ${status}; }`;
 }
 
-export function powerShellLine(client: HookClient, launch: Launch): string {
-  const { json, stderr, status = 0 } = failureOf(client, brokenInstallText(client));
+function powerShellLine(client: HookClient, launch: Launch, ifBroken: Refuse): string {
+  const { json, stderr, status = 0 } = ifBroken(brokenInstallText(client));
   const refuse = [
     json && `[Console]::Out.WriteLine(${quotePowerShell(JSON.stringify(json))})`,
     stderr && `[Console]::Error.WriteLine(${quotePowerShell(stderr)})`,

@@ -28,7 +28,11 @@ export class HookFrontEnd {
       const event = client.read(raw);
       if (event === undefined) return await this.#scanAsText(client, raw);
       if (event.phase === "duplicate") return client.answerCall({});
-      if (event.phase === "start") return this.#guard() && {};
+      if (event.phase === "start") {
+        refuse = client.warnAtStart ?? refuse;
+        this.#guard();
+        return {};
+      }
       refuse = (refusal) =>
         event.phase === "call" ? client.answerCall({ refusal }) : client.answerResult({ refusal }, event);
       return await this.#judge(client, event);

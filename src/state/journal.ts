@@ -19,12 +19,15 @@ interface Cursor {
   expires: number;
 }
 
+export type Position = readonly (readonly [file: string, Cursor])[];
+
 /**
  * Lines of JSON that all of the user's guards share, in one file a day. Files are only appended to, and deleted whole
  * once every line has expired. So writers need no lock, and a torn or damaged line costs only itself.
  */
 export class Journal<Line extends Expiring> {
-  readonly #name: string;
+  /** Its folder, inside the state folder. */
+  readonly name: string;
   readonly #isLine: (value: unknown) => value is Line;
   readonly #onProblem: OnStateProblem;
   readonly #cursors = new Map<string, Cursor>();
@@ -33,7 +36,7 @@ export class Journal<Line extends Expiring> {
   #rescanAt = 0;
 
   constructor(name: string, isLine: (value: unknown) => value is Line, onProblem: OnStateProblem) {
-    this.#name = name;
+    this.name = name;
     this.#isLine = isLine;
     this.#onProblem = onProblem;
   }
@@ -52,11 +55,32 @@ export class Journal<Line extends Expiring> {
     return lines;
   }
 
+  /** Every unexpired line, without moving on. */
+  readAll(): Line[] {
+    return new Journal(this.name, this.#isLine, this.#onProblem).readNew();
+  }
+
+  /** Changes with every line, and every day. Undefined if there is no file. */
+  stamp(): string | undefined {
+    const files = this.#files().map((file) => [file, attempt(() => statSync(file))] as const);
+    const sizes = files.map(([file, stats]) => `${file} ${stats?.size} ${stats?.mtimeMs}`);
+    return files.length === 0 ? undefined : [Math.floor(Date.now() / DAY_MS), ...sizes].join();
+  }
+
+  /** How far it has read, as JSON, so that another process can go on from there. */
+  get position(): Position {
+    return [...this.#cursors];
+  }
+
+  set position(cursors: Position) {
+    for (const [file, cursor] of cursors) this.#cursors.set(file, cursor);
+  }
+
   /** False if they could not be written. */
   append(lines: readonly Line[]): boolean {
     const file = this.#fileFor(Date.now());
     try {
-      mkdirSync(statePath(this.#name), { recursive: true, mode: 0o700 });
+      mkdirSync(statePath(this.name), { recursive: true, mode: 0o700 });
       this.#makeRoom(file);
       // One write, so that those of other processes do not interleave. It begins by ending any torn line.
       appendFileSync(file, `\n${lines.map((line) => JSON.stringify(line)).join("\n")}\n`, { mode: 0o600 });
@@ -108,11 +132,11 @@ export class Journal<Line extends Expiring> {
   }
 
   #files(): string[] {
-    return (attempt(() => stateFilesIn(this.#name, ".jsonl")) ?? []).sort();
+    return (attempt(() => stateFilesIn(this.name, ".jsonl")) ?? []).sort();
   }
 
   #fileFor(time: number): string {
-    return statePath(this.#name, `${new Date(time).toISOString().slice(0, 10)}.jsonl`);
+    return statePath(this.name, `${new Date(time).toISOString().slice(0, 10)}.jsonl`);
   }
 
   #report(file: string, text: string, cause?: unknown): void {

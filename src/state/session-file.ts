@@ -2,20 +2,26 @@ import { hash } from "node:crypto";
 import { existsSync, rmSync, statSync } from "node:fs";
 import { attempt } from "../util/errors.js";
 import { isObject } from "../util/json-value.js";
-import { type OnStateProblem, stateFilesIn, statePath } from "./folder.js";
-import { DAY_MS, Journal } from "./journal.js";
+import { type OnStateProblem, readState, stateFilesIn, statePath, writeState } from "./folder.js";
+import { DAY_MS, Journal, type Position } from "./journal.js";
 import type { SavedLists } from "./saved-lists.js";
 
 /** How long a session's files keep what it has done. */
 export const SESSION_MS = 7 * DAY_MS;
 const FOLDER = "sessions";
 const MAX_SESSION_FOLDERS = 2000;
+const LINES_PER_CHECKPOINT = 20;
 
 /** One line of the file. */
 interface Changes {
   readonly v: 1;
   readonly expires: number;
   readonly lists: Readonly<Record<string, readonly [added: unknown[], removed: unknown[]]>>;
+}
+
+/** What the lines up to a position come to, which spares each new process from reading them. It may be deleted. */
+interface Checkpoint extends Changes {
+  readonly position: Position;
 }
 
 /**
@@ -30,6 +36,8 @@ export class SessionFile {
   /** What the file holds of each list, as JSON. */
   readonly #saved = new Map<string, Set<string>>();
 
+  #isLoaded = false;
+
   constructor(sessionId: string, lists: SavedLists, onProblem: OnStateProblem) {
     this.folder = `${FOLDER}/${hash("sha256", sessionId).slice(0, 32)}`;
     this.#lists = lists;
@@ -39,7 +47,28 @@ export class SessionFile {
 
   /** Takes in what other processes have changed. */
   load(): void {
-    const lines = this.#journal.readNew();
+    const isFirst = !this.#isLoaded;
+    this.#isLoaded = true;
+    const lines = [...(isFirst ? this.#resume() : []), ...this.#journal.readNew()];
+    this.#apply(lines);
+    if (isFirst && lines.length > LINES_PER_CHECKPOINT) attempt(() => this.#writeCheckpoint());
+  }
+
+  /** Appends what this process has changed. False if that cannot be written. */
+  save(): boolean {
+    const changed = Object.entries(this.#lists).flatMap(([name, list]) => {
+      const [before, after] = [this.#savedOf(name), textsOf(list.read())];
+      const change = [parseAll(without(after, before)), parseAll(without(before, after))] as const;
+      return change[0].length + change[1].length > 0 ? { name, after, change } : [];
+    });
+    if (changed.length === 0) return true;
+    const lists = Object.fromEntries(changed.map(({ name, change }) => [name, change]));
+    if (!this.#journal.append([{ v: 1, expires: Date.now() + SESSION_MS, lists }])) return false;
+    for (const { name, after } of changed) this.#saved.set(name, after);
+    return true;
+  }
+
+  #apply(lines: readonly Changes[]): void {
     for (const [name, list] of Object.entries(this.#lists)) {
       const changes = lines.map(({ lists }) => lists[name]).filter((change) => change !== undefined);
       if (changes.length === 0) continue;
@@ -56,18 +85,17 @@ export class SessionFile {
     }
   }
 
-  /** Appends what this process has changed. False if that cannot be written. */
-  save(): boolean {
-    const changed = Object.entries(this.#lists).flatMap(([name, list]) => {
-      const [before, after] = [this.#savedOf(name), textsOf(list.read())];
-      const change = [parseAll(without(after, before)), parseAll(without(before, after))] as const;
-      return change[0].length + change[1].length > 0 ? { name, after, change } : [];
-    });
-    if (changed.length === 0) return true;
-    const lists = Object.fromEntries(changed.map(({ name, change }) => [name, change]));
-    if (!this.#journal.append([{ v: 1, expires: Date.now() + SESSION_MS, lists }])) return false;
-    for (const { name, after } of changed) this.#saved.set(name, after);
-    return true;
+  #resume(): Changes[] {
+    const checkpoint = attempt(() => readState<Checkpoint>(statePath(this.folder, "checkpoint.json")));
+    if (!isChanges(checkpoint) || checkpoint.expires < Date.now() || !Array.isArray(checkpoint.position)) return [];
+    this.#journal.position = checkpoint.position;
+    return [checkpoint];
+  }
+
+  #writeCheckpoint(): void {
+    const lists = Object.fromEntries([...this.#saved].map(([name, texts]) => [name, [parseAll([...texts]), []]]));
+    const { position } = this.#journal;
+    writeState(statePath(this.folder, "checkpoint.json"), { v: 1, expires: Date.now() + SESSION_MS, lists, position });
   }
 
   #savedOf(name: string): Set<string> {

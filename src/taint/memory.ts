@@ -7,6 +7,7 @@ import { isSameOrigin, MAX_ORIGINS } from "./origin.js";
 import { touch } from "./recent.js";
 import { type CredentialJournal, type Fingerprints, linesFor } from "./saved-credentials.js";
 import { type Source, type StoredValue, TaintStore } from "./store.js";
+import { summaryOf } from "./summary.js";
 
 export interface MemoryLimits {
   readonly maxValueBytes: number;
@@ -45,6 +46,8 @@ export class TaintMemory {
   readonly store: TaintStore;
   /** Set where several processes judge one session. It holds what the user's other sessions are not told. */
   sessionJournal: CredentialJournal | undefined;
+  /** Set in a process that judges one message, which seldom holds any of a week's values. */
+  loadsOnDemand = false;
   readonly #fingerprinter: Fingerprinter;
   readonly #journal: CredentialJournal | undefined;
 
@@ -55,7 +58,24 @@ export class TaintMemory {
   }
 
   /** Takes in what other guards, and earlier runs, have saved since the last look. */
-  refresh({ rememberDays, maxEntries }: MemoryLimits): void {
+  refresh(limits: MemoryLimits): void {
+    if (!this.loadsOnDemand) this.#load(limits);
+    else if (!this.store.unread) this.#defer(limits);
+  }
+
+  #defer(limits: MemoryLimits): void {
+    const journals = [limits.rememberDays > 0 ? this.#journal : undefined, this.sessionJournal];
+    const summaries = journals.flatMap((journal) => (journal && summaryOf(journal)) ?? []);
+    const load = (): void => {
+      this.store.unread = undefined;
+      this.loadsOnDemand = false;
+      this.#load(limits);
+    };
+    this.store.unread = { summaries, load };
+    if (summaries.some(({ others }) => others > limits.maxEntries)) this.store.hasEvicted = true;
+  }
+
+  #load({ rememberDays, maxEntries }: MemoryLimits): void {
     const lines = rememberDays > 0 ? (this.#journal?.readNew() ?? []) : [];
     for (const { read, expires: savedUntil, source, credentials } of lines) {
       const expires = Math.min(savedUntil, read + rememberDays * DAY_MS);

@@ -1,10 +1,12 @@
 import type { Span } from "../detectors/finding.js";
 import { TAG_LENGTH } from "../detectors/text/placeholder.js";
 import type { Fingerprinter } from "./lookup/fingerprinter.js";
+import { mayOccurIn } from "./lookup/print-table.js";
 import { ValueIndex } from "./lookup/value-index.js";
 import { type Origin, withOrigin } from "./origin.js";
 import { dropOldest, touch } from "./recent.js";
 import type { Fingerprints } from "./saved-credentials.js";
+import type { Summary } from "./summary.js";
 
 /** An origin, as the user is told of it. */
 export interface Source extends Origin {
@@ -34,6 +36,9 @@ export class TaintStore {
   /** True once a value has been dropped for want of room. */
   hasEvicted = false;
 
+  /** Saved values that are not in it yet. It loads them when a message needs one. */
+  unread: { readonly summaries: readonly Summary[]; load(): void } | undefined;
+
   readonly #fingerprinter: Fingerprinter;
   /** Both by id, and oldest first. */
   readonly #credentials = new Map<string, StoredValue>();
@@ -50,24 +55,28 @@ export class TaintStore {
   }
 
   get size(): number {
-    return this.#credentials.size + this.#others.size;
+    const unread = this.unread?.summaries.reduce((sum, { credentials, others }) => sum + credentials + others, 0);
+    return this.#credentials.size + this.#others.size + (unread ?? 0);
   }
 
   get credentialCount(): number {
+    this.unread?.load();
     return this.#credentials.size;
   }
 
   /** Whether any value is to be masked where it comes again. If none is, results need no search. */
   get hasMasked(): boolean {
-    return this.#hasMasked;
+    return this.#hasMasked || this.unread?.summaries.some(({ hasMasked }) => hasMasked) === true;
   }
 
   get(id: string): StoredValue | undefined {
+    this.unread?.load();
     return this.#credentials.get(id) ?? this.#others.get(id);
   }
 
   /** Whether a placeholder with this tag may stand for a credential that was read. */
   hasTag(tag: string): boolean {
+    this.unread?.load();
     return this.#tags.has(tag);
   }
 
@@ -97,6 +106,7 @@ export class TaintStore {
 
   /** In order of position. Matches may overlap, since each value has sources of its own. */
   find(text: string, minLength?: number): Match[] {
+    if (this.unread?.summaries.some((summary) => mayOccurIn(text, summary, this.#fingerprinter))) this.unread.load();
     const matches: Match[] = [];
     for (const { item, start, end } of this.#index.find(text, minLength)) {
       const stored = this.get(item);

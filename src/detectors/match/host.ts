@@ -9,6 +9,15 @@ const ADDRESS_WILDCARD = /^\d+\.[\d.*]*$/;
 
 /** Matches hosts against names, wildcards (`*.example.com`), addresses and ranges (`192.0.2.0/24`). */
 export function compileHostPatterns(patterns: readonly string[]): (host: string) => boolean {
+  // Compiled for the first call that has a host, which keeps it out of start-up.
+  let matches: ((host: string) => boolean) | undefined;
+  return (host) => {
+    matches ??= compile(patterns);
+    return matches(host);
+  };
+}
+
+function compile(patterns: readonly string[]): (host: string) => boolean {
   const inRange = compileRanges(patterns);
   const wildcards = patterns.filter((pattern) => !ADDRESS_RANGE.test(pattern)).map(normaliseHostPattern);
   // `10.*` is about addresses, and must not let `10.example.test` in.

@@ -6,7 +6,7 @@ import { commandLine } from "../command-line.js";
 import { decoded, fieldsOf } from "../fields.js";
 import { withheld } from "../output.js";
 import { edit, fetchUrl, grep, list, read, shell, WEB_SEARCH, write } from "../tools.js";
-import { answerCall, proxyHandler, readEvent, specific } from "./claude-format.js";
+import { answerCall, proxyHandler, readEvent, specific, warnAtStart } from "./claude-format.js";
 
 export const CLAUDE_CODE: HookClient = {
   id: "claude-code",
@@ -50,6 +50,8 @@ export const CLAUDE_CODE: HookClient = {
     return (output ?? note) ? specific("PostToolUse", { updatedToolOutput: output, additionalContext: note }) : {};
   },
 
+  warnAtStart,
+
   folder: () => process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude"),
 
   files(launch) {
@@ -66,7 +68,7 @@ export const CLAUDE_CODE: HookClient = {
       PostToolUse: on("tool_response", "duration_ms"),
       PostToolUseFailure: on("error", "duration_ms"),
       // A proxy that does not start cannot say why.
-      ...(server && { SessionStart: [{ hooks: [command] }] }),
+      ...(server && { SessionStart: [{ hooks: [{ ...command, command: commandLine(this, launch, warnAtStart) }] }] }),
     };
     return [{ name: "settings.json", json: { hooks } }];
   },

@@ -46,6 +46,10 @@ export function answerCall({ refusal, question, input }: CallAnswer): HookReply 
   });
 }
 
+export function warnAtStart(text: string): HookReply {
+  return { json: { systemMessage: text, ...specific("SessionStart", { additionalContext: text }).json } };
+}
+
 export function specific(hookEventName: string, fields: JsonObject): HookReply {
   return { json: { hookSpecificOutput: { hookEventName, ...fields } } };
 }

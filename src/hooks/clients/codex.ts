@@ -1,11 +1,11 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
 import type { HookClient } from "../client.js";
-import { posixLine, powerShellLine, quotePosix } from "../command-line.js";
+import { commandLine, quotePosix } from "../command-line.js";
 import { joinParagraphs, textOf } from "../output.js";
 import { patch } from "../patch.js";
 import { read, shell } from "../tools.js";
-import { answerCall, proxyHandler, readEvent, specific } from "./claude-format.js";
+import { answerCall, proxyHandler, readEvent, specific, warnAtStart } from "./claude-format.js";
 
 export const CODEX: HookClient = {
   id: "codex",
@@ -18,6 +18,8 @@ export const CODEX: HookClient = {
     apply_patch: patch("command"),
     view_image: read({ path: "path" }),
   },
+  // Through write_stdin.
+  hasUnseenInput: true,
   editAdvice:
     "Change such a file with apply_patch, with each placeholder exactly as it is, and the real value is restored.",
 
@@ -36,22 +38,31 @@ export const CODEX: HookClient = {
     return note ? specific("PostToolUse", { additionalContext: note }) : {};
   },
 
+  warnAtStart,
+
   folder: () => process.env.CODEX_HOME || join(homedir(), ".codex"),
 
   files(launch) {
     const { server, platform } = launch;
     // It uses the user's own shell, which may be fish.
-    const line =
-      platform === "win32" ? powerShellLine(this, launch) : `/bin/sh -c ${quotePosix(posixLine(this, launch))}`;
-    const command = { type: "command", command: line };
+    const command = (line: string) => ({
+      type: "command",
+      command: platform === "win32" ? line : `/bin/sh -c ${quotePosix(line)}`,
+    });
     const on = (...fields: string[]) => [
-      { hooks: [server ? proxyHandler(server, this.id, fields) : { ...command, onFailure: "block" }] },
+      {
+        hooks: [
+          server
+            ? proxyHandler(server, this.id, fields)
+            : { ...command(commandLine(this, launch)), onFailure: "block" },
+        ],
+      },
     ];
     const hooks = {
       PreToolUse: on(),
       PostToolUse: on("tool_response"),
       // A proxy that does not start cannot say why.
-      ...(server && { SessionStart: [{ hooks: [command] }] }),
+      ...(server && { SessionStart: [{ hooks: [command(commandLine(this, launch, warnAtStart))] }] }),
     };
     return [{ name: "hooks.json", json: { hooks } }];
   },

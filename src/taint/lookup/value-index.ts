@@ -14,7 +14,7 @@ export interface Occurrence<Item> extends Span {
 const WINDOWS = [24, 12, MIN_LENGTH];
 /** Setting this bit folds the case of ASCII letters. */
 const FOLD = 0x20;
-const FILTER_WORDS_PER_ANCHOR = 2;
+export const FILTER_WORDS_PER_ANCHOR = 2;
 
 export function printsOf(value: string, fingerprinter: Fingerprinter): FormPrint[] {
   return formsOf(value).map(({ text, encoding }) => {
@@ -95,7 +95,7 @@ export class ValueIndex<Item> {
 }
 
 /** The hot loop. Gives pairs, in one list: a position that the filter lets through, and the anchor there. */
-function filterHits(text: string, window: number, base: number, filter: Int32Array): number[] {
+export function filterHits(text: string, window: number, base: number, filter: Int32Array): number[] {
   const hits: number[] = [];
   if (text.length < window) return hits;
   let hash = 0;
@@ -113,7 +113,7 @@ function filterHits(text: string, window: number, base: number, filter: Int32Arr
   return hits;
 }
 
-function windowFor(length: number): number {
+export function windowFor(length: number): number {
   return WINDOWS.find((window) => window <= length) ?? MIN_LENGTH;
 }
 
@@ -126,7 +126,7 @@ function anchorOf(hash: number): number {
   return Math.imul(hash ^ (hash >>> 15), 0x9e3779b1) >>> 2;
 }
 
-function include(filter: Int32Array, anchor: number): void {
+export function include(filter: Int32Array, anchor: number): void {
   const word = anchor & (filter.length - 1);
   filter[word] = (filter[word] as number) | bitsOf(anchor);
 }
