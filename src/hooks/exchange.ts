@@ -8,6 +8,7 @@ import { isBehindProxy } from "./mcp.js";
 import { noteOn, refusalOf } from "./notes.js";
 import { HOOK_LAYOUT } from "./output.js";
 import type { ClientSession, OpenCall } from "./session.js";
+import { isTypingUnchecked, TYPED_INPUT, waitsForTyping } from "./typed-input.js";
 
 /** Judges a call before the client runs it. All of a patch's files pass, or none. */
 export async function judgeCall(event: ToolEvent, client: HookClient, session: ClientSession): Promise<CallAnswer> {
@@ -17,6 +18,10 @@ export async function judgeCall(event: ToolEvent, client: HookClient, session: C
   const evaluations: Evaluation<CallMessage>[] = [];
   for (const call of calls) {
     evaluations.push(await guard.evaluateWithEvidence({ kind: "call", call, isUnalterable: !client.can.rewrite }));
+  }
+  const typedInto = client.hasUnseenInput ? evaluations.find(waitsForTyping) : undefined;
+  if (typedInto && session.hasMasked && isTypingUnchecked(client)) {
+    evaluations.push({ message: typedInto.message, action: "block", fault: TYPED_INPUT });
   }
   const stopped = evaluations.find(({ action }) => action === "block" || (action === "ask" && !client.can.ask));
 
@@ -28,7 +33,8 @@ export async function judgeCall(event: ToolEvent, client: HookClient, session: C
   }
   const isChanged = calls.some((call, index) => call.args !== args[index]);
   const input = isChanged ? toolOf(client, event).rebuild(event.input, args) : undefined;
-  session.open({ ...opened, key: keyOf({ ...event, input: input ?? event.input }, session) });
+  const key = keyOf({ ...event, input: input ?? event.input }, session);
+  session.open({ ...opened, key, waitsForTyping: typedInto && true });
   const lines = evaluations.flatMap((evaluation) => (evaluation.action === "ask" ? evaluation.question.lines : []));
   return { question: lines.map(printable).join("\n") || undefined, input };
 }
@@ -48,7 +54,7 @@ export async function judgeResult(event: ToolEvent, client: HookClient, session:
     body,
     layout: HOOK_LAYOUT,
     outcome,
-    isUnalterable: !canReplace(client, event),
+    isUnalterable: !canReplace(client, event) || (session.waitsForTyping && isTypingUnchecked(client)),
   } as const;
 
   let answer: ResultAnswer = {};
@@ -60,6 +66,7 @@ export async function judgeResult(event: ToolEvent, client: HookClient, session:
       note: noteOn(verdict, client) ?? answer.note,
     };
   }
+  if (answer.output !== undefined) session.noteMasked();
   return answer;
 }
 

@@ -20,6 +20,7 @@ export interface OpenCall {
   readonly cwd: string | undefined;
   readonly server: string | undefined;
   readonly isLocal?: boolean | undefined;
+  readonly waitsForTyping?: true | undefined;
 }
 
 export type GuardOfProcess = Omit<LiveGuard, "repairFiles">;
@@ -30,7 +31,7 @@ export class ClientSession {
   readonly #state: GuardOfProcess["session"];
   readonly #file: SessionFile;
   readonly #values: CredentialJournal;
-  readonly #own = { openCalls: [] as OpenCall[] };
+  readonly #own = { openCalls: [] as OpenCall[], marks: [] as "masked"[] };
   #problem = "";
 
   constructor(client: string, id: string, { guard, controls, session }: GuardOfProcess) {
@@ -53,6 +54,18 @@ export class ClientSession {
   /** Throws if it cannot, since the next event's process would know nothing of this one. */
   save(): void {
     if (!this.#file.save()) throw new Error(this.#problem);
+  }
+
+  get hasMasked(): boolean {
+    return this.#own.marks.length > 0;
+  }
+
+  get waitsForTyping(): boolean {
+    return this.#own.openCalls.some((call) => call.waitsForTyping);
+  }
+
+  noteMasked(): void {
+    this.#own.marks = ["masked"];
   }
 
   keyOf(...facts: readonly unknown[]): string {

@@ -12,6 +12,17 @@ import { patch } from "../patch.js";
 import { edit, fetchUrl, grep, list, read, shell, WEB_SEARCH, write } from "../tools.js";
 
 const FRAME = { tail: /\n<shellId: [^\n<>]*>$/ };
+const OWN_NAMES = new Map(
+  Object.entries({
+    Bash: "bash",
+    Read: "view",
+    Write: "create",
+    Edit: "edit",
+    Grep: "grep",
+    Glob: "glob",
+    WebFetch: "web_fetch",
+  }),
+);
 const EVENTS = ["preToolUse", "postToolUse", "postToolUseFailure"];
 
 export const COPILOT_CLI: HookClient = {
@@ -37,7 +48,15 @@ export const COPILOT_CLI: HookClient = {
   },
 
   // Its events carry no name.
-  read({ sessionId, cwd, toolName: tool, toolArgs, toolResult, error }) {
+  read(event) {
+    const {
+      sessionId,
+      cwd,
+      toolName: tool,
+      toolArgs,
+      toolResult,
+      error,
+    } = event.tool_name ? fromClaudeFormat(event) : event;
     if (tool === undefined) return undefined;
     const call = { sessionId, cwd, tool, mcp: mcpToolOf(String(tool)), input: decoded(toolArgs) };
     if (error !== undefined) return { ...call, phase: "result", output: error, failed: true };
@@ -75,6 +94,13 @@ export const COPILOT_CLI: HookClient = {
     return [{ name: "agent-guard.json", json: { version: 1, hooks } }];
   },
 };
+
+/** How it reports to a hook from Claude Code's or VS Code's files. The arguments are still its own. */
+function fromClaudeFormat({ session_id, tool_name, tool_input, tool_result, ...rest }: JsonObject): JsonObject {
+  const toolResult = tool_result && { textResultForLlm: fieldsOf(tool_result).text_result_for_llm };
+  const toolName = OWN_NAMES.get(String(tool_name)) ?? tool_name;
+  return { ...rest, sessionId: session_id, toolName, toolArgs: tool_input, toolResult };
+}
 
 function copilotHome(): string {
   return process.env.COPILOT_HOME || join(homedir(), ".copilot");
