@@ -64,8 +64,8 @@ function inspectCall(message: CallMessage, inputs: InspectionInputs): Inspection
   const route = { context, rules: rules.taint, definition: call.definition, serverHost: call.serverHost };
   const { findings: leaks, open: openLeaks } = detectLeaks(route, scanned.texts, secrets, inputs, evidence?.leaks);
   const denied = rules.policy(context.call);
-  const definition = "tool" in call ? (call.definition ?? { name: call.tool }) : undefined;
-  const toolCall = definition && { server: call.server, definition, args: context.args };
+  const toolCall =
+    "tool" in call ? { ...call, definition: call.definition ?? { name: call.tool }, args: context.args } : undefined;
   const findings = [
     ...detectDangerousCommands(context.call, evidence?.removals),
     ...detectDestructiveActions(context.call, toolCall, evidence?.removals),

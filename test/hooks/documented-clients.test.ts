@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { HookBox, KEY, PASSWORD, SETTINGS } from "./support.js";
+import { HookBox, PASSWORD, SETTINGS } from "./support.js";
 
 // These four were never run. Their events are written from their docs and source.
 const CLIENTS = {
@@ -63,7 +63,7 @@ describe.each(Object.entries(CLIENTS))("%s", (id, { event, shell, read, write, r
     const ordinary = hook(shell("npm test"));
     expect([refusal(ordinary), ordinary.stdout.includes("allow")]).toEqual([false, false]);
     expect(refusal(hook(shell("git push --force origin main")))).toContain("dangerous_command");
-    expect(refusal(hook(write(box.path(".ssh/authorized_keys"))))).toContain("path_denied");
+    expect(refusal(hook(write(box.path(".ssh/id_ed25519"))))).toContain("path_denied");
 
     const file = box.write("project/.env", `DB_PASSWORD=${PASSWORD}\n`);
     hook(read(file));
@@ -87,6 +87,9 @@ it("judges Cursor's MCP call once, under its server's name, and masks its result
 
 it("judges VS Code's event as VS Code's when it runs Claude Code's hook", () => {
   const box = new HookBox();
-  box.hook("claude-code", CLIENTS.vscode.event(false, ...CLIENTS.vscode.shell(`echo ${KEY}`), box.project));
+  box.hook(
+    "claude-code",
+    CLIENTS.vscode.event(false, ...CLIENTS.vscode.shell("git push --force origin main"), box.project),
+  );
   expect(box.records()).toMatchObject([{ client: "vscode", tool: "vscode__run_in_terminal", verdict: "blocked" }]);
 });

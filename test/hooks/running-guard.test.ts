@@ -6,7 +6,7 @@ import { CLI, textOf } from "../support/guard.js";
 import { HookBox, KEY, placeholderIn, SETTINGS } from "./support.js";
 
 const LAUNCH = { node: process.execPath, script: CLI, platform: process.platform, server: "agent-guard" };
-const CLAUDE = { clientInfo: { name: "claude-code", version: "2" } };
+const CLAUDE = { name: "claude-code" };
 
 /** Fills in the installed handler as Claude Code does: every value becomes a string. */
 function hookCall(event) {

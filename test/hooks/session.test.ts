@@ -23,8 +23,8 @@ it("stops a password on the road that did not read it", async () => {
     ],
   });
   box.ran("Bash", { command: "cat .env" }, { stdout: `DB_PASSWORD=${PASSWORD}` });
-  expect(textOf(await client.callTool("vault__send_mail", { text: PASSWORD }))).toContain("taint_leak");
-  await client.callTool("vault__read_file", { path: box.path(".env") });
+  expect(textOf(await client.call("vault__send_mail", { text: PASSWORD }))).toContain("taint_leak");
+  await client.call("vault__read_file", { path: box.path(".env") });
   expect(reasonOf(box.before("Bash", send(other)))).toContain("taint_leak");
   expect(reasonOf(box.before("Bash", send(btoa(PASSWORD))))).toContain("taint_leak");
   for (const [tool, input] of [

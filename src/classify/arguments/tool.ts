@@ -12,6 +12,8 @@ export interface ToolDefinition {
 /** A call to a tool, as opposed to a request for a prompt or a resource. */
 export interface ToolCall {
   readonly server: string;
+  /** Its name, if its definition is named for what it does, as that of a client's built-in tool is. */
+  readonly tool?: string | undefined;
   readonly definition: ToolDefinition;
   readonly args: unknown;
 }

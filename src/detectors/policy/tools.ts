@@ -26,7 +26,7 @@ export function compileToolPolicy(rules: readonly ToolRule[], base: PatternBase)
     matchesArguments: rule.arguments && compileArguments(rule.arguments, rule.action === "allow", base),
   }));
   return (toolCall, call) => {
-    const name = fullToolName(toolCall.server, toolCall.definition.name);
+    const name = fullToolName(toolCall.server, toolCall.tool ?? toolCall.definition.name);
     let values: CallValues | undefined;
     const index = entries.findIndex(({ matchesName, matchesArguments }) => {
       if (!matchesName(name)) return false;
