@@ -43,7 +43,10 @@ function hookRows({ site, hooks, faults, config }: ClientStatus): Row[] {
   ];
   return [
     ["Hooks", config === undefined ? "on, as you set them up" : `on, with the config ${short(config)}`],
-    ["Guarded", `its own tools, before and after each call${wasRun ? "" : " (untested: this client was never run)"}`],
+    [
+      "Guarded",
+      `its own tools, and any MCP server outside the proxy${wasRun ? "" : " (untested: this client was never run)"}`,
+    ],
     ["Masked", masked],
     ["Out of reach", outOfReach.join("; ")],
   ];

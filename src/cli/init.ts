@@ -66,7 +66,7 @@ function setupJobs({ from, hooks }: InitOptions, failures: Failures): Job[] {
     sites: from === undefined && hooks ? findHookSites() : [],
     recipe: hookFiles,
   };
-  return planSetup(wanted, (path, step) => failures.attempt(path, step)).map((plan) => {
+  return planSetup(wanted, (path, _, step) => failures.attempt(path, step)).map((plan) => {
     const apply = (): string => {
       applyPlan(plan);
       return describeNextSteps(plan);

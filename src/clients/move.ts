@@ -1,23 +1,15 @@
-import { basename } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { fullToolName } from "../util/tool-name.js";
 import type { Fields } from "./client.js";
-import { unusedConfigPath } from "./config-paths.js";
 import type { Change } from "./formats/format.js";
-import { configTemplate, GuardConfig } from "./guard-config.js";
-import {
-  ENTRY_NAME,
-  findEntryName,
-  guardArguments,
-  newGuardEntry,
-  repairGuardEntry,
-  withVariables,
-} from "./guard-entry.js";
+import { configTemplate } from "./guard-config.js";
+import { guardArguments, newGuardEntry, repairGuardEntry, withVariables } from "./guard-entry.js";
 import { freeName, legalName } from "./names.js";
 import { digest, isUndone, type Move } from "./record.js";
 import { isUserSection, type Section } from "./sections.js";
 import { withSettings } from "./settings.js";
 import { looksLikeSink } from "./sinks.js";
+import { existingTarget, newTarget, type TargetGuard } from "./target.js";
 import { passThroughVariables } from "./translate.js";
 import { type MovingServer, type Triage, triageServers } from "./triage.js";
 
@@ -27,6 +19,8 @@ export interface SectionPlan extends Triage {
   guards: string[];
   /** The entry that `init` looks after, if there is one or will be. */
   own: { entryName: string; config: string } | undefined;
+  /** True if the entry had gone from the file, and comes back with its servers. */
+  isRevived: boolean;
   /** Absent when there is nothing to do. */
   edit?: SectionEdit;
 }
@@ -41,23 +35,14 @@ export interface SectionEdit {
   earlier: Move | undefined;
 }
 
-/** The guard that a section's servers go behind. */
-interface TargetGuard {
-  entryName: string;
-  /** The entry that an earlier `init` wrote, if it is still there. */
-  entry?: Fields;
-  /** The servers behind `entry`. */
-  servers: Move["servers"];
-  config: GuardConfig;
-  earlier: Move | undefined;
-}
-
 /** `own` holds the earlier moves in this section's file, and `all` those in every file, planned ones included. */
-export function planSection(section: Section, own: readonly Move[], all: readonly Move[]): SectionPlan {
-  const guards = Object.keys(section.servers).filter((name) => guardArguments(section.servers[name]));
-  const here = own.filter((move) => isDeepStrictEqual(move.path, section.path));
+export function planSection(found: Section, own: readonly Move[], all: readonly Move[]): SectionPlan {
+  const guards = Object.keys(found.servers).filter((name) => guardArguments(found.servers[name]));
+  const here = own.filter((move) => isDeepStrictEqual(move.path, found.path));
   const target =
-    existingTarget(section, here) ?? newTarget(section, guards.length > 0 ? here.find(isUndone) : here[0], all);
+    existingTarget(found, here) ?? newTarget(found, guards.length > 0 ? here.find(isUndone) : here[0], all);
+  const lost = answersHooks(found) && guards.length === 0 ? lostServers(found, target) : [];
+  const section = { ...found, servers: { ...Object.fromEntries(lost), ...found.servers } };
   const triage = triageServers(
     section,
     target.servers.length > 0 ? target.entry : undefined,
@@ -71,6 +56,7 @@ export function planSection(section: Section, own: readonly Move[], all: readonl
     section,
     guards,
     ...triage,
+    isRevived: lost.length > 0,
     own: isWanted ? { entryName: target.entryName, config: target.config.path } : undefined,
     edit: isIdle ? undefined : planEdit(section, target, triage.moving, guard),
   };
@@ -80,24 +66,10 @@ function answersHooks(section: Section): boolean {
   return section.site?.callsEntry === true && isUserSection(section);
 }
 
-function existingTarget({ file, servers }: Section, moves: readonly Move[]): TargetGuard | undefined {
-  for (const earlier of moves) {
-    const entryName = findEntryName(file, earlier);
-    if (entryName === undefined) continue;
-    const config = new GuardConfig(earlier.config);
-    if (config.before === undefined && earlier.servers.length > 0)
-      throw new Error(`its guard config ${config.path} is gone; run init --undo first`);
-    return { entryName, entry: servers[entryName] as Fields, servers: earlier.servers, config, earlier };
-  }
-  return undefined;
-}
-
-/** After `--undo` or a `git checkout`, the servers move afresh into the `earlier` config. */
-function newTarget(section: Section, earlier: Move | undefined, all: readonly Move[]): TargetGuard {
-  const config = new GuardConfig(earlier?.config ?? newConfigPath(section, all));
-  config.clearServers();
-  const others = all.filter((move) => move !== earlier && !isUndone(move));
-  return { entryName: newEntryName(section, others), servers: [], config, earlier };
+/** The servers that vanished with an entry. A new entry without them would drop the only record of them. */
+function lostServers({ servers }: Section, { earlier }: TargetGuard): [name: string, entry: unknown][] {
+  const moved = earlier?.servers ?? [];
+  return moved.some(({ name }) => Object.hasOwn(servers, name)) ? [] : moved.map(({ name, entry }) => [name, entry]);
 }
 
 function guardEntry({ client, servers, site }: Section, target: TargetGuard, moving: readonly MovingServer[]): Fields {
@@ -152,23 +124,6 @@ function planEdit(section: Section, target: TargetGuard, moving: readonly Moving
     },
     earlier,
   };
-}
-
-/**
- * A client merges its files by name, so a project's `agent-guard` would hide the user's, and every server behind it.
- */
-function newEntryName({ client, project, servers, isInPlace }: Section, others: readonly Move[]): string {
-  const isSeenWith = (move: Move): boolean =>
-    (isInPlace || project !== undefined) &&
-    move.client === client.id &&
-    (!move.project || !project || move.project === project);
-  const taken = [...Object.keys(servers), ...others.filter(isSeenWith).map((move) => move.entryName)];
-  // Never longer than the default name: the guard's limit on tool names leaves room for exactly that length.
-  return freeName(ENTRY_NAME, (name) => taken.includes(name), "guard-");
-}
-
-function newConfigPath({ client, project }: Section, others: readonly Move[]): string {
-  return unusedConfigPath(project ? `${client.id}-${legalName(basename(project))}` : client.id, others);
 }
 
 /** A server that was moved before keeps its name in the guard. Any other gets a legal name that no server has. */

@@ -54,7 +54,7 @@ export function withEdit(plan: FilePlan, text: string, moves: Move[], earlier: I
   checkReplaceable(file);
   // While some of the earlier work is still there, its backup remains the original.
   const isThere = earlier?.moves.some((move) => findEntryName(file, move)) || (earlier?.hooks && holdsHooks(file));
-  const continued = isThere ? earlier : undefined;
+  const continued = isThere || plan.sections.some(({ isRevived }) => isRevived) ? earlier : undefined;
   // A backup that holds hooks of a lost record is no state to go back to.
   const isUntouched = continued ? continued.untouched === digest(file.text) : !(hooks && holdsHooks(file));
   const record: InitRecord = {

@@ -8,8 +8,11 @@ import { type FilePlan, planFile, withEdit } from "./plan.js";
 import { type InitRecord, readRecords } from "./record.js";
 import { CLIENTS } from "./table.js";
 
-/** Runs the step for one file. Gives nothing if that fails, so that the others go ahead. */
-export type Attempt = <Result>(path: string, step: () => Result, client: string) => Result[];
+/**
+ * Runs the step for one file. Gives nothing if that fails, so that the others go ahead.
+ * `owner` is the id of the client, unless the file is a project's.
+ */
+export type Attempt = <Result>(path: string, owner: string | undefined, step: () => Result) => Result[];
 
 export interface Wanted {
   locations: readonly Location[];
@@ -28,25 +31,22 @@ export function planSetup({ locations, sites, recipe }: Wanted, attempt: Attempt
 
   for (const location of [...missingEntryFiles(sites), ...locations]) {
     const site = sites.find(({ id, serversId = id }) => serversId === location.client?.id);
-    plans.push(...attempt(location.path, () => planFile(location, records(), site), location.client?.id ?? ""));
+    const owner = location.project === undefined ? location.client?.id : undefined;
+    plans.push(...attempt(location.path, owner, () => planFile(location, records(), site)));
   }
   for (const site of sites) {
     const launch = chooseLaunch(site, plans, records());
     for (const wanted of recipe(site.id, launch)) {
-      attempt(
-        hookPath(site, wanted),
-        () => {
-          const file = openHookFile(site, wanted);
-          // Gemini CLI keeps its servers and its hooks in one file.
-          const moved = plans.find((plan) => plan.file.path === file.path);
-          const earlier = saved.find((record) => record.file === file.path);
-          const { hooks, text } = planHooks({ site, wanted, launch }, file, moved?.edit?.text ?? file.text, earlier);
-          const plan = { file, sections: [], ...moved, hooks };
-          const hooked = withEdit(plan, text, moved?.edit?.record.moves ?? earlier?.moves ?? [], earlier);
-          plans = [...plans.filter((other) => other !== moved), hooked];
-        },
-        site.serversId ?? site.id,
-      );
+      attempt(hookPath(site, wanted), site.serversId ?? site.id, () => {
+        const file = openHookFile(site, wanted);
+        // Gemini CLI keeps its servers and its hooks in one file.
+        const moved = plans.find((plan) => plan.file.path === file.path);
+        const earlier = saved.find((record) => record.file === file.path);
+        const { hooks, text } = planHooks({ site, wanted, launch }, file, moved?.edit?.text ?? file.text, earlier);
+        const plan = { file, sections: [], ...moved, hooks };
+        const hooked = withEdit(plan, text, moved?.edit?.record.moves ?? earlier?.moves ?? [], earlier);
+        plans = [...plans.filter((other) => other !== moved), hooked];
+      });
     }
   }
   return plans;

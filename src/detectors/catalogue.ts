@@ -7,7 +7,7 @@ import { KINDS } from "./destructive/table/index.js";
 import { PHISHING_RULES } from "./elicitation.js";
 import type { Detection } from "./finding.js";
 import { PATH_RULES } from "./policy/path-rules.js";
-import { SELF_COMMAND_RULES } from "./policy/self.js";
+import { SELF_COMMAND_RULES } from "./policy/self-commands.js";
 import type { Rule } from "./rule.js";
 import { INJECTION_RULES } from "./text/injection/rules.js";
 import { SECRET_RULES } from "./text/secrets/rules.js";

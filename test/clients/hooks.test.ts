@@ -216,6 +216,18 @@ describe("hooks never outlive what they need", () => {
     expect(home.guard(".claude.json").entry).toBeDefined();
   });
 
+  test("an entry that has vanished comes back with its servers, which --undo still restores", () => {
+    const mcpServers = { a: { command: "a", env: { KEY: "${KEY}" } } };
+    const home = makeHome({ ".claude.json": { mcpServers } });
+    home.init();
+    const { entry } = home.guard(".claude.json");
+    home.write(".claude.json", { numStartups: 1 });
+    home.init();
+    expect(home.guard(".claude.json")).toMatchObject({ entry, servers: { a: {} } });
+    home.init("--undo");
+    expect(home.parse(".claude.json")).toEqual({ numStartups: 1, mcpServers });
+  });
+
   test("where only listed servers may start, they start a process", () => {
     const home = makeHome({ [CLAUDE]: { allowedMcpServers: [{ serverName: "github" }] } });
     home.init();

@@ -4,7 +4,7 @@ import { commandSubject } from "../commands/subject.js";
 import type { Finding, Subject } from "../finding.js";
 import { compileExpressions } from "../match/expression.js";
 import type { Reason } from "./paths.js";
-import { selfCommandRule } from "./self.js";
+import { selfCommandRule } from "./self-commands.js";
 
 /** How many matched commands are cut out of the line before it is tested again. Each cut reads the whole line. */
 const MAX_REMOVED = 16;

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { SELF_COMMAND_RULES } from "../../../src/detectors/policy/self.js";
+import { SELF_COMMAND_RULES } from "../../../src/detectors/policy/self-commands.js";
 import { lines, makeTree, policyIn } from "../../support/policy.js";
 
 const root = makeTree(["home/.agent-guard/pins.json", "app/agent-guard.yaml", "app/a.yaml", "app/src/a.ts", "logs/"], {

@@ -1,0 +1,56 @@
+import { basename } from "node:path";
+import type { Fields } from "./client.js";
+import { unusedConfigPath } from "./config-paths.js";
+import { GuardConfig } from "./guard-config.js";
+import { ENTRY_NAME, findEntryName } from "./guard-entry.js";
+import { freeName, legalName } from "./names.js";
+import { isUndone, type Move } from "./record.js";
+import type { Section } from "./sections.js";
+
+/** The guard that a section's servers go behind. */
+export interface TargetGuard {
+  entryName: string;
+  /** The entry that an earlier `init` wrote, if it is still there. */
+  entry?: Fields;
+  /** The servers behind `entry`. */
+  servers: Move["servers"];
+  config: GuardConfig;
+  earlier: Move | undefined;
+}
+
+export function existingTarget({ file, servers }: Section, moves: readonly Move[]): TargetGuard | undefined {
+  for (const earlier of moves) {
+    const entryName = findEntryName(file, earlier);
+    if (entryName === undefined) continue;
+    const config = new GuardConfig(earlier.config);
+    if (config.before === undefined && earlier.servers.length > 0)
+      throw new Error(`its guard config ${config.path} is gone; run init --undo first`);
+    return { entryName, entry: servers[entryName] as Fields, servers: earlier.servers, config, earlier };
+  }
+  return undefined;
+}
+
+/** After `--undo` or a `git checkout`, the servers move afresh into the `earlier` config. */
+export function newTarget(section: Section, earlier: Move | undefined, all: readonly Move[]): TargetGuard {
+  const config = new GuardConfig(earlier?.config ?? newConfigPath(section, all));
+  config.clearServers();
+  const others = all.filter((move) => move !== earlier && !isUndone(move));
+  return { entryName: newEntryName(section, others), servers: [], config, earlier };
+}
+
+/**
+ * A client merges its files by name, so a project's `agent-guard` would hide the user's, and every server behind it.
+ */
+function newEntryName({ client, project, servers, isInPlace }: Section, others: readonly Move[]): string {
+  const isSeenWith = (move: Move): boolean =>
+    (isInPlace || project !== undefined) &&
+    move.client === client.id &&
+    (!move.project || !project || move.project === project);
+  const taken = [...Object.keys(servers), ...others.filter(isSeenWith).map((move) => move.entryName)];
+  // Never longer than the default name: the guard's limit on tool names leaves room for exactly that length.
+  return freeName(ENTRY_NAME, (name) => taken.includes(name), "guard-");
+}
+
+function newConfigPath({ client, project }: Section, others: readonly Move[]): string {
+  return unusedConfigPath(project ? `${client.id}-${legalName(basename(project))}` : client.id, others);
+}
