@@ -146,11 +146,13 @@ describe("a placeholder", () => {
   });
 
   test("inside a blob is restored, and is stopped on its way anywhere else", async () => {
-    const { call, write, run, path, onDisk } = await project({ "app.ini": ENV });
+    const { box, call, write, run, path, onDisk } = await project({ "app.ini": ENV });
     const { content } = await call("fs__read_media_file", { path: path("app.ini") });
     const blob = content[0].data ?? content[0].resource.blob;
     expect(atob(blob)).toContain("[REDACTED:");
-    expect(await run(`echo ${blob} | base64 -d > app.ini`)).toMatch(/^Blocked by Agent Guard: secret_in_args/);
+    await run(`echo ${blob} | base64 -d > app.ini`);
+    expect(box.receivedLines("shell").at(-1)).toContain(btoa(ENV));
+    expect(await run(`echo ${blob} | base64 -d > copy.txt`)).toMatch(/^Blocked by Agent Guard: secret_in_args/);
     expect(textOf(await write("copy.txt", blob))).toMatch(/^Blocked by Agent Guard: secret_in_args/);
     await write("app.ini", blob);
     expect(atob(onDisk("app.ini"))).toBe(ENV);
