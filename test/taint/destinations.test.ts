@@ -216,6 +216,7 @@ test.each([
   ],
   ["github__create_issue", { owner: "acme", repo: "shop" }, "scope", ["acme/shop"]],
   ["slack__post_message", { channel_id: "C0123" }, "scope", ["C0123"]],
+  ["wiki__create_page", { path: "/pages/setup.md" }, "path", ["/pages/setup.md"]],
   ["http__post", { url: "https://example.com/in" }, "host", ["example.com"]],
   ["fs__write_file", { path: "/srv/notes.txt" }, "path", ["/srv/notes.txt"]],
 ])("a finding for %s names the variable, its file and where it is going", async (tool, args, kind, names) => {

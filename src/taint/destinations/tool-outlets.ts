@@ -37,6 +37,9 @@ export function sendingOutletsOf(route: Route): Outlet[] {
   if (!isService && serverHost === undefined) return hosts;
   const destinations = addresseesOf(context);
   if (serverHost !== undefined) destinations.push({ kind: "host", name: serverHost });
+  for (const use of destinations.length === 0 ? call.paths : []) {
+    if (use.effect && !use.inShell) destinations.push({ kind: "path", name: fileOutletOf(use, context).path });
+  }
   if (destinations.length === 0) destinations.push({ kind: "scope", name: server });
   return [{ kind: "service", destinations }, ...hosts];
 }
