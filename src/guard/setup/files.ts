@@ -46,3 +46,9 @@ export class SetupFiles {
       .flatMap((pattern) => (pattern.includes("*") ? expandGlob(pattern, disk).map(({ path }) => path) : pattern));
   }
 }
+
+/** True if the name alone shows that it is neither a client's settings nor part of a built program. */
+export function isOrdinaryFile(path: string): boolean {
+  const folded = foldLoosely(path);
+  return /\.\w+$/.test(folded) && !/\.(?:jsonc?|toml|ya?ml)$|\/dist\/|\/(?:agent-guard|p\w+tooluse)[^/]*$/.test(folded);
+}

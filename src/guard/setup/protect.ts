@@ -8,7 +8,7 @@ import type { CallContext } from "../../taint/call-context.js";
 import { readTextFile } from "../../taint/files/secret-file.js";
 import { changedPaths, takesAway } from "./changes.js";
 import { editedTexts } from "./edited-text.js";
-import { SetupFiles } from "./files.js";
+import { isOrdinaryFile, SetupFiles } from "./files.js";
 
 const MAX_SETTINGS_BYTES = 64 * 2 ** 20;
 
@@ -25,10 +25,11 @@ const MAY_REMOVE: Reason = {
 
 /** Stops the calls after which a client might no longer run the guard. Other changes to its settings pass. */
 export function protectSetup(base: PatternBase): (context: CallContext) => Finding[] {
-  // Compiled for the first call that changes a file, which keeps it out of start-up.
+  // Compiled for the first call that needs it, which keeps it out of start-up and of most hook processes.
   let files: SetupFiles | undefined;
   return (context) =>
     changedPaths(context.call, base.home).flatMap((use) => {
+      if (!mayTakeFolder(use, context) && use.candidates.every(isOrdinaryFile)) return [];
       files ??= new SetupFiles(base);
       const places = [...use.places, ...(use.matches ?? [])];
       for (const { path, real, exists } of places) {
@@ -47,8 +48,8 @@ function judge(files: SetupFiles, names: [string, string], use: PathUse, context
   if (names.some((name) => files.isProgram(name))) return REMOVES;
   const losesGuard = (folder: string, file: string): boolean =>
     takesAway(use, context.call, file.slice(folder.length + 1)) && readSetup(file, textOf(file)).parts.length > 0;
-  const mayTake = use.access === "move" || context.call.removals?.length;
-  return mayTake && names.some((name) => files.settingsIn(name).some((file) => losesGuard(name, file)))
+  return mayTakeFolder(use, context) &&
+    names.some((name) => files.settingsIn(name).some((file) => losesGuard(name, file)))
     ? REMOVES
     : undefined;
 }
@@ -67,6 +68,10 @@ function judgeSettings(path: string, use: PathUse, { call, args }: CallContext):
     ...sources.flatMap(({ candidates: [source] }) => (use.candidates.includes(source) ? [] : textOf(source))),
   ];
   return incoming.some(mentionsSwitch) ? MAY_REMOVE : undefined;
+}
+
+function mayTakeFolder({ access }: PathUse, { call }: CallContext): boolean {
+  return access === "move" || Boolean(call.removals?.length);
 }
 
 function textOf(path: string): string {
