@@ -49,6 +49,7 @@ export function asFailure(error: unknown): RemoteFailure {
 
 /** Built from the error's code alone, because its message may repeat the URL. */
 export function describeNetworkError(error: unknown, { host }: URL): string {
+  if (error instanceof RemoteFailure) return error.message;
   const code = errorCode(error) ?? "unknown error";
   if (code === "ENOTFOUND" || code.startsWith("EAI_")) return `could not be found: no DNS answer for ${host} (${code})`;
   if (code === "ECONNREFUSED") return `could not be reached: ${host} refused the connection`;

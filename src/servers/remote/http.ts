@@ -1,17 +1,11 @@
 import http, { type IncomingMessage } from "node:http";
 import https from "node:https";
+import { errorCode } from "../../util/errors.js";
+import { agentFor } from "./agents.js";
 import { RemoteFailure } from "./failure.js";
+import { proxyFor } from "./proxy-env.js";
 
-// Many servers drop an idle connection after 5 s, just when Node does. A call sent in that instant would be lost,
-// and could not be sent again.
-const IDLE_CONNECTION_MS = 4000;
 const MAX_REDIRECTS = 5;
-
-// The global agents belong to the host program. Copying their options keeps the proxy of NODE_USE_ENV_PROXY.
-export const agents = {
-  http: new http.Agent({ ...(http.globalAgent as https.Agent).options, timeout: IDLE_CONNECTION_MS }),
-  https: new https.Agent({ ...https.globalAgent.options, timeout: IDLE_CONNECTION_MS }),
-};
 
 export type HttpHeaders = Readonly<Record<string, string>>;
 
@@ -26,15 +20,28 @@ export interface HttpRequest {
  * Follows no redirect and sets no time limit. The global `fetch` would end a call that is silent for five minutes,
  * and Node offers no way to lift that.
  */
-export function sendHttp(url: URL, { method, headers, body, signal }: HttpRequest): Promise<IncomingMessage> {
-  const [{ request }, agent] = url.protocol === "https:" ? [https, agents.https] : [http, agents.http];
+export async function sendHttp(url: URL, { method, headers, body, signal }: HttpRequest): Promise<IncomingMessage> {
+  const { request } = url.protocol === "https:" ? https : http;
+  const proxy = proxyFor(url);
   const options = {
-    agent,
+    agent: await agentFor(url, proxy),
     method,
     signal,
     headers: { "user-agent": "agent-guard", ...headers, "accept-encoding": "identity" },
   };
-  return new Promise((resolve, reject) => request(url, options, resolve).on("error", reject).end(body));
+  return new Promise((resolve, reject) => {
+    const sent = request(url, options, resolve);
+    const blameProxy = (what: string): void =>
+      reject(new RemoteFailure(`could not be reached: the proxy at ${proxy?.host} ${what}`));
+    // The proxy's refusal would otherwise be read as the server's.
+    sent.on("proxyConnect", ({ statusCode = 200 }) => statusCode === 200 || blameProxy(`answered HTTP ${statusCode}`));
+    sent.on("error", (error: NodeJS.ErrnoException) => {
+      const isUnreachable = error.syscall === "connect" || error.syscall === "getaddrinfo";
+      if (proxy && isUnreachable) blameProxy(`cannot be connected to (${errorCode(error)})`);
+      else reject(error);
+    });
+    sent.end(body);
+  });
 }
 
 /** Where a redirect leads. Throws if it may not be followed, without naming a path or query, which may hold a key. */

@@ -1,7 +1,7 @@
 import type { ServerResponse } from "node:http";
 import { InMemoryEventStore } from "@modelcontextprotocol/sdk/examples/shared/inMemoryEventStore.js";
 import { beforeEach, describe, expect, it } from "vitest";
-import { agents } from "../../../src/servers/remote/http.js";
+import { agents } from "../../../src/servers/remote/agents.js";
 import { Cancellation } from "../../../src/wire/cancellation.js";
 import { parseJson, stringifyJson } from "../../../src/wire/json.js";
 import { currentHandler, legacyHandler, scriptedHandler, sendJson, serve, sseHandler } from "../support/http.js";
