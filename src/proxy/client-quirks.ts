@@ -6,8 +6,6 @@ export interface ClientQuirks {
   readonly searchesByWord?: boolean;
   /** It shows the model no more than this of an entry's instructions, or of a tool's description. */
   readonly maxTextChars?: number;
-  /** It sends SIGKILL a few milliseconds after SIGTERM. */
-  readonly killsAtOnce?: boolean;
 }
 
 /** By the name that a client gives in its handshake. */
@@ -17,7 +15,6 @@ const QUIRKS = new Map<string, ClientQuirks>([
   // Claude Desktop, which gives a request 60 s.
   ["claude-ai", { onlyListWaitMs: 30_000 }],
   ["claude-code", { maxTextChars: 2048 }],
-  ["copilot-cli", { killsAtOnce: true }],
 ]);
 
 export function quirksOf(clientName: string): ClientQuirks {

@@ -3,10 +3,8 @@ import type { LiveGuard } from "../guard/open.js";
 import { ToolPinning } from "../guard/pinning.js";
 import { HOOK_TOOL } from "../hooks/clients/claude-format.js";
 import { HookTool } from "../hooks/proxy-tool.js";
-import { remoteHostOf } from "../servers/remote-host.js";
 import { ServedTools } from "../state/served-tools.js";
 import type { JsonObject } from "../util/json-value.js";
-import { VERSION } from "../version.js";
 import { ErrorCode, failure, METHOD_NOT_FOUND, type Reply } from "../wire/message.js";
 import type { Incoming } from "../wire/peer.js";
 import type { Connect } from "../wire/transport.js";
@@ -20,6 +18,7 @@ import { changeNotification, type Definition, LIST_KINDS, LISTS } from "./lists.
 import { Relay } from "./relay.js";
 import { ResourceOwners } from "./resources.js";
 import { type Directory, ROUTERS } from "./routes.js";
+import { RunLog } from "./run-log.js";
 import { listTools } from "./tool-list.js";
 
 const POLL_MS = 200;
@@ -40,6 +39,7 @@ export class GuardProxy {
   readonly #catalogue: Catalogue;
   readonly #directory: Directory;
   readonly #relay: Relay;
+  readonly #runLog: RunLog;
   readonly #hookTool: HookTool;
   readonly #servedTools = new ServedTools();
   #instructions: Instructions | undefined;
@@ -71,6 +71,7 @@ export class GuardProxy {
     });
     this.#directory = { catalogue: this.#catalogue, resources: new ResourceOwners(this.#catalogue) };
     this.#relay = new Relay(this.#live, this.#client, this.#directory.resources);
+    this.#runLog = new RunLog(guard, this.#trySave);
     this.#hookTool = new HookTool(live);
     controls.onChange(({ event }) => {
       if (event === "kill_switch_on") this.#relay.cancelAll("The user has halted all calls.");
@@ -82,8 +83,6 @@ export class GuardProxy {
   async stop(graceMs = 0): Promise<void> {
     // At once, in case the client does not wait for the rest.
     if (this.#pollTimer) this.#live.repairFiles(true);
-    const logsEndFirst = quirksOf(this.#client.name).killsAtOnce;
-    if (logsEndFirst) this.#logRun("run_end", "run ended");
     await this.#whileAnswering(graceMs);
     clearInterval(this.#pollTimer);
     this.#servedTools.withdraw();
@@ -93,7 +92,7 @@ export class GuardProxy {
     await this.#whileAnswering(POLL_MS);
     if (!this.#pollTimer) return;
     this.#live.repairFiles(true);
-    if (!logsEndFirst) this.#logRun("run_end", "run ended");
+    await this.#runLog.end();
   }
 
   #answer(request: Incoming): Promise<Reply> | Reply {
@@ -162,9 +161,8 @@ export class GuardProxy {
     guard.log.nameClient(guard.scrub(this.#client.name, CLIENT_NAME_CHARS));
     const { backends } = this.#catalogue;
     for (const backend of backends) backend.start(initializeParamsFor(backend.config, initializeParams));
-    const summary = `run started with ${backends.map(({ name }) => name).join(", ") || "no servers"}`;
     // Let the servers be spawned first: they start while we write.
-    setImmediate(() => this.#logRun("run_start", summary));
+    setImmediate(() => this.#runLog.start());
     // Before the handshake is answered, while the files that earlier sessions masked still hold their keys.
     this.#live.repairFiles(false);
   }
@@ -173,17 +171,6 @@ export class GuardProxy {
     this.#live.controls.poll();
     this.#live.repairFiles(false);
     if (this.#pinning.pollApprovals()) this.#catalogue.revalidate();
-  }
-
-  #logRun(event: "run_start" | "run_end", summary: string): void {
-    const { config, log, scrub } = this.#live.guard;
-    const { servers, hash, mode } = config;
-    const remote = servers.flatMap((server) =>
-      "url" in server ? [[server.name, scrub(remoteHostOf(server) ?? "")]] : [],
-    );
-    const hosts = remote.length > 0 ? Object.fromEntries(remote) : undefined;
-    const details = { version: VERSION, servers: servers.map(({ name }) => name), hosts, config_hash: hash, mode };
-    log.event({ event, summary, details });
   }
 
   /** A failed write to the state folder is worth a line on stderr, but must not cost a server its tools. */

@@ -29,7 +29,7 @@ export function readServedTools(): string[][] {
   return files.map((file) => attempt(() => readState<{ names: string[] }>(file)?.names)).filter(Array.isArray);
 }
 
-function isOfLiveProxy(file: string): boolean {
+export function isOfLiveProxy(file: string): boolean {
   try {
     // Signal 0 only asks whether the process exists.
     return process.kill(Number.parseInt(basename(file), 10), 0);

@@ -66,16 +66,23 @@ test("Claude Code gets every server's instructions, with no text over 2,048 char
   expect(textOf(await client.call("instructions_for_b"))).toBe(textFor("b"));
 });
 
-test.skipIf(process.platform === "win32")(
-  "Copilot CLI's run is logged as ended before servers are stopped",
-  async () => {
-    const box = new Sandbox();
-    const servers = [box.mock("m", { tools: { t: { hang: true } } })];
-    const client = await box.start({ servers }, { name: "copilot-cli" });
-    client.send({ id: "open", method: "tools/call", params: { name: "m__t" } });
-    await expect.poll(() => box.received("m", "tools/call")).toHaveLength(1);
-    client.child.kill("SIGTERM");
-    await client.exited;
-    expect(box.records().map(({ event, phase }) => event ?? phase)).toEqual(["run_start", "call", "run_end", "result"]);
-  },
-);
+test("a run that is killed outright, as under Copilot CLI, gets its end at the next start, once", async () => {
+  const box = new Sandbox();
+  const sessionsOf = (name) => box.records().flatMap(({ event, session_id }) => (event === name ? session_id : []));
+  const killed = await box.start({ servers: [box.mock("m")] }, { name: "copilot-cli", args: ["--run-id", "first"] });
+  await killed.tools();
+  await (await box.start()).tools();
+  killed.child.kill("SIGKILL");
+  await killed.exited;
+  for (const client of await Promise.all([box.start(), box.start()])) {
+    await client.tools();
+    await client.close();
+  }
+  const [first, stillRunning, ...others] = sessionsOf("run_start");
+  expect(sessionsOf("run_end").sort()).toEqual([first, ...others].sort());
+  expect(sessionsOf("run_end")).not.toContain(stillRunning);
+  expect(box.records().filter(({ details }) => details?.killed)).toMatchObject([
+    { session_id: first, client: "copilot-cli", parent_run_id: "first" },
+  ]);
+  expect(box.cli(["verify"]).status).toBe(0);
+});
