@@ -13,10 +13,12 @@ const LAUNCHER = "dist/agent-guard.js";
 const BUNDLE = { bundle: true, platform: "node", target: "node20", metafile: true } as const;
 /** They bring in the parsers of config files, which an ordinary event has no use for. None of them keeps any state. */
 const SELDOM_IN_A_HOOK = [
+  "src/clients/client-file.ts",
   "src/clients/entry.ts",
   "src/clients/protection/setup.ts",
   "src/config/load.ts",
   "src/config/loosened.ts",
+  "src/state/pins.ts",
 ];
 
 // The code is bundled, because one file loads much faster than hundreds.

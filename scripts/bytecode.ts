@@ -23,6 +23,11 @@ const HOOKED_CALLS = [
     { file_path: "agent-guard.yaml" },
     { file: { content: "const key = token(name); // see https://example.com" } },
   ],
+  [
+    "Bash",
+    { command: "python3 -m pytest tests/" },
+    { stdout: " PASS  a.test.ts (2 tests) 3ms\nkey: value\nToken count 4" },
+  ],
   ["Edit", { file_path: "driver.cjs", old_string: "a", new_string: "b" }, { filePath: "driver.cjs" }],
 ] as const;
 

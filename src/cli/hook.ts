@@ -1,4 +1,3 @@
-import { parseArgs } from "node:util";
 import { AuditLog } from "../audit/writer.js";
 import { ControlWatcher } from "../guard/controls.js";
 import { Guard } from "../guard/guard.js";
@@ -26,8 +25,10 @@ export async function hook(args: string[]): Promise<boolean> {
   let reply: HookReply;
   try {
     client = hookClient(args[0] ?? "");
-    const { config: file } = parseArgs({ args: args.slice(1), options: { config: { type: "string" } } }).values;
-    const text = new TextDecoder().decode(readInput());
+    const file = configIn(args.slice(1));
+    const text = readInput()
+      .toString()
+      .replace(/^\ufeff/, "");
     const event = attempt(() => parseJson(text));
     const sender = isObject(event) ? senderOf(event, client) : client;
     const open = (): GuardOfProcess => {
@@ -44,6 +45,14 @@ export async function hook(args: string[]): Promise<boolean> {
   if (reply.stderr) writeLine(2, reply.stderr);
   process.exitCode = reply.status;
   return audit !== undefined && !hasParsedConfig();
+}
+
+function configIn(args: readonly string[]): string | undefined {
+  const [option, file, ...rest] = args.flatMap((word) =>
+    word.startsWith("--config=") ? ["--config", word.slice("--config=".length)] : word,
+  );
+  if (option === undefined || (option === "--config" && file !== undefined && rest.length === 0)) return file;
+  throw new Error(`A hook takes only --config FILE after its client, not ${args.join(" ")}.`);
 }
 
 /** It logs no change of the controls, since to a new process everything is one. A client may take stderr for an answer. */

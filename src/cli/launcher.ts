@@ -7,7 +7,7 @@ const FOR_A_SHORT_RUN = [
   ["--no-regexp-peephole-optimization", "--regexp-peephole-optimization"],
   ["--regexp-tier-up-ticks=50", "--regexp-tier-up-ticks=1"],
   ["--no-parallel-scavenge", "--parallel-scavenge"],
-  ["--semi-space-growth-factor=16", "--semi-space-growth-factor=2"],
+  ["--semi-space-growth-factor=4", "--semi-space-growth-factor=2"],
 ] as const;
 
 const [command, ...args] = process.argv.slice(2);

@@ -1,4 +1,5 @@
 import { spawnSync } from "node:child_process";
+import { readFileSync } from "node:fs";
 import { expect, it } from "vitest";
 import { CLAUDE_CODE } from "../../src/hooks/clients/claude-code.js";
 import { OPENCODE } from "../../src/hooks/clients/opencode.js";
@@ -76,4 +77,8 @@ it("judges inside OpenCode, whose plugin refuses if the guard is gone", () => {
   expect(drive(CLI).stdout).toMatch(/^PORT=3000\nGITHUB_TOKEN=\[REDACTED:.*edit only the text beside them/s);
   expect(box.records().map(({ tool }) => tool)).toEqual(["opencode__bash", "opencode__bash"]);
   expect(drive(box.path("gone/agent-guard.js")).stderr).toContain("run agent-guard init");
+});
+
+it("keeps the parsers of config files out of a hook's own bundle", () => {
+  expect(readFileSync("dist/hook.cjs", "utf8").match(/YAMLParseError|\$ZodType|toml-patch/)?.[0]).toBeUndefined();
 });
