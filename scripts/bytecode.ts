@@ -42,7 +42,7 @@ export function saveBytecode(launcher: string): void {
     `const { shipBytecode } = require(${JSON.stringify(resolve(launcher))});
      process.on("exit", () => {
        // Bytecode is valid only under the flags that it was saved with, so the one that "agent-guard run" changes is put back.
-       require("node:v8").setFlagsFromString("--semi-space-growth-factor=2");
+       if (process.argv[2] === "run") require("node:v8").setFlagsFromString("--semi-space-growth-factor=2");
        shipBytecode();
      });`,
   );

@@ -1,5 +1,4 @@
 import { basename } from "node:path";
-import { setImmediate } from "node:timers/promises";
 import { listSegments } from "./archive.js";
 import { compress, isDraft, removeDrafts } from "./compress.js";
 import type { EventFacts } from "./event.js";
@@ -39,7 +38,7 @@ export class Upkeep {
   }
 
   async #run(log: string): Promise<void> {
-    await setImmediate();
+    await new Promise((resolve) => setImmediate(resolve));
     this.#isQueued = false;
     if (this.#keepDays !== undefined) await expireSegments(log, this.#keepDays, this.#record).catch(() => {});
     const names = namesIn(archiveFolder(log));

@@ -3,18 +3,16 @@
 import { loadBundle } from "./saved-bytecode.js";
 
 /** By default V8 works to make code fast the thousandth time that it runs. In a hook, most runs once. */
-const FOR_A_SHORT_RUN = [
-  ["--no-regexp-peephole-optimization", "--regexp-peephole-optimization"],
-  ["--regexp-tier-up-ticks=50", "--regexp-tier-up-ticks=1"],
-  ["--no-parallel-scavenge", "--parallel-scavenge"],
-  ["--semi-space-growth-factor=4", "--semi-space-growth-factor=2"],
-] as const;
+const FOR_A_SHORT_RUN =
+  "--no-regexp-peephole-optimization --regexp-tier-up-ticks=50 --no-parallel-scavenge --semi-space-growth-factor=8";
 
 const [command, ...args] = process.argv.slice(2);
 
 // A hook is a new process for every event, so it has a small bundle of its own.
 const isHook = command === "hook" && !args.some((word) => word === "--help" || word === "-h");
-const bundle = isHook ? loadBundle("hook.cjs", FOR_A_SHORT_RUN) : loadBundle("bundle.cjs");
+// First, since bytecode is valid only under the flags that it was saved with.
+if (isHook) require("node:v8").setFlagsFromString(FOR_A_SHORT_RUN);
+const bundle = loadBundle(isHook ? "hook.cjs" : "bundle.cjs");
 const ended = bundle.main(args);
 if (isHook) void Promise.resolve(ended).then(endHook);
 

@@ -9,9 +9,6 @@ const DIGEST_BYTES = 32;
 /** Few runs use these parts of Node, and loading each takes about a millisecond. */
 const LOADED_AT_FIRST_USE = /^node:(?:child_process|fs\/promises|module|net|stream\/consumers|timers\/promises|zlib)$/;
 
-/** A setting of V8's, and its default. Bytecode is valid only under the flags that it was saved with. */
-type Flag = readonly [wanted: string, usual: string];
-
 export interface Bundle {
   main(args: string[]): unknown;
   /** Saves what V8 has compiled so far beside the bundle. */
@@ -21,7 +18,7 @@ export interface Bundle {
 }
 
 /** Compiling would take longer than all the rest of a start, so it uses saved bytecode unless that is stale or damaged. */
-export function loadBundle(name: string, flags: readonly Flag[] = []): Bundle {
+export function loadBundle(name: string): Bundle {
   const file = join(__dirname, name);
   const source = readFileSync(file);
   const bytecodeName = `${name}.${process.version}-${process.platform}-${process.arch}.bytecode`;
@@ -32,12 +29,10 @@ export function loadBundle(name: string, flags: readonly Flag[] = []): Bundle {
     filename: `agent-guard/${name}`,
     cachedData: attempt(() => readBytecode(shipped, source)) ?? attempt(() => readBytecode(cached(), source)),
   });
-  for (const [wanted] of flags) setFlag(wanted);
   const loaded = { exports: {} as Pick<Bundle, "main"> };
   script.runInThisContext()(loaded, requireLazily, file);
 
   const save = (to: string): void => {
-    for (const [, usual] of flags) setFlag(usual);
     const bytecode = script.createCachedData();
     mkdirSync(dirname(to), { recursive: true, mode: 0o700 });
     writeFileSync(to, Buffer.concat([digestOf(source, bytecode), bytecode]));
@@ -47,10 +42,6 @@ export function loadBundle(name: string, flags: readonly Flag[] = []): Bundle {
     shipBytecode: () => save(shipped),
     cacheBytecode: () => script.cachedDataRejected === undefined && attempt(() => save(cached())),
   };
-}
-
-function setFlag(flag: string): void {
-  require("node:v8").setFlagsFromString(flag);
 }
 
 function requireLazily(id: string): unknown {

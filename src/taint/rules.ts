@@ -3,6 +3,7 @@ import { compileHostPatterns } from "../detectors/match/host.js";
 import type { PatternBase } from "../detectors/match/path.js";
 import { compileWildcards } from "../detectors/match/wildcard.js";
 import type { Scanner } from "../detectors/text/types.js";
+import { compiledAtFirstUse } from "../util/lazy.js";
 import { compileFiles, compileSources, type SensitiveSources, type SourceFinder } from "./learn/sources.js";
 import type { MemoryLimits } from "./memory.js";
 
@@ -33,7 +34,7 @@ const SINK_WORDS = new Map([
 const LOOPBACK = ["localhost", "*.localhost", "127.0.0.0/8", "0.0.0.0", "::1/128"];
 
 export function compileTaintRules(settings: TaintSettings): TaintRules {
-  const isSensitiveFile = compileFiles(settings.sensitive_sources.files, settings);
+  const isSensitiveFile = compiledAtFirstUse(() => compileFiles(settings.sensitive_sources.files, settings));
   return {
     scanner: settings.scanner,
     isSensitiveFile,

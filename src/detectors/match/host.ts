@@ -2,6 +2,7 @@ import { BlockList, isIP } from "node:net";
 import { domainToASCII } from "node:url";
 import { hasWildcard } from "../../classify/glob.js";
 import { hostsOf } from "../../classify/url.js";
+import { compiledAtFirstUse } from "../../util/lazy.js";
 import { compileWildcards } from "./wildcard.js";
 
 const ADDRESS_RANGE = /^([\d.]+|[\da-f]*:[\da-f:.]*)\/(\d+)$/i;
@@ -9,12 +10,7 @@ const ADDRESS_WILDCARD = /^\d+\.[\d.*]*$/;
 
 /** Matches hosts against names, wildcards (`*.example.com`), addresses and ranges (`192.0.2.0/24`). */
 export function compileHostPatterns(patterns: readonly string[]): (host: string) => boolean {
-  // Compiled for the first call that has a host, which keeps it out of start-up.
-  let matches: ((host: string) => boolean) | undefined;
-  return (host) => {
-    matches ??= compile(patterns);
-    return matches(host);
-  };
+  return compiledAtFirstUse(() => compile(patterns));
 }
 
 function compile(patterns: readonly string[]): (host: string) => boolean {

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { hasWildcard } from "../../classify/glob.js";
 import { compileShellName } from "../../classify/paths/expand.js";
+import { compiledAtFirstUse } from "../../util/lazy.js";
 import { compilePathGlobs, foldLoosely, globsOf, type PatternBase } from "../match/path.js";
 import { PATH_RULES, type PathRule } from "./path-rules.js";
 import { firstInside, type PathJudge } from "./paths.js";
@@ -10,8 +11,8 @@ type RuleMatcher = (path: string) => PathRule | undefined;
 /** The built-in deny list. It leaves names and permissions alone, so `ls` and `chmod` work on a key. */
 export function judgeCredentialStores(base: PatternBase): PathJudge {
   const denying = compileRules(({ deny }) => deny, base);
-  const excepting = compileRules(({ except = [] }) => except, base);
-  const storeAt = compileRules(({ stores }) => stores.folders, base);
+  const excepting = compiledAtFirstUse(() => compileRules(({ except = [] }) => except, base));
+  const storeAt = compiledAtFirstUse(() => compileRules(({ stores }) => stores.folders, base));
   const file: RuleMatcher = (path) => {
     const rule = denying(path);
     return rule && excepting(path) !== rule ? rule : undefined;

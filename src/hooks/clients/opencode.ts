@@ -15,7 +15,7 @@ export const OPENCODE: HookClient = {
   name: "OpenCode",
   wasRun: true,
   // Changed input goes into the model's history.
-  can: { ask: false, rewrite: false, replace: "all" },
+  can: { ask: false, rewrite: false, replace: "successes" },
   tools: {
     bash: shell({ command: "command", workdir: "folder", description: "text" }),
     read: read({ filePath: "path" }),
