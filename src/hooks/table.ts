@@ -40,8 +40,9 @@ export function senderOf(event: JsonObject, named: HookClient): HookClient | und
   return sender !== named && hasOwnHooks(sender) ? undefined : sender;
 }
 
-/** Claude Code's own events have none of these fields. */
-function borrowerOf({ cursor_version, timestamp, hook_event_name }: JsonObject): HookClient | undefined {
+/** Claude Code's own events have neither a version nor a time. Should they gain one, its variable still tells them. */
+function borrowerOf({ cursor_version, timestamp, hook_event_name, session_id }: JsonObject): HookClient | undefined {
+  if (session_id !== undefined && session_id === process.env.CLAUDE_CODE_SESSION_ID) return undefined;
   if (cursor_version !== undefined) return CURSOR;
   if (timestamp === undefined || hook_event_name === undefined) return undefined;
   return process.env.COPILOT_CLI ? COPILOT_CLI : VSCODE;
