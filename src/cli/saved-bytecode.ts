@@ -6,8 +6,6 @@ import { statePath } from "../state/folder.js";
 import { attempt } from "../util/errors.js";
 
 const DIGEST_BYTES = 32;
-/** Few runs use these parts of Node, and loading each takes about a millisecond. */
-const LOADED_AT_FIRST_USE = /^node:(?:child_process|fs\/promises|module|net|stream\/consumers|timers\/promises|zlib)$/;
 
 export interface Bundle {
   main(args: string[]): unknown;
@@ -18,7 +16,7 @@ export interface Bundle {
 }
 
 /** Compiling would take longer than all the rest of a start, so it uses saved bytecode unless that is stale or damaged. */
-export function loadBundle(name: string): Bundle {
+export function loadBundle(name: string, load: (id: string) => unknown = require): Bundle {
   const file = join(__dirname, name);
   const source = readFileSync(file);
   const bytecodeName = `${name}.${process.version}-${process.platform}-${process.arch}.bytecode`;
@@ -30,7 +28,7 @@ export function loadBundle(name: string): Bundle {
     cachedData: attempt(() => readBytecode(shipped, source)) ?? attempt(() => readBytecode(cached(), source)),
   });
   const loaded = { exports: {} as Pick<Bundle, "main"> };
-  script.runInThisContext()(loaded, requireLazily, file);
+  script.runInThisContext()(loaded, load, file);
 
   const save = (to: string): void => {
     const bytecode = script.createCachedData();
@@ -42,11 +40,6 @@ export function loadBundle(name: string): Bundle {
     shipBytecode: () => save(shipped),
     cacheBytecode: () => script.cachedDataRejected === undefined && attempt(() => save(cached())),
   };
-}
-
-function requireLazily(id: string): unknown {
-  if (!LOADED_AT_FIRST_USE.test(id)) return require(id);
-  return new Proxy({}, { get: (_, name) => require(id)[name], ownKeys: () => Reflect.ownKeys(require(id)) });
 }
 
 /** The file holds a digest, then the bytecode. V8 compares only the source's length, and crashes on damaged bytecode. */
