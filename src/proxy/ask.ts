@@ -1,12 +1,12 @@
 import type { Question, QuestionEnding } from "../guard/question.js";
 import { askInTerminal } from "../state/questions.js";
 import type { Cancellation } from "../wire/cancellation.js";
-import type { ClientConnection } from "./client.js";
+import type { ShowForm } from "./elicitation.js";
 
 /** Asks inside the client if it can show a form, and else through `agent-guard approve` if the user chose `ask`. */
 export async function askUser(
   { tool, lines, timeoutMs, mayWait }: Question,
-  client: ClientConnection,
+  showForm: ShowForm,
   call: Cancellation,
   stderr: (line: string) => void,
 ): Promise<QuestionEnding> {
@@ -16,7 +16,7 @@ export async function askUser(
   const timer = setTimeout(() => controller.abort("timeout" satisfies QuestionEnding), timeoutMs);
   call.onCancel(() => controller.abort("withdrawn" satisfies QuestionEnding));
   try {
-    const answer = await client.ask(lines, signal);
+    const answer = await showForm(lines, signal);
     signal.throwIfAborted();
     if (answer !== undefined) return answer;
     if (!mayWait) return "unanswered";

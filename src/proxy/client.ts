@@ -1,9 +1,8 @@
-import type { Answer } from "../state/questions.js";
 import { isObject, type JsonObject } from "../util/json-value.js";
 import { ErrorCode, failure, type Reply } from "../wire/message.js";
 import { type Incoming, Peer } from "../wire/peer.js";
 import type { Connect, Unreadable } from "../wire/transport.js";
-import { askByElicitation } from "./elicitation.js";
+import { askByElicitation, type ShowForm } from "./elicitation.js";
 
 export interface ClientEvents {
   request(request: Incoming): Promise<Reply> | Reply;
@@ -57,10 +56,10 @@ export class ClientConnection {
     void this.ready.then(() => this.peer.notify(method, params));
   }
 
-  /** Puts the guard's own question to the user. Gives undefined if the client cannot show it. */
-  ask(lines: readonly string[], signal: AbortSignal): Promise<Answer | "unanswered" | undefined> {
+  /** How the guard's own question about a request is put to the user. */
+  formsDuring({ sender }: Incoming): ShowForm {
     const { capabilities } = this.initializeParams;
-    return askByElicitation(this.peer, isObject(capabilities) ? capabilities : {}, lines, signal);
+    return (lines, signal) => askByElicitation(sender, isObject(capabilities) ? capabilities : {}, lines, signal);
   }
 
   #refuseUnreadable({ reason, id, isGarbled }: Unreadable): void {

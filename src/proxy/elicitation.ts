@@ -3,7 +3,7 @@ import { isObject, type JsonObject } from "../util/json-value.js";
 import { printable } from "../util/printable.js";
 import { Cancellation } from "../wire/cancellation.js";
 import type { RpcError } from "../wire/message.js";
-import type { Peer } from "../wire/peer.js";
+import type { Sender } from "../wire/peer.js";
 
 /** Nobody reads a question and declines it sooner. A headless client does so within about 150 ms. */
 const MIN_READING_MS = 1000;
@@ -47,12 +47,14 @@ export function withScopedId(params: JsonObject, server: string): JsonObject {
 }
 
 /** Gives undefined if the client cannot show a form, and `unanswered` if its reply is not the user's choice. */
+export type ShowForm = (lines: readonly string[], signal: AbortSignal) => Promise<Answer | "unanswered" | undefined>;
+
 export async function askByElicitation(
-  client: Peer,
+  client: Sender,
   capabilities: JsonObject,
   lines: readonly string[],
   signal: AbortSignal,
-): Promise<Answer | "unanswered" | undefined> {
+): ReturnType<ShowForm> {
   const { elicitation } = capabilities;
   // A capability that names no mode means forms.
   if (!isObject(elicitation) || (elicitation.url !== undefined && elicitation.form === undefined)) return undefined;

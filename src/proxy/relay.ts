@@ -49,11 +49,12 @@ export class Relay {
   }
 
   /** A call's whole path. */
-  async #exchange({ method, progress }: Incoming, route: Route, flight: Cancellation): Promise<Reply> {
+  async #exchange(request: Incoming, route: Route, flight: Cancellation): Promise<Reply> {
+    const { method, progress } = request;
     const { guard } = this.#live;
     const { backend } = route;
     const message = this.#withoutNote(route.message);
-    const ask: Ask = (question) => askUser(question, this.#client, flight, guard.log.stderr);
+    const ask: Ask = (question) => askUser(question, this.#client.formsDuring(request), flight, guard.log.stderr);
 
     const call = await guard.judge(message, ask);
     if (!call.allowed) return refusal(method, call);
@@ -61,7 +62,7 @@ export class Relay {
     const onProgress =
       progress && ((update: JsonObject) => backend.outbox.post("notifications/progress", update, progress));
     const sentAt = performance.now();
-    const reply = await backend.forward(method, route, call, { cancellation: flight, onProgress });
+    const reply = await backend.forward(method, route, call, { cancellation: flight, onProgress, cause: request });
     if (backend.outbox.pending) await backend.outbox.pending;
 
     const outcome = outcomeOf(reply, sentAt);

@@ -10,18 +10,33 @@ import {
   type RequestId,
   type Response,
 } from "./message.js";
-import type { Connect, Transport, TransportEvents, Unreadable } from "./transport.js";
+import type { Connect, InputSlot, Relation, Transport, TransportEvents, Unreadable } from "./transport.js";
+
+/** A way to reach the other side. */
+export interface Sender {
+  request(method: string, params: JsonObject | undefined, options?: RequestOptions): Promise<Reply>;
+  notify(method: string, params?: JsonObject): void;
+}
 
 /** A request from the other side that has not been answered yet. */
 export interface Incoming {
+  readonly id: RequestId;
   readonly method: string;
   readonly params: JsonObject;
   readonly cancellation: Cancellation;
   /** Reports progress under the sender's own token. Absent if the sender asked for none. */
   readonly progress: ((params: JsonObject) => void) | undefined;
+  /** For what is asked and said in the course of this request. */
+  readonly sender: Sender;
+  /** The `cause` of our own request that this one is about, if the transport can tell. */
+  readonly cause?: Incoming | undefined;
+  readonly slot?: InputSlot | undefined;
 }
 
 export interface RequestOptions {
+  /** The request, from a third party, for which this one is made. */
+  readonly cause?: Incoming;
+  readonly slot?: InputSlot | undefined;
   readonly cancellation?: Cancellation;
   readonly onProgress?: ((params: JsonObject) => void) | undefined;
 }
@@ -61,7 +76,7 @@ export class Peer {
   constructor(connect: Connect, handlers: PeerHandlers) {
     this.#handlers = handlers;
     this.transport = connect({
-      message: (message) => this.#receive(message),
+      message: (message, relation) => this.#receive(message, relation),
       unreadable: (input) => this.#receiveUnreadable(input),
       batch: handlers.takesBatches && ((members) => void this.#receiveBatch(members)),
       renewed: handlers.renewed,
@@ -74,31 +89,37 @@ export class Peer {
   }
 
   /** Never rejects: a cancelled request or a closed connection gives an error reply. */
-  request(method: string, params: JsonObject | undefined, options: RequestOptions = {}): Promise<Reply> {
-    const { cancellation, onProgress } = options;
+  request(
+    method: string,
+    params: JsonObject | undefined,
+    options: RequestOptions = {},
+    relation?: Relation,
+  ): Promise<Reply> {
+    const { cancellation, onProgress, cause } = options;
     if (this.#closedReply) return Promise.resolve(this.#closedReply);
     if (cancellation?.reason !== undefined) return Promise.resolve(CANCELLED);
     // Starts at 1, because some peers take an id of 0 for none and then ignore its cancellation.
     const id = ++this.#nextId;
     return new Promise((settle) => {
-      this.#outgoing.set(id, { settle, onProgress });
+      this.#outgoing.set(id, { settle, onProgress, cause });
       const withToken = onProgress
         ? { ...params, _meta: { ...(params?._meta as JsonObject), progressToken: id } }
         : params;
-      this.#send({ jsonrpc: "2.0", id, method, params: withToken });
+      this.#send({ jsonrpc: "2.0", id, method, params: withToken }, relation);
       cancellation?.onCancel((reason) => {
         if (!this.#settle(id, CANCELLED)) return;
-        this.notify("notifications/cancelled", { requestId: id, reason: this.#handlers.screen?.(reason) || undefined });
+        const cancelled = { requestId: id, reason: this.#handlers.screen?.(reason) || undefined };
+        this.notify("notifications/cancelled", cancelled, relation);
       });
     });
   }
 
-  notify(method: string, params?: JsonObject): void {
-    this.#send({ jsonrpc: "2.0", method, params });
+  notify(method: string, params?: JsonObject, relation?: Relation): void {
+    this.#send({ jsonrpc: "2.0", method, params }, relation);
   }
 
-  #send(message: Message): void {
-    this.transport.send(message);
+  #send(message: Message, relation?: Relation): void {
+    this.transport.send(message, relation);
     this.#reportBacklog();
   }
 
@@ -107,13 +128,13 @@ export class Peer {
     if (backlog) this.#handlers.congested?.(backlog);
   }
 
-  #receive(message: Message): void {
+  #receive(message: Message, relation?: Relation): void {
     if (!("method" in message)) {
       this.#settle(message.id, "error" in message ? { error: message.error } : { result: message.result });
       return;
     }
     const params = message.params ?? {};
-    if ("id" in message) void this.#answer(message, (response) => this.#send(response));
+    if ("id" in message) void this.#answer(message, (response) => this.#send(response), relation);
     else if (message.method === "notifications/progress") {
       this.#outgoing.get(keyOf(params.progressToken))?.onProgress?.(params);
     } else if (message.method === "notifications/cancelled") {
@@ -141,22 +162,44 @@ export class Peer {
     this.#reportBacklog();
   }
 
-  async #answer({ id, method, params = {} }: Request, respond: (response: Response) => void): Promise<void> {
+  async #answer(
+    { id, method, params = {} }: Request,
+    respond: (response: Response) => void,
+    relation?: Relation,
+  ): Promise<void> {
     const cancellation = new Cancellation();
+    const sender = this.#senderFor(id);
+    const cause = relation && this.#outgoing.get(keyOf(relation.requestId))?.cause;
     const progressToken = isObject(params._meta) ? params._meta.progressToken : undefined;
     const progress =
       progressToken === undefined
         ? undefined
-        : (update: JsonObject) => this.notify("notifications/progress", { ...update, progressToken });
+        : (update: JsonObject) => sender.notify("notifications/progress", { ...update, progressToken });
     let reply: Reply;
     this.#incoming.set(keyOf(id), cancellation);
     try {
-      reply = await this.#handlers.request({ method, params, cancellation, progress });
+      reply = await this.#handlers.request({
+        id,
+        method,
+        params,
+        cancellation,
+        progress,
+        sender,
+        cause,
+        slot: relation?.slot,
+      });
     } catch (error) {
       reply = failure(ErrorCode.internal, (error as Error).message);
     }
     this.#incoming.delete(keyOf(id));
     if (cancellation.reason === undefined) respond({ jsonrpc: "2.0", id, ...reply });
+  }
+
+  #senderFor(requestId: RequestId): Sender {
+    return {
+      request: (method, params, options) => this.request(method, params, options, { requestId, slot: options?.slot }),
+      notify: (method, params) => this.notify(method, params, { requestId }),
+    };
   }
 
   #receiveUnreadable(input: Unreadable): void {
@@ -190,7 +233,7 @@ function invalidRequest({ id, reason }: Unreadable): Response {
 }
 
 /** Exact numbers are objects, which a Map would tell apart by identity. */
-function keyOf(id: unknown): unknown {
+export function keyOf(id: unknown): unknown {
   if (!isNumber(id)) return id;
   return Number.isSafeInteger(id.valueOf()) ? id.valueOf() : `\0${id}`;
 }

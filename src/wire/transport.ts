@@ -14,8 +14,20 @@ export interface Unreadable {
   readonly excerpt: string;
 }
 
+/** A question's place among those that a server asks together, in revision 2026-07-28. */
+export interface InputSlot {
+  readonly key: string;
+  readonly roundSize: number;
+}
+
+/** Ties a request or a notification to the request that is being answered. JSON-RPC itself cannot say that. */
+export interface Relation {
+  readonly requestId: RequestId;
+  readonly slot?: InputSlot | undefined;
+}
+
 export interface Receiver {
-  message(message: Message): void;
+  message(message: Message, relation?: Relation): void;
   unreadable(input: Unreadable): void;
   /** Without this, a batch's members are received one by one. */
   batch?(members: readonly (Message | Unreadable)[]): void;
@@ -37,7 +49,7 @@ export interface TransportEvents extends Receiver {
 /** One connection that carries JSON-RPC messages. It is not reused after it closes. */
 export interface Transport {
   /** Never throws: a transport that cannot deliver a request answers it with an error, or closes. */
-  send(message: Message): void;
+  send(message: Message, relation?: Relation): void;
   /** Answers a batch. Only a transport that hands batches over whole has it. */
   sendBatch?(responses: readonly Response[]): void;
   /** Settles when the other side has taken what was sent; undefined if it is keeping up. */
