@@ -18,6 +18,7 @@ export const URL_PASSWORD: Rule & KeywordRule = {
       "postgres://user:password@localhost/app",
       "mysql://app:${DB_PASSWORD}@db.example.com/shop",
       "amqp://shop:shop@localhost",
+      "http://user:pass:word@example.com",
       "https://example.com:8443/@scope/name",
     ],
   },

@@ -32,7 +32,7 @@ export function isDummy(value: string): boolean {
 
 export function isStockWords(value: string): boolean {
   const plain = value.replace(/%[\dA-F]{2}/g, " ");
-  return /^[\w .@-]+$/.test(plain) && splitWords(plain).every((word) => DUMMY_WORDS.has(word) || isFillerNumber(word));
+  return /^[\w .:@-]+$/.test(plain) && splitWords(plain).every((word) => DUMMY_WORDS.has(word) || isFillerNumber(word));
 }
 
 function isFillerNumber(word: string): boolean {
