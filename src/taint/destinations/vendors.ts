@@ -77,9 +77,7 @@ export const VENDOR_HOSTS: Readonly<Record<string, string>> = {
 
 const hostsOfFormat = programTable(VENDOR_HOSTS, listOf);
 
-/** The key may be followed by the rest of an address, which the scanner takes in after `x-access-token:`. */
-export function isVendorHost(host: string, value: string, scanner: Scanner): boolean {
-  const [key = ""] = value.split(`@${host}`, 1);
+export function isVendorHost(host: string, key: string, scanner: Scanner): boolean {
   const [format] = scanner.scan(key).secrets;
   return format?.value === key && hostsOfFormat(format.rule)?.includes(host) === true;
 }

@@ -280,3 +280,12 @@ test("only the last of a row of labels has a value", () => {
   expect(secretsIn(`${"token=1/".repeat(50)} api_key=${value}`)).toEqual([value]);
   expect(secretsIn(`${"token=".repeat(50)}${value}`).join()).toContain(value);
 });
+
+test.each([
+  ["x-access-token", "ghp_{alnum:36}"],
+  ["gitlab-ci-token", "{alnum:32}"],
+  ["api_key", "{hex:40}"],
+])("the password of the user %s in a URL ends before the host", (user, template) => {
+  const key = expand(template);
+  expect(secretsIn(`git clone https://${user}:${key}@git.example.com/shop.git`)).toEqual([key]);
+});

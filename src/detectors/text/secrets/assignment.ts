@@ -59,6 +59,8 @@ const SEPARATOR = new RegExp(SEPARATORS.join("|"), "y");
 const LOOSE_SEPARATOR = new RegExp(String.raw`[ \t]{1,8}|${QUOTE}, ?(?=${QUOTE})`, "y");
 // These label nothing: "then pass `force_zip64`", "fix auth 3f2a9c1", the tag of `team/auth:3f2a9c1`, a test's verdict.
 const NO_LABEL = /(?<=(?<![\w-])(?:[Pp]ass|auth)) (?![:=|])|(?<=\w\/[\w-]{1,40}):[\da-f]{7,64}\b|(?<=PASS): [Tt]est/y;
+// In `https://x-access-token:KEY@host` the label is a user's name, and the rule for URLs knows where the key ends.
+const URL_USER = /(?<=:\/\/[\w.-]{1,64}):[^\s/"'`<>\\]{1,256}@[\w[$]/y;
 // The basic scheme has a rule of its own.
 const SCHEME = /^(?!basic)[a-z-]{3,20} /i;
 // A cheap first test that skips most code and prose: six characters or more, and long or with a digit or a sign.
@@ -96,6 +98,7 @@ function inspectAssignment(text: string, keyword: Span, found: Matches): number 
   const name = readName(text, nameEnd);
   const label = readLabel(name);
   if (label === undefined || endOf(NO_LABEL, text, nameEnd) !== -1) return nameEnd;
+  if (endOf(URL_USER, text, nameEnd) !== -1) return nameEnd;
   const isVariable = isTight && isVariableName(name);
   const value = tieEnd === -1 ? readValue(text, valueStart, false) : readAssigned(text, valueStart, label, isVariable);
   if (value === undefined) return nameEnd;
