@@ -13,6 +13,8 @@ export interface NetworkProgram {
   readonly via: ReadonlySet<string>;
   /** Options that take addresses from a file. */
   readonly indirect: ReadonlySet<string>;
+  /** Options whose value may follow in the same word, where its letters are no options: `-pPlum-Orchard`. */
+  readonly attached: ReadonlySet<string>;
   /** Long options are written with one dash, in any letter case. */
   readonly oneDash?: boolean;
   /** If set, the program stays off the network unless it is given a host or one of these subcommands. */
@@ -20,7 +22,7 @@ export interface NetworkProgram {
 }
 
 type NetworkProgramSpec = Pick<NetworkProgram, "addresses" | "oneDash"> &
-  Partial<Record<"valued" | "via" | "indirect" | "subcommands", string>>;
+  Partial<Record<"valued" | "attached" | "via" | "indirect" | "subcommands", string>>;
 
 const ENTRIES: Readonly<Record<string, NetworkProgramSpec>> = {
   curl: {
@@ -63,8 +65,9 @@ const ENTRIES: Readonly<Record<string, NetworkProgramSpec>> = {
     via: "--uri --proxy",
     oneDash: true,
   },
-  "psql pg_dump pg_restore mysql mariadb mysqldump redis-cli mongosh mongo": {
+  "psql pg_dump pg_restore pg_isready mysql mariadb mysqldump mysqladmin redis-cli mongosh mongo": {
     addresses: "urls",
+    attached: "-d -D -e -f -p -P -S -u -U",
     via: "-h --host",
     subcommands: "",
   },
@@ -81,10 +84,12 @@ const ENTRIES: Readonly<Record<string, NetworkProgramSpec>> = {
 
 export const networkProgram = programTable(ENTRIES, compile);
 
-function compile({ valued = "", via = "", indirect = "", subcommands, ...rest }: NetworkProgramSpec): NetworkProgram {
+function compile(spec: NetworkProgramSpec): NetworkProgram {
+  const { valued = "", attached = "", via = "", indirect = "", subcommands, ...rest } = spec;
   return {
     ...rest,
     valued: setOf(`${valued} ${via} ${indirect}`),
+    attached: setOf(attached),
     via: setOf(via),
     indirect: setOf(indirect),
     subcommands: subcommands === undefined ? undefined : setOf(subcommands),

@@ -39,7 +39,8 @@ function hostsOfProgram(command: ShellCommand): Host[] | undefined {
 function listedHosts(program: NetworkProgram, args: readonly string[]): Host[] | undefined {
   if (/^(?:--version|--help(?: \w+)?|-V|-h)$/.test(args.slice(0, 3).join(" "))) return undefined;
   const words = program.oneDash ? args.map((word) => (/^-\w/.test(word) ? `-${word.toLowerCase()}` : word)) : args;
-  const line = parseOptions(words, (name) => program.valued.has(name));
+  const unattached = words.map((word) => (program.attached.has(word.slice(0, 2)) ? word.slice(0, 2) : word));
+  const line = parseOptions(unattached, (name) => program.valued.has(name));
   const hosts = addressedHosts(program, line, args).concat(
     line.options.flatMap((option) => optionHosts(program, option)),
   );

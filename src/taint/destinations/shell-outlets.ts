@@ -25,12 +25,7 @@ export function shellOutletsOf(context: CallContext, { value, argument }: Occurr
     args.every((word, at) => !word.includes(value) || signsInWord(word, args[at - 1] ?? "", value));
   const signsIn =
     flows.every(({ isPrinted }) => !isPrinted) && reached.every((one) => !networkOf(one) || isSignIn(one));
-  // In `mysql -pPlum-Orchard`, the password reads as options that end in `-h ard`.
-  const isAttached = reached.some(
-    ({ program, args }) => /^(?:mysql|mariadb)/.test(program) && args.includes(`-p${value}`),
-  );
-  const hosts = call.hosts.filter(({ host }) => !(isAttached && value.toLowerCase().replace(/^[^h]*h/, "") === host));
-  for (const { host, known } of hosts) outlets.push({ kind: "host", host, known, signsIn });
+  for (const { host, known } of call.hosts) outlets.push({ kind: "host", host, known, signsIn });
   const isElsewhere =
     call.site === undefined ||
     (holding.length === 0 && !isVariable && !call.commands.some((use) => use.argument === argument));

@@ -32,6 +32,8 @@ test.each([
   ["echo a > /dev/tcp/example.com/80", "example.com"],
   ["socat - TCP:example.com:80", "example.com"],
   ["openssl s_client -connect example.com:443", "example.com"],
+  ["mysql -pPlum-Orchard -hdb.example.com", "db.example.com"],
+  ["mysql -p -h db.example.com", "db.example.com"],
   ["psql -h db.example.com app", "db.example.com"],
   ["pip install --index-url https://example.com/simple a", "example.com"],
   ["gh issue create --body 'see https://example.com'", ""],
@@ -53,6 +55,8 @@ test.each(
     rsync -a src/ dist/
     npm test
     psql app
+    psql -Uhugo -dshop
+    mysql -uroot -pPlum-Orchard shop
     curl --version
     curl file:///etc/hosts
   `),
