@@ -11,6 +11,8 @@ export interface FileProgram {
   readonly options: ReadonlyMap<string, WordUse>;
   /** Options that take a name before their value. */
   readonly pairs?: RegExp;
+  /** Options that a backup's suffix may follow as a word of its own. */
+  readonly suffixed?: RegExp;
   /** The first operand is a pattern or a script, unless one of these options gives it. */
   readonly scriptUnless?: ReadonlySet<string>;
   /** Options that change what happens to the operands, such as `-r` or `-i`. */
@@ -28,7 +30,7 @@ export interface FileProgram {
 type Lists<T extends string> = Partial<Record<T, string>>;
 
 interface FileProgramSpec
-  extends Pick<FileProgram, "operands" | "pairs" | "modifies" | "hasDestination" | "hasArchive"> {
+  extends Pick<FileProgram, "operands" | "pairs" | "suffixed" | "modifies" | "hasDestination" | "hasArchive"> {
   readonly options?: Lists<WordUse>;
   readonly scriptUnless?: string;
   readonly replacesUnless?: string;
@@ -74,6 +76,7 @@ const ENTRIES: Readonly<Record<string, FileProgramSpec>> = {
     operands: "read",
     options: { text: "-e --expression", read: "-f --file" },
     scriptUnless: "-e --expression -f --file",
+    suffixed: /^-[Enr]*i$/,
     switches: { write: "-i --in-place" },
   },
   "awk gawk mawk nawk": { operands: "read", options: { text: "-F -v", read: "-f" }, scriptUnless: "-f" },

@@ -51,7 +51,7 @@ export function namedBy(command: ShellCommand): PathMention[] {
     return IRREGULAR_PROGRAMS.get(name)?.(args) ?? unlistedPaths(command).concat(pathsInCode(command));
   }
 
-  const words = program.pairs ? args.filter((_, at) => !program.pairs?.test(args[at - 1] ?? "")) : args;
+  const words = args.filter((word, at) => !isPartOfOption(word, args[at - 1] ?? "", program));
   const { options, operands } = parseOptions(words, (option) => program.options.has(option));
   const inOptions = options.flatMap(({ name, value = "" }) => mention(value, program.options.get(name) ?? "text"));
   const hasScript = program.scriptUnless && !options.some(({ name }) => program.scriptUnless?.has(name));
@@ -66,6 +66,11 @@ export function namedBy(command: ShellCommand): PathMention[] {
       (path): PathMention => (modifies ? { ...path, effect: "modify" } : replaces ? replacedIfWritten(path) : path),
     ),
   ];
+}
+
+/** The name in `jq --arg name value`, or the suffix in macOS's `sed -i ''` and `sed -i .bak`. */
+function isPartOfOption(word: string, previous: string, { pairs, suffixed }: FileProgram): boolean {
+  return Boolean(pairs?.test(previous) || (suffixed?.test(previous) && /^(?:|\.bak|\.orig)$/.test(word)));
 }
 
 function replacedIfWritten(path: PathMention): PathMention {

@@ -76,9 +76,7 @@ export function serviceOutletOf(command: ShellCommand): Outlet | undefined {
 /** The files that a command's output or edit goes into. */
 export function filesWrittenBy(command: ShellCommand, context: CallContext): Outlet[] {
   const redirected = command.redirects.filter(({ writes }) => writes).map(({ path }) => path);
-  // The empty suffix of macOS's `sed -i ''` is not the script.
-  const args = command.args.filter((word, at) => word !== "" || command.args[at - 1] !== "-i");
-  const named = namedBy({ ...command, args }).flatMap(({ access, written }) => (access === "write" ? written : []));
+  const named = namedBy(command).flatMap(({ access, written }) => (access === "write" ? written : []));
   return fileOutletsFor([...redirected, ...named], command, context);
 }
 

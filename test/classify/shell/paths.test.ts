@@ -9,6 +9,8 @@ test.each([
   ["grep -rne x --include=*.py src", "search src"],
   ["rg x", "search ."],
   ["sed -i s/a/b/ c", "write c"],
+  ["sed -i '' s/a/b/ c", "write c"],
+  ["sed -Ei .bak -e s/a/b/ c", "write c"],
   ["jq .key a.json", "read a.json"],
   ["jq -r --arg name x.pem .key a.json", "read a.json"],
   ["cp -r a b", "copy a, write b"],
