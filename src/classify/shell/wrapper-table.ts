@@ -53,6 +53,7 @@ const SU: Wrapper = {
   shown: true,
   moves: true,
 };
+const NPX: Wrapper = { valued: listOf("-p --package -w --workspace --prefix"), script: ["-c", "--call"] };
 const PROJECT_RUNNER: Wrapper = {
   subcommands: ["run", "exec", "dlx"],
   valued: listOf("-n -p --name --prefix --with --python --project --package --directory --extra --group --env-file"),
@@ -108,10 +109,12 @@ const TABLE: Readonly<Record<string, Wrapper>> = {
   adb: { subcommands: ["shell"], joins: true, shown: true, remote: true },
   wsl: { valued: listOf("-d -u --distribution --user --cd"), shown: true, remote: true },
   "docker docker-compose podman nerdctl kubectl oc lxc incus": CONTAINER,
-  "npx bunx pnpx": { valued: listOf("-p --package -w --workspace --prefix"), script: ["-c", "--call"] },
+  "npx bunx pnpx": NPX,
   uvx: { valued: listOf("-p --python --from --with") },
   "uv poetry pipenv pdm conda mamba micromamba bundle pipx hatch rye pixi devbox": PROJECT_RUNNER,
-  "npm pnpm yarn composer asdf rbenv pyenv": { ...PROJECT_RUNNER, subcommands: ["exec", "dlx"] },
+  npm: { ...NPX, subcommands: ["exec", "x"] },
+  pnpm: { ...PROJECT_RUNNER, subcommands: ["exec", "dlx"], script: ["-c", "--shell-mode"] },
+  "yarn composer asdf rbenv pyenv": { ...PROJECT_RUNNER, subcommands: ["exec", "dlx"] },
   "corepack spring": {},
   "dotenv env-cmd": { valued: listOf("-e -f -v --file"), shown: true },
   "dotenvx doppler infisical op railway": {

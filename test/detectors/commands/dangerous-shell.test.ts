@@ -158,6 +158,9 @@ const DANGEROUS = {
     for d in build /var; do rm -r "$d"; done
     echo /etc | xargs rm -r
     npx rimraf ~
+    npm exec -c 'rm -rf ~'
+    npm x --call='rm -rf ~'
+    pnpm exec -c 'rm -rf ~'
     find ~ -mindepth 1 -delete
     find / -type f -exec rm {} +
     find /etc -name '*' -delete
