@@ -70,10 +70,10 @@ function inspectCall(message: CallMessage, inputs: InspectionInputs): Inspection
     ...detectDangerousCommands(context.call, evidence?.removals),
     ...detectDestructiveActions(context.call, toolCall, evidence?.removals),
     ...(toolCall ? rules.toolPolicy(toolCall, context.call) : []),
-    ...(issuedByServer === undefined ? leaks : leaks.filter(({ span }) => span?.text !== issuedByServer)),
-    ...detectDroppedKeys(context, scanned, restored, inputs),
     ...denied,
     ...rules.setup(context),
+    ...(issuedByServer === undefined ? leaks : leaks.filter(({ span }) => span?.text !== issuedByServer)),
+    ...detectDroppedKeys(context, scanned, restored, inputs),
     ...detectTripwires(context.call, denied),
   ];
   const browser = context.page && browserAfterCall(context, session.browsers);
