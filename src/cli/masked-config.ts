@@ -1,3 +1,4 @@
+import { settingsOf } from "../config/load.js";
 import type { Config, Settings } from "../config/schema.js";
 import { splice } from "../detectors/spans.js";
 import { createScanner } from "../detectors/text/scanner.js";
@@ -10,7 +11,8 @@ const PRIVATE_VALUE = /^\[\d+\]\.(?:env\.|headers\.|oauth\.client_secret)/;
 const REFERENCE = /(\$\{(?:env:)?\w+\})/;
 
 /** The settings, fit to print and to paste into a bug report. References such as `${TOKEN}` stay. */
-export function maskedConfig({ file: _file, hash: _hash, defaultAsks: _asks, ...settings }: Config): Settings {
+export function maskedConfig(config: Config): Settings {
+  const settings = settingsOf(config);
   const scanner = createScanner(settings.patterns);
   let previous = "";
   const servers = rewriteStrings(settings.servers, PLAIN_LAYOUT, (text, { name, key, isKey }) => {

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { isMap, isScalar, isSeq, parse, parseDocument } from "yaml";
 import { editConfigFile } from "./edit-file.js";
+import { settingsOf } from "./load.js";
 import type { Config } from "./schema.js";
 
 /**
@@ -19,7 +20,7 @@ export function addExceptions(file: string, items: readonly string[]): boolean {
     (text, before) => withExceptions(text, missingFrom(before)),
     (after, before) => {
       const exceptions = [...missingFrom(before).map((item) => parse(item)), ...before.exceptions];
-      return isDeepStrictEqual(after, { ...before, exceptions, hash: after.hash });
+      return isDeepStrictEqual(settingsOf(after), { ...settingsOf(before), exceptions });
     },
   );
 }

@@ -1,14 +1,23 @@
 import { builtInRuleIds } from "../detectors/catalogue.js";
+import { hasUnknownVariable } from "../detectors/match/path.js";
 import { isObject, type JsonObject } from "../util/json-value.js";
 import { MASKABLE } from "./actions.js";
 import type { ConfigIssue } from "./issues.js";
+import type { LayerName } from "./schema.js";
 import { didYouMean } from "./suggest.js";
+import { NO_VARIABLES } from "./variables.js";
+
+const USER_ONLY_KEYS = ["servers", "audit", "limits"];
 
 /** Issues that involve several keys. It takes the unchecked input, so that they are reported along with all others. */
-export function findConflicts(input: unknown): ConfigIssue[] {
+export function findConflicts(input: unknown, layer: LayerName): ConfigIssue[] {
   const { servers, actions, exceptions, patterns, policy } = fields(input);
   const userRules = [...entries(fields(patterns).secrets), ...entries(fields(patterns).injection)];
   return [
+    ...USER_ONLY_KEYS.filter((key) => layer !== "user" && key in fields(input)).map((key) => ({
+      path: [key],
+      message: `can be set only in a user's own config, not in the ${layer}'s policy.`,
+    })),
     ...repeatedNames(entries(servers)),
     ...Object.entries(fields(actions)).flatMap(([detection, action]) =>
       unmaskable(detection, action, ["actions", detection]),
@@ -52,6 +61,7 @@ function exceptionConflicts(
   if (typeof tool === "string" && (detection ?? rule ?? scope) === undefined && /^(?:block|ask)$/i.test(`${action}`)) {
     issues.push({ path, message: bothMeanings(JSON.stringify(tool), `${action}`.toLowerCase()) });
   }
+  if (isPathWithVariable(exception.when)) issues.push({ path: [...path, "when"], message: `${NO_VARIABLES}.` });
   if (typeof rule === "string") {
     const known = [...builtInRuleIds(), ...userRules.map((userRule) => String(userRule.id))];
     if (!known.includes(rule)) {
@@ -79,8 +89,14 @@ function emptyPatterns(pattern: unknown, path: ConfigIssue["path"]): ConfigIssue
     return Object.entries(pattern).flatMap(([key, inner]) => emptyPatterns(inner, [...path, key]));
   }
   const choices = [pattern].flat();
+  if (choices.some(isPathWithVariable)) return [{ path, message: `${NO_VARIABLES}.` }];
   if (choices.length > 0 && choices.every((choice) => typeof choice !== "object")) return [];
   return [{ path, message: 'must be a value, a pattern such as "prod-*", or a list of them.' }];
+}
+
+/** For a pattern that may also be a command or a text, in which a variable stands for itself. */
+function isPathWithVariable(pattern: unknown): boolean {
+  return typeof pattern === "string" && /^\$\{[^}]*\}[\\/]\S*$/.test(pattern) && hasUnknownVariable(pattern);
 }
 
 function fields(value: unknown): JsonObject {

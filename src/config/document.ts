@@ -10,6 +10,7 @@ import {
   parseDocument,
   visit,
 } from "yaml";
+import { withLineFeeds } from "./text.js";
 
 /** A config file's YAML, with the line of each key. */
 export interface ConfigDocument {
@@ -21,7 +22,8 @@ export interface ConfigDocument {
 
 const TEXT_ONLY_KEYS = new Set(["name", "command", "env", "headers", "client_id", "client_secret"]);
 
-export function readDocument(text: string): ConfigDocument {
+export function readDocument(saved: string): ConfigDocument {
+  const text = withLineFeeds(saved);
   const lineCounter = new LineCounter();
   const document = parseDocument(text, { lineCounter, merge: true, prettyErrors: false, logLevel: "error" });
   const lineAt = (offset: number): number => lineCounter.linePos(offset).line;

@@ -1,9 +1,8 @@
-import { isUtf8 } from "node:buffer";
-import { appendFileSync, readFileSync, truncateSync, writeFileSync } from "node:fs";
+import { appendFileSync, truncateSync, writeFileSync } from "node:fs";
 import { attempt } from "../util/errors.js";
 import { parseConfig } from "./load.js";
 import type { Config } from "./schema.js";
-import { readConfigText } from "./text.js";
+import { readConfigText, withLineFeeds } from "./text.js";
 
 /** Changes a config's text, and gives false without writing unless the result parses to what was meant. */
 export function editConfigFile(
@@ -11,15 +10,14 @@ export function editConfigFile(
   edit: (text: string, before: Config) => string,
   isAsMeant: (after: Config, before: Config) => boolean,
 ): boolean {
+  const old = readConfigText(file);
   // A running proxy ignores a config with mistakes, so an edit to one would change nothing.
-  const before = parseConfig(readConfigText(file), file);
-  const old = readFileSync(file);
-  // Latin-1 gives every byte back as it was.
-  const encoding = isUtf8(old) ? "utf8" : "latin1";
-  const edited = Buffer.from(edit(old.toString(encoding), before), encoding);
-  const after = attempt(() => parseConfig(edited.toString(), file));
+  const before = parseConfig(old, file);
+  const endsLinesWithCr = old.includes("\r") && !old.includes("\n");
+  const edited = endsLinesWithCr ? edit(withLineFeeds(old), before).replaceAll("\n", "\r") : edit(old, before);
+  const after = attempt(() => parseConfig(edited, file));
   if (!after || !isAsMeant(after, before)) return false;
-  if (!edited.equals(old)) overwrite(file, old.length, edited);
+  if (edited !== old) overwrite(file, Buffer.byteLength(old), Buffer.from(edited));
   return true;
 }
 

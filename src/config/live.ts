@@ -1,16 +1,12 @@
-import { statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { attempt } from "../util/errors.js";
 import { parseConfig } from "./load.js";
 import type { Config } from "./schema.js";
 import { readConfigText } from "./text.js";
+import { type FileChange, WatchedFile } from "./watched-file.js";
 
 const NEEDS_RESTART = ["servers", "audit"] as const;
-
-export type ConfigChange =
-  | { readonly kind: "applied"; readonly needsRestart: readonly string[] }
-  | { readonly kind: "rejected"; readonly reason: string };
 
 export interface ConfigSource {
   /** Stands in for a file that does not exist yet. */
@@ -18,56 +14,49 @@ export interface ConfigSource {
   readonly parse?: typeof parseConfig | undefined;
 }
 
-/** The last good config, kept in step with its file. */
+/** The user's last good config, kept in step with its file. Its servers and its log stay as they were at the start. */
 export class LiveConfig {
+  readonly parse: typeof parseConfig;
+  readonly #file: WatchedFile;
+  readonly #atStart: Config;
   #current: Config;
-  #stamp: string;
-  readonly #parse: typeof parseConfig;
-  readonly #logPath: string | undefined;
 
   /** `logPath` overrides `audit.path`. */
   constructor(file: string, logPath?: string, { text, parse }: ConfigSource = {}) {
-    this.#parse = parse ?? parseConfig;
-    this.#logPath = logPath && resolve(logPath);
-    this.#stamp = stampOf(file);
-    this.#current = this.#load(file, text);
+    this.parse = parse ?? parseConfig;
+    const path = resolve(file);
+    this.#file = new WatchedFile(path, {
+      read: () => {
+        if (!this.#file.config) return text ?? readConfigText(file);
+        // An editor that is saving removes or empties the file for a moment.
+        return (existsSync(path) && readConfigText(path)) || undefined;
+      },
+      parse: (read) => {
+        const config = this.parse(read, this.#file.config ? path : file);
+        return logPath ? { ...config, audit: { ...config.audit, path: resolve(logPath) } } : config;
+      },
+    });
+    const change = this.#file.refresh();
+    if (change?.kind === "rejected") throw new Error(change.reason);
+    this.#atStart = this.#current = this.#saved;
   }
 
   get current(): Config {
     return this.#current;
   }
 
-  /** Costs one `stat`, so it can run before every call. Unlike a watcher, it cannot miss or trail an edit. */
-  refresh(): ConfigChange | undefined {
-    const stamp = stampOf(this.#current.file);
-    if (stamp === this.#stamp) return undefined;
-    this.#stamp = stamp;
-    // An editor that is saving removes or empties the file for a moment.
-    if (stamp === "") return undefined;
-    try {
-      return this.#apply(this.#load(this.#current.file));
-    } catch (error) {
-      return { kind: "rejected", reason: (error as Error).message };
-    }
+  /** The keys whose edits are not in force. */
+  get needsRestart(): string[] {
+    return NEEDS_RESTART.filter((key) => !isDeepStrictEqual(this.#saved[key], this.#atStart[key]));
   }
 
-  #load(file: string, text = readConfigText(file)): Config {
-    const config = this.#parse(text, file);
-    return { ...config, audit: { ...config.audit, path: this.#logPath ?? config.audit.path } };
+  refresh(): FileChange | undefined {
+    const change = this.#file.refresh();
+    if (change) this.#current = { ...this.#saved, servers: this.#atStart.servers, audit: this.#atStart.audit };
+    return change;
   }
 
-  #apply(edited: Config): ConfigChange | undefined {
-    const running = this.#current;
-    if (edited.hash === running.hash) return undefined;
-    this.#current = { ...edited, servers: running.servers, audit: running.audit };
-    return {
-      kind: "applied",
-      needsRestart: NEEDS_RESTART.filter((key) => !isDeepStrictEqual(edited[key], running[key])),
-    };
+  get #saved(): Config {
+    return this.#file.config as Config;
   }
-}
-
-function stampOf(file: string): string {
-  const stats = attempt(() => statSync(file));
-  return stats?.size ? `${stats.ino} ${stats.size} ${stats.ctimeMs} ${stats.mtimeMs}` : "";
 }

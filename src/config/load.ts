@@ -1,10 +1,11 @@
 import { createHash } from "node:crypto";
 import { resolve } from "node:path";
+import { isObject } from "../util/json-value.js";
 import { findConflicts } from "./conflicts.js";
-import { readDocument } from "./document.js";
-import { explainIssue } from "./issues.js";
+import { type ConfigDocument, readDocument } from "./document.js";
+import { type ConfigIssue, explainIssue } from "./issues.js";
 import { resolveBeside } from "./paths.js";
-import { type Config, configSchema } from "./schema.js";
+import { type Config, configSchema, type LayerName, type Settings } from "./schema.js";
 import { readConfigText } from "./text.js";
 
 /** Throws an error that is ready to print, with one line for each mistake. */
@@ -13,34 +14,53 @@ export function loadConfig(file: string): Config {
 }
 
 /** `file` names the text in messages, and is what relative paths are resolved against. */
-export function parseConfig(text: string, file: string): Config {
-  const document = readDocument(text);
-  const [syntaxError] = document.syntaxErrors;
-  // Later syntax errors mostly follow from the first.
-  if (syntaxError) throw new Error(`${file}:${syntaxError.line}: ${syntaxError.message}.`);
-
+export function parseConfig(text: string, file: string, layer: LayerName = "user"): Config {
+  const document = readWellFormed(text, file);
   const input = document.value();
   const parsed = configSchema.safeParse(input, { reportInput: true });
-  const issues = [...(parsed.error?.issues.flatMap((issue) => explainIssue(issue)) ?? []), ...findConflicts(input)];
-  if (!parsed.success || issues.length > 0) {
-    const lines = issues
-      .map((issue) => ({ ...issue, line: document.lineOf(issue.path) }))
-      .sort((a, b) => a.line - b.line)
-      .map(({ line, path, message }) => `${file}:${line}: ${keyName(path)} ${message}`);
-    throw new Error(lines.join("\n"));
-  }
+  const mistakes = parsed.error?.issues.flatMap((issue) => explainIssue(issue)) ?? [];
+  const issues = [...mistakes, ...findConflicts(input, layer)];
+  if (!parsed.success || issues.length > 0) throw errorFor(issues, document, file);
 
   const settings = parsed.data;
-  const { actions: chosen } = input as { actions?: Record<string, unknown> | null };
+  const { servers: _servers, ...stated } = input as Record<string, unknown>;
   return {
     ...settings,
     audit: { ...settings.audit, path: resolveBeside(file, settings.audit.path) },
     file: resolve(file),
     hash: createHash("sha256").update(text).digest("hex"),
-    defaultAsks: Object.entries(settings.actions).flatMap(([detection, action]) =>
-      action === "ask" && chosen?.[detection] === undefined ? detection : [],
-    ),
+    lines: Object.fromEntries(pathsIn(stated, []).map((path) => [path.join("."), document.lineOf(path)])),
+    endsMidLine: /[^\r\n]/.test(text.slice(-1)),
+    layer,
   };
+}
+
+/** What a config says, without the facts about its file. */
+export function settingsOf({ file, hash, lines, endsMidLine, layer, ...settings }: Config): Settings {
+  return settings;
+}
+
+export function readWellFormed(text: string, file: string): ConfigDocument {
+  const document = readDocument(text);
+  const [syntaxError] = document.syntaxErrors;
+  // Later syntax errors mostly follow from the first.
+  if (syntaxError) throw new Error(`${file}:${syntaxError.line}: ${syntaxError.message}.`);
+  return document;
+}
+
+export function errorFor(issues: readonly ConfigIssue[], document: ConfigDocument, file: string): Error {
+  const lines = issues
+    .map((issue) => ({ ...issue, line: document.lineOf(issue.path) }))
+    .sort((a, b) => a.line - b.line)
+    .map(({ line, path, message }) => `${file}:${line}: ${keyName(path)} ${message}`);
+  return new Error(lines.join("\n"));
+}
+
+/** The path of each key that has a value, and of each entry of a list. */
+function pathsIn(value: unknown, path: readonly PropertyKey[]): (readonly PropertyKey[])[] {
+  if (Array.isArray(value)) return [path, ...value.map((_, index) => [...path, index])];
+  if (isObject(value)) return Object.entries(value).flatMap(([key, inner]) => pathsIn(inner, [...path, key]));
+  return value === null ? [] : [path];
 }
 
 function keyName(path: readonly PropertyKey[]): string {

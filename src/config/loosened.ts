@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { type Action, isLooser } from "./actions.js";
-import type { Settings } from "./schema.js";
+import type { Config, Settings } from "./schema.js";
 
 type List = readonly unknown[];
 
@@ -78,6 +78,17 @@ export function loosenedBy(before: Settings, after: Settings): string[] {
     if (!isDeepStrictEqual(without(is, gained), without(was, lost))) found.push(`${key} changed its order`);
   }
   return found;
+}
+
+/**
+ * True if `after` may be only the start of what is being written, and would let more through.
+ * Most of the ways to cut a YAML file short leave a valid one.
+ */
+export function mayBeHalfWritten(before: Config, after: Config): boolean {
+  const hasLostSetting = Object.keys(before.lines).some((setting) => !(setting in after.lines));
+  const isCut = hasLostSetting || (after.endsMidLine && !before.endsMidLine);
+  // In the other layers, a setting binds even if it only repeats a default.
+  return isCut && (after.layer !== "user" || before.kill_switch || loosenedBy(before, after).length > 0);
 }
 
 function without<Entry>(entries: readonly Entry[], others: List): Entry[] {

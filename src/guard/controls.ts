@@ -1,6 +1,7 @@
 import type { EventFacts } from "../audit/event.js";
-import type { ConfigChange, LiveConfig } from "../config/live.js";
+import type { LiveConfig } from "../config/live.js";
 import { loosenedBy } from "../config/loosened.js";
+import type { FileChange } from "../config/watched-file.js";
 import { KillFlag } from "../state/kill-flag.js";
 import { compileRuleset, type Ruleset } from "./ruleset.js";
 import type { Cause } from "./verdict.js";
@@ -43,18 +44,22 @@ export class ControlWatcher implements Controls {
     this.#pollKillSwitch();
   }
 
-  #takeConfig(change: ConfigChange): void {
+  #takeConfig(change: FileChange): void {
+    const config = this.#config.current;
+    const before = this.rules.config;
+    // The file may have become a link, whose target must be protected too.
+    this.rules = compileRuleset(config);
+    if (change.kind === "touched") return;
     if (change.kind === "rejected") {
       const summary = `the edited config has mistakes, so the last good one stays: ${change.reason}`;
       this.#emit({ event: "config_rejected", summary });
       return;
     }
-    const config = this.#config.current;
-    const loosened = loosenedBy(this.rules.config, config);
-    this.rules = compileRuleset(config);
+    const loosened = loosenedBy(before, config);
+    const { needsRestart } = this.#config;
     this.#emit({ event: "config_applied", summary: "the edited config is in force", loosened });
-    if (change.needsRestart.length > 0) {
-      const summary = `a restart is needed for the edit to ${change.needsRestart.join(" and ")}`;
+    if (needsRestart.length > 0) {
+      const summary = `a restart is needed for the edit to ${needsRestart.join(" and ")}`;
       this.#emit({ event: "config_needs_restart", summary });
     }
   }

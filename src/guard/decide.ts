@@ -27,7 +27,10 @@ export function decide(finding: GuardFinding, context: FindingContext, rules: Ru
   const excepted = rules.exceptions.find(({ covers }) => covers(finding, context, usual))?.action;
   const decision = asPermitted(finding, excepted ?? usual, excepted !== undefined, context.message, rules);
   if (excepted) return { ...decision, isExcepted: true };
-  const isDefaultAsk = decision.action === "ask" && rules.config.defaultAsks.includes(finding.detection);
+  const isDefaultAsk =
+    decision.action === "ask" &&
+    finding.detection !== "tool_denied" &&
+    !(`actions.${finding.detection}` in rules.config.lines);
   return isDefaultAsk ? { ...decision, isDefaultAsk } : decision;
 }
 

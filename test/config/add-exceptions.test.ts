@@ -30,7 +30,7 @@ const SAVED_AS = {
   plain: (text) => Buffer.from(text),
   "a BOM": (text) => Buffer.from(`\uFEFF${text}`),
   CRLF: (text) => Buffer.from(`# Windows\n${text}`.replaceAll("\n", "\r\n")),
-  "Latin-1": (text) => Buffer.from(`# café\n${text}`, "latin1"),
+  CR: (text) => Buffer.from(`# café\n${text}`.replaceAll("\n", "\r")),
 };
 
 test.each(Object.keys(SAVED_AS))("every other byte stays, in a file saved with %s", (name) => {

@@ -2,12 +2,12 @@ import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { describe, expect, test } from "vitest";
 import { withKillSwitch } from "../../src/config/kill-switch.js";
-import { parseConfig } from "../../src/config/load.js";
+import { parseConfig, settingsOf } from "../../src/config/load.js";
 import { expandVariables } from "../../src/config/variables.js";
 
 const SERVERS = "servers:\n  - name: fs\n    command: [node, server.js]\n";
 
-const settings = (text) => ({ ...parseConfig(text, "guard.yaml"), hash: "" });
+const settings = (text) => settingsOf(parseConfig(text, "guard.yaml"));
 
 function mistakes(text) {
   try {

@@ -99,9 +99,12 @@ it("obeys the user's policy, audit-only and kill, and never the project's config
   const rule = 'policy: { tools: [{ tool: "claude-code__Bash", action: block }] }\n';
   box.policy(rule);
   expect(reasonOf(box.before("Bash", list))).toContain("tool_denied");
-  box.policy(`${rule}mode: audit-only\nservers: [{ name: a, command: [a], env: { TOKEN: ${KEY} } }]`);
+  box.policy(`${rule}mode: audit-only\nservers: [{ name: a, command: [a], env: { TOKEN: ${KEY} } }]\n`);
   expect(box.ran("Bash", list, { stdout: SETTINGS }).stdout).toBe("");
-  expect(readFileSync(box.path(".agent-guard/cache/claude-code.yaml"), "latin1")).not.toContain(KEY);
+  const cache = box.path(".agent-guard/cache");
+  const kept = readdirSync(cache).map((name) => readFileSync(join(cache, name), "latin1"));
+  expect(kept.join()).toContain("audit-only");
+  expect(kept.join()).not.toContain(KEY);
   box.cli(["kill"]);
   expect(reasonOf(box.before("Bash", list))).toContain("kill_switch");
 });

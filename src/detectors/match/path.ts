@@ -66,6 +66,11 @@ export function globsOf(patterns: readonly string[], base: PatternBase): PathGlo
   );
 }
 
+/** True if a pattern holds a variable that nothing expands, and so would match no path. `${HOME}` is understood. */
+export function hasUnknownVariable(pattern: string): boolean {
+  return /\$\{[^}]*\}|^(?:\$[\w:]+|%\w+%)(?:[\\/]|$)/.test(expandHome(withSlashes(pattern), "/home"));
+}
+
 /** The leading part of a glob that has no wildcard, and the rest. */
 export function splitAtWildcard(glob: string): [fixed: string, rest: string] {
   const parts = glob.split("/");
