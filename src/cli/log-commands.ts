@@ -2,7 +2,7 @@ import { type Command, InvalidArgumentError } from "commander";
 
 const EXAMPLES = {
   tail: ["--verdict blocked,warned", "--no-follow -n 50 --tool 'fs__*'"],
-  report: ["--since 12h", "--access write --path src", "--html report.html"],
+  report: ["--since 12h", "--access write --path src", "--html report.html", "--run-id build-41 --fail-on blocked"],
   verify: ["--log ./audit.log", "--anchor /mnt/backup/anchors.txt"],
   anchor: [">> /mnt/backup/anchors.txt", "--log ./audit.log"],
 };
@@ -30,7 +30,14 @@ export function addLogCommands(program: Command): void {
   addFilters(addCommand("report", "summarise what the agent touched, and what was stopped"))
     .option("--json", "print everything in full, as JSON")
     .option("--html <file>", "write a self-contained web page")
-    .action(async (options) => (await import("./report.js")).report(options));
+    .option(
+      "--fail-on <verdicts>",
+      "exit 1 on a block or on these verdicts, and 2 if the log is missing or not intact",
+      collectVerdicts,
+    )
+    .action(async (options) => {
+      process.exitCode = await (await import("./report.js")).report(options);
+    });
 
   addCommand("verify", "check the log's hash chain (exit 0 intact, 1 broken, 2 nothing to check)")
     .option("--anchor <anchor>", 'a line from "agent-guard anchor", or a file that ends with one')
@@ -45,11 +52,7 @@ export function addLogCommands(program: Command): void {
 
 function addFilters(command: Command): Command {
   return command
-    .option(
-      "--verdict <verdicts>",
-      "only allowed, warned, blocked or error; commas join several",
-      (value, earlier: string[] | undefined) => collect(value.toLowerCase(), earlier),
-    )
+    .option("--verdict <verdicts>", "only allowed, warned, blocked or error; commas join several", collectVerdicts)
     .option("--tool <patterns>", "only these tools, such as fs__* or shell__run", collect)
     .option("--server <patterns>", "only these servers", collect)
     .option("--client <patterns>", "only these clients, such as claude-code", collect)
@@ -69,6 +72,10 @@ function addFilters(command: Command): Command {
 
 function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, ...value.split(",").map((item) => item.trim())];
+}
+
+function collectVerdicts(value: string, earlier: string[] | undefined): string[] {
+  return collect(value.toLowerCase(), earlier);
 }
 
 function parseCount(value: string): number {

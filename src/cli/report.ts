@@ -1,7 +1,8 @@
 import { createWriteStream, statSync } from "node:fs";
 import { pipeline } from "node:stream/promises";
 import { type LogFile, withLog } from "../audit/files.js";
-import { ReportBuilder, type ReportScope } from "../report/builder.js";
+import { ReportBuilder } from "../report/builder.js";
+import { Gate } from "../report/gate.js";
 import { formatPage } from "../report/html/page.js";
 import { formatJsonReport } from "../report/json.js";
 import { print } from "../report/output.js";
@@ -14,28 +15,39 @@ import { describeEmptyLog, describeFilter, type FilterOptions, readFilter, readS
 interface ReportOptions extends FilterOptions {
   readonly json?: boolean;
   readonly html?: string;
+  readonly failOn?: readonly string[];
 }
 
-export async function report(options: ReportOptions): Promise<void> {
+/** Gives the exit status. */
+export async function report(options: ReportOptions): Promise<number> {
   const log = await findLog(options);
   const scope = { log, filter: readFilter(options), filters: describeFilter(options) };
+  const gate = options.failOn && new Gate(options.failOn, scope.filter, options);
   const tell = options.json ? console.error : console.log;
   const show = async (files: readonly LogFile[]): Promise<void> => {
-    const builder = (): ReportBuilder => new ReportBuilder(new CallReader(files), scope);
+    const builder = (): ReportBuilder => new ReportBuilder(new CallReader(files, gate), scope);
     const isEmpty = files.every((file) => file.size === 0);
     if (isEmpty) tell(describeEmptyLog(log));
     if (options.html !== undefined) {
-      await writePage(options.html, files, scope);
+      refuseToOverwrite(options.html, files);
+      // The gate watches only one of two passes.
+      await writePage(options.html, formatPage(new CallReader(files, options.json ? undefined : gate), scope));
       tell(`Wrote ${printable(options.html)}`);
     }
     if (options.json) await print(formatJsonReport(builder()));
-    else if (options.html === undefined && !isEmpty) await print([formatReport(builder().run())]);
+    else if (options.html === undefined) {
+      const result = builder().run();
+      if (!isEmpty) await print([formatReport(result)]);
+    }
   };
   await withLog(log, show, readSince(options));
+  const failure = gate?.failure();
+  if (failure) console.error(`--fail-on ${options.failOn}: ${failure.reason}`);
+  return failure?.exitCode ?? 0;
 }
 
-async function writePage(file: string, log: readonly LogFile[], scope: ReportScope): Promise<void> {
-  const stat = (path: string) => statSync(path, { throwIfNoEntry: false });
+function refuseToOverwrite(file: string, log: readonly LogFile[]): void {
+  const stat = (path: string) => statSync(path, { bigint: true, throwIfNoEntry: false });
   const existing = stat(file);
   if (
     existing &&
@@ -43,7 +55,9 @@ async function writePage(file: string, log: readonly LogFile[], scope: ReportSco
   ) {
     throw new Error(`--html would overwrite the audit log itself: ${file}`);
   }
-  const page = formatPage(new CallReader(log), scope);
+}
+
+async function writePage(file: string, page: readonly (string | Buffer)[]): Promise<void> {
   try {
     await pipeline(page, createWriteStream(file, { mode: 0o600 }));
   } catch (error) {

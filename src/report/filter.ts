@@ -48,7 +48,11 @@ export function compileFilter(filters: Filters): Filter {
     (earliest === undefined || Date.parse(record.ts) >= earliest);
 }
 
-function assertOneOf<Name extends string>(flag: string, known: readonly Name[], name: string): asserts name is Name {
+export function assertOneOf<Name extends string>(
+  flag: string,
+  known: readonly Name[],
+  name: string,
+): asserts name is Name {
   if (!known.includes(name as Name)) throw new Error(`${flag} takes ${known.join(", ")}; got ${JSON.stringify(name)}`);
 }
 

@@ -8,19 +8,30 @@ import { CallJoiner } from "./joiner.js";
 
 const CALLS_PER_BATCH = 64;
 
+/** Is shown all that a pass finds, so that it needs no pass of its own. */
+export interface PassObserver {
+  addCall(call: LoggedCall): void;
+  addChain(chain: ChainStatus): void;
+}
+
 /** One pass over the log, which checks the chain and joins calls to their results. */
 export class CallReader {
   readonly #files: readonly LogFile[];
   readonly #check = new ChainCheck();
+  readonly #observer: PassObserver | undefined;
 
-  constructor(files: readonly LogFile[]) {
+  constructor(files: readonly LogFile[], observer?: PassObserver) {
     this.#files = files;
+    this.#observer = observer;
   }
 
   /** Yields calls, notices and events as they become complete. Batches cost less than a yield for each. */
   *batches(): Generator<LoggedCall[]> {
     const complete: LoggedCall[] = [];
-    const joiner = new CallJoiner((call) => complete.push(call));
+    const joiner = new CallJoiner((call) => {
+      this.#observer?.addCall(call);
+      complete.push(call);
+    });
     for (const file of this.#files) {
       for (const line of logLines(file)) {
         const json = line.bytes.toString();
@@ -37,6 +48,8 @@ export class CallReader {
 
   /** Call it once `batches` has run to its end. */
   chain(): ChainStatus {
-    return this.#check.finish();
+    const chain = this.#check.finish();
+    this.#observer?.addChain(chain);
+    return chain;
   }
 }
