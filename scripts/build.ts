@@ -3,7 +3,7 @@ import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:f
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { type BuildOptions, type BuildResult, build, type Plugin } from "esbuild";
+import { type BuildOptions, type BuildResult, build } from "esbuild";
 import { assertDeclared, bundledPackages } from "./bundled-packages.js";
 import { saveBytecode } from "./bytecode.js";
 import { deferModules, loadersOf } from "./deferred-modules.js";
@@ -20,6 +20,8 @@ const SELDOM_IN_A_HOOK = [
   "src/config/loosened.ts",
   "src/state/pins.ts",
 ];
+/** It brings in OpenTelemetry's packages, which every other command would have to read and hash as it starts. */
+const ONLY_FOR_EXPORT = ["src/export/export-log.ts"];
 
 // The code is bundled, because one file loads much faster than hundreds.
 // A module that is imported on demand is still evaluated only then.
@@ -56,11 +58,16 @@ const main = await bundle(
     api: () => require("./src/index.ts"),
     modules: ${loadersOf(SELDOM_IN_A_HOOK)},
   };`,
+  { plugins: [deferModules(ONLY_FOR_EXPORT, "./export.cjs")] },
 );
-await bundle("dist/hook.cjs", 'export { hook as main } from "./src/cli/hook.ts";', [
-  deferModules(SELDOM_IN_A_HOOK, "./bundle.cjs"),
-]);
-const packages = bundledPackages(main.metafile);
+await bundle("dist/hook.cjs", 'export { hook as main } from "./src/cli/hook.ts";', {
+  plugins: [deferModules(SELDOM_IN_A_HOOK, "./bundle.cjs")],
+});
+const exporter = await bundle("dist/export.cjs", `module.exports = { modules: ${loadersOf(ONLY_FOR_EXPORT)} };`, {
+  // From their ES modules, only what is used is taken.
+  mainFields: ["module", "main"],
+});
+const packages = bundledPackages([main.metafile, exporter.metafile]);
 assertDeclared(packages);
 await build({ ...BUNDLE, entryPoints: ["src/cli/launcher.ts"], outfile: LAUNCHER, format: "cjs" });
 writeFileSync("dist/package.json", '{ "type": "commonjs" }\n');
@@ -72,8 +79,12 @@ writeFileSync("dist/THIRD-PARTY-NOTICES.txt", licenceNotices(packages));
 writeDeclarations();
 saveBytecode(LAUNCHER);
 
-function bundle(outfile: string, contents: string, plugins: Plugin[] = []): Promise<BuildResult<typeof options>> {
-  return build({ ...options, outfile, plugins, stdin: { contents, resolveDir: "." } });
+function bundle(
+  outfile: string,
+  contents: string,
+  own: Pick<BuildOptions, "plugins" | "mainFields">,
+): Promise<BuildResult<typeof options>> {
+  return build({ ...options, ...own, outfile, stdin: { contents, resolveDir: "." } });
 }
 
 /** The script or the style of `report --html`, as a string literal. */

@@ -3,9 +3,11 @@ import type { Metafile } from "esbuild";
 
 const PACKAGE_FOLDER = /^.*node_modules\/(?:@[^/]+\/)?[^/]+/;
 
-/** The folder of each package that has code in the bundle, such as `node_modules/yaml`. */
-export function bundledPackages(bundle: Metafile): string[] {
-  const sources = Object.values(bundle.outputs).flatMap((output) => Object.keys(output.inputs));
+/** The folder of each package that has code in a bundle, such as `node_modules/yaml`. */
+export function bundledPackages(bundles: readonly Metafile[]): string[] {
+  const sources = bundles
+    .flatMap(({ outputs }) => Object.values(outputs))
+    .flatMap((output) => Object.keys(output.inputs));
   return [...new Set(sources.flatMap((source) => PACKAGE_FOLDER.exec(source)?.[0] ?? []))];
 }
 

@@ -52,7 +52,8 @@ function* readOn(stretches: readonly Stretch[], offsets: Offsets): Generator<Log
   }
 }
 
-function identify(file: LogFile): string {
+/** Reads the file's first line, so it is not for use at every line. */
+export function identify(file: LogFile): string {
   const [first] = readLines(file);
   return first === undefined ? "" : hash("sha256", first.bytes);
 }

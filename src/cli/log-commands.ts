@@ -4,6 +4,7 @@ const EXAMPLES = {
   tail: ["--verdict blocked,warned", "--no-follow -n 50 --tool 'fs__*'"],
   report: ["--since 12h", "--access write --path src", "--html report.html", "--run-id build-41 --fail-on blocked"],
   verify: ["--log ./audit.log", "--anchor /mnt/backup/anchors.txt"],
+  export: ["--otlp http://localhost:4318", "--otlp https://otel.example.com --no-follow"],
   anchor: [">> /mnt/backup/anchors.txt", "--log ./audit.log"],
 };
 
@@ -48,6 +49,14 @@ export function addLogCommands(program: Command): void {
   addCommand("anchor", "print one line that vouches for the log so far, to keep elsewhere").action(async (options) => {
     process.exitCode = await (await import("./anchor.js")).anchor(options);
   });
+
+  addCommand("export", "send the log to an OpenTelemetry collector, from where it last stopped")
+    .option("--otlp [url]", "the collector's OTLP/HTTP address (default: OTEL_EXPORTER_OTLP_ENDPOINT)")
+    .option("--no-follow", "exit at the end of the log")
+    .option("--since <when>", "leave out records from before an age (30m, 12h, 7d) or a time (2027-01-31T09:30)")
+    .action(async (options) => {
+      process.exitCode = await (await import("./export.js")).exportCommand(options);
+    });
 }
 
 function addFilters(command: Command): Command {

@@ -9,10 +9,14 @@ const MAX_REDIRECTS = 5;
 
 export type HttpHeaders = Readonly<Record<string, string>>;
 
+/** In PEM: the authorities to trust in place of Node's, and a client certificate with its key. */
+export type TlsFiles = Readonly<Record<"ca" | "cert" | "key", Buffer | undefined>>;
+
 export interface HttpRequest {
   readonly method: string;
   readonly headers: HttpHeaders;
-  readonly body?: string | undefined;
+  readonly body?: string | Uint8Array | undefined;
+  readonly tls?: TlsFiles;
   readonly signal?: AbortSignal | undefined;
 }
 
@@ -20,10 +24,14 @@ export interface HttpRequest {
  * Follows no redirect and sets no time limit. The global `fetch` would end a call that is silent for five minutes,
  * and Node offers no way to lift that.
  */
-export async function sendHttp(url: URL, { method, headers, body, signal }: HttpRequest): Promise<IncomingMessage> {
+export async function sendHttp(
+  url: URL,
+  { method, headers, body, signal, tls }: HttpRequest,
+): Promise<IncomingMessage> {
   const { request } = url.protocol === "https:" ? https : http;
   const proxy = proxyFor(url);
   const options = {
+    ...tls,
     agent: await agentFor(url, proxy),
     method,
     signal,
