@@ -44,11 +44,9 @@ export function openSession({ config: file, log: logPath, runId, onMessage = () 
   const config = new LiveConfig(file, logPath);
   const log = new AuditLog(config.current.audit);
   const [near, far] = linkedPair();
-  const proxy = new GuardProxy({
-    ...openGuard(config, { audit: log, runId, stderr: (line) => onMessage("agent-guard", line) }),
-    client: far,
-    serverOutput: onMessage,
-  });
+  const live = openGuard(config, { audit: log, runId, stderr: (line) => onMessage("agent-guard", line) });
+  const proxy = new GuardProxy({ ...live, client: far, serverOutput: onMessage });
+  live.controls.onChange(proxy.obey);
   const peer = new Peer(near, {
     name: "The guard",
     request: () => METHOD_NOT_FOUND,

@@ -1,6 +1,8 @@
-import { type Command, Option } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 
 const CONFIG_HELP = "the config (default: ./agent-guard.yaml, else the one that init wrote)";
+const RUN_ID_HELP = "recorded as parent_run_id (default: AGENT_GUARD_RUN_ID)";
+const LOG_HELP = "the audit log (default: audit.path of the config)";
 
 /** Declares the commands that run, question and halt the proxy. Each is loaded only when it runs. */
 export function addProxyCommands(program: Command): void {
@@ -12,9 +14,25 @@ export function addProxyCommands(program: Command): void {
 
   add("run", "be the proxy; your MCP client launches this", "run --config /path/to/agent-guard.yaml")
     .option("--config <file>", "the config", "agent-guard.yaml")
-    .option("--run-id <id>", "recorded as parent_run_id (default: AGENT_GUARD_RUN_ID)")
-    .option("--log <file>", "the audit log (default: audit.path of the config)")
+    .option("--run-id <id>", RUN_ID_HELP)
+    .option("--log <file>", LOG_HELP)
     .action(async (options) => exitWith((await import("./run.js")).run(options)));
+
+  add("serve", "be the proxy over HTTP, for clients that hold its token", "serve --config agent-guard.yaml")
+    .option("--config <file>", CONFIG_HELP)
+    .option("--port <number>", "0 takes any free one", wholeNumber(0, 65_535), 7428)
+    .option("--host <address>", "the address to listen on", "127.0.0.1")
+    .option("--allow-host <name...>", "a name that Host or Origin may hold, such as a tunnel's")
+    .option("--max-sessions <number>", "each session has servers of its own", wholeNumber(1, 1000), 64)
+    .option(
+      "--idle-seconds <number>",
+      "a session ends after this long without a request",
+      wholeNumber(1, 604_800),
+      1800,
+    )
+    .option("--run-id <id>", RUN_ID_HELP)
+    .option("--log <file>", LOG_HELP)
+    .action(async (options) => exitWith((await import("./serve.js")).serve(options)));
 
   add("doctor", "start each server and report on it (exit 1 if one is broken)", "doctor --config agent-guard.yaml")
     .option("--config <file>", CONFIG_HELP)
@@ -51,6 +69,13 @@ export function addProxyCommands(program: Command): void {
   add("resume", "undo kill", "resume")
     .option("--config <file>", "release the proxies that use this config")
     .action(async (options) => (await import("./kill.js")).resume(options));
+}
+
+function wholeNumber(least: number, most: number): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(`It must be a whole number from ${least} to ${most}.`);
+  };
 }
 
 async function exitWith(code: Promise<number>): Promise<void> {

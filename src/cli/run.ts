@@ -7,13 +7,13 @@ import { GuardProxy } from "../proxy/proxy.js";
 import { StreamTransport } from "../wire/streams.js";
 import { settlesWithin } from "../wire/wait.js";
 import { findLog } from "./locate.js";
+import { keepHeapSmall, runIdOf, untilSignalled } from "./long-running.js";
 import { say, sayAs } from "./stderr.js";
 
 /** With the servers' own grace, these keep a stop under three seconds. */
 const LAST_CALLS_MS = 800;
 const LAST_WRITES_MS = 400;
 const OUTPUT_CHECK_MS = 500;
-const SETTLED_MS = 300;
 
 interface RunOptions {
   readonly config: string;
@@ -28,14 +28,15 @@ export async function run(options: RunOptions): Promise<number> {
   const { audit } = live.current;
   const log = new AuditLog(audit);
   const streams = { input: process.stdin, output: process.stdout, close: async () => {} };
-  const runId = options.runId || process.env.AGENT_GUARD_RUN_ID || undefined;
+  const guarding = openGuard(live, { audit: log, runId: runIdOf(options), stderr: say });
   const proxy = new GuardProxy({
-    ...openGuard(live, { audit: log, runId, stderr: say }),
+    ...guarding,
     client: (events) => new StreamTransport(streams, events, () => live.current.limits.max_message_bytes),
     serverOutput: sayAs,
   });
+  guarding.controls.onChange(proxy.obey);
 
-  setTimeout(keepHeapSmall, SETTLED_MS).unref();
+  keepHeapSmall();
   const { graceMs, exitCode } = await untilTheEnd();
   await proxy.stop(graceMs);
   await settlesWithin(
@@ -46,25 +47,12 @@ export async function run(options: RunOptions): Promise<number> {
   process.exit(exitCode);
 }
 
-/**
- * Under steady traffic V8 grows its nursery to 32 MB, which messages that die at once have no use for.
- * Not at start-up: a changed flag voids the saved bytecode of every module that is loaded afterwards.
- */
-async function keepHeapSmall(): Promise<void> {
-  (await import("node:v8")).setFlagsFromString("--semi-space-growth-factor=1");
-}
-
 function untilTheEnd(): Promise<{ graceMs: number; exitCode: number }> {
   return new Promise((end) => {
     const stopNow = (): void => end({ graceMs: 0, exitCode: 0 });
     process.stdin.on("end", () => end({ graceMs: LAST_CALLS_MS, exitCode: 0 })).on("error", stopNow);
     process.stdout.on("error", stopNow);
-    process.stderr.on("error", () => {});
-    for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) process.on(signal, stopNow);
-    process.on("uncaughtException", (error) => {
-      say(`stopping on an internal error: ${error.stack}`);
-      end({ graceMs: 0, exitCode: 1 });
-    });
+    void untilSignalled().then((exitCode) => end({ graceMs: 0, exitCode }));
     // A closed output shows only on a write. An empty one is enough where it is a socket, as under clients built on
     // Node.
     if (process.platform !== "win32") {

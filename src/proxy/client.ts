@@ -1,6 +1,6 @@
 import { isObject, type JsonObject } from "../util/json-value.js";
 import { ErrorCode, failure, type Reply } from "../wire/message.js";
-import { type Incoming, Peer } from "../wire/peer.js";
+import { type Incoming, Peer, type RequestOptions, type Sender } from "../wire/peer.js";
 import type { Connect, Unreadable } from "../wire/transport.js";
 import { askByElicitation, type ShowForm } from "./elicitation.js";
 
@@ -14,7 +14,7 @@ export interface ClientEvents {
 }
 
 /** One client: its connection, and what it said of itself in the handshake. It knows neither servers nor rules. */
-export class ClientConnection {
+export class ClientConnection implements Sender {
   readonly peer: Peer;
   /** Settles when the client has finished its handshake. Nothing is pushed to it before. */
   readonly ready: Promise<void>;
@@ -50,6 +50,11 @@ export class ClientConnection {
 
   markReady(): void {
     this.#markReady();
+  }
+
+  async request(method: string, params: JsonObject | undefined, options?: RequestOptions): Promise<Reply> {
+    await this.ready;
+    return this.peer.request(method, params, options);
   }
 
   notify(method: string, params?: JsonObject): void {

@@ -3,8 +3,9 @@ import type { LiveGuard } from "../guard/open.js";
 import { headline, type Refused } from "../guard/verdict.js";
 import { isObject, type JsonObject } from "../util/json-value.js";
 import { ErrorCode, failure, METHOD_NOT_FOUND, type Reply } from "../wire/message.js";
-import type { Incoming } from "../wire/peer.js";
+import type { Incoming, Sender } from "../wire/peer.js";
 import type { Backend } from "./backend.js";
+import type { CallsUnderWay } from "./calls.js";
 import type { ClientConnection } from "./client.js";
 import { labelElicitation, withScopedId } from "./elicitation.js";
 import { initializeParamsFor } from "./handshake.js";
@@ -22,8 +23,10 @@ const CAPABILITY_NEEDED = new Map([
 export class FromServers {
   readonly #live: LiveGuard;
   readonly #client: ClientConnection;
+  readonly #calls: CallsUnderWay;
 
-  constructor(live: LiveGuard, client: ClientConnection) {
+  constructor(live: LiveGuard, client: ClientConnection, calls: CallsUnderWay) {
+    this.#calls = calls;
     this.#live = live;
     this.#client = client;
   }
@@ -35,17 +38,24 @@ export class FromServers {
     const offered = initializeParamsFor(backend.config, this.#client.initializeParams).capabilities as JsonObject;
     if (!capability || !isObject(offered[capability])) return METHOD_NOT_FOUND;
 
-    await this.#client.ready;
-    return method === "roots/list" ? this.#listRoots(backend, request) : this.#relayRequest(backend, request);
+    const client = (request.cause ?? this.#calls.likelyCause(backend))?.sender ?? this.#client;
+    if (method === "roots/list") return this.#listRoots(backend, request, client);
+    return this.#relayRequest(backend, request, client);
   }
 
   /** Notifications that we do not know are dropped. */
   notification(backend: Backend, method: string, params: JsonObject): void {
     const forClient = notificationForClient(backend, method, params);
-    if (forClient) backend.outbox.post(method, forClient, (checked) => this.#client.notify(method, checked));
+    if (!forClient) return;
+    const call = method === "notifications/resources/updated" ? undefined : this.#calls.likelyCause(backend);
+    backend.outbox.post(method, forClient, (checked) => (call?.sender ?? this.#client).notify(method, checked));
   }
 
-  async #relayRequest({ name }: Backend, { method, params, cancellation, progress }: Incoming): Promise<Reply> {
+  async #relayRequest(
+    { name }: Backend,
+    { method, params, cancellation, progress, slot }: Incoming,
+    client: Sender,
+  ): Promise<Reply> {
     const { guard, controls } = this.#live;
     const kind = method === "elicitation/create" ? "elicitation" : "sampling";
     const call = { id: newCallId(), server: name, method, args: params };
@@ -56,7 +66,7 @@ export class FromServers {
     const sentAt = performance.now();
     const sent = kind === "elicitation" ? labelElicitation(request.body, name) : request.body;
     const onProgress = progress && ((update: JsonObject) => progress(this.#withScrubbedMessage(update)));
-    const body = await this.#client.peer.request(method, sent, { cancellation, onProgress });
+    const body = await client.request(method, sent, { cancellation, onProgress, slot });
 
     const reply = await guard.judge({ kind: `${kind}_reply`, call, body, outcome: outcomeOf(body, sentAt) });
     return reply.allowed ? reply.body : briefRefusal(reply);
@@ -66,8 +76,8 @@ export class FromServers {
     return { progress, total, message: typeof message === "string" ? this.#live.guard.scrub(message) : undefined };
   }
 
-  async #listRoots(backend: Backend, { method, cancellation }: Incoming): Promise<Reply> {
-    const reply = await this.#client.peer.request(method, undefined, { cancellation });
+  async #listRoots(backend: Backend, { method, cancellation, slot }: Incoming, client: Sender): Promise<Reply> {
+    const reply = await client.request(method, undefined, { cancellation, slot });
     const call = { id: newCallId(), server: backend.name, method };
     const verdict = await this.#live.guard.judge({ kind: "notification", call, body: reply });
     if (!verdict.allowed) return briefRefusal(verdict);

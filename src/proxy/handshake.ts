@@ -10,7 +10,7 @@ import { settlesWithin } from "../wire/wait.js";
 import type { Backend } from "./backend.js";
 import type { Section } from "./instructions.js";
 
-const REVISIONS: readonly unknown[] = ["2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"];
+export const HANDSHAKE_REVISIONS: readonly unknown[] = ["2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"];
 const GUARD_INFO = { name: "agent-guard", version: VERSION };
 
 /** Instructions travel only in the handshake. A server that was never seen before gets this long to give its own. */
@@ -56,7 +56,7 @@ export function saveInstructions(backend: Backend): void {
 }
 
 function revisionFor({ protocolVersion }: JsonObject): unknown {
-  return REVISIONS.includes(protocolVersion) ? protocolVersion : REVISIONS[0];
+  return HANDSHAKE_REVISIONS.includes(protocolVersion) ? protocolVersion : HANDSHAKE_REVISIONS[0];
 }
 
 async function instructionsSection(backend: Backend, trySave: TrySave): Promise<Section | undefined> {

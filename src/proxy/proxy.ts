@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import type { ControlChange } from "../guard/controls.js";
 import type { LiveGuard } from "../guard/open.js";
 import { ToolPinning } from "../guard/pinning.js";
 import { HOOK_TOOL } from "../hooks/clients/claude-format.js";
@@ -8,6 +9,7 @@ import type { JsonObject } from "../util/json-value.js";
 import { ErrorCode, failure, METHOD_NOT_FOUND, type Reply } from "../wire/message.js";
 import type { Incoming } from "../wire/peer.js";
 import type { Connect } from "../wire/transport.js";
+import { CallsUnderWay } from "./calls.js";
 import { Catalogue } from "./catalogue.js";
 import { ClientConnection } from "./client.js";
 import { quirksOf } from "./client-quirks.js";
@@ -27,6 +29,8 @@ const LOG_LEVELS = "debug info notice warning error critical alert emergency".sp
 
 export interface ProxyOptions extends LiveGuard {
   readonly client: Connect;
+  /** The client may be on another machine. It gets no answers for hooks, which can hold restored keys. */
+  readonly isRemote?: boolean;
   /** One line of a server's stderr: masked, but not escaped. */
   serverOutput(server: string, line: string): void;
 }
@@ -40,14 +44,15 @@ export class GuardProxy {
   readonly #directory: Directory;
   readonly #relay: Relay;
   readonly #runLog: RunLog;
-  readonly #hookTool: HookTool;
+  readonly #hookTool: HookTool | undefined;
+  readonly #calls = new CallsUnderWay();
   readonly #servedTools = new ServedTools();
   #instructions: Instructions | undefined;
   /** Set once the servers have been started. */
   #pollTimer: NodeJS.Timeout | undefined;
 
-  constructor({ client, serverOutput, ...live }: ProxyOptions) {
-    const { guard, controls } = live;
+  constructor({ client, isRemote, serverOutput, ...live }: ProxyOptions) {
+    const { guard } = live;
     this.#live = live;
     this.#client = new ClientConnection(client, {
       request: (request) => this.#answer(request),
@@ -60,7 +65,7 @@ export class GuardProxy {
       },
       scrub: guard.scrub,
     });
-    const fromServers = new FromServers(this.#live, this.#client);
+    const fromServers = new FromServers(this.#live, this.#client, this.#calls);
     this.#pinning = new ToolPinning(guard, this.#trySave);
     this.#catalogue = new Catalogue(guard, this.#pinning, {
       ready: (backend) => this.#trySave(() => saveInstructions(backend)),
@@ -72,12 +77,14 @@ export class GuardProxy {
     this.#directory = { catalogue: this.#catalogue, resources: new ResourceOwners(this.#catalogue) };
     this.#relay = new Relay(this.#live, this.#client, this.#directory.resources);
     this.#runLog = new RunLog(guard, this.#trySave);
-    this.#hookTool = new HookTool(live);
-    controls.onChange(({ event }) => {
-      if (event === "kill_switch_on") this.#relay.cancelAll("The user has halted all calls.");
-      if (event === "config_applied") this.#catalogue.revalidate();
-    });
+    this.#hookTool = isRemote ? undefined : new HookTool(live);
   }
+
+  /** Must be told of each change of the controls, which may outlive this proxy. */
+  readonly obey = ({ event }: ControlChange): void => {
+    if (event === "kill_switch_on") this.#relay.cancelAll("The user has halted all calls.");
+    if (event === "config_applied") this.#catalogue.revalidate();
+  };
 
   /** Gives requests under way `graceMs` to finish, then stops every server. */
   async stop(graceMs = 0): Promise<void> {
@@ -98,14 +105,17 @@ export class GuardProxy {
   #answer(request: Incoming): Promise<Reply> | Reply {
     const { method, params } = request;
     const isForHook = method === "tools/call" && params.name === HOOK_TOOL;
-    const hookAnswer = isForHook && this.#hookTool.call(params, this.#client.name);
+    const hookAnswer = isForHook && this.#hookTool?.call(params, this.#client.name);
     if (hookAnswer) return hookAnswer.then((result) => ({ result }));
     const instructions = method === "tools/call" && this.#instructions?.resultFor(params.name);
     if (instructions) return { result: instructions };
     const router = ROUTERS.get(method);
     if (router) {
       this.#beginWork();
-      return router(method, params, this.#directory).then((route) => this.#relay.carry(request, route));
+      return router(method, params, this.#directory).then((route) => {
+        const carry = (): Promise<Reply> => this.#relay.carry(request, route);
+        return "backend" in route ? this.#calls.during(route.backend, request, carry) : carry();
+      });
     }
     const kind = LIST_KINDS.find((name) => LISTS[name].method === method);
     if (kind) {

@@ -1,6 +1,9 @@
 /** The revision that has no `initialize`: each request says for itself what the handshake used to. */
 export const MODERN_VERSION = "2026-07-28";
 
+/** The requests during which a server may ask for input. */
+export const METHODS_WITH_ROUNDS = ["tools/call", "prompts/get", "resources/read"];
+
 /** Keys of `_meta`. */
 export const Meta = {
   protocolVersion: "io.modelcontextprotocol/protocolVersion",

@@ -4,7 +4,7 @@ import type { Cancellation } from "../../wire/cancellation.js";
 import { ErrorCode, failure, type Reply } from "../../wire/message.js";
 import type { Incoming, RequestOptions } from "../../wire/peer.js";
 import { settlesWithin } from "../../wire/wait.js";
-import { ModernErrorCode } from "./revision.js";
+import { METHODS_WITH_ROUNDS, ModernErrorCode } from "./revision.js";
 
 export type Ask = (method: string, params: JsonObject, options?: RequestOptions) => Promise<Reply>;
 
@@ -25,7 +25,6 @@ const MAX_ROUNDS = 20;
 const MAX_INPUT_REQUESTS = 20;
 const PAUSE_MS = 250;
 const LONGEST_PAUSE_MS = 15_000;
-const METHODS_WITH_ROUNDS = ["tools/call", "prompts/get", "resources/read"];
 const CAPABILITY_BY_METHOD = new Map([
   ["elicitation/create", "elicitation"],
   ["sampling/createMessage", "sampling"],

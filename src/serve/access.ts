@@ -1,0 +1,53 @@
+import { hash, timingSafeEqual } from "node:crypto";
+import type { IncomingMessage } from "node:http";
+import { isIP } from "node:net";
+import { attempt } from "../util/errors.js";
+import { isLoopback } from "../util/loopback.js";
+import { Refusal } from "./refusal.js";
+
+const ENDPOINT = /^\/mcp(?:\/([^?]*))?(?:\?|$)/;
+const BEARER = /^Bearer +(\S+)$/i;
+
+/** Decides who is let in. No refusal quotes the request, which may hold the token. */
+export class Access {
+  readonly #digest: Buffer;
+  readonly #names: ReadonlySet<string>;
+
+  /** `names` are the hosts, besides loopback, that `Host` and `Origin` may name. */
+  constructor(token: string, names: readonly string[]) {
+    this.#digest = digestOf(token);
+    this.#names = new Set(names.flatMap((name) => hostnameOf(name) ?? []));
+  }
+
+  /** Throws a `Refusal`. */
+  check({ url = "", headers: { host = "", origin, authorization = "" } }: IncomingMessage): void {
+    const hostname = hostnameOf(host);
+    // DNS rebinding needs a name, so any address will do.
+    if (!this.#allows(hostname) && !isIP(hostname?.replace(/^\[|\]$/g, "") ?? "")) {
+      throw new Refusal(403, "This Host is not allowed. Name it with --allow-host.");
+    }
+    if (origin !== undefined && !this.#allows(hostnameOf(origin))) {
+      throw new Refusal(403, "This Origin is not allowed. Name its host with --allow-host.");
+    }
+    const [isEndpoint, inPath = ""] = ENDPOINT.exec(url) ?? [];
+    if (!isEndpoint) throw new Refusal(404, "The endpoint is /mcp.");
+    const offered = [BEARER.exec(authorization)?.[1], attempt(() => decodeURIComponent(inPath))];
+    if (!offered.some((token) => token && timingSafeEqual(digestOf(token), this.#digest))) {
+      const advice = "The token is missing or wrong. Send it as a bearer token, or use /mcp/TOKEN.";
+      throw new Refusal(401, advice, { "www-authenticate": "Bearer" });
+    }
+  }
+
+  #allows(hostname: string | undefined): boolean {
+    return hostname !== undefined && (isLoopback(hostname) || this.#names.has(hostname));
+  }
+}
+
+/** Takes a host, with or without a scheme and a port. */
+export function hostnameOf(text: string): string | undefined {
+  return attempt(() => new URL(text.includes("://") ? text : `http://${text}`).hostname);
+}
+
+function digestOf(token: string): Buffer {
+  return hash("sha256", token, "buffer");
+}

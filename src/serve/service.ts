@@ -1,0 +1,128 @@
+import { randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { createServer, type IncomingMessage, type Server } from "node:http";
+import type { AddressInfo } from "node:net";
+import type { LiveGuard } from "../guard/open.js";
+import { HANDSHAKE_REVISIONS } from "../proxy/handshake.js";
+import { ErrorCode, failure, isRequest, type Request } from "../wire/message.js";
+import { Access } from "./access.js";
+import { BodyReader, type Posted } from "./bodies.js";
+import { LIMITS } from "./limits.js";
+import { Outlet } from "./outlet.js";
+import { busy, Refusal } from "./refusal.js";
+import { SessionTransport } from "./session-transport.js";
+import { type Session, type SessionOptions, Sessions } from "./sessions.js";
+import { protectToken, type Token } from "./token.js";
+
+const SESSION_HEADER = "mcp-session-id";
+const TIMEOUTS = {
+  headersTimeout: LIMITS.headersMs,
+  requestTimeout: LIMITS.bodyMs,
+  connectionsCheckingInterval: LIMITS.headersMs / 2,
+  // Longer than a proxy in front keeps an idle connection, or it might send on one that we are closing.
+  keepAliveTimeout: 125_000,
+};
+
+export interface ServiceOptions extends SessionOptions {
+  readonly token: Token;
+  /** The hosts, besides loopback, that `Host` and `Origin` may name. */
+  readonly allowedHosts: readonly string[];
+}
+
+/** The proxy over Streamable HTTP. To follow a request, read `#route`. */
+export class Service {
+  readonly #http: Server;
+  readonly #access: Access;
+  readonly #bodies: BodyReader;
+  readonly #sessions: Sessions;
+  readonly #live: LiveGuard;
+  #openRequests = 0;
+
+  constructor(live: LiveGuard, options: ServiceOptions) {
+    const { token, allowedHosts } = options;
+    protectToken(token, live);
+    this.#live = live;
+    this.#access = new Access(token.value, allowedHosts);
+    this.#bodies = new BodyReader(token.value, () => live.guard.config.limits.max_message_bytes);
+    this.#sessions = new Sessions(live, options);
+    this.#http = createServer(TIMEOUTS, (request, response) => void this.#take(request, new Outlet(response)));
+    this.#http.maxConnections = LIMITS.connections;
+    this.#http.timeout = LIMITS.stalledMs;
+  }
+
+  async listen(port: number, host: string): Promise<AddressInfo> {
+    await once(this.#http.listen(port, host), "listening");
+    return this.#http.address() as AddressInfo;
+  }
+
+  async stop(): Promise<void> {
+    this.#http.close();
+    await this.#sessions.endAll();
+    this.#http.closeAllConnections();
+  }
+
+  async #take(request: IncomingMessage, outlet: Outlet): Promise<void> {
+    let posted: Posted | undefined;
+    try {
+      this.#access.check(request);
+      this.#count(outlet);
+      if (request.method === "POST") posted = await this.#bodies.read(request);
+      if (!this.#http.listening) throw busy(503, "The guard is stopping.");
+      this.#route(request, posted, outlet);
+    } catch (error) {
+      const { status, message, headers, code } = error instanceof Refusal ? error : this.#ownFault(error as Error);
+      outlet.end({ jsonrpc: "2.0", id: soleRequest(posted)?.id ?? null, ...failure(code, message) }, status, headers);
+    }
+  }
+
+  #route(request: IncomingMessage, posted: Posted | undefined, outlet: Outlet): void {
+    const { method, headers } = request;
+    if (posted) {
+      const isOpening = soleRequest(posted)?.method === "initialize";
+      const { transport } = isOpening ? this.#openSession(outlet) : this.#sessionOf(request, outlet);
+      transport.post(posted, outlet);
+    } else if (method === "GET" && SESSION_HEADER in headers) {
+      this.#sessionOf(request, outlet).transport.listen(outlet);
+    } else if (method === "DELETE" && SESSION_HEADER in headers) {
+      this.#sessions.end(this.#sessionOf(request, outlet));
+      outlet.end();
+    } else {
+      throw new Refusal(405, "Use POST. GET and DELETE need an Mcp-Session-Id.", { allow: "POST" });
+    }
+  }
+
+  #openSession(outlet: Outlet): Session {
+    const session = this.#sessions.open(randomUUID(), new SessionTransport());
+    this.#sessions.use(session, outlet);
+    outlet.setHeader(SESSION_HEADER, session.key);
+    return session;
+  }
+
+  #sessionOf({ headers }: IncomingMessage, outlet: Outlet): Session {
+    const { [SESSION_HEADER]: id, "mcp-protocol-version": revision } = headers;
+    if (revision !== undefined && !HANDSHAKE_REVISIONS.includes(revision)) {
+      throw new Refusal(400, `MCP-Protocol-Version must be one of ${HANDSHAKE_REVISIONS.join(", ")}.`);
+    }
+    if (id === undefined) throw new Refusal(400, "Mcp-Session-Id is missing. Send initialize first.");
+    const session = this.#sessions.get(String(id));
+    if (!session) throw new Refusal(404, "Session not found. It may have been idle too long: send initialize again.");
+    this.#sessions.use(session, outlet);
+    return session;
+  }
+
+  #count(outlet: Outlet): void {
+    if (this.#openRequests >= LIMITS.openRequests) throw busy(503, `${LIMITS.openRequests} requests are open already.`);
+    this.#openRequests++;
+    outlet.onClose(() => this.#openRequests--);
+  }
+
+  #ownFault({ message }: Error): Refusal {
+    const { log, scrub } = this.#live.guard;
+    log.stderr(`a request failed on an internal error: ${scrub(message)}`);
+    return new Refusal(500, "The guard failed on an internal error.", {}, ErrorCode.internal);
+  }
+}
+
+function soleRequest(posted: Posted | undefined): Request | undefined {
+  return posted && !Array.isArray(posted) && isRequest(posted) ? posted : undefined;
+}

@@ -1,0 +1,114 @@
+import { randomUUID } from "node:crypto";
+import { Guard } from "../guard/guard.js";
+import type { LiveGuard } from "../guard/open.js";
+import { GuardProxy, type ProxyOptions } from "../proxy/proxy.js";
+import { LIMITS } from "./limits.js";
+import type { Outlet } from "./outlet.js";
+import { busy } from "./refusal.js";
+import type { SessionTransport } from "./session-transport.js";
+
+const POLL_MS = 200;
+
+export interface SessionOptions extends Pick<ProxyOptions, "serverOutput"> {
+  readonly maxSessions: number;
+  readonly idleMs: number;
+}
+
+/** A proxy with servers of its own, and a session of its own in the log. */
+export interface Session {
+  readonly key: string;
+  readonly proxy: GuardProxy;
+  readonly transport: SessionTransport;
+  openRequests: number;
+  lastUsed: number;
+}
+
+/** Every session of a service. They share one set of rules, and one memory of what was read and allowed. */
+export class Sessions {
+  readonly #live: LiveGuard;
+  readonly #options: SessionOptions;
+  readonly #byKey = new Map<string, Session>();
+  readonly #ending = new Set<Promise<void>>();
+  readonly #pollTimer: NodeJS.Timeout;
+  #lastUsed = 0;
+
+  constructor(live: LiveGuard, options: SessionOptions) {
+    this.#live = live;
+    this.#options = options;
+    live.controls.onChange((change) => {
+      for (const { proxy } of this.#byKey.values()) proxy.obey(change);
+    });
+    this.#poll();
+    this.#pollTimer = setInterval(() => this.#poll(), POLL_MS);
+  }
+
+  get(key: string): Session | undefined {
+    return this.#byKey.get(key);
+  }
+
+  /** Throws a `Refusal` if there is no room. */
+  open(key: string, transport: SessionTransport): Session {
+    if (this.#byKey.size >= this.#options.maxSessions) this.#makeRoom();
+    const { guard, controls, session: state } = this.#live;
+    const proxy = new GuardProxy({
+      ...this.#live,
+      guard: new Guard({ controls, session: state, log: guard.log.forSession("unknown", randomUUID()) }),
+      // The masked files are shared, so they are watched here, and beyond the end of any one session.
+      repairFiles: () => {},
+      client: transport.connect,
+      isRemote: true,
+      serverOutput: this.#options.serverOutput,
+    });
+    const session = { key, proxy, transport, openRequests: 0, lastUsed: performance.now() };
+    this.#byKey.set(key, session);
+    return session;
+  }
+
+  /** A session is not idle while one of its responses is open. */
+  use(session: Session, outlet: Outlet): void {
+    session.openRequests++;
+    outlet.onClose(() => {
+      session.openRequests--;
+      session.lastUsed = performance.now();
+    });
+    this.#lastUsed = performance.now();
+  }
+
+  end({ key, proxy, transport }: Session): void {
+    if (!this.#byKey.delete(key)) return;
+    const ending = proxy
+      .stop()
+      .then(() => transport.close())
+      .finally(() => this.#ending.delete(ending));
+    this.#ending.add(ending);
+  }
+
+  async endAll(): Promise<void> {
+    clearInterval(this.#pollTimer);
+    this.#live.repairFiles(true);
+    for (const session of this.#byKey.values()) this.end(session);
+    await Promise.all(this.#ending);
+    this.#live.repairFiles(true);
+  }
+
+  #poll(): void {
+    const { controls, session, repairFiles } = this.#live;
+    controls.poll();
+    repairFiles(false);
+    for (const idle of this.#idleFor(this.#options.idleMs)) this.end(idle);
+    // A service may run for months. What was allowed "for this run" lasts until the work pauses.
+    if (performance.now() - this.#lastUsed > this.#options.idleMs) session.approvals.clear();
+  }
+
+  /** Some clients open a session for every call, and end none. */
+  #makeRoom(): void {
+    const [oldest] = this.#idleFor(LIMITS.givesWayMs).sort((a, b) => a.lastUsed - b.lastUsed);
+    if (!oldest) throw busy(503, `All ${this.#options.maxSessions} sessions are in use (--max-sessions).`);
+    this.end(oldest);
+  }
+
+  #idleFor(ms: number): Session[] {
+    const before = performance.now() - ms;
+    return [...this.#byKey.values()].filter(({ openRequests, lastUsed }) => openRequests === 0 && lastUsed < before);
+  }
+}
