@@ -1,4 +1,5 @@
-import type { Finding } from "../detectors/finding.js";
+import type { Finding, Span } from "../detectors/finding.js";
+import { isInSignedLink } from "../detectors/text/secrets/public.js";
 import type { ScannedText } from "../taint/call-context.js";
 import { isWeakPassword } from "../taint/destinations/everyday.js";
 import type { Outgoing } from "../taint/destinations/judge.js";
@@ -22,6 +23,8 @@ const TAINTED = {
   why: "This call would send out a sensitive value that was read earlier.",
 } as const;
 
+const AWS_KEY_ID = /^A[KS]IA[A-Z\d]{16}$/;
+
 /** For a typed secret or a placeholder. If it was read, the finding says where. */
 export function secretSuspect(finding: GuardFinding, { session }: FileInputs): Suspect {
   const value = spanText(finding) ?? "";
@@ -39,7 +42,11 @@ export function secretSuspect(finding: GuardFinding, { session }: FileInputs): S
 /** The tainted values in a text. One that lies inside another, as a password does in its whole file, counts too. */
 export function taintedSuspects({ text, name, scan }: ScannedText, { session }: FileInputs): Suspect[] {
   let next = 0;
-  return session.taint.matches(text).map(({ start, end, stored }) => {
+  // A presigned link names the key that signed it. Any other value could be smuggled out in the same place.
+  const isSigner = ({ start, end }: Span): boolean =>
+    AWS_KEY_ID.test(text.slice(start, end)) && isInSignedLink(text, start);
+  const matches = session.taint.matches(text).filter((match) => !isSigner(match));
+  return matches.map(({ start, end, stored }) => {
     while ((scan.secrets[next]?.end ?? Infinity) <= start) next++;
     const isTyped = (scan.secrets[next]?.start ?? Infinity) < end;
     const value = text.slice(start, end);
