@@ -4,6 +4,7 @@ import type { CallContext } from "../taint/call-context.js";
 import { realPathOf } from "../taint/files/named-files.js";
 import { readTextFile } from "../taint/files/secret-file.js";
 import { namesOnlyAFile } from "../taint/place.js";
+import { isReplacedOnlyIfAbsent } from "./if-absent.js";
 import { type FileInputs, scanLocalFile } from "./masked-files.js";
 import type { ScannedMessage } from "./scanned-message.js";
 
@@ -28,7 +29,7 @@ export function detectDroppedKeys(
     if (path === undefined || !(restored.size > 0 || inputs.session.maskedFiles.isMasked(path))) return [];
     const sources = paths.filter((other) => isCopiedOrMoved(other) && realPathOf(other) !== path);
     const isElsewhere = !use.inShell && sources.length === 0 && !namesOnlyAFile(context);
-    if (isElsewhere || isCarriedOver(path, paths)) return [];
+    if (isElsewhere || isCarriedOver(path, paths) || isReplacedOnlyIfAbsent(use, context.call)) return [];
 
     const contents = [...texts.map(({ text }) => text), ...sources.map(textOf)];
     const isKept = (secret: string): boolean => restored.has(secret) || contents.some((text) => text.includes(secret));
