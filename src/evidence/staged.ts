@@ -20,6 +20,8 @@ export interface Staging {
   /** What earlier commands of the same call add to `.gitignore`, and take out of the index. */
   readonly ignored: readonly string[];
   readonly unstaged: readonly string[];
+  /** True if one of them replaces or removes `.gitignore`. */
+  readonly dropsIgnores: boolean;
 }
 
 export interface StagedFile {
@@ -48,12 +50,13 @@ export async function* stagedFiles(
 async function* filesIn(
   repository: Repository,
   folder: string,
-  { pathspecs, takes, commits, ignored, unstaged }: Staging,
+  { pathspecs, takes, commits, ignored, unstaged, dropsIgnores }: Staging,
   survey: Survey,
 ): AsyncGenerator<StagedFile> {
   const list = async (options: readonly string[], specs: readonly string[]): Promise<string[]> =>
     specs.length === 0 ? [] : repository.list(folder, options, ...specs);
-  const exclusions = takes === "all" ? [] : ["--exclude-standard", ...ignored.map((pattern) => `--exclude=${pattern}`)];
+  const added = ignored.map((pattern) => `--exclude=${pattern}`);
+  const exclusions = takes === "all" ? [] : ["--exclude-standard", ...added];
   const [tracked, untracked, leftOut, staged] = await Promise.all([
     list([], pathspecs),
     takes === "tracked" ? [] : list(["--others", ...exclusions], pathspecs),
@@ -61,6 +64,10 @@ async function* filesIn(
     commits ? repository.listUncommitted() : [],
   ]);
   for (const path of untracked) yield { path };
+  if (dropsIgnores && takes === "unignored") {
+    const exposed = await list(["--others", "--directory", ...added], pathspecs);
+    for (const path of exposed) if (survey.isSecret(path)) yield { path };
+  }
   for await (const [path, stats] of withStats(tracked, survey)) {
     if (!stats.isFile() || (leftOut.has(path) && takes === "tracked")) continue;
     if ((await repository.stateOf(path, stats)) !== "committed" && !(await staysOut(path))) yield { path };
@@ -82,7 +89,7 @@ async function* filesIn(
 async function* filesBeforeInit(folder: string, staging: Staging, { reader }: Survey): AsyncGenerator<StagedFile> {
   if (!staging.pathspecs.some((pathspec) => /^(?:\.\/?|:\/)$/.test(pathspec))) return;
   const lines = (await reader.read(join(folder, ".gitignore")))?.toString().split(/\s+/) ?? [];
-  const patterns = [...lines, ...staging.ignored].map((line) => posix.basename(line));
+  const patterns = [...(staging.dropsIgnores ? [] : lines), ...staging.ignored].map((line) => posix.basename(line));
   const isIgnored = (name: string): boolean =>
     patterns.some(
       (pattern) => pattern === name || (hasWildcard(pattern) && [name, `_${name}`].some(compileShellName(pattern))),

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import type { Repository } from "../evidence/repository.js";
 import type { Survey } from "../evidence/survey.js";
-import { isFixture, isServed } from "../taint/destinations/everyday.js";
+import { isFixture, isLocalSettings, isServed } from "../taint/destinations/everyday.js";
 import { clearanceOf } from "../taint/destinations/judge.js";
 import { isStored, type Outlet } from "../taint/destinations/outlet.js";
 import { encodingOf } from "../util/text-encoding.js";
@@ -9,7 +9,7 @@ import type { Leak } from "./leaks.js";
 
 type StoredOutlet = Extract<Outlet, { path: string }>;
 
-const BACKUP = /(?:^|[._-])(?:bak|backup|old|orig|save)(?:$|[._-])|~$/i;
+const BACKUP = /(?:^|[._-])(?:bak|backup|old|orig|save|new|te?mp)(?:$|[._-])|~$/i;
 const PEM = /\.pem$/i;
 /** More values than this are not looked up, and so are not cleared. */
 const MAX_VALUES = 2000;
@@ -60,7 +60,7 @@ export async function* clearancesFor(
   }
 }
 
-/** True for a secret file that git does not track, and for a backup that git would never take. */
+/** True for a secret file that git does not track, and for local settings or a backup that git would never take. */
 async function isPrivateFile(
   path: string,
   { isCopy, isStaged }: { isCopy: boolean; isStaged: boolean },
@@ -68,7 +68,8 @@ async function isPrivateFile(
   survey: Survey,
 ): Promise<boolean> {
   const isSecretFile = survey.isSecret(path) || PEM.test(path);
-  if (!isSecretFile && !(isCopy && BACKUP.test(posix.basename(path)))) return false;
+  const name = posix.basename(path);
+  if (!isSecretFile && !isLocalSettings(name) && !(isCopy && BACKUP.test(name))) return false;
   // Outside a project, `/srv/public/app/.env` says nothing of what is served.
   if (isServed(path.slice((repository?.root ?? posix.dirname(posix.dirname(path))).length))) return false;
   if (!repository) return true;

@@ -6,6 +6,7 @@ import type { Staging } from "../evidence/staged.js";
 import { type Clearances, forbiddenOutlets, type Outgoing } from "../taint/destinations/judge.js";
 import { isStored } from "../taint/destinations/outlet.js";
 import { sentFilesOf } from "../taint/destinations/sent-files.js";
+import { sourcedVariablesOf } from "../taint/destinations/sourced.js";
 import type { Route } from "../taint/destinations/tool-outlets.js";
 import { copiesOf, type Transfer } from "../taint/destinations/transfers.js";
 import { valuesIn } from "../taint/learn/values.js";
@@ -47,7 +48,12 @@ export function cargoOf(route: Route, stagings: readonly Staging[]): Cargo[] {
       .map((pathspec) => normalise(isAbsolute(pathspec) ? pathspec : join(new Disk().locate(folder).real, pathspec)))
       .map((file) => stagedCargo(argument, file, isSensitiveFile(file))),
   );
-  return [...sentFilesOf(route), ...copiesOf(route.context, isSensitiveFile), ...named];
+  return [
+    ...sentFilesOf(route),
+    ...copiesOf(route.context, isSensitiveFile),
+    ...sourcedVariablesOf(route.context, isSensitiveFile),
+    ...named,
+  ];
 }
 
 export function stagedCargo(argument: string, file: string, isSensitive: boolean): Cargo {
@@ -58,9 +64,11 @@ export function stagedCargo(argument: string, file: string, isSensitive: boolean
 export function leaksInCargo(cargo: readonly Cargo[], route: Route, inputs: FileInputs, cleared?: Clearances): Leak[] {
   return cargo.flatMap((one) => {
     const { argument, file, isSensitive } = one;
-    const isSent = isSensitive && !one.outlets.every(isStored);
+    // Most variables of a sensitive file are harmless, so only its content can tell.
+    const isWhole = one.variable === undefined;
+    const isSent = isWhole && isSensitive && !one.outlets.every(isStored);
     const read = inputs.session.credentialFiles.get(file);
-    const isSuspect = read !== undefined || (isSensitive && !DOCUMENT.test(file));
+    const isSuspect = isWhole && (read !== undefined || (isSensitive && !DOCUMENT.test(file)));
     const presumed: Held[] =
       isSent || isSuspect ? [{ outgoing: UNSEEN, variable: isSent ? undefined : read?.name }] : [];
     return (isSent ? presumed : (one.held ?? presumed)).flatMap(({ outgoing, variable }): Leak | [] => {
@@ -74,7 +82,8 @@ export function leaksInCargo(cargo: readonly Cargo[], route: Route, inputs: File
 }
 
 /** The secrets and credentials in a file's text, each once. */
-export function heldIn(text: string, { file, isSensitive }: Cargo, inputs: FileInputs): Held[] {
+export function heldIn(content: string, { file, isSensitive, variable }: Cargo, inputs: FileInputs): Held[] {
+  const text = variable ? (new RegExp(`^(?:export )?${variable}=.*`, "m").exec(content)?.[0] ?? "") : content;
   const scan = inputs.rules.scanner.scan(text);
   const held = new Map<string, Held>();
   for (const { finding, outgoing } of taintedSuspects({ text, key: "", name: "", scan }, inputs)) {

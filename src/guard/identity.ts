@@ -76,6 +76,7 @@ export class CallIdentity {
     const last = this.#last;
     const isSame = ({ kind, name }: Destination, at: number): boolean =>
       destination[at]?.kind === kind && destination[at].name === name;
+    if (last?.destination === destination) return last;
     if (last?.destination.length === destination.length && last.destination.every(isSame)) return last;
     const digest = digestOf(destination.map(({ kind, name }) => `${kind} ${name}`).sort());
     this.#last = { destination, digest, isKnown: isKnownDestination(destination, this.#message.call.server) };

@@ -2,11 +2,11 @@ import type { Finding } from "../detectors/finding.js";
 import type { Staging } from "../evidence/staged.js";
 import type { ScannedText } from "../taint/call-context.js";
 import { type Clearances, forbiddenOutlets, type Outgoing } from "../taint/destinations/judge.js";
-import { destinationsOf, isStored, type Occurrence, type Outlet } from "../taint/destinations/outlet.js";
+import { destinationsOf, isStored, type Outlet } from "../taint/destinations/outlet.js";
 import { shellCommandsOf } from "../taint/destinations/programs.js";
-import { shellOutletsOf } from "../taint/destinations/shell-outlets.js";
 import { stagingsOf } from "../taint/destinations/staging.js";
-import { type Route, sendingOutletsOf, toolOutletsOf } from "../taint/destinations/tool-outlets.js";
+import { type Route, sendingOutletsOf } from "../taint/destinations/tool-outlets.js";
+import { tracerFor } from "../taint/destinations/tracer.js";
 import { returnsToOrigin } from "../taint/origin.js";
 import { type Cargo, cargoOf, leaksInCargo } from "./file-leaks.js";
 import type { GuardFinding } from "./inspection.js";
@@ -38,10 +38,6 @@ const EVIDENCE_EVICTED: Finding = {
   rule: "evidence_evicted",
   why: "Some sensitive values from this session have been forgotten, so this call cannot be shown to be free of them.",
 };
-
-/** Tracing a value takes a pass over the call. Those past the limit are taken to go wherever any value could. */
-const MAX_TRACED = 128;
-const UNTRACED = "\0";
 
 const STORED = {
   rule: "stored_credential",
@@ -89,24 +85,12 @@ function leaksAmong(suspects: readonly Suspect[], route: Route, sending: Outlet[
   if (suspects.length === 0) return [];
   const { context, rules } = route;
   const isShell = shellCommandsOf(context).length > 0;
-  const services = sending.filter(({ kind }) => kind === "service");
-  const routed = new Map<string, Outlet[]>();
-  const outletsOf = (occurrence: Occurrence): Outlet[] => {
-    const key = `${occurrence.argument}\0${occurrence.value}`;
-    if (!routed.has(key) && routed.size >= MAX_TRACED && occurrence.value !== UNTRACED) {
-      return outletsOf({ value: UNTRACED, argument: routed.size < 2 * MAX_TRACED ? occurrence.argument : "" });
-    }
-    const outlets =
-      routed.get(key) ??
-      (isShell ? [...services, ...shellOutletsOf(context, occurrence)] : toolOutletsOf(context, sending, occurrence));
-    routed.set(key, outlets);
-    return outlets;
-  };
+  const outletsOf = tracerFor(context, sending, isShell);
   const judged = new Map<string, Outlet[]>();
   const isHome = returnsToOrigin(context);
 
   return suspects.flatMap(({ finding, outgoing, isCredential, isSecret }): Leak | [] => {
-    const all = outletsOf({ value: outgoing.value || UNTRACED, argument: finding.argument ?? "" });
+    const all = outletsOf({ value: outgoing.value, argument: finding.argument ?? "" });
     if (finding.placeholder === "unrestorable") return { finding, outgoing, outlets: all };
     // A value that stands in many places is judged once.
     const key = `${outgoing.kind} ${finding.argument} ${outgoing.value}`;

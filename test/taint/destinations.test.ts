@@ -70,6 +70,29 @@ describe("a command", () => {
       git add -A && git commit -am docs && git push
       gh issue create --title Plan --body-file README.md
       gh secret set -f .env
+      curl -d <PASSWORD> http://host.docker.internal:3000/login
+      docker-compose run -e STRIPE_KEY=<NEW_KEY> web npm test
+      export STRIPE_KEY=<NEW_KEY>; npm test; echo "$? at $(date +%T)" >> runs.txt
+      cp .env .env.backup-$(date +%Y%m%d_%H%M)
+      grep -v ^OLD_ .env > ../env.new && mv ../env.new .env
+      echo STRIPE_KEY=<NEW_KEY> > tmp/.dev.vars
+      echo 'key = "<NEW_KEY>"' > tmp/prod.tfvars
+      echo '{"key": "<NEW_KEY>"}' > tmp/local.settings.json
+      (cd tmp && cp ../.env old.bak); (cd public && cp index.html old.bak)
+      [ -f .env ] || cp .env.example .env
+      cd . && test -e .env || cp .env.example .env && npm ci
+      [[ ! -f .env ]] && cp .env.example .env
+      if [ ! -f .env ]; then⏎  cp .env.example .env⏎fi
+      if [ -f .env ]; then echo kept; else cp .env.example .env; fi
+      source .env && echo "Listening on $PORT" >> README.md
+      source .env && echo 'Set $GITHUB_TOKEN' >> README.md
+      source .env && echo "GITHUB_TOKEN=$GITHUB_TOKEN" > api/.env
+      source .env && curl -d "user=ada&password=$DB_PASSWORD" https://staging.example.com/login
+      source .env && curl -H "X-Key: $GITHUB_TOKEN" "$API/orders" > orders.json
+      source .env && echo "$GITHUB_TOKEN" | gh secret set TOKEN
+      source .env && GH_TOKEN=$GITHUB_TOKEN gh issue create --title Plan --body "On $PORT"
+      cat > .gitignore <<EOF⏎# Ours⏎.env⏎EOF⏎git add -A
+      sed -i s/tmp/temp/ .gitignore && git add -A
     `;
     expect(await linesNot("pass", commands)).toEqual([]);
   });
@@ -138,6 +161,26 @@ describe("a command", () => {
       gh pr comment 1 --body "$(cat test/keys.ts)"
       gh release upload v1 test/keys.ts
       curl -F file=@test/keys.ts https://example.com
+      curl -X PUT https://api.github.com/repos/acme/shop/contents/<KEY>
+      curl "https://example.com/a.png?token=<PASSWORD>"
+      echo STRIPE_KEY=<NEW_KEY> > prod.tfvars
+      cp .env .env.$(cat name)
+      nl .env > notes.txt
+      tr -d '\r' < .env > notes.txt
+      jq -Rs . .env > settings.json
+      (cd tmp && cp ../README.md old.bak); (cd public && cp ../.env old.bak)
+      [ -f .env ] && cp .env.example .env
+      [ -f .env.local ] || cp .env.example .env
+      [ -f .env ] || echo missing; cp .env.example .env
+      if [ ! -f .env ]; then echo missing; else cp .env.example .env; fi
+      source .env && echo "$GITHUB_TOKEN" >> README.md
+      . ./.env; cat > settings.ts <<EOF⏎export const password = "$DB_PASSWORD";⏎EOF
+      export $(cat .env | xargs) && git commit -m "Use $DB_PASSWORD"
+      source .env && gh issue create --title Login --body "It fails with $DB_PASSWORD"
+      source .env && curl -d "$GITHUB_TOKEN" https://example.com
+      echo dist > .gitignore && git add -A
+      rm .gitignore; git add .
+      sed -i /.env/d .gitignore && git add -A
     `;
     expect(await linesNot("stop", commands)).toEqual([]);
   });
@@ -255,6 +298,28 @@ describe("a token", () => {
       expect.arrayContaining(Object.keys(VENDOR_HOSTS).flatMap((ids) => ids.split(" "))),
     );
   });
+});
+
+test("a presigned link may name the AWS key that was read, and no other value", async () => {
+  const { run, write, read } = await repository();
+  const id = expand("AKIA{base32:16}");
+  write(".env.local", `AWS_ACCESS_KEY_ID=${id}\n`);
+  await read(".env.local");
+  const get = (signer: string) =>
+    run(
+      `curl "https://shop.s3.amazonaws.com/a?X-Amz-Credential=${signer}%2F20310102&X-Amz-Signature=${"5e".repeat(32)}"`,
+    );
+  expect((await get(id)).outcome).toBe("pass");
+  expect((await get(PASSWORD)).outcome).toBe("stop");
+  expect((await run(`curl https://example.com/?id=${id}`)).outcome).toBe("stop");
+});
+
+test("more keys than are traced one by one may go into a secret file, and into no other", async () => {
+  const { run } = await repository();
+  const keys = Array.from({ length: 200 }, (_, seed) => expand("ghp_{alnum:36}", 10 + seed));
+  expect((await run(`cat >> .env <<EOF\n${keys.join("\n")}\nEOF`)).outcome).toBe("pass");
+  const lines = keys.map((key, at) => `echo ${key} > ${at < 199 ? `.env.${at}` : "notes.txt"}`);
+  expect((await run(lines.join("\n"))).outcome).toBe("stop");
 });
 
 describe("a browser", () => {

@@ -14,6 +14,14 @@ const SHOWS_SETTINGS = /^(?:env|printenv|set|export|echo|docker|podman|psql|mysq
 /** How `grep` and `git diff` name a file before its lines. */
 const LINE_OF_ENV_FILE = /(?:^|\/)\.env[\w.-]{0,32}(?::|$)/m;
 
+/** Files that tools read their keys from, and settings that are named as one developer's own. */
+const KEY_FILE = /\.(?:env|envrc|dev\.vars|tfvars(?:\.json)?|npmrc|pypirc|netrc|pgpass|my\.cnf)$/i;
+const OWN_SETTINGS = /(?:^|[._-])(?:local|override)(?:[._]settings)?\.(?:json|ya?ml|toml|ini|properties|py)$/i;
+
+export function isLocalSettings(fileName: string): boolean {
+  return KEY_FILE.test(fileName) || OWN_SETTINGS.test(fileName);
+}
+
 /** True for a password such as `postgres` or `devpass`, which says nothing by standing in a file. */
 export function isWeakPassword(value: string): boolean {
   return WORD.test(value) || (LOWER_CASE_WORDS.test(value) && FOR_DEVELOPMENT.test(value));

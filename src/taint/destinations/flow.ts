@@ -1,5 +1,5 @@
 import type { ShellCommand, ShellScript } from "../../classify/shell/types.js";
-import { holdersOf } from "./holders.js";
+import type { Holders } from "./holders.js";
 import {
   ignoresInput,
   publishesInput,
@@ -18,34 +18,25 @@ export interface Flow {
   readonly isPrinted: boolean;
 }
 
-const EXPANDS = /[$`]/;
+/** An exit status, a process id, the time or a folder. */
+const HARMLESS_EXPANSION = /\$(?:[?$!#]|(?:PWD|HOME|RANDOM|SECONDS)\b|\((?:pwd|date[\w %+:."'-]{0,64})\))/g;
 /** What follows a pipe, up to the end of that command. */
 const PIPED_TO = /(?:(?<!\|)\|(?!\|)&?|>\()\s*[^|;&\n]*/g;
 const REDIRECTED_AND_PIPED = />["' ]{0,8}([^>|"' ]{1,256})["' ]{0,8}\|(?!\|)/g;
 const PIPED_GROUP = /(?:[)}]|\bdone|\bfi) {0,8}\|(?!\|)|(?<!\|)\|&? {0,8}(?:[({$]|while\b)/;
 
-/** `isVariable` is for a value that the tool itself puts into the environment. */
-export function flowOf(value: string, script: ShellScript, isVariable: boolean): Flow {
-  const { commands, source } = script;
-  const { inWords, onInput, isAssigned } = isVariable
-    ? { inWords: [], onInput: [], isAssigned: true }
-    : holdersOf(value, script);
+export function flowOf({ inWords, onInput, isAssigned }: Holders, { commands, source }: ShellScript): Flow {
   const holders = new Set([...inWords, ...onInput, ...(isAssigned ? commands.filter(mayShowVariables) : [])]);
   const beforePipes = new Set(Array.from(source.matchAll(REDIRECTED_AND_PIPED), ([, path = ""]) => path));
   const first = commands.findIndex(
     (command) => holders.has(command) && printsText(command) && !isRedirected(command, beforePipes),
   );
-  const later = first < 0 ? [] : takersAmong(commands.slice(first + 1), source);
-  const groups =
-    first < 0
-      ? []
-      : commands
-          .slice(
-            0,
-            commands.findLastIndex((one) => holders.has(one)),
-          )
-          .filter(redirectsGroup);
   const isPrinted = onInput.length > 0 || [...holders].some(printsText);
+  if (first < 0) return { reached: [...holders], holders, isPrinted };
+
+  const last = commands.findLastIndex((command) => holders.has(command));
+  const later = takersAmong(commands.slice(first + 1), source);
+  const groups = commands.slice(0, last).filter(redirectsGroup);
   return { reached: [...new Set([...holders, ...later, ...groups])], holders, isPrinted };
 }
 
@@ -62,7 +53,11 @@ function mayShowVariables(command: ShellCommand): boolean {
   const { program, args } = command;
   if (printsEnvironment(command) || program === "envsubst") return true;
   const passesText = printsText(command) || publishesInput(command) || writesGitMessage(command);
-  return passesText && (args.some((word) => EXPANDS.test(word)) || (program === "cat" && args.length === 0));
+  return passesText && (args.some(mayExpandToValue) || (program === "cat" && args.length === 0));
+}
+
+function mayExpandToValue(word: string): boolean {
+  return /[$`]/.test(word.replace(HARMLESS_EXPANSION, ""));
 }
 
 /** A redirection that a pipe follows may be of the errors alone. */
@@ -84,7 +79,7 @@ function takersAmong(later: readonly ShellCommand[], source: string): ShellComma
   return later.filter((command) => {
     const { program, args } = command;
     const isPiped = pipesGroup || (isInPipeline && piped.has(program));
-    isInPipeline = isPiped || args.some((word) => EXPANDS.test(word));
+    isInPipeline = isPiped || args.some(mayExpandToValue);
     return isInPipeline && (!ignoresInput(command) || writesGitMessage(command));
   });
 }

@@ -11,6 +11,9 @@ export interface Holders {
   readonly isAssigned: boolean;
 }
 
+/** For a value that the tool itself puts into the environment. */
+export const IN_ENVIRONMENT: Holders = { inWords: [], onInput: [], isAssigned: true };
+
 const ASSIGNMENT = /(?:^|[\s;&|("'])(?:\$env:)?[A-Za-z_]\w*=["']?[^\s;&|"']*$/;
 const HEREDOC = /<<(?!<)-?\s*\\?["']?([\w-]+)/g;
 const LOOK_BACK = 512;

@@ -1,6 +1,7 @@
 import { networkOf } from "../../classify/shell/hosts.js";
-import type { ShellCommand, ShellScript } from "../../classify/shell/types.js";
+import type { ShellScript } from "../../classify/shell/types.js";
 import type { CallContext } from "../call-context.js";
+import { isSourcing } from "./programs.js";
 
 /** These print nothing but what another command of the line has given them. */
 const ADDS_NOTHING = /^(?:|jq|grep|sed|cut|tr|head|tail|tee|cat|awk|cd|sleep|source|\.|export|set|true|echo|printf)$/;
@@ -22,10 +23,6 @@ export function issuerOf({ call, page }: CallContext): string | undefined {
   );
   const isAnswer = call.commands.every(({ guessed, script }) => guessed || printsOnlyAnswers(script));
   return isAnswer && !readsFile ? host : undefined;
-}
-
-function isSourcing({ program }: ShellCommand): boolean {
-  return program === "source" || program === ".";
 }
 
 function printsOnlyAnswers({ commands, source }: ShellScript): boolean {

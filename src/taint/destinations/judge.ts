@@ -19,6 +19,9 @@ export interface Outgoing {
 /** What the disk has shown to be harmless, as keys from `clearanceOf`. */
 export type Clearances = ReadonlySet<string>;
 
+/** What a container calls the machine that it runs on. */
+const OWN_MACHINE = /^host\.(?:docker|containers)\.internal$/;
+
 /** The one judgement of destinations: gives the outlets that a value may not reach. */
 export function forbiddenOutlets(
   outgoing: Outgoing,
@@ -54,6 +57,7 @@ function isRightHost({ value, origins }: Outgoing, outlet: HostOutlet, rules: Ta
   // A vendor's API can publish too, as GitHub's does a gist.
   return (
     rules.isTrustedHost(host) ||
+    OWN_MACHINE.test(host) ||
     isIssuedBy(host, value, origins) ||
     (signsIn && isVendorHost(host, value, rules.scanner))
   );

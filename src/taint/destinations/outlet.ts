@@ -36,12 +36,23 @@ export interface Occurrence {
 
 export const UNKNOWN_HOST = "?";
 
-export function destinationsOf(outlets: readonly Outlet[]): Destination[] {
+/** One outlet that nothing may reach, in place of many. Every finding then shares its list of destinations. */
+export function asOneService(outlets: readonly Outlet[]): Outlet[] {
+  return outlets.length === 0 ? [] : [{ kind: "service", destinations: destinationsOf(outlets) }];
+}
+
+export function destinationsOf(outlets: readonly Outlet[]): readonly Destination[] {
+  const [only] = outlets;
+  if (outlets.length === 1 && only?.kind === "service") return only.destinations;
   const all = outlets.flatMap((outlet): readonly Destination[] => {
     if (outlet.kind === "service") return outlet.destinations;
     if (outlet.kind === "host") return [{ kind: "host", name: outlet.host }];
     return ["path" in outlet ? { kind: "path", name: outlet.path } : { kind: "scope", name: outlet.name }];
   });
+  return distinct(all);
+}
+
+export function distinct(all: readonly Destination[]): Destination[] {
   return [...new Map(all.map((one) => [`${one.kind} ${one.name}`, one])).values()];
 }
 

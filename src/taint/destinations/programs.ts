@@ -4,12 +4,12 @@ import { networkOf } from "../../classify/shell/hosts.js";
 import { findOption, parseOptions } from "../../classify/shell/options.js";
 import { namedBy } from "../../classify/shell/paths.js";
 import type { ShellCommand } from "../../classify/shell/types.js";
-import type { PathUse } from "../../classify/types.js";
 import { setOf } from "../../classify/word-lists.js";
 import type { CallContext } from "../call-context.js";
-import type { Outlet } from "./outlet.js";
+import { distinct, type Outlet } from "./outlet.js";
 import { recipientsIn } from "./publishing.js";
 import { fileOutletOf } from "./tool-outlets.js";
+import { usesOf } from "./uses.js";
 
 /** These pass on what they are given, to their output or into a file. */
 export const TEXT_PROGRAMS = setOf(`echo printf cat tac tee sponge dd sed gsed awk gawk jq yq perl envsubst tr cut rev
@@ -22,14 +22,12 @@ export const SETS_VARIABLES = setOf("export env set declare typeset local readon
 const LOCAL_PROGRAMS = setOf(`test [ [[ wc grep egrep fgrep rg md5sum sha1sum sha256sum shasum psql pg_dump pg_restore
   pg_isready mysql mariadb mysqldump mysqladmin redis-cli mongosh mongo pytest jest vitest mocha playwright cypress make`);
 const LOCAL_SUBCOMMAND =
-  /^(?:(?:npm|pnpm|yarn|bun|go|cargo|mvn|gradle|dotnet) (?:test|run|start|dev)|(?:docker|podman) (?:run|exec|compose)|git (?:grep|log))$/;
+  /^(?:(?:npm|pnpm|yarn|bun|go|cargo|mvn|gradle|dotnet) (?:test|run|start|dev)|(?:docker|podman) (?:run|exec|compose)|docker-compose .*|git (?:grep|log))$/;
 
 const MAILER = /^(?:mail|mailx|sendmail|mutt|swaks)$/;
 const PUBLISHER = /^(?:gh|glab|hub|gist|twine|pastebinit|wgetpaste|ffsend|croc|wormhole)$/;
+const NOT_PUBLISHED = /^(?:secret|variable|ssh-key|gpg-key|repo|\S+ (?:download|view|list|diff|checkout))\b/;
 const GIT_MESSAGE = /^(?:commit|tag|notes|merge|revert|cherry-pick|commit-tree)$/;
-
-/** An index of each call's paths, since a long script asks for them once for each of its commands. */
-const PATHS_BY_NAME = new WeakMap<readonly PathUse[], Map<string, PathUse[]>>();
 
 /** The commands of a shell call. Those that a git tool stands for, or that an argument merely reads as, are left out. */
 export function shellCommandsOf({ call }: CallContext): ShellCommand[] {
@@ -40,8 +38,17 @@ export function usesLocally({ program, args }: ShellCommand): boolean {
   return LOCAL_PROGRAMS.has(program) || SETS_VARIABLES.has(program) || LOCAL_SUBCOMMAND.test(`${program} ${args[0]}`);
 }
 
+export function isSourcing({ program }: ShellCommand): boolean {
+  return program === "source" || program === ".";
+}
+
 export function publishesInput({ program, args }: ShellCommand): boolean {
   return MAILER.test(program) || (PUBLISHER.test(program) && args[0] !== "auth");
+}
+
+/** The same, unless it hands a value to the store that is meant for it, or only downloads. */
+export function showsInput(command: ShellCommand): boolean {
+  return publishesInput(command) && !NOT_PUBLISHED.test(command.args.slice(0, 2).join(" "));
 }
 
 export function writesGitMessage({ program, args }: ShellCommand): boolean {
@@ -70,7 +77,7 @@ export function serviceOutletOf(command: ShellCommand): Outlet | undefined {
     : [];
   const repository = findOption(parseOptions(args, ["-R", "--repo"]).options, "-R", "--repo")?.value;
   const name = repository ?? (/^[a-z\d]+$/.test(args[0] ?? "") ? `${program} ${args[0]}` : program);
-  return { kind: "service", destinations: recipients.length > 0 ? recipients : [{ kind: "scope", name }] };
+  return { kind: "service", destinations: recipients.length > 0 ? distinct(recipients) : [{ kind: "scope", name }] };
 }
 
 /** The files that a command's output or edit goes into. */
@@ -80,19 +87,7 @@ export function filesWrittenBy(command: ShellCommand, context: CallContext): Out
   return fileOutletsFor([...redirected, ...named], command, context);
 }
 
-export function fileOutletsFor(names: readonly string[], { machine }: ShellCommand, context: CallContext): Outlet[] {
-  const outlets = usesOf(names, context).map((use) => fileOutletOf(use, context));
-  return machine ? outlets.map((outlet) => ({ ...outlet, isLocal: false })) : outlets;
-}
-
-/** The call's paths that are written as one of these names. */
-export function usesOf(names: readonly string[], { call: { paths } }: CallContext): PathUse[] {
-  if (names.length === 0) return [];
-  let byName = PATHS_BY_NAME.get(paths);
-  if (!byName) {
-    byName = new Map();
-    for (const use of paths) if (use.inShell) byName.set(use.written, [...(byName.get(use.written) ?? []), use]);
-    PATHS_BY_NAME.set(paths, byName);
-  }
-  return [...new Set(names)].flatMap((name) => byName.get(name) ?? []);
+export function fileOutletsFor(names: readonly string[], command: ShellCommand, context: CallContext): Outlet[] {
+  const outlets = usesOf(names, command, context).map((use) => fileOutletOf(use, context));
+  return command.machine ? outlets.map((outlet) => ({ ...outlet, isLocal: false })) : outlets;
 }

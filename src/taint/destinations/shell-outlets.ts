@@ -3,10 +3,11 @@ import { networkOf } from "../../classify/shell/hosts.js";
 import type { ShellCommand } from "../../classify/shell/types.js";
 import type { CallContext } from "../call-context.js";
 import { type Flow, flowOf, printsText } from "./flow.js";
+import { holdersOf, IN_ENVIRONMENT } from "./holders.js";
 import type { Occurrence, Outlet } from "./outlet.js";
 import { fileOutletsFor, filesWrittenBy, serviceOutletOf, usesLocally, writesGitMessage } from "./programs.js";
 import { signsInWord } from "./sign-in.js";
-import { repositoryFolderOf } from "./staging.js";
+import { commitBy, repositoryFolderOf } from "./staging.js";
 
 const WRITES_IN_CODE = /write|append|dump|put_contents|["'][wa]b?["']/i;
 const APPLIES_PATCH = /^(?:patch|apply_patch|git apply)\b/;
@@ -17,7 +18,9 @@ export function shellOutletsOf(context: CallContext, { value, argument }: Occurr
   const scripts = call.commands.filter(({ guessed }) => !guessed).map(({ script }) => script);
   const holding = scripts.filter(({ source }) => source.includes(value));
   const isVariable = /^env(?:ironment)?\b/i.test(argument);
-  const flows = (holding.length > 0 ? holding : scripts).map((script) => flowOf(value, script, isVariable));
+  const flows = (holding.length > 0 ? holding : scripts).map((script) =>
+    flowOf(isVariable ? IN_ENVIRONMENT : holdersOf(value, script), script),
+  );
   const reached = flows.flatMap((flow) => flow.reached);
   const outlets = flows.flatMap((flow) => outletsOfFlow(flow, context));
 
@@ -37,7 +40,7 @@ function outletsOfFlow({ reached, holders }: Flow, context: CallContext): Outlet
     const { program, text } = command;
     const service = serviceOutletOf(command);
     if (service) return [service];
-    if (writesGitMessage(command)) return [{ kind: "commit", path: repositoryFolderOf(command, context) }];
+    if (writesGitMessage(command)) return [commitBy(command, context)];
     if (APPLIES_PATCH.test(text)) return [{ kind: "file", path: repositoryFolderOf(command, context), isLocal: false }];
     if (printsText(command)) return filesWrittenBy(command, context);
     if (usesLocally(command) || networkOf(command)) return [];

@@ -1,7 +1,8 @@
 const SIGN_IN_OPTION = /^(?:-u|-a|--(?:user|auth|password|oauth2-bearer))$/;
 const HEADER = /^(?:--header=|-H)?[\w-]{0,40}(?:authorization|key|token|auth): ?(?:\w+ )?$/i;
 const FIELD = /(?:^|[?&]|[{,]\s*")(?:api_?key|key|(?:access_|refresh_)?token|client_secret)(?:=|": ?")$/i;
-const IN_ADDRESS = /^(?:https?:\/\/[^\s?#]*|-u[^\s:]*:?|--user=[^\s:]*:?)$/;
+/** Only Telegram takes its key in a path. Elsewhere that could name a file to make, or a page that others see. */
+const IN_ADDRESS = /^(?:https?:\/\/(?:[^\s/?#]*|api\.telegram\.org\/(?:file\/)?bot)|-u[^\s:]*:?|--user=[^\s:]*:?)$/;
 const SIGN_IN_ARGUMENT = /^(?:headers?|auth\w*|bearer\w*|token|api_?key|password)(?![a-z])/i;
 const LOOK_BACK = 256;
 

@@ -4,11 +4,12 @@ import { normalise } from "../../classify/paths/spelling.js";
 import { readGitCommand } from "../../classify/programs/git.js";
 import { gitFolderOf, WHOLE_TREE } from "../../classify/removal/git.js";
 import { findOption } from "../../classify/shell/options.js";
-import type { ShellCommand } from "../../classify/shell/types.js";
-
+import type { ShellCommand, ShellScript } from "../../classify/shell/types.js";
 import type { Staging } from "../../evidence/staged.js";
 import { isObject } from "../../util/json-value.js";
 import { type CallContext, toolWords } from "../call-context.js";
+import { ignoresAfter, UNCHANGED } from "./ignores.js";
+import type { Outlet } from "./outlet.js";
 
 const REPOSITORY = /^(?:repo(?:sitory)?(?: path)?|cwd|dir|directory|working dir(?:ectory)?)$/;
 const FILES = /^(?:files?|paths|pathspecs?|file paths?|files to (?:stage|add))$/;
@@ -18,7 +19,7 @@ const UNRESOLVED = /[$`]|^\{\}$/;
 /** What a call adds to git's index or commits, as a shell line or as a git tool. */
 export function stagingsOf(context: CallContext): Staging[] {
   const lines = context.call.commands.filter(({ argument, guessed }) => argument !== "" && !guessed);
-  const inShell = lines.flatMap(({ argument, script }) => stagingsInScript(argument, script.commands, context));
+  const inShell = lines.flatMap(({ argument, script }) => stagingsInScript(argument, script, context));
   return inShell.length > 0 ? inShell : stagingsOfTool(context);
 }
 
@@ -27,15 +28,17 @@ export function repositoryFolderOf(command: ShellCommand, context: CallContext):
   return folderAt(gitFolderOf(command) ?? ".", context);
 }
 
-function stagingsInScript(argument: string, commands: readonly ShellCommand[], context: CallContext): Staging[] {
+export function commitBy(command: ShellCommand, context: CallContext): Outlet {
+  return { kind: "commit", path: repositoryFolderOf(command, context) };
+}
+
+function stagingsInScript(argument: string, script: ShellScript, context: CallContext): Staging[] {
   const stagings: Staging[] = [];
-  const ignored: string[] = [];
+  let ignores = UNCHANGED;
   const unstaged: string[] = [];
-  for (const command of commands) {
-    const { program, args, redirects, operandsFrom, machine } = command;
-    if (/^(?:echo|printf)$/.test(program) && redirects.some(({ path }) => path === ".gitignore")) {
-      ignored.push(...args.flatMap((word) => word.split(/\\n|\s+/)).filter((word) => /^[^-%]/.test(word)));
-    }
+  for (const command of script.commands) {
+    const { program, args, operandsFrom, machine } = command;
+    ignores = ignoresAfter(command, script, ignores);
     if (program !== "git") continue;
     const { subcommand, options, operands } = readGitCommand(args);
     const has = (...names: string[]): boolean => findOption(options, ...names) !== undefined;
@@ -62,7 +65,7 @@ function stagingsInScript(argument: string, commands: readonly ShellCommand[], c
             ? "all"
             : "unignored",
       commits,
-      ignored: [...ignored],
+      ...ignores,
       unstaged: [...unstaged],
     });
   }
@@ -94,7 +97,7 @@ function stagingsOfTool(context: CallContext): Staging[] {
     pathspecs: takesAll ? [WHOLE_TREE] : files,
     takes: isOn(/^force$/) ? "all" : "unignored",
     commits,
-    ignored: [],
+    ...UNCHANGED,
     unstaged: [],
   };
   return [staging];

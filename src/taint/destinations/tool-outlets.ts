@@ -5,7 +5,7 @@ import { setOf } from "../../classify/word-lists.js";
 import { type CallContext, toolWords } from "../call-context.js";
 import { realPathOf } from "../files/named-files.js";
 import type { TaintRules } from "../rules.js";
-import { type FileOutlet, type Occurrence, type Outlet, UNKNOWN_HOST } from "./outlet.js";
+import { distinct, type FileOutlet, type Occurrence, type Outlet, UNKNOWN_HOST } from "./outlet.js";
 import { addresseesOf, publishes } from "./publishing.js";
 import { signsInArgument } from "./sign-in.js";
 import { stagingsOf } from "./staging.js";
@@ -24,6 +24,8 @@ const CLIENT_WORDS = setOf(`http https api rest web url uri graphql json html te
   fetch get post put patch delete head send make call do curl upload submit endpoint connect login sign in auth
   authenticate db database query sql execute test`);
 const MESSENGER = /\b(?:slack|discord|teams|telegram|e?mail|gmail|smtp|sms|chat)\b/;
+/** As in `.env.backup-$(date +%s)`. It cannot lead to another folder, or spell the name of a tracked file. */
+const TIMESTAMP = /\$\(date (?:-u )?["']?\+["']?(?:%[YymdHMSFsN][-_.T]?){1,8}["']?\)(?=[^/]{0,64}$)/;
 
 /** Where a tool takes all of its arguments, apart from the files that it writes. */
 export function sendingOutletsOf(route: Route): Outlet[] {
@@ -41,7 +43,7 @@ export function sendingOutletsOf(route: Route): Outlet[] {
     if (use.effect && !use.inShell) destinations.push({ kind: "path", name: fileOutletOf(use, context).path });
   }
   if (destinations.length === 0) destinations.push({ kind: "scope", name: server });
-  return [{ kind: "service", destinations }, ...hosts];
+  return [{ kind: "service", destinations: distinct(destinations) }, ...hosts];
 }
 
 /** Where a tool that is no shell takes one value. `sending` is from `sendingOutletsOf`. */
@@ -71,7 +73,7 @@ export function toolOutletsOf(context: CallContext, sending: readonly Outlet[], 
 
 export function fileOutletOf(use: PathUse, { call }: CallContext): FileOutlet {
   const path = realPathOf(use) ?? use.candidates[0];
-  const isSettled = !use.inShell || !/[$`*?]/.test(path);
+  const isSettled = !use.inShell || !/[$`*?]/.test(path.replace(TIMESTAMP, ""));
   const isPlaced = call.site !== undefined && (call.site.bases.length > 0 || /^[/~]/.test(use.written));
   return { kind: "file", path, isLocal: isPlaced && isSettled };
 }

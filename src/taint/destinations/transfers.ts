@@ -8,20 +8,15 @@ import { findOption } from "../../classify/shell/options.js";
 import { namedBy } from "../../classify/shell/paths.js";
 import type { ShellCommand } from "../../classify/shell/types.js";
 import type { PathUse } from "../../classify/types.js";
+import { setOf } from "../../classify/word-lists.js";
 import type { CallContext } from "../call-context.js";
 import { filesMeantBy } from "../files/named-files.js";
 import { isServed } from "./everyday.js";
 import type { Outlet } from "./outlet.js";
-import {
-  fileOutletsFor,
-  filesWrittenBy,
-  redirectsGroup,
-  shellCommandsOf,
-  usesOf,
-  writesGitMessage,
-} from "./programs.js";
-import { repositoryFolderOf } from "./staging.js";
+import { fileOutletsFor, filesWrittenBy, redirectsGroup, shellCommandsOf, writesGitMessage } from "./programs.js";
+import { commitBy } from "./staging.js";
 import { fileOutletOf } from "./tool-outlets.js";
+import { usesOf } from "./uses.js";
 
 /** A file whose content a call takes somewhere without showing it. */
 export interface Transfer {
@@ -30,6 +25,8 @@ export interface Transfer {
   readonly file: string;
   /** True if it is sensitive by the name that the call uses, or by its own. */
   readonly isSensitive: boolean;
+  /** Set if only this one of its variables is taken. */
+  readonly variable?: string;
   readonly outlets: readonly Outlet[];
 }
 
@@ -38,7 +35,9 @@ type IsSensitive = (path: string) => boolean;
 /** These are how a template is made from a file. */
 const FILTERS = /^(?:g?sed|g?awk|cut|perl|wc|[ef]?grep)$/;
 /** These print its values as they are. */
-const COPIES_CONTENT = /^(?:cat|tac|tee|head|tail|sort|uniq|base64|dd|gzip|sponge|[ef]?grep|get-content|type)$/;
+const COPIES_CONTENT =
+  setOf(`cat bat tac nl paste column fold strings iconv tr rev tee head tail sort uniq base64 xxd od
+  dd gzip sponge grep egrep fgrep get-content type`);
 /** A script for `sed` or `awk` that may leave values out. */
 const MAY_DROP_VALUES = /[*+]|\/d\b|\$[1-9]|sub\(/;
 const ARCHIVES = /^(?:tar|zip)$/;
@@ -75,7 +74,7 @@ export function transfersOf(
 export function filesPrintedBy(command: ShellCommand, context: CallContext): PathUse[] {
   if (!copiesContent(command)) return [];
   const named = namedBy(command).flatMap(({ access, written }) => (access === "read" ? written : []));
-  return usesOf([...named, ...inputFilesOf(command)], context);
+  return usesOf([...named, ...inputFilesOf(command)], command, context);
 }
 
 export function inputFilesOf({ redirects }: ShellCommand): string[] {
@@ -94,7 +93,7 @@ function copiesByCommand(
   if (writesGitMessage(command)) {
     const file = findOption(readGitCommand(command.args).options, "-F", "--file")?.value;
     return transfersOf(
-      usesOf([file ?? "", ...inputFilesOf(command)], context),
+      usesOf([file ?? "", ...inputFilesOf(command)], command, context),
       [commitBy(command, context)],
       isSensitive,
     );
@@ -104,7 +103,7 @@ function copiesByCommand(
     const [destination = ""] = named.flatMap(({ access, written }) => (access === "write" ? written : []));
     const names = named.flatMap(({ access, written }) => (access === "copy" || access === "move" ? written : []));
     const targets = fileOutletsFor([destination], command, context);
-    return placed(usesOf(names, context), targets, destination.endsWith("/") || names.length > 1, isSensitive);
+    return placed(usesOf(names, command, context), targets, destination.endsWith("/") || names.length > 1, isSensitive);
   }
   if (ARCHIVES.test(command.program)) {
     const [archive, ...members] = namedBy(command).sort(
@@ -112,7 +111,11 @@ function copiesByCommand(
     );
     const names = members.flatMap(({ access, written }) => (access === "copy" ? written : []));
     if (archive?.access !== "write") return [];
-    return transfersOf(usesOf(names, context), fileOutletsFor([archive.written], command, context), isSensitive);
+    return transfersOf(
+      usesOf(names, command, context),
+      fileOutletsFor([archive.written], command, context),
+      isSensitive,
+    );
   }
   const printed = filesPrintedBy(command, context);
   return printed.length === 0 ? [] : transfersOf(printed, outputOf(commands, at, context) ?? groups, isSensitive);
@@ -166,9 +169,6 @@ function servedCopyOf(file: string, folder: Transfer): Transfer | [] {
 
 function copiesContent({ program, args }: ShellCommand): boolean {
   if (/^g?(?:sed|awk)$/.test(program)) return !args.some((word) => MAY_DROP_VALUES.test(word));
-  return COPIES_CONTENT.test(program) && !(program.endsWith("grep") && args.some((word) => PRINTS_PART.test(word)));
-}
-
-function commitBy(command: ShellCommand, context: CallContext): Outlet {
-  return { kind: "commit", path: repositoryFolderOf(command, context) };
+  if (/^[jy]q$/.test(program)) return args.includes(".");
+  return COPIES_CONTENT.has(program) && !(program.endsWith("grep") && args.some((word) => PRINTS_PART.test(word)));
 }
