@@ -71,11 +71,16 @@ const ENTRIES: Readonly<Record<string, NetworkProgramSpec>> = {
     via: "-h --host",
     subcommands: "",
   },
+  grpcurl: {
+    addresses: "first",
+    valued: `--h --d --authority --cacert --cert --key --connect-timeout --format --import-path --max-msg-sz --max-time
+      --proto --protoset --reflect-header --rpc-header --servername --user-agent`,
+    oneDash: true,
+  },
   openssl: { addresses: "urls", via: "--connect --proxy", oneDash: true, subcommands: "s_client" },
-  "gh glab aws gcloud gsutil az kubectl helm rclone s3cmd socat websocat grpcurl mail mailx sendmail mutt swaks twine":
-    {
-      addresses: "urls",
-    },
+  "gh glab aws gcloud gsutil az kubectl helm rclone s3cmd socat websocat mail mailx sendmail mutt swaks twine": {
+    addresses: "urls",
+  },
   "npm pnpm yarn bun pip pip3 uv poetry cargo gem go composer brew apt apt-get dnf yum apk docker podman": {
     addresses: "urls",
     subcommands: "install i ci add update upgrade download get publish login push pull",

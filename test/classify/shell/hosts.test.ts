@@ -33,6 +33,7 @@ test.each([
   ["socat - TCP:example.com:80", "example.com"],
   ["openssl s_client -connect example.com:443", "example.com"],
   ["mysql -pPlum-Orchard -hdb.example.com", "db.example.com"],
+  ["grpcurl -plaintext -H 'a: b' -d @ example.com:443 shop.Orders/List", "example.com"],
   ["mysql -p -h db.example.com", "db.example.com"],
   ["psql -h db.example.com app", "db.example.com"],
   ["pip install --index-url https://example.com/simple a", "example.com"],

@@ -16,6 +16,7 @@ test.each([
   "https://cdn.example.com/v/12?token={alnum:43}&expires=1900000000",
   `createClient(url, "${jwt("anon")}")`,
   `Authorization: Bearer ${jwt("anon")}`,
+  `const token = "${jwt("reader").replace("{alnum:43}", "SflKxwRJSM{alnum:33}")}";`,
   "STRIPE_KEY=pk_live_{alnum:40}",
   "NEXT_PUBLIC_SEARCH_API_KEY={hex:32}",
   "export VITE_FIREBASE_API_KEY=AIza{alnum:35}",

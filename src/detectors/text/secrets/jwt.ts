@@ -25,6 +25,11 @@ const MIN_PART = 16;
 /** How the signatures start in the tokens that jwt.io and RFC 7515 show, and countless manuals after them. */
 const EXAMPLE_SIGNATURE = /^(?:SflKxwRJSM|TJVA95OrM7|KMUFsIDTnF|dBjftJeZ4C)/;
 
+/** Such a token is public under any label. */
+export function isExampleJwt(token: string): boolean {
+  return EXAMPLE_SIGNATURE.test(token.slice(token.lastIndexOf(".") + 1));
+}
+
 function inspectJwt(text: string, { start, end }: Span, found: Matches): number {
   if (text[start] !== "e" || !startsWord(text, start)) return end;
   const headerEnd = endOf(SEGMENT, text, start);

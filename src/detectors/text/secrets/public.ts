@@ -2,6 +2,7 @@ import { attempt } from "../../../util/errors.js";
 import { matchAt } from "../chars.js";
 import { assignedName } from "../names.js";
 import type { SecretMatch, ValueSpan } from "../types.js";
+import { isExampleJwt } from "./jwt.js";
 import { isPublicName } from "./labels.js";
 
 /** Stripe and Clerk, Supabase, Mapbox, PostHog. */
@@ -38,7 +39,7 @@ export function mayBePublic(value: string): boolean {
 }
 
 function isPublicValue(value: string): boolean {
-  return PUBLISHABLE.test(value) || (value.startsWith("eyJ") && isAnonymousJwt(value));
+  return PUBLISHABLE.test(value) || (value.startsWith("eyJ") && (isAnonymousJwt(value) || isExampleJwt(value)));
 }
 
 export function isSignedLink(url: string): boolean {
