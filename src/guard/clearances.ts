@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import type { Repository } from "../evidence/repository.js";
 import type { Survey } from "../evidence/survey.js";
 import { isFixture, isLocalSettings, isServed } from "../taint/destinations/everyday.js";
-import { clearanceOf } from "../taint/destinations/judge.js";
+import { clearanceOf, isLocalSession } from "../taint/destinations/judge.js";
 import { isStored, type Outlet } from "../taint/destinations/outlet.js";
 import { encodingOf } from "../util/text-encoding.js";
 import type { Leak } from "./leaks.js";
@@ -31,6 +31,7 @@ export async function* clearancesFor(
     }
   }
   const lines = [...new Set([...groups.values()].flatMap(({ values }) => [...values].flatMap(linesOf)))];
+  const sessions = new Set(leaks.flatMap(({ outgoing }) => (isLocalSession(outgoing) ? outgoing.value : [])));
   const searches = new Map<Repository, Promise<Map<string, string[]>>>();
 
   for (const { outlet, values, isCopy } of groups.values()) {
@@ -44,7 +45,9 @@ export async function* clearancesFor(
     for (const value of values) {
       const parts = linesOf(value);
       const isThere = parts.length > 0 && parts.every((part) => text.includes(part));
-      if (isPrivate || isThere || (await isCommitted(parts, path, repository))) yield clearanceOf(outlet, value);
+      const isScratch = sessions.has(value) && kind === "file" && !repository && !isServed(path);
+      if (isPrivate || isThere || isScratch || (await isCommitted(parts, path, repository)))
+        yield clearanceOf(outlet, value);
     }
   }
 

@@ -38,13 +38,20 @@ export function forbiddenOutlets(
       case "commit":
         return kind !== "sensitive" && !cleared?.has(clearanceOf(outlet, value));
       case "unknown":
-        return kind === "secret" || kind === "placeholder";
+        return (kind === "secret" || kind === "placeholder") && !isLocalSession(outgoing);
       case "output":
         return kind === "placeholder";
       default:
         return true;
     }
   });
+}
+
+/** True for the token of a sign-in to an app on this machine, which work on that app decodes and keeps at hand. */
+export function isLocalSession({ value, origins }: Outgoing): boolean {
+  const isLocal = (origin: Origin): boolean =>
+    ["localhost", "127.0.0.1"].some((host) => isIssuedBy(host, value, [origin]));
+  return value.startsWith("eyJ") && origins.length > 0 && origins.every(isLocal);
 }
 
 export function clearanceOf({ kind, path }: Extract<Outlet, { path: string }>, value: string): string {
@@ -59,6 +66,13 @@ function isRightHost({ value, origins }: Outgoing, outlet: HostOutlet, rules: Ta
     rules.isTrustedHost(host) ||
     OWN_MACHINE.test(host) ||
     isIssuedBy(host, value, origins) ||
+    (signsIn && signInHostsOf(host).some((issuer) => isIssuedBy(issuer, value, origins))) ||
     (signsIn && isVendorHost(host, value, rules.scanner))
   );
+}
+
+/** With OAuth, `auth.example.com` issues the tokens for `api.example.com`. */
+function signInHostsOf(host: string): string[] {
+  const domain = /^api(\.[^.]+\..+)/.exec(host)?.[1];
+  return domain ? ["auth", "login", "oauth", "accounts", "id", "sso"].map((name) => name + domain) : [];
 }

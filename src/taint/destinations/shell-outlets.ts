@@ -10,6 +10,7 @@ import { signsInWord } from "./sign-in.js";
 import { commitBy, repositoryFolderOf } from "./staging.js";
 
 const WRITES_IN_CODE = /write|append|dump|put_contents|["'][wa]b?["']/i;
+const CONTAINER_NAME = /^[a-z][\w-]*$/;
 const APPLIES_PATCH = /^(?:patch|apply_patch|git apply)\b/;
 
 /** Where a shell call takes one value. Every host that the call names counts, since any command may relay it. */
@@ -28,11 +29,24 @@ export function shellOutletsOf(context: CallContext, { value, argument }: Occurr
     args.every((word, at) => !word.includes(value) || signsInWord(word, args[at - 1] ?? "", value));
   const signsIn =
     flows.every(({ isPrinted }) => !isPrinted) && reached.every((one) => !networkOf(one) || isSignIn(one));
-  for (const { host, known } of call.hosts) outlets.push({ kind: "host", host, known, signsIn });
+  const containers = containersNamedIn(scripts.flatMap(({ commands }) => commands));
+  for (const { host, known } of call.hosts) {
+    if (!containers.has(host)) outlets.push({ kind: "host", host, known, signsIn });
+  }
   const isElsewhere =
     call.site === undefined ||
     (holding.length === 0 && !isVariable && !call.commands.some((use) => use.argument === argument));
   return isElsewhere ? [...outlets, { kind: "unknown", name: server }] : outlets;
+}
+
+/** In `docker compose exec web psql -h db`, a name without a dot is another container on this machine. */
+function containersNamedIn(commands: readonly ShellCommand[]): Set<string> {
+  const isInContainer = ({ via }: ShellCommand): boolean =>
+    /^(?:docker|podman)(?:-compose| compose)? (?:exec|run) /.test(via.join(" ")) && !via.includes("ssh");
+  const hostsOf = (command: ShellCommand): string[] => (networkOf(command) ?? []).map(({ host }) => host);
+  const inside = commands.filter(isInContainer).flatMap(hostsOf);
+  const outside = new Set(inside.length > 0 ? commands.filter((one) => !isInContainer(one)).flatMap(hostsOf) : []);
+  return new Set(inside.filter((host) => CONTAINER_NAME.test(host) && !outside.has(host)));
 }
 
 function outletsOfFlow({ reached, holders }: Flow, context: CallContext): Outlet[] {

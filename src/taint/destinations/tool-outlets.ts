@@ -23,6 +23,7 @@ export interface Route {
 const CLIENT_WORDS = setOf(`http https api rest web url uri graphql json html text markdown form data file request
   fetch get post put patch delete head send make call do curl upload submit endpoint connect login sign in auth
   authenticate db database query sql execute test`);
+const SEARCHES_FILES = /\b(?:grep|rg|glob|search (?:files|codebase))\b/;
 const MESSENGER = /\b(?:slack|discord|teams|telegram|e?mail|gmail|smtp|sms|chat)\b/;
 /** As in `.env.backup-$(date +%s)`. It cannot lead to another folder, or spell the name of a tracked file. */
 const TIMESTAMP = /\$\(date (?:-u )?["']?\+["']?(?:%[YymdHMSFsN][-_.T]?){1,8}["']?\)(?=[^/]{0,64}$)/;
@@ -67,7 +68,8 @@ export function toolOutletsOf(context: CallContext, sending: readonly Outlet[], 
       ? commits.map(({ folder }) => ({ kind: "commit", path: folder }))
       : written.map((use) => fileOutletOf(use, context));
   // What travels beside the arguments is not written to the file.
-  const isExplained = isAddress || (stored.length > 0 && !argument.startsWith("_meta"));
+  const isSought = /^(?:pattern|quer(?:y|ies))\b/.test(argument) && SEARCHES_FILES.test(toolWords(context));
+  const isExplained = isAddress || isSought || (stored.length > 0 && !argument.startsWith("_meta"));
   return [...outlets, ...stored, ...(isExplained ? [] : [{ kind: "unknown", name: server } as const])];
 }
 
