@@ -1,6 +1,8 @@
 import { newCallId } from "../guard/message.js";
+import { recallPlaceholders } from "../guard/recall.js";
 import { dropOldest, touch } from "../taint/recent.js";
 import { isObject, type JsonObject } from "../util/json-value.js";
+import { stringifyJson } from "../wire/json.js";
 import { failureOf, type HookClient, type HookReply, type ToolEvent } from "./client.js";
 import { judgeCall, judgeResult } from "./exchange.js";
 import { isBehindProxy } from "./mcp.js";
@@ -48,7 +50,11 @@ export class HookFrontEnd {
     if (event.mcp?.server !== undefined && isBehindProxy(event.mcp)) {
       return isCall ? client.answerCall({}) : client.answerResult({}, event);
     }
-    const session = this.#sessionOf(client, event.sessionId);
+    const live = this.#guard();
+    const session = this.#sessionOf(client, event.sessionId, live);
+    if (isCall && client.can.rewrite) {
+      recallPlaceholders(stringifyJson(event.input), { rules: session.guard.rules, session: live.session });
+    }
     const reply = isCall
       ? client.answerCall(await judgeCall(event, client, session))
       : client.answerResult(await judgeResult(event, client, session), event);
@@ -57,14 +63,13 @@ export class HookFrontEnd {
   }
 
   async #scanAsText(client: HookClient, event: JsonObject): Promise<HookReply> {
-    const { guard } = this.#sessionOf(client, event.session_id ?? event.sessionId);
+    const { guard } = this.#sessionOf(client, event.session_id ?? event.sessionId, this.#guard());
     const call = { id: newCallId(), server: client.id, tool: "unknown_event", args: event };
     const verdict = await guard.judge({ kind: "call", call, isUnalterable: true });
     return verdict.allowed ? client.answerCall({}) : failureOf(client, verdict.text);
   }
 
-  #sessionOf(client: HookClient, given: unknown): ClientSession {
-    const live = this.#guard();
+  #sessionOf(client: HookClient, given: unknown, live: GuardOfProcess): ClientSession {
     // Events that name no session share nothing but credentials.
     const id = typeof given === "string" && given !== "" ? given : newCallId();
     const session = this.#sessions.get(id) ?? new ClientSession(client.id, id, live);

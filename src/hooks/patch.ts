@@ -1,5 +1,5 @@
 import { isObject, type JsonObject } from "../util/json-value.js";
-import { type Action, type BuiltIn, define } from "./tools.js";
+import { type Action, type BuiltIn, define, shell } from "./tools.js";
 
 const WRITE = define("write_file", { path: "path", content: "text" });
 const EDIT = define("edit_file", { path: "path", diff: "text" });
@@ -8,6 +8,8 @@ const MOVE = define("move_file", { source: "path", destination: "path" });
 
 /** Indented ones count too, as they do for Codex. */
 const HEADER = /^(?<=^|\n)[^\S\n]*\*\*\* (Add File|Update File|Delete File|Move to|End Patch):?(.*)\r?\n?/gm;
+
+const IN_SHELL = /^apply_patch <<(['"])(\w+)\1\n(?=\*\*\* Begin Patch\n)/;
 
 /** One header of a patch, and the lines under it. */
 interface Section {
@@ -39,6 +41,23 @@ export function patch(key: string): BuiltIn {
       return isObject(input) ? { ...input, [key]: text } : text;
     },
   };
+}
+
+/** Codex takes a patch as a shell line too. */
+export function shellOrPatch(key: string): BuiltIn {
+  const toolFor = (input: unknown): BuiltIn =>
+    isObject(input) && isOnlyPatch(String(input[key])) ? patch(key) : shell({ [key]: "command" });
+  return {
+    actionsOf: (input) => toolFor(input).actionsOf(input),
+    rebuild: (input, args) => toolFor(input).rebuild(input, args),
+  };
+}
+
+/** True if the heredoc is quoted, so that nothing in it runs, and no command follows it. */
+function isOnlyPatch(line: string): boolean {
+  const marker = IN_SHELL.exec(line)?.[2];
+  const lines = marker === undefined ? [] : line.trimEnd().split("\n");
+  return lines.at(-2) === "*** End Patch" && lines.indexOf(marker ?? "") === lines.length - 1;
 }
 
 function partsOf(text: string): (Section & { readonly action: Action })[] {

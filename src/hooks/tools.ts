@@ -1,4 +1,5 @@
 import type { ToolDefinition } from "../classify/arguments/tool.js";
+import { withoutPlaceholders } from "../guard/recall.js";
 import { isObject, type JsonObject } from "../util/json-value.js";
 
 /** One thing that a call does, in the terms of a tool that the guard can classify. */
@@ -45,6 +46,16 @@ export const fetchUrl = (args: Arguments): BuiltIn => builtIn("fetch_url", args)
 /** A tool whose input is only scanned as text. */
 export const TEXT: BuiltIn = oneAction(undefined);
 export const WEB_SEARCH: BuiltIn = { ...TEXT, isSink: true };
+
+/** A plan, a question or a subagent's brief. It stays in the conversation, where a placeholder is only text. */
+const CONVERSATION: BuiltIn = {
+  actionsOf: (input) => [{ definition: undefined, args: withoutPlaceholders(input) }],
+  rebuild: (input) => input,
+};
+
+export function conversation(...names: readonly string[]): Record<string, BuiltIn> {
+  return Object.fromEntries(names.map((name) => [name, CONVERSATION]));
+}
 
 /** A tool that fetches the addresses that it finds in a text. */
 export function fetchUrlsIn(key: string): BuiltIn {

@@ -93,3 +93,13 @@ it("judges VS Code's event as VS Code's when it runs Claude Code's hook", () => 
   );
   expect(box.records()).toMatchObject([{ client: "vscode", tool: "vscode__run_in_terminal", verdict: "blocked" }]);
 });
+
+it("judges the command of a task that VS Code makes and runs", () => {
+  const box = new HookBox();
+  const run = (args) => {
+    const input = { workspaceFolder: box.project, task: { label: "Ship", type: "shell", command: "git", args } };
+    return box.hook("vscode", CLIENTS.vscode.event(false, "create_and_run_task", input, box.project)).stdout;
+  };
+  expect(run(["status"])).toBe("");
+  expect(run(["push", "--force", "origin", "main"])).toContain("dangerous_command");
+});

@@ -5,7 +5,7 @@ import type { HookClient, ToolEvent } from "../client.js";
 import { commandLine } from "../command-line.js";
 import { decoded, fieldsOf } from "../fields.js";
 import { withheld } from "../output.js";
-import { edit, fetchUrl, grep, list, read, shell, WEB_SEARCH, write } from "../tools.js";
+import { conversation, edit, fetchUrl, grep, list, read, shell, WEB_SEARCH, write } from "../tools.js";
 import { answerCall, proxyHandler, readEvent, specific, warnAtStart } from "./claude-format.js";
 
 export const CLAUDE_CODE: HookClient = {
@@ -26,6 +26,7 @@ export const CLAUDE_CODE: HookClient = {
     NotebookEdit: edit({ notebook_path: "path", new_source: "text" }),
     WebFetch: fetchUrl({ url: "url", prompt: "text" }),
     WebSearch: WEB_SEARCH,
+    ...conversation("Agent", "Task", "TodoWrite", "TaskCreate", "TaskUpdate", "AskUserQuestion", "ExitPlanMode"),
   },
   // It looks for old_string in the file before any hook runs.
   editAdvice:

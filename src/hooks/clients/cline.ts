@@ -6,7 +6,7 @@ import { commandLine } from "../command-line.js";
 import { decoded, fieldsOf, firstOf } from "../fields.js";
 import { splitMcpName } from "../mcp.js";
 import { patch } from "../patch.js";
-import { edit, fetchUrl, grep, read, shell } from "../tools.js";
+import { conversation, edit, fetchUrl, grep, read, shell } from "../tools.js";
 
 const EVENTS = ["PreToolUse", "PostToolUse"];
 /** These tools also take their list bare, or one item of it. */
@@ -29,6 +29,7 @@ export const CLINE: HookClient = {
     editor: edit({ path: "path", old_text: "text", new_text: "text" }),
     apply_patch: patch("input"),
     fetch_web_content: fetchUrl({}),
+    ...conversation("ask_question", "submit_and_exit"),
   },
 
   read({ taskId, sessionContext, workspaceRoots, preToolUse, postToolUse, tool_call, tool_result }) {

@@ -3,8 +3,8 @@ import { join } from "node:path";
 import type { HookClient } from "../client.js";
 import { commandLine, quotePosix } from "../command-line.js";
 import { joinParagraphs, textOf } from "../output.js";
-import { patch } from "../patch.js";
-import { read, shell } from "../tools.js";
+import { patch, shellOrPatch } from "../patch.js";
+import { conversation, read } from "../tools.js";
 import { answerCall, proxyHandler, readEvent, specific, warnAtStart } from "./claude-format.js";
 
 export const CODEX: HookClient = {
@@ -14,9 +14,10 @@ export const CODEX: HookClient = {
   // It runs a call that a hook asks about.
   can: { ask: false, rewrite: true, replace: "all" },
   tools: {
-    Bash: shell({ command: "command" }),
+    Bash: shellOrPatch("command"),
     apply_patch: patch("command"),
     view_image: read({ path: "path" }),
+    ...conversation("update_plan", "spawn_agent", "request_user_input"),
   },
   // Through write_stdin.
   hasUnseenInput: true,

@@ -9,7 +9,7 @@ import { decoded, fieldsOf } from "../fields.js";
 import { splitMcpName } from "../mcp.js";
 import { framed, joinParagraphs, textOf } from "../output.js";
 import { patch } from "../patch.js";
-import { edit, fetchUrl, grep, list, read, shell, WEB_SEARCH, write } from "../tools.js";
+import { conversation, edit, fetchUrl, grep, list, read, shell, WEB_SEARCH, write } from "../tools.js";
 
 const FRAME = { tail: /\n<shellId: [^\n<>]*>$/ };
 const OWN_NAMES = new Map(
@@ -45,6 +45,7 @@ export const COPILOT_CLI: HookClient = {
     apply_patch: patch("input"),
     web_fetch: fetchUrl({ url: "url" }),
     web_search: WEB_SEARCH,
+    ...conversation("task", "ask_user"),
   },
 
   // Its events carry no name.

@@ -5,7 +5,7 @@ import type { HookClient, McpTool } from "../client.js";
 import { commandLine } from "../command-line.js";
 import { decoded, fieldsOf, firstOf } from "../fields.js";
 import { contentOfFile, withheld } from "../output.js";
-import { edit, fetchUrl, grep, list, read, remove, shell, WEB_SEARCH, write } from "../tools.js";
+import { conversation, edit, fetchUrl, grep, list, read, remove, shell, WEB_SEARCH, write } from "../tools.js";
 
 const EVENTS = ["preToolUse", "beforeMCPExecution", "postToolUse", "postToolUseFailure"];
 const MCP_PREFIX = "MCP:";
@@ -27,6 +27,7 @@ export const CURSOR: HookClient = {
     Delete: remove({ file_path: "path", path: "path" }),
     WebFetch: fetchUrl({ url: "url" }),
     WebSearch: WEB_SEARCH,
+    ...conversation("Task"),
   },
 
   read(event) {

@@ -5,7 +5,7 @@ import type { HookClient } from "../client.js";
 import { commandLine } from "../command-line.js";
 import { fieldsOf } from "../fields.js";
 import { framed, joinParagraphs, textOf } from "../output.js";
-import { edit, fetchUrlsIn, grep, list, read, shell, WEB_SEARCH, write } from "../tools.js";
+import { conversation, edit, fetchUrlsIn, grep, list, read, shell, WEB_SEARCH, write } from "../tools.js";
 import { specific } from "./claude-format.js";
 
 const FRAME = {
@@ -32,6 +32,7 @@ export const GEMINI_CLI: HookClient = {
     replace: edit({ file_path: "path", old_string: "text", new_string: "text", instruction: "text" }),
     web_fetch: fetchUrlsIn("prompt"),
     google_web_search: WEB_SEARCH,
+    ...conversation("invoke_agent", "complete_task", "write_todos", "ask_user", "update_topic"),
   },
   editAdvice:
     "Change such a file with replace or write_file, with each placeholder exactly as it is, and the real value is restored.",

@@ -7,7 +7,7 @@ import { fieldsOf } from "../fields.js";
 import { splitMcpName } from "../mcp.js";
 import { joinParagraphs } from "../output.js";
 import { patch } from "../patch.js";
-import { edit, fetchUrl, grep, list, read, shell, WEB_SEARCH, write } from "../tools.js";
+import { conversation, edit, fetchUrl, grep, list, read, shell, WEB_SEARCH, write } from "../tools.js";
 
 /** An event is the arguments of one of a plugin's hooks, as the plugin below passes them on. */
 export const OPENCODE: HookClient = {
@@ -29,6 +29,7 @@ export const OPENCODE: HookClient = {
     webfetch: fetchUrl({ url: "url" }),
     websearch: WEB_SEARCH,
     codesearch: WEB_SEARCH,
+    ...conversation("task", "todowrite", "question"),
   },
 
   read({ hook, directory: cwd, servers, input, output }) {

@@ -6,10 +6,20 @@ import { fieldsOf } from "../fields.js";
 import { splitMcpName } from "../mcp.js";
 import { contentOfFile } from "../output.js";
 import { patch } from "../patch.js";
-import { edit, fetchUrl, grep, list, read, shell, write } from "../tools.js";
+import { type BuiltIn, conversation, edit, fetchUrl, grep, list, read, shell, WEB_SEARCH, write } from "../tools.js";
 import { answerCall, readEvent, specific } from "./claude-format.js";
 
 const MCP_PREFIX = "mcp_";
+
+const TASK = shell({ command: "command", workspaceFolder: "folder" });
+/** Its command and arguments stand one level down, in `task`. */
+const RUN_TASK: BuiltIn = {
+  actionsOf(input) {
+    const { task, ...others } = fieldsOf(input);
+    return TASK.actionsOf({ ...others, ...fieldsOf(task) });
+  },
+  rebuild: (input) => input,
+};
 
 export const VSCODE: HookClient = {
   id: "vscode",
@@ -20,6 +30,7 @@ export const VSCODE: HookClient = {
   tools: {
     run_in_terminal: { ...shell({ command: "command", explanation: "text", goal: "text" }), keepsFolder: true },
     send_to_terminal: { ...shell({ command: "command" }), keepsFolder: true },
+    create_and_run_task: RUN_TASK,
     read_file: read({ filePath: "path" }),
     list_dir: list({ path: "path" }),
     grep_search: grep({ query: "text", includePattern: "text" }),
@@ -31,6 +42,8 @@ export const VSCODE: HookClient = {
     edit_notebook_file: edit({ filePath: "path", newCode: "text" }),
     apply_patch: patch("input"),
     fetch_webpage: fetchUrl({ urls: "url", query: "text" }),
+    github_repo: WEB_SEARCH,
+    ...conversation("runSubagent", "manage_todo_list"),
   },
 
   read(raw) {
