@@ -9,6 +9,8 @@ import type { StderrDrain } from "./stderr.js";
 
 /** How long an exit waits for the end of the output, or the other way round. A grandchild can hold the pipe open. */
 const SETTLE_MS = 100;
+/** How often an exit waits again, for output that is paused. A grandchild can go on writing. */
+const MAX_PAUSES = 10;
 
 export function connectChild(launch: Launch, stderr: StderrDrain, maxBytes: () => number): Connect {
   return (events) => {
@@ -21,6 +23,12 @@ export function connectChild(launch: Launch, stderr: StderrDrain, maxBytes: () =
       windowsHide: true,
     }) as ChildProcessWithoutNullStreams;
 
+    const transport = new StreamTransport(
+      { input: child.stdout, output: child.stdin, close: () => stopTree(child) },
+      events,
+      maxBytes,
+    );
+    let pauses = 0;
     let isClosed = false;
     const close = (reason: string): void => {
       if (isClosed) return;
@@ -28,7 +36,11 @@ export function connectChild(launch: Launch, stderr: StderrDrain, maxBytes: () =
       stderr.end();
       events.closed(reason);
     };
-    const closeAsItEnded = (): void => close(howItEnded(child));
+    const closeAsItEnded = (): void => {
+      const { pause } = transport;
+      if (pause && pauses++ < MAX_PAUSES) void pause.then(closeSoon);
+      else close(howItEnded(child));
+    };
     const closeSoon = (): void => void setTimeout(closeAsItEnded, SETTLE_MS);
     child.on("error", (error) => close(`could not be started: ${explainSpawnError(error, launch)}`));
     child.on("close", closeAsItEnded);
@@ -36,12 +48,7 @@ export function connectChild(launch: Launch, stderr: StderrDrain, maxBytes: () =
     child.stdout.on("close", closeSoon);
     child.stdin.on("error", closeSoon);
     child.stderr.setEncoding("utf8").on("data", (chunk: string) => stderr.push(chunk));
-
-    return new StreamTransport(
-      { input: child.stdout, output: child.stdin, close: () => stopTree(child) },
-      events,
-      maxBytes,
-    );
+    return transport;
   };
 }
 

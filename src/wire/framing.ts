@@ -1,13 +1,23 @@
 import { withoutLastWord } from "../util/last-word.js";
 import { EnvelopeScanner } from "./envelope.js";
-import { layoutOf, parseJson, stringifyJson } from "./json.js";
+import { stringifyJson } from "./json.js";
+import { parseInPieces } from "./json-pieces.js";
 import { asMessage, type Message } from "./message.js";
+import { atOnce, type Sliced } from "./slices.js";
 import type { Receiver, Unreadable } from "./transport.js";
 import { keepResultBytes } from "./verbatim.js";
 
 const NEWLINE = 0x0a;
 const EXCERPT_BYTES = 4096;
 const MAX_BATCH_MEMBERS = 1000;
+/** A value takes up to a hundred bytes of memory, however short its text. Raising the limit on bytes raises this one. */
+const MAX_VALUES = 2 ** 21;
+const BYTES_PER_VALUE = 32;
+/** One connection's turn: this many lines, or this much of a line that is searched for its id. */
+const LINES_PER_TURN = 16;
+const BYTES_PER_TURN = 1024 * 1024;
+/** Node reads this much at a time, and after a full read goes on with the same stream. */
+const FULL_CHUNK = 64 * 1024;
 const NOT_JSON_RPC = "is not JSON-RPC 2.0";
 
 /** Turns chunks of bytes into messages, one a line. Time is linear in the input, and memory is capped by `maxBytes`. */
@@ -25,54 +35,63 @@ export class MessageReader {
   }
 
   push(chunk: Buffer): void {
-    let start = 0;
-    for (let end = chunk.indexOf(NEWLINE); end !== -1; end = chunk.indexOf(NEWLINE, start)) {
-      this.#collect(chunk.subarray(start, end));
-      this.endLine();
-      start = end + 1;
-      if (start === chunk.length) return;
-    }
-    this.#collect(chunk.subarray(start));
+    atOnce(this.read(chunk));
   }
 
   /** Also called at the end of input, where a last line may lack its newline. */
   endLine(): void {
-    const [pieces, size, overflow] = [this.#pieces, this.#size, this.#overflow];
-    this.#pieces = [];
+    atOnce(this.finishLine());
+  }
+
+  /** `push`, for a caller that lets other connections in. It must finish before the next chunk is read. */
+  *read(chunk: Buffer): Sliced {
+    let lines = 0;
+    for (let start = 0; start < chunk.length; ) {
+      const newline = chunk.indexOf(NEWLINE, start);
+      const end = newline === -1 ? chunk.length : newline;
+      this.#pieces.push(chunk.subarray(start, end));
+      this.#size += end - start;
+      start = end + 1;
+      if (this.#overflow || this.#size > this.#maxBytes()) {
+        this.#overflow = yield* scanEnvelope(this.#pieces.splice(0), this.#overflow);
+      }
+      if (newline === -1) break;
+      yield* this.finishLine();
+      if (++lines % LINES_PER_TURN === 0) yield;
+    }
+    if (lines > 0 && chunk.length >= FULL_CHUNK) yield;
+  }
+
+  *finishLine(): Sliced {
+    const size = this.#size;
+    const overflow = this.#overflow;
     this.#size = 0;
     this.#overflow = undefined;
     if (overflow) {
       const reason = `is ${size} bytes long, over the limit of ${this.#maxBytes()} (limits.max_message_bytes)`;
       this.#receiver.unreadable({ reason, excerpt: "", ...overflow.identify() });
-    } else {
-      this.#read(pieces.length === 1 ? (pieces[0] as Buffer) : Buffer.concat(pieces, size));
+      return;
     }
-  }
-
-  #collect(piece: Buffer): void {
-    this.#size += piece.length;
-    this.#pieces.push(piece);
-    if (this.#size <= this.#maxBytes() && !this.#overflow) return;
-    this.#overflow ??= new EnvelopeScanner();
-    for (const held of this.#pieces.splice(0)) this.#overflow.add(held);
-  }
-
-  #read(line: Buffer): void {
+    const line = this.#pieces.length === 1 ? (this.#pieces[0] as Buffer) : Buffer.concat(this.#pieces, size);
+    this.#pieces = [];
+    if (size > BYTES_PER_TURN) yield;
     // Whole lines are decoded, so a character split across chunks survives. Trimming drops a BOM and a CR.
     const text = line.toString().trim();
     if (text === "") return;
+    if (size > BYTES_PER_TURN) yield;
     let value: unknown;
     try {
-      const layout = layoutOf(text);
-      value = parseJson(text, layout);
-      keepResultBytes(value, line, text, layout);
+      const parsed = yield* parseInPieces(text, Math.max(MAX_VALUES, Math.floor(this.#maxBytes() / BYTES_PER_VALUE)));
+      keepResultBytes(parsed, line, text);
+      value = parsed.value;
     } catch (error) {
       const isGarbled = !(error instanceof RangeError);
-      this.#receiver.unreadable(unreadable(line, isGarbled ? "is not JSON" : error.message, isGarbled));
+      this.#deliver(yield* unreadable(line, isGarbled ? "is not JSON" : error.message, isGarbled));
       return;
     }
+    if (size > BYTES_PER_TURN) yield;
     if (Array.isArray(value) && value.some(asMessage)) this.#readBatch(value, line);
-    else this.#deliver(asMessage(value) ?? unreadable(line, NOT_JSON_RPC));
+    else this.#deliver(asMessage(value) ?? (yield* unreadable(line, NOT_JSON_RPC)));
   }
 
   #readBatch(values: readonly unknown[], line: Buffer): void {
@@ -81,7 +100,7 @@ export class MessageReader {
       return;
     }
     const members = values.map(
-      (value) => asMessage(value) ?? unreadable(Buffer.from(stringifyJson(value)), NOT_JSON_RPC),
+      (value) => asMessage(value) ?? atOnce(unreadable(Buffer.from(stringifyJson(value)), NOT_JSON_RPC)),
     );
     if (this.#receiver.batch) this.#receiver.batch(members);
     else for (const member of members) this.#deliver(member);
@@ -93,10 +112,20 @@ export class MessageReader {
   }
 }
 
-function unreadable(line: Buffer, reason: string, isGarbled = false): Unreadable {
-  const envelope = new EnvelopeScanner();
-  envelope.add(line);
+function* unreadable(line: Buffer, reason: string, isGarbled = false): Sliced<Unreadable> {
+  const envelope = yield* scanEnvelope([line]);
   return { reason, isGarbled, excerpt: excerptOf(line), ...envelope.identify() };
+}
+
+function* scanEnvelope(pieces: readonly Buffer[], envelope = new EnvelopeScanner()): Sliced<EnvelopeScanner> {
+  let scanned = 0;
+  for (const piece of pieces) {
+    for (let at = 0; at < piece.length; at += FULL_CHUNK) {
+      envelope.add(piece.subarray(at, at + FULL_CHUNK));
+      if (++scanned % (BYTES_PER_TURN / FULL_CHUNK) === 0) yield;
+    }
+  }
+  return envelope;
 }
 
 function excerptOf(line: Buffer): string {

@@ -37,6 +37,7 @@ export interface Layout {
   readonly marked: string | undefined;
   /** How many keys are written, repeated ones too. */
   readonly keys: number;
+  readonly commas: number;
   /** From the start of the first object or list inside the outer one, to the end of the last. */
   readonly innerStart: number;
   readonly innerEnd: number;
@@ -53,22 +54,24 @@ export function stringifyJson(value: unknown): string {
   return wroteMark ? text.replace(MARKED_NUMBER, "$1") : text;
 }
 
-/** Checks the depth before `JSON.parse` can spend memory on it. */
-export function layoutOf(text: string): Layout {
+/** Checks the depth before `JSON.parse` can spend memory on it. It stops at the first comma past `maxCommas`. */
+export function layoutOf(text: string, maxCommas = Infinity): Layout {
   let marked = "";
   let copied = 0;
   let depth = 0;
   let keys = 0;
+  let commas = 0;
   let innerStart = 0;
   let innerEnd = 0;
-  for (let at = 0; at < text.length; at++) {
+  for (let at = 0; at < text.length && commas <= maxCommas; at++) {
     const char = text[at] as string;
     if (char === '"') at = closingQuote(text, at);
     else if (char === ":") keys++;
+    else if (char === ",") commas++;
     else if (char === "]" || char === "}") {
       if (--depth === 1) innerEnd = at + 1;
     } else if (char === "[" || char === "{") {
-      if (++depth > MAX_DEPTH) throw new RangeError(`is nested more than ${MAX_DEPTH} levels deep`);
+      checkDepth(++depth);
       if (depth === 2) innerStart ||= at;
     } else if (char === "-" || (char >= "0" && char <= "9")) {
       const number = numberAt(text, at);
@@ -79,7 +82,11 @@ export function layoutOf(text: string): Layout {
       at += number.length - 1;
     }
   }
-  return { marked: copied === 0 ? undefined : marked + text.slice(copied), keys, innerStart, innerEnd };
+  return { marked: copied === 0 ? undefined : marked + text.slice(copied), keys, commas, innerStart, innerEnd };
+}
+
+export function checkDepth(depth: number): void {
+  if (depth > MAX_DEPTH) throw new RangeError(`is nested more than ${MAX_DEPTH} levels deep`);
 }
 
 function numberAt(text: string, at: number): string {
@@ -89,7 +96,7 @@ function numberAt(text: string, at: number): string {
   return number;
 }
 
-function closingQuote(text: string, opening: number): number {
+export function closingQuote(text: string, opening: number): number {
   for (let at = text.indexOf('"', opening + 1); at !== -1; at = text.indexOf('"', at + 1)) {
     let backslashes = 0;
     while (text[at - backslashes - 1] === "\\") backslashes++;

@@ -1,7 +1,9 @@
 import type { Readable, Writable } from "node:stream";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { MessageReader } from "./framing.js";
 import { stringifyJson } from "./json.js";
 import { ErrorCode, failure, type Message, type Response } from "./message.js";
+import { inTurns, type Sliced } from "./slices.js";
 import type { Transport, TransportEvents } from "./transport.js";
 import { resultBytes } from "./verbatim.js";
 
@@ -22,6 +24,10 @@ export class StreamTransport implements Transport {
   readonly #input: Readable;
   readonly #output: Writable;
   readonly #events: TransportEvents;
+  /** What the input is paused for. */
+  readonly #pauses = new Set<Promise<void>>();
+  /** Set while input is being read over several turns. */
+  #reading: Promise<void> | undefined;
   #drained: Promise<void> | undefined;
 
   constructor({ input, output, close }: Streams, events: TransportEvents, maxBytes: () => number) {
@@ -30,8 +36,13 @@ export class StreamTransport implements Transport {
     this.#output = output;
     this.#events = events;
     const reader = new MessageReader(events, maxBytes);
-    input.on("data", (chunk: Buffer) => reader.push(chunk));
-    input.on("end", () => reader.endLine());
+    input.on("data", (chunk: Buffer) => this.#read(reader.read(chunk)));
+    input.on("end", () => this.#read(reader.finishLine()));
+  }
+
+  /** Set while input may be waiting to be read. */
+  get pause(): Promise<unknown> | undefined {
+    return this.#pauses.size > 0 ? Promise.all(this.#pauses) : undefined;
   }
 
   send(message: Message): void {
@@ -71,8 +82,23 @@ export class StreamTransport implements Transport {
   }
 
   pauseUntil(ready: Promise<void>): void {
-    if (this.#input.isPaused()) return;
+    if (this.#pauses.has(ready)) return;
+    this.#pauses.add(ready);
     this.#input.pause();
-    void ready.then(() => this.#input.resume());
+    void ready.then(() => {
+      this.#pauses.delete(ready);
+      if (this.#pauses.size === 0) this.#input.resume();
+    });
+  }
+
+  /** Most input takes one turn. A paused stream can still end, or be resumed by its owner, so the rest is queued. */
+  #read(work: Sliced): void {
+    if (!this.#reading && work.next().done) return;
+    const reading = (this.#reading ?? nextTurn()).then(async () => {
+      await inTurns(work);
+      if (this.#reading === reading) this.#reading = undefined;
+    });
+    this.#reading = reading;
+    this.pauseUntil(reading);
   }
 }

@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { isObject } from "../util/json-value.js";
-import type { Layout } from "./json.js";
+import type { Parsed } from "./json-pieces.js";
 
 /** Writing a smaller result again is quicker than keeping track of it. */
 const WORTHWHILE_BYTES = 2048;
@@ -13,26 +13,18 @@ const SOURCE_BYTES = Symbol("source bytes");
  * Attaches to a large result the bytes that it was parsed from, so that it need not be serialised again if it passes
  * unchanged. That is safe only if every parser must read them as we did: valid UTF-8, no repeated key, and no CR.
  */
-export function keepResultBytes(message: unknown, line: Buffer, text: string, layout: Layout): void {
+export function keepResultBytes(parsed: Parsed, line: Buffer, text: string): void {
+  const { value: message, innerStart, innerEnd } = parsed;
   if (line.length < WORTHWHILE_BYTES || !isObject(message) || !isObject(message.result)) return;
   const isOnlyInner = Object.values(message).every((value) => value === message.result || typeof value !== "object");
-  const start = line.indexOf("{") + Buffer.byteLength(text.slice(0, layout.innerStart));
-  const end = line.lastIndexOf("}") + 1 - Buffer.byteLength(text.slice(layout.innerEnd));
+  const start = line.indexOf("{") + Buffer.byteLength(text.slice(0, innerStart));
+  const end = line.lastIndexOf("}") + 1 - Buffer.byteLength(text.slice(innerEnd));
   const bytes = line.subarray(start, end);
-  if (isOnlyInner && countKeys(message) === layout.keys && isUtf8(line) && !bytes.includes(CARRIAGE_RETURN)) {
+  if (isOnlyInner && !parsed.hasRepeatedKey() && isUtf8(line) && !bytes.includes(CARRIAGE_RETURN)) {
     Object.defineProperty(message.result, SOURCE_BYTES, { value: bytes });
   }
 }
 
 export function resultBytes(result: { readonly [SOURCE_BYTES]?: Buffer }): Buffer | undefined {
   return result[SOURCE_BYTES];
-}
-
-function countKeys(value: unknown): number {
-  if (typeof value !== "object" || value === null) return 0;
-  const isList = Array.isArray(value);
-  const members = isList ? value : Object.values(value);
-  let count = isList ? 0 : members.length;
-  for (const member of members) count += countKeys(member);
-  return count;
 }

@@ -1,0 +1,117 @@
+import { randomUUID } from "node:crypto";
+import { checkDepth, closingQuote, type Layout, layoutOf, parseJson } from "./json.js";
+import type { Sliced } from "./slices.js";
+
+/** `JSON.parse` takes a millisecond or two for this many values. */
+const PIECE_VALUES = 4096;
+/** Stands in a piece for a member that has been parsed already. */
+const HOLE = `hole-${randomUUID()}`;
+
+export interface Parsed extends Pick<Layout, "innerStart" | "innerEnd"> {
+  readonly value: unknown;
+  hasRepeatedKey(): boolean;
+}
+
+/** An object or a list whose end has not been reached. */
+interface Container {
+  readonly start: number;
+  /** Where the members that are not parsed yet begin. */
+  from: number;
+  commasParsed: number;
+  /** Set once it has proved too large for one piece. */
+  built?: object;
+  /** A large member among those that are not parsed yet. */
+  inner?: { readonly start: number; readonly end: number; readonly value: object } | undefined;
+}
+
+/** Gives what `parseJson` would, but takes a text of many values in pieces. Past `maxValues` it throws a `RangeError`. */
+export function* parseInPieces(text: string, maxValues = Infinity, pieceValues = PIECE_VALUES): Sliced<Parsed> {
+  const layout = layoutOf(text, pieceValues);
+  if (layout.commas > pieceValues) return yield* new PieceParser(text).parse(maxValues, pieceValues);
+  const { innerStart, innerEnd, keys } = layout;
+  const value = parseJson(text, layout);
+  return { value, innerStart, innerEnd, hasRepeatedKey: () => countKeys(value) !== keys };
+}
+
+/** Cuts large containers at their commas. Every character goes through `parseJson`, which alone knows the grammar. */
+class PieceParser {
+  readonly #text: string;
+  #hasRepeatedKey = false;
+
+  constructor(text: string) {
+    this.#text = text;
+  }
+
+  *parse(maxValues: number, pieceValues: number): Sliced<Parsed> {
+    const text = this.#text;
+    const root: Container = { start: -1, from: 0, commasParsed: 0 };
+    const outer: Container[] = [];
+    let [open, commas, innerStart, innerEnd] = [root, 0, 0, 0];
+    for (let at = 0; at < text.length; at++) {
+      const char = text[at];
+      if (char === '"') at = closingQuote(text, at);
+      else if (char === "[" || char === "{") {
+        checkDepth(outer.push(open));
+        if (outer.length === 2) innerStart ||= at;
+        open = { start: at, from: at + 1, commasParsed: commas };
+      } else if (char === "]" || char === "}") {
+        const parent = outer.pop();
+        if (!parent) throw new SyntaxError(`Unexpected ${char} in JSON at position ${at}`);
+        if (outer.length === 1) innerEnd = at + 1;
+        if (open.built || open.inner) {
+          if (parent.inner) throw new SyntaxError(`Missing comma in JSON at position ${open.start}`);
+          parent.inner = { start: open.start, end: at + 1, value: this.#addPiece(open, at, char) };
+        }
+        open = parent;
+      } else if (char === ",") {
+        if (open === root) throw new SyntaxError(`Unexpected comma in JSON at position ${at}`);
+        if (++commas >= maxValues) throw new RangeError(`holds more than ${maxValues} values`);
+        if (!open.inner && commas - open.commasParsed < pieceValues) continue;
+        this.#addPiece(open, at, text[open.start] === "[" ? "]" : "}");
+        open.commasParsed = commas;
+        yield;
+      }
+    }
+    if (open !== root) throw new SyntaxError("Unexpected end of JSON");
+    const [value] = this.#addPiece(root, text.length, "]") as unknown[];
+    return { value, innerStart, innerEnd, hasRepeatedKey: () => this.#hasRepeatedKey };
+  }
+
+  /** Parses a container's members up to `end`, and adds them to those before. */
+  #addPiece(container: Container, end: number, closer: string): object {
+    const text = this.#text;
+    const { start, from, inner } = container;
+    const members = inner
+      ? `${text.slice(from, inner.start)}"${HOLE}"${text.slice(inner.end, end)}`
+      : text.slice(from, end);
+    if (members.trim() === "") throw new SyntaxError(`Missing value in JSON at position ${end}`);
+    const piece = (text[start] ?? "[") + members + closer;
+    const layout = layoutOf(piece);
+    const parsed = parseJson(piece, layout) as object;
+    this.#hasRepeatedKey ||= countKeys(parsed) !== layout.keys;
+
+    const built = container.built ?? (Array.isArray(parsed) ? [] : {});
+    const filled = (member: unknown): unknown => (member === HOLE ? inner?.value : member);
+    if (Array.isArray(built)) for (const item of parsed as unknown[]) built.push(filled(item));
+    else for (const [key, member] of Object.entries(parsed)) this.#addMember(built, key, filled(member));
+    Object.assign(container, { built, from: end + 1, inner: undefined });
+    return built;
+  }
+
+  #addMember(built: object, key: string, value: unknown): void {
+    // A large member in the place of a key is a mistake that the hole would hide.
+    if (key === HOLE) throw new SyntaxError("Bad key in JSON");
+    this.#hasRepeatedKey ||= Object.hasOwn(built, key);
+    // An assignment would take `__proto__` for the prototype.
+    Object.defineProperty(built, key, { value, enumerable: true, writable: true, configurable: true });
+  }
+}
+
+function countKeys(value: unknown): number {
+  if (typeof value !== "object" || value === null) return 0;
+  const isList = Array.isArray(value);
+  const members = isList ? value : Object.values(value);
+  let count = isList ? 0 : members.length;
+  for (const member of members) count += countKeys(member);
+  return count;
+}
