@@ -1,3 +1,4 @@
+import { exert } from "../util/effort.js";
 import { type PathHandling, planAccess } from "./arguments/access.js";
 import { Field } from "./arguments/field.js";
 import { gitCommandLine, isGitTool } from "./arguments/git-tool.js";
@@ -30,6 +31,8 @@ interface Draft {
   usesNetwork: boolean;
 }
 
+/** A path is looked up on the disk, and then judged by every policy. */
+const PATH_EFFORT = 100;
 /** More folders than any tool takes; each one multiplies the places that a relative path may mean. */
 const MAX_BASE_ARGUMENTS = 4;
 
@@ -73,6 +76,7 @@ function parseArgument(call: Draft, { name: argument, value, kind }: Argument): 
 }
 
 function addHosts(call: Draft, argument: string, address: string): void {
+  exert(20);
   for (const host of hostsOfAddress(address)) {
     call.hosts.push({ argument, ...host });
     call.usesNetwork = true;
@@ -87,11 +91,13 @@ function addPath(call: Draft, argument: Argument, use: PathHandling, context: Pa
     if (!written.includes("..")) return;
   }
   if (written === "") return;
+  exert(PATH_EFFORT);
   call.paths.push(resolvePath({ argument: name, written, ...use, inShell: false }, context, disk));
 }
 
 function addShellUses(call: Draft, { argument, script }: CommandUse, context: PathContext, disk: Disk): void {
   for (const { written, access, effect, tentative, folder, isSent } of pathsOf(script)) {
+    exert(PATH_EFFORT);
     const start = folder === undefined ? context : within(folder, context);
     if (tentative && !namesFile(written, start, disk)) continue;
     call.paths.push({ ...resolvePath({ argument, written, access, effect, inShell: true }, start, disk), isSent });

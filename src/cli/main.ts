@@ -17,6 +17,10 @@ addProxyCommands(program);
 addHookCommand(program);
 addLoginCommand(program);
 addLogCommands(program);
+// The proxy starts its worker thread as it was started itself, so that it too runs from saved bytecode.
+program
+  .command("judge-thread", { hidden: true })
+  .action(async () => (await import("../proxy/thread/worker.js")).serveJobs());
 
 program.parseAsync().catch(({ message }: Error) => {
   for (const line of message.split("\n")) console.error(printable(line));

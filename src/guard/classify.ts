@@ -5,6 +5,8 @@ import type { ClassifiedCall } from "../classify/types.js";
 import type { CallContext } from "../taint/call-context.js";
 import { type Call, fullNameOf } from "./message.js";
 
+export type { CallContext };
+
 const UNCLASSIFIED: ClassifiedCall = { arguments: [], commands: [], sql: [], paths: [], hosts: [], usesNetwork: false };
 
 /** Says what a call's arguments are: paths, commands, queries, addresses or text. */
@@ -32,7 +34,16 @@ export class CallClassifier {
 
   /** For a result. A call that this process has judged is not parsed twice. */
   recall(call: Call): CallContext {
-    return this.#byCall.get(call) ?? this.classify(call);
+    return this.known(call) ?? this.classify(call);
+  }
+
+  known(call: Call): CallContext | undefined {
+    return this.#byCall.get(call);
+  }
+
+  /** Takes over what another thread has made of a call. */
+  adopt(call: Call, context: CallContext): void {
+    this.#byCall.set(call, context);
   }
 
   #classifierFor(definition: ToolDefinition): Classifier {

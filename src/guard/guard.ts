@@ -9,9 +9,10 @@ import type { Evaluation, Inspected } from "./evaluation.js";
 import { type CallEvidence, evidenceFor, noteEnded, noteRunning } from "./evidence.js";
 import { CallIdentity } from "./identity.js";
 import { inspect } from "./inspect.js";
+import { Lanes } from "./lanes.js";
 import { mask } from "./mask.js";
 import { type BodyOf, type Message, phaseOf } from "./message.js";
-import { type Ask, applyAnswer, openQuestion, type QuestionEnding } from "./question.js";
+import { type Ask, applyAnswer, openQuestion, type Question, type QuestionEnding } from "./question.js";
 import type { Ruleset } from "./ruleset.js";
 import { createScrub, scrubFor } from "./scrub.js";
 import { rememberContent, type SessionState } from "./session.js";
@@ -32,15 +33,37 @@ export interface GuardParts {
   readonly log: SessionLog;
 }
 
+/** A message's verdict and its record, which is not written yet. */
+export interface Settlement<Body> {
+  readonly verdict: Verdict<Body>;
+  readonly fields: AuditFields;
+  /** Set if it is refused for a state of the guard, which is then the reason given even if the record fails. */
+  readonly fault?: Cause;
+}
+
+/** Gives undefined where nobody can be asked. */
+export type MayAsk = (question: Question) => Promise<QuestionEnding | undefined>;
+
+/** Takes over the messages that would keep other calls waiting. */
+export interface SecondJudge {
+  /** Runs `evaluate`, but gives undefined as soon as the message proves too large or awkward. */
+  ifLight<Result>(message: Message, evaluate: () => Result): Result | undefined;
+  /** Evaluates, asks and settles elsewhere, and leaves the session as if that had been done here. */
+  settle(message: Message, ask: MayAsk): Promise<Settlement<unknown>>;
+}
+
 const LINE_CHARS = 1000;
 const ERROR_CHARS = 500;
 
 /** Judges messages for any front end, in two steps: `evaluate` changes nothing, and `commit` acts. */
 export class Guard {
   readonly log: SessionLog;
+  readonly classifier = new CallClassifier();
+  readonly lanes = new Lanes();
+  /** Set by a front end that carries several calls at once. */
+  secondJudge: SecondJudge | undefined;
   readonly #controls: Controls;
   readonly #session: SessionState;
-  readonly #classifier = new CallClassifier();
 
   constructor({ controls, session, log }: GuardParts) {
     this.#controls = controls;
@@ -58,20 +81,28 @@ export class Guard {
 
   /** Both steps. Without `ask`, a message that needs an answer is blocked. */
   judge<Sent extends Message>(message: Sent, ask?: Ask): Promise<Verdict<BodyOf<Sent>>> {
-    const settle = (evaluation: Evaluation<Sent>): Promise<Verdict<BodyOf<Sent>>> => {
+    const ahead = this.lanes.ahead(message);
+    if (ahead) return ahead.then(() => this.judge(message, ask));
+    const second = this.secondJudge;
+    const light = second?.ifLight(message, () => this.evaluate(message));
+    if (second && !light) return this.#judgeElsewhere(second, message, ask);
+
+    const conclude = (evaluation: Evaluation<Sent>): Promise<Verdict<BodyOf<Sent>>> => {
       if (evaluation.action !== "ask" || !ask) return this.commit(evaluation);
       return ask(evaluation.question).then(
         (answer) => this.commit(evaluation, answer),
         (error) => this.commit(this.#failed(message, error)),
       );
     };
-    const evaluation = this.evaluateWithEvidence(message);
-    return evaluation instanceof Promise ? evaluation.then(settle) : settle(evaluation);
+    const evaluation = this.evaluateWithEvidence(message, light);
+    return evaluation instanceof Promise ? evaluation.then(conclude) : conclude(evaluation);
   }
 
   /** The first step, with a look at the disk if the call removes files or moves a secret. Only then is there anything to wait for. */
-  evaluateWithEvidence<Sent extends Message>(message: Sent): Evaluation<Sent> | Promise<Evaluation<Sent>> {
-    const evaluation = this.evaluate(message);
+  evaluateWithEvidence<Sent extends Message>(
+    message: Sent,
+    evaluation = this.evaluate(message),
+  ): Evaluation<Sent> | Promise<Evaluation<Sent>> {
     const gathering = "fault" in evaluation ? undefined : evidenceFor(evaluation, this.#session);
     return (
       gathering?.then(
@@ -88,7 +119,7 @@ export class Guard {
     if (!session.rateLimiter.hasRoomFor(message)) return { message, action: "block", fault: TOO_MANY_REQUESTS };
     try {
       if (phaseOf(message) !== "notice") session.memory.refresh(rules.taint);
-      const inspection = inspect(message, { rules, session, classifier: this.#classifier, evidence });
+      const inspection = inspect(message, { rules, session, classifier: this.classifier, evidence });
       const { call } = inspection.context;
       const identity = new CallIdentity(message, call, session.fingerprinter);
       const decisions = inspection.findings.map((finding) => decide(finding, { message, call, identity }, rules));
@@ -101,12 +132,13 @@ export class Guard {
   }
 
   /** Updates the session and writes the record. Then the message is passed, masked or refused. */
-  async commit<Sent extends Message>(
-    evaluation: Evaluation<Sent>,
-    answer?: QuestionEnding,
-  ): Promise<Verdict<BodyOf<Sent>>> {
+  commit<Sent extends Message>(evaluation: Evaluation<Sent>, answer?: QuestionEnding): Promise<Verdict<BodyOf<Sent>>> {
+    return this.#record(evaluation.message, this.settle(evaluation, answer));
+  }
+
+  /** All of `commit` but the writing of the record. Its verdict is not to be acted on before that. */
+  settle<Sent extends Message>(evaluation: Evaluation<Sent>, answer?: QuestionEnding): Settlement<BodyOf<Sent>> {
     const { message } = evaluation;
-    this.#session.rateLimiter.count(message, this.#onFlood);
     if ("fault" in evaluation) return this.#refuse(evaluation, evaluation.fault);
     try {
       // Read again, since the user may have halted all calls while a question was open.
@@ -116,19 +148,17 @@ export class Guard {
       const { decisions, rules } = settled;
       rememberContent(settled, this.#session, this.scrub);
       noteEnded(settled, this.#session);
-      if (halt) return await this.#refuse(settled, halt);
+      if (halt) return this.#refuse(settled, halt);
 
       const fields = this.describe(settled);
-      if (decisions.some(({ action }) => action === "block")) {
-        return (await this.#record(message, fields)) ?? this.#stop(settled, fields);
-      }
+      if (decisions.some(({ action }) => action === "block")) return { fields, verdict: this.#stop(settled, fields) };
 
       const body = mask(settled, this.#session) as BodyOf<Sent>;
       noteRunning(settled, this.#session);
       const note = rules.config.mode === "enforce" ? noteFor(decisions) : undefined;
-      return (await this.#record(message, fields)) ?? { allowed: true, body, note, decisions };
+      return { fields, verdict: { allowed: true, body, note, decisions } };
     } catch (error) {
-      return this.commit(this.#failed(message, error));
+      return this.settle(this.#failed(message, error));
     }
   }
 
@@ -152,6 +182,25 @@ export class Guard {
 
   readonly #onFlood = (text: string, server: string): void => this.warn("server_problem", text, server);
 
+  async #judgeElsewhere<Sent extends Message>(
+    second: SecondJudge,
+    message: Sent,
+    ask: Ask | undefined,
+  ): Promise<Verdict<BodyOf<Sent>>> {
+    const release = this.lanes.hold(message);
+    const settlement = await second
+      .settle(message, async (question) => {
+        // As anywhere, no other message waits for the user.
+        release();
+        return ask?.(question);
+      })
+      .catch((error) => this.settle(this.#failed(message, error)));
+    const halt = this.#haltFor(message);
+    const isLate = halt && settlement.fault?.type !== halt.type;
+    const last = isLate ? this.#refuse({ message, action: "block", fault: halt }, halt) : settlement;
+    return this.#record(message, last as Settlement<BodyOf<Sent>>).finally(release);
+  }
+
   /** The kill switch stops calls and results. Lists and notifications go on. */
   #haltFor(message: Message): Cause | undefined {
     return phaseOf(message) === "notice" ? undefined : this.#controls.halt;
@@ -168,18 +217,21 @@ export class Guard {
     return refusedFor(blocks, settled.message, nextStep, settled.decisions);
   }
 
-  async #refuse(evaluation: Evaluation | Inspected, cause: Cause): Promise<Refused> {
-    // Recording each request of a flood is just what the limit prevents.
-    if (cause !== TOO_MANY_REQUESTS) await this.#record(evaluation.message, this.describe(evaluation));
-    return refusedForFault(cause, evaluation.message);
+  #refuse(evaluation: Evaluation | Inspected, fault: Cause): Settlement<never> {
+    return { fault, fields: this.describe(evaluation), verdict: refusedForFault(fault, evaluation.message) };
   }
 
-  /** Gives a refusal if the record cannot be written. */
-  #record(message: Message, fields: AuditFields): Promise<Refused | undefined> | undefined {
-    if (!this.#session.rateLimiter.shouldRecord(message, fields, this.#onFlood)) return undefined;
+  /** Gives the verdict once its record is written, and a refusal if that cannot be done. */
+  #record<Body>(message: Message, { verdict, fields, fault }: Settlement<Body>): Promise<Verdict<Body>> {
+    const { rateLimiter } = this.#session;
+    rateLimiter.count(message, this.#onFlood);
+    // Recording each request of a flood is just what the limit prevents.
+    const isRecorded = fault !== TOO_MANY_REQUESTS && rateLimiter.shouldRecord(message, fields, this.#onFlood);
+    if (!isRecorded) return Promise.resolve(verdict);
     return this.log.message(message, fields).then(
-      () => undefined,
-      ({ message: why }: Error) => refusedForFault({ type: "audit_log_unwritable", rule: "fail_closed", why }, message),
+      () => verdict,
+      ({ message: why }: Error) =>
+        fault ? verdict : refusedForFault({ type: "audit_log_unwritable", rule: "fail_closed", why }, message),
     );
   }
 }

@@ -15,7 +15,15 @@ import type { Inspection } from "./inspection.js";
 import { findKnownSecrets } from "./known-secrets.js";
 import { PLAIN_LAYOUT } from "./layout.js";
 import { detectLeaks } from "./leaks.js";
-import type { CallMessage, ClientReply, Message, ServerMessage, UnroutedCall } from "./message.js";
+import {
+  bodyOf,
+  type CallBody,
+  type CallMessage,
+  type ClientReply,
+  type Message,
+  type ServerMessage,
+  type UnroutedCall,
+} from "./message.js";
 import { restorePlaceholders, typedSecretsIn } from "./restore.js";
 import type { Ruleset } from "./ruleset.js";
 import { scanMessage } from "./scanned-message.js";
@@ -48,8 +56,8 @@ export function inspect(message: Message, inputs: InspectionInputs): Inspection 
 /** The call is inspected as it would be sent, with its placeholders restored. */
 function inspectCall(message: CallMessage, inputs: InspectionInputs): Inspection {
   const { rules, session, classifier, evidence } = inputs;
-  const { call, envelope, issuedByServer } = message;
-  const written = { ...envelope, arguments: call.args };
+  const { call, issuedByServer } = message;
+  const written = bodyOf(message) as CallBody;
   const classify = (args?: unknown): CallContext => {
     const classified = classifier.classify(call, args);
     return { ...classified, page: pageOfCall(classified, session.browsers) };

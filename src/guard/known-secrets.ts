@@ -11,6 +11,7 @@ import { Fingerprinter } from "../taint/lookup/fingerprinter.js";
 import { indexOfValues } from "../taint/lookup/value-index.js";
 import type { TaintedValue } from "../taint/memory.js";
 import { MIN_UNLABELLED_LENGTH } from "../taint/tracker.js";
+import { exert } from "../util/effort.js";
 import { attempt } from "../util/errors.js";
 import type { FileInputs } from "./masked-files.js";
 import type { Ruleset } from "./ruleset.js";
@@ -68,7 +69,13 @@ export function findKnownSecrets(
     ...inResult.filter(({ isCredential, value }) => isCredential || !identifiers.has(value)),
     ...credentials.filter(({ value }) => shown.has(value)),
   ];
+  // For their fingerprints, and for the files that are read to find where the secrets came from.
+  exert(30 * tainted.length + (readBy && tainted.length > 0 ? bytesNamedBy(readBy) / 100 : 0));
   return { findings, tainted: tainted.map((one) => ({ ...one, maskedAs: rulesByValue.get(one.value) })) };
+}
+
+function bytesNamedBy(context: CallContext): number {
+  return pathsNamedBy(context).reduce((bytes, path) => bytes + (attempt(() => statSync(path).size) ?? 0), 0);
 }
 
 /** Only those that the scanner would miss on their own, so that most sessions never pay for a second pass. */

@@ -113,6 +113,12 @@ export function phaseOf({ kind }: Message): Exclude<Phase, "event"> {
   return PHASES[kind];
 }
 
+/** What is forwarded if nothing in the message is masked or restored. */
+export function bodyOf(message: Message): unknown {
+  if (message.kind === "unrouted") return message.call.args;
+  return message.kind === "call" ? { ...message.envelope, arguments: message.call.args } : message.body;
+}
+
 export function newCallId(): string {
   return randomUUID().slice(-12);
 }

@@ -1,3 +1,4 @@
+import { exert } from "../util/effort.js";
 import { isNumber } from "../util/json-value.js";
 import { encodingOf } from "../util/text-encoding.js";
 import type { Layout, Position } from "./layout.js";
@@ -20,6 +21,7 @@ const SHORTEST_MEDIA = 48;
  */
 export function rewriteStrings<Value>(value: Value, layout: Layout, rewrite: Rewrite): Value {
   const visit = (node: unknown, name: string, key: string): unknown => {
+    exert(typeof node === "string" ? 3 + node.length / 100 : 1);
     if (typeof node === "string") return rewrite(node, { name, key, isKey: false });
     if (isNumber(node)) {
       if (Math.abs(node.valueOf()) < SMALLEST_SCANNED_NUMBER) return node;
@@ -53,6 +55,7 @@ export function rewriteStrings<Value>(value: Value, layout: Layout, rewrite: Rew
       const newKey = rewrite(key, { name: inner, key: "", isKey: true });
       const value = members[key];
       const bytes = typeof value === "string" && layout.bytesAt(members, key);
+      if (bytes) exert(value.length / (bytes === "file" ? 100 : 500));
       const isBytes = bytes && !NOT_BASE64.test(value);
       const member = isBytes ? visitBytes(value, bytes, inner, key) : visit(value, inner, label);
       if (newKey === key && member === value) continue;

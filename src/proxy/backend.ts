@@ -89,6 +89,7 @@ export class Backend implements ListingOwner {
         const changed = LIST_KINDS.filter((kind) => changeNotification(kind) === method);
         for (const kind of changed) this.listings[kind].invalidate();
         if (changed.length === 0) events.notification(this, method, params);
+        this.holdOutput();
       },
       noise: ({ reason, excerpt }) => {
         if (this.#noise.length === MAX_NOISE_REPORTED) return;
@@ -141,6 +142,12 @@ export class Backend implements ListingOwner {
     if (method === "resources/unsubscribe") this.subscriptions.delete(params.uri as string);
     if (method === "resources/subscribe") this.#subscribe(params.uri as string, route, reply);
     return reply;
+  }
+
+  /** While the server's earlier messages wait to be judged, its later ones stay in the pipe instead of our memory. */
+  holdOutput(): void {
+    const backlog = this.guard.lanes.from(this.name) ?? this.outbox.pending;
+    if (backlog) this.server.pauseUntil(backlog);
   }
 
   /** Waits, within the start-up limit, for the server to start and for a fresh copy of one list. */

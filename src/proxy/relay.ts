@@ -15,6 +15,7 @@ import { keptValid, outcomeOf, refusal, withNote } from "./replies.js";
 import type { ResourceOwners } from "./resources.js";
 import type { Route, Unroutable } from "./routes.js";
 import { withQualifiedContents } from "./shared-uris.js";
+import { JudgeThread } from "./thread/judge-thread.js";
 
 /** Carries the client's requests to their servers, and the replies back. */
 export class Relay {
@@ -28,6 +29,7 @@ export class Relay {
     this.#live = live;
     this.#client = client;
     this.#resources = resources;
+    live.guard.secondJudge ??= new JudgeThread(live);
   }
 
   async carry(request: Incoming, route: Route | Unroutable): Promise<Reply> {
@@ -66,10 +68,9 @@ export class Relay {
     if (backend.outbox.pending) await backend.outbox.pending;
 
     const outcome = outcomeOf(reply, sentAt);
-    const result = await guard.judge(
-      { kind: "result", call: message.call, body: reply, layout: MCP_LAYOUT, outcome },
-      ask,
-    );
+    const judging = guard.judge({ kind: "result", call: message.call, body: reply, layout: MCP_LAYOUT, outcome }, ask);
+    backend.holdOutput();
+    const result = await judging;
     if (!result.allowed) return refusal(method, result);
 
     if ("result" in reply && "result" in result.body)

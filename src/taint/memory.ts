@@ -1,3 +1,4 @@
+import type { OnStateProblem } from "../state/folder.js";
 import { DAY_MS } from "../state/journal.js";
 import { SESSION_MS } from "../state/session-file.js";
 import type { Fingerprinter } from "./lookup/fingerprinter.js";
@@ -5,7 +6,7 @@ import { MIN_LENGTH } from "./lookup/forms.js";
 import { printsOf } from "./lookup/value-index.js";
 import { isSameOrigin, MAX_ORIGINS } from "./origin.js";
 import { touch } from "./recent.js";
-import { type CredentialJournal, type Fingerprints, linesFor } from "./saved-credentials.js";
+import { type CredentialJournal, type Fingerprints, linesFor, openCredentialJournal } from "./saved-credentials.js";
 import { type Source, type StoredValue, TaintStore } from "./store.js";
 import { summaryOf } from "./summary.js";
 
@@ -55,6 +56,12 @@ export class TaintMemory {
     this.store = new TaintStore(fingerprinter);
     this.#fingerprinter = fingerprinter;
     this.#journal = journal;
+  }
+
+  /** Shares the journal, if any, that another thread of this session writes. */
+  useSessionJournal(name: string | undefined, onProblem: OnStateProblem): void {
+    if (name !== undefined && name !== this.sessionJournal?.name)
+      this.sessionJournal = openCredentialJournal(onProblem, name);
   }
 
   /** Takes in what other guards, and earlier runs, have saved since the last look. */

@@ -45,16 +45,33 @@ export class Placeholders {
     const secret = text.slice(match.start, match.end);
     const tag = this.tagFor(secret);
     const quoting = quotingAt(text, match.start);
-    const known = this.#issuedByTag.get(tag) ?? this.#newEntry(secret, match.rule, tag, quoting);
+    const known = this.#issuedByTag.get(tag) ?? newEntry(secret, match.rule, tag, quoting);
     const origin = context && { ...this.#originAt(context, text, match), quoting };
     const issued = origin ? { ...known, origins: withOrigin(known.origins, origin) } : known;
-    touch(this.#issuedByTag, tag, issued);
+    this.#keep(issued);
+    return issued;
+  }
+
+  /** By tag, and oldest first. */
+  get issued(): ReadonlyMap<string, Issued> {
+    return this.#issuedByTag;
+  }
+
+  /** Takes in a placeholder that another thread has given out. This one may have met its secret meanwhile. */
+  adopt(issued: Issued): void {
+    const known = this.#issuedByTag.get(issued.tag);
+    const isKnown = known?.secret === issued.secret;
+    this.#keep(isKnown ? { ...known, origins: (issued.origins ?? []).reduce(withOrigin, known.origins) } : issued);
+  }
+
+  #keep(issued: Issued): void {
+    this.#characters += issued.secret.length - (this.#issuedByTag.get(issued.tag)?.secret.length ?? 0);
+    touch(this.#issuedByTag, issued.tag, issued);
     dropOldest(
       this.#issuedByTag,
       () => this.#issuedByTag.size > MAX_ENTRIES || this.#characters > MAX_CHARACTERS,
       (dropped) => (this.#characters -= dropped.secret.length),
     );
-    return issued;
   }
 
   issuedAs(tag: string): Issued | undefined {
@@ -85,13 +102,17 @@ export class Placeholders {
     const note = (written: string, at: Span): void => {
       const id = this.#fingerprinter.formIdOf(written);
       const known = this.literals.get(id);
-      touch(this.literals, id, context ? withOrigin(known, this.#originAt(context, text, at)) : known);
+      this.keepLiteral(id, context ? withOrigin(known, this.#originAt(context, text, at)) : known);
     };
     for (const found of findLookalikes(text)) note(found.written, found);
     rewriteEncodedPlaceholders(text, (decoded, run) => {
       for (const { written } of findLookalikes(decoded)) note(written, run);
       return decoded;
     });
+  }
+
+  keepLiteral(id: string, origins: Origins<Origin>): void {
+    touch(this.literals, id, origins);
     dropOldest(this.literals, () => this.literals.size > MAX_ENTRIES);
   }
 
@@ -100,12 +121,6 @@ export class Placeholders {
     const id = this.#fingerprinter.formIdOf(written);
     if (!place) return this.literals.has(id);
     return findPlaceOfOrigin(this.literals.get(id) ?? [], place) !== undefined;
-  }
-
-  #newEntry(secret: string, rule: string, tag: string, quoting: Quoting): Issued {
-    this.#characters += secret.length;
-    const placeholder = formatPlaceholder(rule, tag);
-    return { tag, placeholder, rule, secret: detach(secret), quoting, origins: undefined };
   }
 
   /** A text may hold thousands of secrets, so it is split into its files only once. */
@@ -118,4 +133,8 @@ export class Placeholders {
     }
     return sectionAt(last.sections, start).origin;
   }
+}
+
+function newEntry(secret: string, rule: string, tag: string, quoting: Quoting): Issued {
+  return { tag, placeholder: formatPlaceholder(rule, tag), rule, secret: detach(secret), quoting, origins: undefined };
 }

@@ -74,6 +74,12 @@ export class TaintStore {
     return this.#credentials.get(id) ?? this.#others.get(id);
   }
 
+  /** The values that are kept with the credentials, or the others: by id, and oldest first. */
+  entries(isProtected: boolean): ReadonlyMap<string, StoredValue> {
+    this.unread?.load();
+    return isProtected ? this.#credentials : this.#others;
+  }
+
   /** Whether a placeholder with this tag may stand for a credential that was read. */
   hasTag(tag: string): boolean {
     this.unread?.load();

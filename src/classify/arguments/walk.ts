@@ -1,3 +1,4 @@
+import { exert } from "../../util/effort.js";
 import type { Argument, ArgumentKind, CommandUse } from "../types.js";
 import { findInvocation } from "./argv.js";
 import type { Field } from "./field.js";
@@ -29,6 +30,7 @@ export function walkArguments(args: unknown, root: Field): Walked {
 
 /** A string that is part of a command has its class `settled`, and is not parsed again on its own. */
 function walk(value: unknown, field: Field, name: string, walked: Walked, settled?: ArgumentKind): void {
+  exert(typeof value === "string" ? 5 + value.length / 100 : 1);
   if (typeof value === "string") {
     const argument = { name, key: field.key, value, kind: settled ?? kindOf(field, value) };
     walked.arguments.push(argument);

@@ -7,6 +7,7 @@ import {
   type Redirection,
   type SyntaxNode,
 } from "unbash";
+import { exert } from "../../util/effort.js";
 import { inBranch, setVariable, walkBranches, walkList } from "./branches.js";
 import { reassignExported } from "./environment.js";
 import { expandArgument, expandHereDoc, expandWord, type Runner } from "./expand.js";
@@ -30,13 +31,30 @@ import { hasWindowsPath, isWindowsCommand } from "./windows.js";
 
 /** Keeps the walk inside the call stack, also where the parser itself sets no limit, as in `$((1+1+…))`. */
 const MAX_OPEN_NODES = 600;
+const BRACKET = /[$<>]\(|\$\{|[)}]/g;
 const NUMBER_OR_DASH = /^(?:\d+-?|-)$/;
 
 /** Parses a script as bash. If it may not be bash, `doubtful` is the source without heredoc bodies, to parse again. */
 export function readBash(source: string, scope: Scope): { output: Data; doubtful?: string } {
+  const { openers, rereading } = nestingOf(source);
+  // The parser cannot be broken off, so it is paid for in advance.
+  if (!spend(scope, rereading)) return { output: UNKNOWN, doubtful: source };
+  exert(source.length / 10 + (source.length * Math.min(openers, MAX_OPEN_NODES)) / 100);
   const walker = new Walker();
   const output = walker.walk(parse(source), scope);
   return walker.inDoubt ? { output, doubtful: walker.withoutHereDocs(source) } : { output };
+}
+
+/** The parser reads a text once more for each substitution around it. Any closing bracket counts, so this errs low. */
+function nestingOf(source: string): { openers: number; rereading: number } {
+  let [openers, depth, rereading, from] = [0, 0, 0, 0];
+  for (const { 0: bracket, index } of source.matchAll(BRACKET)) {
+    rereading += Math.max(0, depth - 1) * (index - from);
+    from = index;
+    if (bracket.length > 1) openers++;
+    depth = Math.max(0, depth + (bracket.length > 1 ? 1 : -1));
+  }
+  return { openers, rereading: rereading + Math.max(0, depth - 1) * (source.length - from) };
 }
 
 /** Walks a syntax tree in the order in which it would run. Each step gives what is known of its output. */

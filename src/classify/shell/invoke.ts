@@ -1,3 +1,4 @@
+import { exert } from "../../util/effort.js";
 import { readDatabaseInput } from "./databases.js";
 import { EMPTY_ENVIRONMENT, followExports, withAssignments } from "./environment.js";
 import { followFiles } from "./flow.js";
@@ -19,6 +20,7 @@ const SUBSTITUTION = /^\s*[$`(]/;
 export function invoke(words: readonly Word[], scope: Scope, syntax: Syntax = "bash"): Data {
   const [name] = words;
   if (!name && scope.redirects.length === 0) return UNKNOWN;
+  exert(50 + 5 * words.length);
   const program = programName(name?.text ?? "");
   const args = words.slice(1);
   const { own = args, inner = [], code } = unwrap(program, args, scope) ?? findCode(program, words, scope) ?? {};

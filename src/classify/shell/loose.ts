@@ -1,3 +1,4 @@
+import { exert } from "../../util/effort.js";
 import { inBranch } from "./branches.js";
 import { invoke } from "./invoke.js";
 import { redirectOf } from "./redirect.js";
@@ -49,6 +50,7 @@ interface Group {
  * quotes. It knows no grammar, so it never gives up, and a quote that is not closed hides nothing.
  */
 export function readLoosely(source: string, scope: Scope): Data {
+  exert(source.length / 3);
   return new LooseReader(source, scope).read();
 }
 

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { exert } from "../../util/effort.js";
 import { locate, type ShellProcess } from "./folder.js";
 import type { ClientStatement, FileName, Redirect, ShellCommand } from "./types.js";
 
@@ -96,6 +97,7 @@ export function spend(scope: Scope, characters: number): boolean {
     return false;
   }
   state.budget -= characters;
+  exert(1 + characters / 50);
   return true;
 }
 

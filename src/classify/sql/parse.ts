@@ -1,3 +1,4 @@
+import { exert } from "../../util/effort.js";
 import { findChanges } from "./changes.js";
 import { hasTautology } from "./conditions.js";
 import { type Dialect, possibleDialects } from "./dialects.js";
@@ -38,6 +39,7 @@ export function parseSql(source: string, dialect?: Dialect): SqlStatement[] {
 }
 
 function read(source: string, dialect: Dialect, depth: number): DialectParse {
+  exert(source.length / 3);
   const all: SqlStatement[] = [];
   const plausible: SqlStatement[] = [];
   const temporary = new TemporaryTables();

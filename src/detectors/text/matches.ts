@@ -1,3 +1,4 @@
+import { exert } from "../../util/effort.js";
 import type { Span } from "../finding.js";
 import type { Rule } from "../rule.js";
 import { mergeSpans } from "../spans.js";
@@ -66,6 +67,8 @@ export class Matches {
     const count =
       this.#secrets.length + this.#genericSecrets.length + this.#credentials.length + this.#injections.length;
     if (count === 0) return EMPTY_SCAN;
+    // Each is going to be fingerprinted, masked or recorded.
+    exert(50 * count);
     const placeholders = findPlaceholders(text);
     const genericSecrets = outside(this.#genericSecrets, placeholders);
     const isPrivate = (match: ValueSpan): boolean => !isPublic(text, match);

@@ -1,3 +1,4 @@
+import { exert } from "../../util/effort.js";
 import type { Span } from "../finding.js";
 
 /** Text that is a placeholder, or may once have been one. */
@@ -39,6 +40,7 @@ export function findLookalikes(text: string): Lookalike[] {
   LOOKALIKE.lastIndex = 0;
   const found: Lookalike[] = [];
   for (let match = LOOKALIKE.exec(text); match; match = LOOKALIKE.exec(text)) {
+    exert(10);
     const opening = /(?:\[|%5B)$/i.exec(text.slice(Math.max(0, match.index - 3), match.index))?.[0] ?? "";
     const written = opening + match[0];
     const start = match.index - opening.length;

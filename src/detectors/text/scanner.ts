@@ -1,3 +1,4 @@
+import { exert } from "../../util/effort.js";
 import { scanPlainViews } from "./decorated/views.js";
 import type { Decoded } from "./encoded/decoded.js";
 import { decodeEscapes, ESCAPE_KEYWORDS } from "./encoded/escapes.js";
@@ -44,6 +45,7 @@ class ScanPass implements PrefilterListener<Owner> {
 
   scan(key?: string): TextScan {
     prefilter ??= createPrefilter<Owner>([...SECRET_KEYWORD_RULES, ...INJECTION_KEYWORD_RULES, ESCAPES]);
+    exert(1);
     this.#checkUserRules(this.#text, this.#found);
     prefilter(this.#text, this);
     this.#runs?.flush();
@@ -53,6 +55,7 @@ class ScanPass implements PrefilterListener<Owner> {
   }
 
   onKeyword(owner: Owner, start: number, end: number): void {
+    exert(1);
     this.#checked ??= new Map();
     const checked = this.#checked.get(owner) ?? 0;
     if (start < checked) return;
@@ -62,6 +65,7 @@ class ScanPass implements PrefilterListener<Owner> {
   }
 
   onRun(start: number, end: number): void {
+    exert(1);
     if (isMedia(this.#text, start, end)) {
       this.#found.addMedia(start, end);
     } else if (this.#decodes) {

@@ -1,4 +1,5 @@
 import type { RE2JS } from "re2js";
+import { exert } from "../../util/effort.js";
 import type { Span } from "../finding.js";
 import { compileUserPattern } from "../user-pattern.js";
 import { readPassage } from "./injection/passage.js";
@@ -14,6 +15,7 @@ export type UserCheck = (text: string, found: Matches) => void;
 export function compileUserRules({ secrets, injection }: UserRules): UserCheck {
   const checks = [...secrets.map(compileSecret), ...injection.map(compileInjection)];
   return (text, found) => {
+    exert((checks.length * text.length) / 20);
     for (const check of checks) check(text, found);
   };
 }

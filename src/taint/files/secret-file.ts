@@ -2,6 +2,7 @@ import { readFileSync, statSync } from "node:fs";
 import type { Span } from "../../detectors/finding.js";
 import { linesOf, mergeSpans } from "../../detectors/spans.js";
 import { findLookalikes } from "../../detectors/text/placeholder.js";
+import { exert } from "../../util/effort.js";
 import { attempt } from "../../util/errors.js";
 import { encodingOf, type TextEncoding } from "../../util/text-encoding.js";
 import type { MaskedValue } from "../placeholders.js";
@@ -38,6 +39,7 @@ export function readTextFile(path: string, maxBytes = MAX_FILE_BYTES): TextFile 
   return attempt(() => {
     const stats = statSync(path, { throwIfNoEntry: false });
     if (!stats?.isFile() || stats.size > maxBytes) return undefined;
+    exert(stats.size / 100);
     const bytes = readFileSync(path);
     const encoding = encodingOf(bytes);
     return { text: bytes.toString(encoding), encoding };

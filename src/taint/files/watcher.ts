@@ -19,9 +19,15 @@ const MAX_POLLS_WAITED = 2;
 const ABSENT_MS = 30 * DAY_MS;
 const MAX_SIBLINGS = 1000;
 
+/** What a file held when it was last read. */
+interface Content {
+  readonly valuesByTag: ReadonlyMap<string, MaskedValue>;
+  readonly encoding: TextEncoding;
+  readonly readAt: number;
+}
+
 interface Watched {
-  valuesByTag: ReadonlyMap<string, MaskedValue>;
-  encoding: TextEncoding;
+  content: Content;
   /** Set for a file that another session has masked, until its secrets have been read: when that was. */
   notedAt?: number | undefined;
   /** As it was at the last poll. */
@@ -31,6 +37,8 @@ interface Watched {
   checked?: string;
   failed?: string;
 }
+
+const UNREAD: Content = { valuesByTag: new Map(), encoding: "utf8", readAt: 0 };
 
 export type Repair = { readonly path: string } & ({ readonly count: number } | { readonly error: Error });
 
@@ -53,20 +61,37 @@ export class MaskedFileWatcher {
   }
 
   read(path: string, rules: FileRules, expected?: Iterable<MaskedValue>): SecretFile {
-    return readSecretFile(path, rules, this.#files.get(path)?.valuesByTag, expected);
+    return readSecretFile(path, rules, this.#files.get(path)?.content.valuesByTag, expected);
   }
 
   /** Starts or goes on watching a file that has just been read, and tells the user's other guards. */
   watch(path: string, file: SecretFile, rules: FileRules): void {
     const watched = this.#entryFor(path, rules);
     // If the note cannot be written, the file is still watched until this session ends.
-    if (file.valuesByTag.size > watched.valuesByTag.size || !wasMasked(path)) attempt(() => noteMaskedFile(path));
+    if (file.valuesByTag.size > watched.content.valuesByTag.size || !wasMasked(path))
+      attempt(() => noteMaskedFile(path));
     update(watched, file);
+  }
+
+  /** The files that this session has read, by path. */
+  contents(): [string, Content][] {
+    return [...this.#files].flatMap(([path, { content }]) => (content === UNREAD ? [] : [[path, content]]));
+  }
+
+  /** Watches a file that another thread has read. */
+  adopt(path: string, content: Content, rules: Pick<FileRules, "isSensitive">): void {
+    const watched = this.#entryFor(path, rules);
+    const valuesByTag = new Map([...watched.content.valuesByTag, ...content.valuesByTag]);
+    update(watched, { ...content, valuesByTag }, content.readAt);
   }
 
   /** Repairs the files that have changed. Unless this is the last poll, one that is still changing waits. */
   poll(rules: FileRules, isLast: boolean): Repair[] {
-    for (const { path, time } of this.#notes.readNew()) this.#entryFor(path, rules).notedAt = time;
+    for (const { path, time } of this.#notes.readNew()) {
+      const watched = this.#entryFor(path, rules);
+      // A note that is older than our own reading, such as our own, says nothing new.
+      if (time >= watched.content.readAt + 1) watched.notedAt = time;
+    }
     let scanBudget = SCAN_BYTES_PER_POLL;
     return [...this.#files].reverse().flatMap(([path, watched]) => {
       const { seen } = watched;
@@ -95,7 +120,7 @@ export class MaskedFileWatcher {
   }
 
   /** Looks for a file that has gone under its new name in the same folder. */
-  #followRename(path: string, { ino }: Stats, { valuesByTag }: Watched, rules: FileRules): void {
+  #followRename(path: string, { ino }: Stats, { content: { valuesByTag } }: Watched, rules: FileRules): void {
     const folder = posix.dirname(path);
     const names = (attempt(() => readdirSync(folder)) ?? []).slice(0, MAX_SIBLINGS);
     const renamed = names.map((name) => posix.join(folder, name)).find((sibling) => statsOf(sibling)?.ino === ino);
@@ -106,8 +131,8 @@ export class MaskedFileWatcher {
   }
 
   /** Makes it the newest. When there are too many, the oldest goes, but a sensitive file only after all others. */
-  #entryFor(path: string, { isSensitive }: FileRules): Watched {
-    const watched = this.#files.get(path) ?? { valuesByTag: new Map(), encoding: "utf8", pollsWaited: 0 };
+  #entryFor(path: string, { isSensitive }: Pick<FileRules, "isSensitive">): Watched {
+    const watched = this.#files.get(path) ?? { content: UNREAD, pollsWaited: 0 };
     touch(this.#files, path, watched);
     if (this.#files.size > MAX_WATCHED_FILES) {
       const paths = [...this.#files.keys()];
@@ -122,19 +147,18 @@ export class MaskedFileWatcher {
   }
 }
 
-function update(watched: Watched, { valuesByTag, encoding }: SecretFile): void {
-  watched.valuesByTag = valuesByTag;
-  watched.notedAt = undefined;
+function update(watched: Watched, { valuesByTag, encoding }: Omit<Content, "readAt">, readAt = Date.now()): void {
   // With placeholders for its keys, a Latin-1 file may be plain ASCII, which reads as UTF-8.
-  if (watched.encoding !== "latin1") watched.encoding = encoding;
+  watched.content = { valuesByTag, encoding: watched.content.encoding === "latin1" ? "latin1" : encoding, readAt };
+  watched.notedAt = undefined;
 }
 
 function check(path: string, stats: Stats, watched: Watched): Repair | undefined {
   const stamp = stampOf(stats);
-  if (stamp === watched.checked || watched.valuesByTag.size === 0) return undefined;
+  if (stamp === watched.checked || watched.content.valuesByTag.size === 0) return undefined;
   try {
     // A link in the place of a folder above the file would lead the key somewhere else.
-    const count = realpathSync(path) === resolve(path) ? repairFile(path, stats, watched) : 0;
+    const count = realpathSync(path) === resolve(path) ? repairFile(path, stats, watched.content) : 0;
     watched.checked = stamp;
     return count > 0 ? { path, count } : undefined;
   } catch (error) {

@@ -1,6 +1,7 @@
 import { matchAt, splitWords } from "../../detectors/text/chars.js";
 import { plainViews } from "../../detectors/text/decorated/views.js";
 import { jsonMembers, namedCells } from "../../detectors/text/structures/rows.js";
+import { exert } from "../../util/effort.js";
 import { cardSpellings, isCardNumber } from "./cards.js";
 import { cellsIn, type Field, unwrapJson } from "./fields.js";
 
@@ -33,6 +34,7 @@ export function personalNumbersIn(written: string, key: string): Field[] {
   if (text.search(DIGITS) === -1) return [];
   const numbers: Field[] = [];
   for (const { 0: digits, index } of text.matchAll(DIGITS)) {
+    exert(1);
     if (digits.length >= 14) numbers.push(...cardsAt(text, index, digits.length, key));
     const [, name, letters = ""] = matchAt(AFTER_ID_LABEL, text, index) ?? [];
     if (name) numbers.push(...nationalId({ name, value: text.slice(index - letters.length, index + 40) }));

@@ -3,6 +3,7 @@ import { isDummy } from "../../detectors/text/secrets/dummy.js";
 import { readLabel } from "../../detectors/text/secrets/labels.js";
 import { isLiteral } from "../../detectors/text/secrets/literal.js";
 import { mayBePublic } from "../../detectors/text/secrets/public.js";
+import { exert } from "../../util/effort.js";
 import { MIN_LENGTH } from "../lookup/forms.js";
 import { distinctiveValues, isMixed } from "./distinctive.js";
 import { assignmentsIn, cellsIn, type Field, settingsIn, unwrapJson } from "./fields.js";
@@ -25,6 +26,7 @@ export function valuesIn(text: string, key: string): Values {
 }
 
 function valuesInPlain(written: string, key: string): Values {
+  exert(written.length / 5);
   const text = unwrapJson(written);
   const assignments = [...assignmentsIn(text)];
   const cells = cellsIn(text, (column) => readLabel(column) !== undefined);

@@ -1,4 +1,5 @@
 import type { Span } from "../../detectors/finding.js";
+import { exert } from "../../util/effort.js";
 import { unescapedSegments } from "./escapes.js";
 import type { Fingerprinter } from "./fingerprinter.js";
 import { coveredBy, type Encoding, foldCase, formsOf, MIN_LENGTH } from "./forms.js";
@@ -71,6 +72,7 @@ export class ValueIndex<Item> {
   }
 
   #findWritten(text: string, minLength: number): Occurrence<Item>[] {
+    exert(text.length / 100);
     const found: Occurrence<Item>[] = [];
     for (const window of this.#windows) {
       if (window < windowFor(minLength)) continue;
@@ -85,6 +87,7 @@ export class ValueIndex<Item> {
     for (const length of this.#lengthsByAnchor.get(anchor) ?? []) {
       const end = start + length;
       if (end > text.length) continue;
+      exert(10);
       const id = this.#fingerprinter.formIdOf(foldCase(text.slice(start, end)));
       for (const { encoding, item } of this.#formsById.get(id) ?? []) {
         const span = coveredBy(encoding, text, { start, end });

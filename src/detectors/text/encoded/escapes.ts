@@ -26,7 +26,7 @@ export function decodeEscapes(source: string, at: number): Decoded & { readonly 
 
   const encoded = source.slice(start, end);
   const segment = new Unescaper(source, start);
-  for (let match = ESCAPE.exec(encoded); match !== null; match = ESCAPE.exec(encoded)) {
+  for (const match of encoded.matchAll(ESCAPE)) {
     segment.undo(match[0], start + match.index);
   }
   return segment.finish(end);

@@ -1,3 +1,4 @@
+import { exert } from "../../../util/effort.js";
 import type { Span } from "../../finding.js";
 import type { Decoded } from "./decoded.js";
 
@@ -26,6 +27,7 @@ export class Unescaper implements Decoded {
 
   /** Copies the source up to `start`, then puts `plain` for what stands from there to `end`. */
   replace(start: number, end: number, plain: string): void {
+    exert(0.5);
     this.text += this.#source.slice(this.end, start) + plain;
     this.end = end;
     this.#ends.push(this.text.length, this.end);

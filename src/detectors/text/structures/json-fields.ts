@@ -1,3 +1,4 @@
+import { exert } from "../../../util/effort.js";
 import { codeAt } from "../chars.js";
 import { Unescaper } from "../encoded/unescaper.js";
 import type { Field, Mapping } from "./mapping.js";
@@ -34,6 +35,7 @@ export function* jsonFields(text: string, isDocument: (inner: string) => boolean
     if (code === CLOSE || code === CLOSE_LIST) open = open?.parent;
     if (code === COMMA && open?.index !== undefined) open.index++;
     if (code !== QUOTE) continue;
+    exert(1);
     const start = at + 1;
     at = endOfString(text, start);
     const value = { start, text: text.slice(start, at) };

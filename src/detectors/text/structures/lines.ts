@@ -1,3 +1,4 @@
+import { exert } from "../../../util/effort.js";
 import { codeAt } from "../chars.js";
 
 /** A piece of a text, such as a line or a cell, and where it starts. */
@@ -14,6 +15,7 @@ export function* linesFrom(text: string, start: number, isInJson = false): Gener
   let from = start;
   breaks.lastIndex = start;
   while (from < text.length) {
+    exert(2);
     const match = breaks.exec(text);
     const mark = match?.[0] ?? "";
     const index = match?.index ?? text.length;

@@ -1,0 +1,70 @@
+import { once } from "node:events";
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { Worker } from "node:worker_threads";
+import type { Config } from "../../config/schema.js";
+import type { LiveGuard } from "../../guard/open.js";
+import { SessionMirror } from "../../guard/session-mirror.js";
+import { errorCode } from "../../util/errors.js";
+import type { Job, Outcome, Report, Task } from "./jobs.js";
+
+/** A worker keeps the memory of its largest message, so it ends once it has had nothing to do for this long. */
+const IDLE_MS = 30_000;
+
+export type ThreadParts = Pick<LiveGuard, "guard" | "controls" | "session">;
+
+/** One worker thread, from its start to its end. It takes one job at a time. */
+export class WorkerConnection {
+  hasEnded = false;
+  readonly #parts: ThreadParts;
+  readonly #worker: Worker;
+  readonly #mirror: SessionMirror;
+  readonly #failure: Promise<never>;
+  #config: Config | undefined;
+  #idleTimer: NodeJS.Timeout | undefined;
+
+  constructor(program: string, parts: ThreadParts) {
+    this.#parts = parts;
+    this.#mirror = new SessionMirror(parts.session);
+    this.#worker = new Worker(program, { argv: ["judge-thread"] });
+    this.#failure = new Promise((_, reject) => {
+      const fail = (error: Error): void => {
+        this.hasEnded = true;
+        const isOutOfMemory = errorCode(error) === "ERR_WORKER_OUT_OF_MEMORY";
+        reject(isOutOfMemory ? new Error("it takes more memory than the guard may use.") : error);
+      };
+      this.#worker.on("error", fail).on("exit", () => fail(new Error("the thread that was checking it has ended.")));
+    });
+    this.#failure.catch(() => {});
+  }
+
+  /** Brings the worker's session up to date, and afterwards ours. */
+  async run(callId: string, task: () => Task): Promise<Outcome> {
+    const { guard, controls, session } = this.#parts;
+    clearTimeout(this.#idleTimer);
+    this.#worker.ref();
+    const changes: Uint8Array[] = [];
+    for (const change of this.#mirror.changes()) {
+      changes.push(change);
+      await nextTurn();
+    }
+    const config = guard.config === this.#config ? undefined : guard.config;
+    const sessionJournal = session.memory.sessionJournal?.name;
+    this.#worker.postMessage({ ...task(), callId, changes, config, halt: controls.halt, sessionJournal } satisfies Job);
+    this.#config = guard.config;
+
+    const [report] = (await Promise.race([this.#failure, once(this.#worker, "message")])) as [Report];
+    for (const change of report.changes) {
+      this.#mirror.take(change, guard.rules);
+      await nextTurn();
+    }
+    for (const summary of report.problems) guard.log.warn({ event: "state_damaged", summary });
+    this.#worker.unref();
+    if (!report.isHolding) this.#idleTimer = setTimeout(() => this.end(), IDLE_MS).unref();
+    return report;
+  }
+
+  end(): void {
+    this.hasEnded = true;
+    void this.#worker.terminate();
+  }
+}

@@ -1,0 +1,97 @@
+import { dirname, join } from "node:path";
+import type { MayAsk, SecondJudge, Settlement } from "../../guard/guard.js";
+import { bodyOf, type Call, type Message, phaseOf } from "../../guard/message.js";
+import { withinEffort } from "../../util/effort.js";
+import { inTurns } from "../../wire/slices.js";
+import type { ThreadParts, WorkerConnection } from "./connection.js";
+import type { Outcome, PackedMessage, Task } from "./jobs.js";
+import { pack, unpack } from "./parcel.js";
+
+/** What a message may take of the main thread: about ten milliseconds, or a megabyte of plain text. */
+const MAX_EFFORT = 10_000;
+
+export interface ThreadOptions {
+  readonly maxEffort?: number;
+  /** The built command. */
+  readonly program?: string;
+}
+
+/** Judges large and awkward messages on a worker thread, which starts when the first one comes. */
+export class JudgeThread implements SecondJudge {
+  readonly #parts: ThreadParts;
+  readonly #options: ThreadOptions;
+  /** The calls that the worker has classified, whose results must follow them there. */
+  readonly #taken = new WeakSet<Call>();
+  readonly #onHalt = new Set<() => void>();
+  #connection: WorkerConnection | undefined;
+  #queue: Promise<unknown> = Promise.resolve();
+
+  constructor(parts: ThreadParts, options: ThreadOptions = {}) {
+    this.#parts = parts;
+    this.#options = options;
+    parts.controls.onChange(({ event }) => {
+      if (event === "kill_switch_on") for (const stopWaiting of this.#onHalt) stopWaiting();
+    });
+  }
+
+  ifLight<Result>(message: Message, evaluate: () => Result): Result | undefined {
+    return this.#taken.has(message.call) ? undefined : withinEffort(this.#options.maxEffort ?? MAX_EFFORT, evaluate);
+  }
+
+  /** On `kill` this fails at once. The worker goes on, so that the secrets of a withheld result are still learnt. */
+  settle(message: Message, ask: MayAsk): Promise<Settlement<unknown>> {
+    return new Promise((resolve, reject) => {
+      const stopWaiting = (): void => reject(new Error("the user has halted all calls."));
+      if (phaseOf(message) !== "notice") this.#onHalt.add(stopWaiting);
+      void this.#settle(message, ask)
+        .then(resolve, reject)
+        .finally(() => this.#onHalt.delete(stopWaiting));
+    });
+  }
+
+  close(): void {
+    this.#connection?.end();
+  }
+
+  async #settle(message: Message, ask: MayAsk): Promise<Settlement<unknown>> {
+    const { call } = message;
+    if (message.kind === "call") this.#taken.add(call);
+    let outcome = await this.#run(call.id, () => ({ message: this.#pack(message) }));
+    while ("question" in outcome) {
+      const asker = this.#connection;
+      const answer = await ask(outcome.question);
+      outcome = await this.#run(call.id, () => {
+        if (this.#connection !== asker) throw new Error("the thread that was checking it has ended.");
+        return { answer };
+      });
+    }
+    const { verdict } = outcome.settlement;
+    if (!verdict.allowed) return outcome.settlement;
+    const body = verdict.body ? await inTurns(unpack(verdict.body)) : bodyOf(message);
+    return { ...outcome.settlement, verdict: { ...verdict, body } };
+  }
+
+  #pack(message: Message): PackedMessage {
+    const { body, layout, ...rest } = { body: undefined, layout: undefined, ...message };
+    const context = this.#taken.has(message.call) ? undefined : this.#parts.guard.classifier.known(message.call);
+    return { rest: pack(rest), body: pack(body), hasLayout: layout !== undefined, context };
+  }
+
+  /** One job at a time, so that a worker which runs out of memory fails only the message that caused it. */
+  #run(callId: string, task: () => Task): Promise<Outcome> {
+    const outcome = this.#queue.then(async () => {
+      const { WorkerConnection } = await import("./connection.js");
+      if (!this.#connection || this.#connection.hasEnded) {
+        const { program = join(dirname(import.meta.url), "agent-guard.js") } = this.#options;
+        this.#connection = new WorkerConnection(program, this.#parts);
+      }
+      return this.#connection.run(callId, task);
+    });
+    // After a failure, nobody knows how much of the session the worker has.
+    this.#queue = outcome.then(
+      () => {},
+      () => this.close(),
+    );
+    return outcome;
+  }
+}

@@ -1,0 +1,94 @@
+import { isDeepStrictEqual } from "node:util";
+import { parentPort } from "node:worker_threads";
+import type { CallContext } from "../../guard/classify.js";
+import type { Evaluation } from "../../guard/evaluation.js";
+import { Guard, type Settlement } from "../../guard/guard.js";
+import { bodyOf, type Message } from "../../guard/message.js";
+import { compileRuleset, type Ruleset } from "../../guard/ruleset.js";
+import { createSession } from "../../guard/session.js";
+import { SessionLog } from "../../guard/session-log.js";
+import { SessionMirror } from "../../guard/session-mirror.js";
+import type { Cause } from "../../guard/verdict.js";
+import { atOnce } from "../../wire/slices.js";
+import { MCP_LAYOUT } from "../layout.js";
+import type { Job, PackedMessage, Report } from "./jobs.js";
+import { type Parcel, pack, unpack } from "./parcel.js";
+
+/** A front end only asks which kinds of finding there were. */
+const MAX_DECISIONS = 1000;
+
+/** The far side of a `JudgeThread`. It is sent one job at a time. */
+export function serveJobs(): void {
+  const judge = new MirroredJudge();
+  parentPort?.on("message", async (job: Job) => parentPort?.postMessage(await judge.run(job)));
+}
+
+/** An ordinary guard, on a copy of the session. It writes no record. */
+class MirroredJudge {
+  readonly #problems: string[] = [];
+  readonly #onProblem = (summary: string): void => void this.#problems.push(summary);
+  readonly #session = createSession(this.#onProblem);
+  readonly #mirror = new SessionMirror(this.#session);
+  /** The first job brings the rules. */
+  readonly #controls = {} as { rules: Ruleset; halt: Cause | undefined };
+  readonly #guard = new Guard({
+    controls: this.#controls,
+    session: this.#session,
+    log: new SessionLog({ stderr() {} }),
+  });
+  /** Both by call id. */
+  readonly #asking = new Map<string, Evaluation>();
+  readonly #running = new Map<string, CallContext | undefined>();
+
+  async run(job: Job): Promise<Report> {
+    const { callId } = job;
+    this.#catchUp(job);
+    const evaluation = "message" in job ? await this.#evaluate(job.message) : (this.#asking.get(callId) as Evaluation);
+    if ("message" in job && evaluation.action === "ask") {
+      this.#asking.set(callId, evaluation);
+      return { question: evaluation.question, changes: [], problems: [], isHolding: true };
+    }
+    this.#asking.delete(callId);
+    this.#mirror.markKnown();
+    const { message } = evaluation;
+    const settlement = this.#guard.settle(evaluation, "answer" in job ? job.answer : undefined);
+    if (message.kind === "call" && settlement.verdict.allowed) {
+      this.#running.set(callId, this.#guard.classifier.known(message.call));
+    }
+    return {
+      settlement: packed(settlement, message),
+      changes: [...this.#mirror.changes()],
+      problems: this.#problems.splice(0),
+      isHolding: this.#asking.size + this.#running.size > 0,
+    };
+  }
+
+  #catchUp({ config, halt, changes, sessionJournal }: Job): void {
+    if (config) this.#controls.rules = compileRuleset(config);
+    this.#controls.halt = halt;
+    this.#session.memory.useSessionJournal(sessionJournal, this.#onProblem);
+    for (const change of changes) this.#mirror.take(change, this.#controls.rules);
+  }
+
+  #evaluate({ rest, body, hasLayout, context }: PackedMessage): Promise<Evaluation> | Evaluation {
+    const layout = hasLayout ? MCP_LAYOUT : undefined;
+    const message = { ...(atOnce(unpack(rest)) as object), body: atOnce(unpack(body)), layout } as Message;
+    const { call } = message;
+    // The disk may have changed since the call was classified.
+    const known = this.#running.get(call.id) ?? context;
+    this.#running.delete(call.id);
+    if (known) this.#guard.classifier.adopt(call, known);
+    return this.#guard.evaluateWithEvidence(message);
+  }
+}
+
+function packed({ verdict, ...rest }: Settlement<unknown>, message: Message): Settlement<Parcel | undefined> {
+  const decisions = verdict.decisions.slice(0, MAX_DECISIONS).map((decision) => {
+    // A span holds its whole text, which a clone would repeat.
+    const { span: _span, destination: _destination, ...finding } = decision.finding;
+    return { ...decision, finding };
+  });
+  if (!verdict.allowed) return { ...rest, verdict: { ...verdict, decisions } };
+  const body = isDeepStrictEqual(verdict.body, bodyOf(message)) ? undefined : pack(verdict.body);
+  return { ...rest, verdict: { ...verdict, decisions, body } };
+}
