@@ -34,7 +34,7 @@ test("a call that is cancelled or halted while it is judged never reaches its se
   await client.request("tools/list");
   const params = { name: "shell__run_command", arguments: { command: LOOP } };
   client.send({ jsonrpc: "2.0", id: "gone", method: "tools/call", params });
-  client.notify("notifications/cancelled", { requestId: "gone" });
+  client.send({ jsonrpc: "2.0", method: "notifications/cancelled", params: { requestId: "gone" } });
   await client.call("shell__run_command", { command: "ls" });
 
   const halted = client.call("shell__run_command", { command: LOOP });
@@ -51,6 +51,6 @@ test("a large notice comes before the result that follows it, and its secret is 
   const work = { notify: [{ method: "notifications/message", params: { level: "info", data } }], text: "done" };
   const client = await box.start({ servers: [box.mock("s", { tools: { work } })] });
   await client.call("s__work");
-  const [notice] = client.notifications("notifications/message");
-  expect(notice.params.data.slice(-60)).toMatch(/words \[REDACTED:/);
+  const [notice] = client.heard("notifications/message");
+  expect(notice.data.slice(-60)).toMatch(/words \[REDACTED:/);
 });
