@@ -16,14 +16,14 @@ const MASKING = {
   none: ["only what comes from behind the proxy", ["masking its own tools' output"]],
 } as const;
 
-/** Prints what is guarded in each client that is installed. False if hooks that should run do not. */
+/** Prints what is guarded in each client that is installed. False if hooks or an entry that should run do not. */
 export function reportClients(): boolean {
   const clients = examineClients(hookFiles);
   for (const client of clients) {
     const rows = [...hookRows(client), ...serverRows(client)].map(([label, text]) => [`  ${label}`, printable(text)]);
     console.log(`${paint("bold", client.name)}\n${formatTable(rows)}\n`);
   }
-  return clients.every(({ hooks }) => hooks !== "faulty");
+  return clients.every(({ hooks, entryFaults }) => hooks !== "faulty" && entryFaults.length === 0);
 }
 
 function hookRows({ site, hooks, faults, config }: ClientStatus): Row[] {
@@ -52,10 +52,11 @@ function hookRows({ site, hooks, faults, config }: ClientStatus): Row[] {
   ];
 }
 
-function serverRows({ hooks, proxied, direct }: ClientStatus): Row[] {
+function serverRows({ hooks, proxied, direct, entryFaults }: ClientStatus): Row[] {
   const rows: [string, string[]][] = [
     ["Behind the proxy", proxied],
     [hooks === "on" ? "Through the hooks" : paint("yellow", "Unguarded servers"), direct],
+    ...entryFaults.map((fault): [string, string[]] => [paint("red", "Entry"), [fault]]),
   ];
   return rows.filter(([, names]) => names.length > 0).map(([label, names]) => [label, names.join(", ")]);
 }

@@ -13,6 +13,7 @@ import { KillFlag } from "../state/kill-flag.js";
 import { readAllPins } from "../state/pins.js";
 import { printable } from "../util/printable.js";
 import { fullToolName } from "../util/tool-name.js";
+import { settlesWithin } from "../wire/wait.js";
 import { applyClientEnv } from "./client-env.js";
 import { reportClients } from "./doctor-clients.js";
 import { DryRun } from "./dry-run.js";
@@ -20,12 +21,16 @@ import { candidateConfigs, findConfig } from "./locate.js";
 import { checkLog } from "./verify.js";
 
 const STDERR_LINES = 8;
+/** As long as Claude Code and Codex wait for a server. */
+const PATIENCE_MS = 30_000;
 /** An exception's `tool` can also name a method, or a server's instructions. */
 const NOT_A_TOOL = /\/|instructions$/;
 
 interface Checkup {
   readonly backend: Backend;
   readonly failure: string | undefined;
+  /** True if it worked, but took longer than a list waits. */
+  readonly isLate: boolean;
   readonly milliseconds: number;
 }
 
@@ -67,14 +72,27 @@ export async function doctor(options: { config?: string }): Promise<number> {
 async function examine(dryRun: DryRun, backend: Backend): Promise<Checkup> {
   const started = performance.now();
   const failure = await dryRun.start(backend);
-  return { backend, failure, milliseconds: Math.round(performance.now() - started) };
+  const isLate = failure !== undefined && (await listsBy(backend, started + PATIENCE_MS));
+  return {
+    backend,
+    failure: isLate ? undefined : failure,
+    isLate,
+    milliseconds: Math.round(performance.now() - started),
+  };
+}
+
+/** The guard takes a late server's tools whenever they come, so one that is merely slow is not broken. */
+async function listsBy({ server, listings: { tools } }: Backend, deadline: number): Promise<boolean> {
+  if (server.starting) await settlesWithin(server.starting, deadline - performance.now());
+  if (server.isReady && tools.update) await settlesWithin(tools.update.done, deadline - performance.now());
+  return server.isReady && tools.isLoaded && tools.failure === undefined;
 }
 
 function overview(checkups: readonly Checkup[], tools: readonly Listed[]): string {
-  const rows = checkups.map(({ backend, failure, milliseconds }) => {
+  const rows = checkups.map(({ backend, failure, isLate, milliseconds }) => {
     const shown = tools.filter((tool) => tool.backend === backend && tool.verdict.allowed).length;
     const hidden = backend.listings.tools.offeredNames.length - shown;
-    const state = failure ? paint("red", "broken") : paint("green", "started");
+    const state = failure ? paint("red", "broken") : isLate ? paint("yellow", "slow") : paint("green", "started");
     return [
       printable(backend.name),
       state,
@@ -85,7 +103,7 @@ function overview(checkups: readonly Checkup[], tools: readonly Listed[]): strin
   return formatTable([["Server", "State", "Time", "Tools"].map((title) => paint("bold", title)), ...rows]);
 }
 
-function detailsOf({ guard }: DryRun, { backend, failure }: Checkup, allTools: readonly Listed[]): string[] {
+function detailsOf({ guard }: DryRun, { backend, failure, isLate }: Checkup, allTools: readonly Listed[]): string[] {
   if (failure) {
     const tail = backend.stderrTail.split(/\r?\n/).filter((line) => line.trim() !== "");
     return [`It ${failure}`, ...tail.slice(-STDERR_LINES).map((line) => `stderr: ${line}`)];
@@ -101,6 +119,7 @@ function detailsOf({ guard }: DryRun, { backend, failure }: Checkup, allTools: r
   );
   return [
     `Sinks: ${sinks.length > 0 && sinks.length === tools.length ? "every tool" : sinks.join(", ") || "none, but for calls with a URL or a network command"}`,
+    ...(isLate ? ["A higher startup_timeout_seconds would get its tools into the first list."] : []),
     ...(unclassified.length > 0 ? [`Unclassified arguments: ${unclassified.join(", ")}`] : []),
     ...tools.filter(isRenamed).map(({ id, exposed }) => guard.scrub(`Renamed: ${id} is exposed as ${exposed}`)),
     ...[...backend.problems].map((problem) => guard.scrub(`It ${problem}`)),

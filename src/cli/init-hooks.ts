@@ -1,6 +1,9 @@
+import { withEntryNotice } from "../clients/hooks/entry-notice.js";
 import type { HookRecipe } from "../clients/hooks/hook-file.js";
 import { hookClient } from "../hooks/table.js";
 
 /** Each client's table in `hooks` says what to install, and `clients` installs it. */
 export const hookFiles: HookRecipe = (client, launch) =>
-  hookClient(client).files({ ...launch, platform: process.platform });
+  hookClient(client)
+    .files({ ...launch, platform: process.platform })
+    .map((file) => (client === "claude-code" ? withEntryNotice(file, launch) : file));

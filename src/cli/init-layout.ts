@@ -14,7 +14,11 @@ const LABEL_STYLES: Record<string, Style> = {
   guarded: "green",
   restore: "green",
   remove: "green",
+  allow: "green",
+  hooked: "green",
   unguarded: "yellow",
+  broken: "red",
+  lapsed: "red",
 };
 
 export function block(heading: string, rows: readonly Row[], notes: readonly string[]): string {

@@ -1,12 +1,11 @@
 import { existsSync } from "node:fs";
 import { win32 } from "node:path";
-import type { ServerEntry } from "../clients/entry.js";
 import { withoutDefault } from "../clients/env-forwarder.js";
 import type { HookPlan } from "../clients/hooks/plan.js";
 import type { SectionEdit, SectionPlan } from "../clients/move.js";
 import type { FilePlan } from "../clients/plan.js";
 import { changedSettings } from "../clients/settings.js";
-import { isLoopbackUrl } from "../clients/translate.js";
+import { maySignIn } from "../clients/translate.js";
 import type { MovingServer } from "../clients/triage.js";
 import { printable } from "../util/printable.js";
 import { fullToolName } from "../util/tool-name.js";
@@ -17,8 +16,15 @@ import { block, quote, type Row, sentence, short } from "./init-layout.js";
 const HOST = /^https?:\/\/(?:[^/]*@)?([\w.-]+)(?::\d+)?(?:[/?]|$)/i;
 
 /** Empty for a file that lists no server and gets no hooks. */
-export function describePlan({ file, sections, hooks }: FilePlan): string {
-  return [...sections.flatMap(describeSection), ...(hooks ? [describeHooks(file.path, hooks)] : [])].join("\n\n");
+export function describePlan({ file, sections, hooks, approvals = [] }: FilePlan): string {
+  const allowed = [...new Set(approvals.map(({ item }) => item))].map(
+    (item): Row => ["allow", item, "as before the move"],
+  );
+  return [
+    ...sections.flatMap(describeSection),
+    ...(allowed.length > 0 ? [block(short(file.path), allowed, [])] : []),
+    ...(hooks ? [describeHooks(file.path, hooks)] : []),
+  ].join("\n\n");
 }
 
 export function describeNextSteps({ file, sections, hooks, edit }: FilePlan): string {
@@ -31,7 +37,8 @@ export function describeNextSteps({ file, sections, hooks, edit }: FilePlan): st
       ...logins.map(({ guardName }) => `  If ${guardName} needs a sign-in: agent-guard login ${guardName} ${config}`),
     ];
   });
-  const heading = `${file.isNew ? "Wrote" : "Updated"} ${short(file.path)}. Restart ${(sections[0]?.section.client ?? hooks?.site)?.name}.`;
+  const client = sections[0]?.section.client ?? hooks?.site;
+  const heading = `${file.isNew ? "Wrote" : "Updated"} ${short(file.path)}.${client ? ` Restart ${client.name}.` : ""}`;
   const trust = hooks?.site.trust && hooks.state !== "current" ? [`  ${hooks.site.trust.advice}`] : [];
   const original = edit && !edit.record.created ? [`  The original is in ${short(edit.record.backup)}`] : [];
   return [heading, ...steps, ...trust, ...original].map(printable).join("\n");
@@ -45,7 +52,11 @@ function describeHooks(path: string, { site, state, events, record }: HookPlan):
   if (state === "current") return block(heading, [["guarded", name, "runs Agent Guard already"]], []);
   const row: Row =
     state === "stale"
-      ? ["update", name, "to run this copy of the guard"]
+      ? [
+          "update",
+          name,
+          site.isStandalone ? "to start this copy of the guard for each call" : "to run this copy of the guard",
+        ]
       : ["hook", name, "checks the client's own tools"];
   return block(
     heading,
@@ -57,18 +68,28 @@ function describeHooks(path: string, { site, state, events, record }: HookPlan):
 function describeSection(plan: SectionPlan): string[] {
   const { section, guards, moving, staying, edit } = plan;
   const rows = [
-    ...guards.map((name): Row => ["guarded", name, "runs Agent Guard already"]),
+    ...guards.flatMap((name) => describeGuard(name, plan)),
     ...(edit && guards.length + moving.length === 0
       ? [["add", edit.move.entryName, "answers the hooks, so that a call starts no process"] as Row]
       : []),
     ...moving.map((server): Row => ["move", server.name, describeServer(server)]),
-    ...staying.map(({ name, reason }): Row => ["unguarded", name, `stays, because ${reason}`]),
+    ...staying.map(
+      ({ name, reason }): Row => [section.site ? "hooked" : "unguarded", name, `stays, because ${reason}`],
+    ),
   ];
   if (rows.length === 0) return [];
   const { project, isProjectFile } = section;
   const scope = project && !isProjectFile ? `, project ${short(project)}` : "";
   const heading = `${short(section.file.path)} (${section.client.name}${scope})`;
   return [block(heading, rows, edit ? [...describeEdit(plan, edit), ...cautions(plan, edit)] : [])];
+}
+
+function describeGuard(name: string, { faults, edit }: SectionPlan): Row[] {
+  const isRepaired = edit?.move.entryName === name && !edit.move.isShared;
+  const open = faults.filter(({ entryName, kind }) => entryName === name && !(isRepaired && kind === "broken"));
+  return open.length > 0
+    ? open.map(({ kind, text }) => [kind, name, text])
+    : [["guarded", name, "runs Agent Guard already"]];
 }
 
 function describeServer({ name, guardName, entry }: MovingServer): string {
@@ -121,12 +142,10 @@ function cautions({ section, guards, moving }: SectionPlan, { move, config, earl
       section.site !== undefined &&
       section.project !== undefined &&
       "That config is for these servers alone. The hooks have their own, in every project.",
-    isNew && section.isProjectFile && "The entry holds paths on this machine, so do not commit it.",
-  ].filter((line) => line !== false);
-}
-
-/** A remote server with no credentials in its entry is either open, or was signed in to by the client. */
-function maySignIn(entry: ServerEntry): boolean {
-  if (!("url" in entry) || isLoopbackUrl(entry.url) || entry.bearer_token_env_var) return false;
-  return !Object.keys({ ...entry.headers, ...entry.env_http_headers }).some((name) => /auth|key|token/i.test(name));
+    isNew && section.isProjectFile && !move.isShared && "The entry holds paths on this machine, so do not commit it.",
+    move.isShared && "Commit both files. Whoever clones them needs agent-guard on their PATH.",
+    moving.length > 0 &&
+      !section.site &&
+      "The tools get new names. Check any that you had switched off in the client's own window.",
+  ].filter((line) => typeof line === "string");
 }

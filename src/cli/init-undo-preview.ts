@@ -4,9 +4,13 @@ import { printable } from "../util/printable.js";
 import { block, type Row, short } from "./init-layout.js";
 
 export function describeUndo(plan: UndoPlan): string {
-  const { file, record, restored, keptConfigs } = plan;
+  const { file, record, restored, keptConfigs, lapsing } = plan;
   const idleEntries = record.moves.filter(({ answersHooks, servers }) => answersHooks && servers.length === 0);
-  const removed = [...(record.hooks ? ["hooks"] : []), ...idleEntries.map(({ entryName }) => entryName)];
+  const removed = [
+    ...(record.hooks ? ["hooks"] : []),
+    ...new Set(record.approvals?.map(({ item }) => item)),
+    ...idleEntries.map(({ entryName }) => entryName),
+  ];
   const rows = [
     ...restored.map((name): Row => ["restore", name, ""]),
     ...removed.map((name): Row => ["remove", name, ""]),
@@ -14,6 +18,9 @@ export function describeUndo(plan: UndoPlan): string {
   return block(short(file.path), rows, [
     describeOutcome(plan),
     ...keptConfigs.map((config) => `${short(config)} stays, since not all that it holds is copied back.`),
+    ...lapsing.map(
+      (place) => `${place} names the guard's entry. Give it the servers' own names, or it stops applying.`,
+    ),
   ]);
 }
 
@@ -26,7 +33,7 @@ export function describeMissing({ file, backup, created }: InitRecord): string {
 }
 
 export function describeForgotten({ file }: InitRecord): string {
-  return printable(`Dropped the record of the hooks in ${short(file)}.`);
+  return printable(`Dropped the record of the changes to ${short(file)}.`);
 }
 
 function describeOutcome({ record, text, isExact }: UndoPlan): string {

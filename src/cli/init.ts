@@ -1,11 +1,13 @@
 import { existsSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { findHookSites } from "../clients/hooks/find.js";
-import { findLocations, locate } from "../clients/locations.js";
+import { findLocations, type Location, locate } from "../clients/locations.js";
 import { applyPlan } from "../clients/plan.js";
 import type { InitRecord } from "../clients/record.js";
 import { planSetup } from "../clients/setup-plan.js";
+import type { SecretTest } from "../clients/sharing.js";
 import { applyUndo, forgetHooks, planUndo, recordsToUndo } from "../clients/undo.js";
+import { createScanner } from "../detectors/text/scanner.js";
 import { printable } from "../util/printable.js";
 import { hookFiles } from "./init-hooks.js";
 import { describeNextSteps, describePlan } from "./init-preview.js";
@@ -17,6 +19,8 @@ export interface InitOptions {
   dryRun?: boolean;
   undo?: boolean;
   hooks: boolean;
+  standaloneHooks?: boolean;
+  shared?: boolean;
 }
 
 /** The work on one client file. */
@@ -60,10 +64,11 @@ export async function init(options: InitOptions): Promise<number> {
   return failures.exitCode;
 }
 
-function setupJobs({ from, hooks }: InitOptions, failures: Failures): Job[] {
+function setupJobs(options: InitOptions, failures: Failures): Job[] {
+  const { from, hooks, shared, standaloneHooks } = options;
   const wanted = {
-    locations: from === undefined ? findLocations(process.cwd()) : [locate(from)],
-    sites: from === undefined && hooks ? findHookSites() : [],
+    locations: shared ? sharedLocations(from) : locationsOf(from),
+    sites: from === undefined && !shared && hooks ? findHookSites(standaloneHooks) : [],
     recipe: hookFiles,
   };
   return planSetup(wanted, (path, _, step) => failures.attempt(path, step)).map((plan) => {
@@ -73,6 +78,19 @@ function setupJobs({ from, hooks }: InitOptions, failures: Failures): Job[] {
     };
     return { path: plan.file.path, preview: describePlan(plan), apply: plan.edit && apply };
   });
+}
+
+function locationsOf(from: string | undefined): Location[] {
+  return from === undefined ? findLocations(process.cwd()) : [{ ...locate(from), isNamed: true }];
+}
+
+function sharedLocations(from: string | undefined): Location[] {
+  const scanner = createScanner({ secrets: [], injection: [] });
+  const holdsSecret: SecretTest = (text, key) => {
+    const { secrets, credentials } = scanner.scan(text, key);
+    return secrets.length + credentials.length > 0;
+  };
+  return locationsOf(from).flatMap((location) => (location.project ? { ...location, sharing: { holdsSecret } } : []));
 }
 
 function undoJobs({ from }: InitOptions, failures: Failures): Job[] {
@@ -98,10 +116,14 @@ function missingFileJob(record: InitRecord): Job {
   return { path: record.file, preview: describeMissing(record), apply: record.moves.length === 0 ? apply : undefined };
 }
 
-function reportNothingFound({ from, undo, hooks }: InitOptions): number {
+function reportNothingFound({ from, undo, hooks, shared }: InitOptions): number {
   if (undo) {
     console.log("Nothing to undo.");
     return 0;
+  }
+  if (shared) {
+    console.error("Found no MCP servers in a project's file, such as .mcp.json. Run it in the project's folder.");
+    return 1;
   }
   const hint = `in any client's config, nor in this folder's${hooks ? ", and no client with hooks" : ""}. Name a file with --from`;
   console.error(`Found no MCP servers ${from === undefined ? hint : `in ${printable(from)}`}.`);

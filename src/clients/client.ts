@@ -6,7 +6,7 @@ export interface Client {
   id: string;
   name: string;
   /**
-   * Absolute patterns, with at most one `*` in each name. `${APP_DATA}` is the system's folder for application
+   * Absolute patterns, with at most one `*` in each name, and `**` for any depth of folders. `${APP_DATA}` is the system's folder for application
    * settings.
    */
   userFiles: readonly string[];
@@ -21,13 +21,14 @@ export interface Client {
   /** Whether its servers receive its whole environment. */
   inheritsEnv: boolean;
   /** The entry's keys for the program and its environment, where they are not `command`, `env` and `env_vars`. */
-  launchKeys?: { command: string; env: string; passThrough: string };
+  launchKeys?: { command?: string; env: string; passThrough?: string };
   /** Keys that the guard's entry needs in this client. */
   entry?: (name: string) => Fields;
   /** What applies to a server that sets no timeout of its own. */
   defaultTimeouts?: Readonly<Record<string, number>>;
   quirks?: readonly Quirk[];
-  nameRules?: readonly NameRule[];
+  /** What it expands to the project's folder. */
+  projectVariable?: string;
 }
 
 type Quirk =
@@ -36,17 +37,9 @@ type Quirk =
   /** A server's `PATH` extends the client's. */
   | "appends-path"
   /** An unset variable stays as written in `args`, but is empty in `env`. */
-  | "empties-unset-env";
-
-/** A setting outside a server's entry that names the server, and would stop applying if it moved. */
-export interface NameRule {
-  /** Where to look besides the client's own file. Relative ones are inside the project. */
-  files: readonly string[];
-  /** A `*` stands for any key, and `{project}` for the folder of each project that sees the server. */
-  keys: readonly KeyPath[];
-  /** Whether the value found there restricts the server. */
-  restricts: (value: unknown, server: string) => boolean;
-}
+  | "empties-unset-env"
+  /** `command` is a list that holds the arguments too. */
+  | "lists-command";
 
 export function isFields(value: unknown): value is Fields {
   return typeof value === "object" && value !== null && !Array.isArray(value);

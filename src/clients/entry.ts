@@ -57,6 +57,7 @@ const ALIASES = new Map([
   ["cmd", "command"],
   ["path", "command"],
   ["envs", "env"],
+  ["environment", "env"],
   ["env_keys", "env_vars"],
   ["httpUrl", "url"],
   ["serverUrl", "url"],
@@ -89,7 +90,14 @@ export function readEntry(raw: unknown): ServerEntry {
 /** The entry's keys at one level and under one spelling, without those that say nothing. */
 export function flattenEntry(raw: unknown): Fields {
   if (!isFields(raw)) return {};
-  const pairs = Object.entries(raw)
+  const { command, tools, ...rest } = raw;
+  const unlisted = {
+    ...rest,
+    // OpenCode lists the arguments with the command, and Copilot CLI's `tools` are those to include.
+    ...(Array.isArray(command) ? { command: command[0], args: command.slice(1) } : { command }),
+    ...(Array.isArray(tools) ? { includeTools: tools.includes("*") ? undefined : tools } : { tools }),
+  };
+  const pairs = Object.entries(unlisted)
     .flatMap(([key, value]) =>
       GROUPS.includes(key) && isFields(value) ? Object.entries(value) : [[key, value] as const],
     )
@@ -111,7 +119,9 @@ export function isBuiltIn(raw: unknown): boolean {
 function saysNothing(key: string, value: unknown): boolean {
   // An empty list of allowed tools hides them all.
   if (Array.isArray(value)) return value.length === 0 && key !== "includeTools" && key !== "enabled_tools";
-  return isFields(value) ? Object.keys(value).length === 0 : value === null || value === false || value === "";
+  return isFields(value)
+    ? Object.keys(value).length === 0
+    : value === undefined || value === null || value === false || value === "";
 }
 
 function explain(issue: z.core.$ZodIssue): string {

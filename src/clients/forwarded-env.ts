@@ -28,11 +28,19 @@ export function readForwardedEnv(config: string): ForwardedVariable[] {
     if (entryName === undefined) return [];
     return Object.entries(variablesOf(valueAt(file.root, [...move.path, entryName])))
       .filter(([name]) => name.startsWith(FORWARDED_PREFIX))
-      .map(([name, value]) => ({ name, reference: String(value), value: expand(String(value), move.project) }));
+      .map(([name, value]) => ({
+        name,
+        reference: String(value),
+        value: expandReference(String(value), move.project),
+      }));
   });
 }
 
-function expand(reference: string, workspaceFolder = process.cwd()): string | undefined {
+/** Undefined if only the client can tell. */
+export function expandReference(reference: string, workspaceFolder = process.cwd()): string | undefined {
   const folders = { workspaceFolder, workspaceFolderBasename: basename(workspaceFolder), userHome: homedir() };
-  return attempt(() => expandVariables(reference.replace(/^[$%](\w+)%?$/, "${$1}"), { ...process.env, ...folders }));
+  if (reference.startsWith("{file:")) return undefined;
+  return attempt(() =>
+    expandVariables(reference.replace(/^(?:[$%]|\{env:)(\w+)[%}]?$/, "${$1}"), { ...process.env, ...folders }),
+  );
 }

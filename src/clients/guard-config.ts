@@ -5,8 +5,9 @@ import { type Document, isMap, isSeq, parseDocument, type YAMLMap, type YAMLSeq 
 import { parseConfig } from "../config/load.js";
 import { readConfigText } from "../config/text.js";
 import type { Fields } from "./client.js";
-import { writeYaml } from "./formats/yaml.js";
+import { quoteMergeKeys, writeYaml } from "./formats/yaml.js";
 import { guardProgram } from "./programs.js";
+import { SHARED_TEMPLATE } from "./sharing.js";
 
 const SINKS_KEY = ["taint", "external_sinks", "tools"];
 /** When a server moves again, these are the user's to keep unless the client's entry sets them. */
@@ -17,15 +18,18 @@ export class GuardConfig {
   readonly path: string;
   /** Its text on disk, if it exists. */
   readonly before: string | undefined;
+  /** What it starts from. */
+  readonly template: string;
   readonly #document: Document;
   readonly #sinks: readonly string[];
   /** The servers that were in it, by name. */
   readonly #earlier: ReadonlyMap<string, unknown>;
 
-  constructor(path: string) {
+  constructor(path: string, isShared = false) {
+    this.template = isShared ? SHARED_TEMPLATE : configTemplate();
     this.path = path;
     this.before = existsSync(path) ? readConfigText(path) : undefined;
-    const text = this.before ?? configTemplate();
+    const text = this.before ?? this.template;
     const config = parseConfig(text, path);
     this.#document = parseDocument(text, { merge: true });
     this.#sinks = config.taint.external_sinks.tools;
@@ -47,6 +51,7 @@ export class GuardConfig {
     const old = this.#earlier.get(String(server.name));
     const index = servers.items.indexOf(old);
     const node = this.#document.createNode(server, { aliasDuplicateObjects: false }) as YAMLMap;
+    quoteMergeKeys(node);
     const command = node.get("command");
     if (isSeq(command)) command.flow = true;
     if (isMap(old)) {

@@ -1,11 +1,13 @@
 import { existsSync } from "node:fs";
-import { isAbsolute } from "node:path";
+import { basename, isAbsolute } from "node:path";
 import { type Client, type Fields, isFields, valueAt } from "./client.js";
 import type { ClientFile } from "./client-file.js";
 import { flattenEntry } from "./entry.js";
 import { isSameFile } from "./locations.js";
 import { guardProgram } from "./programs.js";
 import type { Move } from "./record.js";
+import type { Section } from "./sections.js";
+import { sharedConfigArgument } from "./sharing.js";
 
 export const ENTRY_NAME = "agent-guard";
 
@@ -23,21 +25,30 @@ export function guardArguments(raw: unknown): string[] | undefined {
   return index < 0 ? undefined : words.slice(index + 2);
 }
 
+export function configArgument(raw: unknown): string | undefined {
+  const args = guardArguments(raw)?.flatMap((word) => word.split(/(?<=^--config)=/)) ?? [];
+  return args.find((_, at) => args[at - 1] === "--config");
+}
+
 /** The entry of an earlier move is known by its config, since the user may have renamed it. */
 export function findEntryName(file: ClientFile, move: Move): string | undefined {
   const servers = Object.entries(valueAt(file.root, move.path) ?? {});
-  return servers.find(([, entry]) => guardArguments(entry)?.includes(move.config))?.[0];
+  const isOwn = (config = ""): boolean =>
+    config === move.config || (move.isShared === true && basename(config) === basename(move.config));
+  return servers.find(([, entry]) => isOwn(configArgument(entry)))?.[0];
 }
 
 /** A first entry for the guard, in the same dialect as the entries that it replaces. */
 export function newGuardEntry(
-  client: Client,
+  { client, sharing }: Pick<Section, "client" | "sharing">,
   name: string,
   config: string,
   replaced: readonly [string, unknown][],
 ): Fields {
   const { node, script } = guardProgram();
-  const args = [script, "run", "--config", config];
+  const [command, ...args] = sharing
+    ? [ENTRY_NAME, "run", "--config", sharedConfigArgument(client, config)]
+    : [node, script, "run", "--config", config];
   const others = replaced.map(([, entry]) => entry).filter(isFields);
   // Goose and Continue keep the name inside the entry. Older versions of Zed need `source`, or a nested command.
   const dialect = {
@@ -45,8 +56,8 @@ export function newGuardEntry(
     ...(others.some((entry) => entry.source === "custom") && { source: "custom" }),
   };
   const launch = others.some((entry) => isFields(entry.command))
-    ? { command: { path: node, args } }
-    : { [client.launchKeys?.command ?? "command"]: node, args };
+    ? { command: { path: command, args } }
+    : launchFields(client, command, args);
   return { ...dialect, ...launch, ...client.entry?.(name) };
 }
 
@@ -56,13 +67,13 @@ export function newGuardEntry(
  */
 export function repairGuardEntry(entry: Fields, client: Client, hasHooks: boolean): Fields {
   const { node, script } = guardProgram();
-  const launch = launchOf(entry);
-  const key = launch === entry ? (client.launchKeys?.command ?? "command") : "path";
-  const [oldScript, ...rest] = Array.isArray(launch.args) ? launch.args : [];
+  const { command, args } = flattenEntry(entry);
+  const [oldScript, ...rest] = Array.isArray(args) ? args : [];
   const isGone = (path: unknown): boolean => typeof path === "string" && isAbsolute(path) && !existsSync(path);
   const isOtherCopy = hasHooks && isAbsolute(String(oldScript)) && !isSameFile(oldScript, script);
-  if (rest[0] !== "run" || !(isGone(launch[key]) || isGone(oldScript) || isOtherCopy)) return entry;
-  return withLaunch(entry, { [key]: node, args: [script, ...rest] });
+  if (rest[0] !== "run" || !(isGone(command) || isGone(oldScript) || isOtherCopy)) return entry;
+  const words = [script, ...rest];
+  return withLaunch(entry, isFields(entry.command) ? { path: node, args: words } : launchFields(client, node, words));
 }
 
 export function variablesOf(entry: unknown): Fields {
@@ -83,8 +94,9 @@ export function withVariables(
   });
 }
 
-function launchOf(entry: Fields): Fields {
-  return isFields(entry.command) ? entry.command : entry;
+function launchFields({ quirks, launchKeys }: Client, command: string | undefined, args: readonly string[]): Fields {
+  if (quirks?.includes("lists-command")) return { command: [command, ...args] };
+  return { [launchKeys?.command ?? "command"]: command, args };
 }
 
 function withLaunch(entry: Fields, fields: Fields): Fields {

@@ -4,6 +4,7 @@ import { expandTilde } from "../config/paths.js";
 import { expandVariables } from "../config/variables.js";
 import { attempt } from "../util/errors.js";
 import type { Client } from "./client.js";
+import type { SecretTest } from "./sharing.js";
 import { CLIENTS } from "./table.js";
 
 export interface Location {
@@ -12,6 +13,10 @@ export interface Location {
   client?: Client;
   /** The folder of the project that the file belongs to. */
   project?: string;
+  /** True if the user named the file, and so wants its servers moved. */
+  isNamed?: boolean;
+  /** Set if the user wants an entry and a config that are fit to commit. */
+  sharing?: { holdsSecret: SecretTest };
 }
 
 /** Every client's own files, then the files of the project in `folder`. */
@@ -43,7 +48,7 @@ export function locate(file: string): Location {
 export function findFiles(patterns: readonly string[], project?: string): string[] {
   return patterns.flatMap((pattern) => {
     const [first, rest] = splitPattern(pattern);
-    return /^[~$/]/.test(first) ? descend(expandFolder(first), rest) : descend(project, [first, ...rest]);
+    return /^(?:[~$/]|[A-Za-z]:)/.test(first) ? descend(expandFolder(first), rest) : descend(project, [first, ...rest]);
   });
 }
 
@@ -79,6 +84,10 @@ function appDataFolder(): string {
 function descend(path: string | undefined, [segment, ...rest]: string[]): string[] {
   if (path === undefined || !existsSync(path)) return [];
   if (segment === undefined) return [path];
+  if (segment === "**") {
+    const below = attempt(() => readdirSync(path, { recursive: true, encoding: "utf8" })) ?? [];
+    return ["", ...below].flatMap((name) => descend(join(path, name), rest));
+  }
   const [start = "", end] = segment.split("*");
   const names =
     end === undefined ? [start] : namesIn(path).filter((name) => name.startsWith(start) && name.endsWith(end));

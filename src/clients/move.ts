@@ -1,11 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
 import { fullToolName } from "../util/tool-name.js";
 import type { Fields } from "./client.js";
+import { type EntryFault, findEntryFaults } from "./entry-faults.js";
 import type { Change } from "./formats/format.js";
-import { configTemplate } from "./guard-config.js";
 import { guardArguments, newGuardEntry, repairGuardEntry, withVariables } from "./guard-entry.js";
 import { freeName, legalName } from "./names.js";
 import { digest, isUndone, type Move } from "./record.js";
+import { type Survey, surveyRules } from "./rules/survey.js";
 import { isUserSection, type Section } from "./sections.js";
 import { withSettings } from "./settings.js";
 import { looksLikeSink } from "./sinks.js";
@@ -17,6 +18,7 @@ export interface SectionPlan extends Triage {
   section: Section;
   /** The names of the entries that run the guard already. */
   guards: string[];
+  faults: EntryFault[];
   /** The entry that `init` looks after, if there is one or will be. */
   own: { entryName: string; config: string } | undefined;
   /** True if the entry had gone from the file, and comes back with its servers. */
@@ -43,11 +45,9 @@ export function planSection(found: Section, own: readonly Move[], all: readonly 
     existingTarget(found, here) ?? newTarget(found, guards.length > 0 ? here.find(isUndone) : here[0], all);
   const lost = answersHooks(found) && guards.length === 0 ? lostServers(found, target) : [];
   const section = { ...found, servers: { ...Object.fromEntries(lost), ...found.servers } };
-  const triage = triageServers(
-    section,
-    target.servers.length > 0 ? target.entry : undefined,
-    namePicker(section, target),
-  );
+  let surveyed: Survey | undefined;
+  const survey = (): Survey => (surveyed ??= surveyRules(section));
+  const triage = triageServers(section, target, namePicker(section, target), survey);
   const guard = guardEntry(section, target, triage.moving);
   const isWanted =
     target.entry !== undefined || triage.moving.length > 0 || (answersHooks(section) && guards.length === 0);
@@ -55,6 +55,9 @@ export function planSection(found: Section, own: readonly Move[], all: readonly 
   return {
     section,
     guards,
+    faults: guards.flatMap((name) =>
+      findEntryFaults(section, name, name === target.entryName ? target.servers : [], survey),
+    ),
     ...triage,
     isRevived: lost.length > 0,
     own: isWanted ? { entryName: target.entryName, config: target.config.path } : undefined,
@@ -72,11 +75,12 @@ function lostServers({ servers }: Section, { earlier }: TargetGuard): [name: str
   return moved.some(({ name }) => Object.hasOwn(servers, name)) ? [] : moved.map(({ name, entry }) => [name, entry]);
 }
 
-function guardEntry({ client, servers, site }: Section, target: TargetGuard, moving: readonly MovingServer[]): Fields {
+function guardEntry(section: Section, target: TargetGuard, moving: readonly MovingServer[]): Fields {
+  const { client, servers, site } = section;
   const replaced = moving.map(({ name }): [string, unknown] => [name, servers[name]]);
   const base = target.entry
     ? repairGuardEntry(target.entry, client, site !== undefined)
-    : newGuardEntry(client, target.entryName, target.config.path, replaced);
+    : newGuardEntry(section, target.entryName, target.config.path, replaced);
   if (moving.length === 0) return base;
   const named = moving.map(({ guardName, entry }) => ({ name: guardName, entry }));
   const forwarded = Object.fromEntries(moving.flatMap((server) => [...server.forwarded]));
@@ -96,8 +100,8 @@ function planEdit(section: Section, target: TargetGuard, moving: readonly Moving
   const outward = moving.filter(({ name, entry }) => looksLikeSink(name, entry));
   const sinks = config.addSinks(outward.map(({ guardName }) => fullToolName(guardName, "*")));
   const text = (target.entry && moving.length === 0 && config.before) || config.toText();
-  const { before = configTemplate() } = config;
-  const isUntouched = before === configTemplate() || digest(before) === earlier?.configUntouched;
+  const { before = config.template } = config;
+  const isUntouched = before === config.template || digest(before) === earlier?.configUntouched;
 
   const names = moving.map(({ name }) => name);
   const servers = [
@@ -121,6 +125,7 @@ function planEdit(section: Section, target: TargetGuard, moving: readonly Moving
       configUntouched,
       servers,
       answersHooks: answersHooks(section) || (target.entry && earlier?.answersHooks),
+      isShared: target.entry ? earlier?.isShared : section.sharing && true,
     },
     earlier,
   };

@@ -5,6 +5,11 @@ export function legalName(name: string): string {
   return /[^_-](?:.*[^_-])?/.exec(joined)?.[0] ?? "server";
 }
 
+/** Whether the guard exposes a `server__tool` without changing it. */
+export function isPlainToolName(name: string): boolean {
+  return /^[\w-]{1,46}$/.test(name);
+}
+
 /** `name`, or the first of `name-2`, `name-3`… that is free. */
 export function freeName(name: string, isTaken: (name: string) => boolean, stem = `${name}-`): string {
   let candidate = name;

@@ -1,5 +1,6 @@
 import { chmodSync, existsSync } from "node:fs";
 import { writeState } from "../state/folder.js";
+import { holdsApproval } from "./approvals.js";
 import { type ClientFile, editClientFile, openClientFile, readClientFile } from "./client-file.js";
 import { configTemplate } from "./guard-config.js";
 import { findEntryName } from "./guard-entry.js";
@@ -8,6 +9,7 @@ import type { HookSite } from "./hooks/table.js";
 import type { Location } from "./locations.js";
 import { planSection, type SectionPlan } from "./move.js";
 import {
+  type Approval,
   digest,
   type HookRecord,
   type InitRecord,
@@ -24,6 +26,8 @@ export interface FilePlan {
   file: ClientFile;
   sections: SectionPlan[];
   hooks?: HookPlan;
+  /** What is added to its lists for servers that move. */
+  approvals?: Approval[];
   /** Absent when there is nothing to do. */
   edit?: { text: string; record: InitRecord; isFirst: boolean };
 }
@@ -49,11 +53,18 @@ export function withEdit(plan: FilePlan, text: string, moves: Move[], earlier: I
   const { file } = plan;
   const hooks = plan.hooks && plan.hooks.state !== "foreign" ? plan.hooks.record : earlier?.hooks;
   const isInOrder =
-    !plan.hooks || !hooks || (plan.hooks.state === "current" && earlier?.hooks && existsSync(hooks.launch.config));
+    !plan.hooks ||
+    !hooks ||
+    (plan.hooks.state === "current" &&
+      earlier?.hooks &&
+      earlier.hooks.isStandalone === hooks.isStandalone &&
+      existsSync(hooks.launch.config));
   if (text === file.text && !plan.edit && isInOrder) return plan;
   checkReplaceable(file);
+  const kept = earlier?.approvals?.filter((approval) => holdsApproval(file, approval)) ?? [];
   // While some of the earlier work is still there, its backup remains the original.
-  const isThere = earlier?.moves.some((move) => findEntryName(file, move)) || (earlier?.hooks && holdsHooks(file));
+  const isThere =
+    earlier?.moves.some((move) => findEntryName(file, move)) || (earlier?.hooks && holdsHooks(file)) || kept.length > 0;
   const continued = isThere || plan.sections.some(({ isRevived }) => isRevived) ? earlier : undefined;
   // A backup that holds hooks of a lost record is no state to go back to.
   const isUntouched = continued ? continued.untouched === digest(file.text) : !(hooks && holdsHooks(file));
@@ -65,6 +76,7 @@ export function withEdit(plan: FilePlan, text: string, moves: Move[], earlier: I
     created: continued ? continued.created : firstMissing(file.path),
     moves,
     hooks,
+    approvals: [...kept, ...(plan.approvals ?? [])],
   };
   return { ...plan, edit: { text, record, isFirst: !continued } };
 }

@@ -17,6 +17,15 @@ export interface InitRecord {
   created?: string | undefined;
   moves: Move[];
   hooks?: HookRecord | undefined;
+  approvals?: Approval[] | undefined;
+}
+
+/** An item that was added to a list of the client's, so that a moved server stays approved. */
+export interface Approval {
+  key: KeyPath;
+  item: string;
+  /** The guard config that the server went into. */
+  config: string;
 }
 
 /** The guard's hooks in a file. */
@@ -26,6 +35,8 @@ export interface HookRecord {
   /** True for a plugin or an executable, which is all the guard's. */
   isScript: boolean;
   isExecutable?: boolean | undefined;
+  /** True if the user asked for hooks that need no entry. */
+  isStandalone?: boolean | undefined;
 }
 
 /** The servers that one guard entry replaced. */
@@ -41,6 +52,8 @@ export interface Move {
   servers: { name: string; guardName: string; entry: unknown }[];
   /** True if hooks call the entry, which may then have no servers behind it. */
   answersHooks?: boolean | undefined;
+  /** True if the entry and the config are the project's, to be committed. */
+  isShared?: boolean | undefined;
 }
 
 /** An undone move is remembered if its config was kept, so that a later `init` uses that config again. */

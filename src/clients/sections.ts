@@ -1,12 +1,12 @@
 import { basename } from "node:path";
 import { type Client, type Fields, isFields, type KeyPath, matchPaths, valueAt } from "./client.js";
-import { type ClientFile, readClientFile } from "./client-file.js";
+import type { ClientFile } from "./client-file.js";
 import type { HookSite } from "./hooks/table.js";
-import { findFiles, isSameFile, type Location } from "./locations.js";
+import type { Location } from "./locations.js";
 import { CLIENTS, UNKNOWN_CLIENT } from "./table.js";
 
 /** One collection of servers in a client's file. It gets one guard entry and one guard config. */
-export interface Section {
+export interface Section extends Pick<Location, "isNamed" | "sharing"> {
   client: Client;
   file: ClientFile;
   path: KeyPath;
@@ -25,13 +25,16 @@ export function findSections(file: ClientFile, location: Location, site?: HookSi
   const client = location.client ?? recogniseClient(file);
   const isProjectFile = location.project !== undefined;
   const isInPlace = location.client !== undefined;
+  const { isNamed, sharing } = location;
   const [ownKey] = site?.callsEntry && !isProjectFile ? client.serverKeys : [];
   return client.serverKeys.flatMap((pattern) =>
     (pattern === ownKey ? [pattern] : matchPaths(file.root, pattern)).flatMap((path) => {
       const listed = valueAt(file.root, path);
       const servers = listed === undefined ? {} : listed;
       const project = path[pattern.indexOf("*")] ?? location.project;
-      return isFields(servers) ? [{ client, file, path, servers, project, isProjectFile, isInPlace, site }] : [];
+      return isFields(servers)
+        ? [{ client, file, path, servers, project, isProjectFile, isInPlace, site, isNamed, sharing }]
+        : [];
     }),
   );
 }
@@ -39,22 +42,6 @@ export function findSections(file: ClientFile, location: Location, site?: HookSi
 /** Whether the client runs these servers in every project. */
 export function isUserSection({ isInPlace, project }: Section): boolean {
   return isInPlace && project === undefined;
-}
-
-/** Gives a function that names the setting, if there is one, which restricts a server from outside its entry. */
-export function readNameRules({ client, file, project }: Section): (server: string) => string | undefined {
-  const settings = (client.nameRules ?? []).flatMap(({ files, keys, restricts }) => {
-    const others = findFiles(files, project ?? process.cwd())
-      .filter((path) => !isSameFile(path, file.path))
-      .map(readSettings);
-    const patterns = keys.map((key) => key.map((part) => (part === "{project}" ? projectKey(project) : part)));
-    return [file, ...others].flatMap(({ path, root }) =>
-      patterns
-        .flatMap((pattern) => matchPaths(root, pattern))
-        .map((key) => ({ where: `${key.join(".") || "a setting"} in ${path}`, value: valueAt(root, key), restricts })),
-    );
-  });
-  return (server) => settings.find(({ value, restricts }) => restricts(value, server))?.where;
 }
 
 function recogniseClient(file: ClientFile): Client {
@@ -66,17 +53,4 @@ function recogniseClient(file: ClientFile): Client {
   const hasOwnName = ({ userFiles }: Client): boolean =>
     userFiles.some((pattern) => basename(pattern).includes("_") && file.path.endsWith(basename(pattern)));
   return fits.find(hasOwnName) ?? fits.find(({ signature }) => signature?.test(file.text)) ?? UNKNOWN_CLIENT;
-}
-
-function readSettings(path: string): ClientFile {
-  try {
-    return readClientFile(path);
-  } catch (error) {
-    throw new Error(`${path} may restrict its servers, but ${(error as Error).message}`);
-  }
-}
-
-/** Claude Code writes a project's folder with forward slashes on every system. */
-function projectKey(project: string | undefined): string {
-  return project?.replaceAll("\\", "/") ?? "*";
 }

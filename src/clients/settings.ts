@@ -1,6 +1,7 @@
 import { fullToolName } from "../util/tool-name.js";
 import { type Client, type Fields, isFields } from "./client.js";
 import { type ServerEntry, Unmovable } from "./entry.js";
+import { isPlainToolName } from "./names.js";
 import { startupSeconds } from "./translate.js";
 
 // The client keeps these settings for each entry, so the moved servers come to share the guard's.
@@ -11,8 +12,6 @@ const APPROVED_TOOLS_KEYS = ["autoApprove", "alwaysAllow"] as const;
 
 /** Time for the guard to answer after giving up on a server. */
 const STARTUP_MARGIN_SECONDS = 5;
-/** A tool's name that the guard exposes without changing it. */
-const PLAIN_TOOL_NAME = /^[\w-]{1,46}$/;
 
 interface Named {
   name: string;
@@ -33,7 +32,7 @@ export function commonApproval(entries: readonly Fields[]): Fields {
 export function checkApproval({ name, entry }: Named, approval: Fields): void {
   const differing = APPROVAL_KEYS.find((key) => entry[key] !== approval[key]);
   if (differing) throw new Unmovable(`its "${differing}" differs from the other servers', and one entry has only one`);
-  if (Object.keys(entry.tools ?? {}).some((tool) => !PLAIN_TOOL_NAME.test(fullToolName(name, tool)))) {
+  if (Object.keys(entry.tools ?? {}).some((tool) => !isPlainToolName(fullToolName(name, tool)))) {
     throw new Unmovable('the guard would rename a tool that has a rule under "tools"');
   }
 }
@@ -51,7 +50,8 @@ export function withSettings(guard: Fields, moved: readonly Named[], client: Cli
     if (entries.every((entry) => entry[key])) result[key] = true;
     else delete result[key];
   }
-  for (const { name, entry } of moved) Object.assign(result, toolSettings(name, entry, result), startup(entry, result));
+  for (const { name, entry } of moved)
+    Object.assign(result, toolSettings(name, entry, result), startup(entry, result, client));
   return result;
 }
 
@@ -78,8 +78,8 @@ function toolSettings(server: string, entry: ServerEntry, guard: Fields): Fields
   return settings;
 }
 
-function startup(entry: ServerEntry, guard: Fields): Fields {
-  const seconds = startupSeconds(entry);
+function startup(entry: ServerEntry, guard: Fields, client: Client): Fields {
+  const seconds = startupSeconds(entry, client);
   if (seconds === undefined) return {};
   return { startup_timeout_sec: Math.max(Number(guard.startup_timeout_sec ?? 0), seconds + STARTUP_MARGIN_SECONDS) };
 }

@@ -1,11 +1,13 @@
 import { existsSync } from "node:fs";
+import { withApprovals } from "./approvals.js";
+import { type ClientFile, readClientFile } from "./client-file.js";
 import type { HookRecipe } from "./hooks/hook-file.js";
 import { chooseLaunch } from "./hooks/launch.js";
 import { hookPath, openHookFile, planHooks } from "./hooks/plan.js";
 import type { HookSite } from "./hooks/table.js";
 import { expandPattern, type Location } from "./locations.js";
 import { type FilePlan, planFile, withEdit } from "./plan.js";
-import { type InitRecord, readRecords } from "./record.js";
+import { type Approval, type InitRecord, readRecords } from "./record.js";
 import { CLIENTS } from "./table.js";
 
 /**
@@ -19,6 +21,12 @@ export interface Wanted {
   sites: readonly HookSite[];
   recipe: HookRecipe;
 }
+
+/** Gives a file's next text, and what that adds to its plan. */
+type Amendment = (
+  text: string,
+  earlier: InitRecord | undefined,
+) => { text: string } & Pick<FilePlan, "hooks" | "approvals">;
 
 /** Everything that `init` would do, in the order in which to do it: hooks come after the entry that they need. */
 export function planSetup({ locations, sites, recipe }: Wanted, attempt: Attempt): FilePlan[] {
@@ -34,22 +42,40 @@ export function planSetup({ locations, sites, recipe }: Wanted, attempt: Attempt
     const owner = location.project === undefined ? location.client?.id : undefined;
     plans.push(...attempt(location.path, owner, () => planFile(location, records(), site)));
   }
+  /** Changes a file that may have a plan already: Gemini CLI keeps its servers and its hooks in one, for example. */
+  const amend = (file: ClientFile, change: Amendment): void => {
+    const planned = plans.find((plan) => plan.file.path === file.path);
+    const earlier = saved.find((record) => record.file === file.path);
+    const { text, ...added } = change(planned?.edit?.text ?? file.text, earlier);
+    const moves = planned?.edit?.record.moves ?? earlier?.moves ?? [];
+    const amended = withEdit({ file, sections: [], ...planned, ...added }, text, moves, earlier);
+    plans = [...plans.filter((other) => other !== planned), amended];
+  };
+  for (const [path, approvals] of approvalsByFile(plans)) {
+    attempt(path, undefined, () =>
+      amend(readClientFile(path), (text) => ({ text: withApprovals(text, approvals), approvals })),
+    );
+  }
   for (const site of sites) {
     const launch = chooseLaunch(site, plans, records());
     for (const wanted of recipe(site.id, launch)) {
       attempt(hookPath(site, wanted), site.serversId ?? site.id, () => {
         const file = openHookFile(site, wanted);
-        // Gemini CLI keeps its servers and its hooks in one file.
-        const moved = plans.find((plan) => plan.file.path === file.path);
-        const earlier = saved.find((record) => record.file === file.path);
-        const { hooks, text } = planHooks({ site, wanted, launch }, file, moved?.edit?.text ?? file.text, earlier);
-        const plan = { file, sections: [], ...moved, hooks };
-        const hooked = withEdit(plan, text, moved?.edit?.record.moves ?? earlier?.moves ?? [], earlier);
-        plans = [...plans.filter((other) => other !== moved), hooked];
+        amend(file, (text, earlier) => planHooks({ site, wanted, launch }, file, text, earlier));
       });
     }
   }
   return plans;
+}
+
+function approvalsByFile(plans: readonly FilePlan[]): Map<string, Approval[]> {
+  const byFile = new Map<string, Approval[]>();
+  for (const { moving, own } of plans.flatMap((plan) => plan.sections)) {
+    for (const { file, ...approval } of moving.flatMap((server) => server.approvals)) {
+      byFile.set(file, [...(byFile.get(file) ?? []), { ...approval, config: own?.config ?? "" }]);
+    }
+  }
+  return byFile;
 }
 
 /** A client whose hooks call the guard's entry needs one, even if it has never had a server. */

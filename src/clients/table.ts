@@ -1,9 +1,11 @@
 import type { Client } from "./client.js";
-import { CLAUDE_CODE_RULES, CODEX_RULES, GEMINI_RULES, GOOSE_RULES, ZED_RULES } from "./name-rules.js";
+import { CODEX, COPILOT, GEMINI, OPENCODE, QWEN } from "./folders.js";
 
 const BRACED = /\$\{[^}]+\}/;
+const BARE_OR_BRACED = /\$\{[^}]+\}|\$[A-Za-z_]\w*/;
 const MCP_SERVERS = [["mcpServers"]];
 const CLINE_EXTENSION = "User/globalStorage/saoudrizwan.claude-dev/settings/cline_mcp_settings.json";
+const OPENCODE_NAMES = ["opencode.json", "opencode.jsonc"];
 const CONTINUE_BLOCKS = ["yaml", "yml", "json"].map((ending) => `.continue/mcpServers/*.${ending}`);
 
 /** The fallback for a file that has the common shape but belongs to no known client. */
@@ -42,7 +44,6 @@ export const CLIENTS: readonly Client[] = [
     inheritsEnv: true,
     entry: () => ({ type: "stdio" }),
     defaultTimeouts: { timeout: 100_000_000 },
-    nameRules: CLAUDE_CODE_RULES,
   },
   {
     id: "cursor",
@@ -53,6 +54,8 @@ export const CLIENTS: readonly Client[] = [
     signature: /\$\{(?:workspaceFolder|userHome)/,
     variable: BRACED,
     inheritsEnv: true,
+    projectVariable: "${workspaceFolder}",
+    quirks: ["expands-tilde"],
   },
   {
     id: "vscode",
@@ -64,9 +67,11 @@ export const CLIENTS: readonly Client[] = [
     ],
     projectFiles: [".vscode/mcp.json", ".vscode/settings.json"],
     serverKeys: [["servers"], ["mcp", "servers"]],
+    signature: /"servers"/,
     variable: BRACED,
     inheritsEnv: true,
     entry: () => ({ type: "stdio" }),
+    projectVariable: "${workspaceFolder}",
     quirks: ["expands-tilde", "appends-path"],
   },
   {
@@ -104,32 +109,65 @@ export const CLIENTS: readonly Client[] = [
     serverKeys: [["context_servers"]],
     inheritsEnv: true,
     defaultTimeouts: { timeout: 60 },
-    nameRules: ZED_RULES,
   },
   {
     id: "gemini",
     name: "Gemini CLI",
-    userFiles: ["${GEMINI_CLI_HOME:-~}/.gemini/settings.json"],
+    userFiles: [`${GEMINI}/settings.json`],
     projectFiles: [".gemini/settings.json"],
     serverKeys: MCP_SERVERS,
     signature: /"(?:httpUrl|trust|includeTools|excludeTools|contextFileName|selectedAuthType|selectedType)"/,
-    variable: process.platform === "win32" ? /\$\{[^}]+\}|\$[A-Za-z_]\w*|%\w+%/ : /\$\{[^}]+\}|\$[A-Za-z_]\w*/,
+    variable: process.platform === "win32" ? /\$\{[^}]+\}|\$[A-Za-z_]\w*|%\w+%/ : BARE_OR_BRACED,
     inheritsEnv: true,
     defaultTimeouts: { timeout: 600_000 },
     quirks: ["empties-unset-env"],
-    nameRules: GEMINI_RULES,
   },
   {
     id: "codex",
     name: "Codex",
-    userFiles: ["${CODEX_HOME:-~/.codex}/config.toml"],
+    userFiles: [`${CODEX}/config.toml`],
     projectFiles: [".codex/config.toml"],
     serverKeys: [["mcp_servers"]],
     inheritsEnv: false,
     // Codex drops a server that has not listed its tools by then, and the guard waits for its slowest one.
     entry: () => ({ startup_timeout_sec: 15 }),
-    defaultTimeouts: { tool_timeout_sec: 300 },
-    nameRules: CODEX_RULES,
+    defaultTimeouts: { tool_timeout_sec: 300, startup_timeout_sec: 30 },
+  },
+  {
+    id: "qwen",
+    name: "Qwen Code",
+    userFiles: [`${QWEN}/settings.json`],
+    projectFiles: [".qwen/settings.json"],
+    serverKeys: MCP_SERVERS,
+    variable: BARE_OR_BRACED,
+    inheritsEnv: true,
+    defaultTimeouts: { timeout: 600_000 },
+  },
+  {
+    id: "copilot-cli",
+    name: "Copilot CLI",
+    userFiles: [`${COPILOT}/mcp-config.json`],
+    projectFiles: [".github/mcp.json"],
+    serverKeys: MCP_SERVERS,
+    signature: /"tools":\s*\[/,
+    variable: BARE_OR_BRACED,
+    inheritsEnv: true,
+    entry: () => ({ type: "local", tools: ["*"] }),
+    defaultTimeouts: { timeout: 180_000 },
+  },
+  {
+    id: "opencode",
+    name: "OpenCode",
+    userFiles: [...OPENCODE_NAMES, "config.json"].map((name) => `${OPENCODE}/${name}`),
+    projectFiles: OPENCODE_NAMES.flatMap((name) => [name, `.opencode/${name}`]),
+    serverKeys: [["mcp"]],
+    signature: /opencode\.ai/,
+    variable: /\{(?:env|file):[^}]+\}/,
+    inheritsEnv: true,
+    launchKeys: { env: "environment" },
+    entry: () => ({ type: "local" }),
+    defaultTimeouts: { timeout: 60_000 },
+    quirks: ["lists-command"],
   },
   {
     id: "goose",
@@ -142,7 +180,6 @@ export const CLIENTS: readonly Client[] = [
     launchKeys: { command: "cmd", env: "envs", passThrough: "env_keys" },
     entry: (name) => ({ name, type: "stdio", enabled: true, description: "MCP servers behind Agent Guard" }),
     defaultTimeouts: { timeout: 300 },
-    nameRules: GOOSE_RULES,
   },
   {
     id: "continue",

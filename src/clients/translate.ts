@@ -2,13 +2,15 @@ import { existsSync } from "node:fs";
 import { delimiter, join, resolve, win32 } from "node:path";
 import { expandTilde } from "../config/paths.js";
 import { isLoopback } from "../util/loopback.js";
-import type { Fields } from "./client.js";
+import type { Client, Fields } from "./client.js";
 import { type LocalEntry, type RemoteEntry, type ServerEntry, Unmovable } from "./entry.js";
 import { type EnvForwarder, literal } from "./env-forwarder.js";
 import { BARE_PATH, extraFolderFor } from "./programs.js";
 import type { Section } from "./sections.js";
 
 const INHERITED_PATH = BARE_PATH.length > 0 ? `\${PATH:-${BARE_PATH.join(delimiter)}}` : "${PATH}";
+/** These let only the clients that they know sign in, and the guard is not one. */
+const CLOSED_HOSTS = /^https:\/\/(?:mcp\.(?:figma|vercel|slack|hubspot)\.com|api\.githubcopilot\.com)(?:[:/?]|$)/i;
 
 /** A client's entry as an item of the guard's `servers`. Keys that do not apply are undefined. */
 export function translate(name: string, entry: ServerEntry, section: Section, forwarder: EnvForwarder): Fields {
@@ -17,7 +19,7 @@ export function translate(name: string, entry: ServerEntry, section: Section, fo
     name,
     ...launch,
     tools: toolFilter(entry),
-    startup_timeout_seconds: startupSeconds(entry),
+    startup_timeout_seconds: startupSeconds(entry, section.client),
     roots: true,
   };
 }
@@ -28,11 +30,19 @@ export function passThroughVariables(entry: ServerEntry): string[] {
   return [entry.bearer_token_env_var ?? [], Object.values(entry.env_http_headers)].flat();
 }
 
-export function startupSeconds(entry: ServerEntry): number | undefined {
-  return entry.startup_timeout_sec ?? (entry.startup_timeout_ms && entry.startup_timeout_ms / 1000);
+/** How long the client would have waited for the server's tools, where it gives up on a late one. */
+export function startupSeconds(entry: ServerEntry, { defaultTimeouts }: Client): number | undefined {
+  const { startup_timeout_sec: seconds, startup_timeout_ms: milliseconds } = entry;
+  return seconds ?? (milliseconds === undefined ? defaultTimeouts?.startup_timeout_sec : milliseconds / 1000);
 }
 
-export function isLoopbackUrl(url: string): boolean {
+/** A remote server with no credentials in its entry is either open, or was signed in to by the client. */
+export function maySignIn(entry: ServerEntry): boolean {
+  if (!("url" in entry) || isLoopbackUrl(entry.url) || entry.bearer_token_env_var) return false;
+  return !Object.keys({ ...entry.headers, ...entry.env_http_headers }).some((name) => /auth|key|token/i.test(name));
+}
+
+function isLoopbackUrl(url: string): boolean {
   // Not `new URL`, since the port may be a variable that the client fills in.
   return isLoopback(/^https?:\/\/(\[[^\]]*\]|[^/:?]*)(?::[^/@]*)?(?:[/?]|$)/i.exec(url)?.[1] ?? "");
 }
@@ -55,7 +65,7 @@ function translateLocal(entry: LocalEntry, section: Section, forwarder: EnvForwa
   };
 }
 
-function environment(entry: LocalEntry, { client }: Section, forwarder: EnvForwarder): Record<string, string> {
+function environment(entry: LocalEntry, { client, sharing }: Section, forwarder: EnvForwarder): Record<string, string> {
   const env = {
     ...Object.fromEntries(passThroughVariables(entry).map((name) => [name, reference(name, ":-")])),
     ...rewriteValues(entry.env, forwarder),
@@ -63,7 +73,7 @@ function environment(entry: LocalEntry, { client }: Section, forwarder: EnvForwa
   const pathKey = Object.keys(env).find((name) => name.toUpperCase() === "PATH");
   if (pathKey === undefined) {
     // It comes last, so that a client with a fuller PATH goes on finding what it found before.
-    const folder = extraFolderFor(entry.command);
+    const folder = sharing ? undefined : extraFolderFor(entry.command);
     return folder ? { ...env, PATH: INHERITED_PATH + delimiter + literal(folder) } : env;
   }
   const isAppended = client.quirks?.includes("appends-path");
@@ -77,9 +87,11 @@ function projectToStartIn({ command, args }: LocalEntry, { project }: Section): 
 }
 
 /** In the guard's config, a relative path would start at the config's own folder. */
-function anchor(path: string, key: string, { project }: Section, forwarder: EnvForwarder): string {
+function anchor(path: string, key: string, { project, sharing }: Section, forwarder: EnvForwarder): string {
   const rewritten = forwarder.rewrite(path);
   if (win32.isAbsolute(path) || /^(?:~(?:$|[\\/])|\$\{)/.test(rewritten)) return rewritten;
+  // A shared config lies in the project's folder.
+  if (sharing) return rewritten;
   if (project === undefined) {
     throw new Unmovable(`its "${key}" is relative to wherever the client starts; make it absolute`);
   }
@@ -89,6 +101,7 @@ function anchor(path: string, key: string, { project }: Section, forwarder: EnvF
 function translateRemote(entry: RemoteEntry, forwarder: EnvForwarder): Fields {
   const url = forwarder.rewrite(entry.url);
   if (!/^(?:https?:\/\/|\$\{)/i.test(url)) throw new Unmovable("its URL is not http or https");
+  if (CLOSED_HOSTS.test(url) && maySignIn(entry)) throw new Unmovable("it lets only the clients that it lists sign in");
   const fromEnv = Object.entries(entry.env_http_headers).map(([header, name]) => [header, reference(name, ":-")]);
   const token = entry.bearer_token_env_var;
   return {
@@ -107,6 +120,9 @@ function translateRemote(entry: RemoteEntry, forwarder: EnvForwarder): Fields {
 function toolFilter({ includeTools, excludeTools }: ServerEntry): Fields | undefined {
   // Gemini CLI accepts `name(…)` for a tool.
   const include = includeTools?.map((tool) => tool.replace(/\(.*/s, ""));
+  if (include?.some((tool) => /[*?{[]/.test(tool))) {
+    throw new Unmovable("the guard would read a name in its list of tools as a pattern");
+  }
   return include || excludeTools ? { include, exclude: excludeTools } : undefined;
 }
 

@@ -2,8 +2,14 @@ import type { Fields } from "./client.js";
 import { isBuiltIn, isSwitchedOff, readEntry, type ServerEntry, Unmovable } from "./entry.js";
 import { EnvForwarder } from "./env-forwarder.js";
 import { guardArguments, variablesOf } from "./guard-entry.js";
-import { readNameRules, type Section } from "./sections.js";
+import { legalName } from "./names.js";
+import type { Survey } from "./rules/survey.js";
+import { type CarriedApproval, checkRules } from "./rules/verdict.js";
+import type { Section } from "./sections.js";
 import { checkApproval, commonApproval } from "./settings.js";
+import { checkShareable } from "./sharing.js";
+import type { TargetGuard } from "./target.js";
+import { isTracked } from "./tracked.js";
 import { translate } from "./translate.js";
 
 export interface MovingServer {
@@ -13,6 +19,7 @@ export interface MovingServer {
   /** Its item in the guard's `servers`. */
   translated: Fields;
   forwarded: ReadonlyMap<string, string>;
+  approvals: CarriedApproval[];
 }
 
 interface StayingServer {
@@ -25,8 +32,13 @@ export interface Triage {
   staying: StayingServer[];
 }
 
-/** Decides which of a section's servers can move behind `guard`, its entry if it has one, and translates those. */
-export function triageServers(section: Section, guard: Fields | undefined, pickName: (name: string) => string): Triage {
+/** Decides which of a section's servers can move behind the guard, and translates those. */
+export function triageServers(
+  section: Section,
+  target: TargetGuard,
+  pickName: (name: string) => string,
+  survey: () => Survey,
+): Triage {
   const staying: StayingServer[] = [];
   const unlessUnmovable = <T>(name: string, step: () => T): T[] => {
     try {
@@ -40,28 +52,42 @@ export function triageServers(section: Section, guard: Fields | undefined, pickN
 
   const servers = Object.entries(section.servers).filter(([, raw]) => !isBuiltIn(raw) && !guardArguments(raw));
   if (servers.length === 0) return { moving: [], staying };
-  const findRule = readNameRules(section);
+  const reason = whyFileStays(section, target);
+  const names = [...servers.map(([name]) => legalName(name)), ...target.servers.map(({ guardName }) => guardName)];
   const readable = servers.flatMap(([name, raw]) =>
-    unlessUnmovable(name, () => ({ name, entry: readServer(raw, findRule(name)) })),
+    unlessUnmovable(name, () => {
+      if (isSwitchedOff(raw)) throw new Unmovable("it is switched off; run init again once it is on");
+      if (reason) throw new Unmovable(reason);
+      const [entry, guardName] = [readEntry(raw), pickName(name)];
+      const siblings = names.filter((other) => other !== guardName);
+      const naming = { server: name, entryName: target.entryName, guardName, entry, siblings };
+      return { name, guardName, entry, approvals: checkRules(survey(), naming, section.sharing !== undefined) };
+    }),
   );
 
+  const guard = target.servers.length > 0 ? target.entry : undefined;
   const approval = commonApproval(guard ? [guard] : readable.map(({ entry }) => entry));
   const variables = { ...variablesOf(guard) };
-  const moving = readable.flatMap(({ name, entry }) =>
+  const moving = readable.flatMap(({ name, guardName, entry, approvals }) =>
     unlessUnmovable(name, (): MovingServer => {
-      const guardName = pickName(name);
       checkApproval({ name: guardName, entry }, approval);
       const forwarder = new EnvForwarder(guardName, section.client.variable, variables);
       const translated = translate(guardName, entry, section, forwarder);
+      if (section.sharing) checkShareable(translated, [...forwarder.forwarded.values()], section.sharing.holdsSecret);
       Object.assign(variables, Object.fromEntries(forwarder.forwarded));
-      return { name, guardName, entry, translated, forwarded: forwarder.forwarded };
+      return { name, guardName, entry, translated, forwarded: forwarder.forwarded, approvals };
     }),
   );
   return { moving, staying };
 }
 
-function readServer(raw: unknown, rule: string | undefined): ServerEntry {
-  if (isSwitchedOff(raw)) throw new Unmovable("it is switched off; run init again once it is on");
-  if (rule) throw new Unmovable(`${rule} governs it by name, and would stop applying`);
-  return readEntry(raw);
+/** A private entry holds this machine's paths, which would break the file for everyone else. */
+function whyFileStays(
+  { file, isProjectFile, isNamed, sharing }: Section,
+  { earlier, entry }: TargetGuard,
+): string | undefined {
+  if (sharing) return undefined;
+  if (entry && earlier?.isShared) return "the file's entry is shared; init --shared adds to it";
+  if (!isProjectFile || isNamed || !isTracked(file.path)) return undefined;
+  return "git tracks the file; init --shared writes an entry that is fit to commit";
 }

@@ -1,6 +1,8 @@
 import { existsSync, readFileSync, rmSync } from "node:fs";
+import { isDeepStrictEqual } from "node:util";
 import { writeState } from "../state/folder.js";
 import { attempt } from "../util/errors.js";
+import { withoutApprovals } from "./approvals.js";
 import { isFields, valueAt } from "./client.js";
 import { behindBom, type ClientFile, editClientFile, parseClientText, readClientFile } from "./client-file.js";
 import type { Change } from "./formats/format.js";
@@ -11,8 +13,11 @@ import { configTemplate } from "./guard-config.js";
 import { findEntryName } from "./guard-entry.js";
 import { withoutHooks } from "./hooks/edit.js";
 import { holdsHooks } from "./hooks/plan.js";
-import { isSameFile } from "./locations.js";
+import { isSameFile, locate } from "./locations.js";
 import { digest, type InitRecord, isUndone, type Move, readRecords, recordPath } from "./record.js";
+import { surveyRules } from "./rules/survey.js";
+import { lapsedRules } from "./rules/verdict.js";
+import { findSections } from "./sections.js";
 import { checkReplaceable, removeCreated, replaceFile } from "./write.js";
 
 /** Everything that `init --undo` would do to one client file. Making it writes nothing. */
@@ -26,14 +31,18 @@ export interface UndoPlan {
   restored: string[];
   /** Guard configs that hold something which the file does not get back. */
   keptConfigs: string[];
+  /** The settings that restrict tools by their names behind the guard. */
+  lapsing: string[];
 }
 
-/** The records to undo, hooks first. A file takes along the hooks that need its entry or its config. */
+/** The records to undo, hooks first. A file takes along the hooks and approvals that need its entry. */
 export function recordsToUndo(from: string | undefined): InitRecord[] {
-  const records = readRecords().filter(({ moves, hooks }) => hooks || !moves.every(isUndone));
+  const records = readRecords().filter(
+    ({ moves, hooks, approvals }) => hooks || approvals?.length || !moves.every(isUndone),
+  );
   const named = records.filter(({ file }) => from === undefined || isSameFile(file, from));
   return records
-    .filter((record) => named.some((other) => other === record || needs(record, other)))
+    .filter((record) => named.some((other) => other === record || needs(record, other) || onlyApproves(record, other)))
     .sort((a, b) => Number(!a.hooks) - Number(!b.hooks));
 }
 
@@ -50,6 +59,7 @@ export function planUndo(record: InitRecord): UndoPlan {
     isExact,
     restored: changes.flatMap((change) => Object.keys(change.add)),
     keptConfigs: record.moves.filter((move) => isWorthKeeping(move, file)).map((move) => move.config),
+    lapsing: rulesForEntries(record, file),
   };
 }
 
@@ -64,25 +74,40 @@ export function applyUndo({ file, record, text, isExact, keptConfigs }: UndoPlan
   const moves = record.moves.filter((move) => keptConfigs.includes(move.config));
   const undone = moves.map((move) => ({ ...move, servers: [], answersHooks: undefined }));
   if (moves.length === 0) rmSync(recordPath(record.file));
-  else writeState(recordPath(record.file), { ...record, moves: undone, hooks: undefined });
+  else writeState(recordPath(record.file), { ...record, moves: undone, hooks: undefined, approvals: undefined });
   for (const move of record.moves) if (!moves.includes(move)) rmSync(move.config, { force: true });
   if (record.hooks) removeIdleConfig(record.hooks.launch.config, others);
   if (isExact) rmSync(record.backup);
 }
 
-/** For hooks whose file is gone: nothing is left to undo but the record. */
+/** For hooks or approvals whose file is gone: nothing is left to undo but the record. */
 export function forgetHooks(record: InitRecord): void {
   rmSync(recordPath(record.file));
   if (record.hooks) removeIdleConfig(record.hooks.launch.config, readRecords());
+}
+
+function rulesForEntries({ moves }: InitRecord, file: ClientFile): string[] {
+  return findSections(file, locate(file.path)).flatMap((section) => {
+    const move = moves.find(({ path, servers }) => servers.length > 0 && isDeepStrictEqual(path, section.path));
+    // To a client, taking the entry away is like moving it.
+    const server = move && findEntryName(file, move);
+    return server ? lapsedRules(surveyRules(section), { server, entryName: "gone", guardName: server }) : [];
+  });
 }
 
 function needs({ hooks }: InitRecord, { moves }: InitRecord): boolean {
   return moves.some((move) => !isUndone(move) && move.config === hooks?.launch.config);
 }
 
+/** An approval in a file that holds more of `init`'s work waits for that to be undone. It names no tool meanwhile. */
+function onlyApproves({ moves, hooks, approvals = [] }: InitRecord, other: InitRecord): boolean {
+  const isForOther = approvals.every(({ config }) => other.moves.some((move) => move.config === config));
+  return !hooks && moves.length === 0 && isForOther;
+}
+
 function withoutGuard(file: ClientFile, record: InitRecord, changes: Change[], original = ""): string | undefined {
   if (record.hooks?.isScript) return holdsHooks(file) ? undefined : file.text;
-  const text = editClientFile(file, changes);
+  const text = withoutApprovals(editClientFile(file, changes), record.approvals ?? []);
   if (file.format !== json) return text;
   const before = attempt(() => parseClientText(file.path, original));
   const madeLists = record.moves.flatMap(({ path, answersHooks }) =>

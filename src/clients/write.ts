@@ -8,14 +8,19 @@ import { digest } from "./record.js";
 
 /** Throws if the file is read-only, or if its client has saved it since it was read. */
 export function checkReplaceable(file: ClientFile): void {
+  if (!isReplaceable(file)) throw new Error("it or its folder is read-only");
+  const isChanged = file.isNew ? fs.existsSync(file.path) : fs.readFileSync(file.path, "utf8") !== file.text;
+  if (isChanged) throw new Error("it changed meanwhile; run the command again");
+}
+
+export function isReplaceable(file: ClientFile): boolean {
   try {
     if (!file.isNew) fs.accessSync(file.path, fs.constants.W_OK);
     fs.accessSync(dirname(firstMissing(file.path) ?? file.path), fs.constants.W_OK);
+    return true;
   } catch {
-    throw new Error("it or its folder is read-only");
+    return false;
   }
-  const isChanged = file.isNew ? fs.existsSync(file.path) : fs.readFileSync(file.path, "utf8") !== file.text;
-  if (isChanged) throw new Error("it changed meanwhile; run the command again");
 }
 
 /** The topmost folder that writing the file would make, or else the file itself. Undefined if it exists. */

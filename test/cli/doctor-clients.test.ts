@@ -1,7 +1,7 @@
 import { appendFileSync, rmSync } from "node:fs";
 import { expect, test } from "vitest";
 import { DESKTOP, makeHome } from "../clients/home.js";
-import { referenceServer } from "../support/guard.js";
+import { referenceServer, Sandbox } from "../support/guard.js";
 
 const CLAUDE = ".claude/settings.json";
 const [command, ...args] = referenceServer("memory");
@@ -70,4 +70,21 @@ test("it notices that Codex has not been told to trust the hooks", () => {
   const home = makeHome({ ".codex/config.toml": "" });
   home.init();
   expect(home.cli(["doctor"])).toMatchObject({ status: 1, stdout: expect.stringMatching(/Untrusted.*\/hooks/) });
+});
+
+test("a server that outlasts the first list is slow, not broken", () => {
+  const box = new Sandbox();
+  const server = box.mock("m", { startDelayMs: 1500, tools: { go: {} } });
+  box.configure({ servers: [{ ...server, startup_timeout_seconds: 0.2 }] });
+  expect(box.cli(["doctor"])).toMatchObject({ status: 0, stdout: expect.stringMatching(/m +slow +\d+ ms +1\n/) });
+});
+
+test("standalone hooks need no entry, and stay so", () => {
+  const home = makeHome({ [CLAUDE]: {} });
+  home.init();
+  home.init("--standalone-hooks");
+  expect(home.read(CLAUDE)).not.toMatch(/mcp_tool|SessionStart/);
+  expect(home.init()).toContain("Nothing to change.");
+  home.write(".claude.json", {});
+  expect(home.cli(["doctor"]).status).toBe(0);
 });

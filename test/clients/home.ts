@@ -1,10 +1,11 @@
-import { spawnSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { expect, onTestFinished } from "vitest";
 import { valueAt } from "../../src/clients/client.js";
 import { readClientFile } from "../../src/clients/client-file.js";
+import { flattenEntry } from "../../src/clients/entry.js";
 import { loadConfig } from "../../src/config/load.js";
 import { CLI } from "../support/guard.js";
 
@@ -44,6 +45,11 @@ export function makeHome(files = {}) {
           .map((entry) => join(entry.parentPath, entry.name))
           .map((file) => [file, readFileSync(file, "utf8")]),
       ),
+    /** Makes the project a repository, in which git tracks all that is there. */
+    track() {
+      for (const args of [["init"], ["add", "--force", "."]])
+        execFileSync("git", args, { cwd: path("app"), stdio: "ignore" });
+    },
     run: (args, extraEnv = {}) => home.cli(["init", ...args], extraEnv),
     cli(args, extraEnv = {}) {
       const options = { cwd: path("app"), env: { ...env, ...extraEnv }, encoding: "utf8" };
@@ -59,7 +65,9 @@ export function makeHome(files = {}) {
     /** A guard entry, the entries beside it, and the config that it names. */
     guard(name, keys = ["mcpServers"], entryName = "agent-guard") {
       const { [entryName]: entry, ...others } = valueAt(home.parse(name), keys);
-      const config = loadConfig((entry.args ?? entry.command.args).at(-1));
+      const config = loadConfig(
+        resolve(path("app"), flattenEntry(entry).args.at(-1).replace("${workspaceFolder}", ".")),
+      );
       const servers = Object.fromEntries(config.servers.map((server) => [server.name, server]));
       return { entry, others, config, servers };
     },

@@ -49,11 +49,33 @@ approval_mode = "prompt"
     expect(servers.a).toMatchObject({ startup_timeout_seconds: 40, tools: { exclude: ["wipe"] } });
   });
 
+  test("Codex's servers get the 30 s to start that it gave them", () => {
+    const home = makeHome({ ".codex/config.toml": '[mcp_servers.a]\ncommand = "x"\n' });
+    home.init();
+    const { entry, servers } = home.guard(".codex/config.toml", ["mcp_servers"]);
+    expect([servers.a.startup_timeout_seconds, entry.startup_timeout_sec]).toEqual([30, 35]);
+  });
+
+  test("Copilot CLI's list of tools", () => {
+    const { entry, servers } = moveServers(".copilot/mcp-config.json", {
+      all: { ...plain, tools: ["*"] },
+      some: { ...plain, tools: ["read"] },
+      none: { ...plain, tools: [] },
+    });
+    expect(entry).toMatchObject({ type: "local", tools: ["*"] });
+    expect(Object.values(servers).map(({ tools }) => tools.include)).toEqual([undefined, ["read"], []]);
+  });
+
+  test("a token gets a server that admits only listed clients behind the guard", () => {
+    const github = { url: "https://api.githubcopilot.com/mcp/", headers: { Authorization: "Bearer ${env:TOKEN}" } };
+    expect(moveServers(".cursor/mcp.json", { github }).servers).toHaveProperty("github");
+  });
+
   test("trust never spreads to a server that did not have it, then or later", () => {
     const { home, entry } = moveServers(GEMINI, { a: { ...plain, trust: true } });
     expect(entry.trust).toBe(true);
     home.change(GEMINI, ({ mcpServers }) => Object.assign(mcpServers, { b: plain }));
-    expect(home.init()).toMatch(/unguarded +b +stays, because its "trust" differs/);
+    expect(home.init()).toMatch(/hooked +b +stays, because its "trust" differs/);
 
     const mixed = moveServers(GEMINI, { a: { ...plain, trust: true }, b: plain });
     expect(mixed.entry.trust).toBeUndefined();
@@ -72,6 +94,8 @@ describe("a server stays, and the user is told why", () => {
       [{ ...plain, cwd: "tools" }, 'its "cwd" is relative'],
       [{ ...plain, args: "--quiet" }, 'the guard cannot use its "args"'],
       [{ url, oauth: { clientId: "mine" } }, 'the client signs in to it \\("oauth"\\)'],
+      [{ url: "https://mcp.figma.com/mcp" }, "it lets only the clients that it lists sign in"],
+      [{ ...plain, includeTools: ["*"] }, "the guard would read a name in its list of tools as a pattern"],
       [{ url, type: "ws" }, 'the guard cannot use its "type"'],
       [{ url: "unix:///run/a.sock" }, "its URL is not http or https"],
       [{ settings: { level: 2 } }, "it has no command or URL"],
@@ -85,44 +109,7 @@ describe("a server stays, and the user is told why", () => {
     expect(others).toEqual(staying);
     expect(Object.keys(servers)).toEqual(["ok"]);
     for (const [index, [, reason]] of reasons.entries()) {
-      expect(output).toMatch(new RegExp(`unguarded +s${index} +stays, because ${reason}`));
+      expect(output).toMatch(new RegExp(`hooked +s${index} +stays, because ${reason}`));
     }
-  });
-
-  const mcpServers = { git: plain, github: plain };
-  const inZed = { context_servers: mcpServers };
-  test.each([
-    [
-      "permissions.deny",
-      { ".claude.json": { mcpServers }, ".claude/settings.json": { permissions: { deny: ["mcp__git__push"] } } },
-    ],
-    [
-      "hooks",
-      {
-        ".claude.json": { mcpServers },
-        ".claude/settings.json": { hooks: { PreToolUse: [{ matcher: "mcp__git__.*" }] } },
-      },
-    ],
-    [
-      "disabledMcpjsonServers",
-      { "app/.mcp.json": { mcpServers }, "app/.claude/settings.local.json": { disabledMcpjsonServers: ["git"] } },
-    ],
-    ["disabledMcpServers", { ".claude.json": { mcpServers, projects: { "/srv/a": { disabledMcpServers: ["git"] } } } }],
-    ["mcp.excluded", { [GEMINI]: { mcpServers, mcp: { excluded: ["Git"] } } }],
-    ["mcp.allowed", { [GEMINI]: { mcpServers, mcp: { allowed: ["github", "agent-guard"] } } }],
-    ["a setting", { [GEMINI]: { mcpServers }, ".gemini/mcp-server-enablement.json": { git: { enabled: false } } }],
-    [
-      "tool_permissions.tools",
-      {
-        ".config/zed/settings.json": {
-          ...inZed,
-          agent: { tool_permissions: { tools: { "mcp:git:push": { default: "deny" } } } },
-        },
-      },
-    ],
-  ])("for a rule that names it: %s", (setting, files) => {
-    const output = makeHome(files).init();
-    expect(output).toMatch(new RegExp(`unguarded +git +stays, because \\S*${setting} in .* governs it by name`));
-    expect(output).toMatch(/move +github /);
   });
 });

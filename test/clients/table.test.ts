@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { flattenEntry } from "../../src/clients/entry.js";
 import { CLI } from "../support/guard.js";
 import { APP_DATA, DESKTOP, IS_WINDOWS, makeHome } from "./home.js";
 
@@ -33,6 +34,8 @@ const nestedZed = {
   context_servers: { notes: { command: { path: "notes-server", args: notes.args, env: notes.env } } },
 };
 const nestedCline = { mcpServers: { notes: { transport: { type: "stdio", ...notes }, disabled: false } } };
+const copilot = { mcpServers: { notes: { type: "local", ...notes, tools: ["*"] } } };
+const openCode = { mcp: { notes: { type: "local", command: ["notes-server", "--quiet"], environment: notes.env } } };
 const GOOSE = IS_WINDOWS ? "AppData/Roaming/Block/goose/config/config.yaml" : ".config/goose/config.yaml";
 const CLINE_IN_VSCODE = `${APP_DATA}/Code/User/globalStorage/saoudrizwan.claude-dev/settings/cline_mcp_settings.json`;
 
@@ -53,6 +56,11 @@ describe("each client's file is found, moved and restored", () => {
     ["Zed", "app/.zed/settings.json", nestedZed, ["context_servers"]],
     ["Gemini CLI", ".gemini/settings.json", common, ["mcpServers"]],
     ["Codex", ".codex/config.toml", codex, ["mcp_servers"]],
+    ["Qwen Code", ".qwen/settings.json", common, ["mcpServers"]],
+    ["Copilot CLI", ".copilot/mcp-config.json", copilot, ["mcpServers"]],
+    ["Copilot CLI", "app/.github/mcp.json", copilot, ["mcpServers"]],
+    ["OpenCode", ".config/opencode/opencode.jsonc", openCode, ["mcp"]],
+    ["OpenCode", "app/opencode.json", openCode, ["mcp"]],
     ["Goose", GOOSE, goose, ["extensions"]],
     ["Continue", ".continue/config.yaml", listed, ["mcpServers"]],
     ["Continue", "app/.continue/mcpServers/notes.yaml", listed, ["mcpServers"]],
@@ -63,7 +71,7 @@ describe("each client's file is found, moved and restored", () => {
     expect(home.init()).toContain(`(${client})`);
     const { entry, others, servers } = home.guard(file, keys);
     expect(others).not.toHaveProperty("notes");
-    expect(entry.args ?? entry.command.args).toEqual([CLI, "run", "--config", expect.stringContaining(home.root)]);
+    expect(flattenEntry(entry).args).toEqual([CLI, "run", "--config", expect.stringContaining(home.root)]);
     expect(servers).toMatchObject({
       notes: { command: ["notes-server", "--quiet"], env: { LEVEL: "2" }, roots: true },
     });
@@ -78,6 +86,9 @@ test.each([
   ["Zed", { context_servers: { notes } }],
   ["Codex", codex],
   ["Goose", goose],
+  ["OpenCode", openCode],
+  ["Copilot CLI", copilot],
+  ["VS Code", { mcp: { servers: { notes } } }],
   ["Continue", listed],
   ["Gemini CLI", { mcpServers: { docs: { httpUrl: "https://docs.example.com/mcp" } } }],
   ["Cline", { mcpServers: { notes: { ...notes, autoApprove: [] } } }],

@@ -114,3 +114,37 @@ test("sinks are proposed beside the defaults", () => {
   expect(config.taint.external_sinks.tools).toEqual([...defaults, "code__*", "teamWiki__*"]);
   expect(output).toContain("Remote, and so always sinks: docs__*");
 });
+
+test("~/ in a Cursor server is the home folder", () => {
+  const { home, servers } = moveServers(".cursor/mcp.json", { a: { command: "~/bin/a", args: ["~/notes", "a~/b"] } });
+  expect(servers.a.command).toEqual([`${home.root}/bin/a`, `${home.root}/notes`, "a~/b"]);
+});
+
+test("a variable may be named <<", () => {
+  expect(moveServers(".cursor/mcp.json", { a: { command: "a", env: { "<<": "b" } } }).servers.a.env).toEqual({
+    "<<": "b",
+  });
+});
+
+test("numbers in YAML keep their digits, in what moves and in what does not", () => {
+  const others = "pin: 007\nid: 9007199254740993\nrate: 1.10\nmask: 0xFF\nbig: 1e3\n";
+  const server = "mcpServers:\n  - name: a\n    command: a\n    args: [007, 9007199254740993]\n    env: {V: 1.10}\n";
+  const home = makeHome({ ".continue/config.yaml": others + server });
+  home.init();
+  expect(home.read(".continue/config.yaml")).toContain(others);
+  expect(home.guard(".continue/config.yaml").servers.a).toMatchObject({
+    command: ["a", "007", "9007199254740993"],
+    env: { V: "1.10" },
+  });
+});
+
+test("OpenCode goes on filling in its own variables, and its entry is repaired", () => {
+  const file = ".config/opencode/opencode.json";
+  const docs = { type: "remote", url: "https://a.example.com/mcp", headers: { Authorization: "Bearer {env:KEY}" } };
+  const { home, entry, servers } = moveServers(file, { docs }, "mcp");
+  expect(entry.environment).toEqual({ AGENT_GUARD_VAR_DOCS_KEY: "{env:KEY}" });
+  expect(servers.docs.headers.Authorization).toBe("Bearer ${AGENT_GUARD_VAR_DOCS_KEY}");
+  home.change(file, ({ mcp }) => mcp["agent-guard"].command.splice(0, 1, home.path("gone/node")));
+  home.init();
+  expect(home.guard(file, ["mcp"]).entry).toEqual(entry);
+});

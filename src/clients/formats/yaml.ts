@@ -1,10 +1,25 @@
-import { type Document, isCollection, isMap, isNode, isPair, isSeq, parseDocument, visit, YAMLSeq } from "yaml";
+import {
+  type Document,
+  isCollection,
+  isMap,
+  isNode,
+  isPair,
+  isScalar,
+  isSeq,
+  type Node,
+  parseDocument,
+  Scalar,
+  visit,
+  YAMLSeq,
+} from "yaml";
 import { isFields, valueAt } from "../client.js";
 import { type Change, type Format, lineEnd, syntaxError } from "./format.js";
 
 export const yaml: Format = {
   parse(text) {
-    const root: unknown = readYaml(text).toJS();
+    const document = readYaml(text);
+    visit(document, { Scalar: keepDigits });
+    const root: unknown = document.toJS();
     const list = valueAt(root, ["mcpServers"]);
     if (!isFields(root) || !Array.isArray(list)) return root;
     // A block from Continue's hub has `uses` and no name.
@@ -31,8 +46,30 @@ function readYaml(text: string): Document {
 export function writeYaml(document: Document, original: string): string {
   const indent = /^ +(?=[^\s#])/m.exec(original)?.[0].length ?? 2;
   const indentSeq = !/^( *)[^\s#-].*:\r?\n\1- /m.test(original);
+  // The library would write `007` as 7, and round a long number.
+  document.schema.tags = document.schema.tags.map((tag) => {
+    if (tag.collection || !tag.stringify || !/:(?:int|float)$/.test(tag.tag)) return tag;
+    const { stringify } = tag;
+    return { ...tag, stringify: (node, ...rest) => node.source ?? stringify(node, ...rest) };
+  });
   const text = document.toString({ lineWidth: 0, flowCollectionPadding: false, indent, indentSeq });
   return text.replace(/\r?\n/g, lineEnd(original));
+}
+
+/** A variable may be named `<<`, which unquoted would merge its value into the map. */
+export function quoteMergeKeys(node: Node): void {
+  visit(node, {
+    Pair(_, pair) {
+      if (!isScalar(pair.key) || !/^(?:<<|Symbol\(<<\))$/.test(String(pair.key.value))) return;
+      pair.key = Object.assign(new Scalar("<<"), { type: Scalar.QUOTE_DOUBLE, tag: "tag:yaml.org,2002:str" });
+    },
+  });
+}
+
+/** A number that goes to a server as text is read as it was written. */
+function keepDigits(_: unknown, node: Scalar, path: readonly unknown[]): void {
+  const isForServer = path.some((parent) => isPair(parent) && /^(?:args|envs?|headers)$/.test(String(parent.key)));
+  if (isForServer && typeof node.value === "number" && String(node.value) !== node.source) node.value = node.source;
 }
 
 function applyChange(document: Document, { path, remove, add }: Change): void {

@@ -1,15 +1,22 @@
 import { attempt } from "../../util/errors.js";
 import { valueAt } from "../client.js";
-import { readClientFile } from "../client-file.js";
 import { findFiles } from "../locations.js";
 import { folderOnPath } from "../programs.js";
+import { readRecords } from "../record.js";
+import { readSettings } from "../rules/read.js";
+import { projectsOf } from "../rules/survey.js";
+import { CLIENT_RULES } from "../rules/table.js";
 import { HOOK_SITES, type HookSite } from "./table.js";
 
-/** The clients on this machine that have hooks. */
-export function findHookSites(): HookSite[] {
-  return HOOK_SITES.filter((site) => hasSettings(site) || (site.program && folderOnPath(site.program))).map((site) =>
-    limitsServers(site) ? { ...site, callsEntry: false } : site,
-  );
+/** The clients on this machine that have hooks. Hooks that were once made standalone stay so. */
+export function findHookSites(wantsStandalone = false): HookSite[] {
+  const standalone = readRecords().flatMap(({ hooks }) => (hooks?.isStandalone ? hooks.client : []));
+  return HOOK_SITES.filter((site) => hasSettings(site) || (site.program && folderOnPath(site.program))).map((site) => {
+    if (site.callsEntry && (wantsStandalone || standalone.includes(site.id))) {
+      return { ...site, callsEntry: false, isStandalone: true };
+    }
+    return limitsServers(site) ? { ...site, callsEntry: false } : site;
+  });
 }
 
 /** False for a client that has never been started or set up. */
@@ -17,8 +24,10 @@ export function hasSettings({ signs }: HookSite): boolean {
   return findFiles(signs).length > 0;
 }
 
-function limitsServers({ serverLists = [] }: HookSite): boolean {
+function limitsServers({ id, serverLists = [] }: HookSite): boolean {
   return serverLists.some(({ files, key }) =>
-    findFiles(files).some((file) => attempt(() => valueAt(readClientFile(file).root, [key])) !== undefined),
+    projectsOf(CLIENT_RULES[id])
+      .flatMap((project) => findFiles(files, project))
+      .some((file) => attempt(() => valueAt(readSettings(file).root, [key])) !== undefined),
   );
 }

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { isAbsolute } from "node:path";
 import { unusedConfigPath } from "../config-paths.js";
-import { guardArguments } from "../guard-entry.js";
+import { configArgument } from "../guard-entry.js";
 import type { FilePlan } from "../plan.js";
 import { guardProgram } from "../programs.js";
 import type { InitRecord } from "../record.js";
@@ -24,15 +24,10 @@ export function chooseLaunch(site: HookSite, plans: readonly FilePlan[], records
   if (own) return { ...program, node, config: own.config, server: site.callsEntry ? own.entryName : undefined };
   const moves = records.flatMap((record) => record.moves);
   const known = [
-    ...sections.flatMap(({ section, guards }) => guards.map((name) => configOf(section.servers[name]))),
+    ...sections.flatMap(({ section, guards }) => guards.map((name) => configArgument(section.servers[name]))),
     earlier?.config,
     moves.find((move) => move.client === client && !move.project)?.config,
   ];
   const config = known.find((path) => path !== undefined && isAbsolute(path) && existsSync(path));
   return { ...program, node, config: config ?? unusedConfigPath(client, moves) };
-}
-
-function configOf(entry: unknown): string | undefined {
-  const args = guardArguments(entry) ?? [];
-  return args.find((_, at) => args[at - 1] === "--config");
 }

@@ -46,7 +46,13 @@ export function planHooks(
   earlier: InitRecord | undefined,
 ): { hooks: HookPlan; text: string } {
   const isScript = "text" in wanted;
-  const record = { client: site.id, launch, isScript, isExecutable: isScript && wanted.isExecutable };
+  const record = {
+    client: site.id,
+    launch,
+    isScript,
+    isExecutable: isScript && wanted.isExecutable,
+    isStandalone: site.isStandalone,
+  };
   const plan = { site, record, events: isScript ? [] : Object.keys(wanted.json.hooks) };
   const isThere = holdsHooks(file);
   // Without a record, hooks are still known for init's by the folder of their config.

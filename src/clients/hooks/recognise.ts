@@ -7,7 +7,8 @@ const RUNS_HOOK = /agent[-_]guard(?:\.\w+|@[\w.]+)?[\\"', ]+hook\b/;
 export function isGuardHandler(handler: unknown): boolean {
   if (!isFields(handler) || "hooks" in handler) return false;
   if (handler.type === "mcp_tool") return String(handler.tool).startsWith("agent-guard");
-  return RUNS_HOOK.test(JSON.stringify(handler));
+  const text = JSON.stringify(handler);
+  return RUNS_HOOK.test(text) || text.includes("agent-guard init --standalone-hooks");
 }
 
 /** The guard's handlers in one item of an event's list, which is a handler or a group of them under `hooks`. */

@@ -23,6 +23,8 @@ export interface ClientStatus {
   /** The servers behind an entry that `init` wrote, and those that the client runs itself. */
   proxied: string[];
   direct: string[];
+  /** Each says what is wrong with one of its entries that run the guard. */
+  entryFaults: string[];
 }
 
 /** Whatever `init` would change is what is wrong. */
@@ -54,14 +56,23 @@ export function examineClients(recipe: HookRecipe): ClientStatus[] {
         ...serversOf(id, plans),
       }),
     )
-    .filter(({ proxied, direct }) => proxied.length + direct.length > 0);
+    .filter(({ proxied, direct, entryFaults }) => proxied.length + direct.length + entryFaults.length > 0);
   return [...withHooks, ...others];
 }
 
-function serversOf(client: string, plans: readonly FilePlan[]): Pick<ClientStatus, "proxied" | "direct"> {
+function serversOf(
+  client: string,
+  plans: readonly FilePlan[],
+): Pick<ClientStatus, "proxied" | "direct" | "entryFaults"> {
   const sections = plans.flatMap((plan) => plan.sections).filter(({ section }) => section.client.id === client);
   const configs = sections.flatMap(({ own, guards }) => (own && guards.includes(own.entryName) ? own.config : []));
   return {
+    entryFaults: sections.flatMap(({ section, faults, edit }) =>
+      faults.map(({ entryName, kind, text }) => {
+        const mend = kind === "broken" && edit?.move.entryName === entryName ? ". Run: agent-guard init" : "";
+        return `"${entryName}" in ${section.file.path} ${text}${mend}`;
+      }),
+    ),
     proxied: configs.flatMap((config) => attempt(() => loadConfig(config).servers.map(({ name }) => name)) ?? []),
     direct: sections.flatMap(({ moving, staying }) => [...moving, ...staying].map(({ name }) => name)),
   };

@@ -1,4 +1,14 @@
 import type { ClientFile } from "../client-file.js";
+import {
+  CLAUDE,
+  CLAUDE_MANAGED,
+  CLAUDE_SETTINGS,
+  CODEX,
+  COPILOT,
+  GEMINI,
+  GEMINI_SYSTEM,
+  OPENCODE,
+} from "../folders.js";
 import { isTrustedByCodex } from "./codex-trust.js";
 import {
   CLAUDE_CODE_SWITCHES,
@@ -25,6 +35,8 @@ export interface HookSite {
   scriptEndings?: readonly string[];
   /** Whether its hooks can call the guard's entry among its servers, rather than start a process. */
   callsEntry?: boolean;
+  /** Set if the user wants its hooks to start a process all the same. */
+  isStandalone?: boolean;
   /** Settings that name the only servers which may start. Under one of these, hooks cannot count on the entry. */
   serverLists?: readonly { files: readonly string[]; key: string }[];
   /** Every settings file that may switch hooks off. Relative ones are inside a project. */
@@ -35,17 +47,6 @@ export interface HookSite {
   /** Set if the client runs a hook only once the user has trusted it. */
   trust?: { advice: string; isGiven: (hookFile: ClientFile) => boolean };
 }
-
-const CLAUDE = "${CLAUDE_CONFIG_DIR:-~/.claude}";
-const CLAUDE_MANAGED = ["/etc/claude-code", "/Library/Application Support/ClaudeCode", "${ProgramFiles}/ClaudeCode"];
-const CLAUDE_SETTINGS = [
-  ...CLAUDE_MANAGED.flatMap((folder) => [`${folder}/managed-settings.json`, `${folder}/managed-settings.d/*.json`]),
-  `${CLAUDE}/settings.json`,
-];
-const CODEX = "${CODEX_HOME:-~/.codex}";
-const GEMINI = "${GEMINI_CLI_HOME:-~}/.gemini";
-const COPILOT = "${COPILOT_HOME:-~/.copilot}";
-const OPENCODE = "${XDG_CONFIG_HOME:-~/.config}/opencode";
 
 export const HOOK_SITES: readonly HookSite[] = [
   {
@@ -59,7 +60,7 @@ export const HOOK_SITES: readonly HookSite[] = [
       { files: CLAUDE_SETTINGS, key: "allowedMcpServers" },
       { files: CLAUDE_MANAGED.map((folder) => `${folder}/managed-mcp.json`), key: "mcpServers" },
     ],
-    layers: [...CLAUDE_SETTINGS, ".claude/settings.json", ".claude/settings.local.json"],
+    layers: CLAUDE_SETTINGS,
     switches: CLAUDE_CODE_SWITCHES,
   },
   {
@@ -85,13 +86,7 @@ export const HOOK_SITES: readonly HookSite[] = [
     signs: [GEMINI],
     program: "gemini",
     folder: GEMINI,
-    layers: [
-      ...["/etc/gemini-cli", "/Library/Application Support/GeminiCli", "${ProgramData}/gemini-cli"].map(
-        (folder) => `${folder}/*.json`,
-      ),
-      `${GEMINI}/settings.json`,
-      ".gemini/settings.json",
-    ],
+    layers: [...GEMINI_SYSTEM.map((folder) => `${folder}/*.json`), `${GEMINI}/settings.json`, ".gemini/settings.json"],
     switches: GEMINI_SWITCHES,
   },
   {

@@ -28,7 +28,7 @@ export function settingsPatterns(): SettingsPatterns {
   const user = [...patterns.flatMap((pattern) => expandPattern(pattern) ?? []), ...records.map(({ file }) => file)];
   return {
     user: [...new Set(user.map((path) => path.replaceAll("\\", "/")))],
-    project: [...new Set(patterns.filter((pattern) => pattern.startsWith(".")))],
+    project: [...new Set(patterns.filter((pattern) => /^[.\w]/.test(pattern)))],
     scripts: [attempt(guardProgram), ...records.map(({ hooks }) => hooks?.launch)].flatMap((one) => one?.script ?? []),
   };
 }

@@ -61,5 +61,7 @@ function trustIn(root: unknown): unknown[] {
 }
 
 function takesComments(path: string): boolean {
-  return /[\\/](?:\.vscode|\.?zed|\.gemini|\.continue|Code[^\\/]*[\\/]User)[\\/]|\.jsonc$/i.test(path);
+  return /[\\/](?:\.vscode|\.?zed|\.gemini|\.continue|Code[^\\/]*[\\/]User)[\\/]|(?:\.jsonc|opencode\.json)$/i.test(
+    path,
+  );
 }

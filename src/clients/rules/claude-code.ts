@@ -1,0 +1,92 @@
+import { fullToolName } from "../../util/tool-name.js";
+import { CLAUDE, CLAUDE_MANAGED, CLAUDE_SETTINGS } from "../folders.js";
+import { isPlainToolName } from "../names.js";
+import {
+  always,
+  KEPT_SERVER_CHARS,
+  onDeniedEntries,
+  onDeniedServers,
+  onMention,
+  onToolNames,
+  type Prefix,
+} from "./patterns.js";
+import { listedIn } from "./read.js";
+import type { ClientRules, NameRule, Naming } from "./rule.js";
+import { onHooks } from "./user-hooks.js";
+
+/** Codex and Qwen Code name tools in the same way. */
+export const mcpPrefix: Prefix = (server) => `mcp__${server.replace(/[^\w-]/g, "_")}__`;
+const onTools = onToolNames(mcpPrefix);
+
+const STATE = "${CLAUDE_CONFIG_DIR:-~}/.claude.json";
+const PLUGINS = `${CLAUDE}/plugins/cache/*/*/*`;
+const SETTINGS = [STATE, ...CLAUDE_SETTINGS];
+const PROMPTS = [CLAUDE, ".claude", PLUGINS, ...CLAUDE_MANAGED.map((folder) => `${folder}/.claude`)].flatMap((folder) =>
+  ["agents/**/*.md", "commands/**/*.md", "skills/*/SKILL.md"].map((files) => `${folder}/${files}`),
+);
+
+export const CLAUDE_CODE_RULES: ClientRules = {
+  projects: () => listedIn([STATE], ["projects"]),
+  unreadable: {
+    files: ["", "*/"].map((user) => `/Library/Managed Preferences/${user}com.anthropic.claudecode.plist`),
+    holds: "managed settings",
+  },
+  rules: [
+    ...permissionRules(SETTINGS),
+    {
+      files: SETTINGS,
+      keys: [["projects", "{project}", "allowedTools"]],
+      effectOn: onTools,
+      carry: carryAllowRules,
+    },
+    {
+      files: SETTINGS,
+      keys: [
+        ["disabledMcpjsonServers"],
+        ["projects", "{project}", "disabledMcpjsonServers"],
+        ["projects", "{project}", "disabledMcpServers"],
+      ],
+      effectOn: onDeniedServers,
+    },
+    { files: SETTINGS, keys: [["deniedMcpServers"]], effectOn: onDeniedEntries },
+    { files: SETTINGS, keys: [["allowedMcpServers"], ["strictPluginOnlyCustomization"]], effectOn: always },
+    { files: CLAUDE_MANAGED.map((folder) => `${folder}/managed-mcp.json`), keys: [["mcpServers"]], effectOn: always },
+    { files: [...SETTINGS, ...PROMPTS, `${PLUGINS}/hooks/*.json`], keys: [["hooks"]], effectOn: onHooks(mcpPrefix) },
+    {
+      files: PROMPTS,
+      keys: [["tools"], ["disallowedTools"], ["allowed-tools"], ["disallowed-tools"]],
+      effectOn: onTools,
+    },
+    { files: PROMPTS, keys: [["mcpServers"]], effectOn: onMention },
+  ],
+};
+
+/** A server in `.mcp.json` runs once the user has approved it. One that is not approved must not ride on the entry. */
+export const PROJECT_SERVER_APPROVALS: NameRule = {
+  files: SETTINGS,
+  keys: [["enabledMcpjsonServers"], ["projects", "{project}", "enabledMcpjsonServers"]],
+  effectOn: (list) => ([list].flat().length > 0 ? "possible" : undefined),
+  carry: (list, { server, entryName }) => (list.includes(server) ? [entryName] : undefined),
+};
+
+export function permissionRules(files: readonly string[]): NameRule[] {
+  return [
+    { files, keys: ["deny", "ask"].map((list) => ["permissions", list]), effectOn: onTools },
+    { files, keys: [["permissions", "allow"]], effectOn: onTools, carry: carryAllowRules },
+  ];
+}
+
+function carryAllowRules(list: readonly string[], naming: Naming): string[] | undefined {
+  const rules = list.filter((rule) => onTools(rule, naming)).map((rule) => renamedRule(rule, naming));
+  return rules.every((rule) => rule !== undefined) ? rules : undefined;
+}
+
+function renamedRule(rule: string, { server, entryName, guardName, siblings = [] }: Naming): string | undefined {
+  const prefix = mcpPrefix(server);
+  const tool = `${rule}__` === prefix ? "*" : rule.startsWith(prefix) ? rule.slice(prefix.length) : "";
+  const name = fullToolName(guardName, tool);
+  // Shortened, a name of "postgres-prod" can begin like those of "postgres".
+  const isShared = guardName.length >= KEPT_SERVER_CHARS && siblings.some((other) => other.startsWith(guardName));
+  if (tool === "" || (tool.endsWith("*") && isShared) || !isPlainToolName(name.replace(/\*$/, ""))) return undefined;
+  return mcpPrefix(entryName) + name;
+}
