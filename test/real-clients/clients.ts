@@ -155,4 +155,18 @@ export const CLIENTS = {
     write: (filePath, content) => ({ tool: /^write$/, args: { filePath, content } }),
     edit: (filePath, oldString, newString) => ({ tool: /^edit$/, args: { filePath, oldString, newString } }),
   },
+  // It has no hooks, and so only servers.
+  qwen: {
+    name: "Qwen Code",
+    env: (url) => ({ OPENAI_BASE_URL: `${url}/v1`, OPENAI_API_KEY: API_KEY, OPENAI_MODEL: "scripted" }),
+    files: () => ({
+      ".qwen/settings.json": {
+        security: { auth: { selectedType: "openai" } },
+        privacy: { usageStatisticsEnabled: false },
+        general: { enableAutoUpdate: false },
+        tools: { toolSearch: { enabled: false } },
+      },
+    }),
+    read: (file_path) => ({ tool: /^read_file$/, args: { file_path } }),
+  },
 };

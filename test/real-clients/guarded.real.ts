@@ -26,7 +26,9 @@ async function initialised(id, options) {
   return user;
 }
 
-describe.each(Object.entries(CLIENTS).map(([id, client]) => [client.name, id, client]))("%s", (_, id, client) => {
+const HOOKED = Object.entries(CLIENTS).filter(([, { hookFile }]) => hookFile);
+
+describe.each(HOOKED.map(([id, client]) => [client.name, id, client]))("%s", (_, id, client) => {
   const { shell, read, write, edit } = client;
 
   describe("with an MCP server", () => {

@@ -13,6 +13,8 @@ export async function startModel() {
   const model = {
     /** Every request's body: all that the model was shown during the script. */
     shown: [],
+    /** The names of the tools in the latest request. */
+    offered: [],
     isFinished: false,
     failure: undefined,
     follow(steps) {
@@ -25,6 +27,7 @@ export async function startModel() {
     const tools = api.tools(body);
     // A request without tools asks for a title or the like.
     if (tools.length === 0) return undefined;
+    model.offered = tools.map(({ name }) => name);
     const { value: step, done } = script.next(api.results(body).at(-1));
     model.isFinished = done;
     if (done) return undefined;

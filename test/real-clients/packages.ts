@@ -13,6 +13,7 @@ export const PACKAGES = {
   gemini: { name: "@google/gemini-cli", version: "0.72.0", program: ".bin/gemini" },
   copilot: { name: "@github/copilot", version: "1.0.102", program: "@github/copilot-linux-x64/copilot" },
   opencode: { name: "opencode-ai", version: "1.19.5", program: "opencode-linux-x64/bin/opencode" },
+  qwen: { name: "@qwen-code/qwen-code", version: "0.24.4", program: ".bin/qwen" },
 };
 
 export const programOf = (client) =>

@@ -34,6 +34,14 @@ export async function makeUser(id, { hasServer }) {
       mkdirSync(dirname(path(name)), { recursive: true });
       writeFileSync(path(name), typeof content === "string" ? content : `${JSON.stringify(content, null, 2)}\n`);
     },
+    /** Adds to a JSON file's top level, or to the end of any other. */
+    add(name, content) {
+      const old = user.read(name);
+      user.write(
+        name,
+        typeof content === "string" ? (old ?? "") + content : { ...JSON.parse(old ?? "{}"), ...content },
+      );
+    },
     git: (...args) =>
       execFileSync("git", ["-c", "user.name=Test", "-c", "user.email=test@example.com", ...args], {
         cwd: project,
@@ -51,11 +59,11 @@ export async function makeUser(id, { hasServer }) {
         .filter(Boolean)
         .map((line) => JSON.parse(line)),
     /** Runs the client until the script ends, and gives what the client printed. */
-    async prompt(script) {
+    async prompt(script, args = client.args) {
       model.follow(script);
       const printed = await new Promise((done) => {
         const options = { cwd: project, env, timeout: CLIENT_TIMEOUT_MS, killSignal: "SIGKILL" };
-        execFile(programOf(id), client.args, options, (_, stdout, stderr) => done(stdout + stderr)).stdin.end();
+        execFile(programOf(id), args, options, (_, stdout, stderr) => done(stdout + stderr)).stdin.end();
       });
       if (model.failure) throw model.failure;
       if (!model.isFinished) throw new Error(`${client.name} stopped before the script's end:\n${printed}`);
