@@ -25,12 +25,21 @@ export function findConflicts(input: unknown, layer: LayerName): ConfigIssue[] {
     ...entries(exceptions).flatMap((exception, index) =>
       exceptionConflicts(exception, ["exceptions", index], userRules),
     ),
-    ...entries(fields(policy).tools).flatMap((entry, index) =>
-      Object.entries(fields(entry.arguments)).flatMap(([key, value]) =>
-        emptyPatterns(value, ["policy", "tools", index, "arguments", key]),
-      ),
-    ),
+    ...entries(fields(policy).tools).flatMap((entry, index) => toolRuleConflicts(entry, ["policy", "tools", index])),
   ];
+}
+
+function toolRuleConflicts(entry: JsonObject, path: ConfigIssue["path"]): ConfigIssue[] {
+  const issues = Object.entries(fields(entry.arguments)).flatMap(([key, value]) =>
+    emptyPatterns(value, [...path, "arguments", key]),
+  );
+  if (entry.per_seconds !== undefined && entry.max_calls === undefined) {
+    issues.push({ path: [...path, "per_seconds"], message: "needs max_calls beside it." });
+  }
+  if (entry.max_calls !== undefined && String(entry.action).toLowerCase() === "allow") {
+    issues.push({ path: [...path, "action"], message: "is for the calls past max_calls, so it cannot be allow." });
+  }
+  return issues;
 }
 
 function repeatedNames(servers: readonly JsonObject[]): ConfigIssue[] {

@@ -66,6 +66,12 @@ const toolRule = z.strictObject({
     z.optional(z.record(text, z.unknown())),
     "For each argument, a value, a pattern or a list of them. All of these arguments must match.",
   ),
+  after: described(
+    z.optional(z.union([text, z.array(text).check(z.minLength(1))])),
+    "Matches only once the session has had a result of such a tool: a pattern, or a list of them.",
+  ),
+  max_calls: described(z.optional(count), "Matches only once this many such calls have passed in the session."),
+  per_seconds: described(z.optional(seconds), "Counts only the calls of the last so many seconds."),
   action: oneOf(["allow", "warn", "ask", "block"]),
 });
 

@@ -87,7 +87,7 @@ export const SETTING_RULES: readonly (readonly [id: string, detection: Detection
   ["tool_without_filter", "destructive_action", "A tool that deletes or updates many records, with an empty filter."],
   ["tool_restores_over", "destructive_action", "A tool that restores a backup over a disk or a database."],
   ["only_copy", "destructive_action", "A [removal](removal.md) that would take files of which there is no other copy."],
-  ["guard_files", "path_denied", "The guard's own config, state folder or log."],
+  ["guard_files", "path_denied", "The guard's own config, state folder or log, or a change to a team's policy."],
   ["guard_setup", "path_denied", "A change that may take the guard's entry, hooks or program away from a client."],
   ["path_deny_list", "path_denied", "A path in `policy.paths.deny`."],
   ["path_allow_list", "path_denied", "A path argument outside `policy.paths.allow`."],

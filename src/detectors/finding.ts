@@ -57,6 +57,12 @@ export interface Finding {
   readonly argument?: string;
   /** For a secret or a leak: the label that the value stood under, such as `DB_PASSWORD`. Never itself a secret. */
   readonly variable?: string | undefined;
+  /** Set if an entry of a config's `policy` raised it: which one, such as `policy.paths.deny.0`. */
+  readonly setting?: string | undefined;
+  /** The file that `setting` is in, unless that is the user's config. */
+  readonly raisedBy?: string;
+  /** Set once the organisation's policy has blocked it, so that nothing the user does can lift it. */
+  readonly isBinding?: boolean;
   /** For `tool_denied`: the action of the entry that matched. */
   readonly action?: "warn" | "ask" | "block";
   /** Raw text: the guard masks it before it is shown or logged. */

@@ -16,6 +16,8 @@ export interface Circumstances {
   readonly server: string;
   readonly history: History;
   readonly isSecretFile: (path: string) => boolean;
+  /** Those of the secret files that a credential may be written to. */
+  readonly mayHoldSecrets: (path: string) => boolean;
 }
 
 /** Answers questions about paths for one call, each of them once. Paths are absolute, with links followed. */

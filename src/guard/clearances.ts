@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { isPrivateKey } from "../evidence/names.js";
 import type { Repository } from "../evidence/repository.js";
 import type { Survey } from "../evidence/survey.js";
 import { isFixture, isLocalSettings, isServed } from "../taint/destinations/everyday.js";
@@ -70,8 +71,8 @@ async function isPrivateFile(
   repository: Repository | undefined,
   survey: Survey,
 ): Promise<boolean> {
-  const isSecretFile = survey.isSecret(path) || PEM.test(path);
   const name = posix.basename(path);
+  const isSecretFile = survey.circumstances.mayHoldSecrets(path) || isPrivateKey(name) || PEM.test(path);
   if (!isSecretFile && !isLocalSettings(name) && !(isCopy && BACKUP.test(name))) return false;
   // Outside a project, `/srv/public/app/.env` says nothing of what is served.
   if (isServed(path.slice((repository?.root ?? posix.dirname(posix.dirname(path))).length))) return false;

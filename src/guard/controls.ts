@@ -1,16 +1,24 @@
 import type { EventFacts } from "../audit/event.js";
 import type { LiveConfig } from "../config/live.js";
 import { loosenedBy } from "../config/loosened.js";
-import type { FileChange } from "../config/watched-file.js";
 import { KillFlag } from "../state/kill-flag.js";
-import { compileRuleset, type Ruleset } from "./ruleset.js";
+import { dropOldest, touch } from "../taint/recent.js";
+import { attempt } from "../util/errors.js";
+import { FolderControls } from "./layers/folder-controls.js";
+import type { LiveLayer } from "./layers/live-layer.js";
+import type { Message } from "./message.js";
+import type { Ruleset } from "./ruleset.js";
 import type { Cause } from "./verdict.js";
 
-/** What the user has set. */
+const MAX_FOLDERS = 32;
+
+/** What the user, their organisation and their project have set. */
 export interface Controls {
   readonly rules: Ruleset;
-  /** Set while the kill switch is on. */
+  /** Set while the kill switch is on, or a layer cannot be used. */
   readonly halt?: Cause | undefined;
+  /** For a front end whose messages come from several projects. */
+  for?(message: Message): Controls;
 }
 
 /** A change, as the event that records it. Its text is not masked yet. */
@@ -19,18 +27,47 @@ export interface ControlChange extends EventFacts {
   readonly loosened?: readonly string[];
 }
 
-/** Keeps the controls in step with the config file and the kill flag, for a guard that keeps running. */
+/** Keeps the controls in step with every layer's file and the kill flag, for a guard that keeps running. */
 export class ControlWatcher implements Controls {
-  rules: Ruleset;
-  halt: Cause | undefined;
-
   readonly #config: LiveConfig;
   readonly #killFlag = new KillFlag();
   readonly #listeners = new Set<(change: ControlChange) => void>();
+  readonly #folder: string;
+  readonly #here: FolderControls;
+  readonly #elsewhere = new Map<string, FolderControls>();
+  #killed: Cause | undefined;
+  #isSwitchOn = false;
+  /** What was found before anyone could listen. */
+  #unreported: ControlChange[];
 
-  constructor(config: LiveConfig) {
+  /** `folder` says which project it is in. */
+  constructor(config: LiveConfig, folder = attempt(() => process.cwd()) ?? "/") {
     this.#config = config;
-    this.rules = compileRuleset(config.current);
+    this.#folder = folder;
+    this.#here = new FolderControls(folder, config);
+    this.#unreported = this.#here.refresh();
+  }
+
+  get rules(): Ruleset {
+    return this.#here.rules;
+  }
+
+  get halt(): Cause | undefined {
+    return this.#killed ?? this.#here.halt;
+  }
+
+  get layers(): readonly LiveLayer[] {
+    return this.#here.layers;
+  }
+
+  /** The controls of the project that another folder is in, as they are now. */
+  in(folder = this.#folder): Controls {
+    if (folder === this.#folder) return this;
+    const there = this.#elsewhere.get(folder) ?? new FolderControls(folder, this.#config);
+    touch(this.#elsewhere, folder, there);
+    dropOldest(this.#elsewhere, () => this.#elsewhere.size > MAX_FOLDERS);
+    for (const change of there.refresh()) this.#emit(change);
+    return { rules: there.rules, halt: this.#killed ?? there.halt };
   }
 
   onChange(listener: (change: ControlChange) => void): void {
@@ -39,38 +76,36 @@ export class ControlWatcher implements Controls {
 
   /** Cheap enough to run before every call, so that the very next one obeys an edit or the kill switch. */
   poll(): void {
+    const changes = [...this.#unreported, ...this.#refreshConfig(), ...this.#here.refresh(), ...this.#refreshSwitch()];
+    this.#unreported = [];
+    for (const change of changes) this.#emit(change);
+  }
+
+  #refreshConfig(): ControlChange[] {
+    const before = this.#config.current;
     const change = this.#config.refresh();
-    if (change) this.#takeConfig(change);
-    this.#pollKillSwitch();
-  }
-
-  #takeConfig(change: FileChange): void {
-    const config = this.#config.current;
-    const before = this.rules.config;
-    // The file may have become a link, whose target must be protected too.
-    this.rules = compileRuleset(config);
-    if (change.kind === "touched") return;
-    if (change.kind === "rejected") {
+    if (change?.kind === "rejected") {
       const summary = `the edited config has mistakes, so the last good one stays: ${change.reason}`;
-      this.#emit({ event: "config_rejected", summary });
-      return;
+      return [{ event: "config_rejected", summary }];
     }
-    const loosened = loosenedBy(before, config);
-    const { needsRestart } = this.#config;
-    this.#emit({ event: "config_applied", summary: "the edited config is in force", loosened });
-    if (needsRestart.length > 0) {
-      const summary = `a restart is needed for the edit to ${needsRestart.join(" and ")}`;
-      this.#emit({ event: "config_needs_restart", summary });
-    }
+    if (change?.kind !== "applied") return [];
+    const { current, needsRestart } = this.#config;
+    const changes: ControlChange[] = [
+      { event: "config_applied", summary: "the edited config is in force", loosened: loosenedBy(before, current) },
+    ];
+    const summary = `a restart is needed for the edit to ${needsRestart.join(" and ")}`;
+    return needsRestart.length > 0 ? [...changes, { event: "config_needs_restart", summary }] : changes;
   }
 
-  #pollKillSwitch(): void {
+  #refreshSwitch(): ControlChange[] {
     const rule = this.#killFlag.isSet ? "global" : this.#config.current.kill_switch ? "config" : undefined;
-    const wasHalted = this.halt !== undefined;
-    this.halt = rule && { type: "kill_switch", rule, why: "The user has halted all calls." };
-    if (rule && !wasHalted) {
-      this.#emit({ event: "kill_switch_on", summary: `the kill switch is on (${rule}): every call is refused` });
-    } else if (!rule && wasHalted) this.#emit({ event: "kill_switch_off", summary: "the kill switch is off" });
+    this.#killed = rule && { type: "kill_switch", rule, why: "The user has halted all calls." };
+    const by = rule ?? this.rules.floors.find(({ config }) => config.kill_switch)?.config.layer;
+    if ((by !== undefined) === this.#isSwitchOn) return [];
+    this.#isSwitchOn = by !== undefined;
+    return by
+      ? [{ event: "kill_switch_on", summary: `the kill switch is on (${by}): every call is refused` }]
+      : [{ event: "kill_switch_off", summary: "the kill switch is off" }];
   }
 
   #emit(change: ControlChange): void {

@@ -24,7 +24,7 @@ export function evidenceFor(inspected: Inspected, session: SessionState): Promis
   const isSecretFile = rules.taint.isSensitiveFile;
   const removals = removalsToExamine(call, isSecretFile);
   if (!site || (removals.length === 0 && !openLeaks)) return undefined;
-  const circumstances = { site, server, history: session.history, isSecretFile };
+  const circumstances = { site, server, history: session.history, isSecretFile, mayHoldSecrets: rules.mayHoldSecrets };
   return Promise.all([
     removals.length > 0 ? gatherEvidence(removals, call, circumstances) : undefined,
     openLeaks && gatherLeakEvidence(openLeaks, context, circumstances, { rules, session }),

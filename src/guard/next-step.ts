@@ -8,6 +8,7 @@ export const NEXT_STEPS = {
   stalePlaceholder: `${STAY} Read the file or value again, and use the placeholder that you then get.`,
   unrestorable: `${STAY} Have the program read the value from its file or a variable, or ask the user to do this step.`,
   ownFiles: `${STAY} Only the user may read or change the guard's own files and settings. Tell them what you need.`,
+  organisation: `${STAY} Tell the user that their organisation's policy forbids this. Only its administrator can change that.`,
   changedTool: `${STAY} Tell the user, who can review the change by running \`agent-guard approve\`.`,
   notice: `${STAY} Tell the user, who can see the exception that allows it with \`agent-guard tail\`.`,
   tooManyFindings: `${STAY} It has too many findings to review at once. Tell the user, who can see them with \`agent-guard tail\`.`,
@@ -16,12 +17,13 @@ export const NEXT_STEPS = {
 
 const AFTER_FAULT: Readonly<Record<string, string>> = {
   kill_switch: `${STAY} Stop, and tell the user, who can release the halt with \`agent-guard resume\`.`,
+  policy_halt: `${STAY} Stop, and tell the user. Nothing passes until that file is changed, and \`agent-guard check\` in this folder says more.`,
   audit_log_unwritable: `${STAY} Tell the user, who must free disk space or make the log writable. Nothing passes until then.`,
   too_many_requests: `${STAY} Wait a minute before the next request.`,
   inspection_failed: `${STAY} If it is very large or deeply nested, make it simpler. Otherwise tell the user, who can run \`agent-guard doctor\`.`,
 };
 
-const GUARDS_ITSELF = new Set(["guard_files", "guard_setup", "guard_control", "guard_removal"]);
+export const GUARDS_ITSELF = new Set(["guard_files", "guard_setup", "guard_control", "guard_removal"]);
 
 /** For a stop that the user can lift. */
 export function allowStep(message: Message): string {
@@ -39,9 +41,10 @@ export function stepAfterFault(type: string): string {
 }
 
 /** Undefined if the user can allow this finding. */
-export function stepInsteadOfAllow({ detection, rule, placeholder }: GuardFinding): string | undefined {
+export function stepInsteadOfAllow({ detection, rule, placeholder, isBinding }: GuardFinding): string | undefined {
   if (detection === "stale_placeholder") return NEXT_STEPS.stalePlaceholder;
   if (placeholder === "unrestorable") return NEXT_STEPS.unrestorable;
   if (detection === "tool_changed") return NEXT_STEPS.changedTool;
-  return GUARDS_ITSELF.has(rule) ? NEXT_STEPS.ownFiles : undefined;
+  if (GUARDS_ITSELF.has(rule)) return NEXT_STEPS.ownFiles;
+  return isBinding ? NEXT_STEPS.organisation : undefined;
 }

@@ -1,6 +1,7 @@
 import type { RecordedDetection } from "../audit/record.js";
 import { ACTIONS } from "../config/actions.js";
 import type { Destination } from "../detectors/finding.js";
+import { printable } from "../util/printable.js";
 import type { Decision } from "./decide.js";
 import type { Inspected } from "./evaluation.js";
 import { narrowestScope } from "./exception-scope.js";
@@ -50,13 +51,13 @@ function stops({ action, enforced = action }: Decision): boolean {
 }
 
 function describeDecision(decision: Decision, inspected: Inspected, scrub: Scrub): RecordedDetection {
-  const { finding, action, enforced, answer, allowance, isExcepted } = decision;
+  const { finding, action, enforced, answer, allowance, isExcepted, basis, floor } = decision;
   const { detection, rule, why, argument, subject, source, variable, destination } = finding;
   const isCall = phaseOf(inspected.message) === "call";
   const isInstruction = detection === "prompt_injection_marker" || detection === "tool_poisoning";
   const matched = subject?.text ?? (isInstruction ? spanText(finding) : undefined);
   const isNoticed = stops(decision) || action === "warn";
-  const { when, ...scope } = (isNoticed && narrowestScope(finding, inspected, scrub)) || {};
+  const { when, ...scope } = (isNoticed && !floor && narrowestScope(finding, inspected, scrub)) || {};
   return {
     type: detection,
     rule,
@@ -66,7 +67,9 @@ function describeDecision(decision: Decision, inspected: Inspected, scrub: Scrub
     source_call_id: source?.callId,
     // In a result the names are the server's own text, which must not reach the model inside our refusal.
     argument: isCall && argument ? scrub(argument, NAME_CHARS) : undefined,
-    why: finding.loss ? `${why} It would take ${scrub(finding.loss, TEXT_CHARS)}.` : why,
+    why: [why, finding.loss && `It would take ${scrub(finding.loss, TEXT_CHARS)}.`, basis && printable(basis)]
+      .filter(Boolean)
+      .join(" "),
     variable: variable && (isCall || isNoticed) ? scrub(variable, NAME_CHARS) : undefined,
     destination: destination && describeDestinations(destination, scrub),
     when,

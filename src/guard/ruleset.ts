@@ -1,9 +1,7 @@
-import { homedir } from "node:os";
-import { dirname } from "node:path";
+import { realpathSync } from "node:fs";
 import { logPaths } from "../audit/paths.js";
 import type { ClassifiedCall } from "../classify/types.js";
 import type { Config } from "../config/schema.js";
-import { DEFAULT_SINKS } from "../config/sinks.js";
 import type { Finding } from "../detectors/finding.js";
 import type { PatternBase } from "../detectors/match/path.js";
 import { createPolicy } from "../detectors/policy/detect.js";
@@ -13,51 +11,70 @@ import type { Scanner } from "../detectors/text/types.js";
 import { statePath } from "../state/folder.js";
 import { killFlagPaths } from "../state/kill-flag.js";
 import type { CallContext } from "../taint/call-context.js";
-import { compileTaintRules, type TaintRules } from "../taint/rules.js";
-import { fullToolName } from "../util/tool-name.js";
-import { type CompiledException, compileException } from "./exceptions.js";
+import { attempt } from "../util/errors.js";
+import { Layer, type LayerSource } from "./layers/layer.js";
+import { protectPolicyFiles } from "./layers/protect.js";
+import { withPatternsOf } from "./layers/scanner.js";
+import { compileTaint, type LayeredTaint } from "./layers/taint.js";
 import { protectSetup } from "./setup/protect.js";
 
-/** One version of the config, compiled. A message is judged by a single version from start to end. */
-export interface Ruleset {
-  readonly config: Config;
+/** The user's config with the other layers that apply. It is plain data, and all that another thread needs to compile. */
+export interface LayeredConfig extends Config {
+  readonly floors?: readonly LayerSource[];
+}
+
+/** One version of every layer, compiled. A message is judged by a single version from start to end. */
+export interface Ruleset extends LayeredTaint {
+  readonly config: LayeredConfig;
   readonly base: PatternBase;
+  readonly user: Layer;
+  /** The organisation's and the project's, in that order. */
+  readonly floors: readonly Layer[];
   readonly scanner: Scanner;
   readonly policy: (call: ClassifiedCall) => Finding[];
   readonly setup: (context: CallContext) => Finding[];
   readonly toolPolicy: ToolPolicy;
-  readonly exceptions: readonly CompiledException[];
-  readonly taint: TaintRules;
 }
 
-export function compileRuleset(config: Config): Ruleset {
-  const base = { home: homedir(), configFolder: dirname(config.file) };
-  const log = config.audit.path;
-  // Whatever goes to a remote server leaves the machine, whatever the tool is called.
-  const remoteTools = config.servers.filter((server) => "url" in server).map(({ name }) => fullToolName(name, "*"));
-  const scanner = createScanner(config.patterns);
+/** No layer is merged into another. Each keeps its own lists and its own folder, and adds its findings to the rest. */
+export function compileRuleset(config: LayeredConfig): Ruleset {
+  const user = new Layer({ config });
+  const floors = (config.floors ?? []).map((source) => new Layer(source));
+  const { base } = user;
+  const scanner = withPatternsOf(floors, createScanner(config.patterns));
+  const ownPaths = [statePath(), config.file, ...logPaths(config.audit.path), ...killFlagPaths()];
+  const files = floors.flatMap(({ config: { file } }) => [file, attempt(() => realpathSync.native(file)) ?? file]);
+  const [ofClients, ofPolicies] = [protectSetup(base), protectPolicyFiles(files, base.home)];
   return {
     config,
     base,
+    user,
+    floors,
     scanner,
-    policy: createPolicy({
-      ...config.policy,
-      ...base,
-      denyUnclassified: config.unclassified_arguments === "deny",
-      ownPaths: [statePath(), config.file, ...logPaths(log), ...killFlagPaths()],
-    }),
-    setup: protectSetup(base),
-    toolPolicy: compileToolPolicy(config.policy.tools, base),
-    exceptions: config.exceptions.map((exception) => compileException(exception, base)),
-    taint: compileTaintRules({
-      ...config.taint,
-      external_sinks: { tools: [...config.taint.external_sinks.tools, ...remoteTools] },
-      scanner,
-      hasDefaultSinks: DEFAULT_SINKS.every((pattern) => config.taint.external_sinks.tools.includes(pattern)),
-      ...base,
-      maxValueBytes: config.limits.max_taint_value_bytes,
-      maxEntries: config.limits.max_taint_entries,
-      rememberDays: config.taint.remember_days,
-    }),
+    policy: inEveryLayer(user, floors, (layer) =>
+      createPolicy({
+        ...layer.config.policy,
+        ...layer.base,
+        denyUnclassified: layer.config.unclassified_arguments === "deny",
+        ...(layer === user && { ownPaths }),
+      }),
+    ),
+    setup: (context) => [...ofClients(context), ...ofPolicies(context.call)],
+    toolPolicy: inEveryLayer(user, floors, (layer) => compileToolPolicy(layer.config.policy.tools, layer.base)),
+    ...compileTaint(user, floors, scanner),
   };
+}
+
+function inEveryLayer<Input extends unknown[]>(
+  user: Layer,
+  floors: readonly Layer[],
+  compile: (layer: Layer) => (...input: Input) => Finding[],
+): (...input: Input) => Finding[] {
+  const own = compile(user);
+  if (floors.length === 0) return own;
+  const others = floors.map((layer) => ({ raisedBy: layer.config.file, detect: compile(layer) }));
+  return (...input) => [
+    ...others.flatMap(({ raisedBy, detect }) => detect(...input).map((finding) => ({ ...finding, raisedBy }))),
+    ...own(...input),
+  ];
 }

@@ -1,3 +1,4 @@
+import type { SessionSoFar } from "../detectors/policy/tools.js";
 import { createHistory, type History } from "../evidence/history.js";
 import type { OnStateProblem } from "../state/folder.js";
 import { listOfMap, listOfSet, listsIn, type SavedLists } from "../state/saved-lists.js";
@@ -11,10 +12,13 @@ import { TaintMemory } from "../taint/memory.js";
 import { Placeholders } from "../taint/placeholders.js";
 import { openCredentialJournal } from "../taint/saved-credentials.js";
 import { TaintTracker } from "../taint/tracker.js";
+import { CallCounts } from "./call-counts.js";
+import type { Decision } from "./decide.js";
 import type { Inspected } from "./evaluation.js";
+import { fullNameOf } from "./message.js";
 import { RateLimiter } from "./rate-limiter.js";
 
-/** What has been read, masked, counted and allowed so far. A message changes it only in `Guard.commit`. */
+/** What has been read, masked, counted and allowed so far. But for `counts`, a message changes it only in `Guard.commit`. */
 export interface SessionState {
   readonly fingerprinter: Fingerprinter;
   /** Holds the tainted values, which `taint` searches for. */
@@ -29,12 +33,24 @@ export interface SessionState {
   readonly history: History;
   readonly browsers: Browsers;
   readonly credentialFiles: CredentialFiles;
+  /** The full names of the tools whose results the model has been given. */
+  readonly delivered: Set<string>;
+  readonly counts: CallCounts;
 }
 
 /** A new session. It shares credentials and placeholders with the user's other guards, through the state folder. */
 export function createSession(onProblem: OnStateProblem): SessionState {
   const fingerprinter = new Fingerprinter(() => loadUserKey(onProblem));
-  const memory = new TaintMemory(fingerprinter, openCredentialJournal(onProblem));
+  return sessionWith(fingerprinter, new TaintMemory(fingerprinter, openCredentialJournal(onProblem)));
+}
+
+/** A session that knows nothing of the user's other guards, and tells them nothing. */
+export function createScratchSession(): SessionState {
+  const fingerprinter = new Fingerprinter();
+  return sessionWith(fingerprinter, new TaintMemory(fingerprinter));
+}
+
+function sessionWith(fingerprinter: Fingerprinter, memory: TaintMemory): SessionState {
   return {
     fingerprinter,
     memory,
@@ -46,19 +62,44 @@ export function createSession(onProblem: OnStateProblem): SessionState {
     history: createHistory(),
     browsers: new Map(),
     credentialFiles: new Map(),
+    delivered: new Set(),
+    counts: new CallCounts(),
   };
 }
 
 /** What a session's file keeps, where several processes judge its calls. Tainted values have a journal of their own. */
 export function savedListsOf(session: SessionState): SavedLists {
-  const { history, approvals, placeholders, browsers, credentialFiles } = session;
+  const { history, approvals, placeholders, browsers, credentialFiles, delivered } = session;
   return {
     ...listsIn(history),
     approvals: listOfSet(approvals),
     literals: listOfMap(placeholders.literals),
     browsers: listOfMap(browsers),
     credentialFiles: listOfMap(credentialFiles),
+    delivered: listOfSet(delivered),
   };
+}
+
+/** The organisation's questions are put each time: no earlier answer counts for them. */
+export function withAnswersFor(decisions: readonly Decision[], session: SessionState): SessionState {
+  const isOrganisations = decisions.some(({ action, floor }) => action === "ask" && floor === "organisation");
+  return isOrganisations ? { ...session, approvals: new Set() } : session;
+}
+
+/** The session as the entries of `policy.tools` see it, for one call. */
+export function sessionSoFar({ delivered, counts }: SessionState, callId: string): SessionSoFar {
+  return {
+    hasDelivered: (matches) => [...delivered].some(matches),
+    isPastLimit: (counter, max, seconds) => counts.isPastLimit(callId, counter, max, seconds),
+  };
+}
+
+/** A call that is stopped does not count, and a result that is withheld has not been read. */
+export function noteOutcome({ message, decisions }: Inspected, session: SessionState, isHalted: boolean): void {
+  const isStopped = isHalted || decisions.some(({ action }) => action === "block");
+  if (message.kind === "call") session.counts.settle(message.call.id, !isStopped);
+  if (message.kind === "result" && (!isStopped || message.isUnalterable))
+    session.delivered.add(fullNameOf(message.call));
 }
 
 /**

@@ -5,6 +5,7 @@ import { isWeakPassword } from "../taint/destinations/everyday.js";
 import type { Outgoing } from "../taint/destinations/judge.js";
 import type { StoredValue } from "../taint/store.js";
 import type { GuardFinding } from "./inspection.js";
+import { isOfOtherLayer } from "./layers/scanner.js";
 import type { FileInputs } from "./masked-files.js";
 import { spanText } from "./text-findings.js";
 
@@ -41,14 +42,16 @@ export function secretSuspect(finding: GuardFinding, { session }: FileInputs): S
 
 /** The tainted values in a text. One that lies inside another, as a password does in its whole file, counts too. */
 export function taintedSuspects({ text, name, scan }: ScannedText, { session }: FileInputs): Suspect[] {
+  // A typed secret's finding may stand in for this one. Another layer's must not, since it may be the milder.
+  const secrets = scan.secrets.filter((secret) => !isOfOtherLayer(secret));
   let next = 0;
   // A presigned link names the key that signed it. Any other value could be smuggled out in the same place.
   const isSigner = ({ start, end }: Span): boolean =>
     AWS_KEY_ID.test(text.slice(start, end)) && isInSignedLink(text, start);
   const matches = session.taint.matches(text).filter((match) => !isSigner(match));
   return matches.map(({ start, end, stored }) => {
-    while ((scan.secrets[next]?.end ?? Infinity) <= start) next++;
-    const isTyped = (scan.secrets[next]?.start ?? Infinity) < end;
+    while ((secrets[next]?.end ?? Infinity) <= start) next++;
+    const isTyped = (secrets[next]?.start ?? Infinity) < end;
     const value = text.slice(start, end);
     const { isCredential, maskedAs, sources } = stored;
     const isEveryday = !maskedAs && !isTyped && (isWeakPassword(value) || sources.every(({ isCode }) => isCode));

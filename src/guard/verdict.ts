@@ -1,5 +1,6 @@
 import type { Finding } from "../detectors/finding.js";
-import type { Decision } from "./decide.js";
+import { type Decision, isEnforcedForUser } from "./decide.js";
+import type { Inspected } from "./evaluation.js";
 import type { Message } from "./message.js";
 import { stepAfterFault } from "./next-step.js";
 
@@ -91,7 +92,14 @@ export function headline({ text }: Refused): string {
 export function blockingFindings({ decisions }: Refused): Finding[] {
   return decisions
     .filter(({ action }) => action === "block")
-    .map(({ finding }) => ({ ...finding, argument: undefined }));
+    .map(({ finding }) => ({ ...finding, argument: undefined, isBinding: false }));
+}
+
+/** In audit-only mode the model is told nothing, but for what another layer enforces. */
+export function noteOf({ decisions, rules }: Inspected): string | undefined {
+  if (decisions.length === 0) return undefined;
+  const isEnforcing = isEnforcedForUser(rules, true);
+  return noteFor(isEnforcing ? decisions : decisions.filter(({ floor, enforced }) => floor && !enforced));
 }
 
 export function noteFor(decisions: readonly Decision[]): string | undefined {

@@ -6,7 +6,7 @@ import type { HookClient } from "./client.js";
 
 /**
  * The named config; else the one that `init` wrote for this client, or the only one that it wrote; else the defaults.
- * Never one from the working folder, which a cloned repository controls.
+ * Never one from the working folder, which a cloned repository controls: a project's policy is a layer beside it.
  */
 export function openHookConfig(
   { id }: HookClient,

@@ -1,4 +1,6 @@
 import { hash } from "node:crypto";
+import { CallCounts } from "../guard/call-counts.js";
+import type { Controls, ControlWatcher } from "../guard/controls.js";
 import { Guard } from "../guard/guard.js";
 import type { LiveGuard } from "../guard/open.js";
 import { savedListsOf } from "../guard/session.js";
@@ -40,10 +42,11 @@ export class ClientSession {
       this.#problem = summary;
       log.warn({ event: "state_damaged", summary });
     };
-    this.guard = new Guard({ controls, session, log });
     this.#state = session;
     this.#file = new SessionFile(`${client} ${id}`, { ...savedListsOf(session), ...listsIn(this.#own) }, onProblem);
     this.#values = openCredentialJournal(onProblem, `${this.#file.folder}-values`);
+    const counts = new CallCounts({ folder: `${this.#file.folder}-counts`, onProblem });
+    this.guard = new Guard({ controls: byFolder(controls), session: { ...session, counts }, log });
   }
 
   load(): void {
@@ -82,4 +85,14 @@ export class ClientSession {
     this.#own.openCalls = this.#own.openCalls.filter((one) => one !== call);
     return call;
   }
+}
+
+/** A hook's project is that of the event's folder, wherever the guard itself runs. */
+function byFolder(controls: ControlWatcher): Controls {
+  return {
+    get rules() {
+      return controls.rules;
+    },
+    for: ({ call }) => controls.in(call.paths?.bases[0]),
+  };
 }

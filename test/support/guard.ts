@@ -118,8 +118,8 @@ export class Sandbox {
   }
 
   /** Launches any stdio server, without a handshake. */
-  launch([program, ...args], env = {}) {
-    const client = new RawClient(spawn(program, args, { cwd: this.home, env: { ...this.env, ...env } }));
+  launch([program, ...args], env = {}, cwd = this.home) {
+    const client = new RawClient(spawn(program, args, { cwd, env: { ...this.env, ...env } }));
     this.#clients.push(client);
     return client;
   }

@@ -3,6 +3,7 @@ import type { CommandUse } from "../../classify/types.js";
 import { commandSubject } from "../commands/subject.js";
 import type { Finding, Subject } from "../finding.js";
 import { compileExpressions } from "../match/expression.js";
+import { entryFinder } from "./entry.js";
 import type { Reason } from "./paths.js";
 import { selfCommandRule } from "./self-commands.js";
 
@@ -10,31 +11,38 @@ import { selfCommandRule } from "./self-commands.js";
 const MAX_REMOVED = 16;
 const DENIED: Reason = { id: "command_deny_list", why: "The command is on the deny list." };
 
-/**
- * Tries the user's expressions on each parsed command and the whole line, and denies commands that control the guard.
- */
+/** Denies the commands that control the guard. */
+export function detectSelfCommands({ argument, script }: CommandUse): Finding[] {
+  return script.commands.flatMap((command) => {
+    const rule = selfCommandRule(command);
+    return rule ? commandFinding(rule, argument, commandSubject(command)) : [];
+  });
+}
+
+/** Tries a config's expressions on each parsed command and the whole line. */
 export function compileCommandPolicy(deny: readonly string[]): (use: CommandUse) => Finding[] {
-  const matches = deny.length > 0 ? compileExpressions(deny) : undefined;
-  const isDenied = ({ text, program, args }: ShellCommand): boolean =>
-    matches !== undefined && (matches(text) || matches([program, ...args].join(" ")));
+  if (deny.length === 0) return () => [];
+  const matches = compileExpressions(deny);
+  const entryFor = entryFinder("policy.commands.deny", deny, compileExpressions);
 
   return ({ argument, script }) => {
-    const findings: Finding[] = [];
-    const report = ({ id, why }: Reason, subject: Subject): void => {
-      findings.push({ detection: "command_denied", rule: id, why, argument, subject });
-    };
-    for (const command of script.commands) {
-      const rule = selfCommandRule(command);
-      if (rule !== undefined) report(rule, commandSubject(command));
-    }
-    const denied = script.commands.filter(isDenied);
-    for (const command of denied) report(DENIED, commandSubject(command));
+    const findingFor = (texts: string[], subject: Subject): Finding =>
+      commandFinding({ ...DENIED, setting: entryFor(...texts) }, argument, subject);
+    const denied = script.commands.filter((command) => spellingsOf(command).some(matches));
+    const findings = denied.map((command) => findingFor(spellingsOf(command), commandSubject(command)));
     const line = script.source.trim();
     // The line counts only for a match beyond those commands, or no exception for a command could ever apply.
-    const isLineDenied = matches?.(line) && (denied.length === 0 || matches(without(denied, line)));
-    if (isLineDenied) report(DENIED, { kind: "text", text: line });
-    return findings;
+    const rest = without(denied, line);
+    return matches(line) && matches(rest) ? [...findings, findingFor([rest], { kind: "text", text: line })] : findings;
   };
+}
+
+function commandFinding({ id, why, setting }: Reason, argument: string, subject: Subject): Finding {
+  return { detection: "command_denied", rule: id, why, setting, argument, subject };
+}
+
+function spellingsOf({ text, program, args }: ShellCommand): string[] {
+  return [text, [program, ...args].join(" ")];
 }
 
 function without(commands: readonly ShellCommand[], line: string): string {

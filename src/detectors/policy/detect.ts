@@ -1,7 +1,7 @@
 import type { Argument, ClassifiedCall, PathUse } from "../../classify/types.js";
 import type { Finding } from "../finding.js";
 import type { PatternBase } from "../match/path.js";
-import { compileCommandPolicy } from "./commands.js";
+import { compileCommandPolicy, detectSelfCommands } from "./commands.js";
 import { judgeCredentialStores } from "./credential-stores.js";
 import { compileHostPolicy, type HostSettings } from "./hosts.js";
 import { compileAllowList, judgeDenyList } from "./path-lists.js";
@@ -13,11 +13,11 @@ export interface PolicySettings extends PatternBase {
   readonly commands: { readonly deny: readonly string[] };
   readonly hosts: HostSettings;
   readonly denyUnclassified: boolean;
-  /** The state folder, the config file and the log. */
-  readonly ownPaths: readonly string[];
+  /** The state folder, the config file and the log. Unset, the built-in rules are left out and only the lists apply. */
+  readonly ownPaths?: readonly string[];
 }
 
-/** Judges a call's paths, commands and hosts by the built-in deny rules and the user's lists. */
+/** Judges a call's paths, commands and hosts by the built-in deny rules and a config's lists. */
 export function createPolicy(settings: PolicySettings): (call: ClassifiedCall) => Finding[] {
   // Compiled for the first call that has a path, which keeps it out of start-up.
   let detectPath: ((use: PathUse) => Finding[]) | undefined;
@@ -33,7 +33,10 @@ export function createPolicy(settings: PolicySettings): (call: ClassifiedCall) =
       detectPath ??= compilePathPolicy(settings);
       add(detectPath(use));
     }
-    for (const use of call.commands) add(detectCommand(use));
+    for (const use of call.commands) {
+      if (settings.ownPaths) add(detectSelfCommands(use));
+      add(detectCommand(use));
+    }
     for (const use of call.hosts) add(detectHost(use));
     if (settings.denyUnclassified) add(call.arguments.filter(({ kind }) => kind === "unclassified").map(unclassified));
     return findings;
@@ -42,11 +45,8 @@ export function createPolicy(settings: PolicySettings): (call: ClassifiedCall) =
 
 function compilePathPolicy(settings: PolicySettings): (use: PathUse) => Finding[] {
   const { paths, ownPaths } = settings;
-  const judges = [
-    judgeOwnFiles(ownPaths, settings),
-    judgeCredentialStores(settings),
-    judgeDenyList(paths.deny, settings),
-  ];
+  const builtIn = ownPaths ? [judgeOwnFiles(ownPaths, settings), judgeCredentialStores(settings)] : [];
+  const judges = [...builtIn, judgeDenyList(paths.deny, settings)];
   const detectOutside = paths.allow && compileAllowList(paths.allow, settings);
   return (use) => {
     let findings: Finding[] = [];
@@ -60,6 +60,7 @@ function unclassified({ name }: Argument): Finding {
     detection: "unclassified_argument",
     rule: "unclassified_argument",
     why: "The guard cannot tell what this argument is, and is set to refuse such arguments.",
+    setting: "unclassified_arguments",
     argument: name,
     subject: { kind: "text", text: name },
   };

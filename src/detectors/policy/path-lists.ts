@@ -11,14 +11,19 @@ import {
 } from "../match/path.js";
 import { firstInside, type PathJudge, pathFinding, type Reason } from "./paths.js";
 
-const DENIED: Reason = { id: "path_deny_list", why: "The path is on the deny list." };
-const NOT_ALLOWED: Reason = { id: "path_allow_list", why: "The path is outside the allowed folders." };
+const DENIED: Reason = { id: "path_deny_list", why: "The path is on the deny list.", setting: "policy.paths.deny" };
+const NOT_ALLOWED: Reason = {
+  id: "path_allow_list",
+  why: "The path is outside the allowed folders.",
+  setting: "policy.paths.allow",
+};
 
-/** The user's `policy.paths.deny`. */
+/** A config's `policy.paths.deny`. */
 export function judgeDenyList(patterns: readonly string[], base: PatternBase): PathJudge {
   const match = compilePathPatterns(patterns, base);
   const holders = foldersAbove(globsOf(patterns, base).map(({ glob }) => splitAtWildcard(glob)[0]));
-  const file = (path: string): Reason | undefined => (match(path) === undefined ? undefined : DENIED);
+  const reasons = new Map(patterns.map((pattern, at) => [pattern, { ...DENIED, setting: `${DENIED.setting}.${at}` }]));
+  const file = (path: string): Reason | undefined => reasons.get(match(path) ?? "");
   return {
     applies: ({ access }) => patterns.length > 0 && access !== "use",
     file,
@@ -31,7 +36,7 @@ export function judgeDenyList(patterns: readonly string[], base: PatternBase): P
   };
 }
 
-/** The user's `policy.paths.allow`. It binds path arguments, and judges where they really lead. */
+/** A config's `policy.paths.allow`. It binds path arguments, and judges where they really lead. */
 export function compileAllowList(patterns: readonly string[], base: PatternBase): (use: PathUse) => Finding[] {
   const match = compilePathPatterns(patterns, base, foldStrictly);
   return (use) => {

@@ -4,6 +4,7 @@ import type { Finding } from "../finding.js";
 export interface Reason {
   readonly id: string;
   readonly why: string;
+  readonly setting?: string | undefined;
 }
 
 type Judgement = (path: string) => Reason | undefined;
@@ -33,8 +34,8 @@ export function detectDeniedPaths(use: PathUse, judge: PathJudge): Finding[] {
     : denied(use, use.places, (path) => judge.glob(path) ?? (use.inShell ? undefined : judgePath(path)));
 }
 
-export function pathFinding({ id, why }: Reason, { argument }: PathUse, path: string): Finding {
-  return { detection: "path_denied", rule: id, why, argument, subject: { kind: "path", text: path } };
+export function pathFinding({ id, why, setting }: Reason, { argument }: PathUse, path: string): Finding {
+  return { detection: "path_denied", rule: id, why, setting, argument, subject: { kind: "path", text: path } };
 }
 
 /** The first reason found in what a copied or moved folder holds. */
@@ -58,5 +59,5 @@ function denied(use: PathUse, places: readonly ResolvedPath[], judge: Judgement)
 }
 
 function holding(reason: Reason | undefined): Reason | undefined {
-  return reason && { id: reason.id, why: "The call takes in a whole folder, and that folder holds a denied file." };
+  return reason && { ...reason, why: "The call takes in a whole folder, and that folder holds a denied file." };
 }

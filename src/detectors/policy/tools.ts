@@ -13,31 +13,64 @@ import { type CallValues, compileArguments } from "./tool-arguments.js";
 export interface ToolRule {
   readonly tool: string;
   readonly arguments?: JsonObject | undefined;
+  readonly after?: string | readonly string[] | undefined;
+  readonly max_calls?: number | undefined;
+  readonly per_seconds?: number | undefined;
   readonly action: "allow" | "warn" | "ask" | "block";
 }
 
-export type ToolPolicy = (toolCall: ToolCall, call: ClassifiedCall) => Finding[];
+/** What an entry asks about the session, for one call. */
+export interface SessionSoFar {
+  /** Whether the model has been given a result of a tool that matches. */
+  hasDelivered(matches: (fullName: string) => boolean): boolean;
+  /** Counts the call, and says whether `max` others have come before it. */
+  isPastLimit(counter: string, max: number, seconds: number | undefined): boolean;
+}
+
+export type ToolPolicy = (toolCall: ToolCall, call: ClassifiedCall, session: SessionSoFar) => Finding[];
 
 /** The first entry that matches decides. One that allows only ends the search: it lifts no other finding. */
 export function compileToolPolicy(rules: readonly ToolRule[], base: PatternBase): ToolPolicy {
   const entries = rules.map((rule) => ({
-    action: rule.action,
+    rule,
     matchesName: compileToolName(rule),
     matchesArguments: rule.arguments && compileArguments(rule.arguments, rule.action === "allow", base),
+    reasonIn: compileSessionConditions(rule, base),
   }));
-  return (toolCall, call) => {
+  return (toolCall, call, session) => {
     const name = fullToolName(toolCall.server, toolCall.tool ?? toolCall.definition.name);
     let values: CallValues | undefined;
-    const index = entries.findIndex(({ matchesName, matchesArguments }) => {
-      if (!matchesName(name)) return false;
-      if (!matchesArguments) return true;
-      values ??= { leaves: leavesOf(withDefaults(toolCall)), paths: call.paths };
-      return matchesArguments(values);
-    });
-    const action = entries[index]?.action;
-    if (action === undefined || action === "allow") return [];
-    const why = `The call matches entry ${index + 1} of the user's own tool rules.`;
-    return [{ detection: "tool_denied", rule: "tool_rule", why, action }];
+    for (const [index, { rule, matchesName, matchesArguments, reasonIn }] of entries.entries()) {
+      if (!matchesName(name)) continue;
+      if (matchesArguments) {
+        values ??= { leaves: leavesOf(withDefaults(toolCall)), paths: call.paths };
+        if (!matchesArguments(values)) continue;
+      }
+      const reason = reasonIn(session);
+      if (reason === undefined) continue;
+      const { action } = rule;
+      if (action === "allow") return [];
+      const why = `The call matches entry ${index + 1} of policy.tools${reason}.`;
+      return [{ detection: "tool_denied", rule: "tool_rule", why, setting: `policy.tools.${index}`, action }];
+    }
+    return [];
+  };
+}
+
+/** Gives what the entry's `after` and `max_calls` add to its sentence, or undefined while they are not met. */
+function compileSessionConditions(rule: ToolRule, base: PatternBase): (session: SessionSoFar) => string | undefined {
+  const { tool, after, max_calls: max, per_seconds: seconds, action } = rule;
+  const earlier = [after ?? []].flat().map((pattern) => compileToolName({ tool: pattern, action }));
+  // A count outlives an edit of the limit, the action or the entries around it.
+  const counter = JSON.stringify([base.configFolder, tool, rule.arguments, after, seconds]);
+  const afterResult = after === undefined ? "" : ", since the session has had a result that its `after` names";
+  const period = seconds === undefined ? "in a session" : `in ${seconds} seconds`;
+  const pastLimit = max === undefined ? "" : `, and is past its limit of ${max} ${period}`;
+  return (session) => {
+    if (after !== undefined && !session.hasDelivered((name) => earlier.some((matches) => matches(name)))) {
+      return undefined;
+    }
+    return max === undefined || session.isPastLimit(counter, max, seconds) ? afterResult + pastLimit : undefined;
   };
 }
 

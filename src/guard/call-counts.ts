@@ -1,0 +1,98 @@
+import { hash } from "node:crypto";
+import type { OnStateProblem } from "../state/folder.js";
+import { Journal } from "../state/journal.js";
+import type { SavedList } from "../state/saved-lists.js";
+import { SESSION_MS } from "../state/session-file.js";
+import { isObject } from "../util/json-value.js";
+
+/** A call's place in the queue of one counter. Without a counter, the call gives all of its places up. */
+interface Ticket {
+  readonly callId: string;
+  readonly counter?: string;
+  readonly expires: number;
+}
+
+type Place = [counter: string, callId: string, expires: number, hasRun: boolean];
+
+/**
+ * Counts calls for `max_calls`. A call takes its place when it is first judged, and gives it up if it is stopped.
+ * So calls that are judged side by side cannot all find room.
+ */
+export class CallCounts {
+  /** For each counter, when each call's place expires, oldest first. */
+  readonly #queues = new Map<string, Map<string, number>>();
+  readonly #ran = new Set<string>();
+  readonly #journal: Journal<Ticket> | undefined;
+
+  /** Where several processes judge one session, the order of the lines in its `folder` is that of the calls. */
+  constructor(shared?: { readonly folder: string; readonly onProblem: OnStateProblem }) {
+    this.#journal = shared && new Journal(shared.folder, isTicket, shared.onProblem);
+  }
+
+  isPastLimit(callId: string, name: string, max: number, seconds: number | undefined): boolean {
+    const counter = hash("sha256", name).slice(0, 16);
+    const now = Date.now();
+    if (!this.#queueOf(counter).has(callId)) {
+      const forEver = this.#journal ? SESSION_MS : Number.MAX_SAFE_INTEGER - now;
+      this.#add({ callId, counter, expires: now + (seconds === undefined ? forEver : seconds * 1000) });
+    }
+    const queue = this.#queueOf(counter);
+    let ahead = 0;
+    for (const [other, expires] of queue) {
+      if (other === callId) break;
+      if (expires <= now) this.#drop(queue, other);
+      else if (queue.size <= max) break;
+      else if (++ahead === max) return true;
+    }
+    return false;
+  }
+
+  /** A call that ran keeps its places. */
+  settle(callId: string, hasRun: boolean): void {
+    const expiries = [...this.#queues.values()].flatMap((queue) => queue.get(callId) ?? []);
+    if (expiries.length === 0) return;
+    if (hasRun) this.#ran.add(callId);
+    else this.#add({ callId, expires: Math.max(...expiries) });
+  }
+
+  /** For a copy on another thread, which hears only of what `settle` changes. */
+  get asList(): SavedList {
+    return {
+      read: () =>
+        [...this.#queues].flatMap(([counter, queue]) =>
+          [...queue].map(([callId, expires]): Place => [counter, callId, expires, this.#ran.has(callId)]),
+        ),
+      write: (places) => {
+        this.#queues.clear();
+        for (const [counter, callId, expires, hasRun] of places as Place[]) {
+          this.#queueOf(counter).set(callId, expires);
+          if (hasRun) this.#ran.add(callId);
+        }
+      },
+    };
+  }
+
+  #add(ticket: Ticket): void {
+    if (this.#journal?.append([ticket]) === false)
+      throw new Error("The count of this session's calls cannot be saved.");
+    for (const { callId, counter, expires } of this.#journal?.readNew() ?? [ticket]) {
+      if (counter !== undefined) this.#queueOf(counter).set(callId, expires);
+      else for (const queue of this.#queues.values()) queue.delete(callId);
+    }
+  }
+
+  #drop(queue: Map<string, number>, callId: string): void {
+    queue.delete(callId);
+    this.#ran.delete(callId);
+  }
+
+  #queueOf(counter: string): Map<string, number> {
+    const queue = this.#queues.get(counter) ?? new Map();
+    this.#queues.set(counter, queue);
+    return queue;
+  }
+}
+
+function isTicket(line: unknown): line is Ticket {
+  return isObject(line) && typeof line.callId === "string" && typeof line.expires === "number";
+}
