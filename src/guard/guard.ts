@@ -15,11 +15,11 @@ import { type BodyOf, type Message, phaseOf } from "./message.js";
 import { type Ask, applyAnswer, openQuestion, type Question, type QuestionEnding } from "./question.js";
 import type { Ruleset } from "./ruleset.js";
 import { createScrub, scrubFor } from "./scrub.js";
-import { rememberContent, type SessionState } from "./session.js";
+import { noteOutcome, rememberContent, type SessionState, withAnswersFor } from "./session.js";
 import type { SessionLog } from "./session-log.js";
 import {
   type Cause,
-  noteFor,
+  noteOf,
   type Refused,
   refusedFor,
   refusedForFault,
@@ -114,7 +114,7 @@ export class Guard {
 
   /** Classifies, detects and decides. It never throws: a message that cannot be inspected is to be blocked. */
   evaluate<Sent extends Message>(message: Sent, evidence?: CallEvidence): Evaluation<Sent> {
-    const { rules, halt } = this.#controls;
+    const { rules, halt } = this.#controlsFor(message);
     const session = this.#session;
     if (!session.rateLimiter.hasRoomFor(message)) return { message, action: "block", fault: TOO_MANY_REQUESTS };
     try {
@@ -122,10 +122,10 @@ export class Guard {
       const inspection = inspect(message, { rules, session, classifier: this.classifier, evidence });
       const { call } = inspection.context;
       const identity = new CallIdentity(message, call, session.fingerprinter);
-      const decisions = inspection.findings.map((finding) => decide(finding, { message, call, identity }, rules));
+      const decisions = inspection.findings.flatMap((finding) => decide(finding, { message, call, identity }, rules));
       const inspected = { message, rules, inspection, identity, decisions };
       if (halt && phaseOf(message) !== "notice") return { ...inspected, action: "block" };
-      return openQuestion({ ...inspected, decisions: applyAllowance(inspected) }, session);
+      return openQuestion({ ...inspected, decisions: applyAllowance(inspected) }, withAnswersFor(decisions, session));
     } catch (error) {
       return this.#failed(message, error);
     }
@@ -145,9 +145,10 @@ export class Guard {
       const halt = this.#haltFor(message);
       const answered = applyAnswer(evaluation, answer, this.#session);
       const settled = { ...evaluation, decisions: halt ? answered : settleAllowance(evaluation, answered) };
-      const { decisions, rules } = settled;
+      const { decisions } = settled;
       rememberContent(settled, this.#session, this.scrub);
       noteEnded(settled, this.#session);
+      noteOutcome(settled, this.#session, halt !== undefined);
       if (halt) return this.#refuse(settled, halt);
 
       const fields = this.describe(settled);
@@ -155,8 +156,7 @@ export class Guard {
 
       const body = mask(settled, this.#session) as BodyOf<Sent>;
       noteRunning(settled, this.#session);
-      const note = rules.config.mode === "enforce" ? noteFor(decisions) : undefined;
-      return { fields, verdict: { allowed: true, body, note, decisions } };
+      return { fields, verdict: { allowed: true, body, note: noteOf(settled), decisions } };
     } catch (error) {
       return this.settle(this.#failed(message, error));
     }
@@ -203,7 +203,11 @@ export class Guard {
 
   /** The kill switch stops calls and results. Lists and notifications go on. */
   #haltFor(message: Message): Cause | undefined {
-    return phaseOf(message) === "notice" ? undefined : this.#controls.halt;
+    return phaseOf(message) === "notice" ? undefined : this.#controlsFor(message).halt;
+  }
+
+  #controlsFor(message: Message): Controls {
+    return this.#controls.for?.(message) ?? this.#controls;
   }
 
   #failed<Sent extends Message>(message: Sent, error: unknown): Evaluation<Sent> {

@@ -27,7 +27,7 @@ import {
 import { restorePlaceholders, typedSecretsIn } from "./restore.js";
 import type { Ruleset } from "./ruleset.js";
 import { scanMessage } from "./scanned-message.js";
-import type { SessionState } from "./session.js";
+import { type SessionState, sessionSoFar } from "./session.js";
 import { markersIn, samplingLeaksIn, secretsIn } from "./text-findings.js";
 
 export interface InspectionInputs {
@@ -77,7 +77,7 @@ function inspectCall(message: CallMessage, inputs: InspectionInputs): Inspection
   const findings = [
     ...detectDangerousCommands(context.call, evidence?.removals),
     ...detectDestructiveActions(context.call, toolCall, evidence?.removals),
-    ...(toolCall ? rules.toolPolicy(toolCall, context.call) : []),
+    ...(toolCall ? rules.toolPolicy(toolCall, context.call, sessionSoFar(session, call.id)) : []),
     ...denied,
     ...rules.setup(context),
     ...(issuedByServer === undefined ? leaks : leaks.filter(({ span }) => span?.text !== issuedByServer)),
