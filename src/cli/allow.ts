@@ -76,8 +76,11 @@ function offerOnce({ callId, once, isResult }: StoppedCall): Offer {
 function offerException({ tool, detections, config }: StoppedCall): Offer {
   const found = detections.map((detection) => exceptionItem(tool, detection));
   const items = [...new Set(found.filter((item) => item !== undefined))];
-  if (found.includes(undefined))
-    throw new Error("No exception fits this call alone. Leave out --always to allow it once.");
+  if (found.includes(undefined)) {
+    throw new Error(
+      "No exception fits this call alone, or the rule is in a file that your config cannot override. Leave out --always to allow it once.",
+    );
+  }
   return {
     lines: [printable(`Under exceptions: in ${config}`), ...items.map((item) => `  ${paint("cyan", `- ${item}`)}`)],
     question: `Add ${items.length === 1 ? "this exception" : "these exceptions"}?`,

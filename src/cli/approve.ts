@@ -1,4 +1,8 @@
 import { createInterface } from "node:readline";
+import { parseConfig } from "../config/load.js";
+import type { Config } from "../config/schema.js";
+import { isApproved, looseningLines, setApproved } from "../guard/layers/approval.js";
+import { findProjectFile, readLayerFile } from "../guard/layers/files.js";
 import { paint } from "../report/terminal.js";
 import { type Pin, type Pins, pinDifference, readAllPins, readPins, writePins } from "../state/pins.js";
 import { type Answer, answerQuestion, type PendingQuestion, pendingQuestions } from "../state/questions.js";
@@ -20,6 +24,8 @@ interface Waiting {
   settle(answer: Answer): string;
 }
 
+const PROJECT_ID = "project";
+
 const TYPED_ANSWERS: readonly [RegExp, Answer][] = [
   [/^(?:o|once|y|yes)$/i, "once"],
   [/^(?:r|run)$/i, "run"],
@@ -27,7 +33,11 @@ const TYPED_ANSWERS: readonly [RegExp, Answer][] = [
 ];
 
 export async function approve(id: string | undefined, options: ApproveOptions): Promise<number> {
-  const everything = [...pendingQuestions().map(waitingQuestion), ...readAllPins(say).flatMap(waitingTools)];
+  const everything = [
+    ...pendingQuestions().map(waitingQuestion),
+    ...readAllPins(say).flatMap(waitingTools),
+    ...waitingProject(id === PROJECT_ID),
+  ];
   const waiting = everything.filter((item) => id === undefined || item.id === id);
   if (waiting.length === 0) {
     console.log(
@@ -43,7 +53,9 @@ export async function approve(id: string | undefined, options: ApproveOptions): 
     console.log(`${paint("bold", printable(`[${item.id}]`))} ${item.lines.map(printable).join("\n")}`);
     if (typedLines) process.stdout.write(`${item.prompt} `);
     const typed = String((await typedLines?.next())?.value).trim();
-    const answer = options.answer ?? TYPED_ANSWERS.find(([pattern]) => pattern.test(typed))?.[1];
+    // A yes that was meant for a waiting call must not also trust whatever repository the terminal is in.
+    const given = item.id === PROJECT_ID && id === undefined ? undefined : options.answer;
+    const answer = given ?? TYPED_ANSWERS.find(([pattern]) => pattern.test(typed))?.[1];
     try {
       console.log(options.list ? "" : `${answer ? item.settle(answer) : "Left waiting."}\n`);
     } catch (error) {
@@ -77,6 +89,37 @@ function waitingTools({ config, server, accepted, held }: Pins): Waiting[] {
     prompt: "Accept the change? [y]es or [n]o",
     settle: (answer) => (answer === "deny" ? "It stays hidden." : accept(config, server, tool, shown)),
   }));
+}
+
+/** The project of the working folder. Asked for by name, it is shown even if it is approved, so that a no can undo that. */
+function waitingProject(isNamed: boolean): Waiting[] {
+  const path = findProjectFile(process.cwd());
+  if (path === undefined) return [];
+  let config: Config;
+  try {
+    config = parseConfig(readLayerFile({ layer: "project", path }), path, "project");
+  } catch (error) {
+    if (isNamed) throw error;
+    say(`the project's policy has mistakes, which agent-guard check lists: ${path}`);
+    return [];
+  }
+  const lines = looseningLines(config);
+  if (lines.length === 0 || (!isNamed && isApproved(config))) return [];
+  const settle = (answer: Answer): string => {
+    setApproved(config, answer !== "deny");
+    return answer === "deny" ? "The file only tightens." : "Approved, until the file changes.";
+  };
+  return [
+    {
+      id: PROJECT_ID,
+      lines: [
+        `These lines of ${path} let through what the guard would stop or mask:`,
+        ...lines.map((line) => `  ${line}`),
+      ],
+      prompt: "Apply them in this project? [y]es or [n]o",
+      settle,
+    },
+  ];
 }
 
 /** Pins what was shown. If the tool has changed again meanwhile, that is a new change. */

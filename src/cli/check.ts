@@ -1,10 +1,12 @@
+import { existsSync } from "node:fs";
 import { text as readText } from "node:stream/consumers";
 import { stringify } from "yaml";
 import type { RecordedDetection } from "../audit/record.js";
 import type { ClassifiedCall } from "../classify/types.js";
-import { loadConfig } from "../config/load.js";
+import type { LiveConfig } from "../config/live.js";
 import { didYouMean } from "../config/suggest.js";
 import { type AuditFields, verdictOf } from "../guard/audit-fields.js";
+import { ControlWatcher } from "../guard/controls.js";
 import type { Guard } from "../guard/guard.js";
 import { type Message, newCallId } from "../guard/message.js";
 import { blockingFindings } from "../guard/verdict.js";
@@ -18,27 +20,48 @@ import { isObject, type JsonObject } from "../util/json-value.js";
 import { printable } from "../util/printable.js";
 import { fullToolName, splitToolName, toolOfServer } from "../util/tool-name.js";
 import { parseJson } from "../wire/json.js";
+import { assertUsable, describeLayers, openUserConfig } from "./check-layers.js";
 import { applyClientEnv } from "./client-env.js";
 import { DryRun } from "./dry-run.js";
-import { findConfig } from "./locate.js";
 import { maskedConfig } from "./masked-config.js";
+import { builtInCalls } from "./offline-calls.js";
 
 const MAX_ARGUMENTS_SHOWN = 40;
 const VERDICT_STYLES = { allowed: "green", warned: "yellow", blocked: "red" } as const;
 
-export async function check(tool: string | undefined, json: string, options: { config?: string }): Promise<number> {
-  const file = findConfig(options);
-  if (tool === undefined) {
-    const config = loadConfig(file);
-    console.log(
-      `# ${printable(config.file)} is valid. With its defaults:\n${stringify(maskedConfig(config), { aliasDuplicateObjects: false }).trimEnd()}`,
-    );
-    return 0;
+interface CheckOptions {
+  readonly config?: string;
+  readonly cases?: string;
+}
+
+export async function check(tool: string | undefined, json: string, options: CheckOptions): Promise<number> {
+  if (options.cases !== undefined) {
+    if (tool !== undefined) throw new Error("Give either a tool or --cases, not both.");
+    return (await import("./check-cases.js")).checkCases(options.cases, options);
   }
+  const config = openUserConfig(options, process.cwd());
+  if (tool === undefined) return printLayers(config);
   const args = parseArguments(json === "-" ? await readText(process.stdin) : json);
-  applyClientEnv(file);
-  const dryRun = new DryRun(file);
-  return dryRun.during(() => explainCall(dryRun, tool, args));
+  applyClientEnv(config.current.file);
+  const dryRun = new DryRun(config);
+  const isServers = config.current.servers.some(({ name }) => toolOfServer(tool, name) !== undefined);
+  const builtIn = isServers ? undefined : builtInCalls(tool, args, process.cwd());
+  if (!builtIn) return dryRun.during(() => explainCall(dryRun, tool, args));
+  let exitCode = 0;
+  for (const call of builtIn) exitCode |= await explain(dryRun.guard, { kind: "call", call });
+  return exitCode;
+}
+
+function printLayers(live: LiveConfig): number {
+  const { layers } = new ControlWatcher(live);
+  assertUsable(layers);
+  const { file } = live.current;
+  const heading = existsSync(file)
+    ? `${printable(file)} is valid. With its defaults:`
+    : "You have no config. The defaults:";
+  for (const line of [...describeLayers(layers), heading]) console.log(`# ${line}`);
+  console.log(stringify(maskedConfig(live.current), { aliasDuplicateObjects: false }).trimEnd());
+  return 0;
 }
 
 function parseArguments(json: string): JsonObject {
@@ -71,7 +94,11 @@ async function explainCall(dryRun: DryRun, name: string, args: JsonObject): Prom
   const id = listed?.id ?? toolOfServer(name, backend.name) ?? splitToolName(name).tool;
   if (!listed) explainAbsence(backend, id, failures[0]);
 
-  const evaluation = await guard.evaluateWithEvidence(messageFor(backend, id, args, listed));
+  return explain(guard, messageFor(backend, id, args, listed));
+}
+
+async function explain(guard: Guard, message: Message): Promise<number> {
+  const evaluation = await guard.evaluateWithEvidence(message);
   if ("inspection" in evaluation) printArguments(guard, evaluation.inspection.context.call);
   printVerdict(guard.describe(evaluation), evaluation.action === "ask");
   return evaluation.action === "allow" ? 0 : 1;

@@ -6,6 +6,7 @@ import type { Backend } from "../proxy/backend.js";
 import { Catalogue } from "../proxy/catalogue.js";
 import { initializeParamsFor } from "../proxy/handshake.js";
 import { METHOD_NOT_FOUND } from "../wire/message.js";
+import { assertUsable } from "./check-layers.js";
 
 /** Some servers list certain tools only to a client that can do these. */
 const ABLE_CLIENT = { capabilities: { sampling: {}, elicitation: { form: {}, url: {} } } };
@@ -17,8 +18,11 @@ export class DryRun {
   readonly guard: Guard;
   readonly catalogue: Catalogue;
 
-  constructor(configFile: string) {
-    const { guard, controls } = openGuard(new LiveConfig(configFile), { stderr: ignore });
+  /** Throws if any layer has mistakes. */
+  constructor(config: LiveConfig | string) {
+    const live = typeof config === "string" ? new LiveConfig(config) : config;
+    const { guard, controls } = openGuard(live, { stderr: ignore });
+    assertUsable(controls.layers);
     controls.poll();
     this.guard = guard;
     this.catalogue = new Catalogue(guard, new ToolPinning(guard, ignore), {

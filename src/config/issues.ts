@@ -1,5 +1,4 @@
 import type * as z from "zod/mini";
-import { configSchema } from "./schema.js";
 import { didYouMean } from "./suggest.js";
 
 export interface ConfigIssue {
@@ -25,15 +24,19 @@ const CLIENT_KEY_HINTS: Record<string, string> = {
 };
 
 /** Puts one of zod's issues into words. */
-export function explainIssue(issue: z.core.$ZodIssue, parent: readonly PropertyKey[] = []): ConfigIssue[] {
+export function explainIssue(
+  issue: z.core.$ZodIssue,
+  schema: z.core.$ZodType,
+  parent: readonly PropertyKey[] = [],
+): ConfigIssue[] {
   const path = [...parent, ...issue.path];
   if (issue.code === "unrecognized_keys") {
-    const known = knownKeys(configSchema, path);
+    const known = knownKeys(schema, path);
     return issue.keys.map((key) => ({ path: [...path, key], message: unknownKey(key, known) }));
   }
   if (issue.code === "invalid_union") {
     const isRemote = typeof issue.input === "object" && issue.input !== null && "url" in issue.input;
-    return (issue.errors[isRemote ? 1 : 0] ?? []).flatMap((inner) => explainIssue(inner, path));
+    return (issue.errors[isRemote ? 1 : 0] ?? []).flatMap((inner) => explainIssue(inner, schema, path));
   }
   return [{ path, message: issue.input === undefined ? "is required." : wrongValue(issue) }];
 }

@@ -18,7 +18,7 @@ export function parseConfig(text: string, file: string, layer: LayerName = "user
   const document = readWellFormed(text, file);
   const input = document.value();
   const parsed = configSchema.safeParse(input, { reportInput: true });
-  const mistakes = parsed.error?.issues.flatMap((issue) => explainIssue(issue)) ?? [];
+  const mistakes = parsed.error?.issues.flatMap((issue) => explainIssue(issue, configSchema)) ?? [];
   const issues = [...mistakes, ...findConflicts(input, layer)];
   if (!parsed.success || issues.length > 0) throw errorFor(issues, document, file);
 
