@@ -1,5 +1,6 @@
 // What the guard adds to a call, beside a direct connection, a byte pipe, a relay on the SDK and one that only logs.
-// Usage: npm run bench -- [--peer "COMMAND"] [--rounds N] [--only TEXT]
+// Usage: npm run bench -- [--peer "COMMAND"] [--rounds N] [--only TEXT] [--twice]
+// The server sends each text once. --twice takes the reference filesystem server instead, which sends it twice.
 // In COMMAND, {server} stands for the real server's command line; without it, that is appended.
 import { cpus } from "node:os";
 import { dirname } from "node:path";
@@ -7,6 +8,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
 import { formatTable } from "../src/report/table.js";
 import { Connection } from "./support/connection.js";
+import { FAIRNESS, measureFairness } from "./support/fairness.js";
 import { inProject, Scratch } from "./support/scratch.js";
 import { figure, median, percentile } from "./support/statistics.js";
 import { RealText } from "./support/texts.js";
@@ -22,19 +24,20 @@ interface Row {
 }
 
 const ROWS: readonly Row[] = [
-  { title: "100 B call, back to back", bytes: 100, calls: 200, warmUpTurns: 10, target: 1 },
-  { title: "100 B call, 30 ms apart", bytes: 100, calls: 8, warmUpTurns: 0, pauseMs: 30, target: 2 },
+  { title: "100 B call, back to back", bytes: 100, calls: 200, warmUpTurns: 10, target: 1.5 },
+  { title: "100 B call, 30 ms apart", bytes: 100, calls: 8, warmUpTurns: 0, pauseMs: 30, target: 1.5 },
   { title: "16 KB result", bytes: 16_000, calls: 100, warmUpTurns: 3, target: 1.5 },
-  { title: "200 KB result", bytes: 200_000, calls: 15, warmUpTurns: 1, target: 2 },
-  { title: "4 MB result", bytes: 4_000_000, calls: 2, warmUpTurns: 1, target: 1.5 },
+  { title: "200 KB result", bytes: 200_000, calls: 15, warmUpTurns: 1, target: 1.5 },
+  { title: "4 MB result", bytes: 4_000_000, calls: 2, warmUpTurns: 1, target: 0.5 },
 ];
-const LAUNCH = { title: "Launch to first tools/list", target: 0.75 };
+const LAUNCH = { title: "Launch to first tools/list", target: 0.5 };
 const MEMORY_AFTER = "16 KB result";
 
 const { values: options } = parseArgs({
   options: {
     peer: { type: "string", multiple: true },
     rounds: { type: "string", default: "15" },
+    twice: { type: "boolean", default: false },
     only: { type: "string", default: "" },
   },
 });
@@ -42,8 +45,12 @@ const scratch = new Scratch();
 const text = new RealText();
 const server = [
   process.execPath,
-  inProject("node_modules/@modelcontextprotocol/server-filesystem/dist/index.js"),
-  dirname(scratch.write("files/.keep", "")),
+  ...(options.twice
+    ? [
+        inProject("node_modules/@modelcontextprotocol/server-filesystem/dist/index.js"),
+        dirname(scratch.write("files/.keep", "")),
+      ]
+    : [inProject("bench/support/server.mjs")]),
 ];
 const contenders = new Map([
   ["direct", server],
@@ -70,6 +77,7 @@ for (const row of ROWS.filter(({ title }) => title.includes(options.only))) {
 }
 await Promise.all(connections.map((connection) => connection.close()));
 if (LAUNCH.title.includes(options.only)) print(LAUNCH, await inTurns(Number(options.rounds), launch));
+if (FAIRNESS.includes(options.only)) console.log(`\n${await measureFairness(scratch, text)}`);
 
 function peerCommand(command: string): string[] {
   const words = command.split(/\s+/);

@@ -2,23 +2,33 @@ import { type ChildProcessByStdio, execFileSync, spawn } from "node:child_proces
 import { once } from "node:events";
 import type { Readable, Writable } from "node:stream";
 
-/** A client that does as little as it can, so that the time measured is the other side's. One request at a time. */
+type Reply = ReturnType<typeof JSON.parse>;
+
+/** Parsing a longer reply would delay the small calls beside it. No refusal is as long. */
+const MAX_PARSED_CHARS = 6_000_000;
+
+/** A client that does as little as it can, so that the time measured is the other side's. */
 export class Connection {
   readonly #child: ChildProcessByStdio<Writable, Readable, null>;
   #chunks: Buffer[] = [];
-  #onLine: (line: () => string) => void = () => {};
-  #onExit = (): void => {};
+  /** By id. Each is given its reply and when that arrived, or nothing if the process has exited. */
+  readonly #waiting = new Map<number, (reply?: Reply, arrivedAt?: number) => void>();
   #nextId = 0;
   #tools: string[] = [];
 
   constructor([program = "", ...args]: readonly string[], env: NodeJS.ProcessEnv) {
     this.#child = spawn(program, args, { env, stdio: ["pipe", "pipe", "ignore"] });
-    this.#child.on("exit", () => this.#onExit());
+    this.#child.on("exit", () => {
+      for (const settle of this.#waiting.values()) settle();
+    });
     this.#child.stdout.on("data", (chunk: Buffer) => {
       this.#chunks.push(chunk);
       if (chunk.at(-1) !== 0x0a) return;
-      const chunks = this.#chunks.splice(0);
-      this.#onLine(() => Buffer.concat(chunks).toString());
+      const arrivedAt = performance.now();
+      for (const line of Buffer.concat(this.#chunks.splice(0)).toString().trimEnd().split("\n")) {
+        const reply = line.length > MAX_PARSED_CHARS ? withoutResult(line) : JSON.parse(line);
+        this.#waiting.get(reply.id)?.(reply, arrivedAt);
+      }
     });
   }
 
@@ -54,22 +64,21 @@ export class Connection {
     await once(this.#child, "exit");
   }
 
-  #exchange(method: string, params: unknown): Promise<{ reply: ReturnType<typeof JSON.parse>; milliseconds: number }> {
+  #exchange(method: string, params: unknown): Promise<{ reply: Reply; milliseconds: number }> {
     const id = this.#nextId++;
     const line = Buffer.from(`${JSON.stringify({ jsonrpc: "2.0", id, method, params })}\n`);
     return new Promise((resolve, reject) => {
       const sentAt = performance.now();
-      this.#onExit = () => reject(new Error(`${this.#child.spawnargs.join(" ")} exited before it answered ${method}`));
-      this.#onLine = (text) => {
-        const milliseconds = performance.now() - sentAt;
-        const messages = text()
-          .trimEnd()
-          .split("\n")
-          .map((each) => JSON.parse(each));
-        const reply = messages.find((message) => message.id === id);
-        if (reply) resolve({ reply, milliseconds });
-      };
+      this.#waiting.set(id, (reply, arrivedAt = 0) => {
+        this.#waiting.delete(id);
+        if (reply) resolve({ reply, milliseconds: arrivedAt - sentAt });
+        else reject(new Error(`${this.#child.spawnargs.join(" ")} exited before it answered ${method}`));
+      });
       this.#child.stdin.write(line);
     });
   }
+}
+
+function withoutResult(line: string): Reply {
+  return { id: Number(/"id":(\d+)/.exec(line)?.[1]), result: {} };
 }

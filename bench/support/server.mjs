@@ -1,4 +1,5 @@
-// A server that runs nothing and answers at once. `read` returns the result stored in the file that it is given.
+// A server that runs nothing and answers at once. `read` returns the result stored in the file that it is given,
+// and `read_text_file` a file's text. `flood` first writes 100,000 lines that are no messages.
 // Usage: node server.mjs [NUMBER_OF_EXTRA_TOOLS]
 import { readFileSync } from "node:fs";
 import { createInterface } from "node:readline";
@@ -17,15 +18,18 @@ const tools = [
   tool("write_file", "path", "content"),
   tool("post", "text"),
   tool("read", "path"),
+  tool("read_text_file", "path"),
+  tool("flood"),
   ...extras,
 ];
 
 function resultOf({ method, params }) {
   if (method === "tools/list") return JSON.stringify({ tools });
   if (method === "tools/call") {
-    return params.name === "read"
-      ? readFileSync(params.arguments.path, "utf8")
-      : '{"content":[{"type":"text","text":"ok"}]}';
+    if (params.name === "read") return readFileSync(params.arguments.path, "utf8");
+    if (params.name === "flood") process.stdout.write("still working\n".repeat(100_000));
+    const text = params.name === "read_text_file" ? readFileSync(params.arguments.path, "utf8") : "ok";
+    return JSON.stringify({ content: [{ type: "text", text }] });
   }
   return JSON.stringify({
     protocolVersion: params.protocolVersion,

@@ -11,7 +11,7 @@ export interface Workload {
   prepare?(scale: number): readonly [tool: string, args: object];
 }
 
-const times = <Item>(count: number, make: (index: number) => Item): Item[] =>
+export const times = <Item>(count: number, make: (index: number) => Item): Item[] =>
   Array.from({ length: count }, (_, index) => make(index));
 
 export function policyOf(count: number): object {

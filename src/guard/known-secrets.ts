@@ -43,22 +43,27 @@ export function findKnownSecrets(
   { rules, session }: FileInputs,
 ): KnownSecrets {
   const files = readBy ? sourceFilesOf(readBy, scanned, rules) : [];
-  const rulesByValue = unrecognisableSecretsIn([...scanned.texts, ...files], rules.scanner);
+  const rulesByValue = unrecognisableSecretsIn(
+    [...scanned.texts.filter(({ scan }) => scan.secrets.length > 0), ...files],
+    rules.scanner,
+  );
   const inFiles = readBy && files.length > 0 ? taintedValuesIn(readBy, files, rules.taint) : [];
   const credentials = inFiles.filter(({ isCredential }) => isCredential);
   const sought = new Set([...rulesByValue.keys(), ...credentials.map(({ value }) => value)]);
   const index = sought.size > 0 ? indexOfValues(sought, FINGERPRINTER) : undefined;
 
   const shown = new Set<string>();
-  const findings = scanned.texts.flatMap(({ text, name, scan }) => {
+  const findings = scanned.texts.flatMap((one) => {
+    const { text, scan } = one;
     const matches = session.taint.findMasked(text);
     for (const { item, start, end } of index?.find(text) ?? []) {
       const rule = rulesByValue.get(item);
       shown.add(item);
       if (rule && !isInPublicKey(text, start)) matches.push({ start, end, rule });
     }
+    if (matches.length === 0) return [];
     return outside(matches, scan.secrets).map(({ rule, start, end }): Finding => {
-      return { detection: "secret_in_output", rule, why: WHY, argument: name, span: { text, start, end } };
+      return { detection: "secret_in_output", rule, why: WHY, argument: one.name, span: { text, start, end } };
     });
   });
 

@@ -1,13 +1,33 @@
 import type { JsonObject } from "../util/json-value.js";
 
+/** Every string under a key carries its name, so long ones must not be repeated. */
+const MAX_NAME_CHARS = 300;
+
 /** Where a string stands in a message. */
-export interface Position {
-  /** Such as `edits[0].oldText`. A call's `arguments.` is left out. */
-  readonly name: string;
+export class Position {
+  /** The name of the object or list that holds it. */
+  readonly holder: string;
+  /** Its index in a list, or its key in an object. */
+  readonly step: number | string;
   /** The nearest object key, such as `oldText`. */
-  readonly key: string;
+  key: string;
   /** True if the string is itself a key. */
   readonly isKey: boolean;
+
+  constructor(holder: string, step: number | string, key: string, isKey = false) {
+    this.holder = holder;
+    this.step = step;
+    this.key = key;
+    this.isKey = isKey;
+  }
+
+  /** Such as `edits[0].oldText`. A call's `arguments.` is left out. Not kept, as it is longer than most strings. */
+  get name(): string {
+    const { holder, step } = this;
+    if (holder.length > MAX_NAME_CHARS) return holder;
+    if (typeof step === "number") return `${holder}[${step}]`;
+    return holder === "" || holder === "arguments" ? step : `${holder}.${step}`;
+  }
 }
 
 /** What only a front end knows about the messages of its protocol. */

@@ -1,6 +1,7 @@
 import type { ClassifiedCall } from "../classify/types.js";
 import type { Finding } from "../detectors/finding.js";
 import { linesOf, splice } from "../detectors/spans.js";
+import type { SecretMatch } from "../detectors/text/types.js";
 import type { CallContext } from "../taint/call-context.js";
 import { rewriteEncodedPlaceholders } from "../taint/encoded-placeholders.js";
 import type { SecretFile } from "../taint/files/secret-file.js";
@@ -77,14 +78,17 @@ export function typedSecretsIn(scanned: ScannedMessage, { restored, targetFile }
     inFile ??= new Set(targetFile()?.secrets.map(({ secret }) => secret));
     return inFile.has(value);
   };
-  const texts = scanned.texts.map((one) => {
-    const secrets = one.scan.secrets.filter((secret) => {
-      const lines = linesOf(one.text, secret).map(({ start, end }) => one.text.slice(start, end));
-      return !restored.has(secret.value) && !lines.every(isAccountedFor);
-    });
-    return secrets.length === one.scan.secrets.length ? one : { ...one, scan: { ...one.scan, secrets } };
-  });
-  return secretsIn({ ...scanned, texts }, "secret_in_args");
+  const isTyped = (text: string, secret: SecretMatch): boolean =>
+    !restored.has(secret.value) &&
+    !linesOf(text, secret).every(({ start, end }) => isAccountedFor(text.slice(start, end)));
+  const texts = scanned.texts
+    .filter(({ scan }) => scan.secrets.length > 0)
+    .map(({ text, name, scan }) => ({
+      text,
+      name,
+      scan: { ...scan, secrets: scan.secrets.filter((one) => isTyped(text, one)) },
+    }));
+  return secretsIn({ texts }, "secret_in_args");
 }
 
 function findingFor(

@@ -1,16 +1,34 @@
 import { joinScans } from "../detectors/text/matches.js";
-import { withSiblingLabels } from "../detectors/text/structures/siblings.js";
+import { addSiblingLabels } from "../detectors/text/structures/siblings.js";
 import type { Scanner, TextScan } from "../detectors/text/types.js";
 import type { CallContext, ResultText, ScannedText } from "../taint/call-context.js";
 import { printedSecretFinder } from "../taint/learn/printed.js";
-import { type Layout, PLAIN_LAYOUT, type Position } from "./layout.js";
+import { type Layout, PLAIN_LAYOUT, Position } from "./layout.js";
 import { rewriteStrings } from "./strings.js";
 
 const LONG_TEXT = 1024;
 
+/** A message may hold a million of these, so each is one small object. */
+export class ScannedString extends Position implements ResultText {
+  readonly text: string;
+  scan: TextScan;
+  readonly role: ReturnType<Layout["roleOf"]>;
+
+  constructor(text: string, scan: TextScan, role: ScannedString["role"], { holder, step, key, isKey }: Position) {
+    super(holder, step, key, isKey);
+    this.text = text;
+    this.scan = scan;
+    this.role = role;
+  }
+
+  get isWholeOutput(): boolean {
+    return this.role === "output";
+  }
+}
+
 /** Every string of one message, scanned once. */
 export interface ScannedMessage {
-  readonly texts: readonly (ScannedText & Position)[];
+  readonly texts: readonly ScannedString[];
   readonly layout: Layout;
   /** True if some text lay past the byte budget and was not scanned. */
   readonly isCut: boolean;
@@ -31,7 +49,7 @@ export function scanMessage(
   scanner: Scanner,
   { layout = PLAIN_LAYOUT, maxBytes = Number.POSITIVE_INFINITY, resultOf }: ScanOptions = {},
 ): ScannedMessage {
-  const texts: (ScannedText & Position)[] = [];
+  const texts: ScannedString[] = [];
   const keys = new Set<string>();
   // Servers often send a long text twice. Its length finds it without hashing it.
   const longTexts = new Map<number, ScannedText>();
@@ -43,23 +61,25 @@ export function scanMessage(
   let bytesLeft = maxBytes;
 
   rewriteStrings(body, layout, (text, position) => {
-    const { name, key, isKey } = position;
+    const { key, isKey } = position;
     if ((isKey && keys.has(text)) || earlierScan(text)) return text;
     if (isKey) keys.add(text);
     const budget = bytesLeft;
     if (budget !== Number.POSITIVE_INFINITY) bytesLeft -= Buffer.byteLength(text);
     const head = bytesLeft < 0 ? headOf(text, budget) : text;
     let scan = scanner.scan(head, key);
-    if (findPrinted && !isKey && layout.roleOf(position) !== "framing") {
+    const role = isKey ? "framing" : layout.roleOf(position);
+    if (findPrinted && role !== "framing") {
       scan = joinScans(head, scan, findPrinted(head, position));
     }
-    const scanned = { text, name, key, isKey, scan };
+    const scanned = new ScannedString(text, scan, role, position);
     texts.push(scanned);
     if (text.length >= LONG_TEXT) longTexts.set(text.length, scanned);
     return text;
   });
+  addSiblingLabels(texts);
   return {
-    texts: withSiblingLabels(texts),
+    texts,
     layout,
     isCut: bytesLeft < 0,
     scanOf: (text, key) => earlierScan(text) ?? scanner.scan(text, key),
@@ -67,14 +87,8 @@ export function scanMessage(
 }
 
 /** The texts that a result really holds, without keys and framing. */
-export function contentOf({ texts, layout }: ScannedMessage): ResultText[] {
-  const content: ResultText[] = [];
-  for (const scanned of texts) {
-    const role = scanned.isKey ? "framing" : layout.roleOf(scanned);
-    const { text, key, name, scan } = scanned;
-    if (role !== "framing") content.push({ text, key, name, scan, isWholeOutput: role === "output" });
-  }
-  return content;
+export function contentOf({ texts }: ScannedMessage): ResultText[] {
+  return texts.filter(({ role }) => role !== "framing");
 }
 
 function headOf(text: string, bytes: number): string {

@@ -1,16 +1,15 @@
 import { exert } from "../util/effort.js";
 import { isNumber } from "../util/json-value.js";
 import { encodingOf } from "../util/text-encoding.js";
-import type { Layout, Position } from "./layout.js";
+import { type Layout, Position } from "./layout.js";
 
 type Rewrite = (text: string, position: Position) => string;
 type Members = Record<string, unknown>;
 
 /** Shorter numbers cannot be a credential or a personal number. */
 const SMALLEST_SCANNED_NUMBER = 100_000;
-/** Every string under a key carries its name, so long ones must not be repeated. */
+/** A longer key is left out of names. */
 const MAX_KEY_CHARS = 100;
-const MAX_NAME_CHARS = 300;
 const NOT_BASE64 = /[^A-Za-z0-9+/=\r\n]/;
 /** Less than this is no real picture or sound, and may be a key that is labelled as one. */
 const SHORTEST_MEDIA = 48;
@@ -20,23 +19,24 @@ const SHORTEST_MEDIA = 48;
  * The bytes of media and of binary files are left out, and those of a text file are passed decoded.
  */
 export function rewriteStrings<Value>(value: Value, layout: Layout, rewrite: Rewrite): Value {
-  const visit = (node: unknown, name: string, key: string): unknown => {
+  const visit = (node: unknown, position: Position): unknown => {
     exert(typeof node === "string" ? 3 + node.length / 100 : 1);
-    if (typeof node === "string") return rewrite(node, { name, key, isKey: false });
+    if (typeof node === "string") return rewrite(node, position);
     if (isNumber(node)) {
       if (Math.abs(node.valueOf()) < SMALLEST_SCANNED_NUMBER) return node;
       const digits = String(node);
-      const rewritten = rewrite(digits, { name, key, isKey: false });
+      const rewritten = rewrite(digits, position);
       return rewritten === digits ? node : rewritten;
     }
     if (typeof node !== "object" || node === null) return node;
+    const { name, key } = position;
     return Array.isArray(node) ? visitItems(node, name, key) : visitMembers(node as Members, name);
   };
 
   const visitItems = (items: unknown[], name: string, key: string): unknown[] => {
     let copy: unknown[] | undefined;
     for (let index = 0; index < items.length; index++) {
-      const item = visit(items[index], name.length > MAX_NAME_CHARS ? name : `${name}[${index}]`, key);
+      const item = visit(items[index], new Position(name, index, key));
       if (item === items[index]) continue;
       copy ??= [...items];
       copy[index] = item;
@@ -46,18 +46,16 @@ export function rewriteStrings<Value>(value: Value, layout: Layout, rewrite: Rew
 
   const visitMembers = (members: Members, name: string): Members => {
     const keys = Object.keys(members);
-    const prefix = name === "" || name === "arguments" ? "" : `${name}.`;
     let copy: [string, unknown][] | undefined;
     for (let index = 0; index < keys.length; index++) {
       const key = keys[index] as string;
       const label = key.length > MAX_KEY_CHARS ? "…" : key;
-      const inner = name.length > MAX_NAME_CHARS ? name : prefix + label;
-      const newKey = rewrite(key, { name: inner, key: "", isKey: true });
+      const newKey = rewrite(key, new Position(name, label, "", true));
       const value = members[key];
       const bytes = typeof value === "string" && layout.bytesAt(members, key);
       if (bytes) exert(value.length / (bytes === "file" ? 100 : 500));
       const isBytes = bytes && !NOT_BASE64.test(value);
-      const member = isBytes ? visitBytes(value, bytes, inner, key) : visit(value, inner, label);
+      const member = isBytes ? visitBytes(value, bytes, name, key) : visit(value, new Position(name, label, label));
       if (newKey === key && member === value) continue;
       copy ??= Object.entries(members);
       copy[index] = [newKey, member];
@@ -65,16 +63,16 @@ export function rewriteStrings<Value>(value: Value, layout: Layout, rewrite: Rew
     return copy ? Object.fromEntries(copy) : members;
   };
 
-  const visitBytes = (encoded: string, kind: "media" | "file", name: string, key: string): unknown => {
+  const visitBytes = (encoded: string, kind: "media" | "file", holder: string, key: string): unknown => {
     const bytes = kind === "file" ? Buffer.from(encoded, "base64") : undefined;
     const encoding = bytes && encodingOf(bytes);
     if (!bytes || (encoding !== "utf16le" && bytes.includes(0))) {
-      return encoded.length < SHORTEST_MEDIA ? visit(encoded, name, key) : encoded;
+      return encoded.length < SHORTEST_MEDIA ? visit(encoded, new Position(holder, key, key)) : encoded;
     }
     const text = bytes.toString(encoding);
-    const rewritten = rewrite(text, { name, key: "text", isKey: false });
+    const rewritten = rewrite(text, new Position(holder, key, "text"));
     return rewritten === text ? encoded : Buffer.from(rewritten, encoding).toString("base64");
   };
 
-  return visit(value, "", "") as Value;
+  return visit(value, new Position("", "", "")) as Value;
 }

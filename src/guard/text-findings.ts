@@ -1,6 +1,11 @@
 import type { Detection, Finding } from "../detectors/finding.js";
+import type { ScannedText } from "../taint/call-context.js";
 import type { TaintTracker } from "../taint/tracker.js";
 import type { ScannedMessage } from "./scanned-message.js";
+
+interface Scans {
+  readonly texts: readonly Omit<ScannedText, "key">[];
+}
 
 const CUT: Finding = {
   detection: "scan_incomplete",
@@ -16,7 +21,7 @@ const TAINTED = {
 } as const;
 
 /** The same match is a different detection in a call, in a result and in a sampling request. */
-export function secretsIn(scanned: ScannedMessage, detection: Detection): Finding[] {
+export function secretsIn(scanned: Scans, detection: Detection): Finding[] {
   return matchesIn(scanned, "secrets", detection);
 }
 
@@ -40,10 +45,11 @@ export function spanText({ span }: Finding): string | undefined {
   return span?.text.slice(span.start, span.end);
 }
 
-function matchesIn(scanned: ScannedMessage, kind: "secrets" | "injections", detection: Detection): Finding[] {
+function matchesIn(scanned: Scans, kind: "secrets" | "injections", detection: Detection): Finding[] {
   const findings: Finding[] = [];
-  for (const { text, name, scan } of scanned.texts) {
-    for (const match of scan[kind]) {
+  for (const one of scanned.texts) {
+    for (const match of one.scan[kind]) {
+      const { text, name } = one;
       const { rule, why, start, end } = match;
       const finding = { detection, rule, why, argument: name, span: { text, start, end } };
       findings.push("name" in match ? { ...finding, variable: match.name } : finding);

@@ -13,7 +13,7 @@ const HEADING = /^(?:==> (.{1,4096}) <==|(.{1,4096}?):(?: Error\b.*)?)$/gm;
 /** Splits the result of reading several files. It stays whole unless each file has exactly one heading. */
 export function sectionsOf({ call }: CallContext, text: string): Section[] {
   const whole = [{ start: 0, end: text.length }];
-  if (call.paths.length < 2) return whole;
+  if (call.paths.length < 2 || text.length < call.paths.length) return whole;
   const files = new Map(call.paths.map((path) => [path.written, path]));
   const headings: { start: number; file: PathUse }[] = [];
   for (const match of text.matchAll(HEADING)) {
@@ -25,6 +25,13 @@ export function sectionsOf({ call }: CallContext, text: string): Section[] {
   return headings.map((heading, index) => ({ ...heading, end: headings[index + 1]?.start ?? text.length }));
 }
 
+/** The last one, for a position past the end. */
 export function sectionAt<Part extends Span>(sections: readonly Part[], position: number): Part {
-  return (sections.find(({ end }) => position < end) ?? sections.at(-1)) as Part;
+  let [low, high] = [0, sections.length - 1];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (position < (sections[middle] as Part).end) high = middle;
+    else low = middle + 1;
+  }
+  return sections[low] as Part;
 }

@@ -11,8 +11,8 @@ const NEWLINE = 0x0a;
 const EXCERPT_BYTES = 4096;
 const MAX_BATCH_MEMBERS = 1000;
 /** A value takes up to a hundred bytes of memory, however short its text. Raising the limit on bytes raises this one. */
-const MAX_VALUES = 2 ** 21;
-const BYTES_PER_VALUE = 32;
+const MAX_VALUES = 2 ** 20;
+const BYTES_PER_VALUE = 64;
 /** One connection's turn: this many lines, or this much of a line that is searched for its id. */
 const LINES_PER_TURN = 16;
 const BYTES_PER_TURN = 1024 * 1024;

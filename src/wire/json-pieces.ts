@@ -7,6 +7,13 @@ const PIECE_VALUES = 4096;
 /** Stands in a piece for a member that has been parsed already. */
 const HOLE = `hole-${randomUUID()}`;
 
+/** What was too large for one piece. Even listing the keys of such an object takes long. */
+const largeContainers = new WeakSet<object>();
+
+export function isLargeContainer(value: unknown): boolean {
+  return largeContainers.has(value as object);
+}
+
 export interface Parsed extends Pick<Layout, "innerStart" | "innerEnd"> {
   readonly value: unknown;
   hasRepeatedKey(): boolean;
@@ -94,6 +101,7 @@ class PieceParser {
     const filled = (member: unknown): unknown => (member === HOLE ? inner?.value : member);
     if (Array.isArray(built)) for (const item of parsed as unknown[]) built.push(filled(item));
     else for (const [key, member] of Object.entries(parsed)) this.#addMember(built, key, filled(member));
+    largeContainers.add(built);
     Object.assign(container, { built, from: end + 1, inner: undefined });
     return built;
   }

@@ -9,6 +9,8 @@ import type { Job, Outcome, Report, Task } from "./jobs.js";
 
 /** A worker keeps the memory of its largest message, so it ends once it has had nothing to do for this long. */
 const IDLE_MS = 30_000;
+/** A quarter of the default. */
+const NURSERY_MB = 12;
 
 export type ThreadParts = Pick<LiveGuard, "guard" | "controls" | "session">;
 
@@ -25,7 +27,10 @@ export class WorkerConnection {
   constructor(program: string, parts: ThreadParts) {
     this.#parts = parts;
     this.#mirror = new SessionMirror(parts.session);
-    this.#worker = new Worker(program, { argv: ["judge-thread"] });
+    this.#worker = new Worker(program, {
+      argv: ["judge-thread"],
+      resourceLimits: { maxYoungGenerationSizeMb: NURSERY_MB },
+    });
     this.#failure = new Promise((_, reject) => {
       const fail = (error: Error): void => {
         this.hasEnded = true;

@@ -2,6 +2,7 @@ import { dirname, join } from "node:path";
 import type { MayAsk, SecondJudge, Settlement } from "../../guard/guard.js";
 import { bodyOf, type Call, type Message, phaseOf } from "../../guard/message.js";
 import { withinEffort } from "../../util/effort.js";
+import { isLargeContainer } from "../../wire/json-pieces.js";
 import { inTurns } from "../../wire/slices.js";
 import type { ThreadParts, WorkerConnection } from "./connection.js";
 import type { Outcome, PackedMessage, Task } from "./jobs.js";
@@ -35,7 +36,9 @@ export class JudgeThread implements SecondJudge {
   }
 
   ifLight<Result>(message: Message, evaluate: () => Result): Result | undefined {
-    return this.#taken.has(message.call) ? undefined : withinEffort(this.#options.maxEffort ?? MAX_EFFORT, evaluate);
+    const content = "body" in message ? (message.body as { result?: unknown } | undefined)?.result : message.call.args;
+    if (this.#taken.has(message.call) || isLargeContainer(content)) return undefined;
+    return withinEffort(this.#options.maxEffort ?? MAX_EFFORT, evaluate);
   }
 
   /** On `kill` this fails at once. The worker goes on, so that the secrets of a withheld result are still learnt. */

@@ -1,6 +1,6 @@
 import { isNumber, isObject } from "../../util/json-value.js";
 import { stringifyJson } from "../../wire/json.js";
-import { parseInPieces } from "../../wire/json-pieces.js";
+import { isLargeContainer, parseInPieces } from "../../wire/json-pieces.js";
 import type { Sliced } from "../../wire/slices.js";
 import { resultBytes } from "../../wire/verbatim.js";
 
@@ -28,8 +28,9 @@ function suitsCloning(root: unknown): boolean {
   const values = [root];
   for (const value of values) {
     if (typeof value !== "object" || value === null) continue;
+    if (isNumber(value) || isLargeContainer(value)) return false;
     const members = Array.isArray(value) ? value : Object.values(value);
-    if (isNumber(value) || values.length + members.length > MAX_CLONED_VALUES) return false;
+    if (values.length + members.length > MAX_CLONED_VALUES) return false;
     values.push(...members);
   }
   return true;

@@ -40,6 +40,10 @@ class MirroredJudge {
   readonly #asking = new Map<string, Evaluation>();
   readonly #running = new Map<string, CallContext | undefined>();
 
+  constructor() {
+    this.#session.maskedFiles.writesNotes = false;
+  }
+
   async run(job: Job): Promise<Report> {
     const { callId } = job;
     this.#catchUp(job);

@@ -47,6 +47,8 @@ export type Repair = { readonly path: string } & ({ readonly count: number } | {
  * It polls: unlike a system's watches, that survives any way of saving a file, and works alike on every platform.
  */
 export class MaskedFileWatcher {
+  /** Unset on a thread whose files another watches, which would otherwise read them again on seeing the note. */
+  writesNotes = true;
   /** By real path, and least recently masked first. */
   readonly #files = new Map<string, Watched>();
   readonly #notes = new MaskedFileNotes();
@@ -65,11 +67,11 @@ export class MaskedFileWatcher {
   }
 
   /** Starts or goes on watching a file that has just been read, and tells the user's other guards. */
-  watch(path: string, file: SecretFile, rules: FileRules): void {
+  watch(path: string, file: Omit<Content, "readAt">, rules: Pick<FileRules, "isSensitive">): void {
     const watched = this.#entryFor(path, rules);
     // If the note cannot be written, the file is still watched until this session ends.
-    if (file.valuesByTag.size > watched.content.valuesByTag.size || !wasMasked(path))
-      attempt(() => noteMaskedFile(path));
+    const isNews = file.valuesByTag.size > watched.content.valuesByTag.size || !wasMasked(path);
+    if (isNews && this.writesNotes) attempt(() => noteMaskedFile(path));
     update(watched, file);
   }
 
@@ -80,9 +82,9 @@ export class MaskedFileWatcher {
 
   /** Watches a file that another thread has read. */
   adopt(path: string, content: Content, rules: Pick<FileRules, "isSensitive">): void {
-    const watched = this.#entryFor(path, rules);
-    const valuesByTag = new Map([...watched.content.valuesByTag, ...content.valuesByTag]);
-    update(watched, { ...content, valuesByTag }, content.readAt);
+    const known = this.#files.get(path)?.content.valuesByTag;
+    const valuesByTag = known?.size ? new Map([...known, ...content.valuesByTag]) : content.valuesByTag;
+    this.watch(path, { ...content, valuesByTag }, rules);
   }
 
   /** Repairs the files that have changed. Unless this is the last poll, one that is still changing waits. */
@@ -147,7 +149,8 @@ export class MaskedFileWatcher {
   }
 }
 
-function update(watched: Watched, { valuesByTag, encoding }: Omit<Content, "readAt">, readAt = Date.now()): void {
+function update(watched: Watched, { valuesByTag, encoding }: Omit<Content, "readAt">): void {
+  const readAt = Date.now();
   // With placeholders for its keys, a Latin-1 file may be plain ASCII, which reads as UTF-8.
   watched.content = { valuesByTag, encoding: watched.content.encoding === "latin1" ? "latin1" : encoding, readAt };
   watched.notedAt = undefined;

@@ -10,51 +10,50 @@ import { judgeCell } from "./table-cells.js";
 interface Member {
   readonly text: string;
   readonly name: string;
-  readonly key: string;
-  readonly scan: TextScan;
+  key: string;
+  scan: TextScan;
 }
 
 const MAX_NAME = 200;
 
 /** Adds what only a string's neighbours reveal: its column, the name of its pair, or that it is in a Kubernetes Secret. */
-export function withSiblingLabels<Text extends Member>(members: readonly Text[]): readonly Text[] {
-  return withColumns(withPairsAndSecrets(members));
+export function addSiblingLabels(members: readonly Member[]): void {
+  labelPairsAndSecrets(members);
+  if (members.some(({ name }) => name.includes("]["))) labelCells(members);
 }
 
 /** A cell takes the name of its column as its key, as it would have in a row that is an object. */
-function withColumns<Text extends Member>(members: readonly Text[]): readonly Text[] {
-  if (!members.some(({ name }) => name.includes("]["))) return members;
-  const columns = new Map(Array.from(namedCells(members), ([column, cell]) => [cell, column]));
-  return members.map((member) => {
-    const column = columns.get(member);
-    if (!column || column.length > MAX_NAME) return member;
+function labelCells(members: readonly Member[]): void {
+  for (const [column, cell] of namedCells(members)) {
+    if (!column || column.length > MAX_NAME) continue;
     const found = new Matches();
-    judgeCell(column, { start: 0, text: member.text }, found);
-    return { ...member, key: column, scan: joinScans(member.text, member.scan, found.toScan(member.text)) };
-  });
+    judgeCell(column, { start: 0, text: cell.text }, found);
+    cell.key = column;
+    cell.scan = joinScans(cell.text, cell.scan, found.toScan(cell.text));
+  }
 }
 
-function withPairsAndSecrets<Text extends Member>(members: readonly Text[]): readonly Text[] {
+function labelPairsAndSecrets(members: readonly Member[]): void {
   const secrets = new Set<string>();
   let hasValue = false;
   for (const member of members) {
     if (member.key === "kind" && SECRET_KIND.test(member.text)) secrets.add(parentOf(member));
     hasValue ||= isValue(member);
   }
-  if (secrets.size === 0 && !hasValue) return members;
+  if (secrets.size === 0 && !hasValue) return;
   const named = members.filter(({ key, text }) => text.length <= MAX_NAME && NAME_FIELD.test(key));
   const names = new Map(named.map((member) => [parentOf(member), member.text]));
 
-  return members.map((member) => {
+  for (const member of members) {
     const { text, key, scan } = member;
     const section = secrets.size === 0 || key === "" ? undefined : sectionOf(parentOf(member), secrets);
-    if (section === undefined && !isValue(member)) return member;
+    if (section === undefined && !isValue(member)) continue;
     const found = new Matches();
     const parent = parentOf(member);
     if (section === undefined) inspectKeyedValue(names.get(parent) ?? lastKeyOf(parent), text, found);
     else recordSecretValue(section, key, { start: 0, text }, found);
-    return { ...member, scan: joinScans(text, scan, found.toScan(text)) };
-  });
+    member.scan = joinScans(text, scan, found.toScan(text));
+  }
 }
 
 function isValue({ key }: Member): boolean {
