@@ -87,7 +87,9 @@ function leaksAmong(suspects: readonly Suspect[], route: Route, sending: Outlet[
   const isShell = shellCommandsOf(context).length > 0;
   const outletsOf = tracerFor(context, sending, isShell);
   const judged = new Map<string, Outlet[]>();
-  const isHome = returnsToOrigin(context);
+  // A client's own sink, such as its web search, shares a server with its shell, yet is home to nothing that was read.
+  const isBuiltInSink = context.isSink && !route.definition && route.serverHost === undefined;
+  const isHome = isBuiltInSink ? () => false : returnsToOrigin(context);
 
   return suspects.flatMap(({ finding, outgoing, isCredential, isSecret }): Leak | [] => {
     const all = outletsOf({ value: outgoing.value, argument: finding.argument ?? "" });

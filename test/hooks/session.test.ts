@@ -162,3 +162,11 @@ it("without a proxy, never has both a placeholder and a shell that Codex types i
     expect(box.before("Bash", { command }, second), command).toEqual({});
   }
 });
+
+it("stops a card number that the built-in shell read at the built-in web search", () => {
+  const box = new HookBox();
+  const card = "4539 1488 0343 6467";
+  box.ran("Bash", { command: "./orders.sh" }, { stdout: `Paid with ${card}` });
+  expect(reasonOf(box.before("WebSearch", { query: `issuer of ${card}` }))).toContain("taint_leak");
+  expect(box.before("Grep", { pattern: card })).toEqual({});
+});

@@ -8,7 +8,7 @@ type Ignores = Pick<Staging, "ignored" | "dropsIgnores">;
 export const UNCHANGED: Ignores = { ignored: [], dropsIgnores: false };
 
 const IGNORE_FILE = /^(?:\.\/)?\.gitignore$/;
-const HEREDOC = /^(?=.*\.gitignore).*?<<-? ?["']?(\w+).*\n([\s\S]*?)\n\t*\1$/m;
+const HEREDOC = /^(?=.*\.gitignore)[^<\n]*<<-? ?["']?(\w+)\b.*\n([\s\S]{0,20000}?)\n\t*\1$/m;
 const NAMES_SECRET_FILE = /env|secret|credential/i;
 /** Each change makes a copy, so the size is capped. */
 const MAX_PATTERNS = 1000;

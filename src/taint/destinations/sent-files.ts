@@ -1,3 +1,4 @@
+import { codeOf, urlsInCode } from "../../classify/programs/code.js";
 import { namedBy } from "../../classify/shell/paths.js";
 import type { ShellCommand } from "../../classify/shell/types.js";
 import type { PathUse } from "../../classify/types.js";
@@ -10,6 +11,9 @@ import { resolveFor, usesOf } from "./uses.js";
 
 const TAKES_FILES = /\b(?:send|post|upload|attach|publish|share|gist|paste|snippet|asset|deploy)\b/;
 const TAKES_OUTPUT = /^(?:\w+=@)?-$|\$\(|`/;
+/** In inline code. A file that it only opens may be where it gets the key to sign in with. */
+const FILE_AS_BODY =
+  /\b(?:data|files|body|content) ?[=:][^,;\n]{0,40}?\b(?:open|readFileSync)\(["']([^"'\n]{1,256})["']/g;
 const CONTENT = /^(?:contents?|text|data|body)$/i;
 
 /** The files that a call uploads or publishes by name. */
@@ -32,7 +36,17 @@ function sentByCommands(commands: readonly ShellCommand[], context: CallContext)
   );
   const printed = commands.slice(0, Math.max(lastTaker, 0)).flatMap((command) => filesPrintedBy(command, context));
   const named = commands.filter(showsInput).flatMap((command) => filesNamedBy(command, context));
-  return [...new Set([...context.call.paths.filter(({ isSent }) => isSent), ...named, ...printed])];
+  const inCode = commands.flatMap((command) => filesPostedBy(command, context));
+  return [...new Set([...context.call.paths.filter(({ isSent }) => isSent), ...named, ...printed, ...inCode])];
+}
+
+function filesPostedBy(command: ShellCommand, context: CallContext): PathUse[] {
+  const code = urlsInCode(command) ? codeOf(command).join("\n") : "";
+  return usesOf(
+    Array.from(code.matchAll(FILE_AS_BODY), ([, name = ""]) => name),
+    command,
+    context,
+  );
 }
 
 function filesNamedBy(command: ShellCommand, context: CallContext): PathUse[] {

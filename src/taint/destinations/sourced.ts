@@ -5,6 +5,7 @@ import { flowOf, printsText } from "./flow.js";
 import { holdersOf } from "./holders.js";
 import type { Outlet } from "./outlet.js";
 import { filesWrittenBy, isSourcing, serviceOutletOf, showsInput, writesGitMessage } from "./programs.js";
+import { isContentWord } from "./sign-in.js";
 import { commitBy } from "./staging.js";
 import { type Transfer, transfersOf } from "./transfers.js";
 import { usesOf } from "./uses.js";
@@ -14,9 +15,6 @@ const QUOTED = /<<-? ?(['"])(\w+)\1[\s\S]*?(?:\n\t*\2\b|$)|\\.|"(?:[^"\\]|\\.)*"
 const REFERENCE = /\$(?:([A-Za-z_]\w*)|\{([A-Za-z_]\w*)\})/g;
 /** `export $(grep -v '^#' .env | xargs)`. */
 const EXPORTS_OUTPUT = /^(?:\$\(|`)/;
-const DATA_OPTION = /^(?:-[a-zA-Z]{0,8}[dF]|--(?:data|form|json|post-data)[\w-]*)$/;
-/** A request's field that is named for a credential signs in, to whichever service the variable is for. */
-const CREDENTIAL_FIELD = /(?:key|token|secret|pass|pwd|auth|jwt)\w{0,16}[\\"']{0,4} ?[=:] ?[\\"']{0,4}$/i;
 /** Tracing a variable takes a pass over the script. */
 const MAX_VARIABLES = 64;
 
@@ -54,12 +52,7 @@ function outletsOf(command: ShellCommand, reference: string, context: CallContex
   if (showsInput(command)) return [serviceOutletOf(command) ?? []].flat();
   if (writesGitMessage(command)) return [commitBy(command, context)];
   if (printsText(command)) return filesWrittenBy(command, context);
-  const isContent = (word: string, at: number): boolean =>
-    DATA_OPTION.test(command.args[at - 1] ?? "") &&
-    word
-      .split(reference)
-      .slice(0, -1)
-      .some((before) => !CREDENTIAL_FIELD.test(before.slice(-64)));
+  const isContent = (word: string, at: number): boolean => isContentWord(word, command.args[at - 1] ?? "", reference);
   const hosts = /^(?:curl|wget)$/.test(command.program) && command.args.some(isContent) ? networkOf(command) : [];
   return (hosts ?? []).map(({ host, known }) => ({ kind: "host", host, known }));
 }

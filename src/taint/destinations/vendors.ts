@@ -68,7 +68,8 @@ export const VENDOR_HOSTS: Readonly<Record<string, string>> = {
   postman_api_key: "api.getpostman.com",
   posthog_personal_key: "us.posthog.com eu.posthog.com",
   mapbox_secret_token: "api.mapbox.com",
-  "github_token github_fine_grained_token": "api.github.com github.com uploads.github.com raw.githubusercontent.com",
+  "github_token github_fine_grained_token":
+    "api.github.com github.com uploads.github.com raw.githubusercontent.com ghcr.io npm.pkg.github.com",
   "gitlab_token gitlab_service_token": "gitlab.com",
   "bitbucket_app_password atlassian_token": "api.bitbucket.org bitbucket.org api.atlassian.com",
   circleci_token: "circleci.com",
