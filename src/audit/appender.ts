@@ -1,6 +1,7 @@
 import { closeSync, constants, fchmodSync, fstatSync, mkdirSync, openSync, writeSync } from "node:fs";
 import { dirname } from "node:path";
 import { attempt } from "../util/errors.js";
+import { backOff } from "../util/retry.js";
 import { seal } from "./chain.js";
 import { commitRotation, commitText, type Outcome } from "./commit.js";
 import { type Ending, isUnchanged, readEnding } from "./ending.js";
@@ -9,7 +10,6 @@ import { MAX_LINE_BYTES } from "./lines.js";
 import { describeFile, type OpenFile } from "./log-file.js";
 import { unlessMissing } from "./paths.js";
 import type { AuditEntry } from "./record.js";
-import { backOff } from "./retry.js";
 import { removeSlot, slotName } from "./slot.js";
 
 const TORN_LINE = "The line before this one was cut short, by a crash or a full disk";

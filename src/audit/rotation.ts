@@ -2,11 +2,11 @@ import { randomUUID } from "node:crypto";
 import { mkdirSync, renameSync, rmdirSync } from "node:fs";
 import { join } from "node:path";
 import { errorCode } from "../util/errors.js";
+import { FILE_IN_USE, retryOn } from "../util/retry.js";
 import { nameSegment } from "./archive.js";
 import type { Outcome } from "./commit.js";
 import { withLogFile } from "./log-file.js";
 import { archiveFolder, namesIn, pendingFolder, rotatedPath, unlessMissing } from "./paths.js";
-import { retryOn } from "./retry.js";
 
 const PREFIX = "rotation-";
 /** The name of the current file while it is in transit. The rotated one has its name in the archive already. */
@@ -44,8 +44,7 @@ export function rotate(log: string, id: string): Outcome {
 /** After this, the rotation has either happened or never will. */
 export function settleRotation(log: string, id: string): void {
   const folder = join(pendingFolder(log), id);
-  // Windows refuses while a rival, or a virus scanner, has the file open.
-  retryOn(["ENOTEMPTY", "EBUSY", "EPERM"], () => {
+  retryOn(["ENOTEMPTY", ...FILE_IN_USE], () => {
     for (const name of namesIn(folder)) moveOn(log, folder, name);
     unlessMissing(() => rmdirSync(folder));
   });

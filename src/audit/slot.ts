@@ -1,10 +1,10 @@
 import { closeSync, mkdirSync, openSync, readSync, unlinkSync, writeSync } from "node:fs";
 import { join } from "node:path";
 import { attempt } from "../util/errors.js";
+import { retryOn } from "../util/retry.js";
 import { type Ending, findLastLink } from "./ending.js";
 import { withLogFile } from "./log-file.js";
 import { namesIn, pendingFolder, unlessMissing } from "./paths.js";
-import { retryOn } from "./retry.js";
 
 const CHUNK = Buffer.allocUnsafe(64 * 1024);
 

@@ -2,7 +2,11 @@ import { createHash, randomUUID } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
-import { errorCode } from "../util/errors.js";
+import { attempt, errorCode } from "../util/errors.js";
+import { FILE_IN_USE, retryOn } from "../util/retry.js";
+
+/** A second or more, which outlasts a virus scanner's look at a small file. */
+const TRIES_WHILE_IN_USE = 500;
 
 /** Tells the user that something in the state folder cannot be used, and what follows from that. */
 export type OnStateProblem = (text: string) => void;
@@ -25,7 +29,7 @@ export function stateFilesIn(folder: string, extension = ".json"): string[] {
 /** Gives undefined if the file does not exist. */
 export function readState<T>(file: string): T | undefined {
   try {
-    return JSON.parse(readFileSync(file, "utf8"));
+    return JSON.parse(retryOn(FILE_IN_USE, () => readFileSync(file, "utf8"), TRIES_WHILE_IN_USE));
   } catch (error) {
     if (errorCode(error) === "ENOENT") return undefined;
     throw new Error(`Cannot read ${file}: ${(error as Error).message}`);
@@ -38,9 +42,9 @@ export function writeState(file: string, value: unknown): void {
   const draft = `${file}.${randomUUID()}.tmp`;
   try {
     writeFileSync(draft, `${JSON.stringify(value)}\n`, { mode: 0o600 });
-    renameSync(draft, file);
+    retryOn(FILE_IN_USE, () => renameSync(draft, file), TRIES_WHILE_IN_USE);
   } catch (error) {
-    rmSync(draft, { force: true });
+    attempt(() => rmSync(draft));
     throw error;
   }
 }

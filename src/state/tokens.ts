@@ -1,7 +1,9 @@
 import { createHash } from "node:crypto";
-import { mkdirSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { lock } from "proper-lockfile";
+import { errorCode } from "../util/errors.js";
+import { FILE_IN_USE } from "../util/retry.js";
 import { readState, statePath, writeState } from "./folder.js";
 
 const FORMAT_VERSION = 1;
@@ -58,9 +60,20 @@ export async function replaceGrant(server: URL, produce: () => Promise<Grant | u
   });
   try {
     const grant = await produce();
-    if (grant !== undefined) writeState(file, { v: FORMAT_VERSION, grant });
+    if (grant !== undefined) store(file, grant);
     return grant;
   } finally {
     await release().catch(() => {});
+  }
+}
+
+function store(file: string, grant: Grant): void {
+  const stored = { v: FORMAT_VERSION, grant };
+  try {
+    writeState(file, stored);
+  } catch (error) {
+    if (!FILE_IN_USE.includes(errorCode(error) ?? "")) throw error;
+    // Windows lets a file that is held open be written, though not replaced. The old token is spent either way.
+    writeFileSync(file, `${JSON.stringify(stored)}\n`, { mode: 0o600 });
   }
 }
