@@ -2,7 +2,16 @@ import { hasWildcard } from "../glob.js";
 import type { PathAccess, PathContext, PathEffect, PathUse, ResolvedPath } from "../types.js";
 import type { Disk } from "./disk.js";
 import { contentsOf, expandGlob } from "./expand.js";
-import { expandHome, isAbsolute, join, MAX_PATH_LENGTH, normalise, shortened, spellingsOf } from "./spelling.js";
+import {
+  expandHome,
+  fromDriveRoots,
+  isAbsolute,
+  join,
+  MAX_PATH_LENGTH,
+  normalise,
+  shortened,
+  spellingsOf,
+} from "./spelling.js";
 
 export interface PathMention {
   readonly written: string;
@@ -47,6 +56,7 @@ function placesOf(written: string, context: PathContext, disk: Disk): ResolvedPa
     for (const spelling of spellings) {
       if (isAbsolute(spelling)) addPlace(places, spelling, true, disk);
       else for (const base of bases) addPlace(places, join(base, spelling), base === bases[0], disk);
+      for (const path of fromDriveRoots(spelling, bases)) addPlace(places, path, false, disk);
     }
     return places;
   };

@@ -5,6 +5,11 @@ export const MAX_PATH_LENGTH = 4096;
 
 const WINDOWS = process.platform === "win32";
 const DRIVE = /^[a-z]:(?:[\\/]|$)/i;
+/** `\\localhost\C$`, the share by which Windows offers each drive. Any host may be this machine under another name. */
+const DRIVE_SHARE = /^\/\/[^/]+\/+([a-z])\$(?:\/|$)/i;
+/** As Git Bash, Cygwin and WSL spell a drive. Without the last slash it may be a switch, as in `cmd /c`. */
+const DRIVE_MOUNT = /^(?:\/cygdrive|\/mnt)?\/([a-z])\//i;
+const DRIVE_RELATIVE = /^([a-z]):(?=[^/])/i;
 const HOME =
   /^(?:~|\$HOME|\$\{HOME(?::?[-=?][^}]*)?\}|%USERPROFILE%|%HOMEDRIVE%%HOMEPATH%|\$env:(?:USERPROFILE|HOME))(?=[\\/]|$)/i;
 const OTHER_HOME = /^~([a-z_][\w.-]*)(?=[\\/]|$)/i;
@@ -17,6 +22,26 @@ const NOTHING_TO_DECODE = /^(?!file:|view-source:)[^\s"'%\\\0][^%\\\0]*(?<![\s"'
 
 /** The ways in which servers read a path: as it stands, and with quotes, escapes and backslashes resolved. */
 export function spellingsOf(written: string): string[] {
+  const spellings = decodingsOf(written);
+  return WINDOWS ? [...new Set(spellings.flatMap(onDrives))] : spellings;
+}
+
+/** What a path with forward slashes may mean on Windows, which has several ways to name a place on a drive. */
+export function onDrives(path: string): string[] {
+  const found = DRIVE_SHARE.exec(path) ?? DRIVE_MOUNT.exec(path) ?? DRIVE_RELATIVE.exec(path);
+  if (found === null) return [path];
+  const rest = path.slice(found[0].length);
+  // `C:name` starts from the working folder if that is on the drive, and otherwise as a rule from the drive's root.
+  return DRIVE_RELATIVE.test(path) ? [rest, `${found[1]}:/${rest}`] : [`${found[1]}:/${rest}`, path];
+}
+
+/** On Windows, `\Users` starts from the drive of the working folder, which need not be the guard's. */
+export function fromDriveRoots(path: string, folders: readonly string[]): string[] {
+  if (!WINDOWS || !/^\/(?!\/)/.test(path)) return [];
+  return [...new Set(folders.filter((folder) => DRIVE.test(folder)).map((folder) => folder.slice(0, 2) + path))];
+}
+
+function decodingsOf(written: string): string[] {
   if (NOTHING_TO_DECODE.test(written)) return [written];
   const bare = written.trim().replace(/^["']|["']$|^view-source:/gi, "");
   if (/^file:/i.test(bare)) return [...new Set(pathsOfFileUrl(bare).flatMap((path) => [...decoded(path), path]))];
@@ -60,15 +85,18 @@ export function shortened(folder: string): string {
 
 export function withSlashes(path: string): string {
   // The prefix `\\?\` only switches off Windows' own normalising.
-  return path.replaceAll("\\", "/").replace(/^\/\/[?.]\/(?=[a-z]:)/i, "");
+  return path.replaceAll("\\", "/").replace(/^\/\/[?.]\/(?:(?=[a-z]:)|(UNC\/))/i, (_, share) => (share ? "//" : ""));
 }
 
 /** Some servers drop the host of `file://a/b`, and some take it for the first folder. */
 function pathsOfFileUrl(url: string): string[] {
   const plain = withSlashes(url.replace(/[\t\n\r]|[?#].*/gs, ""));
   const [, host = "", path = ""] = /^file:(?:\/\/([^/]*))?(.*)/is.exec(plain) ?? [];
-  if (host === "" || host.toLowerCase() === "localhost") return [path.replace(/^\/(?=[a-z](?::|%3a)|~)/i, "")];
-  return /^(?:~|\.\.?|[a-z]:|\$HOME)$/i.test(host) ? [host + path] : [path || "/", host + path];
+  // Windows takes it for a server, and the first folder for its share.
+  const share = WINDOWS && DRIVE_SHARE.test(`//${host}${path}`) ? [`//${host}${path}`] : [];
+  if (host === "" || host.toLowerCase() === "localhost")
+    return [...share, path.replace(/^\/(?=[a-z](?::|%3a)|~)/i, "")];
+  return /^(?:~|\.\.?|[a-z]:|\$HOME)$/i.test(host) ? [host + path] : [...share, path || "/", host + path];
 }
 
 /** Decoded once and twice, and cut at a null byte as C does. */
