@@ -1,9 +1,11 @@
 import { hash } from "node:crypto";
+import { closeSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ArchivedFile } from "./archived-file.js";
-import { openLog } from "./files.js";
+import { type Log, openLog } from "./files.js";
 import { readLines } from "./lines.js";
-import type { LogFile } from "./log-file.js";
+import { type LogFile, openLogFile } from "./log-file.js";
+import { realLogPath } from "./paths.js";
 import { type LogLine, logLines, type Stretch } from "./read.js";
 
 const POLL_MS = 100;
@@ -19,19 +21,34 @@ export async function* followLog(
 ): AsyncGenerator<Iterable<LogLine>> {
   let finished: Set<string> | undefined;
   let offsets: Offsets = new Map();
+  let newest: string | undefined;
   for (; ; await sleep(POLL_MS)) {
-    const { files, close } = openLog(path, since);
+    const current = newest ? openIfStill(path, newest) : undefined;
+    const { files, close } = current ?? openLog(path, since);
     try {
       const unfinished = files.filter((file) => !(file instanceof ArchivedFile && finished?.has(file.id)));
       const stretches = finished ? unfinished.map((file) => resume(file, offsets)) : findStart(files);
-      const recent = files.filter((file) => !(file instanceof ArchivedFile));
-      offsets = new Map(recent.map((file) => [identify(file), file.size]));
-      finished = new Set(files.flatMap((file) => (file instanceof ArchivedFile ? file.id : [])));
+      if (current === undefined) {
+        const recent = files.filter((file) => !(file instanceof ArchivedFile));
+        offsets = new Map(recent.map((file) => [identify(file), file.size]));
+        newest = [...offsets.keys()].at(-1);
+        finished = new Set(files.flatMap((file) => (file instanceof ArchivedFile ? file.id : [])));
+      }
       yield readOn(stretches, offsets);
     } finally {
       close();
     }
   }
+}
+
+/** Until a rotation, all that is new lies in the same file, and a large archive need not be listed. */
+function openIfStill(path: string, id: string): Log | undefined {
+  const file = openLogFile(realLogPath(path));
+  if (file === undefined) return undefined;
+  const close = (): void => closeSync(file.fd);
+  if (identify(file) === id) return { files: [file], close };
+  close();
+  return undefined;
 }
 
 function resume(file: LogFile, offsets: Offsets): Stretch {

@@ -1,5 +1,5 @@
 import { promisify } from "node:util";
-import { gunzipSync, gzip } from "node:zlib";
+import { constants, gunzipSync, gzip } from "node:zlib";
 import { type LogFile, readBytes } from "./log-file.js";
 
 /*
@@ -49,7 +49,10 @@ export function findBlocks(file: LogFile): Block[] {
 /** Throws if the block is damaged. */
 export function inflateBlock(file: LogFile, { offset, length, plainLength }: Block): Buffer {
   // With a byte to spare, zlib needs only one buffer.
-  const options = { chunkSize: BLOCK_BYTES + 1, maxOutputLength: plainLength };
+  const options = {
+    chunkSize: Math.max((plainLength ?? BLOCK_BYTES) + 1, constants.Z_MIN_CHUNK),
+    maxOutputLength: plainLength,
+  };
   const plain = gunzipSync(readBytes(file, offset, length), options);
   if (plain.length < (plainLength ?? 0)) throw new Error("a block is shorter than it says");
   return plain;
