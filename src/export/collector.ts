@@ -5,7 +5,7 @@ import { JsonLogsSerializer, ProtobufLogsSerializer } from "@opentelemetry/otlp-
 import { describeNetworkError } from "../servers/remote/failure.js";
 import { readBody, sendHttp } from "../servers/remote/http.js";
 import { parseRetryAfter } from "../servers/remote/retry.js";
-import { attempt } from "../util/errors.js";
+import { attempt, errorCode } from "../util/errors.js";
 import { VERSION } from "../version.js";
 import type { OtlpRecord } from "./log-record.js";
 import type { Settings } from "./settings.js";
@@ -14,6 +14,7 @@ import type { Settings } from "./settings.js";
 const RETRYABLE = [429, 502, 503, 504];
 const MAX_RESPONSE_BYTES = 4 * 1024 * 1024;
 const MAX_REMARK_LENGTH = 300;
+const NOT_HTTP = "did not answer in HTTP/1. If this is its gRPC port, name the other one, which is usually 4318";
 const ENCODINGS = {
   "http/protobuf": { type: "application/x-protobuf", serializer: ProtobufLogsSerializer },
   "http/json": { type: "application/json", serializer: JsonLogsSerializer },
@@ -42,6 +43,7 @@ export async function post(records: OtlpRecord[], settings: Settings): Promise<A
     const response = await sendHttp(url, { method: "POST", headers, body, signal, tls });
     return readAnswer(response, await readBody(response, MAX_RESPONSE_BYTES), settings);
   } catch (error) {
+    if (String(errorCode(error)).startsWith("HPE_")) return { kind: "unavailable", reason: NOT_HTTP };
     const reason = signal.aborted ? `did not answer within ${timeoutMs} ms` : describeNetworkError(error, url);
     return { kind: "unavailable", reason };
   }

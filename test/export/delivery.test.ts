@@ -1,7 +1,9 @@
+import { once } from "node:events";
 import { appendFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http2";
 import { dirname, join } from "node:path";
 import fc from "fast-check";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { entry } from "../audit/entries.js";
 import { allLines, archiveOf, daysLater, editLines, numbered, scratchLog, writeLog } from "../audit/support.js";
 import { lengthDelimited, numberAndText, startReceiver } from "./receiver.js";
@@ -86,6 +88,13 @@ test("after a kill, only the request that was under way is sent again", async ()
   expect(bodies().join() === allLines(log).join()).toBe(true);
 });
 
+test("a backlog larger than its heap goes through, also after an outage", async () => {
+  const log = await writeLog(Array(160).fill(entry({ args_summary: "x".repeat(250_000) })));
+  const { url, records } = await startReceiver(({ number }) => (number < 3 ? { status: 503 } : undefined));
+  const { status } = await exportOnce(log, url, { NODE_OPTIONS: "--max-old-space-size=24" });
+  expect([status, records.length]).toEqual([0, 160]);
+});
+
 describe("a collector that", () => {
   test("drops, hangs, throttles or shows a web page is tried again, no sooner than it asks", async () => {
     const page = { status: 203, headers: { "content-type": "text/html" }, body: "<h1>Sign in</h1>" };
@@ -98,6 +107,17 @@ describe("a collector that", () => {
       .toMatch(/dropped[\s\S]*429[\s\S]*within 1000 ms[\s\S]*web page[\s\S]*is back/);
     expect(requests[2].time - requests[1].time).toBeGreaterThan(990);
     expect(bodies()).toEqual(allLines(log));
+  });
+
+  test("is named by its gRPC port is told from one that is away", async () => {
+    const server = createServer().listen(0, "127.0.0.1");
+    onTestFinished(() => void server.close());
+    await once(server, "listening");
+    const { output } = startExport(await writeLog(numbered(1)), [
+      "--otlp",
+      `http://127.0.0.1:${server.address().port}`,
+    ]);
+    await expect.poll(() => output.stderr).toContain("If this is its gRPC port");
   });
 
   test.each([
