@@ -58,5 +58,5 @@ function serverRows({ hooks, proxied, direct, entryFaults }: ClientStatus): Row[
     [hooks === "on" ? "Through the hooks" : paint("yellow", "Unguarded servers"), direct],
     ...entryFaults.map((fault): [string, string[]] => [paint("red", "Entry"), [fault]]),
   ];
-  return rows.filter(([, names]) => names.length > 0).map(([label, names]) => [label, names.join(", ")]);
+  return rows.filter(([, names]) => names.length > 0).map(([label, names]) => [label, [...new Set(names)].join(", ")]);
 }

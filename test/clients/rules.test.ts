@@ -118,6 +118,19 @@ describe("a server stays where it is", () => {
     expect(output).toMatch(/hooked +git +stays.*\n +hooked +notes +stays/);
   });
 
+  test.each([
+    ["claude", "ClaudeCode/managed-settings.d/a.json", deny("mcp__git__push"), ["notes"]],
+    ["claude", "ClaudeCode/managed-mcp.json", { mcpServers: {} }, []],
+    ["codex", "OpenAI/Codex/requirements.toml", 'mcp_servers.git.identity.command = "x"\n', []],
+    ["gemini", "gemini-cli/policies/a.toml", policy('mcpName = "git"'), ["notes"]],
+    ["copilot", "GitHubCopilot/managed-settings.json", { deniedMcpServers: [{ serverName: "git" }] }, ["notes"]],
+  ])("if an administrator's rule names it: %s, %s", (client, file, content, others) => {
+    const home = userOf(client, `system/${file}`, content);
+    const { stdout } = home.run(["--dry-run"], { ProgramFiles: home.path("system"), ProgramData: home.path("system") });
+    expect(stdout).toMatch(new RegExp(`git +stays, because .*${file.split("/").at(-1)}`));
+    expect(moved(stdout)).toEqual(others);
+  });
+
   test("if a policy file that the settings point to names it", () => {
     const home = userOf("gemini", GEMINI, { policyPaths: ["~/rules"] });
     home.write("rules/a.toml", policy('mcpName = "git"'));
@@ -126,7 +139,7 @@ describe("a server stays where it is", () => {
 });
 
 test.each([
-  ["claude", CLAUDE, { ...deny("mcp__*", "Bash(git *)", "mcp__github", "mcp__agent-guard__git__push") }],
+  ["claude", CLAUDE, { ...deny("mcp__*", "Bash(ls $(pwd) *.ts)", "mcp__github", "mcp__agent-guard__git__push") }],
   ["claude", CLAUDE, hook("PreToolUse", "Bash|Notebook.*", "git status")],
   ["claude", CLAUDE, hook("PostToolUse", "mcp__.*")],
   ["claude", CLAUDE, { deniedMcpServers: [{ serverUrl: "https://*.example.com/*" }] }],

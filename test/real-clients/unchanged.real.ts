@@ -75,6 +75,21 @@ describe.each(Object.entries(CLIENTS).map(([id, client]) => [client.name, id]))(
   });
 });
 
+test("Codex finds a server that takes 17 s, at its first start behind the guard", async () => {
+  const user = await userOf("codex");
+  const [command, ...args] = mockServer(user, "notes");
+  user.add("notes.json", { startDelayMs: 17_000 });
+  user.add(".codex/config.toml", `[mcp_servers.notes]\ncommand = "${command}"\nargs = ${JSON.stringify(args)}\n`);
+  user.guard("init", "--yes");
+  await CLIENTS.codex.afterInit(user);
+  function* script() {
+    yield CLIENTS.codex.shell("true");
+    yield { ...CLIENTS.codex.findTools, args: { query: "note_read" } };
+  }
+  await user.prompt(script());
+  expect(user.model.offered).toContain("notes__note_read");
+});
+
 describe("Claude Code", () => {
   const { args, shell } = CLIENTS.claude;
 

@@ -79,9 +79,17 @@ export function lists(list: unknown, server: string): boolean {
 /** Without what follows a name in brackets, as in `Bash(git *)`. */
 export function namesIn(value: unknown): string[] {
   const items = isFields(value) ? Object.keys(value) : [value].flat();
-  return items.flatMap(
-    (item) => (typeof item === "string" && item.replace(/\([^()]*\)?/g, "").match(/[^\s,'"[\]]+/g)) || [],
-  );
+  return items.flatMap((item) => (typeof item === "string" && outsideBrackets(item).match(/[^\s,'"[\]]+/g)) || []);
+}
+
+function outsideBrackets(text: string): string {
+  let depth = 0;
+  return text.replace(/[()]|[^()]+/g, (piece) => {
+    if (piece === "(") depth++;
+    else if (piece === ")") depth = Math.max(0, depth - 1);
+    else if (depth === 0) return piece;
+    return "";
+  });
 }
 
 /** Clients differ in letter case, and in which characters they turn into `_`. */
