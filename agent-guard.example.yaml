@@ -47,6 +47,8 @@ policy:
   tools: # the first entry that matches a call decides
     # - { tool: "platform__delete_*", action: block }
     # - { tool: "git__git_push", arguments: { branch: main }, action: ask }
+    # - { tool: "mail__*", after: "web__*", action: ask }
+    # - { tool: "slack__*", max_calls: 20, per_seconds: 600, action: block }
   paths:
     deny: [] # on top of SSH private keys and cloud, GPG and registry credentials
     # allow: ["/path/to/project/**"]

@@ -24,7 +24,7 @@ import { assertUsable, describeLayers, openUserConfig } from "./check-layers.js"
 import { applyClientEnv } from "./client-env.js";
 import { DryRun } from "./dry-run.js";
 import { maskedConfig } from "./masked-config.js";
-import { builtInCalls } from "./offline-calls.js";
+import { builtInCalls, serverCall } from "./offline-calls.js";
 
 const MAX_ARGUMENTS_SHOWN = 40;
 const VERDICT_STYLES = { allowed: "green", warned: "yellow", blocked: "red" } as const;
@@ -44,11 +44,15 @@ export async function check(tool: string | undefined, json: string, options: Che
   const args = parseArguments(json === "-" ? await readText(process.stdin) : json);
   applyClientEnv(config.current.file);
   const dryRun = new DryRun(config);
-  const isServers = config.current.servers.some(({ name }) => toolOfServer(tool, name) !== undefined);
+  const { servers } = config.current;
+  const isServers = servers.some(({ name }) => toolOfServer(tool, name) !== undefined);
   const builtIn = isServers ? undefined : builtInCalls(tool, args, process.cwd());
-  if (!builtIn) return dryRun.during(() => explainCall(dryRun, tool, args));
+  // With no servers in the config, it is hooks that guard them, and those see no schema either.
+  const isUnderHooks = servers.length === 0 && splitToolName(tool).server !== "";
+  const calls = builtIn ?? (isUnderHooks ? [serverCall(tool, args, process.cwd())] : undefined);
+  if (!calls) return dryRun.during(() => explainCall(dryRun, tool, args));
   let exitCode = 0;
-  for (const call of builtIn) exitCode |= await explain(dryRun.guard, { kind: "call", call });
+  for (const call of calls) exitCode |= await explain(dryRun.guard, { kind: "call", call });
   return exitCode;
 }
 

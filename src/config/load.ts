@@ -5,6 +5,7 @@ import { findConflicts } from "./conflicts.js";
 import { type ConfigDocument, readDocument } from "./document.js";
 import { type ConfigIssue, explainIssue } from "./issues.js";
 import { resolveBeside } from "./paths.js";
+import { findExcess } from "./project-size.js";
 import { type Config, configSchema, type LayerName, type Settings } from "./schema.js";
 import { readConfigText } from "./text.js";
 
@@ -17,6 +18,8 @@ export function loadConfig(file: string): Config {
 export function parseConfig(text: string, file: string, layer: LayerName = "user"): Config {
   const document = readWellFormed(text, file);
   const input = document.value();
+  const excess = layer === "project" && findExcess(input);
+  if (excess) throw errorFor([excess], document, file);
   const parsed = configSchema.safeParse(input, { reportInput: true });
   const mistakes = parsed.error?.issues.flatMap((issue) => explainIssue(issue, configSchema)) ?? [];
   const issues = [...mistakes, ...findConflicts(input, layer)];

@@ -111,3 +111,14 @@ test("a config needs no servers", () => {
   expect(mistakes("")).toEqual([]);
   expect(mistakes("servers:\nmode: audit-only\n")).toEqual([]);
 });
+
+test.each([
+  [`policy: { paths: { deny: ["${"{a,b}".repeat(40)}"] } }`, "with aliases and braces written out"],
+  [`policy: { tools: [{ tool: "${"{a,".repeat(40)}b${"}".repeat(40)}", action: block }] }`, "braces written out"],
+  ["policy: { tools: [{ tool: a, action: block, arguments: &a { x: *a } }] }", "20 levels"],
+  [`policy: { commands: { deny: ["${"a{1000}".repeat(6)}"] } }`, "regular expressions of 5000 instructions"],
+  [`exceptions: [{ when: ${"a".repeat(1001)}, action: block }]`, "1000 characters in one value"],
+  ["limits: { max_scan_bytes: 1 }", "can be set only in a user's own config"],
+])("a project cannot make the guard slow or blind: %#", (text, message) => {
+  expect(() => parseConfig(text, ".agent-guard.yaml", "project")).toThrow(message);
+});
