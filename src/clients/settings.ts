@@ -1,7 +1,7 @@
 import { fullToolName } from "../util/tool-name.js";
 import { type Client, type Fields, isFields } from "./client.js";
 import { type ServerEntry, Unmovable } from "./entry.js";
-import { isPlainToolName } from "./names.js";
+import { exposedToolName, keepsItsName } from "./names.js";
 import { startupSeconds } from "./translate.js";
 
 // The client keeps these settings for each entry, so the moved servers come to share the guard's.
@@ -32,7 +32,7 @@ export function commonApproval(entries: readonly Fields[]): Fields {
 export function checkApproval({ name, entry }: Named, approval: Fields): void {
   const differing = APPROVAL_KEYS.find((key) => entry[key] !== approval[key]);
   if (differing) throw new Unmovable(`its "${differing}" differs from the other servers', and one entry has only one`);
-  if (Object.keys(entry.tools ?? {}).some((tool) => !isPlainToolName(fullToolName(name, tool)))) {
+  if (Object.keys(entry.tools ?? {}).some((tool) => !keepsItsName(name, tool))) {
     throw new Unmovable('the guard would rename a tool that has a rule under "tools"');
   }
 }
@@ -68,7 +68,7 @@ function approvalOf(entry: Fields): Fields {
 function toolSettings(server: string, entry: ServerEntry, guard: Fields): Fields {
   const settings: Fields = {};
   for (const key of APPROVED_TOOLS_KEYS) {
-    const tools = entry[key]?.map((tool) => fullToolName(server, tool));
+    const tools = entry[key]?.map((tool) => exposedToolName(server, tool));
     if (tools) settings[key] = [...new Set([guard[key] ?? [], tools].flat())];
   }
   if (entry.tools) {

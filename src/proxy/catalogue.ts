@@ -1,11 +1,11 @@
 import type { Guard } from "../guard/guard.js";
 import type { ToolPinning } from "../guard/pinning.js";
+import { KEPT_PREFIX_CHARS } from "../util/exposed-names.js";
 import { toolOfServer } from "../util/tool-name.js";
 import { stringifyJson } from "../wire/json.js";
 import { Backend, type BackendEvents } from "./backend.js";
 import { type Definition, LIST_KINDS, type ListKind } from "./lists.js";
 import { type Listed, merge, type Table } from "./merge.js";
-import { KEPT_PREFIX_CHARS } from "./names.js";
 
 export type NamedKind = "tools" | "prompts";
 

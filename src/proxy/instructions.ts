@@ -1,6 +1,6 @@
+import { exposedNames } from "../util/exposed-names.js";
 import type { JsonObject } from "../util/json-value.js";
 import type { Definition } from "./lists.js";
-import { exposedNames } from "./names.js";
 
 /** One server's instructions, as the guard has passed them. */
 export interface Section {

@@ -1,7 +1,7 @@
+import { exposedNames, type Named } from "../util/exposed-names.js";
 import { fullToolName, toolOfServer } from "../util/tool-name.js";
 import type { Backend } from "./backend.js";
 import { type Definition, LISTS, type ListKind } from "./lists.js";
-import { exposedNames, type Named } from "./names.js";
 import { withRoomForNote } from "./note.js";
 import { withoutClashingIds } from "./output-schema.js";
 import { qualifyUri, viewOf, withView } from "./shared-uris.js";

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { APP_DATA, makeHome } from "./home.js";
+import { Sandbox } from "../support/guard.js";
+import { APP_DATA, makeHome, moveServers } from "./home.js";
 
 const plain = { command: "x" };
 const mcpServers = { git: plain, notes: plain };
@@ -142,6 +143,7 @@ test.each([
   ["claude", CLAUDE, { ...deny("mcp__*", "Bash(ls $(pwd) *.ts)", "mcp__github", "mcp__agent-guard__git__push") }],
   ["claude", CLAUDE, hook("PreToolUse", "Bash|Notebook.*", "git status")],
   ["claude", CLAUDE, hook("PostToolUse", "mcp__.*")],
+  ["claude", CLAUDE, { hooks: { PreToolUse: [{ hooks: [{ command: "log", async: true }] }] } }],
   ["claude", CLAUDE, { deniedMcpServers: [{ serverUrl: "https://*.example.com/*" }] }],
   ["claude", ".claude/agents/a.md", agent("tools: Read, Bash(git log:*)")],
   ["gemini", ".gemini/policies/a.toml", policy('mcpName = "*"') + policy('toolName = "write_file"')],
@@ -185,6 +187,18 @@ describe("allow rules", () => {
     expect(home.parse(".qwen/settings.json")).toEqual({ mcpServers, ...allow("mcp__git", "Read") });
   });
 
+  test("follow a tool whose name the guard shortens", async () => {
+    const tool = "add_pull_request_review_comment_to_pending_review";
+    const box = new Sandbox();
+    const [exposed] = await (await box.start({ servers: [box.mock("git", { tools: { [tool]: {} } })] })).toolNames();
+    const home = userOf("claude", CLAUDE, allow(`mcp__git__${tool}`));
+    expect(moved(home.init())).toEqual(["git", "notes"]);
+    expect(home.parse(CLAUDE)).toMatchObject(allow(`mcp__git__${tool}`, `mcp__agent-guard__${exposed}`));
+
+    const cline = moveServers(".cline/mcp.json", { git: { ...plain, autoApprove: [tool] } });
+    expect(cline.entry.autoApprove).toEqual([exposed]);
+  });
+
   test("hold a server back where they cannot follow it", () => {
     const servers = { tracked: plain, long: plain, postgres: plain, "postgres-prod": plain };
     const home = makeHome({
@@ -192,7 +206,7 @@ describe("allow rules", () => {
       "app/.claude/settings.json": allow("mcp__tracked"),
     });
     home.track();
-    home.write(LOCAL, allow(`mcp__long__${"a".repeat(45)}`, "mcp__postgres"));
+    home.write(LOCAL, allow(`mcp__long__${"a".repeat(45)}*`, "mcp__postgres"));
     expect(moved(home.init())).toEqual(["postgres-prod"]);
   });
 

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { exposedNames, prefixFor } from "../../src/proxy/names.js";
+import { exposedNames, prefixFor } from "../../src/util/exposed-names.js";
 import { Sandbox, textOf } from "../support/guard.js";
 
 test("names are always legal, short enough and distinct", () => {

@@ -1,15 +1,8 @@
+import { KEPT_PREFIX_CHARS } from "../../util/exposed-names.js";
 import { fullToolName } from "../../util/tool-name.js";
 import { CLAUDE, CLAUDE_MANAGED, CLAUDE_SETTINGS } from "../folders.js";
-import { isPlainToolName } from "../names.js";
-import {
-  always,
-  KEPT_SERVER_CHARS,
-  onDeniedEntries,
-  onDeniedServers,
-  onMention,
-  onToolNames,
-  type Prefix,
-} from "./patterns.js";
+import { exposedToolName, keepsItsName } from "../names.js";
+import { always, onDeniedEntries, onDeniedServers, onMention, onToolNames, type Prefix } from "./patterns.js";
 import { listedIn } from "./read.js";
 import type { ClientRules, NameRule, Naming } from "./rule.js";
 import { onHooks } from "./user-hooks.js";
@@ -83,10 +76,13 @@ function carryAllowRules(list: readonly string[], naming: Naming): string[] | un
 
 function renamedRule(rule: string, { server, entryName, guardName, siblings = [] }: Naming): string | undefined {
   const prefix = mcpPrefix(server);
-  const tool = `${rule}__` === prefix ? "*" : rule.startsWith(prefix) ? rule.slice(prefix.length) : "";
-  const name = fullToolName(guardName, tool);
+  const whole = `${rule}__` === prefix ? `${prefix}*` : rule;
+  const [, tool, wildcard] = (whole.startsWith(prefix) && /^([\w-]*)(\*?)$/.exec(whole.slice(prefix.length))) || [];
+  if (tool === undefined) return undefined;
+  if (!wildcard) return mcpPrefix(entryName) + exposedToolName(guardName, tool);
   // Shortened, a name of "postgres-prod" can begin like those of "postgres".
-  const isShared = guardName.length >= KEPT_SERVER_CHARS && siblings.some((other) => other.startsWith(guardName));
-  if (tool === "" || (tool.endsWith("*") && isShared) || !isPlainToolName(name.replace(/\*$/, ""))) return undefined;
-  return mcpPrefix(entryName) + name;
+  const mayBeShared = guardName.length >= KEPT_PREFIX_CHARS && siblings.some((other) => other.startsWith(guardName));
+  return mayBeShared || !keepsItsName(guardName, tool)
+    ? undefined
+    : mcpPrefix(entryName) + fullToolName(guardName, `${tool}*`);
 }

@@ -1,3 +1,4 @@
+import { KEPT_PREFIX_CHARS } from "../../util/exposed-names.js";
 import { fullToolName } from "../../util/tool-name.js";
 import { isFields, valueAt } from "../client.js";
 import { type Effect, type Naming, strongest } from "./rule.js";
@@ -6,9 +7,6 @@ import { type Effect, type Naming, strongest } from "./rule.js";
 
 /** What a client puts before the names of a server's tools. */
 export type Prefix = (server: string) => string;
-
-/** The guard keeps at least this much of a server's name when it shortens a tool's. */
-export const KEPT_SERVER_CHARS = 8;
 
 /** The effect of a move on a list, a map or a line of tool names, in which `*` and `?` are wildcards. */
 export function onToolNames(...prefixes: Prefix[]): (value: unknown, naming: Naming) => Effect {
@@ -23,7 +21,7 @@ export function onPattern(pattern: string, prefix: Prefix, { server, entryName, 
   if (before !== "none") return after === "none" ? "certain" : "possible";
   // A rule for the new name was written on purpose. Any other would spread to a server that it was not meant for.
   if (fold(pattern).startsWith(fold(behindGuard(guardName)))) return undefined;
-  const shortened = [...guardName].map((_, at) => guardName.slice(0, at)).slice(KEPT_SERVER_CHARS);
+  const shortened = [...guardName].map((_, at) => guardName.slice(0, at)).slice(KEPT_PREFIX_CHARS);
   const spreads = after !== "none" || shortened.some((name) => reach(pattern, behindGuard(name)) === "all");
   return spreads ? "possible" : undefined;
 }

@@ -24,7 +24,9 @@ function onHook(event: string, item: unknown, prefix: Prefix, naming: Naming): E
   const patterns = ABOUT_TOOL.test(event) ? patternsOf(matcher) : [];
   const spelt = JSON.stringify(handlers).match(/\bmcp_[\w*-]+/g) ?? [];
   // What a hook does with a tool's name is in its script, so one that can stop the server's calls may depend on it.
-  const canStop = BEFORE_TOOL.test(event) && patterns.some((each) => reach(each, prefix(naming.server)) !== "none");
+  const isAwaited = handlers.some((handler) => valueAt(handler, ["async"]) !== true);
+  const canStop =
+    BEFORE_TOOL.test(event) && isAwaited && patterns.some((each) => reach(each, prefix(naming.server)) !== "none");
   return strongest([
     ...[...patterns, ...spelt].map((pattern) => onPattern(pattern, prefix, naming)),
     handlers.some((handler) => valueAt(handler, ["server"]) === naming.server) ? "certain" : undefined,

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { fullToolName } from "../util/tool-name.js";
+import { fullToolName } from "./tool-name.js";
 
 const ILLEGAL = /[^A-Za-z0-9_-]/gu;
 const HASH_CHARS = 6;
