@@ -75,7 +75,10 @@ export function findKnownSecrets(
     ...credentials.filter(({ value }) => shown.has(value)),
   ];
   // For their fingerprints, and for the files that are read to find where the secrets came from.
-  exert(30 * tainted.length + (readBy && tainted.length > 0 ? bytesNamedBy(readBy) / 100 : 0));
+  exert(
+    30 * Math.min(tainted.length, rules.taint.maxEntries) +
+      (readBy && tainted.length > 0 ? bytesNamedBy(readBy) / 100 : 0),
+  );
   return { findings, tainted: tainted.map((one) => ({ ...one, maskedAs: rulesByValue.get(one.value) })) };
 }
 

@@ -16,15 +16,30 @@ import { compileUserRules, type UserCheck } from "./user-rules.js";
 
 const ESCAPES = { keywords: ESCAPE_KEYWORDS };
 
+const SHORT_TEXT = 128;
+const MAX_REMEMBERED = 2000;
+
 type Owner = KeywordRule | typeof ESCAPES;
 
 let prefilter: Prefilter<Owner> | undefined;
 
 export function createScanner(userRules: UserRules): Scanner {
   const checkUserRules = compileUserRules(userRules);
+  const scan = (text: string, key?: string): TextScan =>
+    scanPlainViews(text, (plain) => new ScanPass(plain, checkUserRules, true).scan(key));
+  // Keys, names and paths come again and again, within a message and in the next.
+  const clean = new Set<string>();
   return {
-    scan: (text, key) =>
-      text === "" ? EMPTY_SCAN : scanPlainViews(text, (plain) => new ScanPass(plain, checkUserRules, true).scan(key)),
+    scan(text, key) {
+      if (text === "") return EMPTY_SCAN;
+      if (text.length > SHORT_TEXT) return scan(text, key);
+      const id = `${text.length} ${text}${key ?? "\0"}`;
+      if (clean.has(id)) return EMPTY_SCAN;
+      const found = scan(text, key);
+      if (clean.size === MAX_REMEMBERED) clean.clear();
+      if (found === EMPTY_SCAN) clean.add(id);
+      return found;
+    },
   };
 }
 

@@ -9,11 +9,14 @@ import { createSession } from "../../guard/session.js";
 import { SessionLog } from "../../guard/session-log.js";
 import { SessionMirror } from "../../guard/session-mirror.js";
 import type { Cause } from "../../guard/verdict.js";
+import { withinEffort } from "../../util/effort.js";
 import { atOnce } from "../../wire/slices.js";
 import { MCP_LAYOUT } from "../layout.js";
 import type { Job, PackedMessage, Report } from "./jobs.js";
 import { type Parcel, pack, unpack } from "./parcel.js";
 
+/** Some ten seconds, for which other large messages wait. Plain text of the largest size takes a third of it. */
+const MAX_EFFORT = 10_000_000;
 /** A front end only asks which kinds of finding there were. */
 const MAX_DECISIONS = 1000;
 
@@ -82,7 +85,10 @@ class MirroredJudge {
     const known = this.#running.get(call.id) ?? context;
     this.#running.delete(call.id);
     if (known) this.#guard.classifier.adopt(call, known);
-    return this.#guard.evaluateWithEvidence(message);
+    const evaluation = withinEffort(MAX_EFFORT, () => this.#guard.evaluate(message));
+    // This ends the thread, which gives its memory back at once.
+    if (!evaluation) throw new Error("it holds too many secrets, markers, paths or statements for one message.");
+    return this.#guard.evaluateWithEvidence(message, evaluation);
   }
 }
 

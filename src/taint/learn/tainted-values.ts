@@ -85,10 +85,19 @@ function sensitiveIn(
     const isFile = context.call.sql.length === 0 && (context.call.paths.length > 0 || context.uri !== undefined);
     const identifiers = new Set(isFile ? identifiersIn(unwrapJson(part)) : []);
     return [
-      ...others.filter((value) => !identifiers.has(value)).map((value) => ({ value, isCredential: false, source })),
+      ...newest(others, identifiers, 2 * rules.maxEntries + 1).map((value) => ({ value, isCredential: false, source })),
       ...credentials.flatMap((credential) => asCredential(credential, source)),
     ];
   });
+}
+
+/** The last distinct values, in order. A large table has far more than can be remembered. */
+function newest(values: readonly string[], except: ReadonlySet<string>, count: number): string[] {
+  const kept = new Set<string>();
+  for (let at = values.length - 1; at >= 0 && kept.size < count; at--) {
+    if (!except.has(values[at] as string)) kept.add(values[at] as string);
+  }
+  return [...kept].reverse();
 }
 
 /** Many servers send a long text twice, as content and as structured content. */
