@@ -2,7 +2,7 @@ import type { EventName } from "../audit/record.js";
 import type { Config } from "../config/schema.js";
 import { applyAllowance, offerAllowance, settleAllowance } from "./allowance.js";
 import { type AuditFields, auditFieldsOf } from "./audit-fields.js";
-import { CallClassifier } from "./classify.js";
+import { CallClassifier, type CallContext } from "./classify.js";
 import type { Controls } from "./controls.js";
 import { decide } from "./decide.js";
 import type { Evaluation, Inspected } from "./evaluation.js";
@@ -49,7 +49,7 @@ export interface SecondJudge {
   /** Runs `evaluate`, but gives undefined as soon as the message proves too large or awkward. */
   ifLight<Result>(message: Message, evaluate: () => Result): Result | undefined;
   /** Evaluates, asks and settles elsewhere, and leaves the session as if that had been done here. */
-  settle(message: Message, ask: MayAsk): Promise<Settlement<unknown>>;
+  settle(message: Message, known: CallContext | undefined, ask: MayAsk): Promise<Settlement<unknown>>;
 }
 
 const LINE_CHARS = 1000;
@@ -189,7 +189,7 @@ export class Guard {
   ): Promise<Verdict<BodyOf<Sent>>> {
     const release = this.lanes.hold(message);
     const settlement = await second
-      .settle(message, async (question) => {
+      .settle(message, this.classifier.known(message.call), async (question) => {
         // As anywhere, no other message waits for the user.
         release();
         return ask?.(question);

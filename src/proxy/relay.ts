@@ -15,7 +15,7 @@ import { keptValid, outcomeOf, refusal, withNote } from "./replies.js";
 import type { ResourceOwners } from "./resources.js";
 import type { Route, Unroutable } from "./routes.js";
 import { withQualifiedContents } from "./shared-uris.js";
-import { JudgeThread } from "./thread/judge-thread.js";
+import { judgeThreadFor } from "./thread/judge-thread.js";
 
 /** Carries the client's requests to their servers, and the replies back. */
 export class Relay {
@@ -29,7 +29,7 @@ export class Relay {
     this.#live = live;
     this.#client = client;
     this.#resources = resources;
-    live.guard.secondJudge ??= new JudgeThread(live);
+    live.guard.secondJudge = judgeThreadFor(live);
   }
 
   async carry(request: Incoming, route: Route | Unroutable): Promise<Reply> {

@@ -69,11 +69,9 @@ export function onlyFileOf(context: CallContext, file?: PathUse): string | undef
     script.commands.some(({ program }) => !SHOWS_FILE.test(program)),
   );
   if (showsMore || scope.some(({ key }) => key !== "cwd") || /\bgit\b/.test(toolWords(context))) return undefined;
-  const named = [
-    ...call.paths.filter(({ inShell, access }) => inShell && access === "read"),
-    ...pathsOutside(scope, call),
-  ];
-  const [only, ...others] = file ? [file] : named;
+  const [only, ...others] = file
+    ? [file]
+    : [...call.paths.filter(({ inShell, access }) => inShell && access === "read"), ...pathsOutside(scope, call)];
   const place = only?.places.find(({ exists }) => exists) ?? only?.places[0];
   return others.length === 0 ? place?.real : undefined;
 }

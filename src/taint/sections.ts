@@ -1,4 +1,4 @@
-import type { PathUse } from "../classify/types.js";
+import type { ClassifiedCall, PathUse } from "../classify/types.js";
 import type { Span } from "../detectors/finding.js";
 import type { CallContext } from "./call-context.js";
 
@@ -10,11 +10,15 @@ export interface Section extends Span {
 /** A file's name on a line of its own, as the filesystem server prints it or as head and tail do. */
 const HEADING = /^(?:==> (.{1,4096}) <==|(.{1,4096}?):(?: Error\b.*)?)$/gm;
 
+/** A result may have a text for each of its files. */
+const filesByCall = new WeakMap<ClassifiedCall, ReadonlyMap<string, PathUse>>();
+
 /** Splits the result of reading several files. It stays whole unless each file has exactly one heading. */
 export function sectionsOf({ call }: CallContext, text: string): Section[] {
   const whole = [{ start: 0, end: text.length }];
-  if (call.paths.length < 2 || text.length < call.paths.length) return whole;
-  const files = new Map(call.paths.map((path) => [path.written, path]));
+  if (call.paths.length < 2) return whole;
+  const files = filesByCall.get(call) ?? new Map(call.paths.map((path) => [path.written, path]));
+  filesByCall.set(call, files);
   const headings: { start: number; file: PathUse }[] = [];
   for (const match of text.matchAll(HEADING)) {
     const file = files.get(match[1] ?? match[2] ?? "");

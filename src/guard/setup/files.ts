@@ -9,6 +9,8 @@ import { compilePathPatterns, foldLoosely, type PatternBase } from "../../detect
 /** The files without which a client would not run the guard: its settings, and the guard's program. */
 export class SetupFiles {
   readonly #patterns = settingsPatterns();
+  readonly #user = this.#patterns.user.map(withFolded);
+  readonly #project = this.#patterns.project.map(withFolded);
   readonly #match: (path: string) => string | undefined;
   /** Folded. */
   readonly #programFolders: readonly string[];
@@ -39,12 +41,20 @@ export class SetupFiles {
 
   /** The user's settings files in a folder, and a project's if it is the folder of those, such as `.cursor`. */
   settingsIn(folder: string): string[] {
-    const { user, project } = this.#patterns;
+    const inside = `${foldLoosely(folder)}/`;
+    const name = `${foldLoosely(posix.basename(folder))}/`;
     const disk = new Disk();
-    return [...user, ...project.map((pattern) => posix.join(folder, "..", pattern))]
-      .filter((pattern) => foldLoosely(pattern).startsWith(`${foldLoosely(folder)}/`))
-      .flatMap((pattern) => (pattern.includes("*") ? expandGlob(pattern, disk).map(({ path }) => path) : pattern));
+    return [
+      ...this.#user.filter(({ folded }) => folded.startsWith(inside)).map(({ pattern }) => pattern),
+      ...this.#project
+        .filter(({ folded }) => folded.startsWith(name))
+        .map(({ pattern }) => posix.join(folder, "..", pattern)),
+    ].flatMap((pattern) => (pattern.includes("*") ? expandGlob(pattern, disk).map(({ path }) => path) : pattern));
   }
+}
+
+function withFolded(pattern: string): { pattern: string; folded: string } {
+  return { pattern, folded: foldLoosely(pattern) };
 }
 
 /** True if the name alone shows that it is neither a client's settings nor part of a built program. */

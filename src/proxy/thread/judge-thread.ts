@@ -1,4 +1,5 @@
 import { dirname, join } from "node:path";
+import type { CallContext } from "../../guard/classify.js";
 import type { MayAsk, SecondJudge, Settlement } from "../../guard/guard.js";
 import { bodyOf, type Call, type Message, phaseOf } from "../../guard/message.js";
 import { withinEffort } from "../../util/effort.js";
@@ -15,6 +16,15 @@ export interface ThreadOptions {
   readonly maxEffort?: number;
   /** The built command. */
   readonly program?: string;
+}
+
+const threads = new WeakMap<ThreadParts["session"], JudgeThread>();
+
+/** The clients of one service share a session, and so a thread. */
+export function judgeThreadFor(parts: ThreadParts): JudgeThread {
+  const thread = threads.get(parts.session) ?? new JudgeThread(parts);
+  threads.set(parts.session, thread);
+  return thread;
 }
 
 /** Judges large and awkward messages on a worker thread, which starts when the first one comes. */
@@ -42,11 +52,11 @@ export class JudgeThread implements SecondJudge {
   }
 
   /** On `kill` this fails at once. The worker goes on, so that the secrets of a withheld result are still learnt. */
-  settle(message: Message, ask: MayAsk): Promise<Settlement<unknown>> {
+  settle(message: Message, context: CallContext | undefined, ask: MayAsk): Promise<Settlement<unknown>> {
     return new Promise((resolve, reject) => {
       const stopWaiting = (): void => reject(new Error("the user has halted all calls."));
       if (phaseOf(message) !== "notice") this.#onHalt.add(stopWaiting);
-      void this.#settle(message, ask)
+      void this.#settle(message, context, ask)
         .then(resolve, reject)
         .finally(() => this.#onHalt.delete(stopWaiting));
     });
@@ -56,10 +66,11 @@ export class JudgeThread implements SecondJudge {
     this.#connection?.end();
   }
 
-  async #settle(message: Message, ask: MayAsk): Promise<Settlement<unknown>> {
+  async #settle(message: Message, known: CallContext | undefined, ask: MayAsk): Promise<Settlement<unknown>> {
     const { call } = message;
     if (message.kind === "call") this.#taken.add(call);
-    let outcome = await this.#run(call.id, () => ({ message: this.#pack(message) }));
+    const context = this.#taken.has(call) ? undefined : known;
+    let outcome = await this.#run(call.id, () => ({ message: packMessage(message, context) }));
     while ("question" in outcome) {
       const asker = this.#connection;
       const answer = await ask(outcome.question);
@@ -72,12 +83,6 @@ export class JudgeThread implements SecondJudge {
     if (!verdict.allowed) return outcome.settlement;
     const body = verdict.body ? await inTurns(unpack(verdict.body)) : bodyOf(message);
     return { ...outcome.settlement, verdict: { ...verdict, body } };
-  }
-
-  #pack(message: Message): PackedMessage {
-    const { body, layout, ...rest } = { body: undefined, layout: undefined, ...message };
-    const context = this.#taken.has(message.call) ? undefined : this.#parts.guard.classifier.known(message.call);
-    return { rest: pack(rest), body: pack(body), hasLayout: layout !== undefined, context };
   }
 
   /** One job at a time, so that a worker which runs out of memory fails only the message that caused it. */
@@ -97,4 +102,9 @@ export class JudgeThread implements SecondJudge {
     );
     return outcome;
   }
+}
+
+function packMessage(message: Message, context: CallContext | undefined): PackedMessage {
+  const { body, layout, ...rest } = { body: undefined, layout: undefined, ...message };
+  return { rest: pack(rest), body: pack(body), hasLayout: layout !== undefined, context };
 }
