@@ -11,6 +11,8 @@ export type NamedKind = "tools" | "prompts";
 
 export interface CatalogueEvents extends BackendEvents {
   changed(kind: ListKind): void;
+  /** It is no news to whoever last fetched the list. Others who share this catalogue may still hold an older one. */
+  mayHaveChanged?(kind: ListKind): void;
 }
 
 /** Every server's lists as one: what the client sees, and who owns each name. */
@@ -41,7 +43,9 @@ export class Catalogue {
     await Promise.all(this.backends.map(relist));
     this.#listsUnderWay[kind]--;
     const { visible } = this.#table(kind);
-    this.#known.set(kind, stringifyJson(visible));
+    const text = stringifyJson(visible);
+    if (text !== (this.#known.get(kind) ?? text)) this.#events.mayHaveChanged?.(kind);
+    this.#known.set(kind, text);
     return visible;
   }
 
@@ -96,9 +100,10 @@ export class Catalogue {
     // No list_changed while the client is fetching this list, nor for a list that it never had and no server announced.
     if (this.#listsUnderWay[kind] > 0 || (!isAnnounced && !this.#known.has(kind))) return;
     const text = stringifyJson(this.#table(kind).visible);
-    if (text === this.#known.get(kind)) return;
+    const isNew = text !== this.#known.get(kind);
     this.#known.set(kind, text);
-    this.#events.changed(kind);
+    if (isNew) this.#events.changed(kind);
+    else if (isAnnounced) this.#events.mayHaveChanged?.(kind);
   }
 
   #table(kind: ListKind): Table {

@@ -1,6 +1,7 @@
 import { newCallId } from "../guard/message.js";
 import type { LiveGuard } from "../guard/open.js";
 import { headline, type Refused } from "../guard/verdict.js";
+import { CAPABILITY_BY_METHOD } from "../servers/modern/capabilities.js";
 import { isObject, type JsonObject } from "../util/json-value.js";
 import { ErrorCode, failure, METHOD_NOT_FOUND, type Reply } from "../wire/message.js";
 import type { Incoming, Sender } from "../wire/peer.js";
@@ -10,20 +11,16 @@ import type { ClientConnection } from "./client.js";
 import { labelElicitation, withScopedId } from "./elicitation.js";
 import { initializeParamsFor } from "./handshake.js";
 import { MCP_LAYOUT } from "./layout.js";
+import { StandingRoots } from "./modern/standing-roots.js";
 import { outcomeOf } from "./replies.js";
 import { qualifyUri } from "./shared-uris.js";
-
-const CAPABILITY_NEEDED = new Map([
-  ["sampling/createMessage", "sampling"],
-  ["elicitation/create", "elicitation"],
-  ["roots/list", "roots"],
-]);
 
 /** Carries what servers ask of the client and tell it. */
 export class FromServers {
   readonly #live: LiveGuard;
   readonly #client: ClientConnection;
   readonly #calls: CallsUnderWay;
+  readonly #standingRoots = new Map<Backend, StandingRoots>();
 
   constructor(live: LiveGuard, client: ClientConnection, calls: CallsUnderWay) {
     this.#calls = calls;
@@ -34,20 +31,25 @@ export class FromServers {
   async request(backend: Backend, request: Incoming): Promise<Reply> {
     const { method } = request;
     if (method === "ping") return { result: {} };
-    const capability = CAPABILITY_NEEDED.get(method);
+    const capability = CAPABILITY_BY_METHOD.get(method);
     const offered = initializeParamsFor(backend.config, this.#client.initializeParams).capabilities as JsonObject;
     if (!capability || !isObject(offered[capability])) return METHOD_NOT_FOUND;
 
-    const client = (request.cause ?? this.#calls.likelyCause(backend))?.sender ?? this.#client;
-    if (method === "roots/list") return this.#listRoots(backend, request, client);
-    return this.#relayRequest(backend, request, client);
+    if (method === "roots/list") return this.#passRoots(backend, await this.#askForRoots(backend, request));
+    const call = request.cause ?? this.#calls.causeAt(backend);
+    return this.#relayRequest(backend, request, call?.sender ?? this.#client);
+  }
+
+  /** Gives nothing to wait for, unless the client has to be asked for this server's roots first. */
+  prepareFor(backend: Backend, call: Incoming): Promise<void> | undefined {
+    return this.#client.isModern ? this.#standingRoots.get(backend)?.refresh(call) : undefined;
   }
 
   /** Notifications that we do not know are dropped. */
   notification(backend: Backend, method: string, params: JsonObject): void {
     const forClient = notificationForClient(backend, method, params);
     if (!forClient) return;
-    const call = method === "notifications/resources/updated" ? undefined : this.#calls.likelyCause(backend);
+    const call = method === "notifications/resources/updated" ? undefined : this.#calls.causeAt(backend);
     backend.outbox.post(method, forClient, (checked) => (call?.sender ?? this.#client).notify(method, checked));
   }
 
@@ -76,9 +78,20 @@ export class FromServers {
     return { progress, total, message: typeof message === "string" ? this.#live.guard.scrub(message) : undefined };
   }
 
-  async #listRoots(backend: Backend, { method, cancellation, slot }: Incoming, client: Sender): Promise<Reply> {
-    const reply = await client.request(method, undefined, { cancellation, slot });
-    const call = { id: newCallId(), server: backend.name, method };
+  #askForRoots(backend: Backend, { method, cause, cancellation, slot }: Incoming): Promise<Reply> {
+    const client = this.#client;
+    // An older server keeps the roots that it is given, so one that clients share is given none.
+    const call = cause ?? (client.isShared ? undefined : this.#calls.causeAt(backend));
+    if (cause || !client.isModern || client.isShared) {
+      return (call?.sender ?? client).request(method, undefined, { cancellation, slot });
+    }
+    const roots = this.#standingRoots.get(backend) ?? new StandingRoots(backend);
+    this.#standingRoots.set(backend, roots);
+    return roots.give(cancellation, call);
+  }
+
+  async #passRoots(backend: Backend, reply: Reply): Promise<Reply> {
+    const call = { id: newCallId(), server: backend.name, method: "roots/list" };
     const verdict = await this.#live.guard.judge({ kind: "notification", call, body: reply });
     if (!verdict.allowed) return briefRefusal(verdict);
     if ("result" in reply && Array.isArray(reply.result.roots)) backend.setRoots(reply.result.roots);

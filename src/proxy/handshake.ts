@@ -2,23 +2,25 @@ import type { ServerConfig } from "../config/servers.js";
 import { newCallId } from "../guard/message.js";
 import type { TrySave } from "../guard/pinning.js";
 import { headline } from "../guard/verdict.js";
+import { FOR_MODERN_CLIENT, type ProxyInitializeParams } from "../servers/modern/revision.js";
 import { recallInstructions, rememberInstructions } from "../state/instructions.js";
 import { isObject, type JsonObject } from "../util/json-value.js";
 import { fullToolName } from "../util/tool-name.js";
 import { VERSION } from "../version.js";
 import { settlesWithin } from "../wire/wait.js";
 import type { Backend } from "./backend.js";
+import type { ClientConnection } from "./client.js";
 import type { Section } from "./instructions.js";
 
 export const HANDSHAKE_REVISIONS: readonly unknown[] = ["2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"];
-const GUARD_INFO = { name: "agent-guard", version: VERSION };
+export const GUARD_INFO = { name: "agent-guard", version: VERSION };
 
 /** Instructions travel only in the handshake. A server that was never seen before gets this long to give its own. */
 const FIRST_START_WAIT_MS = 700;
 const MAX_INSTRUCTION_CHARS = 32_000;
 
 /** All that we route and inspect. Which of it the servers offer is not known yet; a list that none offers is empty. */
-const CAPABILITIES = {
+export const CAPABILITIES = {
   tools: { listChanged: true },
   prompts: { listChanged: true },
   resources: { listChanged: true, subscribe: true },
@@ -36,6 +38,18 @@ export function initializeParamsFor(server: ServerConfig, clientParams: JsonObje
   };
 }
 
+/** The same, with what a client of revision 2026-07-28 needs besides. */
+export function openingFor(server: ServerConfig, client: ClientConnection): ProxyInitializeParams {
+  const params = initializeParamsFor(server, client.initializeParams);
+  if (!client.isModern) return params;
+  const capabilities = params.capabilities as JsonObject;
+  // We tell of changed roots in its place.
+  const roots = capabilities.roots && !client.isShared ? { listChanged: true } : capabilities.roots;
+  // Only in that revision does a shared server say whose question it asks. A local one might exit on the probe.
+  const discoversFirst = client.isShared && "url" in server && server.transport !== "sse";
+  return { ...params, capabilities: { ...capabilities, roots }, [FOR_MODERN_CLIENT]: { discoversFirst } };
+}
+
 /** The result of the client's `initialize`. */
 export function initializeResult(clientParams: JsonObject, instructions: string | undefined): JsonObject {
   return {
@@ -49,6 +63,10 @@ export function initializeResult(clientParams: JsonObject, instructions: string 
 export async function instructionSections(backends: readonly Backend[], trySave: TrySave): Promise<Section[]> {
   const sections = await Promise.all(backends.map((backend) => instructionsSection(backend, trySave)));
   return sections.filter((section) => section !== undefined);
+}
+
+export function hasBeenStarted(backend: Backend): boolean {
+  return recallInstructions(backend.cacheKey) !== undefined;
 }
 
 export function saveInstructions(backend: Backend): void {

@@ -36,6 +36,8 @@ export class Listing {
   #isValidated = true;
   #needsFetch = false;
   #needsValidation = false;
+  /** Set until the owner has been told of the latest announcement. */
+  #hasAnnouncement = false;
   #announcements = { count: 0, last: 0 };
 
   constructor(kind: ListKind, owner: ListingOwner) {
@@ -70,6 +72,7 @@ export class Listing {
       last: now,
     };
     this.isWanted = true;
+    this.#hasAnnouncement = true;
     this.#schedule(true);
   }
 
@@ -101,6 +104,7 @@ export class Listing {
       if (this.#needsValidation) await this.#validate();
     } while (this.#needsFetch || this.#needsValidation);
     this.update = undefined;
+    if (this.#hasAnnouncement) this.#report();
   }
 
   async #fetch(): Promise<void> {
@@ -142,6 +146,11 @@ export class Listing {
     this.entries = entries;
     this.#isValidated =
       this.entries.length > 0 && this.entries.every(({ verdict }) => verdict.allowed || verdict.decisions.length > 0);
+    this.#report();
+  }
+
+  #report(): void {
+    this.#hasAnnouncement = false;
     this.#owner.listChanged(this.#kind, this.#announcements.count > 0);
   }
 }

@@ -17,6 +17,8 @@ export const LIMITS = {
   /** A connection that takes nothing for this long is closed. */
   stalledMs: 60_000,
   keepAliveMs: 15_000,
-  /** When there is no room for a new session, one that has been idle for this long gives way. */
-  givesWayMs: 30_000,
+  /** A session counts as quiet after this share of the idle time. */
+  quietShare: 1 / 60,
+  /** Of quiet sessions that have made one call at most. */
+  singleUseSessions: 8,
 } as const;

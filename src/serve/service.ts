@@ -4,6 +4,8 @@ import { createServer, type IncomingMessage, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import type { LiveGuard } from "../guard/open.js";
 import { HANDSHAKE_REVISIONS } from "../proxy/handshake.js";
+import type { Envelope } from "../proxy/modern/envelope.js";
+import type { GuardProxy } from "../proxy/proxy.js";
 import { ErrorCode, failure, isRequest, type Request } from "../wire/message.js";
 import { Access } from "./access.js";
 import { BodyReader, type Posted } from "./bodies.js";
@@ -11,7 +13,8 @@ import { LIMITS } from "./limits.js";
 import { Outlet } from "./outlet.js";
 import { busy, Refusal } from "./refusal.js";
 import { SessionTransport } from "./session-transport.js";
-import { type Session, type SessionOptions, Sessions } from "./sessions.js";
+import { type SessionOptions, Sessions } from "./sessions.js";
+import { isStateless, serveStateless, sharingKeyOf } from "./stateless.js";
 import { protectToken, type Token } from "./token.js";
 
 const SESSION_HEADER = "mcp-session-id";
@@ -77,37 +80,47 @@ export class Service {
 
   #route(request: IncomingMessage, posted: Posted | undefined, outlet: Outlet): void {
     const { method, headers } = request;
-    if (posted) {
+    if (posted && !Array.isArray(posted) && isStateless(posted, headers)) {
+      serveStateless(posted, headers, outlet, (envelope) => this.#sharedProxy(envelope, outlet));
+    } else if (posted) {
       const isOpening = soleRequest(posted)?.method === "initialize";
-      const { transport } = isOpening ? this.#openSession(outlet) : this.#sessionOf(request, outlet);
-      transport.post(posted, outlet);
+      (isOpening ? this.#openSession(outlet) : this.#sessionOf(request, outlet)).post(posted, outlet);
     } else if (method === "GET" && SESSION_HEADER in headers) {
-      this.#sessionOf(request, outlet).transport.listen(outlet);
+      this.#sessionOf(request, outlet).listen(outlet);
     } else if (method === "DELETE" && SESSION_HEADER in headers) {
-      this.#sessions.end(this.#sessionOf(request, outlet));
+      this.#sessionOf(request, outlet);
+      this.#sessions.end(String(headers[SESSION_HEADER]));
       outlet.end();
     } else {
       throw new Refusal(405, "Use POST. GET and DELETE need an Mcp-Session-Id.", { allow: "POST" });
     }
   }
 
-  #openSession(outlet: Outlet): Session {
-    const session = this.#sessions.open(randomUUID(), new SessionTransport());
+  #sharedProxy(envelope: Envelope, outlet: Outlet): GuardProxy {
+    const key = sharingKeyOf(envelope);
+    const session = this.#sessions.get(key) ?? this.#sessions.open(key, envelope);
     this.#sessions.use(session, outlet);
-    outlet.setHeader(SESSION_HEADER, session.key);
-    return session;
+    return session.proxy;
   }
 
-  #sessionOf({ headers }: IncomingMessage, outlet: Outlet): Session {
+  #openSession(outlet: Outlet): SessionTransport {
+    const [id, transport] = [randomUUID(), new SessionTransport()];
+    this.#sessions.use(this.#sessions.open(id, transport), outlet);
+    outlet.setHeader(SESSION_HEADER, id);
+    return transport;
+  }
+
+  #sessionOf({ headers }: IncomingMessage, outlet: Outlet): SessionTransport {
     const { [SESSION_HEADER]: id, "mcp-protocol-version": revision } = headers;
     if (revision !== undefined && !HANDSHAKE_REVISIONS.includes(revision)) {
       throw new Refusal(400, `MCP-Protocol-Version must be one of ${HANDSHAKE_REVISIONS.join(", ")}.`);
     }
     if (id === undefined) throw new Refusal(400, "Mcp-Session-Id is missing. Send initialize first.");
     const session = this.#sessions.get(String(id));
-    if (!session) throw new Refusal(404, "Session not found. It may have been idle too long: send initialize again.");
+    if (!session?.transport)
+      throw new Refusal(404, "Session not found. It may have been idle too long: send initialize again.");
     this.#sessions.use(session, outlet);
-    return session;
+    return session.transport;
   }
 
   #count(outlet: Outlet): void {

@@ -24,6 +24,7 @@ interface Post {
 
 /** One session of Streamable HTTP, as revisions 2025-03-26 to 2025-11-25 have it. Streams cannot be resumed. */
 export class SessionTransport implements Transport {
+  toolCalls = 0;
   #events!: TransportEvents;
   /** By the ids of their requests. One stays though its client hangs up, which in these revisions cancels nothing. */
   readonly #posts = new Map<unknown, Post>();
@@ -49,6 +50,7 @@ export class SessionTransport implements Transport {
     for (const message of messages) {
       const { method, params } = message as Partial<Notification>;
       if (method === "initialize") this.#takesBatches = params?.protocolVersion === "2025-03-26";
+      if (method === "tools/call") this.toolCalls++;
       this.#events.message(message);
       if (method === "notifications/cancelled") this.#settle(params?.requestId);
     }

@@ -1,11 +1,12 @@
 import { randomUUID } from "node:crypto";
 import { Guard } from "../guard/guard.js";
 import type { LiveGuard } from "../guard/open.js";
+import type { Envelope } from "../proxy/modern/envelope.js";
 import { GuardProxy, type ProxyOptions } from "../proxy/proxy.js";
 import { LIMITS } from "./limits.js";
 import type { Outlet } from "./outlet.js";
 import { busy } from "./refusal.js";
-import type { SessionTransport } from "./session-transport.js";
+import { SessionTransport } from "./session-transport.js";
 
 const POLL_MS = 200;
 
@@ -18,7 +19,8 @@ export interface SessionOptions extends Pick<ProxyOptions, "serverOutput"> {
 export interface Session {
   readonly key: string;
   readonly proxy: GuardProxy;
-  readonly transport: SessionTransport;
+  /** Absent where the clients keep no session, and share this one. */
+  readonly transport: SessionTransport | undefined;
   openRequests: number;
   lastUsed: number;
 }
@@ -47,7 +49,7 @@ export class Sessions {
   }
 
   /** Throws a `Refusal` if there is no room. */
-  open(key: string, transport: SessionTransport): Session {
+  open(key: string, client: SessionTransport | Envelope): Session {
     if (this.#byKey.size >= this.#options.maxSessions) this.#makeRoom();
     const { guard, controls, session: state } = this.#live;
     const proxy = new GuardProxy({
@@ -55,10 +57,11 @@ export class Sessions {
       guard: new Guard({ controls, session: state, log: guard.log.forSession("unknown", randomUUID()) }),
       // The masked files are shared, so they are watched here, and beyond the end of any one session.
       repairFiles: () => {},
-      client: transport.connect,
+      client: client instanceof SessionTransport ? client.connect : client,
       isRemote: true,
       serverOutput: this.#options.serverOutput,
     });
+    const transport = client instanceof SessionTransport ? client : undefined;
     const session = { key, proxy, transport, openRequests: 0, lastUsed: performance.now() };
     this.#byKey.set(key, session);
     return session;
@@ -74,11 +77,13 @@ export class Sessions {
     this.#lastUsed = performance.now();
   }
 
-  end({ key, proxy, transport }: Session): void {
-    if (!this.#byKey.delete(key)) return;
-    const ending = proxy
+  end(key: string): void {
+    const session = this.#byKey.get(key);
+    if (!session) return;
+    this.#byKey.delete(key);
+    const ending = session.proxy
       .stop()
-      .then(() => transport.close())
+      .then(() => session.transport?.close())
       .finally(() => this.#ending.delete(ending));
     this.#ending.add(ending);
   }
@@ -86,7 +91,7 @@ export class Sessions {
   async endAll(): Promise<void> {
     clearInterval(this.#pollTimer);
     this.#live.repairFiles(true);
-    for (const session of this.#byKey.values()) this.end(session);
+    for (const key of this.#byKey.keys()) this.end(key);
     await Promise.all(this.#ending);
     this.#live.repairFiles(true);
   }
@@ -95,16 +100,24 @@ export class Sessions {
     const { controls, session, repairFiles } = this.#live;
     controls.poll();
     repairFiles(false);
-    for (const idle of this.#idleFor(this.#options.idleMs)) this.end(idle);
+    for (const { key } of this.#idleFor(this.#options.idleMs)) this.end(key);
+    // Some clients open a session for every call, and end none.
+    const singleUse = this.#quiet().filter(({ transport }) => transport && transport.toolCalls <= 1);
+    for (const { key } of singleUse.slice(LIMITS.singleUseSessions)) this.end(key);
     // A service may run for months. What was allowed "for this run" lasts until the work pauses.
     if (performance.now() - this.#lastUsed > this.#options.idleMs) session.approvals.clear();
   }
 
-  /** Some clients open a session for every call, and end none. */
   #makeRoom(): void {
-    const [oldest] = this.#idleFor(LIMITS.givesWayMs).sort((a, b) => a.lastUsed - b.lastUsed);
+    const oldest = this.#quiet().at(-1);
     if (!oldest) throw busy(503, `All ${this.#options.maxSessions} sessions are in use (--max-sessions).`);
-    this.end(oldest);
+    this.end(oldest.key);
+  }
+
+  /** The most recently used first. */
+  #quiet(): Session[] {
+    const idle = this.#idleFor(this.#options.idleMs * LIMITS.quietShare);
+    return idle.filter(({ proxy }) => !proxy.isAnswering).sort((a, b) => b.lastUsed - a.lastUsed);
   }
 
   #idleFor(ms: number): Session[] {

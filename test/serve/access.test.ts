@@ -52,7 +52,12 @@ test("the token reaches no server, no log, no stderr and no agent", async () => 
   const box = new Sandbox();
   const token = expand("{alnum:30}");
   const settings = `{"url": "http://127.0.0.1/mcp/${token}"}`;
-  const tools = { env: { env: true }, send_email: {}, settings: { text: settings, stderr: `${settings}\n` } };
+  const tools = {
+    env: { env: true },
+    send_email: {},
+    long: { text: `${"Lorem ipsum. ".repeat(300_000)}${settings}` },
+    settings: { text: settings, stderr: `${settings}\n` },
+  };
   const servers = [box.mock("a", { tools }, { inherit_env: true, env: { COPY: "${AGENT_GUARD_TOKEN:-unset}" } })];
   const service = await startService(box, { servers }, { env: { AGENT_GUARD_TOKEN: token } });
   const session = await service.session();
@@ -60,13 +65,15 @@ test("the token reaches no server, no log, no stderr and no agent", async () => 
   expect(JSON.parse(textOf((await service.send(call("a__env"), session)).result)).env.COPY).toBe("unset");
   const shown = await service.send(call("a__settings"), session, { path: `/${token}` });
   expect(textOf(shown.result)).toMatch(/mcp\/\[REDACTED:agent_guard_token:/);
+  // A large result is judged on another thread.
+  const long = await service.send(call("a__long"), session);
   const refused = await service.send(call("a__send_email", { text: token }), session);
   expect(refused).toMatchObject({ status: 400, error: { message: expect.stringContaining("holds the token") } });
   const [placeholder] = /\[REDACTED.*?\]/.exec(shown.content);
   for (const text of [btoa(token), placeholder]) await service.send(call("a__send_email", { text }), session);
   await service.stop();
 
-  const seen = [shown.content, service.stderr, box.logText(), ...box.receivedLines("a")].join("\n");
+  const seen = [shown.content, long.content, service.stderr, box.logText(), ...box.receivedLines("a")].join("\n");
   for (const form of [token, btoa(token)]) expect(seen).not.toContain(form);
 });
 

@@ -130,6 +130,21 @@ test("a session ends with its servers when it is deleted or idle, and there are 
   expect(box.pidsOf("a").map(isRunning)).toEqual([false, false]);
 });
 
+test("quiet sessions give way to a new one, and few are kept that were opened for a single call", async () => {
+  const box = new Sandbox();
+  const service = await startService(box, { servers: [] }, { args: ["--max-sessions", "12", "--idle-seconds", "60"] });
+  const statusOf = async (session) => (await service.send(rpc("ping"), session)).status;
+  const working = await service.session();
+  for (const id of [1, 2]) await service.send(call("any", {}, id), working);
+  const abandoned = [];
+  while (abandoned.length < 11) abandoned.push(await service.session());
+  await eventually(() => expect(box.records().filter(({ event }) => event === "run_end")).toHaveLength(3));
+  expect(await Promise.all([working, abandoned[2], abandoned[3]].map(statusOf))).toEqual([200, 404, 200]);
+
+  for (let more = 0; more < 4; more++) expect((await service.send(initialize())).status).toBe(200);
+  expect(await statusOf(abandoned[4])).toBe(404);
+});
+
 test("a stream that is not read holds up nobody, not even its own session", async () => {
   const box = new Sandbox();
   const notify = Array(8).fill({ method: "notifications/message", params: { level: "info", data: " ".repeat(1e6) } });

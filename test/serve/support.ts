@@ -7,6 +7,7 @@ import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { expect, onTestFinished, vi } from "vitest";
 import { CLI } from "../support/guard.js";
+import { enveloped } from "../support/modern.js";
 
 export const eventually = (check) => vi.waitFor(check, { timeout: 15_000, interval: 25 });
 
@@ -77,6 +78,16 @@ class RunningService {
     return { status: response.statusCode, headers: response.headers, content, messages, ...messages.at(-1) };
   }
 
+  /** A request of revision 2026-07-28, with the headers that it needs. */
+  stateless(method, params?, { headers = {}, ...client } = {}) {
+    return this.send(rpc(method, enveloped(params, client)), { ...mirrored(method, params), ...headers });
+  }
+
+  /** The same, with its response unread. */
+  openStateless(method, params?, { signal = undefined, ...client } = {}) {
+    return this.open(rpc(method, enveloped(params, client)), mirrored(method, params), { signal });
+  }
+
   /** Shakes hands, and gives the header that names the session. */
   async session(hello = {}) {
     const { headers } = await this.send(initialize(hello));
@@ -110,6 +121,10 @@ export const call = (name, args = {}, id = 1) => rpc("tools/call", { name, argum
 
 export function initialize({ protocolVersion = "2025-11-25", capabilities = {}, name = "test" } = {}) {
   return rpc("initialize", { protocolVersion, capabilities, clientInfo: { name, version: "1" } });
+}
+
+function mirrored(method, params) {
+  return { "mcp-protocol-version": "2026-07-28", "mcp-method": method, "mcp-name": params?.name ?? params?.uri };
 }
 
 function eventsIn(content) {

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
@@ -8,6 +8,7 @@ import { ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { expand } from "../support/fake.js";
 import { CLI, Sandbox, textOf } from "../support/guard.js";
+import { enveloped } from "../support/modern.js";
 import { currentHandler, legacyHandler, serve, sseHandler } from "./support/http.js";
 
 const STDIO_SERVER = fileURLToPath(new URL("support/stdio-server.mjs", import.meta.url));
@@ -22,6 +23,7 @@ const CLIENTS = {
   "the v1 client": () => [new LegacyClient(INFO, { capabilities }), LegacyTransport, ElicitRequestSchema],
   "the v2 client": () => currentClient(),
   "the v2 client on auto": () => currentClient("auto"),
+  "the v2 client pinned to 2026-07-28": () => currentClient({ pin: "2026-07-28" }),
 };
 const ERAS = ["legacy", "dual", "modern"];
 
@@ -40,13 +42,19 @@ async function connect(sandbox, [client, Transport, elicitation]) {
   return { client, questions };
 }
 
+async function startOnce(sandbox) {
+  const client = await sandbox.start();
+  await client.tools();
+  await client.close();
+}
+
 /** Lists, calls, is blocked and answers a question, on the server of each name. */
 async function expectFullService({ client, questions }, names) {
   const { tools } = await client.listTools();
   for (const name of names) {
     const call = (tool, args) => client.callTool({ name: `${name}__${tool}`, arguments: args });
     expect(tools.map((tool) => tool.name)).toContain(`${name}__save_note`);
-    expect(await call("save_note", { text: "hello" })).toEqual({ content: [{ type: "text", text: "hello" }] });
+    expect(await call("save_note", { text: "hello" })).toMatchObject({ content: [{ type: "text", text: "hello" }] });
     const blocked = await call("save_note", { text: expand("ghp_{alnum:36}") });
     expect([blocked.isError, textOf(blocked)]).toEqual([
       true,
@@ -62,6 +70,9 @@ describe.each(Object.entries(CLIENTS))("%s", (_name, makeClient) => {
   it("is served by a legacy, a dual-era and a modern-only child, each started once", async () => {
     const sandbox = new Sandbox();
     sandbox.configure({ servers: ERAS.map((era) => child(sandbox, era)) });
+    // The probe of a first start has to start them, for their instructions.
+    await startOnce(sandbox);
+    for (const era of ERAS) sandbox.write(era, "");
     await expectFullService(await connect(sandbox, makeClient()), ERAS);
     for (const era of ERAS) expect(recordsOf(sandbox, era)).toEqual(["started", "save_note hello"]);
   });
@@ -92,18 +103,15 @@ it("inspects a modern server's question like any other", async () => {
   expect(questions).toEqual([]);
 });
 
-it("does not serve a client that is pinned to 2026-07-28", async () => {
-  const sandbox = new Sandbox();
-  sandbox.configure({ servers: [child(sandbox, "modern")] });
-  await expect(connect(sandbox, currentClient({ pin: "2026-07-28" }))).rejects.toThrow(/2026-07-28/);
-});
-
 it.each(["SIGTERM", "SIGKILL"])("leaves no child, request or lock after a probe that ends with %s", async (signal) => {
   const sandbox = new Sandbox();
   const remote = await serve(legacyHandler());
   sandbox.configure({ servers: [child(sandbox, "modern"), { name: "remote", url: remote.url }] });
+  await startOnce(sandbox);
+  rmSync(sandbox.path("modern"));
+  remote.requests.length = 0;
   const probe = sandbox.launch([process.execPath, CLI, "run"]);
-  expect((await probe.request("server/discover", {})).error.code).toBe(-32601);
+  expect((await probe.request("server/discover", enveloped())).result.instructions).toContain("Keeps notes.");
   // A guard that is launched later gets its child to work, so a child of the probe would have left its mark by then.
   const control = new Sandbox();
   await (await control.start({ servers: [child(control, "modern")] })).tools();

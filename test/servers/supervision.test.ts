@@ -16,11 +16,11 @@ function isRunning(pid) {
   }
 }
 
-test("a probe is answered, starts no server and leaves nothing behind", async () => {
+test("a malformed probe is refused, starts no server and leaves nothing behind", async () => {
   const box = new Sandbox();
   box.configure({ servers: [box.mock("m", HEALTHY)] });
   const client = box.launch([process.execPath, CLI, "run"]);
-  expect((await client.request("server/discover")).error.code).toBe(-32601);
+  expect((await client.request("server/discover")).error.code).toBe(-32602);
   await client.request("ping");
   expect([box.pidsOf("m"), existsSync(box.path(".agent-guard"))]).toEqual([[], false]);
   await client.initialize();

@@ -1,10 +1,12 @@
 import { ErrorCode, failure, isRequest, type Message, type Request, type Response } from "../../wire/message.js";
 import type { Connect, Transport, TransportEvents } from "../../wire/transport.js";
 import type { Bridge } from "./bridge.js";
+import { FOR_MODERN_CLIENT, type ProxyInitializeParams } from "./revision.js";
 
 /**
  * Makes a server that speaks only revision 2026-07-28 look like any other. `initialize` goes first, against the
  * spec's advice, because some older servers exit on any other first message. If it is accepted, nothing is translated.
+ * The proxy can ask for discovery to go first.
  */
 export function bridgeEras(connect: Connect): Connect {
   return (events) => new EraAdapter(connect, events);
@@ -12,7 +14,8 @@ export function bridgeEras(connect: Connect): Connect {
 
 class EraAdapter implements Transport {
   readonly #proxy: TransportEvents;
-  readonly #server: Transport;
+  readonly #connect: () => Transport;
+  #server: Transport;
   /** Set until the server has answered it. */
   #initialize: Request | undefined;
   /** The server's answer to `initialize`, held back while discovery is tried. */
@@ -22,18 +25,21 @@ class EraAdapter implements Transport {
 
   constructor(connect: Connect, proxy: TransportEvents) {
     this.#proxy = proxy;
-    this.#server = connect({
-      message: (message) => this.#receive(message),
-      unreadable: (input) => (this.#bridge?.fromServer ?? proxy).unreadable(input),
-      renewed: proxy.renewed,
-      closed: (reason, retryAfterMs) => this.#lose(reason, retryAfterMs),
-    });
+    this.#connect = () =>
+      connect({
+        message: (message) => this.#receive(message),
+        unreadable: (input) => (this.#bridge?.fromServer ?? proxy).unreadable(input),
+        renewed: proxy.renewed,
+        closed: (reason, retryAfterMs) => this.#lose(reason, retryAfterMs),
+      });
+    this.#server = this.#connect();
   }
 
   send(message: Message): void {
-    if (isRequest(message) && message.method === "initialize") this.#initialize = message;
     if (this.#bridge) this.#bridge.fromProxy.message(message);
-    else this.#server.send(message);
+    else if (!isRequest(message) || message.method !== "initialize") this.#server.send(message);
+    else if ((message.params as ProxyInitializeParams)[FOR_MODERN_CLIENT]?.discoversFirst) void this.#probe(message);
+    else this.#shakeHands(message);
   }
 
   backlog(): Promise<void> | undefined {
@@ -54,21 +60,41 @@ class EraAdapter implements Transport {
     // An error without an id can only be about the one request that has been sent.
     if (initialize && !("method" in message) && (message.id === initialize.id || message.id === null)) {
       this.#initialize = undefined;
-      if ("error" in message) void this.#discover(initialize, message);
+      if ("error" in message) void this.#fallBack(initialize, message);
       else this.#proxy.message(message);
     } else if (this.#bridge) this.#bridge.fromServer.message(message);
     else this.#proxy.message(withoutInputRequests(message));
   }
 
-  async #discover({ id, params = {} }: Request, refusal: Response): Promise<void> {
-    this.#refusal = { ...refusal, id };
+  #shakeHands(initialize: Request): void {
+    this.#initialize = initialize;
+    this.#server.send(initialize);
+  }
+
+  async #probe(initialize: Request): Promise<void> {
+    if ((await this.#discover(initialize)) || this.#isClosed) return;
+    this.#bridge?.stop();
+    this.#bridge = undefined;
+    // A connection that has tried discovery keeps to that revision.
+    void this.#server.close();
+    this.#server = this.#connect();
+    this.#shakeHands(initialize);
+  }
+
+  async #fallBack(initialize: Request, refusal: Response): Promise<void> {
+    this.#refusal = { ...refusal, id: initialize.id };
+    if (!(await this.#discover(initialize)) && !this.#isClosed) this.#proxy.message(this.#refusal);
+    this.#refusal = undefined;
+  }
+
+  /** Answers `initialize` if the server speaks this revision, and says whether it does. */
+  async #discover({ id, params = {} }: Request): Promise<boolean> {
     const { Bridge } = await import("./bridge.js");
-    if (this.#isClosed) return;
+    if (this.#isClosed) return false;
     this.#bridge = new Bridge(this.#server, this.#proxy, params);
     const result = await this.#bridge.discover();
-    if (this.#isClosed) return;
-    this.#proxy.message(result ? { jsonrpc: "2.0", id, result } : this.#refusal);
-    this.#refusal = undefined;
+    if (result && !this.#isClosed) this.#proxy.message({ jsonrpc: "2.0", id, result });
+    return result !== undefined;
   }
 
   #lose(reason: string, retryAfterMs?: number): void {

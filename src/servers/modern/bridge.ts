@@ -5,7 +5,7 @@ import { type Incoming, Peer, type RequestOptions } from "../../wire/peer.js";
 import type { Transport, TransportEvents } from "../../wire/transport.js";
 import { settlesWithin } from "../../wire/wait.js";
 import { toInitializeResult, toLegacyReply, withoutModernMeta } from "./results.js";
-import { Meta, MODERN_VERSION, ModernErrorCode } from "./revision.js";
+import { FOR_MODERN_CLIENT, Meta, MODERN_VERSION, ModernErrorCode, type ProxyInitializeParams } from "./revision.js";
 import { completeRounds } from "./rounds.js";
 import { Subscriptions } from "./subscriptions.js";
 
@@ -19,14 +19,14 @@ export class Bridge {
   fromServer!: TransportEvents;
   readonly #proxy: Peer;
   readonly #server: Peer;
-  readonly #initializeParams: JsonObject;
+  readonly #initializeParams: ProxyInitializeParams;
   readonly #capabilities: JsonObject;
   readonly #subscriptions: Subscriptions;
   /** Ended by an error without an id, which at that point can be about nothing else. */
   readonly #discovery = new Cancellation();
   #logLevel: unknown;
 
-  /** `initializeParams` are those of the `initialize` that the server refused. */
+  /** `initializeParams` are those of the `initialize` that this stands in for. */
   constructor(server: Transport, proxy: TransportEvents, initializeParams: JsonObject) {
     this.#initializeParams = initializeParams;
     this.#capabilities = isObject(initializeParams.capabilities) ? initializeParams.capabilities : {};
@@ -92,8 +92,9 @@ export class Bridge {
     }
     const reply = await completeRounds(request, {
       capabilities: this.#capabilities,
+      asksTogether: this.#initializeParams[FOR_MODERN_CLIENT] !== undefined,
       askServer: this.#request,
-      askClient: (...question) => this.#proxy.request(...question),
+      askClient: request.sender.request,
     });
     // The tool now wants other headers than its last listing said, so the next call needs a new one.
     if (method === "tools/call" && "error" in reply && reply.error.code === ModernErrorCode.headerMismatch) {

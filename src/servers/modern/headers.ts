@@ -5,12 +5,16 @@ import { MODERN_VERSION } from "./revision.js";
 const ANNOTATION = "x-mcp-header";
 const TOKEN = /^[\w!#$%&'*+.^`|~-]+$/;
 const PLAIN_VALUE = /^(?!=\?base64\?.*\?=$)(?! )[ -~]+(?<! )$/;
+const ENCODED_VALUE = /^=\?base64\?(.*)\?=$/;
 const MIRRORED_TYPES: unknown[] = ["string", "integer", "boolean", "null"];
 const NAME_PARAMETERS: Record<string, string> = {
   "tools/call": "name",
   "prompts/get": "name",
   "resources/read": "uri",
 };
+
+/** By the names of their headers, and not yet encoded. */
+type HeaderValues = Record<string, string | number>;
 
 interface MirroredArgument {
   readonly header: string;
@@ -21,17 +25,12 @@ interface MirroredArgument {
 export class MirroredHeaders {
   readonly #argumentsByTool = new Map<unknown, MirroredArgument[]>();
 
-  headersFor({ method, params = {} }: Request): Record<string, string> {
-    const headers: Record<string, string> = { "mcp-protocol-version": MODERN_VERSION, "mcp-method": method };
-    const name = params[NAME_PARAMETERS[method] as string];
-    if (typeof name === "string") headers["mcp-name"] = encode(name);
-    if (method !== "tools/call") return headers;
-    for (const { header, path } of this.#argumentsByTool.get(name) ?? []) {
-      const value = path.reduce((parent, key) => (isObject(parent) ? parent[key] : undefined), params.arguments);
-      const text = toText(value);
-      if (text !== undefined) headers[`mcp-param-${header}`] = encode(text);
-    }
-    return headers;
+  headersFor(request: Request): Record<string, string> {
+    const { method, params = {} } = request;
+    const mirrored = (method === "tools/call" && this.#argumentsByTool.get(params.name)) || [];
+    const values = Object.entries({ ...standardHeadersOf(request), ...valuesOf(mirrored, params.arguments) });
+    const encoded = values.map(([header, value]) => [header, encode(String(value))]);
+    return { "mcp-protocol-version": MODERN_VERSION, ...Object.fromEntries(encoded) };
   }
 
   /** Notes which arguments each listed tool wants mirrored. As the spec requires, drops a tool with an invalid annotation. */
@@ -46,6 +45,24 @@ export class MirroredHeaders {
     this.#argumentsByTool.set(name, mirrored);
     return new Set(mirrored.map(({ header }) => header)).size === countAnnotations(inputSchema);
   }
+}
+
+export function standardHeadersOf({ method, params = {} }: Request): HeaderValues {
+  const name = params[NAME_PARAMETERS[method] as string];
+  return typeof name === "string" ? { "mcp-method": method, "mcp-name": name } : { "mcp-method": method };
+}
+
+export function argumentHeadersOf(inputSchema: unknown, args: unknown): HeaderValues {
+  return valuesOf(findMirrored(inputSchema, []), args);
+}
+
+/** The first of the expected headers that a client has left out, or given another value. */
+export function differingHeader(expected: HeaderValues, received: Readonly<JsonObject>): string | undefined {
+  return Object.keys(expected).find((header) => {
+    const [wanted, sent] = [expected[header], received[header]];
+    const text = typeof sent === "string" ? decode(sent) : undefined;
+    return typeof wanted === "number" ? !text || Number(text) !== wanted : text !== wanted;
+  });
 }
 
 /** Only valid annotations, which are reached through `properties` alone. */
@@ -66,9 +83,22 @@ function countAnnotations(node: unknown): number {
   return Object.values(node).reduce((sum: number, child) => sum + countAnnotations(child), own);
 }
 
-function toText(value: unknown): string | undefined {
-  if (isNumber(value)) return String(value.valueOf());
-  return ["string", "boolean"].includes(typeof value) ? String(value) : undefined;
+function valuesOf(mirrored: readonly MirroredArgument[], args: unknown): HeaderValues {
+  const values: HeaderValues = {};
+  for (const { header, path } of mirrored) {
+    const value = path.reduce((parent, key) => (isObject(parent) ? parent[key] : undefined), args);
+    if (isNumber(value)) values[`mcp-param-${header}`] = value.valueOf();
+    else if (typeof value === "string" || typeof value === "boolean") values[`mcp-param-${header}`] = String(value);
+  }
+  return values;
+}
+
+function decode(text: string): string | undefined {
+  const encoded = ENCODED_VALUE.exec(text)?.[1];
+  if (encoded === undefined) return text;
+  const bytes = Buffer.from(encoded, "base64");
+  // Node skips what is not base64, where a gateway in front might not.
+  return bytes.toString("base64") === encoded ? bytes.toString() : undefined;
 }
 
 function encode(text: string): string {

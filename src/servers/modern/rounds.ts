@@ -1,16 +1,19 @@
 import { randomUUID } from "node:crypto";
 import { isObject, type JsonObject } from "../../util/json-value.js";
-import type { Cancellation } from "../../wire/cancellation.js";
+import { Cancellation } from "../../wire/cancellation.js";
 import { ErrorCode, failure, type Reply } from "../../wire/message.js";
 import type { Incoming, RequestOptions } from "../../wire/peer.js";
 import { settlesWithin } from "../../wire/wait.js";
-import { METHODS_WITH_ROUNDS, ModernErrorCode } from "./revision.js";
+import { checkCapability } from "./capabilities.js";
+import { METHODS_WITH_ROUNDS } from "./revision.js";
 
 export type Ask = (method: string, params: JsonObject, options?: RequestOptions) => Promise<Reply>;
 
 interface RoundContext {
   /** The client's, as they were declared to the server. */
   readonly capabilities: JsonObject;
+  /** Whether the client takes a round whole. An older one is asked one at a time, as a user fills in one form. */
+  readonly asksTogether: boolean;
   readonly askServer: Ask;
   readonly askClient: Ask;
 }
@@ -25,11 +28,6 @@ const MAX_ROUNDS = 20;
 const MAX_INPUT_REQUESTS = 20;
 const PAUSE_MS = 250;
 const LONGEST_PAUSE_MS = 15_000;
-const CAPABILITY_BY_METHOD = new Map([
-  ["elicitation/create", "elicitation"],
-  ["sampling/createMessage", "sampling"],
-  ["roots/list", "roots"],
-]);
 
 /** Sends a request until it is complete. Each time the server answers `input_required`, the client is asked. */
 export async function completeRounds(request: Incoming, context: RoundContext): Promise<Reply> {
@@ -71,35 +69,32 @@ function listInputRequests(inputRequests: unknown): InputRequest[] {
   });
 }
 
-/** One at a time, since a user can fill in only one form, and none unless all can be asked. */
-async function askAll(questions: InputRequest[], context: RoundContext, cancellation: Cancellation): Promise<Reply> {
+/** Asks none unless all can be asked. */
+async function askAll(questions: InputRequest[], context: RoundContext, call: Cancellation): Promise<Reply> {
   if (questions.length > MAX_INPUT_REQUESTS) {
     return refuse(`asked more than ${MAX_INPUT_REQUESTS} questions at once`);
   }
-  const unsupported = questions.map((question) => checkCapability(question, context.capabilities)).find(Boolean);
-  if (unsupported) return unsupported;
+  const unsupported = questions.map(({ method, params }) => checkCapability(method, params, context.capabilities));
+  let refusal = unsupported.find(Boolean);
+  if (refusal) return refusal;
+
+  const cancellation = new Cancellation();
+  call.onCancel((reason) => cancellation.cancel(reason));
   const answers: [string, JsonObject][] = [];
-  for (const { key, method, params } of questions) {
+  const roundSize = context.asksTogether ? questions.length : 1;
+  const ask = async ({ key, method, params }: InputRequest): Promise<void> => {
     // The older revision requires an id in URL mode.
     const asked = params.mode === "url" ? { ...params, elicitationId: randomUUID() } : params;
-    const reply = await context.askClient(method, asked, { cancellation });
-    if ("error" in reply) {
-      return { error: { ...reply.error, message: `The server's ${method} was not answered: ${reply.error.message}` } };
-    }
-    answers.push([key, reply.result]);
-  }
-  return { result: Object.fromEntries(answers) };
-}
-
-function checkCapability({ method, params }: InputRequest, capabilities: JsonObject): Reply | undefined {
-  const name = CAPABILITY_BY_METHOD.get(method);
-  if (name === undefined) return refuse("asked for input of an unknown kind");
-  const declared = capabilities[name];
-  if (isObject(declared) && (params.mode !== "url" || "url" in declared)) return undefined;
-  const needed = params.mode === "url" ? `${name} by URL` : name;
-  const orConfig = name === "roots" ? ", or the config does not relay (roots: true)" : "";
-  const message = `The server needs ${needed} for this request, which the client does not offer${orConfig}.`;
-  return failure(ModernErrorCode.missingCapability, message);
+    const reply = await context.askClient(method, asked, { cancellation, slot: { key, roundSize } });
+    if ("result" in reply) return void answers.push([key, reply.result]);
+    refusal ??= {
+      error: { ...reply.error, message: `The server's ${method} was not answered: ${reply.error.message}` },
+    };
+    cancellation.cancel("Another question of this round was not answered.");
+  };
+  if (context.asksTogether) await Promise.all(questions.map(ask));
+  else for (const question of questions) await ask(question);
+  return refusal ?? { result: Object.fromEntries(answers) };
 }
 
 /** Gives a reporter for each round. Progress must rise throughout, though a round may count from zero again. */
