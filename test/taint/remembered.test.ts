@@ -155,6 +155,7 @@ describe("the saved credentials", () => {
     box.write(".agent-guard/credentials", "not a folder");
     await read(".env");
     expect(textOf(await post(PASSWORD))).toMatch(LEAK);
-    await expect.poll(() => client.stderr).toMatch(/credentials.*known to this session.*key\.json was damaged/s);
+    await expect.poll(() => client.stderr).toMatch(/credentials.*known to this session/);
+    expect(client.stderr).toContain("key.json was damaged");
   });
 });
