@@ -11,8 +11,9 @@ const REPORTERS = ["--reporter=default", "--reporter=json", "--outputFile.json=r
 
 const TESTS = {
   paths: ["test/windows", "test/classify/call", "test/classify/shell/paths", "test/detectors/policy/paths"],
-  log: ["test/audit", "test/cli/verify", "test/cli/tail", "test/export"],
+  log: ["test/audit", "test/cli/verify", "test/cli/tail", "test/cli/fail-on", "test/export"],
   state: ["test/taint/remembered", "test/taint/memory", "test/guard/pinning", "test/guard/switches"],
+  policy: ["test/guard/layers/floors", "test/guard/session-rules"],
   hooks: ["test/hooks/session", "test/hooks/fail-closed", "test/hooks/running-guard"],
   processes: ["test/servers/supervision"],
 };
@@ -23,7 +24,7 @@ const WINE_LACKS: Readonly<Record<string, RegExp>> = {
     /^(?:the built-in rules|a deny list) .*(?:innocent|src\/(?:keys|d|caf|spaced)|padded|link|each base|taking the folder|ls private)|^an allow list /,
   "It keeps no time of creation, so the guard cannot tell what the agent made": /^knows what the agent made/,
   "Its appends are not atomic, so processes that write at the same instant overwrite each other":
-    /^(?:eight (?:writers|proxies)|when proxies are killed)|.*(?:write at once|in parallel)/,
+    /^(?:eight (?:writers|proxies)|when proxies are killed)|.*(?:write at once|parallel calls)/,
   "Its taskkill has no /T": /^no process is left behind/,
   "Its cmd exits with 9009, not 1, for a missing program": /^missing, silent and misconfigured servers/,
 };
