@@ -126,6 +126,7 @@ test("every command has help with an example", () => {
     "approve",
     "check",
     "doctor",
+    "export",
     "hook",
     "init",
     "kill",
@@ -133,6 +134,7 @@ test("every command has help with an example", () => {
     "report",
     "resume",
     "run",
+    "serve",
     "tail",
     "verify",
   ]);
