@@ -1,10 +1,19 @@
 import { wordsOf } from "./arguments/words.js";
 import type { Argument, ClassifiedCall } from "./types.js";
 
+/** They are asked for again for each file that a result shows. */
+const tablesByCall = new WeakMap<ClassifiedCall, readonly string[]>();
+
 const TABLE = /^(?:\w+_)?(?:table|collection)s?(?:_names?)?$/;
 
 /** The tables that a call names, each once: in SQL, also SQL inside a command, and in arguments such as `table`. */
-export function tablesOf(call: ClassifiedCall): string[] {
+export function tablesOf(call: ClassifiedCall): readonly string[] {
+  const tables = tablesByCall.get(call) ?? findTables(call);
+  tablesByCall.set(call, tables);
+  return tables;
+}
+
+function findTables(call: ClassifiedCall): string[] {
   const statements = [
     ...call.sql.flatMap((use) => use.statements),
     ...call.commands.flatMap((use) => use.script.statements),

@@ -32,16 +32,25 @@ export function withRoomForNote(tool: Definition): Definition {
  * the end of a text. Only a note that was `given` counts as the latter, since a file may quote one.
  */
 export function withoutNote(value: unknown, given: ReadonlySet<string>): unknown {
+  return mentionsNote(value) ? copyWithoutNote(value, given) : value;
+}
+
+function mentionsNote(value: unknown): boolean {
+  if (typeof value === "string") return value.includes(NOTE_START);
+  return !isScalar(value) && (Array.isArray(value) ? value : Object.values(value as JsonObject)).some(mentionsNote);
+}
+
+function copyWithoutNote(value: unknown, given: ReadonlySet<string>): unknown {
   if (typeof value === "string") return value.includes(NOTE_START) ? textWithoutNote(value, given) : value;
   if (isScalar(value)) return value;
   if (Array.isArray(value)) {
-    const items = value.map((item) => withoutNote(item, given));
+    const items = value.map((item) => copyWithoutNote(item, given));
     return items.every((item, index) => item === value[index]) ? value : items;
   }
   const members = Object.entries(value as JsonObject);
   const kept = members
     .filter(([key, member]) => key !== NOTE_KEY || !String(member).startsWith(NOTE_START))
-    .map(([key, member]) => [key, withoutNote(member, given)] as const);
+    .map(([key, member]) => [key, copyWithoutNote(member, given)] as const);
   return members.every(([, member], index) => member === kept[index]?.[1]) ? value : Object.fromEntries(kept);
 }
 

@@ -1,6 +1,6 @@
 import { withoutLastWord } from "../util/last-word.js";
 import { EnvelopeScanner } from "./envelope.js";
-import { stringifyJson } from "./json.js";
+import { MAX_VALUES, stringifyJson } from "./json.js";
 import { parseInPieces } from "./json-pieces.js";
 import { asMessage, type Message } from "./message.js";
 import { atOnce, type Sliced } from "./slices.js";
@@ -10,8 +10,7 @@ import { keepResultBytes } from "./verbatim.js";
 const NEWLINE = 0x0a;
 const EXCERPT_BYTES = 4096;
 const MAX_BATCH_MEMBERS = 1000;
-/** A value takes up to a hundred bytes of memory, however short its text. Raising the limit on bytes raises this one. */
-const MAX_VALUES = 2 ** 20;
+/** Raising the limit on bytes raises that on values. */
 const BYTES_PER_VALUE = 64;
 /** One connection's turn: this many lines, or this much of a line that is searched for its id. */
 const LINES_PER_TURN = 16;

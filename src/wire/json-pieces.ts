@@ -1,9 +1,10 @@
 import { randomUUID } from "node:crypto";
-import { checkDepth, closingQuote, type Layout, layoutOf, parseJson } from "./json.js";
+import { checkDepth, checkValues, closingQuote, type Layout, layoutOf, parseJson } from "./json.js";
 import type { Sliced } from "./slices.js";
 
 /** `JSON.parse` takes a millisecond or two for this many values. */
 const PIECE_VALUES = 4096;
+const LONG_TEXT = 1024 * 1024;
 /** Stands in a piece for a member that has been parsed already. */
 const HOLE = `hole-${randomUUID()}`;
 
@@ -36,6 +37,7 @@ export function* parseInPieces(text: string, maxValues = Infinity, pieceValues =
   const layout = layoutOf(text, pieceValues);
   if (layout.commas > pieceValues) return yield* new PieceParser(text).parse(maxValues, pieceValues);
   const { innerStart, innerEnd, keys } = layout;
+  if (text.length > LONG_TEXT) yield;
   const value = parseJson(text, layout);
   return { value, innerStart, innerEnd, hasRepeatedKey: () => countKeys(value) !== keys };
 }
@@ -72,7 +74,7 @@ class PieceParser {
         open = parent;
       } else if (char === ",") {
         if (open === root) throw new SyntaxError(`Unexpected comma in JSON at position ${at}`);
-        if (++commas >= maxValues) throw new RangeError(`holds more than ${maxValues} values`);
+        checkValues(++commas, maxValues);
         if (!open.inner && commas - open.commasParsed < pieceValues) continue;
         this.#addPiece(open, at, text[open.start] === "[" ? "]" : "}");
         open.commasParsed = commas;

@@ -1,6 +1,8 @@
 import { randomUUID } from "node:crypto";
 
 export const MAX_DEPTH = 256;
+/** A value takes some hundred bytes of memory while it is checked, however short its text. */
+export const MAX_VALUES = 2 ** 20;
 
 // Carries a number's text through JSON.parse and JSON.stringify as a string that no peer can guess.
 const MARK = `number-${randomUUID()}:`;
@@ -43,8 +45,9 @@ export interface Layout {
   readonly innerEnd: number;
 }
 
-/** Like `JSON.parse`, but numbers keep their digits, and nesting past `MAX_DEPTH` throws a `RangeError`. */
-export function parseJson(text: string, { marked }: Layout = layoutOf(text)): unknown {
+/** Like `JSON.parse`, but numbers keep their digits, and a text past `MAX_DEPTH` or `MAX_VALUES` throws a `RangeError`. */
+export function parseJson(text: string, { marked, commas }: Layout = layoutOf(text, MAX_VALUES)): unknown {
+  checkValues(commas, MAX_VALUES);
   return marked === undefined ? JSON.parse(text) : reviveNumbers(JSON.parse(marked));
 }
 
@@ -83,6 +86,10 @@ export function layoutOf(text: string, maxCommas = Infinity): Layout {
     }
   }
   return { marked: copied === 0 ? undefined : marked + text.slice(copied), keys, commas, innerStart, innerEnd };
+}
+
+export function checkValues(commas: number, maxValues: number): void {
+  if (commas >= maxValues) throw new RangeError(`holds more than ${maxValues} values`);
 }
 
 export function checkDepth(depth: number): void {

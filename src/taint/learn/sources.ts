@@ -31,12 +31,21 @@ export function compileSources(sources: SensitiveSources, isFile: (path: string)
   const isRead = (context: CallContext, path: PathUse): boolean =>
     path.inShell ? path.access !== "inspect" && path.access !== "write" : !LISTING_TOOL.test(toolWords(context));
 
+  // This does not depend on the file, and a call may have thousands.
+  const others = new WeakMap<CallContext, string | undefined>();
+  const otherSourceOf = (context: CallContext): string | undefined => {
+    if (others.has(context)) return others.get(context);
+    const source =
+      (sources.db_tables.length > 0 ? tablesOf(context.call) : []).find((table) => namesOf(table).some(isTable)) ??
+      urisOf(context).find(isUri) ??
+      (isTool(context.tool) ? context.tool : undefined);
+    others.set(context, source);
+    return source;
+  };
+
   return (context, file) =>
     (file ? [file] : context.call.paths).find((path) => path.candidates.some(isFile) && isRead(context, path))
-      ?.written ??
-    (sources.db_tables.length > 0 ? tablesOf(context.call) : []).find((table) => namesOf(table).some(isTable)) ??
-    urisOf(context).find(isUri) ??
-    (isTool(context.tool) ? context.tool : undefined);
+      ?.written ?? otherSourceOf(context);
 }
 
 /** A pattern reaches templates, public keys and source code only if it asks for them, or names their folder. */
