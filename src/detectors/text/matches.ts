@@ -9,6 +9,9 @@ import type { SecretMatch, TextMatch, TextScan, ValueSpan } from "./types.js";
 
 export const EMPTY_SCAN: TextScan = Object.freeze({ secrets: [], credentials: [], injections: [] });
 
+/** A match is going to be fingerprinted, masked or recorded. */
+const MATCH_EFFORT = 50;
+
 export type Reason = Pick<Rule, "id" | "why">;
 
 /** Collects the matches in one text, in any order. */
@@ -21,6 +24,7 @@ export class Matches {
   #names: Map<number, string> | undefined;
 
   addSecret(rule: Reason, start: number, end: number, value: string): void {
+    exert(MATCH_EFFORT);
     this.#secrets.push({ rule: rule.id, why: rule.why, start, end, value });
   }
 
@@ -28,10 +32,12 @@ export class Matches {
    * A secret found by its context, not its format. It yields to a placeholder, and to a rule that names the key better.
    */
   addGenericSecret(rule: Reason, start: number, value: string, end = start + value.length): void {
+    exert(MATCH_EFFORT);
     this.#genericSecrets.push({ rule: rule.id, why: rule.why, start, end, value });
   }
 
   addCredential(start: number, value: string): void {
+    exert(MATCH_EFFORT);
     this.#credentials.push({ start, end: start + value.length, value });
   }
 
@@ -55,6 +61,7 @@ export class Matches {
   }
 
   addInjection(rule: Reason, start: number, end: number): void {
+    exert(MATCH_EFFORT);
     this.#injections.push({ rule: rule.id, why: rule.why, start, end });
   }
 
@@ -67,8 +74,6 @@ export class Matches {
     const count =
       this.#secrets.length + this.#genericSecrets.length + this.#credentials.length + this.#injections.length;
     if (count === 0) return EMPTY_SCAN;
-    // Each is going to be fingerprinted, masked or recorded.
-    exert(50 * count);
     const placeholders = findPlaceholders(text);
     const genericSecrets = outside(this.#genericSecrets, placeholders);
     const isPrivate = (match: ValueSpan): boolean => !isPublic(text, match);

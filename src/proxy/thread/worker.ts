@@ -87,7 +87,7 @@ class MirroredJudge {
     if (known) this.#guard.classifier.adopt(call, known);
     const evaluation = withinEffort(MAX_EFFORT, () => this.#guard.evaluate(message));
     // This ends the thread, which gives its memory back at once.
-    if (!evaluation) throw new Error("it holds too many secrets, markers, paths or statements for one message.");
+    if (!evaluation) throw new Error("it would take too long. Send or ask for less at a time.");
     return this.#guard.evaluateWithEvidence(message, evaluation);
   }
 }
