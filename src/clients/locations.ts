@@ -48,8 +48,12 @@ export function locate(file: string): Location {
 export function findFiles(patterns: readonly string[], project?: string): string[] {
   return patterns.flatMap((pattern) => {
     const [first, rest] = splitPattern(pattern);
-    return /^(?:[~$/]|[A-Za-z]:)/.test(first) ? descend(expandFolder(first), rest) : descend(project, [first, ...rest]);
+    return isAbsolutePattern(pattern) ? descend(expandFolder(first), rest) : descend(project, [first, ...rest]);
   });
+}
+
+export function isAbsolutePattern(pattern: string): boolean {
+  return /^(?:[~$/]|[A-Za-z]:)/.test(pattern);
 }
 
 /** A pattern with its variables filled in. Undefined for a relative one, and for one with an unset variable. */

@@ -1,9 +1,16 @@
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { remembered } from "../util/remembered.js";
+
+const answers = new Map<string, boolean>();
 
 /** Whether git tracks a file. If it lies in a repository and git cannot say, it is taken to. */
 export function isTracked(path: string): boolean {
+  return remembered(answers, path, () => askGit(path));
+}
+
+function askGit(path: string): boolean {
   const folder = dirname(path);
   if (!isInRepository(folder)) return false;
   const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^GIT_/i.test(name)));

@@ -1,10 +1,11 @@
 import { parse } from "yaml";
 import { attempt } from "../../util/errors.js";
+import { remembered } from "../../util/remembered.js";
 import { isFields, type KeyPath, valueAt } from "../client.js";
 import { type ClientFile, readClientFile } from "../client-file.js";
 import type { Format } from "../formats/format.js";
 import { script } from "../formats/script.js";
-import { findFiles } from "../locations.js";
+import { findFiles, isAbsolutePattern } from "../locations.js";
 
 /** The settings at the top of an agent's, a skill's or a command's Markdown. */
 const frontMatter: Format = {
@@ -14,13 +15,8 @@ const frontMatter: Format = {
     // Clients accept much that is not YAML, such as a colon in a description, so each key is read by itself.
     const members = block.split(/^(?=[\w-]+\s*:)/m).map((member) => {
       const [, key = "", raw] = /^([\w-]+)\s*:(.*)$/s.exec(member) ?? [];
-      return [
-        key,
-        valueAt(
-          attempt(() => parse(member, { logLevel: "error" })),
-          [key],
-        ) ?? raw,
-      ];
+      const parsed = attempt(() => parse(member, { logLevel: "error" }));
+      return [key, valueAt(parsed, [key]) ?? raw];
     });
     return Object.fromEntries(members);
   },
@@ -29,28 +25,31 @@ const frontMatter: Format = {
 /** A plugin or a hook's script reads as its text. */
 const source: Format = { ...script, parse: (text) => text };
 
-// Every section of a client asks for the same files, and one of them may be megabytes long.
+// Each of a client's projects asks for the same files, of which there may be hundreds, and one may be megabytes long.
+const found = new Map<string, string[]>();
 const opened = new Map<string, ClientFile>();
 
+/** The files that match: in `project` if one is given, and else those that belong to none. */
+export function findSettings(patterns: readonly string[], project?: string): string[] {
+  return patterns
+    .filter((pattern) => isAbsolutePattern(pattern) === (project === undefined))
+    .flatMap((pattern) => remembered(found, `${project}\0${pattern}`, () => findFiles([pattern], project)));
+}
+
 export function readSettings(path: string): ClientFile {
-  const isData = /\.(?:jsonc?|toml|ya?ml)$/i.test(path);
-  const file =
-    opened.get(path) ?? readClientFile(path, isData ? undefined : /\.md$/i.test(path) ? frontMatter : source);
-  opened.set(path, file);
-  return file;
+  return remembered(opened, path, () => readClientFile(path, formatOf(path)));
+}
+
+function formatOf(path: string): Format | undefined {
+  if (/\.(?:jsonc?|toml|ya?ml)$/i.test(path)) return undefined;
+  return /\.md$/i.test(path) ? frontMatter : source;
 }
 
 /** The strings in a list, or the keys of a map, that these files hold under one of `keys`. */
 export function listedIn(files: readonly string[], ...keys: KeyPath[]): string[] {
   return findFiles(files, process.cwd())
-    .flatMap((path) =>
-      keys.map((key) =>
-        valueAt(
-          attempt(() => readSettings(path).root),
-          key,
-        ),
-      ),
-    )
+    .map((path) => attempt(() => readSettings(path).root))
+    .flatMap((root) => keys.map((key) => valueAt(root, key)))
     .flatMap((value) => (isFields(value) ? Object.keys(value) : value))
     .filter((item) => typeof item === "string");
 }
