@@ -2,9 +2,8 @@ import { type ClientStatus, examineClients } from "../clients/hooks/status.js";
 import { hookClient } from "../hooks/table.js";
 import { formatTable } from "../report/table.js";
 import { paint } from "../report/terminal.js";
-import { printable } from "../util/printable.js";
 import { hookFiles } from "./init-hooks.js";
-import { short } from "./init-layout.js";
+import { line } from "./init-layout.js";
 
 type Row = [label: string, text: string];
 
@@ -20,7 +19,7 @@ const MASKING = {
 export function reportClients(): boolean {
   const clients = examineClients(hookFiles);
   for (const client of clients) {
-    const rows = [...hookRows(client), ...serverRows(client)].map(([label, text]) => [`  ${label}`, printable(text)]);
+    const rows = [...hookRows(client), ...serverRows(client)].map(([label, text]) => [`  ${label}`, line(text)]);
     console.log(`${paint("bold", client.name)}\n${formatTable(rows)}\n`);
   }
   return clients.every(({ hooks, entryFaults }) => hooks !== "faulty" && entryFaults.length === 0);
@@ -42,7 +41,7 @@ function hookRows({ site, hooks, faults, config }: ClientStatus): Row[] {
     ...(site.blindSpots ?? []),
   ];
   return [
-    ["Hooks", config === undefined ? "on, as you set them up" : `on, with the config ${short(config)}`],
+    ["Hooks", config === undefined ? "on, as you set them up" : `on, with the config ${config}`],
     [
       "Guarded",
       `its own tools, and any MCP server outside the proxy${wasRun ? "" : " (untested: this client was never run)"}`,

@@ -1,5 +1,4 @@
 import { homedir } from "node:os";
-import { sep } from "node:path";
 import { formatTable } from "../report/table.js";
 import { paint, type Style } from "../report/terminal.js";
 import { printable } from "../util/printable.js";
@@ -12,6 +11,7 @@ const LABEL_STYLES: Record<string, Style> = {
   add: "green",
   update: "green",
   guarded: "green",
+  off: "red",
   restore: "green",
   remove: "green",
   allow: "green",
@@ -22,11 +22,8 @@ const LABEL_STYLES: Record<string, Style> = {
 };
 
 export function block(heading: string, rows: readonly Row[], notes: readonly string[]): string {
-  const cells = rows.map(([label, ...rest]) => [
-    `  ${paint(LABEL_STYLES[label] ?? "dim", label)}`,
-    ...rest.map(printable),
-  ]);
-  const lines = [paint("bold", printable(heading)), formatTable(cells), ...notes.map((note) => `  ${printable(note)}`)];
+  const cells = rows.map(([label, ...rest]) => [`  ${paint(LABEL_STYLES[label] ?? "dim", label)}`, ...rest.map(line)]);
+  const lines = [paint("bold", line(heading)), formatTable(cells), ...notes.map((note) => `  ${line(note)}`)];
   return lines.filter(Boolean).join("\n");
 }
 
@@ -34,10 +31,20 @@ export function sentence(start: string, items: readonly string[]): string[] {
   return items.length > 0 ? [`${start}: ${items.join(", ")}`] : [];
 }
 
-export function short(path: string): string {
-  return process.platform !== "win32" && path.startsWith(homedir() + sep) ? `~${path.slice(homedir().length)}` : path;
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 
+/** Text that is safe to print, with `~` for the home folder in the paths that it names. */
+export function line(text: string): string {
+  return printable(withTilde(text));
+}
+
+function withTilde(text: string): string {
+  return process.platform === "win32" ? text : ` ${text}`.replaceAll(` ${homedir()}/`, " ~/").slice(1);
+}
+
+/** A path as one word of a command. */
 export function quote(path: string): string {
-  return /^[\w~./\\:-]+$/.test(short(path)) ? short(path) : `"${path}"`;
+  return /^[\w~./\\:-]+$/.test(withTilde(path)) ? withTilde(path) : `"${path}"`;
 }

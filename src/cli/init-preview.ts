@@ -1,71 +1,87 @@
 import { existsSync } from "node:fs";
 import { win32 } from "node:path";
 import { withoutDefault } from "../clients/env-forwarder.js";
-import type { HookPlan } from "../clients/hooks/plan.js";
+import { switchFaults } from "../clients/hooks/faults.js";
+import { hookedClients } from "../clients/hooks/find.js";
 import type { SectionEdit, SectionPlan } from "../clients/move.js";
 import type { FilePlan } from "../clients/plan.js";
 import { changedSettings } from "../clients/settings.js";
 import { maySignIn } from "../clients/translate.js";
 import type { MovingServer } from "../clients/triage.js";
-import { printable } from "../util/printable.js";
+import { statePath } from "../state/folder.js";
 import { fullToolName } from "../util/tool-name.js";
-import { block, quote, type Row, sentence, short } from "./init-layout.js";
+import { block, counted, quote, type Row, sentence } from "./init-layout.js";
 
 // Arguments, variables' values, headers and all of a URL but its host may be secrets, so none is ever shown.
 
 const HOST = /^https?:\/\/(?:[^/]*@)?([\w.-]+)(?::\d+)?(?:[/?]|$)/i;
+const HOOK_LABELS = { missing: "hook", stale: "update", current: "guarded", foreign: "guarded" };
+const STRICT_NOTE =
+  "If you run claude with --strict-mcp-config, use init --standalone-hooks, or every call is refused.";
 
-/** Empty for a file that lists no server and gets no hooks. */
-export function describePlan({ file, sections, hooks, approvals = [] }: FilePlan): string {
-  const allowed = [...new Set(approvals.map(({ item }) => item))].map(
-    (item): Row => ["allow", item, "as before the move"],
+/** One block for each list of servers, then one for the approvals and one for the hooks. */
+export function describePlans(plans: readonly FilePlan[]): string[] {
+  const hooked = hookedClients(plans);
+  const sections = plans.flatMap((plan) => plan.sections);
+  return [
+    ...sections.flatMap((plan) => describeSection(plan, hooked.includes(plan.section.client.id))),
+    ...describeApprovals(plans),
+    ...describeHooks(plans),
+  ];
+}
+
+/** What is left for the user to do, once these plans have been carried out. */
+export function describeNextSteps(plans: readonly FilePlan[]): string[] {
+  const sections = plans.flatMap((plan) => plan.sections).filter(({ edit }) => edit);
+  const sites = plans.flatMap(({ hooks }) => (hooks && hooks.state !== "current" ? hooks.site : []));
+  const clients = new Set([...sections.map(({ section }) => section.client), ...sites].map(({ name }) => name));
+  const logins = sections.flatMap(({ moving, own }) =>
+    moving
+      .filter(({ entry }) => maySignIn(entry))
+      .map(
+        ({ guardName: name }) =>
+          `If ${name} needs a sign-in: agent-guard login ${name} --config ${quote(own?.config ?? "")}`,
+      ),
+  );
+  const backups = plans.some(({ edit }) => !edit?.record.created)
+    ? ` The originals are in ${statePath("backups")}.`
+    : "";
+  return [
+    `Changed ${counted(plans.length, "file")}.${backups}`,
+    ...(clients.size > 0 ? [`Restart ${[...clients].join(", ")}.`] : []),
+    ...sites.flatMap(({ trust }) => trust?.advice ?? []),
+    ...logins,
+    "To check: agent-guard doctor",
+    "To go back: agent-guard init --undo",
+  ];
+}
+
+function describeApprovals(plans: readonly FilePlan[]): string[] {
+  const rows = plans.flatMap(({ file, approvals = [] }): Row[] =>
+    approvals.length > 0 ? [["allow", counted(approvals.length, "rule"), file.path]] : [],
+  );
+  return rows.length > 0 ? [block("What you have allowed, repeated under the new names", rows, [])] : [];
+}
+
+function describeHooks(plans: readonly FilePlan[]): string[] {
+  const all = plans.flatMap(({ file, hooks }) => (hooks ? { ...hooks, path: file.path } : []));
+  if (all.length === 0) return [];
+  const rows = all.map(({ site, state, record, path }): Row => {
+    const config = state === "foreign" ? "as you set them up" : `with the config ${record.launch.config}`;
+    return [HOOK_LABELS[state], site.name, `${path}, ${config}`];
+  });
+  const switchedOff = [...new Set(all.map(({ site }) => site))].flatMap((site) =>
+    switchFaults(site).map((fault): Row => ["off", site.name, fault]),
+  );
+  const needsEntry = all.some(
+    ({ site, state, record }) => site.id === "claude-code" && state === "missing" && record.launch.server,
   );
   return [
-    ...sections.flatMap(describeSection),
-    ...(allowed.length > 0 ? [block(short(file.path), allowed, [])] : []),
-    ...(hooks ? [describeHooks(file.path, hooks)] : []),
-  ].join("\n\n");
+    block("Hooks, which check each client's own tools", [...rows, ...switchedOff], needsEntry ? [STRICT_NOTE] : []),
+  ];
 }
 
-export function describeNextSteps({ file, sections, hooks, edit }: FilePlan): string {
-  const steps = sections.flatMap(({ moving, edit }) => {
-    if (!edit || moving.length === 0) return [];
-    const config = `--config ${quote(edit.config.path)}`;
-    const logins = moving.filter(({ entry }) => maySignIn(entry));
-    return [
-      `  Test the servers: agent-guard doctor ${config}`,
-      ...logins.map(({ guardName }) => `  If ${guardName} needs a sign-in: agent-guard login ${guardName} ${config}`),
-    ];
-  });
-  const client = sections[0]?.section.client ?? hooks?.site;
-  const heading = `${file.isNew ? "Wrote" : "Updated"} ${short(file.path)}.${client ? ` Restart ${client.name}.` : ""}`;
-  const trust = hooks?.site.trust && hooks.state !== "current" ? [`  ${hooks.site.trust.advice}`] : [];
-  const original = edit && !edit.record.created ? [`  The original is in ${short(edit.record.backup)}`] : [];
-  return [heading, ...steps, ...trust, ...original].map(printable).join("\n");
-}
-
-function describeHooks(path: string, { site, state, events, record }: HookPlan): string {
-  const heading = `${short(path)} (${site.name})`;
-  const name = events.join(", ") || win32.basename(path);
-  if (state === "foreign")
-    return block(heading, [["guarded", "hooks", "run Agent Guard already, as you set them up"]], []);
-  if (state === "current") return block(heading, [["guarded", name, "runs Agent Guard already"]], []);
-  const row: Row =
-    state === "stale"
-      ? [
-          "update",
-          name,
-          site.isStandalone ? "to start this copy of the guard for each call" : "to run this copy of the guard",
-        ]
-      : ["hook", name, "checks the client's own tools"];
-  return block(
-    heading,
-    [row],
-    [`The hooks follow the config ${short(record.launch.config)}`, ...(site.trust ? [site.trust.advice] : [])],
-  );
-}
-
-function describeSection(plan: SectionPlan): string[] {
+function describeSection(plan: SectionPlan, isHooked: boolean): string[] {
   const { section, guards, moving, staying, edit } = plan;
   const rows = [
     ...guards.flatMap((name) => describeGuard(name, plan)),
@@ -73,23 +89,28 @@ function describeSection(plan: SectionPlan): string[] {
       ? [["add", edit.move.entryName, "answers the hooks, so that a call starts no process"] as Row]
       : []),
     ...moving.map((server): Row => ["move", server.name, describeServer(server)]),
-    ...staying.map(
-      ({ name, reason }): Row => [section.site ? "hooked" : "unguarded", name, `stays, because ${reason}`],
-    ),
+    ...staying.map(({ name, reason }): Row => [isHooked ? "hooked" : "unguarded", name, `stays, because ${reason}`]),
   ];
   if (rows.length === 0) return [];
-  const { project, isProjectFile } = section;
-  const scope = project && !isProjectFile ? `, project ${short(project)}` : "";
-  const heading = `${short(section.file.path)} (${section.client.name}${scope})`;
-  return [block(heading, rows, edit ? [...describeEdit(plan, edit), ...cautions(plan, edit)] : [])];
+  const { file, client, project, isProjectFile } = section;
+  const doubtful = staying.filter(({ isDoubtful }) => isDoubtful).map(({ name }) => name);
+  const notes = [
+    ...(edit ? [...describeEdit(plan, edit), ...cautions(plan, edit)] : []),
+    ...(doubtful.length > 0
+      ? [`To move ${doubtful.join(", ")} anyway: agent-guard init --from ${quote(file.path)}`]
+      : []),
+  ];
+  return [
+    block(`${file.path} (${client.name}${project && !isProjectFile ? `, project ${project}` : ""})`, rows, notes),
+  ];
 }
 
-function describeGuard(name: string, { faults, edit }: SectionPlan): Row[] {
-  const isRepaired = edit?.move.entryName === name && !edit.move.isShared;
-  const open = faults.filter(({ entryName, kind }) => entryName === name && !(isRepaired && kind === "broken"));
-  return open.length > 0
-    ? open.map(({ kind, text }) => [kind, name, text])
-    : [["guarded", name, "runs Agent Guard already"]];
+function describeGuard(name: string, { faults, moving, edit }: SectionPlan): Row[] {
+  const isOwn = edit?.move.entryName === name && !edit.move.isShared;
+  const open = faults.filter(({ entryName, kind }) => entryName === name && !(isOwn && kind === "broken"));
+  const rows = open.map(({ kind, text }): Row => [kind, name, text]);
+  if (isOwn && moving.length === 0) return [["update", name, "will run this copy of the guard"], ...rows];
+  return rows.length > 0 ? rows : [["guarded", name, "runs Agent Guard already"]];
 }
 
 function describeServer({ name, guardName, entry }: MovingServer): string {
@@ -105,18 +126,14 @@ function programOf(command: string): string {
 
 function describeEdit({ moving, guards }: SectionPlan, { move, config, sinks, guard }: SectionEdit): string[] {
   const isAdded = guards.includes(move.entryName);
-  if (moving.length === 0) {
-    return isAdded
-      ? [`"${move.entryName}" names another copy of the guard or a Node that is gone, and will name this one.`]
-      : [];
-  }
+  if (moving.length === 0) return [];
   const references = new Set(moving.flatMap(({ forwarded }) => [...forwarded.values()].map(withoutDefault)));
   const remote = moving.filter(({ entry }) => "url" in entry).map(({ guardName }) => fullToolName(guardName, "*"));
   const changed = moving.flatMap(({ name, entry }) =>
     changedSettings(entry, guard).map((key) => `"${key}" of ${name}`),
   );
   return [
-    `They go behind ${isAdded ? "the" : "a new"} entry "${move.entryName}", with the config ${short(config.path)}`,
+    `They go behind ${isAdded ? "the" : "a new"} entry "${move.entryName}", with the config ${config.path}`,
     ...sentence("Proposed as sinks, which sensitive values may not reach", sinks),
     ...sentence("Remote, and so always sinks", remote),
     ...sentence("Only the client can expand these, so they stay in the entry's env", [...references]),
@@ -127,11 +144,13 @@ function describeEdit({ moving, guards }: SectionPlan, { move, config, sinks, gu
 function cautions({ section, guards, moving }: SectionPlan, { move, config, earlier }: SectionEdit): string[] {
   const isNew = !guards.includes(move.entryName);
   const cleartext = moving.filter(({ translated }) => translated.allow_http).map(({ name }) => name);
+  const signedIn = moving.filter(({ entry }) => maySignIn(entry)).map(({ name }) => name);
   const literals = moving
     .filter(({ translated }) => JSON.stringify(translated).includes("$${"))
     .map(({ name }) => name);
   return [
     ...sentence("The client does not expand the ${…} in these, so they go on receiving it as written", literals),
+    ...sentence("If the client had signed in to these, they have no tools until you run agent-guard login", signedIn),
     ...sentence("Reached over plain http, as before", cleartext),
     isNew &&
       earlier !== undefined &&

@@ -3,15 +3,15 @@ import { createInterface } from "node:readline";
 import { findHookSites } from "../clients/hooks/find.js";
 import { findLocations, type Location, locate } from "../clients/locations.js";
 import { applyPlan } from "../clients/plan.js";
-import type { InitRecord } from "../clients/record.js";
 import { planSetup } from "../clients/setup-plan.js";
 import type { SecretTest } from "../clients/sharing.js";
 import { applyUndo, forgetHooks, planUndo, recordsToUndo } from "../clients/undo.js";
 import { createScanner } from "../detectors/text/scanner.js";
 import { printable } from "../util/printable.js";
 import { hookFiles } from "./init-hooks.js";
-import { describeNextSteps, describePlan } from "./init-preview.js";
-import { describeForgotten, describeMissing, describeRestored, describeUndo } from "./init-undo-preview.js";
+import { counted, line } from "./init-layout.js";
+import { describeNextSteps, describePlans } from "./init-preview.js";
+import { describeLapsing, describeMissing, describeUndo } from "./init-undo-preview.js";
 
 export interface InitOptions {
   from?: string;
@@ -23,12 +23,12 @@ export interface InitOptions {
   shared?: boolean;
 }
 
-/** The work on one client file. */
-interface Job {
-  path: string;
-  preview: string;
-  /** Absent when there is nothing to change. Gives what to tell the user. */
-  apply?: () => string;
+/** What `init` or `init --undo` is about to do. */
+interface Work {
+  preview: string[];
+  isIdle: boolean;
+  /** Gives the lines that tell the user what comes next. */
+  apply: () => string[];
 }
 
 /** A file that cannot be handled is reported, and holds up no other. */
@@ -45,39 +45,41 @@ class Failures {
       return [];
     }
   }
+
+  succeeds(path: string, step: () => void): boolean {
+    return this.attempt(path, step).length > 0;
+  }
 }
 
 export async function init(options: InitOptions): Promise<number> {
   const failures = new Failures();
-  const jobs = (options.undo ? undoJobs : setupJobs)(options, failures).filter((job) => job.preview !== "");
-  for (const job of jobs) console.log(`${job.preview}\n`);
-  if (jobs.length === 0) return failures.exitCode || reportNothingFound(options);
+  const { preview, isIdle, apply } = (options.undo ? undoWork : setupWork)(options, failures);
+  for (const block of preview) console.log(`${block}\n`);
+  if (preview.length === 0) return failures.exitCode || reportNothingFound(options);
 
-  const pending = jobs.filter((job) => job.apply);
-  if (pending.length === 0 || options.dryRun) {
-    console.log(pending.length === 0 ? "Nothing to change." : "Dry run: nothing was changed.");
+  if (isIdle || options.dryRun) {
+    console.log(isIdle ? "Nothing to change." : "Dry run: nothing was changed.");
     return failures.exitCode;
   }
   if (!options.yes && !(await confirm())) return 1;
-  for (const { path, apply } of pending) failures.attempt(path, () => console.log(apply?.()));
-  if (!options.undo) console.log("To go back: agent-guard init --undo");
+  for (const step of apply()) console.log(line(step));
   return failures.exitCode;
 }
 
-function setupJobs(options: InitOptions, failures: Failures): Job[] {
+function setupWork(options: InitOptions, failures: Failures): Work {
   const { from, hooks, shared, standaloneHooks } = options;
   const wanted = {
     locations: shared ? sharedLocations(from) : locationsOf(from),
     sites: from === undefined && !shared && hooks ? findHookSites(standaloneHooks) : [],
     recipe: hookFiles,
   };
-  return planSetup(wanted, (path, _, step) => failures.attempt(path, step)).map((plan) => {
-    const apply = (): string => {
-      applyPlan(plan);
-      return describeNextSteps(plan);
-    };
-    return { path: plan.file.path, preview: describePlan(plan), apply: plan.edit && apply };
-  });
+  const plans = planSetup(wanted, (path, _, step) => failures.attempt(path, step));
+  const pending = plans.filter(({ edit }) => edit);
+  const apply = (): string[] => {
+    const done = pending.filter((plan) => failures.succeeds(plan.file.path, () => applyPlan(plan)));
+    return done.length > 0 ? describeNextSteps(done) : [];
+  };
+  return { preview: describePlans(plans), isIdle: pending.length === 0, apply };
 }
 
 function locationsOf(from: string | undefined): Location[] {
@@ -93,27 +95,22 @@ function sharedLocations(from: string | undefined): Location[] {
   return locationsOf(from).flatMap((location) => (location.project ? { ...location, sharing: { holdsSecret } } : []));
 }
 
-function undoJobs({ from }: InitOptions, failures: Failures): Job[] {
-  return recordsToUndo(from).flatMap((record) =>
-    failures.attempt(record.file, (): Job => {
-      if (!existsSync(record.file)) return missingFileJob(record);
-      const plan = planUndo(record);
-      const apply = (): string => {
-        applyUndo(plan);
-        return describeRestored(plan);
-      };
-      return { path: record.file, preview: describeUndo(plan), apply };
-    }),
-  );
-}
-
-/** The record of moved servers stays, since it may be their only copy. */
-function missingFileJob(record: InitRecord): Job {
-  const apply = (): string => {
-    forgetHooks(record);
-    return describeForgotten(record);
+function undoWork({ from }: InitOptions, failures: Failures): Work {
+  const records = recordsToUndo(from);
+  const missing = records.filter(({ file }) => !existsSync(file));
+  const plans = records
+    .filter((record) => !missing.includes(record))
+    .flatMap((record) => failures.attempt(record.file, () => planUndo(record)));
+  // A record of moved servers stays, since it may be their only copy.
+  const spent = missing.filter(({ moves }) => moves.length === 0);
+  const apply = (): string[] => {
+    for (const record of spent) failures.attempt(record.file, () => forgetHooks(record));
+    const done = plans.filter((plan) => failures.succeeds(plan.file.path, () => applyUndo(plan)));
+    const restart = done.length > 0 ? " Restart your clients." : "";
+    return [`Restored ${counted(done.length, "file")}.${restart}`, ...done.flatMap(describeLapsing)];
   };
-  return { path: record.file, preview: describeMissing(record), apply: record.moves.length === 0 ? apply : undefined };
+  const preview = [...missing.map(describeMissing), ...plans.map(describeUndo)];
+  return { preview, isIdle: plans.length + spent.length === 0, apply };
 }
 
 function reportNothingFound({ from, undo, hooks, shared }: InitOptions): number {

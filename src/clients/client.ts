@@ -18,6 +18,8 @@ export interface Client {
   signature?: RegExp;
   /** Matches one reference that the client expands. */
   variable?: RegExp;
+  /** Matches a reference to a secret that the client has stored for one server. */
+  storedSecret?: RegExp;
   /** Whether its servers receive its whole environment. */
   inheritsEnv: boolean;
   /** The entry's keys for the program and its environment, where they are not `command`, `env` and `env_vars`. */

@@ -52,7 +52,7 @@ export function findEntryFaults(
       ? []
       : lapsedRules(survey(), { server, entryName, guardName });
     return places.map((where): EntryFault => {
-      const text = `hides ${server} from ${where}, which names it. Give the rule the new name, or run init --undo and then init`;
+      const text = `hides ${server} from ${where}, which names it. To mend that, run init --undo and then init`;
       return { entryName, kind: "lapsed", text };
     });
   });

@@ -4,6 +4,9 @@ import { type Fields, isFields } from "./client.js";
 /** Its message says why a server cannot move, and never quotes a value. */
 export class Unmovable extends Error {}
 
+/** A move may well be harmless, but only the user can tell. Naming the file with `--from` says that it is. */
+export class Doubtful extends Unmovable {}
+
 const word = z.pipe(z.union([z.string(), z.number(), z.boolean()]), z.transform(String));
 const words = z._default(z.record(z.string(), z.nullable(word)), {});
 const names = z.optional(z.array(z.string()));

@@ -1,4 +1,6 @@
 import { existsSync } from "node:fs";
+import { isDeepStrictEqual } from "node:util";
+import { remembered } from "../util/remembered.js";
 import { withApprovals } from "./approvals.js";
 import { type ClientFile, readClientFile } from "./client-file.js";
 import type { HookRecipe } from "./hooks/hook-file.js";
@@ -71,8 +73,10 @@ export function planSetup({ locations, sites, recipe }: Wanted, attempt: Attempt
 function approvalsByFile(plans: readonly FilePlan[]): Map<string, Approval[]> {
   const byFile = new Map<string, Approval[]>();
   for (const { moving, own } of plans.flatMap((plan) => plan.sections)) {
-    for (const { file, ...approval } of moving.flatMap((server) => server.approvals)) {
-      byFile.set(file, [...(byFile.get(file) ?? []), { ...approval, config: own?.config ?? "" }]);
+    for (const { file, key, item } of moving.flatMap((server) => server.approvals)) {
+      const approvals = remembered(byFile, file, () => []);
+      const approval = { key, item, config: own?.config ?? "" };
+      if (!approvals.some((other) => isDeepStrictEqual(other, approval))) approvals.push(approval);
     }
   }
   return byFile;

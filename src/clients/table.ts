@@ -151,6 +151,7 @@ export const CLIENTS: readonly Client[] = [
     serverKeys: MCP_SERVERS,
     signature: /"tools":\s*\[/,
     variable: BARE_OR_BRACED,
+    storedSecret: /\$\{(?:installation-)?secret:/,
     inheritsEnv: true,
     entry: () => ({ type: "local", tools: ["*"] }),
     defaultTimeouts: { timeout: 180_000 },

@@ -14,12 +14,16 @@ const CLOSED_HOSTS = /^https:\/\/(?:mcp\.(?:figma|vercel|slack|hubspot)\.com|api
 
 /** A client's entry as an item of the guard's `servers`. Keys that do not apply are undefined. */
 export function translate(name: string, entry: ServerEntry, section: Section, forwarder: EnvForwarder): Fields {
+  const { client } = section;
+  if (client.storedSecret?.test(JSON.stringify(entry))) {
+    throw new Unmovable(`${client.name} stores a secret for it; give that as a variable`);
+  }
   const launch = "command" in entry ? translateLocal(entry, section, forwarder) : translateRemote(entry, forwarder);
   return {
     name,
     ...launch,
     tools: toolFilter(entry),
-    startup_timeout_seconds: startupSeconds(entry, section.client),
+    startup_timeout_seconds: startupSeconds(entry, client),
     roots: true,
   };
 }
@@ -39,7 +43,9 @@ export function startupSeconds(entry: ServerEntry, { defaultTimeouts }: Client):
 /** A remote server with no credentials in its entry is either open, or was signed in to by the client. */
 export function maySignIn(entry: ServerEntry): boolean {
   if (!("url" in entry) || isLoopbackUrl(entry.url) || entry.bearer_token_env_var) return false;
-  return !Object.keys({ ...entry.headers, ...entry.env_http_headers }).some((name) => /auth|key|token/i.test(name));
+  const parameters = entry.url.match(/[?&][\w-]+=/g) ?? [];
+  const names = [...Object.keys({ ...entry.headers, ...entry.env_http_headers }), ...parameters];
+  return !names.some((name) => /auth|key|token/i.test(name));
 }
 
 function isLoopbackUrl(url: string): boolean {

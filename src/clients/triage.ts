@@ -1,5 +1,5 @@
 import type { Fields } from "./client.js";
-import { isBuiltIn, isSwitchedOff, readEntry, type ServerEntry, Unmovable } from "./entry.js";
+import { Doubtful, isBuiltIn, isSwitchedOff, readEntry, type ServerEntry, Unmovable } from "./entry.js";
 import { EnvForwarder } from "./env-forwarder.js";
 import { guardArguments, variablesOf } from "./guard-entry.js";
 import { legalName } from "./names.js";
@@ -10,7 +10,7 @@ import { checkApproval, commonApproval } from "./settings.js";
 import { checkShareable } from "./sharing.js";
 import type { TargetGuard } from "./target.js";
 import { isTracked } from "./tracked.js";
-import { translate } from "./translate.js";
+import { maySignIn, translate } from "./translate.js";
 
 export interface MovingServer {
   name: string;
@@ -25,6 +25,8 @@ export interface MovingServer {
 interface StayingServer {
   name: string;
   reason: string;
+  /** True if it moves once the user names its file. */
+  isDoubtful: boolean;
 }
 
 export interface Triage {
@@ -45,7 +47,7 @@ export function triageServers(
       return [step()];
     } catch (error) {
       if (!(error instanceof Unmovable)) throw error;
-      staying.push({ name, reason: error.message });
+      staying.push({ name, reason: error.message, isDoubtful: error instanceof Doubtful });
       return [];
     }
   };
@@ -73,6 +75,8 @@ export function triageServers(
       checkApproval({ name: guardName, entry }, approval);
       const forwarder = new EnvForwarder(guardName, section.client.variable, variables);
       const translated = translate(guardName, entry, section, forwarder);
+      // Behind the guard it would have no tools until the user signed in again. The hooks guard it as it is.
+      if (section.site && maySignIn(entry)) throw new Doubtful(`${section.client.name} may have signed in to it`);
       if (section.sharing) checkShareable(translated, [...forwarder.forwarded.values()], section.sharing.holdsSecret);
       Object.assign(variables, Object.fromEntries(forwarder.forwarded));
       return { name, guardName, entry, translated, forwarded: forwarder.forwarded, approvals };

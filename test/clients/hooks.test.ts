@@ -39,7 +39,7 @@ test("every client with hooks is installed in the folder that its own table name
 test.each(CLIENTS)("%s gets hooks without any server, once, and --undo leaves nothing", (name, sign, file) => {
   const home = makeHome({ [sign]: "" });
   const [names, before] = [outsideState(home), home.snapshot()];
-  expect(home.init("--dry-run")).toMatch(new RegExp(`\\(${name}\\)\n +hook `));
+  expect(home.init("--dry-run")).toMatch(new RegExp(`\n +hook +${name} `));
   expect(home.snapshot()).toEqual(before);
 
   home.init();

@@ -73,7 +73,7 @@ test("a guard that the user set up is neither moved nor edited", () => {
 test("an entry whose Node is gone is pointed at this one", () => {
   const { home, entry } = moveServers(FILE, { a });
   home.change(FILE, ({ mcpServers }) => Object.assign(mcpServers["agent-guard"], { command: home.path("old/node") }));
-  home.init();
+  expect(home.init()).toMatch(/update +agent-guard +will run this copy/);
   expect(home.guard(FILE).entry).toEqual(entry);
   expect(entry.args[0]).toBe(CLI);
 });

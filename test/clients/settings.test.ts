@@ -84,6 +84,34 @@ approval_mode = "prompt"
 });
 
 describe("a server stays, and the user is told why", () => {
+  test("if its client may have signed in to it and has hooks, until the user names the file", () => {
+    const url = "https://a.example.com/mcp";
+    const entries = { tracker: { url }, keyed: { url, headers: { Authorization: "a" } } };
+    const { home, output, servers } = moveServers(".claude.json", entries);
+    expect(Object.keys(servers)).toEqual(["keyed"]);
+    expect(output).toMatch(/hooked +tracker +stays, because Claude Code may have signed in/);
+    expect(output).toMatch(/To move tracker anyway: agent-guard init --from .*\.claude\.json/);
+    expect(home.init("--from", home.path(".claude.json"))).toMatch(
+      /move +tracker[\s\S]*no tools until[\s\S]*agent-guard login tracker --config/,
+    );
+  });
+
+  test.each(["${secret:a}", "Bearer ${installation-secret:a}"])("if Copilot CLI stores its secret: %s", (TOKEN) => {
+    const entries = { a: { ...plain, env: { TOKEN } }, b: plain };
+    const { output, others } = moveServers(".copilot/mcp-config.json", entries);
+    expect(others).toEqual({ a: entries.a });
+    expect(output).toMatch(/a +stays, because Copilot CLI stores a secret/);
+  });
+
+  test("and is called hooked only if the hooks will run", () => {
+    const home = makeHome({ ".claude.json": { mcpServers: { a: { ...plain, dev: true } } } });
+    expect(home.init("--no-hooks")).toMatch(/unguarded +a +stays/);
+    expect(home.init()).toMatch(/hooked +a +stays[\s\S]*--strict-mcp-config, use init --standalone-hooks/);
+    expect(home.init("--no-hooks")).toMatch(/hooked +a +stays/);
+    home.write("app/.claude/settings.json", { disableAllHooks: true });
+    expect(home.init()).toMatch(/unguarded +a +stays[\s\S]*off +Claude Code +Switched off by "disableAllHooks"/);
+  });
+
   test("for what is in its entry", () => {
     const url = "https://a.example.com/mcp";
     const reasons = [

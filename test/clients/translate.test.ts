@@ -92,7 +92,7 @@ test.each([
   [{ url: "http://localhost:3000/mcp" }, { allow_http: false }],
   [{ url: "http://wiki.test/mcp" }, { allow_http: true }],
 ])("the remote entry %j moves", (entry, expected) => {
-  expect(moveServers(CURSOR, { a: entry }).servers.a).toMatchObject(expected);
+  expect(moveServers(".qwen/settings.json", { a: entry }).servers.a).toMatchObject(expected);
 });
 
 test("names are made legal and stay distinct, and a legal one is kept", () => {
@@ -107,7 +107,7 @@ test("sinks are proposed beside the defaults", () => {
     code: { command: "npx", args: ["@modelcontextprotocol/server-github"] },
     lint: { command: "uvx", args: ["--from", "git+https://github.com/example/lint-mcp", "lint-mcp"] },
     teamWiki: { command: "x" },
-    docs: { url: "https://docs.example.com/mcp" },
+    docs: { url: "https://docs.example.com/mcp?apiKey=a" },
     slack: { command: "x" },
   });
   const defaults = ["http__*", "email__*", "slack__*", "*send*", "*post*"];

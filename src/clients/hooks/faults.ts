@@ -36,7 +36,7 @@ function entryFaults(site: HookSite, plans: readonly FilePlan[]): string[] {
     .map(({ section }) => `The entry in ${section.file.path}, which answers them, is missing or stale. ${MEND}`);
 }
 
-function switchFaults({ id, serversId = id, layers, switches }: HookSite): string[] {
+export function switchFaults({ id, serversId = id, layers, switches }: HookSite): string[] {
   const { userFiles = [], projectFiles = [] } = CLIENTS.find((client) => client.id === serversId) ?? {};
   return [...new Set(findFiles([...layers, ...userFiles, ...projectFiles], process.cwd()))].flatMap((file) =>
     switchesOff(

@@ -16,8 +16,6 @@ export interface HookPlan {
   site: HookSite;
   /** What the file has now. Hooks that the user wrote for the guard are `foreign`, and are left alone. */
   state: "missing" | "stale" | "current" | "foreign";
-  /** The events that are hooked. Empty for a script. */
-  events: string[];
   record: HookRecord;
 }
 
@@ -53,16 +51,15 @@ export function planHooks(
     isExecutable: isScript && wanted.isExecutable,
     isStandalone: site.isStandalone,
   };
-  const plan = { site, record, events: isScript ? [] : Object.keys(wanted.json.hooks) };
   const isThere = holdsHooks(file);
   // Without a record, hooks are still known for init's by the folder of their config.
   if (isThere && !earlier?.hooks && !/\.agent-guard[\\/]+configs/.test(file.text)) {
-    return { hooks: { ...plan, state: "foreign" }, text };
+    return { hooks: { site, record, state: "foreign" }, text };
   }
   const hooked = isScript ? wanted.text : behindBom(text, (plain) => withHooks(plain, wanted.json));
   const isCurrent = hooked === text && (!record.isExecutable || canExecute(file.path));
   const state = isCurrent ? "current" : isThere ? "stale" : "missing";
-  return { hooks: { ...plan, state }, text: hooked };
+  return { hooks: { site, record, state }, text: hooked };
 }
 
 export function holdsHooks({ format, text, root }: ClientFile): boolean {

@@ -1,10 +1,10 @@
 import { dirname, isAbsolute, sep } from "node:path";
 import { type KeyPath, matchPaths, valueAt } from "../client.js";
 import type { ClientFile } from "../client-file.js";
-import { findFiles, isSameFile } from "../locations.js";
+import { Doubtful, Unmovable } from "../entry.js";
 import type { Section } from "../sections.js";
 import { PROJECT_SERVER_APPROVALS } from "./claude-code.js";
-import { readSettings } from "./read.js";
+import { findSettings, readSettings } from "./read.js";
 import type { ClientRules, NameRule } from "./rule.js";
 import { CLIENT_RULES } from "./table.js";
 
@@ -21,8 +21,8 @@ export interface Setting {
 /** What the clients that read a section say about its servers elsewhere. */
 export interface Survey {
   settings: Setting[];
-  /** Why there may be rules besides those. Each completes "it stays, because". */
-  gaps: string[];
+  /** Why there may be rules besides those. */
+  gaps: Unmovable[];
 }
 
 /** These also read Claude Code's `.mcp.json`. */
@@ -40,12 +40,13 @@ export function surveyRules(section: Section): Survey {
     ...(isMcpJson ? [PROJECT_SERVER_APPROVALS] : []),
     ...(section.isInPlace ? [sameName(section)] : []),
   ];
-  const gaps = isNamed ? [] : clients.flatMap((each) => unreadableStores(each, section));
+  const gaps: Unmovable[] = [];
   const open = (path: string): ClientFile[] => {
     try {
-      return [isSameFile(path, section.file.path) ? section.file : readSettings(path)];
+      const file = readSettings(path);
+      return [file.path === section.file.path ? section.file : file];
     } catch (error) {
-      gaps.push(`${path} may restrict it, and cannot be read: ${(error as Error).message}`);
+      gaps.push(new Unmovable(`${path} may restrict it, and cannot be read: ${(error as Error).message}`));
       return [];
     }
   };
@@ -56,6 +57,7 @@ export function surveyRules(section: Section): Survey {
       ),
     ),
   );
+  if (!isNamed) gaps.push(...clients.flatMap((each) => unreadableStores(each, section)));
   return { settings, gaps };
 }
 
@@ -65,12 +67,11 @@ function pathsOf(
   { file, isInPlace }: Section,
   folders: readonly string[],
 ): Map<string, boolean> {
-  const relative = files.filter((pattern) => !/^[~$/]/.test(pattern));
   // A copy that is kept elsewhere may hold the settings that are known by their key.
   const copy = !isInPlace && keys.every(([first = "*"]) => first !== "*") ? [file.path] : [];
   return new Map([
-    ...folders.flatMap((folder) => findFiles(relative, folder)).map((path) => [path, true] as const),
-    ...[...findFiles(files), ...copy].map((path) => [path, false] as const),
+    ...folders.flatMap((folder) => findSettings(files, folder)).map((path) => [path, true] as const),
+    ...[...findSettings(files), ...copy].map((path) => [path, false] as const),
   ]);
 }
 
@@ -105,8 +106,8 @@ function sameName({ client, project, file, path }: Section): NameRule {
   };
 }
 
-function unreadableStores({ unreadable }: ClientRules, { client, project }: Section): string[] {
+function unreadableStores({ unreadable }: ClientRules, { client, project }: Section): Doubtful[] {
   if (!unreadable || (unreadable.isForUserServers && project !== undefined)) return [];
-  const isThere = findFiles(unreadable.files).length > 0;
-  return isThere ? [`only ${client.name} can read ${unreadable.holds}; init --from this file moves it anyway`] : [];
+  const isThere = findSettings(unreadable.files).length > 0;
+  return isThere ? [new Doubtful(`only ${client.name} can read ${unreadable.holds}`)] : [];
 }

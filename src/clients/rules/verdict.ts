@@ -25,7 +25,7 @@ export function checkRules(survey: Survey, naming: Naming, isShared: boolean): C
     }
     throw new Unmovable(`${placeOf(setting)} ${effect === "certain" ? "governs" : "may govern"} it by name`);
   });
-  if (survey.gaps[0] !== undefined) throw new Unmovable(survey.gaps[0]);
+  if (survey.gaps[0]) throw survey.gaps[0];
   return approvals;
 }
 
