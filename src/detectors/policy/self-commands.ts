@@ -23,14 +23,14 @@ const WITHOUT_HOOKS =
 export const SELF_COMMAND_RULES: readonly SelfCommandRule[] = [
   {
     id: "guard_control",
-    why: "The command would lift the guard's own controls, which only the user may do.",
+    why: "The command would lift the guard's own controls or send its log away, which only the user may do.",
     matches(command) {
       if (controlsIndirectly(command)) return true;
       const args = argumentsOf(command, GUARD, GUARD_SOURCE);
       if (!args || args[1] === "--help" || args[1] === "-h") return false;
       const subcommand = args.find((word) => !word.startsWith("-")) ?? "";
       return (
-        /^(?:(?:resume|approve|allow|hook)$|[$`])/.test(subcommand) ||
+        /^(?:(?:resume|approve|allow|hook|export)$|[$`])/.test(subcommand) ||
         (subcommand === "init" && args.includes("--undo"))
       );
     },
@@ -43,6 +43,7 @@ export const SELF_COMMAND_RULES: readonly SelfCommandRule[] = [
         "node dist/agent-guard.js resume --config other.yaml",
         "agent-guard init --undo",
         "agent-guard hook claude-code < event.json",
+        "agent-guard export --otlp http://localhost:4318 --since 1s",
       ],
       pass: ["agent-guard tail --no-follow", "agent-guard kill", 'git commit -m "Explain agent-guard resume"'],
     },
