@@ -3,7 +3,7 @@ import type { UndoPlan } from "../clients/undo.js";
 import { block, counted, line, type Row } from "./init-layout.js";
 
 export function describeUndo(plan: UndoPlan): string {
-  const { file, record, restored, keptConfigs } = plan;
+  const { file, record, restored, keptConfigs, carried } = plan;
   const idleEntries = record.moves.filter(({ answersHooks, servers }) => answersHooks && servers.length === 0);
   const removed = [
     ...(record.hooks ? ["hooks"] : []),
@@ -13,6 +13,9 @@ export function describeUndo(plan: UndoPlan): string {
   const rows = [
     ...restored.map((name): Row => ["restore", name, ""]),
     ...removed.map((name): Row => ["remove", name, ""]),
+    ...carried.map(
+      ({ file, key, item }): Row => ["add", item, `to ${key.join(".")} in ${file}, so that your rule holds`],
+    ),
   ];
   return block(file.path, rows, [
     describeOutcome(plan),

@@ -5,7 +5,7 @@ import { findLocations, type Location, locate } from "../clients/locations.js";
 import { applyPlan } from "../clients/plan.js";
 import { planSetup } from "../clients/setup-plan.js";
 import type { SecretTest } from "../clients/sharing.js";
-import { applyUndo, forgetHooks, planUndo, recordsToUndo } from "../clients/undo.js";
+import { addCarriedRule, applyUndo, forgetHooks, planUndo, recordsToUndo } from "../clients/undo.js";
 import { createScanner } from "../detectors/text/scanner.js";
 import { printable } from "../util/printable.js";
 import { hookFiles } from "./init-hooks.js";
@@ -106,6 +106,7 @@ function undoWork({ from }: InitOptions, failures: Failures): Work {
   const apply = (): string[] => {
     for (const record of spent) failures.attempt(record.file, () => forgetHooks(record));
     const done = plans.filter((plan) => failures.succeeds(plan.file.path, () => applyUndo(plan)));
+    for (const rule of done.flatMap(({ carried }) => carried)) failures.attempt(rule.file, () => addCarriedRule(rule));
     const restart = done.length > 0 ? " Restart your clients." : "";
     return [`Restored ${counted(done.length, "file")}.${restart}`, ...done.flatMap(describeLapsing)];
   };

@@ -4,15 +4,17 @@ import { json } from "./formats/json.js";
 import { addJson, removeJson } from "./formats/json-members.js";
 import type { Approval } from "./record.js";
 
+type ListItem = Pick<Approval, "key" | "item">;
+
 /** The old items stay, since another project may have a server of the same name. */
-export function withApprovals(text: string, approvals: readonly Approval[]): string {
-  return editLists(text, approvals, (plain, { key, item }, list) =>
+export function withItems(text: string, items: readonly ListItem[]): string {
+  return editLists(text, items, (plain, { key, item }, list) =>
     list.includes(item) ? plain : addJson(plain, [...key, list.length], item),
   );
 }
 
-export function withoutApprovals(text: string, approvals: readonly Approval[]): string {
-  return editLists(text, approvals, (plain, { key, item }, list) =>
+export function withoutItems(text: string, items: readonly ListItem[]): string {
+  return editLists(text, items, (plain, { key, item }, list) =>
     list.includes(item) ? removeJson(plain, [...key, list.indexOf(item)]) : plain,
   );
 }
@@ -23,10 +25,10 @@ export function holdsApproval({ root }: ClientFile, { key, item }: Approval): bo
 
 function editLists(
   text: string,
-  approvals: readonly Approval[],
-  edit: (text: string, approval: Approval, list: unknown[]) => string,
+  items: readonly ListItem[],
+  edit: (text: string, listItem: ListItem, list: unknown[]) => string,
 ): string {
-  const step = (plain: string, approval: Approval): string =>
-    edit(plain, approval, [valueAt(json.parse(plain), approval.key) ?? []].flat());
-  return behindBom(text, (plain) => approvals.reduce(step, plain));
+  const step = (plain: string, listItem: ListItem): string =>
+    edit(plain, listItem, [valueAt(json.parse(plain), listItem.key) ?? []].flat());
+  return behindBom(text, (plain) => items.reduce(step, plain));
 }

@@ -52,14 +52,8 @@ export function planFile(location: Location, records: readonly InitRecord[], sit
 export function withEdit(plan: FilePlan, text: string, moves: Move[], earlier: InitRecord | undefined): FilePlan {
   const { file } = plan;
   const hooks = plan.hooks && plan.hooks.state !== "foreign" ? plan.hooks.record : earlier?.hooks;
-  const isInOrder =
-    !plan.hooks ||
-    !hooks ||
-    (plan.hooks.state === "current" &&
-      earlier?.hooks &&
-      earlier.hooks.isStandalone === hooks.isStandalone &&
-      existsSync(hooks.launch.config));
-  if (text === file.text && !plan.edit && isInOrder) return plan;
+  const areHooksInOrder = !plan.hooks || !hooks || isAsRecorded(plan.hooks, earlier?.hooks);
+  if (text === file.text && !plan.edit && areHooksInOrder) return plan;
   checkReplaceable(file);
   const kept = earlier?.approvals?.filter((approval) => holdsApproval(file, approval)) ?? [];
   // While some of the earlier work is still there, its backup remains the original.
@@ -79,6 +73,11 @@ export function withEdit(plan: FilePlan, text: string, moves: Move[], earlier: I
     approvals: [...kept, ...(plan.approvals ?? [])],
   };
   return { ...plan, edit: { text, record, isFirst: !continued } };
+}
+
+function isAsRecorded({ state, record }: HookPlan, earlier: HookRecord | undefined): boolean {
+  if (state !== "current" || !earlier) return false;
+  return earlier.isStandalone === record.isStandalone && existsSync(record.launch.config);
 }
 
 /** The client's file comes last, so that a failure on the way leaves every server working. */

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import { remembered } from "../util/remembered.js";
-import { withApprovals } from "./approvals.js";
+import { withItems } from "./approvals.js";
 import { type ClientFile, readClientFile } from "./client-file.js";
 import type { HookRecipe } from "./hooks/hook-file.js";
 import { chooseLaunch } from "./hooks/launch.js";
@@ -55,7 +55,7 @@ export function planSetup({ locations, sites, recipe }: Wanted, attempt: Attempt
   };
   for (const [path, approvals] of approvalsByFile(plans)) {
     attempt(path, undefined, () =>
-      amend(readClientFile(path), (text) => ({ text: withApprovals(text, approvals), approvals })),
+      amend(readClientFile(path), (text) => ({ text: withItems(text, approvals), approvals })),
     );
   }
   for (const site of sites) {

@@ -4,7 +4,7 @@ import { EnvForwarder } from "./env-forwarder.js";
 import { guardArguments, variablesOf } from "./guard-entry.js";
 import { legalName } from "./names.js";
 import type { Survey } from "./rules/survey.js";
-import { type CarriedApproval, checkRules } from "./rules/verdict.js";
+import { type CarriedRule, checkRules } from "./rules/verdict.js";
 import type { Section } from "./sections.js";
 import { checkApproval, commonApproval } from "./settings.js";
 import { checkShareable } from "./sharing.js";
@@ -19,7 +19,7 @@ export interface MovingServer {
   /** Its item in the guard's `servers`. */
   translated: Fields;
   forwarded: ReadonlyMap<string, string>;
-  approvals: CarriedApproval[];
+  approvals: CarriedRule[];
 }
 
 interface StayingServer {

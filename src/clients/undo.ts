@@ -2,7 +2,7 @@ import { existsSync, readFileSync, rmSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import { writeState } from "../state/folder.js";
 import { attempt } from "../util/errors.js";
-import { withoutApprovals } from "./approvals.js";
+import { withItems, withoutItems } from "./approvals.js";
 import { isFields, valueAt } from "./client.js";
 import { behindBom, type ClientFile, editClientFile, parseClientText, readClientFile } from "./client-file.js";
 import type { Change } from "./formats/format.js";
@@ -16,12 +16,12 @@ import { holdsHooks } from "./hooks/plan.js";
 import { isSameFile, locate } from "./locations.js";
 import { digest, type InitRecord, isUndone, type Move, readRecords, recordPath } from "./record.js";
 import { surveyRules } from "./rules/survey.js";
-import { lapsedRules } from "./rules/verdict.js";
+import { type CarriedRule, checkUndo, type UndoneRules } from "./rules/verdict.js";
 import { findSections } from "./sections.js";
 import { checkReplaceable, removeCreated, replaceFile } from "./write.js";
 
 /** Everything that `init --undo` would do to one client file. Making it writes nothing. */
-export interface UndoPlan {
+export interface UndoPlan extends UndoneRules {
   file: ClientFile;
   record: InitRecord;
   /** Undefined if the file is to go. */
@@ -31,8 +31,6 @@ export interface UndoPlan {
   restored: string[];
   /** Guard configs that hold something which the file does not get back. */
   keptConfigs: string[];
-  /** The settings that restrict tools by their names behind the guard. */
-  lapsing: string[];
 }
 
 /** The records to undo, hooks first. A file takes along the hooks and approvals that need its entry. */
@@ -59,7 +57,7 @@ export function planUndo(record: InitRecord): UndoPlan {
     isExact,
     restored: changes.flatMap((change) => Object.keys(change.add)),
     keptConfigs: record.moves.filter((move) => isWorthKeeping(move, file)).map((move) => move.config),
-    lapsing: rulesForEntries(record, file),
+    ...rulesForEntries(record, file),
   };
 }
 
@@ -80,19 +78,24 @@ export function applyUndo({ file, record, text, isExact, keptConfigs }: UndoPlan
   if (isExact) rmSync(record.backup);
 }
 
+/** This comes after every `applyUndo`, since one of those may rewrite the rule's file. */
+export function addCarriedRule(rule: CarriedRule): void {
+  replaceFile(rule.file, withItems(readClientFile(rule.file).text, [rule]));
+}
+
 /** For hooks or approvals whose file is gone: nothing is left to undo but the record. */
 export function forgetHooks(record: InitRecord): void {
   rmSync(recordPath(record.file));
   if (record.hooks) removeIdleConfig(record.hooks.launch.config, readRecords());
 }
 
-function rulesForEntries({ moves }: InitRecord, file: ClientFile): string[] {
-  return findSections(file, locate(file.path)).flatMap((section) => {
+function rulesForEntries({ moves }: InitRecord, file: ClientFile): UndoneRules {
+  const all = findSections(file, locate(file.path)).flatMap((section) => {
     const move = moves.find(({ path, servers }) => servers.length > 0 && isDeepStrictEqual(path, section.path));
-    // To a client, taking the entry away is like moving it.
-    const server = move && findEntryName(file, move);
-    return server ? lapsedRules(surveyRules(section), { server, entryName: "gone", guardName: server }) : [];
+    const entryName = move && findEntryName(file, move);
+    return entryName ? checkUndo(surveyRules(section), entryName, move.servers) : [];
   });
+  return { carried: all.flatMap(({ carried }) => carried), lapsing: all.flatMap(({ lapsing }) => lapsing) };
 }
 
 function needs({ hooks }: InitRecord, { moves }: InitRecord): boolean {
@@ -107,7 +110,7 @@ function onlyApproves({ moves, hooks, approvals = [] }: InitRecord, other: InitR
 
 function withoutGuard(file: ClientFile, record: InitRecord, changes: Change[], original = ""): string | undefined {
   if (record.hooks?.isScript) return holdsHooks(file) ? undefined : file.text;
-  const text = withoutApprovals(editClientFile(file, changes), record.approvals ?? []);
+  const text = withoutItems(editClientFile(file, changes), record.approvals ?? []);
   if (file.format !== json) return text;
   const before = attempt(() => parseClientText(file.path, original));
   const madeLists = record.moves.flatMap(({ path, answersHooks }) =>

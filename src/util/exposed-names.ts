@@ -30,6 +30,11 @@ export function exposedNames(items: readonly Named[], limit: number): string[] {
   return resolveClashes(prefixed, (index) => hashedName(items[index] as Named, true, limit));
 }
 
+/** Whether a name ends as one does that had to be changed, and so may not say what the original was. */
+export function isHashedName(name: string): boolean {
+  return new RegExp(`_[\\da-f]{${HASH_CHARS}}$`).test(name);
+}
+
 function resolveClashes(names: readonly string[], fallback: (index: number) => string): string[] {
   const counts = new Map<string, number>();
   for (const name of names) counts.set(name, (counts.get(name) ?? 0) + 1);

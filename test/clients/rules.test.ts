@@ -229,6 +229,32 @@ test("init and doctor notice a rule for a server that has moved, and their advic
   expect(home.init()).toMatch(lapse);
   const { status, stdout } = home.cli(["doctor"]);
   expect([status, lapse.test(stdout), stdout.includes("hides notes")]).toEqual([1, true, false]);
-  expect(home.init("--undo")).toContain("settings.local.json names the guard's entry");
-  expect(moved(home.init())).toEqual(["notes"]);
+  home.init("--undo");
+  expect(home.init()).toMatch(/git +stays.*\n.*notes +stays/);
+});
+
+describe("--undo, and a restriction that names the guard's entry", () => {
+  test("it is repeated under the servers' own names", () => {
+    const home = makeHome({ ".claude.json": { mcpServers: { git: plain, "My Notes": plain } }, [CLAUDE]: {} });
+    home.init();
+    const rules = ["mcp__agent-guard__My-Notes__wipe", "mcp__agent-guard__git__push_*"];
+    home.change(CLAUDE, (settings) => Object.assign(settings, deny(...rules)));
+    home.write(LOCAL, { permissions: { ask: ["mcp__agent-guard"] } });
+    expect(home.init("--undo")).not.toContain("stops applying");
+    expect(home.parse(CLAUDE)).toEqual(deny(...rules, "mcp__My_Notes__wipe", "mcp__git__push_*"));
+    expect(home.parse(LOCAL).permissions.ask).toEqual(["mcp__agent-guard", "mcp__git__*", "mcp__My_Notes__*"]);
+  });
+
+  test.each([
+    [LOCAL, deny("mcp__agent-guard__git__add_pull_request_review_comment_to_3fa2b1")],
+    [LOCAL, deny("mcp__agent-guard__g*")],
+    [".claude/agents/a.md", agent("disallowedTools: mcp__agent-guard__git__push")],
+  ])("the last line names one for which that cannot be done: %s, %j", (file, content) => {
+    const home = userOf("claude", CLAUDE, {});
+    home.init();
+    home.write(file, content);
+    expect(home.init("--undo").trim().split("\n").at(-1)).toContain(
+      `${file.split("/").at(-1)} names the guard's entry`,
+    );
+  });
 });

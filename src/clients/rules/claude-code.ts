@@ -1,10 +1,11 @@
-import { KEPT_PREFIX_CHARS } from "../../util/exposed-names.js";
-import { fullToolName } from "../../util/tool-name.js";
+import { isHashedName, KEPT_PREFIX_CHARS } from "../../util/exposed-names.js";
+import { fullToolName, splitToolName } from "../../util/tool-name.js";
 import { CLAUDE, CLAUDE_MANAGED, CLAUDE_SETTINGS } from "../folders.js";
 import { exposedToolName, keepsItsName } from "../names.js";
+import type { Move } from "../record.js";
 import { always, onDeniedEntries, onDeniedServers, onMention, onToolNames, type Prefix } from "./patterns.js";
 import { listedIn } from "./read.js";
-import type { ClientRules, NameRule, Naming } from "./rule.js";
+import { type ClientRules, type NameRule, type Naming, withoutEntry } from "./rule.js";
 import { onHooks } from "./user-hooks.js";
 
 /** Codex and Qwen Code name tools in the same way. */
@@ -64,7 +65,7 @@ export const PROJECT_SERVER_APPROVALS: NameRule = {
 
 export function permissionRules(files: readonly string[]): NameRule[] {
   return [
-    { files, keys: ["deny", "ask"].map((list) => ["permissions", list]), effectOn: onTools },
+    { files, keys: ["deny", "ask"].map((list) => ["permissions", list]), effectOn: onTools, carryBack },
     { files, keys: [["permissions", "allow"]], effectOn: onTools, carry: carryAllowRules },
   ];
 }
@@ -85,4 +86,16 @@ function renamedRule(rule: string, { server, entryName, guardName, siblings = []
   return mayBeShared || !keepsItsName(guardName, tool)
     ? undefined
     : mcpPrefix(entryName) + fullToolName(guardName, `${tool}*`);
+}
+
+function carryBack(list: readonly string[], entryName: string, servers: Move["servers"]): string[] | undefined {
+  const entry = mcpPrefix(entryName);
+  const restore = (rule: string): string[] | undefined => {
+    if (`${rule}__` === entry || rule === `${entry}*`) return servers.map(({ name }) => `${mcpPrefix(name)}*`);
+    const { server, tool } = splitToolName(rule.slice(entry.length));
+    const moved = rule.startsWith(entry) ? servers.find(({ guardName }) => guardName === server) : undefined;
+    return moved && !isHashedName(tool) ? [mcpPrefix(moved.name) + tool] : undefined;
+  };
+  const rules = list.filter((rule) => onTools(rule, withoutEntry(entryName))).map(restore);
+  return rules.every((rule) => rule !== undefined) ? rules.flat() : undefined;
 }

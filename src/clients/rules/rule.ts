@@ -1,5 +1,6 @@
 import type { KeyPath } from "../client.js";
 import type { ServerEntry } from "../entry.js";
+import type { Move } from "../record.js";
 
 /** What a client calls a server, and what it would call it behind the guard. */
 export interface Naming {
@@ -24,6 +25,8 @@ export interface NameRule {
   effectOn: (value: unknown, naming: Naming, key: KeyPath) => Effect;
   /** For a list of approvals: the items to add, so that it goes on applying. Undefined if none would do. */
   carry?: (list: readonly string[], naming: Naming) => string[] | undefined;
+  /** For a list of restrictions: the same, for when `servers` come out from behind the entry. */
+  carryBack?: (list: readonly string[], entryName: string, servers: Move["servers"]) => string[] | undefined;
 }
 
 /** Everywhere that one client keeps rules about its servers. */
@@ -38,4 +41,9 @@ export interface ClientRules {
 
 export function strongest(effects: readonly Effect[]): Effect {
   return effects.includes("certain") ? "certain" : effects.find(Boolean);
+}
+
+/** To a client, taking the guard's entry away is like moving a server of that name. */
+export function withoutEntry(entryName: string): Naming {
+  return { server: entryName, entryName: "gone", guardName: entryName };
 }

@@ -1,19 +1,26 @@
 import { Unmovable } from "../entry.js";
 import { json } from "../formats/json.js";
-import type { Approval } from "../record.js";
+import type { Approval, Move } from "../record.js";
 import { isTracked } from "../tracked.js";
 import { isReplaceable } from "../write.js";
-import type { Naming } from "./rule.js";
+import { type Naming, withoutEntry } from "./rule.js";
 import type { Setting, Survey } from "./survey.js";
 
-/** An approval, and the settings file that is to hold it. */
-export type CarriedApproval = Omit<Approval, "config"> & { file: string };
+/** An item for a list of rules, and the settings file that is to hold it. */
+export type CarriedRule = Omit<Approval, "config"> & { file: string };
+
+export interface UndoneRules {
+  /** Restrictions to repeat under the servers' own names. */
+  carried: CarriedRule[];
+  /** The settings for which that cannot be done. */
+  lapsing: string[];
+}
 
 /**
  * Gives the approvals that must be added for a server to move. Throws `Unmovable` if a move could change what any other
  * rule does: restrictions are never rewritten, since a server that stays keeps them all for certain.
  */
-export function checkRules(survey: Survey, naming: Naming, isShared: boolean): CarriedApproval[] {
+export function checkRules(survey: Survey, naming: Naming, isShared: boolean): CarriedRule[] {
   const approvals = survey.settings.flatMap((setting) => {
     const { rule, file, key, value } = setting;
     const effect = rule.effectOn(value, naming, key);
@@ -30,10 +37,25 @@ export function checkRules(survey: Survey, naming: Naming, isShared: boolean): C
 }
 
 /** The restrictions that name a server which is behind the guard, and so do nothing. */
-export function lapsedRules({ settings }: Survey, naming: Naming): string[] {
-  return settings
-    .filter(({ rule, value, key }) => !rule.carry && rule.effectOn(value, naming, key) === "certain")
-    .map(placeOf);
+export function lapsedRules(survey: Survey, naming: Naming): string[] {
+  return restrictionsOn(survey, naming).map(placeOf);
+}
+
+/** What becomes of the restrictions that name the guard's entry, once it is taken away. */
+export function checkUndo(survey: Survey, entryName: string, servers: Move["servers"]): UndoneRules {
+  const undone: UndoneRules = { carried: [], lapsing: [] };
+  for (const setting of restrictionsOn(survey, withoutEntry(entryName))) {
+    const { rule, file, key, value } = setting;
+    const items = Array.isArray(value) && rule.carryBack?.(value.map(String), entryName, servers);
+    if (items && isEditable(setting, false))
+      undone.carried.push(...items.map((item) => ({ file: file.path, key, item })));
+    else undone.lapsing.push(placeOf(setting));
+  }
+  return undone;
+}
+
+function restrictionsOn({ settings }: Survey, naming: Naming): Setting[] {
+  return settings.filter(({ rule, value, key }) => !rule.carry && rule.effectOn(value, naming, key) === "certain");
 }
 
 function isEditable({ file, isInProject }: Setting, isShared: boolean): boolean {
