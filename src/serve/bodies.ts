@@ -1,11 +1,15 @@
 import type { IncomingMessage } from "node:http";
-import { parseJson } from "../wire/json.js";
-import { asMessage, ErrorCode, type Message } from "../wire/message.js";
+import { MessageReader } from "../wire/framing.js";
+import { ErrorCode, type Message } from "../wire/message.js";
+import { inTurns } from "../wire/slices.js";
+import type { Unreadable } from "../wire/transport.js";
 import { LIMITS } from "./limits.js";
 import { busy, Refusal } from "./refusal.js";
 
 const JSON_TYPE = /^application\/json\s*(?:;|$)/i;
-const UTF8 = new TextDecoder();
+const [NEWLINE, TAB] = [0x0a, 0x09];
+
+type Input = Message | Unreadable;
 
 /** What one POST carries. An array is a batch. */
 export type Posted = Message | Message[];
@@ -26,15 +30,29 @@ export class BodyReader {
     if (!JSON_TYPE.test(request.headers["content-type"] ?? "")) {
       throw new Refusal(415, "The Content-Type must be application/json.");
     }
-    const text = UTF8.decode(await this.#collect(request));
+    const body = await this.#collect(request);
     // Whatever the mode and the rules, and also in the parts that servers get unjudged, such as the client's name.
-    if (text.includes(this.#token)) {
+    if (body.includes(this.#token)) {
       throw new Refusal(400, "The message holds the token of agent-guard serve, which is never passed on.");
     }
-    const value = parse(text);
-    if (!Array.isArray(value)) return toMessage(value);
-    if (value.length > 0 && value.length <= LIMITS.batchMembers) return value.map(toMessage);
-    throw new Refusal(400, `A batch must hold 1 to ${LIMITS.batchMembers} messages.`);
+    const input = await this.#parse(body);
+    if (!Array.isArray(input)) return readable(input);
+    if (input.length <= LIMITS.batchMembers) return input.map(readable);
+    throw new Refusal(400, `A batch may hold ${LIMITS.batchMembers} messages.`);
+  }
+
+  /** As on stdio: within the same limits, and in turns with other clients. */
+  async #parse(body: Buffer): Promise<Input | Input[]> {
+    let input: Input | Input[] = { reason: "is empty", isGarbled: true, excerpt: "" };
+    const take = (read: Input | readonly Input[]): void => {
+      input = read as typeof input;
+    };
+    const reader = new MessageReader({ message: take, unreadable: take, batch: take }, this.#maxBytes);
+    // The reader takes a line, and to JSON a tab is the same as a line break.
+    for (let at = body.indexOf(NEWLINE); at !== -1; at = body.indexOf(NEWLINE, at)) body[at] = TAB;
+    await inTurns(reader.read(body));
+    await inTurns(reader.finishLine());
+    return input;
   }
 
   /** What comes after a refusal is read and dropped, since a client that is still writing would miss the answer. */
@@ -69,17 +87,8 @@ export class BodyReader {
   }
 }
 
-function parse(text: string): unknown {
-  try {
-    return parseJson(text);
-  } catch (error) {
-    if (error instanceof RangeError) throw new Refusal(400, `The message ${error.message}.`);
-    throw new Refusal(400, "The message is not JSON.", {}, ErrorCode.parse);
-  }
-}
-
-function toMessage(value: unknown): Message {
-  const message = asMessage(value);
-  if (!message) throw new Refusal(400, "The message is not JSON-RPC 2.0.");
-  return message;
+function readable(input: Input): Message {
+  if ("jsonrpc" in input) return input;
+  const code = input.isGarbled ? ErrorCode.parse : ErrorCode.invalidRequest;
+  throw new Refusal(400, `The message ${input.reason}.`, {}, code);
 }

@@ -89,6 +89,8 @@ test("bad input is refused with its cause, and the session goes on", async () =>
   const session = await service.session();
   const large = JSON.stringify(rpc("ping", { text: "x".repeat(50_000) }));
   const cases = [
+    ["", {}, 400, "is empty"],
+    ['{"a": "\n"}', {}, 400, "not JSON."],
     ["{", {}, 400, "not JSON"],
     ['{"id": 1}', {}, 400, "not JSON-RPC"],
     ["[".repeat(300), {}, 400, "nested more than"],
