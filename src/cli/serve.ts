@@ -23,6 +23,8 @@ interface ServeOptions {
 
 export async function serve(options: ServeOptions): Promise<number> {
   const { port, host, allowHost = [], maxSessions, idleSeconds } = options;
+  // To Node an empty address means all of them, and an unset variable in a script gives one.
+  if (host.trim() === "") throw new Error("--host needs an address.");
   const unusable = allowHost.find((name) => name.includes("*") || !hostnameOf(name));
   if (unusable !== undefined) throw new Error(`--allow-host takes one host's full name, not "${unusable}".`);
   const config = new LiveConfig(findConfig(options), options.log === undefined ? undefined : await findLog(options));

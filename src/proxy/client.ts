@@ -64,7 +64,8 @@ export class ClientConnection implements Sender {
 
   readonly answer = (request: Incoming): Promise<Reply> | Reply => {
     const { method, params } = request;
-    if (hasEnvelope(params) || method === "server/discover" || (this.isModern && method !== "initialize")) {
+    const needsEnvelope = method === "server/discover" || (this.isModern && method !== "initialize");
+    if (needsEnvelope || hasEnvelope(method, params, this.#hasShakenHands)) {
       const envelope = readEnvelope(params);
       if ("error" in envelope) return envelope;
       return checkVersion(envelope) ?? this.#adapterFor(envelope).answer(request, envelope);

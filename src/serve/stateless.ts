@@ -21,7 +21,7 @@ const STATUS_BY_CODE = new Map<number, number>([
 /** Whether a message is of revision 2026-07-28, or claims some later one. */
 export function isStateless(message: Message, headers: IncomingHttpHeaders): boolean {
   if (!("method" in message)) return false;
-  if (hasEnvelope(message.params ?? {})) return true;
+  if (hasEnvelope(message.method, message.params ?? {}, "mcp-session-id" in headers)) return true;
   const version = headers[VERSION_HEADER];
   const isOfSession = message.method === "initialize" || "mcp-session-id" in headers;
   return !isOfSession && version !== undefined && !HANDSHAKE_REVISIONS.includes(version);

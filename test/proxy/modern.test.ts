@@ -64,6 +64,12 @@ test("a client may still shake hands after discovery, and is then asked as an ol
   expect(textOf(await client.call("m__t"))).toContain("decline");
 });
 
+test("an older client that puts its own revision into _meta is served as before", async () => {
+  const { ask } = guardOne({}, { version: "2025-11-25" });
+  expect((await ask("initialize", { protocolVersion: "2025-11-25" })).result.protocolVersion).toBe("2025-11-25");
+  expect((await ask("tools/list")).result).toEqual({ tools: [] });
+});
+
 describe("the guard's own question", () => {
   test("is bound to its call and works once, and the call is judged and run once", async () => {
     const { box, ask } = guardOne({ tools: { run: {} } }, FORMS, ASKING);

@@ -119,6 +119,7 @@ test("a start that cannot work says why", async () => {
     return stderr;
   };
   expect(failure(["--port", new URL(url).port])).toContain("it is in use");
+  expect(failure(["--port", "0", "--host", "", "--config", "none.yaml"])).toContain("--host needs an address");
   expect(failure(["--port", "http"])).toContain("whole number from 0 to 65535");
   expect(failure(["--port", "0", "--allow-host", "*"])).toContain("one host's full name");
   expect(failure(["--port", "0"], "short")).toContain("AGENT_GUARD_TOKEN must be 20 to 200 characters");

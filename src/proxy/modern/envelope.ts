@@ -12,8 +12,11 @@ export interface Envelope {
   readonly logLevel: unknown;
 }
 
-export function hasEnvelope({ _meta }: JsonObject): boolean {
-  return isObject(_meta) && (Meta.protocolVersion in _meta || Meta.clientCapabilities in _meta);
+/** After a handshake only this very revision counts, since an older client may put anything into `_meta`. */
+export function hasEnvelope(method: string, { _meta, protocolVersion }: JsonObject, hasShakenHands: boolean): boolean {
+  if (!isObject(_meta) || (method === "initialize" && protocolVersion !== undefined)) return false;
+  if (hasShakenHands) return _meta[Meta.protocolVersion] === MODERN_VERSION;
+  return Meta.protocolVersion in _meta || Meta.clientCapabilities in _meta;
 }
 
 export function readEnvelope({ _meta }: JsonObject): Envelope | { readonly error: RpcError } {
