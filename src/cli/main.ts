@@ -20,7 +20,7 @@ program.commands
 addHookCommand(program);
 addLoginCommand(program);
 addLogCommands(program);
-// The proxy starts its worker thread as it was started itself, so that it too runs from saved bytecode.
+// What the proxy runs on its worker thread.
 program
   .command("judge-thread", { hidden: true })
   .action(async () => (await import("../proxy/thread/worker.js")).serveJobs());
