@@ -8,7 +8,7 @@ import { StreamableHTTPClientTransport as SessionTransport } from "@modelcontext
 import { formatTable } from "../src/report/table.js";
 import { type EchoClient, fetchWithoutSignal, timeEcho, timeInTurns } from "./support/echo-calls.js";
 import { inProject, Scratch } from "./support/scratch.js";
-import { type Listening, startListening, startService } from "./support/service.js";
+import { type Listening, startListening, startService, stopAll } from "./support/service.js";
 import { figure, median } from "./support/statistics.js";
 
 const TIMED_CALLS = Number(process.argv[2] ?? 2000);
@@ -46,7 +46,7 @@ async function timeSmallCalls(): Promise<void> {
         ...guarded.flatMap((ms) => [figure(ms), figure(ms / alone)]),
       ]);
     }
-    for (const { child } of ways) child.kill();
+    await stopAll(ways.toReversed());
   }
   console.log(`Medians of ${TIMED_CALLS} calls, taken in turns\n${formatTable(rows)}\n`);
 }
@@ -66,6 +66,7 @@ async function watchMemory(): Promise<void> {
     const megabytes = Number(execFileSync("ps", ["-o", "rss=", "-p", String(child.pid)])) / 1024;
     rows.push([`${made}`, figure(((made - before) * 1000) / (performance.now() - start)), figure(megabytes)]);
   }
+  await stopAll([{ url, child }]);
   console.log(`${CLIENTS} clients at once, half of them with a session. Every reply was right.\n${formatTable(rows)}`);
 }
 

@@ -2,7 +2,6 @@
 // once directly, and once through `agent-guard serve`. Fails if a required scenario passes only directly.
 // Usage: npm run conformance -- [--node PATH] [--sdk REPOSITORY] [--cache FOLDER]
 import { execFile, execFileSync } from "node:child_process";
-import { once } from "node:events";
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
@@ -10,7 +9,7 @@ import { parseArgs } from "node:util";
 import { transformSync } from "esbuild";
 import { parse } from "yaml";
 import { Scratch } from "../bench/support/scratch.js";
-import { startListening, startService } from "../bench/support/service.js";
+import { startListening, startService, stopAll } from "../bench/support/service.js";
 import { attempt } from "../src/util/errors.js";
 
 const REVISIONS = ["2025-11-25", "2026-07-28"];
@@ -66,7 +65,7 @@ async function compare(revision: string): Promise<boolean> {
     servers: [{ name: "fixture", url: server.url, prefix: false, roots: true }],
   });
   const guarded = await runSuite(service.url, revision, "guarded");
-  for (const { child } of [service, server]) if (child.kill()) await once(child, "exit");
+  await stopAll([service, server]);
 
   const passes = (checks: readonly Check[]): boolean =>
     checks.length > 0 && checks.every(({ status }) => status !== "FAILURE");

@@ -1,4 +1,5 @@
 import { type ChildProcess, spawn } from "node:child_process";
+import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Readable } from "node:stream";
@@ -29,6 +30,11 @@ export function startListening([program = "", ...args]: readonly string[], env: 
     }
     child.on("error", reject).on("exit", () => reject(new Error(`${args[0]} ended:\n${output}`)));
   });
+}
+
+/** Waits for their end, since a service writes into the scratch folder until then. */
+export async function stopAll(programs: readonly Listening[]): Promise<void> {
+  await Promise.all(programs.map(({ child }) => child.kill() && once(child, "exit")));
 }
 
 /** Starts the built `agent-guard serve` on loopback. Its `url` holds the token. */
