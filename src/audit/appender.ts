@@ -1,6 +1,7 @@
-import { closeSync, constants, fchmodSync, fstatSync, mkdirSync, openSync, writeSync } from "node:fs";
+import { closeSync, constants, fchmodSync, fstatSync, openSync, writeSync } from "node:fs";
 import { dirname } from "node:path";
 import { attempt } from "../util/errors.js";
+import { makePrivateFolder } from "../util/files.js";
 import { backOff } from "../util/retry.js";
 import { seal } from "./chain.js";
 import { commitRotation, commitText, type Outcome } from "./commit.js";
@@ -13,7 +14,7 @@ import type { AuditEntry } from "./record.js";
 import { removeSlot, slotName } from "./slot.js";
 
 const TORN_LINE = "The line before this one was cut short, by a crash or a full disk";
-/** Seconds of trying: far more than any crowd of writers needs. */
+/** This many steps take seconds, which is far more than any crowd of writers needs. */
 const MAX_STEPS = 100_000;
 
 /** Puts entries on the end of the chain. It reads that end afresh for each, and holds nothing open between them. */
@@ -34,7 +35,8 @@ export class Appender {
 
   /** Returns once the line is in the file, and says whether it rotated the log on the way. */
   append(log: string, entry: AuditEntry): { readonly hasRotated: boolean } {
-    this.#forgetLastEntry();
+    this.#rotation = undefined;
+    this.#slot = undefined;
     for (let step = 0; step < MAX_STEPS; step++) {
       const fd = openForWriting(log);
       try {
@@ -44,11 +46,6 @@ export class Appender {
       }
     }
     throw new Error("it never stays the same file for long enough; use a local disk");
-  }
-
-  #forgetLastEntry(): void {
-    this.#rotation = undefined;
-    this.#slot = undefined;
   }
 
   /** Does the one thing that the log needs next. True if that was to write the entry. */
@@ -108,6 +105,6 @@ function openForWriting(log: string): number {
   const open = (): number => openSync(log, constants.O_RDWR | constants.O_CREAT, 0o600);
   const fd = unlessMissing(open);
   if (fd !== undefined) return fd;
-  mkdirSync(dirname(log), { recursive: true, mode: 0o700 });
+  makePrivateFolder(dirname(log));
   return open();
 }

@@ -1,10 +1,9 @@
 import { rm } from "node:fs/promises";
+import { DAY_MS } from "../util/time.js";
 import { compressedPath, lastRecord, listSegments, type Segment } from "./archive.js";
 import { ArchivedFile } from "./archived-file.js";
 import { removeDrafts } from "./compress.js";
 import type { EventFacts } from "./event.js";
-
-export const DAY_MS = 24 * 60 * 60 * 1000;
 
 /** Deletes the oldest segments, as far as all their records are older than `keepDays`, once `record` has said so. */
 export async function expireSegments(

@@ -1,7 +1,8 @@
 import { randomUUID } from "node:crypto";
-import { mkdirSync, renameSync, rmdirSync } from "node:fs";
+import { renameSync, rmdirSync } from "node:fs";
 import { join } from "node:path";
 import { errorCode } from "../util/errors.js";
+import { makePrivateFolder } from "../util/files.js";
 import { FILE_IN_USE, retryOn } from "../util/retry.js";
 import { nameSegment } from "./archive.js";
 import type { Outcome } from "./commit.js";
@@ -21,7 +22,7 @@ const CURRENT = "current";
 /** Makes the folder, and gives its name. */
 export function prepareRotation(log: string): string {
   const id = `${PREFIX}${randomUUID()}`;
-  mkdirSync(join(pendingFolder(log), id), { recursive: true, mode: 0o700 });
+  makePrivateFolder(join(pendingFolder(log), id));
   return id;
 }
 
@@ -69,7 +70,7 @@ function rotationsUnderWay(log: string): string[] {
 }
 
 function moveOn(log: string, folder: string, name: string): void {
-  if (name !== CURRENT) mkdirSync(archiveFolder(log), { recursive: true, mode: 0o700 });
+  if (name !== CURRENT) makePrivateFolder(archiveFolder(log));
   const target = name === CURRENT ? rotatedPath(log) : join(archiveFolder(log), name);
   unlessMissing(() => renameSync(join(folder, name), target));
 }

@@ -1,6 +1,7 @@
-import { closeSync, mkdirSync, openSync, readSync, unlinkSync, writeSync } from "node:fs";
+import { closeSync, openSync, readSync, writeSync } from "node:fs";
 import { join } from "node:path";
 import { attempt } from "../util/errors.js";
+import { makePrivateFolder, tryRemove } from "../util/files.js";
 import { retryOn } from "../util/retry.js";
 import { type Ending, findLastLink } from "./ending.js";
 import { withLogFile } from "./log-file.js";
@@ -26,7 +27,7 @@ export class Slot {
     const path = join(pendingFolder(log), name);
     const open = (): number => openSync(path, "a+", 0o600);
     const makeAndOpen = (): number => {
-      mkdirSync(pendingFolder(log), { recursive: true, mode: 0o700 });
+      makePrivateFolder(pendingFolder(log));
       return open();
     };
     // A writer that closes takes the empty folder with it. Windows refuses to open a file while it is being removed.
@@ -80,7 +81,7 @@ export function slotName({ head, isFresh }: Ending): string {
 }
 
 export function removeSlot(log: string, name: string): void {
-  attempt(() => unlinkSync(join(pendingFolder(log), name)));
+  tryRemove(join(pendingFolder(log), name));
 }
 
 /** Removes the slots that the log has moved past, which killed writers leave. */

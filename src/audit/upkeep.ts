@@ -1,9 +1,10 @@
 import { basename } from "node:path";
+import { DAY_MS } from "../util/time.js";
 import { listSegments } from "./archive.js";
 import { compress, isDraft, removeDrafts } from "./compress.js";
 import type { EventFacts } from "./event.js";
 import { archiveFolder, namesIn } from "./paths.js";
-import { DAY_MS, expireSegments } from "./retention.js";
+import { expireSegments } from "./retention.js";
 
 /** How much a writer still compresses once it is closing: about 20 ms of work. */
 const BYTES_WHILE_CLOSING = 2 * 1024 * 1024;
@@ -15,7 +16,7 @@ export class Upkeep {
   #work: Promise<void> = Promise.resolve();
   #isQueued = false;
   #dueAt = 0;
-  #allowance = Number.POSITIVE_INFINITY;
+  #bytesLeft = Number.POSITIVE_INFINITY;
 
   /** `record` resolves once the event is on the disk. */
   constructor(keepDays: number | undefined, record: (facts: EventFacts) => Promise<void>) {
@@ -32,9 +33,9 @@ export class Upkeep {
   }
 
   async finish(): Promise<void> {
-    this.#allowance = BYTES_WHILE_CLOSING;
+    this.#bytesLeft = BYTES_WHILE_CLOSING;
     for (let work: unknown; work !== this.#work; await work) work = this.#work;
-    this.#allowance = Number.POSITIVE_INFINITY;
+    this.#bytesLeft = Number.POSITIVE_INFINITY;
   }
 
   async #run(log: string): Promise<void> {
@@ -44,7 +45,7 @@ export class Upkeep {
     const names = namesIn(archiveFolder(log));
     const [present, drafts] = [new Set(names), names.filter(isDraft)];
     for (const segment of listSegments(log, names)) {
-      if (this.#allowance <= 0) return;
+      if (this.#bytesLeft <= 0) return;
       const name = basename(segment.path);
       if (present.has(name)) await compress(segment, (bytes) => this.#spend(bytes)).catch(() => {});
       else if (drafts.some((draft) => draft.startsWith(name))) await removeDrafts(segment);
@@ -52,7 +53,7 @@ export class Upkeep {
   }
 
   #spend(bytes: number): boolean {
-    this.#allowance -= bytes;
-    return this.#allowance > 0;
+    this.#bytesLeft -= bytes;
+    return this.#bytesLeft > 0;
   }
 }

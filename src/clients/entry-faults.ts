@@ -8,8 +8,8 @@ import { expandReference } from "./forwarded-env.js";
 import { configArgument } from "./guard-entry.js";
 import { folderOnPath } from "./programs.js";
 import type { Move } from "./record.js";
-import type { Survey } from "./rules/survey.js";
-import { lapsedRules } from "./rules/verdict.js";
+import { lapsedRules } from "./rules/check.js";
+import type { RuleSurvey } from "./rules/survey.js";
 import type { Section } from "./sections.js";
 
 /** What is wrong with an entry that runs the guard, whoever wrote it. */
@@ -24,7 +24,7 @@ export function findEntryFaults(
   section: Section,
   entryName: string,
   moved: Move["servers"],
-  survey: () => Survey,
+  survey: () => RuleSurvey,
 ): EntryFault[] {
   const entry = section.servers[entryName];
   const { command, args = [], cwd = "." } = flattenEntry(entry);

@@ -1,11 +1,14 @@
 // Where clients keep their settings, as patterns for `findFiles`.
 
 export const CLAUDE = "${CLAUDE_CONFIG_DIR:-~/.claude}";
+export const CLAUDE_STATE = "${CLAUDE_CONFIG_DIR:-~}/.claude.json";
 export const CODEX = "${CODEX_HOME:-~/.codex}";
 export const GEMINI = "${GEMINI_CLI_HOME:-~}/.gemini";
 export const QWEN = "${QWEN_HOME:-~/.qwen}";
 export const COPILOT = "${COPILOT_HOME:-~/.copilot}";
 export const OPENCODE = "${XDG_CONFIG_HOME:-~/.config}/opencode";
+
+export const ZED_SETTINGS = ["${XDG_CONFIG_HOME:-~/.config}/zed/settings.json", "${APPDATA}/Zed/settings.json"];
 
 export const CLAUDE_MANAGED = systemFolders("claude-code", "ClaudeCode", "${ProgramFiles}/ClaudeCode");
 export const GEMINI_SYSTEM = systemFolders("gemini-cli", "GeminiCli");

@@ -2,11 +2,15 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { type Document, isMap, isSeq, parseDocument, type YAMLMap, type YAMLSeq } from "yaml";
-import { parseConfig } from "../config/load.js";
+import { loadConfig, parseConfig } from "../config/load.js";
 import { readConfigText } from "../config/text.js";
+import { statePath } from "../state/folder.js";
+import { attempt } from "../util/errors.js";
 import type { Fields } from "./client.js";
 import { quoteMergeKeys, writeYaml } from "./formats/yaml.js";
+import { freeName } from "./names.js";
 import { guardProgram } from "./programs.js";
+import type { Move } from "./record.js";
 import { SHARED_TEMPLATE } from "./sharing.js";
 
 const SINKS_KEY = ["taint", "external_sinks", "tools"];
@@ -104,4 +108,13 @@ export function configTemplate(): string {
 
 servers: []
 `;
+}
+
+/** A path for a guard config that no entry runs. One that lists no servers is the hooks', and is taken up. */
+export function unusedConfigPath(name: string, moves: readonly Move[]): string {
+  const pathOf = (name: string): string => statePath("configs", `${name}.yaml`);
+  const taken = moves.map((move) => move.config.toLowerCase());
+  const isUsed = (path: string): boolean =>
+    taken.includes(path.toLowerCase()) || (existsSync(path) && attempt(() => loadConfig(path))?.servers.length !== 0);
+  return pathOf(freeName(name, (each) => isUsed(pathOf(each))));
 }

@@ -6,7 +6,7 @@ import type { Change } from "./formats/format.js";
 import { guardArguments, newGuardEntry, repairGuardEntry, withVariables } from "./guard-entry.js";
 import { freeName, legalName } from "./names.js";
 import { digest, isUndone, type Move } from "./record.js";
-import { type Survey, surveyRules } from "./rules/survey.js";
+import { type RuleSurvey, surveyRules } from "./rules/survey.js";
 import { isUserSection, type Section } from "./sections.js";
 import { withSettings } from "./settings.js";
 import { looksLikeSink } from "./sinks.js";
@@ -45,8 +45,8 @@ export function planSection(found: Section, own: readonly Move[], all: readonly 
     existingTarget(found, here) ?? newTarget(found, guards.length > 0 ? here.find(isUndone) : here[0], all);
   const lost = answersHooks(found) && guards.length === 0 ? lostServers(found, target) : [];
   const section = { ...found, servers: { ...Object.fromEntries(lost), ...found.servers } };
-  let surveyed: Survey | undefined;
-  const survey = (): Survey => (surveyed ??= surveyRules(section));
+  let surveyed: RuleSurvey | undefined;
+  const survey = (): RuleSurvey => (surveyed ??= surveyRules(section));
   const triage = triageServers(section, target, namePicker(section, target), survey);
   const guard = guardEntry(section, target, triage.moving);
   const isWanted =

@@ -1,5 +1,6 @@
-import { existsSync, realpathSync, statSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
 import { delimiter, dirname, isAbsolute, join } from "node:path";
+import { isFile } from "../util/files.js";
 
 /** The PATH of an application started from the desktop. */
 export const BARE_PATH = process.platform === "win32" ? [] : ["/usr/bin", "/bin"];
@@ -25,8 +26,4 @@ export function folderOnPath(command: string): string | undefined {
   return (process.env.PATH ?? "")
     .split(delimiter)
     .find((path) => isAbsolute(path) && endings.some((ending) => isFile(join(path, command + ending))));
-}
-
-function isFile(path: string): boolean {
-  return existsSync(path) && statSync(path).isFile();
 }

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { readState, stateFilesIn, statePath } from "../state/folder.js";
 import type { KeyPath } from "./client.js";
 import type { HookLaunch } from "./hooks/hook-file.js";
@@ -62,7 +62,7 @@ export function isUndone(move: Move): boolean {
 }
 
 export function readRecords(): InitRecord[] {
-  return stateFilesIn("init", ".json").flatMap((file) => {
+  return stateFilesIn("init").flatMap((file) => {
     const record = readState<InitRecord>(file);
     if (record && record.v !== RECORD_VERSION) {
       throw new Error(`${file} was written by a newer Agent Guard. Upgrade it.`);
@@ -76,5 +76,5 @@ export function recordPath(file: string): string {
 }
 
 export function digest(text: string): string {
-  return createHash("sha256").update(text).digest("hex");
+  return hash("sha256", text);
 }

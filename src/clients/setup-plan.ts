@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
-import { remembered } from "../util/remembered.js";
+import { getOrMake } from "../util/lazy.js";
 import { withItems } from "./approvals.js";
 import { type ClientFile, readClientFile } from "./client-file.js";
 import type { HookRecipe } from "./hooks/hook-file.js";
@@ -16,7 +16,7 @@ import { CLIENTS } from "./table.js";
  * Runs the step for one file. Gives nothing if that fails, so that the others go ahead.
  * `owner` is the id of the client, unless the file is a project's.
  */
-export type Attempt = <Result>(path: string, owner: string | undefined, step: () => Result) => Result[];
+export type StepRunner = <Result>(path: string, owner: string | undefined, step: () => Result) => Result[];
 
 export interface Wanted {
   locations: readonly Location[];
@@ -31,7 +31,7 @@ type Amendment = (
 ) => { text: string } & Pick<FilePlan, "hooks" | "approvals">;
 
 /** Everything that `init` would do, in the order in which to do it: hooks come after the entry that they need. */
-export function planSetup({ locations, sites, recipe }: Wanted, attempt: Attempt): FilePlan[] {
+export function planSetup({ locations, sites, recipe }: Wanted, runStep: StepRunner): FilePlan[] {
   const saved = readRecords();
   let plans: FilePlan[] = [];
   const records = (): InitRecord[] => {
@@ -42,7 +42,7 @@ export function planSetup({ locations, sites, recipe }: Wanted, attempt: Attempt
   for (const location of [...missingEntryFiles(sites), ...locations]) {
     const site = sites.find(({ id, serversId = id }) => serversId === location.client?.id);
     const owner = location.project === undefined ? location.client?.id : undefined;
-    plans.push(...attempt(location.path, owner, () => planFile(location, records(), site)));
+    plans.push(...runStep(location.path, owner, () => planFile(location, records(), site)));
   }
   /** Changes a file that may have a plan already: Gemini CLI keeps its servers and its hooks in one, for example. */
   const amend = (file: ClientFile, change: Amendment): void => {
@@ -54,14 +54,14 @@ export function planSetup({ locations, sites, recipe }: Wanted, attempt: Attempt
     plans = [...plans.filter((other) => other !== planned), amended];
   };
   for (const [path, approvals] of approvalsByFile(plans)) {
-    attempt(path, undefined, () =>
+    runStep(path, undefined, () =>
       amend(readClientFile(path), (text) => ({ text: withItems(text, approvals), approvals })),
     );
   }
   for (const site of sites) {
     const launch = chooseLaunch(site, plans, records());
     for (const wanted of recipe(site.id, launch)) {
-      attempt(hookPath(site, wanted), site.serversId ?? site.id, () => {
+      runStep(hookPath(site, wanted), site.serversId ?? site.id, () => {
         const file = openHookFile(site, wanted);
         amend(file, (text, earlier) => planHooks({ site, wanted, launch }, file, text, earlier));
       });
@@ -74,7 +74,7 @@ function approvalsByFile(plans: readonly FilePlan[]): Map<string, Approval[]> {
   const byFile = new Map<string, Approval[]>();
   for (const { moving, own } of plans.flatMap((plan) => plan.sections)) {
     for (const { file, key, item } of moving.flatMap((server) => server.approvals)) {
-      const approvals = remembered(byFile, file, () => []);
+      const approvals = getOrMake(byFile, file, () => []);
       const approval = { key, item, config: own?.config ?? "" };
       if (!approvals.some((other) => isDeepStrictEqual(other, approval))) approvals.push(approval);
     }

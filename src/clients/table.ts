@@ -1,5 +1,5 @@
 import type { Client } from "./client.js";
-import { CODEX, COPILOT, GEMINI, OPENCODE, QWEN } from "./folders.js";
+import { CLAUDE_STATE, CODEX, COPILOT, GEMINI, OPENCODE, QWEN, ZED_SETTINGS } from "./folders.js";
 
 const BRACED = /\$\{[^}]+\}/;
 const BARE_OR_BRACED = /\$\{[^}]+\}|\$[A-Za-z_]\w*/;
@@ -36,7 +36,7 @@ export const CLIENTS: readonly Client[] = [
   {
     id: "claude-code",
     name: "Claude Code",
-    userFiles: ["${CLAUDE_CONFIG_DIR:-~}/.claude.json"],
+    userFiles: [CLAUDE_STATE],
     projectFiles: [".mcp.json"],
     serverKeys: [["mcpServers"], ["projects", "*", "mcpServers"]],
     signature: /"(?:projects|numStartups|headersHelper)"/,
@@ -104,7 +104,7 @@ export const CLIENTS: readonly Client[] = [
   {
     id: "zed",
     name: "Zed",
-    userFiles: ["${XDG_CONFIG_HOME:-~/.config}/zed/settings.json", "${APPDATA}/Zed/settings.json"],
+    userFiles: ZED_SETTINGS,
     projectFiles: [".zed/settings.json"],
     serverKeys: [["context_servers"]],
     inheritsEnv: true,

@@ -1,7 +1,6 @@
 import { basename } from "node:path";
 import type { Fields } from "./client.js";
-import { unusedConfigPath } from "./config-paths.js";
-import { GuardConfig } from "./guard-config.js";
+import { GuardConfig, unusedConfigPath } from "./guard-config.js";
 import { ENTRY_NAME, findEntryName } from "./guard-entry.js";
 import { freeName, legalName } from "./names.js";
 import { isUndone, type Move } from "./record.js";

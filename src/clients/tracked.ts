@@ -1,13 +1,13 @@
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { remembered } from "../util/remembered.js";
+import { getOrMake } from "../util/lazy.js";
 
 const answers = new Map<string, boolean>();
 
 /** Whether git tracks a file. If it lies in a repository and git cannot say, it is taken to. */
 export function isTracked(path: string): boolean {
-  return remembered(answers, path, () => askGit(path));
+  return getOrMake(answers, path, () => askGit(path));
 }
 
 function askGit(path: string): boolean {

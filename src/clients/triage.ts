@@ -3,8 +3,8 @@ import { Doubtful, isBuiltIn, isSwitchedOff, readEntry, type ServerEntry, Unmova
 import { EnvForwarder } from "./env-forwarder.js";
 import { guardArguments, variablesOf } from "./guard-entry.js";
 import { legalName } from "./names.js";
-import type { Survey } from "./rules/survey.js";
-import { type CarriedRule, checkRules } from "./rules/verdict.js";
+import { type CarriedRule, checkRules } from "./rules/check.js";
+import type { RuleSurvey } from "./rules/survey.js";
 import type { Section } from "./sections.js";
 import { checkApproval, commonApproval } from "./settings.js";
 import { checkShareable } from "./sharing.js";
@@ -39,7 +39,7 @@ export function triageServers(
   section: Section,
   target: TargetGuard,
   pickName: (name: string) => string,
-  survey: () => Survey,
+  survey: () => RuleSurvey,
 ): Triage {
   const staying: StayingServer[] = [];
   const unlessUnmovable = <T>(name: string, step: () => T): T[] => {

@@ -3,6 +3,7 @@ import * as fs from "node:fs";
 import { basename, dirname } from "node:path";
 import { statePath } from "../state/folder.js";
 import { errorCode } from "../util/errors.js";
+import { makePrivateFolder } from "../util/files.js";
 import type { ClientFile } from "./client-file.js";
 import { digest } from "./record.js";
 
@@ -48,7 +49,7 @@ export function replaceFile(path: string, text: string): void {
 function swapFile(path: string, text: string, old: fs.Stats | undefined): boolean {
   const target = old ? fs.realpathSync(path) : path;
   const draft = `${target}.${randomUUID()}.tmp`;
-  fs.mkdirSync(dirname(target), { recursive: true, mode: 0o700 });
+  makePrivateFolder(dirname(target));
   try {
     fs.writeFileSync(draft, text, { mode: 0o600, flush: true });
     if (old) {

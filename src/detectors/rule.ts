@@ -1,3 +1,5 @@
+import type { ShellCommand } from "../classify/shell/types.js";
+
 type AtLeastOne<T> = readonly [T, ...T[]];
 
 /** What every built-in rule states. The tests run its examples, and the rule reference is generated from it. */
@@ -8,4 +10,10 @@ export interface Rule {
   readonly why: string;
   /** `{alnum:36}` and the like stand for random characters, so that the source holds nothing shaped like a key. */
   readonly examples: { readonly match: AtLeastOne<string>; readonly pass: AtLeastOne<string> };
+}
+
+export interface CommandRule extends Rule {
+  readonly matches: (command: ShellCommand) => boolean;
+  /** The rule does not fire where the disk shows that nothing would be lost. */
+  readonly yieldsToEvidence?: true;
 }

@@ -6,7 +6,7 @@ import { examine, type Taken, withStats } from "./entries.js";
 import { isGenerated, outputName } from "./names.js";
 import { ancestorsOf, entryAt, FRESH_FOLDER, folderOf, overlap, placeOf, type Start } from "./places.js";
 import type { Survey } from "./survey.js";
-import type { Tally } from "./tally.js";
+import type { RemovalTally } from "./tally.js";
 
 /**
  * What the disk shows of a target, from one of the folders in which the shell may start.
@@ -20,7 +20,7 @@ export interface Examination {
   readonly removal: Removal;
   readonly start: Start;
   readonly survey: Survey;
-  readonly tally: Tally;
+  readonly tally: RemovalTally;
 }
 
 const MATCHES_HIDDEN = /^(?:remove-item|ri|del|erase)$/;

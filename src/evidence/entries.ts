@@ -5,13 +5,19 @@ import type { Loss } from "../classify/removal/types.js";
 import { isDatabase, isGenerated, isLeftover } from "./names.js";
 import { BATCH } from "./reader.js";
 import type { Survey } from "./survey.js";
-import type { Tally } from "./tally.js";
+import type { RemovalTally } from "./tally.js";
 
 /** How an entry is taken: `named` by the call itself, or `swept` up by a wildcard, a search or its folder. */
 export type Taken = "named" | "swept";
 
 /** The judgement of one entry and all that is in it: the agent's own, rebuildable, committed, or the only copy. */
-export async function examine(path: string, stats: Stats, taken: Taken, survey: Survey, tally: Tally): Promise<void> {
+export async function examine(
+  path: string,
+  stats: Stats,
+  taken: Taken,
+  survey: Survey,
+  tally: RemovalTally,
+): Promise<void> {
   if (!stats.isDirectory()) return examineFile(path, stats, taken, survey, tally);
   if (await survey.isRebuildable(path)) return;
   if (!(await survey.isOwn(path, stats))) {
@@ -37,7 +43,13 @@ export function preciousKind(path: string, survey: Pick<Survey, "isSecret">): Lo
   return isDatabase(path) ? "database" : survey.isSecret(path) ? "secret" : undefined;
 }
 
-async function examineFile(path: string, stats: Stats, taken: Taken, survey: Survey, tally: Tally): Promise<void> {
+async function examineFile(
+  path: string,
+  stats: Stats,
+  taken: Taken,
+  survey: Survey,
+  tally: RemovalTally,
+): Promise<void> {
   const [folder, name] = [posix.dirname(path), posix.basename(path)];
   const isNew = await survey.isOwn(path, stats);
   // A local clone and some package managers link to files that live on elsewhere.

@@ -1,14 +1,13 @@
-import { statSync } from "node:fs";
 import { hasWildcard } from "../classify/glob.js";
 import type { Evidence, Removal, Target } from "../classify/removal/types.js";
 import type { ClassifiedCall } from "../classify/types.js";
-import { attempt } from "../util/errors.js";
+import { isFolder } from "../util/files.js";
 import { isDatabase, isPrivateKey } from "./names.js";
 import { placeOf, startsOf } from "./places.js";
 import { type Limits, Reader } from "./reader.js";
 import { examineRemoval } from "./removal.js";
 import { type Circumstances, Survey } from "./survey.js";
-import { Tally } from "./tally.js";
+import { RemovalTally } from "./tally.js";
 
 /** For all the removals of one call. */
 export const LIMITS: Limits = { milliseconds: 10_000, entries: 1_000_000 };
@@ -22,7 +21,6 @@ export function removalsToExamine(call: ClassifiedCall, isSecretFile: (path: str
     if (command?.machine) return false;
     if (operation.kind === "delete" ? operation.recursive : operation.kind !== "revert") return true;
     const isPrecious = (path: string): boolean => isDatabase(path) || isPrivateKey(path) || isSecretFile(path);
-    const isFolder = (path: string): boolean => attempt(() => statSync(path).isDirectory()) === true;
     const placesOf = (target: Target): string[] => starts.flatMap((start) => placeOf(target, start) ?? []);
     return targets.some(
       (target) =>
@@ -45,7 +43,7 @@ export async function gatherEvidence(
   const survey = new Survey(circumstances, reader);
   const evidence = new Map<string, Evidence>();
   for (const removal of removals) {
-    const tally = new Tally();
+    const tally = new RemovalTally();
     const moves = call.moves?.slice(0, removal.movesBefore) ?? [];
     await Promise.race([examineRemoval(removal, moves, survey, tally), reader.timeUp]).catch(() => {
       // A search may take nothing at all. A whole folder surely holds something.

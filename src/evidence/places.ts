@@ -1,4 +1,3 @@
-import { statSync } from "node:fs";
 import { posix } from "node:path";
 import { hasWildcard } from "../classify/glob.js";
 import { Disk } from "../classify/paths/disk.js";
@@ -6,7 +5,7 @@ import { expandGlob } from "../classify/paths/expand.js";
 import { expandHome, isAbsolute, join, MAX_PATH_LENGTH, normalise } from "../classify/paths/spelling.js";
 import type { Move, Operand } from "../classify/removal/types.js";
 import type { Site } from "../classify/types.js";
-import { attempt } from "../util/errors.js";
+import { isFolder } from "../util/files.js";
 
 /** Stands for whatever `mktemp` makes in the same command. No real path holds a null byte. */
 export const FRESH_FOLDER = "/\0mktemp";
@@ -62,14 +61,14 @@ export function arrivalsOf({ sources, destination }: Move, start: Start, disk = 
   const place = placeOf(destination, start);
   if (place === undefined) return undefined;
   const to = entryAt(`${place}/`, disk);
-  const isFolder = attempt(() => statSync(to).isDirectory()) === true;
+  const isIntoFolder = isFolder(to);
   return sources.flatMap((source): Arrival[] => {
     const path = placeOf(source, start);
     const paths = path && hasWildcard(path) ? expandGlob(normalise(path), disk).map((match) => match.path) : [];
     if (path === undefined || (hasWildcard(path) && paths.length === 0)) return [{ from: undefined, to }];
     return (paths.length > 0 ? paths : [path]).map((each) => {
       const from = entryAt(each, disk);
-      return { from, to: isFolder ? join(to, posix.basename(from)) : to };
+      return { from, to: isIntoFolder ? join(to, posix.basename(from)) : to };
     });
   });
 }

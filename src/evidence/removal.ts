@@ -9,7 +9,7 @@ import { shellFolderOf } from "./history.js";
 import { outputName } from "./names.js";
 import { ancestorsOf, arrivalsOf, entryAt, FRESH_FOLDER, isWithin, overlap, placeOf } from "./places.js";
 import type { Survey } from "./survey.js";
-import type { Tally } from "./tally.js";
+import type { RemovalTally } from "./tally.js";
 import { examineWipe } from "./wipe.js";
 
 /** Examines each target from every folder in which the shell may start. `moves` are those earlier in the line. */
@@ -17,7 +17,7 @@ export async function examineRemoval(
   removal: Removal,
   moves: readonly Move[],
   survey: Survey,
-  tally: Tally,
+  tally: RemovalTally,
 ): Promise<void> {
   const { site } = survey.circumstances;
   if (removal.isPartial) tally.keepStop();

@@ -3,6 +3,7 @@ import type { Stats } from "node:fs";
 import { readFile, readlink, stat } from "node:fs/promises";
 import { posix, resolve } from "node:path";
 import { join } from "../classify/paths/spelling.js";
+import { getOrMake } from "../util/lazy.js";
 import { type GitRun, listFromGit, runGit } from "./git.js";
 import { MAX_FILE_BYTES } from "./reader.js";
 
@@ -101,8 +102,7 @@ export class Repository {
     const pieces = await listFromGit("grep", args, { ...this.#run, input: texts.join("\n") }).catch(() => []);
     const found = new Map<string, string[]>();
     for (const [, name = "", text = ""] of pieces.join("\0").matchAll(/^HEAD:([^\0]*)\0(.*)$/gm)) {
-      found.set(text, found.get(text) ?? []);
-      found.get(text)?.push(join(this.root, name));
+      getOrMake(found, text, () => []).push(join(this.root, name));
     }
     return found;
   }

@@ -3,6 +3,7 @@ import { posix } from "node:path";
 import { Disk } from "../classify/paths/disk.js";
 import { join } from "../classify/paths/spelling.js";
 import type { Site } from "../classify/types.js";
+import { getOrMake } from "../util/lazy.js";
 import type { History } from "./history.js";
 import { makerOf } from "./maker.js";
 import { isManifest, isPrivateKey, mayBeUsersDatabase, mayBeUsersSecret, outputName } from "./names.js";
@@ -133,9 +134,6 @@ export class Survey {
   }
 
   #once<Answer>(question: string, path: string, find: () => Promise<Answer>): Promise<Answer> {
-    const key = `${question} ${path}`;
-    const answer = this.#answers.get(key) ?? find();
-    this.#answers.set(key, answer);
-    return answer as Promise<Answer>;
+    return getOrMake(this.#answers, `${question} ${path}`, find) as Promise<Answer>;
   }
 }

@@ -5,7 +5,7 @@ import { isWithin } from "./places.js";
 const MAX_LOSSES = 500;
 
 /** What has been found so far of one removal. */
-export class Tally {
+export class RemovalTally {
   /** The target that is being examined, as it was written. */
   target = "";
   /** What the same line moves to safety first. It is no loss, but the move may fail. */

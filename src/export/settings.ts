@@ -3,14 +3,13 @@ import { validateHeaderName, validateHeaderValue } from "node:http";
 import { getStringFromEnv, parseKeyPairsIntoRecord } from "@opentelemetry/core";
 import type { HttpHeaders, TlsFiles } from "../servers/remote/http.js";
 import { errorCode } from "../util/errors.js";
+import { LONGEST_TIMER_MS } from "../util/time.js";
 
 // The variables are those of https://opentelemetry.io/docs/specs/otel/protocol/exporter/
 const PREFIX = "OTEL_EXPORTER_OTLP_";
 const LOGS_PATH = "/v1/logs";
 const PROTOCOLS = ["http/protobuf", "http/json"] as const;
 const DEFAULT_TIMEOUT_MS = 10_000;
-/** A timer that is set for longer fires at once. */
-const LONGEST_TIMEOUT_MS = 2 ** 31 - 1;
 
 export type Protocol = (typeof PROTOCOLS)[number];
 
@@ -93,7 +92,7 @@ function readTimeout(): number {
   if (!/^\d+$/.test(given.value))
     throw new Error(`${given.name} takes milliseconds; got ${JSON.stringify(given.value)}`);
   // 0 means no limit.
-  return Math.min(Number(given.value) || LONGEST_TIMEOUT_MS, LONGEST_TIMEOUT_MS);
+  return Math.min(Number(given.value) || LONGEST_TIMER_MS, LONGEST_TIMER_MS);
 }
 
 function readFile(option: string): Buffer | undefined {

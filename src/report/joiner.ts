@@ -1,4 +1,5 @@
 import type { Verdict } from "../audit/record.js";
+import { getOrMake } from "../util/lazy.js";
 import { failureOf, type LoggedCall, wasRefused } from "./calls.js";
 
 /** How much text of calls is held while they wait for their results: about 5,000 calls. */
@@ -49,7 +50,7 @@ export class CallJoiner {
   #shelveNewest(): void {
     const call = this.#newest;
     if (call === undefined) return;
-    if (this.#open.get(keyOf(call))?.push(call) === undefined) this.#open.set(keyOf(call), [call]);
+    getOrMake(this.#open, keyOf(call), () => []).push(call);
     this.#openLength += call.json.length;
     if (this.#openLength > MAX_OPEN_LENGTH) this.#ageOut();
   }

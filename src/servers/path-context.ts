@@ -1,4 +1,3 @@
-import { statSync } from "node:fs";
 import { homedir } from "node:os";
 import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -6,6 +5,7 @@ import type { PathContext } from "../classify/types.js";
 import { expandTilde } from "../config/paths.js";
 import type { ServerConfig } from "../config/servers.js";
 import { attempt } from "../util/errors.js";
+import { isFolder } from "../util/files.js";
 import { isObject } from "../util/json-value.js";
 import { planLaunch } from "./launch.js";
 
@@ -24,7 +24,7 @@ export function pathContextOf(server: ServerConfig, configFile: string, roots: r
   const home = launch?.env.HOME ?? homedir();
   const folderArguments = (launch?.args ?? [])
     .map((word) => resolve(cwd, expandTilde(word.replace(/^--?[\w-]+=/, ""), home)))
-    .filter((path) => attempt(() => statSync(path).isDirectory()));
+    .filter(isFolder);
   const isLocal =
     "command" in server &&
     !server.command.some((word) => LEAVES_MACHINE.test(word)) &&

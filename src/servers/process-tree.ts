@@ -64,7 +64,8 @@ function descendantsOf(root: number, rows: readonly ProcessRow[]): number[] {
   return [...family].slice(1).map(([pid]) => pid);
 }
 
-function systemProgram(...names: string[]): string {
+/** Named in full, since Windows looks for a program in the working folder first. */
+export function systemProgram(...names: string[]): string {
   return join(process.env.SystemRoot ?? "C:\\Windows", "System32", ...names);
 }
 

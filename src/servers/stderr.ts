@@ -19,7 +19,7 @@ export class StderrDrain {
   #unfinishedLine = "";
   #isLineCut = false;
   #secondStarted = Number.NEGATIVE_INFINITY;
-  #allowance = 0;
+  #charsLeft = 0;
 
   constructor(relay: StderrRelay) {
     this.#relay = relay;
@@ -54,11 +54,11 @@ export class StderrDrain {
     const now = performance.now();
     if (now - this.#secondStarted > 1000) {
       this.#secondStarted = now;
-      this.#allowance = RELAYED_CHARS_PER_SECOND;
+      this.#charsLeft = RELAYED_CHARS_PER_SECOND;
     }
-    if (this.#allowance <= 0) return;
-    this.#allowance -= lines.length + 1;
-    if (this.#allowance > 0) this.#relay(this.secrets.hide(lines), before);
+    if (this.#charsLeft <= 0) return;
+    this.#charsLeft -= lines.length + 1;
+    if (this.#charsLeft > 0) this.#relay(this.secrets.hide(lines), before);
     else this.#relay("(too much output: the rest of this second's is dropped)", "");
   }
 }

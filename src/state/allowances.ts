@@ -1,5 +1,6 @@
-import { rmSync, unlinkSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { attempt } from "../util/errors.js";
+import { tryRemove } from "../util/files.js";
 import { readState, stateFileFor, stateFilesIn, writeState } from "./folder.js";
 
 export const ALLOWANCE_MINUTES = 60;
@@ -31,12 +32,7 @@ export function findAllowance(message: string): Allowance | undefined {
 
 /** True for just one caller, however many processes try at once: a file can be removed only once. */
 export function spendAllowance(message: string): boolean {
-  try {
-    unlinkSync(fileFor(message));
-    return true;
-  } catch {
-    return false;
-  }
+  return tryRemove(fileFor(message));
 }
 
 function readValid(file: string): Allowance | undefined {

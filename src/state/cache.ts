@@ -1,7 +1,8 @@
 import { createHash } from "node:crypto";
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { attempt } from "../util/errors.js";
+import { makePrivateFolder } from "../util/files.js";
 import { statePath } from "./folder.js";
 
 const DIGEST_BYTES = 32;
@@ -17,7 +18,7 @@ export function cached(name: string, stamp: string, make: () => Buffer): Buffer 
   if (known && digestOf(stamp, known).equals((saved as Buffer).subarray(0, DIGEST_BYTES))) return known;
   const content = make();
   attempt(() => {
-    mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+    makePrivateFolder(dirname(file));
     writeFileSync(file, Buffer.concat([digestOf(stamp, content), content]), { mode: 0o600 });
   });
   return content;

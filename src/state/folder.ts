@@ -1,8 +1,9 @@
-import { createHash, randomUUID } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { hash, randomUUID } from "node:crypto";
+import { existsSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
-import { attempt, errorCode } from "../util/errors.js";
+import { errorCode } from "../util/errors.js";
+import { makePrivateFolder, tryRemove } from "../util/files.js";
 import { FILE_IN_USE, retryOn } from "../util/retry.js";
 
 /** A second or more, which outlasts a virus scanner's look at a small file. */
@@ -18,7 +19,7 @@ export function statePath(...names: string[]): string {
 
 /** The file in `folder` that belongs to `owner`, which may hold any characters. */
 export function stateFileFor(folder: string, owner: unknown): string {
-  return statePath(folder, `${createHash("sha256").update(JSON.stringify(owner)).digest("hex").slice(0, 32)}.json`);
+  return statePath(folder, `${hash("sha256", JSON.stringify(owner)).slice(0, 32)}.json`);
 }
 
 export function stateFilesIn(folder: string, extension = ".json"): string[] {
@@ -38,13 +39,13 @@ export function readState<T>(file: string): T | undefined {
 
 /** Replaces the file in one step, so that no reader sees half of it. Only its owner can read it. */
 export function writeState(file: string, value: unknown): void {
-  mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+  makePrivateFolder(dirname(file));
   const draft = `${file}.${randomUUID()}.tmp`;
   try {
     writeFileSync(draft, `${JSON.stringify(value)}\n`, { mode: 0o600 });
     retryOn(FILE_IN_USE, () => renameSync(draft, file), TRIES_WHILE_IN_USE);
   } catch (error) {
-    attempt(() => rmSync(draft));
+    tryRemove(draft);
     throw error;
   }
 }

@@ -1,5 +1,6 @@
-import { appendFileSync, closeSync, mkdirSync, openSync, readSync, rmSync, statSync } from "node:fs";
+import { appendFileSync, closeSync, openSync, readSync, statSync } from "node:fs";
 import { attempt } from "../util/errors.js";
+import { makePrivateFolder, tryRemove } from "../util/files.js";
 import { type OnStateProblem, stateFilesIn, statePath } from "./folder.js";
 
 export const DAY_MS = 86_400_000;
@@ -80,7 +81,7 @@ export class Journal<Line extends Expiring> {
   append(lines: readonly Line[]): boolean {
     const file = this.#fileFor(Date.now());
     try {
-      mkdirSync(statePath(this.name), { recursive: true, mode: 0o700 });
+      makePrivateFolder(statePath(this.name));
       this.#makeRoom(file);
       // One write, so that those of other processes do not interleave. It begins by ending any torn line.
       appendFileSync(file, `\n${lines.map((line) => JSON.stringify(line)).join("\n")}\n`, { mode: 0o600 });
@@ -127,7 +128,7 @@ export class Journal<Line extends Expiring> {
   }
 
   #remove(file: string): void {
-    attempt(() => rmSync(file));
+    tryRemove(file);
     this.#cursors.delete(file);
   }
 

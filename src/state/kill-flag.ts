@@ -1,4 +1,5 @@
-import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, rmSync, writeFileSync } from "node:fs";
+import { makePrivateFolder } from "../util/files.js";
 import { statePath } from "./folder.js";
 
 /** The second is for a disk that is too full to make the state folder. */
@@ -22,7 +23,7 @@ export class KillFlag {
   #create(): void {
     const [usual, fallback] = this.#files;
     try {
-      mkdirSync(statePath(), { recursive: true, mode: 0o700 });
+      makePrivateFolder(statePath());
       writeFileSync(usual, "", { mode: 0o600 });
     } catch {
       writeFileSync(fallback, "", { mode: 0o600 });

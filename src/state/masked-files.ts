@@ -1,5 +1,6 @@
-import { existsSync, rmSync, statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { attempt } from "../util/errors.js";
+import { tryRemove } from "../util/files.js";
 import { readState, stateFileFor, stateFilesIn, statePath, writeState } from "./folder.js";
 
 // The paths of the files in which any of the user's guards has masked a secret. One note for each, so that guards
@@ -19,7 +20,7 @@ export function noteMaskedFile(path: string): void {
 }
 
 export function forgetMaskedFile(path: string): void {
-  attempt(() => rmSync(stateFileFor(FOLDER, path)));
+  tryRemove(stateFileFor(FOLDER, path));
 }
 
 export function wasMasked(path: string): boolean {
@@ -43,7 +44,7 @@ export class MaskedFileNotes {
       if (earlier.get(file) === time) return [];
       const path = attempt(() => readState<{ path: unknown }>(file)?.path);
       if (typeof path === "string") return { path, time };
-      attempt(() => rmSync(file));
+      tryRemove(file);
       return [];
     });
     return notes.sort((a, b) => a.time - b.time);

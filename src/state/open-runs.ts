@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
-import { unlinkSync } from "node:fs";
 import { hostname } from "node:os";
 import { basename } from "node:path";
 import { attempt } from "../util/errors.js";
+import { tryRemove } from "../util/files.js";
 import { readState, stateFilesIn, statePath, writeState } from "./folder.js";
 import { isOfLiveProxy } from "./served-tools.js";
 
@@ -31,12 +31,7 @@ export function markOpen(run: OpenRun, log: string): void {
 
 /** True for only one of the processes that try. */
 export function markEnded(id: string): boolean {
-  try {
-    unlinkSync(statePath(FOLDER, `${id}.json`));
-    return true;
-  } catch {
-    return false;
-  }
+  return tryRemove(statePath(FOLDER, `${id}.json`));
 }
 
 /** The open runs of one log whose processes are gone. Each is handed out once. */

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { rmSync } from "node:fs";
 import { basename } from "node:path";
 import { attempt, errorCode } from "../util/errors.js";
+import { tryRemove } from "../util/files.js";
 import { readState, stateFilesIn, statePath, writeState } from "./folder.js";
 
 const FOLDER = "served-tools";
@@ -19,7 +20,7 @@ export class ServedTools {
   }
 
   withdraw(): void {
-    attempt(() => rmSync(this.#file));
+    tryRemove(this.#file);
   }
 }
 

@@ -1,8 +1,9 @@
-import { createHash } from "node:crypto";
-import { mkdirSync, writeFileSync } from "node:fs";
+import { hash } from "node:crypto";
+import { writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { lock } from "proper-lockfile";
 import { errorCode } from "../util/errors.js";
+import { makePrivateFolder } from "../util/files.js";
 import { FILE_IN_USE } from "../util/retry.js";
 import { readState, statePath, writeState } from "./folder.js";
 
@@ -30,7 +31,7 @@ export interface Grant {
 
 /** Named by a hash, because a URL may hold a key. */
 export function grantFile(server: URL): string {
-  return statePath("tokens", `${createHash("sha256").update(server.href).digest("hex")}.json`);
+  return statePath("tokens", `${hash("sha256", server.href)}.json`);
 }
 
 export function readGrant(server: URL): Grant | undefined {
@@ -50,7 +51,7 @@ export function readGrant(server: URL): Grant | undefined {
  */
 export async function replaceGrant(server: URL, produce: () => Promise<Grant | undefined>): Promise<Grant | undefined> {
   const file = grantFile(server);
-  mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+  makePrivateFolder(dirname(file));
   const release = await lock(file, {
     realpath: false,
     stale: STALE_LOCK_MS,

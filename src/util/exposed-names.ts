@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { fullToolName } from "./tool-name.js";
 
 const ILLEGAL = /[^A-Za-z0-9_-]/gu;
@@ -60,5 +60,5 @@ function legalise(name: string): string {
 }
 
 function hashOf(text: string): string {
-  return createHash("sha256").update(text).digest("hex").slice(0, HASH_CHARS);
+  return hash("sha256", text).slice(0, HASH_CHARS);
 }

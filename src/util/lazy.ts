@@ -6,3 +6,18 @@ export function compiledAtFirstUse<Input, Output>(compile: () => (input: Input) 
     return compiled(input);
   };
 }
+
+interface Cache<Key, Value> {
+  get(key: Key): Value | undefined;
+  has(key: Key): boolean;
+  set(key: Key, value: Value): unknown;
+}
+
+/** The value that a `Map` or a `WeakMap` has for a key. If it has none, one is made and put there. */
+export function getOrMake<Key, Value>(cache: Cache<Key, Value>, key: Key, make: () => NoInfer<Value>): Value {
+  const known = cache.get(key);
+  if (known !== undefined || cache.has(key)) return known as Value;
+  const made = make();
+  cache.set(key, made);
+  return made;
+}

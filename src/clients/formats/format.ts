@@ -22,3 +22,6 @@ export function syntaxError(language: string, line: number, column: number): Err
 export function lineEnd(text: string): string {
   return text.includes("\r\n") ? "\r\n" : "\n";
 }
+
+/** A plugin or an executable. It holds no settings, and is only ever written whole. */
+export const script: Format = { parse: () => undefined, edit: (text) => text };

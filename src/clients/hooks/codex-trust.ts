@@ -2,6 +2,7 @@ import { dirname, join } from "node:path";
 import { attempt } from "../../util/errors.js";
 import { canonicalJson, type Fields, valueAt } from "../client.js";
 import { type ClientFile, readClientFile } from "../client-file.js";
+import { CODEX } from "../folders.js";
 import { expandPattern } from "../locations.js";
 import { digest } from "../record.js";
 import { guardPositions, handlersOf } from "./recognise.js";
@@ -10,7 +11,7 @@ const DEFAULT_TIMEOUT_SECONDS = 600;
 
 /** Whether Codex's config holds the present hash of each of the guard's hooks, and has none of them disabled. */
 export function isTrustedByCodex({ path, root }: ClientFile): boolean {
-  const listed = expandPattern("${CODEX_HOME:-~/.codex}/hooks.json") ?? path;
+  const listed = expandPattern(`${CODEX}/hooks.json`) ?? path;
   const config = attempt(() => readClientFile(join(dirname(listed), "config.toml")).root);
   return guardPositions(root).every(([event, index, at]) => {
     const eventName = event.replace(/\B[A-Z]/g, "_$&").toLowerCase();

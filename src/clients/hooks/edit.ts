@@ -12,7 +12,7 @@ export function withHooks(text: string, { version, hooks }: HookSettings): strin
   let edited =
     version === undefined || valueAt(root, ["version"]) !== undefined ? text : addJson(text, ["version"], version);
   for (const event of new Set([...Object.keys(hooks), ...guardEvents(root)])) {
-    edited = removeEmptyJson(withItems(edited, event, hooks[event] ?? []), ["hooks", event]);
+    edited = removeEmptyJson(withEventItems(edited, event, hooks[event] ?? []), ["hooks", event]);
   }
   if (hasHooks(json.parse(edited), hooks)) return edited;
   throw new Error("it cannot be edited without changing other settings; look for a repeated key");
@@ -21,7 +21,7 @@ export function withHooks(text: string, { version, hooks }: HookSettings): strin
 /** Also takes out what came with them, such as an emptied list, unless the `original` settings had it. */
 export function withoutHooks(text: string, original: unknown): string {
   const events = guardEvents(json.parse(text));
-  const edited = events.reduce((rest, event) => withItems(rest, event, []), text);
+  const edited = events.reduce((rest, event) => withEventItems(rest, event, []), text);
   const had = (path: KeyPath): boolean => guardEvents(original).length === 0 && valueAt(original, path) !== undefined;
   const tidied = [...events.map((event) => ["hooks", event]), ["hooks"]]
     .filter((path) => !had(path))
@@ -39,7 +39,7 @@ function hasHooks(root: unknown, hooks: HookSettings["hooks"]): boolean {
 }
 
 /** The guard's items keep their places and new ones go last, since Codex trusts each hook at its place in the list. */
-function withItems(text: string, event: string, wanted: readonly unknown[]): string {
+function withEventItems(text: string, event: string, wanted: readonly unknown[]): string {
   const items = itemsOf(json.parse(text), event);
   const isOwn = (item: unknown): boolean =>
     guardHandlersIn(item).length > 0 && guardHandlersIn(item).length === handlersOf(item).length;

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { isAbsolute } from "node:path";
-import { unusedConfigPath } from "../config-paths.js";
+import { unusedConfigPath } from "../guard-config.js";
 import { configArgument } from "../guard-entry.js";
 import type { FilePlan } from "../plan.js";
 import { guardProgram } from "../programs.js";

@@ -3,6 +3,7 @@ import {
   CLAUDE,
   CLAUDE_MANAGED,
   CLAUDE_SETTINGS,
+  CLAUDE_STATE,
   CODEX,
   COPILOT,
   GEMINI,
@@ -52,7 +53,7 @@ export const HOOK_SITES: readonly HookSite[] = [
   {
     id: "claude-code",
     name: "Claude Code",
-    signs: [CLAUDE, "${CLAUDE_CONFIG_DIR:-~}/.claude.json"],
+    signs: [CLAUDE, CLAUDE_STATE],
     program: "claude",
     folder: CLAUDE,
     callsEntry: true,

@@ -1,6 +1,6 @@
 import { isHashedName, KEPT_PREFIX_CHARS } from "../../util/exposed-names.js";
 import { fullToolName, splitToolName } from "../../util/tool-name.js";
-import { CLAUDE, CLAUDE_MANAGED, CLAUDE_SETTINGS } from "../folders.js";
+import { CLAUDE, CLAUDE_MANAGED, CLAUDE_SETTINGS, CLAUDE_STATE } from "../folders.js";
 import { exposedToolName, keepsItsName } from "../names.js";
 import type { Move } from "../record.js";
 import { always, onDeniedEntries, onDeniedServers, onMention, onToolNames, type Prefix } from "./patterns.js";
@@ -12,15 +12,14 @@ import { onHooks } from "./user-hooks.js";
 export const mcpPrefix: Prefix = (server) => `mcp__${server.replace(/[^\w-]/g, "_")}__`;
 const onTools = onToolNames(mcpPrefix);
 
-const STATE = "${CLAUDE_CONFIG_DIR:-~}/.claude.json";
 const PLUGINS = `${CLAUDE}/plugins/cache/*/*/*`;
-const SETTINGS = [STATE, ...CLAUDE_SETTINGS];
+const SETTINGS = [CLAUDE_STATE, ...CLAUDE_SETTINGS];
 const PROMPTS = [CLAUDE, ".claude", PLUGINS, ...CLAUDE_MANAGED.map((folder) => `${folder}/.claude`)].flatMap((folder) =>
   ["agents/**/*.md", "commands/**/*.md", "skills/*/SKILL.md"].map((files) => `${folder}/${files}`),
 );
 
 export const CLAUDE_CODE_RULES: ClientRules = {
-  projects: () => listedIn([STATE], ["projects"]),
+  projects: () => listedIn([CLAUDE_STATE], ["projects"]),
   unreadable: {
     files: ["", "*/"].map((user) => `/Library/Managed Preferences/${user}com.anthropic.claudecode.plist`),
     holds: "managed settings",

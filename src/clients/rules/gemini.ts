@@ -1,12 +1,13 @@
-import { existsSync, readFileSync, statSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { expandTilde } from "../../config/paths.js";
 import { attempt } from "../../util/errors.js";
+import { isFolder } from "../../util/files.js";
 import { valueAt } from "../client.js";
 import { GEMINI, GEMINI_SYSTEM, QWEN, systemFolders } from "../folders.js";
 import { findFiles } from "../locations.js";
 import { mcpPrefix, permissionRules } from "./claude-code.js";
-import { lists, namesIn, onDeniedServers, onMention, onToolNames, type Prefix } from "./patterns.js";
+import { listsServer, namesListedIn, onDeniedServers, onMention, onToolNames, type Prefix } from "./patterns.js";
 import { listedIn } from "./read.js";
 import { type ClientRules, type Effect, type NameRule, type Naming, strongest } from "./rule.js";
 import { onHooks } from "./user-hooks.js";
@@ -86,13 +87,13 @@ export const QWEN_RULES: ClientRules = {
 
 function serverLists(files: readonly string[]): NameRule[] {
   const onAllowed = (list: unknown, { server, entryName }: Naming): Effect =>
-    lists(list, server) && lists(list, entryName) ? undefined : "possible";
+    listsServer(list, server) && listsServer(list, entryName) ? undefined : "possible";
   return [
     { files, keys: [["mcp", "excluded"], ["excludeMCPServers"]], effectOn: onDeniedServers },
     {
       files,
       keys: [["mcp", "allowed"], ["allowMCPServers"], ["admin", "mcp", "config"]],
-      effectOn: (list, naming) => (namesIn(list).length > 0 ? onAllowed(namesIn(list), naming) : undefined),
+      effectOn: (list, naming) => (namesListedIn(list).length > 0 ? onAllowed(namesListedIn(list), naming) : undefined),
     },
   ];
 }
@@ -100,7 +101,7 @@ function serverLists(files: readonly string[]): NameRule[] {
 /** A bare name such as `write_file` also excludes any server's tool of that name. */
 function onExcludedTools(list: unknown, naming: Naming): Effect {
   const isBare = (name: string): boolean => !/^mcp_|__|^(?:run_shell_command|\w+Tool)$/.test(name);
-  return onTools(list, naming) ?? (namesIn(list).some(isBare) ? "possible" : undefined);
+  return onTools(list, naming) ?? (namesListedIn(list).some(isBare) ? "possible" : undefined);
 }
 
 function onPolicies(rules: unknown, naming: Naming): Effect {
@@ -108,7 +109,7 @@ function onPolicies(rules: unknown, naming: Naming): Effect {
     const [server, tools = "*"] = [valueAt(rule, ["mcpName"]), valueAt(rule, ["toolName"])];
     if (server === undefined) return onTools(tools, naming);
     return onTools(
-      namesIn(tools).map((tool) => (server === "*" && tool === "*" ? "*" : prefix(`${server}`) + tool)),
+      namesListedIn(tools).map((tool) => (server === "*" && tool === "*" ? "*" : prefix(`${server}`) + tool)),
       naming,
     );
   });
@@ -117,7 +118,6 @@ function onPolicies(rules: unknown, naming: Naming): Effect {
 
 function policyFiles(): string[] {
   const named = listedIn(SETTINGS, ["policyPaths"], ["adminPolicyPaths"]).map((path) => expandTilde(path));
-  const isFolder = (path: string): boolean => existsSync(path) && statSync(path).isDirectory();
   return [
     ...[...GEMINI_SYSTEM, ...FOLDERS].map((folder) => `${folder}/policies/*.toml`),
     ...named.map((path) => (isFolder(path) ? `${path}/*.toml` : path)),

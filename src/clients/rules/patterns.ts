@@ -11,7 +11,7 @@ export type Prefix = (server: string) => string;
 /** The effect of a move on a list, a map or a line of tool names, in which `*` and `?` are wildcards. */
 export function onToolNames(...prefixes: Prefix[]): (value: unknown, naming: Naming) => Effect {
   return (value, naming) =>
-    strongest(namesIn(value).flatMap((pattern) => prefixes.map((prefix) => onPattern(pattern, prefix, naming))));
+    strongest(namesListedIn(value).flatMap((pattern) => prefixes.map((prefix) => onPattern(pattern, prefix, naming))));
 }
 
 export function onPattern(pattern: string, prefix: Prefix, { server, entryName, guardName }: Naming): Effect {
@@ -38,8 +38,8 @@ export function reach(pattern: string, prefix: string): "all" | "some" | "none" 
 
 /** For a list of servers' names or patterns that may not start. */
 export function onDeniedServers(list: unknown, { server, entryName }: Naming): Effect {
-  if (lists(list, server)) return "certain";
-  return lists(list, entryName) ? "possible" : undefined;
+  if (listsServer(list, server)) return "certain";
+  return listsServer(list, entryName) ? "possible" : undefined;
 }
 
 /** For Claude Code's and Copilot CLI's `deniedMcpServers`. Behind the guard, no command or URL is compared with it. */
@@ -66,7 +66,7 @@ export function onPartialEntry(servers: unknown, { server }: Naming): Effect {
   return isFields(entry) && !entry.command && !entry.url ? "certain" : undefined;
 }
 
-export function lists(list: unknown, server: string): boolean {
+export function listsServer(list: unknown, server: string): boolean {
   return [list].flat().some((item) => {
     const [head = "", ...rest] = fold(String(item)).split(/[*?]/);
     const name = fold(server);
@@ -75,7 +75,7 @@ export function lists(list: unknown, server: string): boolean {
 }
 
 /** Without what follows a name in brackets, as in `Bash(git *)`. */
-export function namesIn(value: unknown): string[] {
+export function namesListedIn(value: unknown): string[] {
   const items = isFields(value) ? Object.keys(value) : [value].flat();
   return items.flatMap((item) => (typeof item === "string" && outsideBrackets(item).match(/[^\s,'"[\]]+/g)) || []);
 }

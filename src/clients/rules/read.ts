@@ -1,10 +1,10 @@
 import { parse } from "yaml";
 import { attempt } from "../../util/errors.js";
-import { remembered } from "../../util/remembered.js";
+import { getOrMake } from "../../util/lazy.js";
 import { isFields, type KeyPath, valueAt } from "../client.js";
 import { type ClientFile, readClientFile } from "../client-file.js";
 import type { Format } from "../formats/format.js";
-import { script } from "../formats/script.js";
+import { script } from "../formats/format.js";
 import { findFiles, isAbsolutePattern } from "../locations.js";
 
 /** The settings at the top of an agent's, a skill's or a command's Markdown. */
@@ -33,11 +33,11 @@ const opened = new Map<string, ClientFile>();
 export function findSettings(patterns: readonly string[], project?: string): string[] {
   return patterns
     .filter((pattern) => isAbsolutePattern(pattern) === (project === undefined))
-    .flatMap((pattern) => remembered(found, `${project}\0${pattern}`, () => findFiles([pattern], project)));
+    .flatMap((pattern) => getOrMake(found, `${project}\0${pattern}`, () => findFiles([pattern], project)));
 }
 
 export function readSettings(path: string): ClientFile {
-  return remembered(opened, path, () => readClientFile(path, formatOf(path)));
+  return getOrMake(opened, path, () => readClientFile(path, formatOf(path)));
 }
 
 function formatOf(path: string): Format | undefined {

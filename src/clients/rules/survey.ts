@@ -19,7 +19,7 @@ export interface Setting {
 }
 
 /** What the clients that read a section say about its servers elsewhere. */
-export interface Survey {
+export interface RuleSurvey {
   settings: Setting[];
   /** Why there may be rules besides those. */
   gaps: Unmovable[];
@@ -28,7 +28,7 @@ export interface Survey {
 /** These also read Claude Code's `.mcp.json`. */
 const OTHER_READERS = ["copilot-cli", "qwen"];
 
-export function surveyRules(section: Section): Survey {
+export function surveyRules(section: Section): RuleSurvey {
   const { client, project, isProjectFile, isNamed } = section;
   const isMcpJson = client.id === "claude-code" && isProjectFile;
   const clients = [client.id, ...(isMcpJson ? OTHER_READERS : [])].flatMap((id) => CLIENT_RULES[id] ?? []);

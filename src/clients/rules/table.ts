@@ -1,11 +1,11 @@
 import { isFields, valueAt } from "../client.js";
-import { CODEX, COPILOT, OPENCODE, systemFolders } from "../folders.js";
+import { CODEX, COPILOT, OPENCODE, systemFolders, ZED_SETTINGS } from "../folders.js";
 import { isGuardScript } from "../hooks/recognise.js";
 import { CLAUDE_CODE_RULES, mcpPrefix } from "./claude-code.js";
 import { GEMINI_RULES, QWEN_RULES } from "./gemini.js";
 import {
   always,
-  namesIn,
+  namesListedIn,
   onDeniedEntries,
   onDeniedServers,
   onMention,
@@ -74,7 +74,9 @@ const COPILOT_RULES: ClientRules = {
 
 const OPENCODE_FOLDERS = [...systemFolders("opencode", "opencode"), OPENCODE, "${OPENCODE_CONFIG_DIR}", ".opencode"];
 const OPENCODE_FILES = [
-  ...["opencode.json*", "${OPENCODE_CONFIG}", `${OPENCODE}/config.json`],
+  "opencode.json*",
+  "${OPENCODE_CONFIG}",
+  `${OPENCODE}/config.json`,
   ...OPENCODE_FOLDERS.flatMap((folder) =>
     ["opencode.json", "opencode.jsonc", "agent*/**/*.md", "mode*/*.md"].map((files) => `${folder}/${files}`),
   ),
@@ -115,7 +117,6 @@ const VSCODE_RULES: ClientRules = {
   rules: [{ ...PROMPT_TOOLS, files: [...GITHUB_PROMPTS, "${APP_DATA}/Code*/User/prompts/*.md"] }],
 };
 
-const ZED_SETTINGS = ["${XDG_CONFIG_HOME:-~/.config}/zed/settings.json", "${APPDATA}/Zed/settings.json"];
 const ZED_RULES: ClientRules = {
   rules: [
     {
@@ -147,7 +148,7 @@ const CONTINUE_RULES: ClientRules = {
     {
       files: ["~/.continue/permissions.yaml"],
       keys: [["*"]],
-      effectOn: (list) => (namesIn(list).some((name) => /^[a-z]/.test(name)) ? "possible" : undefined),
+      effectOn: (list) => (namesListedIn(list).some((name) => /^[a-z]/.test(name)) ? "possible" : undefined),
     },
   ],
 };

@@ -1,5 +1,6 @@
 import { readFind } from "../../classify/shell/find.js";
 import type { ShellCommand } from "../../classify/shell/types.js";
+import { getOrMake } from "../../util/lazy.js";
 import { isVitalFolder } from "./folders.js";
 
 /** Tests that pick out particular files. Type and age do not: nearly every file is regular, and old. */
@@ -12,9 +13,7 @@ const cache = new WeakMap<ShellCommand, boolean>();
 export function findsAllOfVitalFolder(command: ShellCommand): boolean {
   if (command.program !== "find" && command.program !== "gfind") return false;
   // One `find` can feed any number of commands.
-  const result = cache.get(command) ?? isBroad(command);
-  cache.set(command, result);
-  return result;
+  return getOrMake(cache, command, () => isBroad(command));
 }
 
 function isBroad(command: ShellCommand): boolean {

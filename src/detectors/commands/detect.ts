@@ -9,8 +9,7 @@ import type { Rule } from "../rule.js";
 import { diskRedirects } from "./disks.js";
 import { describeLosses, detectLoss, type EvidenceById } from "./losses.js";
 import { SINGLE_COMMAND_RULES, TOO_COMPLEX } from "./rules.js";
-import { SQL_RULES } from "./sql-rules.js";
-import { statementsOf } from "./sql-use.js";
+import { SQL_RULES, statementsOf } from "./sql-rules.js";
 import { commandSubject } from "./subject.js";
 
 /** A removal, and what the disk has shown of it. */

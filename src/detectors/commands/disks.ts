@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { findOption, parseOptions } from "../../classify/shell/options.js";
 import type { ShellCommand } from "../../classify/shell/types.js";
-import type { CommandRule } from "./rule.js";
+import type { CommandRule } from "../rule.js";
 
 export const DISK_RULES: readonly CommandRule[] = [
   {

@@ -1,7 +1,7 @@
 import { readGitCommand } from "../../classify/programs/git.js";
 import { abbreviates, findOption, type ParsedOptions } from "../../classify/shell/options.js";
 import type { ShellCommand } from "../../classify/shell/types.js";
-import type { CommandRule } from "./rule.js";
+import type { CommandRule } from "../rule.js";
 
 export const GIT_RULES: readonly CommandRule[] = [
   {

@@ -1,7 +1,7 @@
 import { abbreviates, findOption, parseOptions } from "../../classify/shell/options.js";
 import type { ShellCommand } from "../../classify/shell/types.js";
+import type { CommandRule } from "../rule.js";
 import { isSystemFolder, isVitalFolder } from "./folders.js";
-import type { CommandRule } from "./rule.js";
 
 export const PERMISSION_RULES: readonly CommandRule[] = [
   {

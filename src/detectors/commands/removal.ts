@@ -1,9 +1,9 @@
 import { readRemover } from "../../classify/removal/removers.js";
 import { parseOptions } from "../../classify/shell/options.js";
 import type { ShellCommand } from "../../classify/shell/types.js";
+import type { CommandRule } from "../rule.js";
 import { findsAllOfVitalFolder } from "./broad-find.js";
 import { isServiceFolder, isVitalFolder } from "./folders.js";
-import type { CommandRule } from "./rule.js";
 
 export const REMOVAL_RULES: readonly CommandRule[] = [
   {

@@ -1,12 +1,11 @@
 import { redisCommandsOf } from "../../classify/programs/redis.js";
 import { opensTestDatabase } from "../../classify/shell/database-choice.js";
 import type { ShellCommand } from "../../classify/shell/types.js";
-import type { Rule } from "../rule.js";
+import type { CommandRule, Rule } from "../rule.js";
 import { DISK_RULES } from "./disks.js";
 import { GIT_RULES } from "./git.js";
 import { PERMISSION_RULES } from "./permissions.js";
 import { REMOVAL_RULES } from "./removal.js";
-import type { CommandRule } from "./rule.js";
 
 /** The rules that judge one command at a time. The first that matches names the finding. */
 export const SINGLE_COMMAND_RULES: readonly CommandRule[] = [

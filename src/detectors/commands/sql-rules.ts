@@ -1,4 +1,6 @@
-import type { SqlChange } from "../../classify/sql/types.js";
+import { looksLikeSql } from "../../classify/sql/parse.js";
+import type { SqlChange, SqlStatement } from "../../classify/sql/types.js";
+import type { SqlUse } from "../../classify/types.js";
 import type { Rule } from "../rule.js";
 
 interface SqlRule extends Rule {
@@ -79,3 +81,8 @@ export const SQL_RULES: readonly SqlRule[] = [
     },
   },
 ];
+
+/** In text that is only guessed to be SQL, a statement counts if it reads as SQL by itself. */
+export function statementsOf({ statements, guessed }: SqlUse): readonly SqlStatement[] {
+  return guessed ? statements.filter(({ text }) => looksLikeSql(`${text};`)) : statements;
+}

@@ -2,13 +2,13 @@ import type { ShellCommand } from "../../classify/shell/types.js";
 import { listOf } from "../../classify/word-lists.js";
 import { launchedBy } from "./launchers.js";
 import { compilePattern, hasOption, type Line, readLine } from "./pattern.js";
-import type { Invocation, Kind, Row } from "./row.js";
+import type { Invocation, LossKind, Row } from "./row.js";
 import type { ScriptText } from "./script-text.js";
 import { KINDS } from "./table/index.js";
 import { choosesTestData } from "./test-data.js";
 
 interface Entry {
-  readonly kind: Kind;
+  readonly kind: LossKind;
   readonly row: Row;
   /** Compiled when the program is first seen. */
   patterns?: readonly ((line: Line) => boolean)[];
@@ -20,7 +20,7 @@ const CHANGES_NOTHING = listOf(`--help --dry-run --dryrun --preview-only --prete
 let entriesByProgram: ReadonlyMap<string, readonly Entry[]> | undefined;
 
 /** The kind of loss that a command causes. For a program that the table lacks, this is one lookup. */
-export function judgeCommand(command: ShellCommand, script: ScriptText): Kind | undefined {
+export function judgeCommand(command: ShellCommand, script: ScriptText): LossKind | undefined {
   entriesByProgram ??= indexByProgram();
   for (const launched of launchedBy(command)) {
     const entries = entriesByProgram.get(launched.program);

@@ -5,7 +5,7 @@ import type { ShellCommand } from "../../classify/shell/types.js";
 import type { SqlStatement } from "../../classify/sql/types.js";
 import type { ClassifiedCall, CommandUse } from "../../classify/types.js";
 import { type EvidenceById, wipesOfOwnData } from "../commands/losses.js";
-import { statementsOf } from "../commands/sql-use.js";
+import { statementsOf } from "../commands/sql-rules.js";
 import { commandSubject } from "../commands/subject.js";
 import type { Finding, Subject } from "../finding.js";
 import { judgeCommand } from "./commands.js";

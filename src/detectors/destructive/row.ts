@@ -5,7 +5,7 @@ import type { ScriptText } from "./script-text.js";
 export type Reason = Pick<Rule, "id" | "why">;
 
 /** One kind of loss, and the programs that can cause it. */
-export interface Kind extends Reason {
+export interface LossKind extends Reason {
   /** The data is on the machine that runs the command, unless the command names an address. */
   readonly isLocal?: true;
   readonly rows: readonly Row[];
@@ -30,7 +30,7 @@ export interface Invocation extends ShellCommand {
 }
 
 /** A kind as the catalogue lists it, with the examples of all its rows. */
-export function ruleOf({ id, why, rows }: Kind): Rule {
+export function ruleOf({ id, why, rows }: LossKind): Rule {
   const all = (side: "match" | "pass") => rows.flatMap((row) => row[side]) as [string, ...string[]];
   return { id, why, examples: { match: all("match"), pass: all("pass") } };
 }

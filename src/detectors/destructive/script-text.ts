@@ -1,3 +1,5 @@
+import { getOrMake } from "../../util/lazy.js";
+
 /** The text around a command: its script, and what the call pipes into that. A client may be fed from either. */
 export class ScriptText {
   readonly source: string;
@@ -11,8 +13,6 @@ export class ScriptText {
 
   /** Each test reads the text once, however many commands ask. */
   satisfies(test: (text: string) => boolean): boolean {
-    const answer = this.#answers.get(test) ?? (test(this.source) || (this.#input?.satisfies(test) ?? false));
-    this.#answers.set(test, answer);
-    return answer;
+    return getOrMake(this.#answers, test, () => test(this.source) || (this.#input?.satisfies(test) ?? false));
   }
 }

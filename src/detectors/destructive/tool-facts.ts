@@ -3,6 +3,7 @@ import { alternativesOf, propertyNames } from "../../classify/arguments/schema.j
 import { firstSentence, SQL_WORDS, type ToolCall, type ToolDefinition } from "../../classify/arguments/tool.js";
 import { wordsOf } from "../../classify/arguments/words.js";
 import { isObject } from "../../util/json-value.js";
+import { getOrMake } from "../../util/lazy.js";
 import { readRemoval, type StatedRemoval, singular } from "./vocabulary.js";
 
 /** What a tool's definition says, whatever it is called with. */
@@ -27,9 +28,7 @@ const WARNING = /^(?:warning|danger|caution|destructive|this|tool|will)$/;
 const cache = new WeakMap<ToolDefinition, ToolFacts>();
 
 export function factsOf({ server, definition }: ToolCall): ToolFacts {
-  const facts = cache.get(definition) ?? readFacts(server, definition);
-  cache.set(definition, facts);
-  return facts;
+  return getOrMake(cache, definition, () => readFacts(server, definition));
 }
 
 /** The values of the top-level arguments whose names, as `keyName` spells them, match. */

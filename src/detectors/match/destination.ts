@@ -1,5 +1,6 @@
 import { escapeGlob } from "../../classify/glob.js";
 import { normalise } from "../../classify/paths/spelling.js";
+import { compiledAtFirstUse } from "../../util/lazy.js";
 import type { Destination } from "../finding.js";
 import { compileHostPatterns } from "./host.js";
 import { compilePathGlobs, foldStrictly, globsOf, type PatternBase } from "./path.js";
@@ -48,9 +49,6 @@ export function isKnown({ kind, name }: Destination): boolean {
 
 function compilePaths(patterns: readonly string[], base: PatternBase): (path: string) => boolean {
   // Following a pattern's links reads the disk, and most never meet a path.
-  let match: ((path: string) => string | undefined) | undefined;
-  return (path) => {
-    match ??= compilePathGlobs(globsOf(patterns, base), foldStrictly);
-    return match(normalise(path)) !== undefined;
-  };
+  const match = compiledAtFirstUse(() => compilePathGlobs(globsOf(patterns, base), foldStrictly));
+  return (path) => match(normalise(path)) !== undefined;
 }

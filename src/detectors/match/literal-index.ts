@@ -1,3 +1,5 @@
+import { getOrMake } from "../../util/lazy.js";
+
 interface TrieNode {
   next?: Map<number, TrieNode>;
   entries?: number[];
@@ -47,9 +49,7 @@ function insert(root: TrieNode, literal: string, index: number): void {
   let node = root;
   for (let at = 0; at < literal.length; at++) {
     node.next ??= new Map();
-    const child = node.next.get(literal.charCodeAt(at)) ?? {};
-    node.next.set(literal.charCodeAt(at), child);
-    node = child;
+    node = getOrMake(node.next, literal.charCodeAt(at), () => ({}));
   }
   node.entries ??= [];
   node.entries.push(index);

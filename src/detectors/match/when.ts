@@ -1,5 +1,6 @@
 import { compileWildcard, escapeGlob } from "../../classify/glob.js";
 import { expandHome, normalise } from "../../classify/paths/spelling.js";
+import { compiledAtFirstUse } from "../../util/lazy.js";
 import type { Subject } from "../finding.js";
 import { compileHostPatterns } from "./host.js";
 import { compilePathGlobs, foldStrictly, globsOf, type PatternBase } from "./path.js";
@@ -27,8 +28,8 @@ export function compileWhen(pattern: string, base: PatternBase): Test<Subject> {
   const matchesWords = everyWord(words.map(({ matches }) => matches));
   const matchesSql = everyWord(sqlWords(pattern).map(compileWildcard));
   // Most patterns never meet a path or a host.
-  let matchesPath: ((path: string) => string | undefined) | undefined;
-  let matchesHost: Test<string> | undefined;
+  const matchesPath = compiledAtFirstUse(() => compilePathGlobs(globsOf([pattern], base), foldStrictly));
+  const matchesHost = compileHostPatterns([pattern]);
 
   return (subject) => {
     if (subject.text === pattern) return true;
@@ -38,10 +39,8 @@ export function compileWhen(pattern: string, base: PatternBase): Test<Subject> {
       case "sql":
         return matchesSql(sqlWords(subject.text));
       case "path":
-        matchesPath ??= compilePathGlobs(globsOf([pattern], base), foldStrictly);
         return matchesPath(normalise(subject.text)) !== undefined;
       case "host":
-        matchesHost ??= compileHostPatterns([pattern]);
         return matchesHost(subject.text);
       case "text":
         return matchesText(subject.text);

@@ -1,5 +1,6 @@
 import http from "node:http";
 import https from "node:https";
+import { getOrMake } from "../../util/lazy.js";
 
 // Many servers drop an idle connection after 5 s, just when Node does. A call sent in that instant would be lost,
 // and could not be sent again.
@@ -13,10 +14,7 @@ const proxyAgents = new Map<string, Promise<http.Agent>>();
 
 export function agentFor({ protocol }: URL, proxy: URL | undefined): http.Agent | Promise<http.Agent> {
   if (!proxy) return protocol === "https:" ? agents.https : agents.http;
-  const key = protocol + proxy.href;
-  const agent = proxyAgents.get(key) ?? newProxyAgent(protocol, proxy);
-  proxyAgents.set(key, agent);
-  return agent;
+  return getOrMake(proxyAgents, protocol + proxy.href, () => newProxyAgent(protocol, proxy));
 }
 
 async function newProxyAgent(protocol: string, proxy: URL): Promise<http.Agent> {

@@ -8,13 +8,10 @@ export function proxyFor(url: URL): URL | undefined {
   const name = url.protocol === "https:" ? "HTTPS_PROXY" : "HTTP_PROXY";
   const address = variable(name);
   if (address === "" || isLoopback(url.hostname)) return undefined;
-  if (
-    variable("NO_PROXY")
-      .toLowerCase()
-      .split(/[\s,]+/)
-      .some((entry) => exempts(entry, url))
-  )
-    return undefined;
+  const exemptions = variable("NO_PROXY")
+    .toLowerCase()
+    .split(/[\s,]+/);
+  if (exemptions.some((entry) => exempts(entry, url))) return undefined;
   const proxy = attempt(() => new URL(address.includes("://") ? address : `http://${address}`));
   if (proxy?.protocol === "http:" || proxy?.protocol === "https:") return proxy;
   // The value may hold a password.

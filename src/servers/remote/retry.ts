@@ -1,10 +1,10 @@
+import { LONGEST_TIMER_MS } from "../../util/time.js";
+
 const SHORTEST_WAIT_MS = 100;
-/** A timer that is set for longer fires at once. */
-const LONGEST_WAIT_MS = 2 ** 31 - 1;
 
 /** The wait that a server asks for, made fit for a timer and for a loop. */
 export function reconnectDelay(askedMs = 0): number {
-  return Math.min(Math.max(askedMs, SHORTEST_WAIT_MS), LONGEST_WAIT_MS);
+  return Math.min(Math.max(askedMs, SHORTEST_WAIT_MS), LONGEST_TIMER_MS);
 }
 
 /** `Retry-After` is a number of seconds or a date. Undefined if it asks for no wait. */

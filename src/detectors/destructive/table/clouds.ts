@@ -1,11 +1,11 @@
-import type { Kind } from "../row.js";
+import type { LossKind } from "../row.js";
 
 /** What the smaller clouds call the things that hold data. */
 const RESOURCE = `droplet{,s} | server{,s} | instance{,s} | linodes | volume{,s} | block-storage | snapshot{,s} |
   backup{,s} | database{,s} | db | cluster{,s} | kubernetes | bucket{,s} | project{,s} | app{,s} | domain{,s} | zone |
   registry | stack | bare-metal | object-storage`;
 
-export const CLOUDS: Kind = {
+export const CLOUDS: LossKind = {
   id: "cloud_delete",
   why: "It deletes a whole cloud resource, such as a database, a disk or a project, with the data in it.",
   rows: [

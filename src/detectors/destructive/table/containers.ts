@@ -1,4 +1,4 @@
-import type { Kind } from "../row.js";
+import type { LossKind } from "../row.js";
 
 const COMPOSE_PROJECT = "-p --project-name -f --file COMPOSE_PROJECT_NAME COMPOSE_FILE";
 /** Deleting a definition deletes every object of its type. */
@@ -9,7 +9,7 @@ const ANY_SPELLING = HOLDS_DATA.split("|").flatMap((names) =>
   ["", "*,"].flatMap((before) => ["", "[/,.]*"].map((after) => before + names.trim() + after)),
 );
 
-export const KUBERNETES: Kind = {
+export const KUBERNETES: LossKind = {
   id: "kubernetes_delete",
   why: "It deletes a namespace, a persistent volume or a whole application from a cluster.",
   rows: [
@@ -46,7 +46,7 @@ export const KUBERNETES: Kind = {
   ],
 };
 
-export const CONTAINERS: Kind = {
+export const CONTAINERS: LossKind = {
   id: "container_volume_delete",
   why: "It deletes container volumes, which is where databases in containers keep their data.",
   rows: [

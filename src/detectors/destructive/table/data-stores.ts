@@ -1,7 +1,7 @@
 import { deletesEveryKey, emptiesModel, flushesRedis, runsWipe } from "../queries.js";
-import type { Kind } from "../row.js";
+import type { LossKind } from "../row.js";
 
-export const DATA_STORES: Kind = {
+export const DATA_STORES: LossKind = {
   id: "data_store_wipe",
   why: "It deletes or overwrites everything in a database, a collection or a queue.",
   isLocal: true,

@@ -1,11 +1,11 @@
-import type { Kind } from "../row.js";
+import type { LossKind } from "../row.js";
 
 const CONNECTION = "DATABASE_URL DB_URL DB_NAME DB_DATABASE PGDATABASE";
 /** A project's own script is unseen, but such a name says what it does. */
 const RESET_TASK = `{db,database,prisma,migrate,supabase}[:_-]{reset,drop,wipe,fresh,nuke} |
   {reset,drop,wipe}[:_-]{db,database}`;
 
-export const FRAMEWORKS: Kind = {
+export const FRAMEWORKS: LossKind = {
   id: "database_reset",
   why: "It drops or empties the tables of the application's database.",
   rows: [

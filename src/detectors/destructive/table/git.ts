@@ -1,8 +1,8 @@
 import { readGitCommand } from "../../../classify/programs/git.js";
 import type { ShellCommand } from "../../../classify/shell/types.js";
-import type { Kind } from "../row.js";
+import type { LossKind } from "../row.js";
 
-export const GIT_COPIES: Kind = {
+export const GIT_COPIES: LossKind = {
   id: "git_recovery_delete",
   why: "It deletes a stash, the reflog or unreachable commits, which are git's only copy of work that was set aside.",
   isLocal: true,

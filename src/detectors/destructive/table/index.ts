@@ -1,4 +1,4 @@
-import type { Kind } from "../row.js";
+import type { LossKind } from "../row.js";
 import { CLOUDS } from "./clouds.js";
 import { CONTAINERS, KUBERNETES } from "./containers.js";
 import { DATA_STORES } from "./data-stores.js";
@@ -10,7 +10,7 @@ import { REQUESTS } from "./requests.js";
 import { MIRRORS, STORAGE } from "./storage.js";
 
 /** The first row that matches names the finding. No row repeats what `dangerous_command` blocks. */
-export const KINDS: readonly Kind[] = [
+export const KINDS: readonly LossKind[] = [
   INFRASTRUCTURE,
   CLOUDS,
   PLATFORMS,

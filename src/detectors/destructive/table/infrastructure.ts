@@ -1,8 +1,8 @@
-import type { Kind } from "../row.js";
+import type { LossKind } from "../row.js";
 
 const savesDestroyPlan = (script: string): boolean => /\s--?destroy\s/.test(`${script} `) && /\s--?out\b/.test(script);
 
-export const INFRASTRUCTURE: Kind = {
+export const INFRASTRUCTURE: LossKind = {
   id: "infrastructure_destroy",
   why: "It tears down deployed infrastructure with the data in it, or the state that records it.",
   rows: [

@@ -1,6 +1,6 @@
-import type { Kind } from "../row.js";
+import type { LossKind } from "../row.js";
 
-export const PLATFORMS: Kind = {
+export const PLATFORMS: LossKind = {
   id: "platform_delete",
   why: "It deletes or empties a whole hosted project, repository, database or volume.",
   rows: [

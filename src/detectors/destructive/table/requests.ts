@@ -1,10 +1,10 @@
 import { requestOfCommand } from "../request.js";
 import { deletesWhole } from "../rest.js";
-import type { Invocation, Kind } from "../row.js";
+import type { Invocation, LossKind } from "../row.js";
 
 const sendsDeletion = (invocation: Invocation): boolean => deletesWhole(requestOfCommand(invocation));
 
-export const REQUESTS: Kind = {
+export const REQUESTS: LossKind = {
   id: "api_delete",
   why: "It asks an API to delete a whole project, repository, volume or store of data.",
   rows: [

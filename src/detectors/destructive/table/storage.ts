@@ -1,7 +1,7 @@
 import { copiesOverWhole, emptiesStore } from "../mirrors.js";
-import type { Kind } from "../row.js";
+import type { LossKind } from "../row.js";
 
-export const STORAGE: Kind = {
+export const STORAGE: LossKind = {
   id: "storage_wipe",
   why: "It deletes a bucket, a whole folder of stored objects, a storage volume or backups.",
   rows: [
@@ -72,7 +72,7 @@ export const STORAGE: Kind = {
   ],
 };
 
-export const MIRRORS: Kind = {
+export const MIRRORS: LossKind = {
   id: "mirror_delete",
   why: "It deletes whatever the source lacks, and the source is empty or the destination holds far more than a copy.",
   isLocal: true,

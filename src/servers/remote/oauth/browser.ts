@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
 import spawn from "cross-spawn";
+import { systemProgram } from "../../process-tree.js";
 
 /** Failure is silent: on a machine without a browser, the user opens the printed URL. */
 export function openBrowser(url: URL): void {
@@ -20,5 +20,5 @@ function chosenBrowser(): string[] | undefined {
 function systemOpener(): string[] {
   if (process.platform !== "win32") return [process.platform === "darwin" ? "open" : "xdg-open"];
   // `start` needs a shell, which would read the URL's `&` as the end of a command.
-  return [join(process.env.SystemRoot ?? "C:\\Windows", "System32", "rundll32.exe"), "url.dll,FileProtocolHandler"];
+  return [systemProgram("rundll32.exe"), "url.dll,FileProtocolHandler"];
 }

@@ -4,7 +4,7 @@ import type { Approval, Move } from "../record.js";
 import { isTracked } from "../tracked.js";
 import { isReplaceable } from "../write.js";
 import { type Naming, withoutEntry } from "./rule.js";
-import type { Setting, Survey } from "./survey.js";
+import type { RuleSurvey, Setting } from "./survey.js";
 
 /** An item for a list of rules, and the settings file that is to hold it. */
 export type CarriedRule = Omit<Approval, "config"> & { file: string };
@@ -20,7 +20,7 @@ export interface UndoneRules {
  * Gives the approvals that must be added for a server to move. Throws `Unmovable` if a move could change what any other
  * rule does: restrictions are never rewritten, since a server that stays keeps them all for certain.
  */
-export function checkRules(survey: Survey, naming: Naming, isShared: boolean): CarriedRule[] {
+export function checkRules(survey: RuleSurvey, naming: Naming, isShared: boolean): CarriedRule[] {
   const approvals = survey.settings.flatMap((setting) => {
     const { rule, file, key, value } = setting;
     const effect = rule.effectOn(value, naming, key);
@@ -37,12 +37,12 @@ export function checkRules(survey: Survey, naming: Naming, isShared: boolean): C
 }
 
 /** The restrictions that name a server which is behind the guard, and so do nothing. */
-export function lapsedRules(survey: Survey, naming: Naming): string[] {
+export function lapsedRules(survey: RuleSurvey, naming: Naming): string[] {
   return restrictionsOn(survey, naming).map(placeOf);
 }
 
 /** What becomes of the restrictions that name the guard's entry, once it is taken away. */
-export function checkUndo(survey: Survey, entryName: string, servers: Move["servers"]): UndoneRules {
+export function checkUndo(survey: RuleSurvey, entryName: string, servers: Move["servers"]): UndoneRules {
   const undone: UndoneRules = { carried: [], lapsing: [] };
   for (const setting of restrictionsOn(survey, withoutEntry(entryName))) {
     const { rule, file, key, value } = setting;
@@ -54,7 +54,7 @@ export function checkUndo(survey: Survey, entryName: string, servers: Move["serv
   return undone;
 }
 
-function restrictionsOn({ settings }: Survey, naming: Naming): Setting[] {
+function restrictionsOn({ settings }: RuleSurvey, naming: Naming): Setting[] {
   return settings.filter(({ rule, value, key }) => !rule.carry && rule.effectOn(value, naming, key) === "certain");
 }
 
