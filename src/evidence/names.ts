@@ -22,7 +22,7 @@ const GENERATED =
   /\.(?:py[co]|o|class|tsbuildinfo|gc(?:da|no))$|^(?:\.DS_Store|Thumbs\.db|\.coverage|\.eslintcache|package-lock\.json|pnpm-lock\.yaml|bun\.lockb)$|\.lock$/;
 const LEFTOVER = /\.(?:log|tmp|temp|orig|rej|bak|sw[op]|pid|map|aux)$|~$/;
 const DATABASE = /\.(?:db|db3|sqlite3?|duckdb|mdb|accdb|rdb|aof|mdf|ibd|realm|kdbx|tfstate)(?:-wal)?$/i;
-const PRIVATE_KEY = /\.(?:key|p12|pfx|jks|keystore)$|^id_(?:rsa|ecdsa|ed25519)$/;
+const PRIVATE_KEY = /\.(?:key|p12|pfx|jks|keystore)$|(?:^|\/)id_(?:rsa|ecdsa|ed25519)$/;
 /** Inside build output, only these are taken for secrets: a compiled `secrets.js.map` is none. */
 const SETTINGS = /^\.?[\w-]*$|^\.env\b|\.(?:env|json|ya?ml|toml|ini|txt|pem|properties)$/;
 const INSTALLED = /\/(?:node_modules\/[^/]+|site-packages|vendor\/[^/]+|\.fingerprint)\//;
@@ -47,12 +47,12 @@ export function isLeftover(name: string): boolean {
   return LEFTOVER.test(name);
 }
 
-export function isDatabase(name: string): boolean {
-  return DATABASE.test(name);
+export function isDatabase(path: string): boolean {
+  return DATABASE.test(path);
 }
 
-export function isPrivateKey(name: string): boolean {
-  return PRIVATE_KEY.test(name);
+export function isPrivateKey(path: string): boolean {
+  return PRIVATE_KEY.test(path);
 }
 
 /** True for a database that an application, and no build tool, may keep in an output folder with an everyday name. */

@@ -34,7 +34,7 @@ export class Survey {
   }
 
   isSecret(path: string): boolean {
-    return isPrivateKey(posix.basename(path)) || this.circumstances.isSecretFile(path);
+    return isPrivateKey(path) || this.circumstances.isSecretFile(path);
   }
 
   async isOwn(path: string, stats: Stats): Promise<boolean> {

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { gatherEvidence } from "../../src/evidence/gather.js";
+import { gatherEvidence, removalsToExamine } from "../../src/evidence/gather.js";
 import { createHistory } from "../../src/evidence/history.js";
 import { expand } from "../support/fake.js";
 import { project } from "./project.js";
@@ -168,6 +168,14 @@ test.skipIf(process.platform === "win32")("past a limit, nothing is lifted", asy
   const circumstances = { site: call.site, server: "shell", history: createHistory(), isSecretFile: () => false };
   const evidence = await gatherEvidence(call.removals, call, circumstances, { milliseconds: 5000, entries: 1 });
   expect([...evidence.values()]).toMatchObject([{ isHarmless: false, losses: [{ kind: "unchecked" }] }]);
+});
+
+test.skipIf(process.platform === "win32")("a private key is known by its name, wherever it lies", async () => {
+  const { evaluate } = await project();
+  const isExamined = async (command) =>
+    removalsToExamine((await evaluate(command)).inspection.context.call, () => false).length > 0;
+  expect(await isExamined("rm deploy/id_ed25519")).toBe(true);
+  expect(await isExamined("rm deploy/id_ed25519.pub")).toBe(false);
 });
 
 test.skipIf(process.platform === "win32")("a secret in a target's name stays out of the stop and the log", async () => {
