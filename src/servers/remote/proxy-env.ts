@@ -29,9 +29,9 @@ function exempts(entry: string, { hostname, port, protocol }: URL): boolean {
   const [, name = entry, onlyPort] = /^(\[.*\]|[^:]*):(\d+)$/.exec(entry) ?? [];
   if (onlyPort !== undefined && onlyPort !== (port || (protocol === "https:" ? "443" : "80"))) return false;
   if (name === "*") return true;
-  const host = withoutBrackets(hostname);
+  const host = withoutBrackets(hostname).replace(/\.$/, "");
   if (isIP(host)) return isInRange(host, withoutBrackets(name));
-  return `.${host}`.endsWith(`.${name.replace(/^\*?\./, "")}`);
+  return `.${host}`.endsWith(`.${name.replace(/^\*?\.|\.$/g, "")}`);
 }
 
 function isInRange(address: string, range: string): boolean {
