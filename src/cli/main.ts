@@ -14,9 +14,6 @@ const program = new Command("agent-guard")
 
 addInitCommand(program);
 addProxyCommands(program);
-program.commands
-  .find((command) => command.name() === "check")
-  ?.option("--cases <file>", "run a file of calls and expected verdicts (exit 1 if one differs)");
 addHookCommand(program);
 addLoginCommand(program);
 addLogCommands(program);

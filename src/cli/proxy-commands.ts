@@ -43,9 +43,11 @@ export function addProxyCommands(program: Command): void {
     "print the effective config, or explain a call's verdict (exit 1 if it would be stopped)",
     "check",
     `check shell__run '{"command": "rm -rf build"}'`,
+    "check --cases cases.yaml",
   )
     .argument("[tool]", "a tool, as server__tool")
     .argument("[json]", "its arguments, or - to read them from standard input", "{}")
+    .option("--cases <file>", "run a file of calls and expected verdicts (exit 1 if one differs)")
     .option("--config <file>", CONFIG_HELP)
     .action(async (tool, json, options) => exitWith((await import("./check.js")).check(tool, json, options)));
 
@@ -55,8 +57,13 @@ export function addProxyCommands(program: Command): void {
     .option("-y, --yes", "skip the question; a terminal is still needed")
     .action(async (id, options) => exitWith((await import("./allow.js")).allow(id, options)));
 
-  add("approve", "answer waiting questions, and accept changed tools", "approve", "approve 3f9a01bc --answer once")
-    .argument("[id]", "only this question, or this changed server__tool")
+  add(
+    "approve",
+    "answer waiting questions, and accept changed tools or a project's policy",
+    "approve",
+    "approve 3f9a01bc --answer once",
+  )
+    .argument("[id]", 'only this question, this changed server__tool, or "project"')
     .option("--list", "show what waits, and answer nothing")
     .addOption(new Option("--answer <answer>", "answer without being asked").choices(["once", "run", "deny"]))
     .addOption(new Option("-y, --yes", "the same as --answer once").implies({ answer: "once" }))
