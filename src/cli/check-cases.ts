@@ -23,7 +23,7 @@ export async function checkCases(file: string, options: { config?: string }): Pr
   const cases = loadCases(file);
   const project = findProjectFile(dirname(resolve(file)));
   const folder = project === undefined ? process.cwd() : dirname(project);
-  const { rules, layers } = new ControlWatcher(openUserConfig(options, folder), folder);
+  const { rules, layers } = new ControlWatcher(openUserConfig(options), folder);
   assertUsable(layers);
   for (const line of describeLayers(layers)) console.log(line);
 

@@ -1,16 +1,18 @@
 import { existsSync } from "node:fs";
 import { LiveConfig } from "../config/live.js";
 import { looseningLines } from "../guard/layers/approval.js";
-import { findLayerFiles } from "../guard/layers/files.js";
 import type { LiveLayer } from "../guard/layers/live-layer.js";
 import { printable } from "../util/printable.js";
 import { findConfig } from "./locate.js";
+import { say } from "./stderr.js";
 
-/** The user's config. Where other layers apply, as in a fresh clone or in CI, there need not be one. */
-export function openUserConfig(options: { config?: string }, folder: string): LiveConfig {
+/** The user's config. As for a hook, there need not be one, unless it is named or `isNeeded`. */
+export function openUserConfig(options: { config?: string }, isNeeded = false): LiveConfig {
   const file = findConfig(options);
-  const isAbsent = options.config === undefined && !existsSync(file) && findLayerFiles(folder).length > 0;
-  return new LiveConfig(file, undefined, { text: isAbsent ? "" : undefined });
+  const isAbsent = !isNeeded && options.config === undefined && !existsSync(file);
+  const config = new LiveConfig(file, undefined, { text: isAbsent ? "" : undefined });
+  for (const warning of config.current.warnings) say(warning);
+  return config;
 }
 
 export function assertUsable(layers: readonly LiveLayer[]): void {

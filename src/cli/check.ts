@@ -8,6 +8,7 @@ import { didYouMean } from "../config/suggest.js";
 import { type AuditFields, verdictOf } from "../guard/audit-fields.js";
 import { ControlWatcher } from "../guard/controls.js";
 import type { Guard } from "../guard/guard.js";
+import { findLayerFiles } from "../guard/layers/files.js";
 import { type Message, newCallId } from "../guard/message.js";
 import { blockingFindings } from "../guard/verdict.js";
 import type { Backend } from "../proxy/backend.js";
@@ -39,7 +40,8 @@ export async function check(tool: string | undefined, json: string, options: Che
     if (tool !== undefined) throw new Error("Give either a tool or --cases, not both.");
     return (await import("./check-cases.js")).checkCases(options.cases, options);
   }
-  const config = openUserConfig(options, process.cwd());
+  const hasNothingElse = tool === undefined && findLayerFiles(process.cwd()).length === 0;
+  const config = openUserConfig(options, hasNothingElse);
   if (tool === undefined) return printLayers(config);
   const args = parseArguments(json === "-" ? await readText(process.stdin) : json);
   applyClientEnv(config.current.file);
@@ -50,6 +52,9 @@ export async function check(tool: string | undefined, json: string, options: Che
   // With no servers in the config, it is hooks that guard them, and those see no schema either.
   const isUnderHooks = servers.length === 0 && splitToolName(tool).server !== "";
   const calls = builtIn ?? (isUnderHooks ? [serverCall(tool, args, process.cwd())] : undefined);
+  if (!calls && servers.length === 0) {
+    throw new Error(`Give the tool's full name, such as claude-code__Bash or fs__read_text_file, not "${tool}".`);
+  }
   if (!calls) return dryRun.during(() => explainCall(dryRun, tool, args));
   let exitCode = 0;
   for (const call of calls) exitCode |= await explain(dryRun.guard, { kind: "call", call });

@@ -1,4 +1,5 @@
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
+import { resolve } from "node:path";
 import * as z from "zod/mini";
 import { DETECTIONS } from "../detectors/finding.js";
 import { ACTIONS } from "./actions.js";
@@ -32,6 +33,7 @@ export type Step = Pick<Case, keyof typeof step>;
 
 /** Reads the file of `check --cases`. Throws an error that is ready to print, with one line for each mistake. */
 export function loadCases(file: string): Case[] {
+  if (!existsSync(file)) throw new Error(`There is no file of cases at ${resolve(file)}.`);
   const document = readWellFormed(decodeText(readFileSync(file), file), file);
   const { data, error } = casesSchema.safeParse(document.value(), { reportInput: true });
   if (error)

@@ -1,11 +1,9 @@
 import { builtInRuleIds } from "../detectors/catalogue.js";
-import { hasUnknownVariable } from "../detectors/match/path.js";
 import { isObject, type JsonObject } from "../util/json-value.js";
 import { MASKABLE } from "./actions.js";
 import type { ConfigIssue } from "./issues.js";
 import type { LayerName } from "./schema.js";
 import { didYouMean } from "./suggest.js";
-import { NO_VARIABLES } from "./variables.js";
 
 const USER_ONLY_KEYS = ["servers", "audit", "limits"];
 
@@ -70,7 +68,6 @@ function exceptionConflicts(
   if (typeof tool === "string" && (detection ?? rule ?? scope) === undefined && /^(?:block|ask)$/i.test(`${action}`)) {
     issues.push({ path, message: bothMeanings(JSON.stringify(tool), `${action}`.toLowerCase()) });
   }
-  if (isPathWithVariable(exception.when)) issues.push({ path: [...path, "when"], message: `${NO_VARIABLES}.` });
   if (typeof rule === "string") {
     const known = [...builtInRuleIds(), ...userRules.map((userRule) => String(userRule.id))];
     if (!known.includes(rule)) {
@@ -98,14 +95,8 @@ function emptyPatterns(pattern: unknown, path: ConfigIssue["path"]): ConfigIssue
     return Object.entries(pattern).flatMap(([key, inner]) => emptyPatterns(inner, [...path, key]));
   }
   const choices = [pattern].flat();
-  if (choices.some(isPathWithVariable)) return [{ path, message: `${NO_VARIABLES}.` }];
   if (choices.length > 0 && choices.every((choice) => typeof choice !== "object")) return [];
   return [{ path, message: 'must be a value, a pattern such as "prod-*", or a list of them.' }];
-}
-
-/** For a pattern that may also be a command or a text, in which a variable stands for itself. */
-function isPathWithVariable(pattern: unknown): boolean {
-  return typeof pattern === "string" && /^\$\{[^}]*\}[\\/]\S*$/.test(pattern) && hasUnknownVariable(pattern);
 }
 
 function fields(value: unknown): JsonObject {

@@ -27,7 +27,10 @@ export function readDocument(saved: string): ConfigDocument {
   const lineCounter = new LineCounter();
   const document = parseDocument(text, { lineCounter, merge: true, prettyErrors: false, logLevel: "error" });
   const lineAt = (offset: number): number => lineCounter.linePos(offset).line;
-  const syntaxErrors = document.errors.map((error) => ({ line: lineAt(error.pos[0]), message: error.message }));
+  const syntaxErrors = document.errors.map(({ pos, code, message }) => ({
+    line: lineAt(pos[0]),
+    message: code === "MULTIPLE_DOCS" ? "This --- begins a second YAML document. Put every key into one" : message,
+  }));
 
   // Pasted from a web page, it looks like a space and is none to YAML.
   const noBreakSpace = text.search(/(?<=^ *|:)\u00a0/m);

@@ -8,6 +8,7 @@ import { resolveBeside } from "./paths.js";
 import { findExcess } from "./project-size.js";
 import { type Config, configSchema, type LayerName, type Settings } from "./schema.js";
 import { readConfigText } from "./text.js";
+import { findVariables } from "./unexpanded.js";
 
 /** Throws an error that is ready to print, with one line for each mistake. */
 export function loadConfig(file: string): Config {
@@ -22,7 +23,9 @@ export function parseConfig(text: string, file: string, layer: LayerName = "user
   if (excess) throw errorFor([excess], document, file);
   const parsed = configSchema.safeParse(input, { reportInput: true });
   const mistakes = parsed.error?.issues.flatMap((issue) => explainIssue(issue, configSchema)) ?? [];
-  const issues = [...mistakes, ...findConflicts(input, layer)];
+  const variables = findVariables(input);
+  // Nobody is there to see a warning about a file that is everyone's.
+  const issues = [...mistakes, ...findConflicts(input, layer), ...(layer === "user" ? [] : variables)];
   if (!parsed.success || issues.length > 0) throw errorFor(issues, document, file);
 
   const settings = parsed.data;
@@ -33,13 +36,14 @@ export function parseConfig(text: string, file: string, layer: LayerName = "user
     file: resolve(file),
     hash: createHash("sha256").update(text).digest("hex"),
     lines: Object.fromEntries(pathsIn(stated, []).map((path) => [path.join("."), document.lineOf(path)])),
+    warnings: linesFor(variables, document, file),
     endsMidLine: /[^\r\n]/.test(text.slice(-1)),
     layer,
   };
 }
 
 /** What a config says, without the facts about its file. */
-export function settingsOf({ file, hash, lines, endsMidLine, layer, ...settings }: Config): Settings {
+export function settingsOf({ file, hash, lines, warnings, endsMidLine, layer, ...settings }: Config): Settings {
   return settings;
 }
 
@@ -52,11 +56,14 @@ export function readWellFormed(text: string, file: string): ConfigDocument {
 }
 
 export function errorFor(issues: readonly ConfigIssue[], document: ConfigDocument, file: string): Error {
-  const lines = issues
+  return new Error(linesFor(issues, document, file).join("\n"));
+}
+
+function linesFor(issues: readonly ConfigIssue[], document: ConfigDocument, file: string): string[] {
+  return issues
     .map((issue) => ({ ...issue, line: document.lineOf(issue.path) }))
     .sort((a, b) => a.line - b.line)
     .map(({ line, path, message }) => `${file}:${line}: ${keyName(path)} ${message}`);
-  return new Error(lines.join("\n"));
 }
 
 /** The path of each key that has a value, and of each entry of a list. */

@@ -1,13 +1,11 @@
 import * as z from "zod/mini";
 import { DETECTIONS } from "../detectors/finding.js";
 import { isBrokenRange } from "../detectors/match/host.js";
-import { hasUnknownVariable } from "../detectors/match/path.js";
 import { compileUserPattern } from "../detectors/user-pattern.js";
 import { ACTIONS, type Action, DEFAULT_ACTIONS } from "./actions.js";
 import { count, described, flag, list, oneOf, seconds, section, text } from "./fields.js";
 import { localServerSchema, remoteServerSchema } from "./servers.js";
 import { DEFAULT_SECRET_FILES, DEFAULT_SINKS } from "./sinks.js";
-import { NO_VARIABLES } from "./variables.js";
 
 const MIB = 1024 * 1024;
 
@@ -22,11 +20,7 @@ const regex = text.check((context) => {
   }
 });
 
-const path = text.check(z.refine((pattern) => !hasUnknownVariable(pattern), NO_VARIABLES));
-
-const literal = text.check(z.refine((value) => !/\$\{.*\}/.test(value), NO_VARIABLES));
-
-const host = literal.check(
+const host = text.check(
   z.refine((pattern) => !isBrokenRange(pattern), "is not an address range, such as 192.0.2.0/24"),
 );
 
@@ -46,10 +40,10 @@ const exception = z.strictObject({
   rule: described(z.optional(text), "A rule id."),
   when: described(z.optional(text), "A pattern for the command, path or host that the finding is about."),
   to: described(
-    z.optional(z.union([path, z.array(path).check(z.minLength(1))])),
+    z.optional(z.union([text, z.array(text).check(z.minLength(1))])),
     "Where a value may go: a pattern, or a list of them, for a recipient, a host, a file, a repository or a channel.",
   ),
-  from: described(z.optional(path), "A pattern for the file, or other source, that the value was read from."),
+  from: described(z.optional(text), "A pattern for the file, or other source, that the value was read from."),
   variable: described(z.optional(text), "A pattern for the name that the value stood under."),
   fingerprint: described(
     z.optional(
@@ -78,7 +72,7 @@ const toolRule = z.strictObject({
 const policy = section({
   tools: described(list(toolRule), "The first entry that matches a call decides."),
   paths: described(
-    section({ deny: list(path), allow: z.optional(z.array(path)) }),
+    section({ deny: list(text), allow: z.optional(z.array(text)) }),
     "deny adds to the built-in list and wins over allow. allow binds path arguments only.",
   ),
   commands: described(section({ deny: list(regex) }), "Tried on the whole line and on each parsed command."),
@@ -88,7 +82,7 @@ const policy = section({
 const taint = section({
   sensitive_sources: described(
     section({
-      files: list(path, DEFAULT_SECRET_FILES),
+      files: list(text, DEFAULT_SECRET_FILES),
       db_tables: list(text),
       uris: list(text, ["*.env", "*secret*", "*credential*", "*id_rsa*", "vault:*"]),
       tools: list(text),
@@ -137,7 +131,7 @@ export const configSchema = z.strictObject({
   taint,
   limits,
   audit: section({
-    path: described(z._default(literal, "~/.agent-guard/audit.log"), "Relative to this file."),
+    path: described(z._default(text, "~/.agent-guard/audit.log"), "Relative to this file."),
     max_bytes: described(z._default(count, 50 * MIB), "The size at which the log moves to audit.log.1."),
     keep_days: described(z.optional(count), "Older segments of the log are deleted. Unset, nothing ever is."),
   }),
@@ -158,6 +152,8 @@ export interface Config extends Settings {
   readonly hash: string;
   /** The line of each setting that the file states, by a name such as `policy.paths.deny.0`. Not of its servers. */
   readonly lines: Readonly<Record<string, number>>;
+  /** What loads but is probably a mistake, each with its file and line. */
+  readonly warnings: readonly string[];
   readonly endsMidLine: boolean;
   readonly layer: LayerName;
 }

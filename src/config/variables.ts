@@ -1,9 +1,5 @@
 const VARIABLE = /\$\$\{|\$\{(?:env:)?([A-Za-z_]\w*)(?::-([^}]*))?\}|\$\{[^}]*\}/g;
 
-/** A rule must mean the same to the proxy, a hook and `check`, which each have another environment. */
-export const NO_VARIABLES =
-  "holds a variable, and those are expanded only under servers. Write it out; a path may start with ~ or ./";
-
 /**
  * Expands `${VAR}`, `${env:VAR}` and `${VAR:-default}`; `$${` is a literal `${`. Throws on anything it cannot expand.
  */

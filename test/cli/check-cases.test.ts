@@ -17,6 +17,14 @@ const CASES = `cases:
   - { tool: claude-code__Bash, arguments: { command: terraform destroy }, expect: ask }
 `;
 
+test("a missing file of cases, and a second YAML document, are named", () => {
+  const box = new Sandbox();
+  const stderr = () => box.cli(["check", "--cases", "cases.yaml"]).stderr;
+  expect(stderr()).toContain("There is no file of cases at");
+  box.write("cases.yaml", "cases: []\n---\ncases: []\n");
+  expect(stderr()).toContain("cases.yaml:2: This --- begins a second YAML document");
+});
+
 test("each case has a session of its own, no server starts, and nothing is written", () => {
   const box = new Sandbox();
   box.configure({ servers: [box.mock("fs", { tools: { read_file: {} } })] });

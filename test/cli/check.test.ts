@@ -29,6 +29,15 @@ describe("check", () => {
     });
   });
 
+  test("explains a call under the defaults if there is no config, but not if the named one is missing", () => {
+    const box = new Sandbox();
+    const check = (tool, command, ...rest) => box.cli(["check", tool, JSON.stringify({ command }), ...rest]);
+    expect(check("claude-code__Bash", "ls")).toMatchObject({ status: 0, stderr: "" });
+    expect(check("sh__run", "cat ~/.ssh/id_rsa").stdout).toContain("block: path_denied");
+    expect(check("Bash", "ls").stderr).toContain("Give the tool's full name");
+    expect(check("sh__run", "ls", "--config", "typo.yaml").stderr).toContain("There is no config at");
+  });
+
   test.each(["check", "run", "doctor"])("%s reports a mistake in a line, without a stack trace", (command) => {
     const box = new Sandbox();
     expect(box.cli([command])).toMatchObject({

@@ -33,8 +33,24 @@ test.each([
     `policy: { tools: [{ tool: a, arguments: { path: "${variable("APP")}/**" }, action: block }] }`,
   ],
   ["audit.path", `audit: { path: "${variable("LOGS")}/audit.log" }`],
-])("a variable in %s is an error: %s", (key, text) => {
-  expect(() => parseConfig(text, "c.yaml")).toThrow(`c.yaml:1: ${key} holds a variable`);
+])("a variable in %s is a warning for a user, and an error in a shared file: %s", (key, text) => {
+  const sentence = `c.yaml:1: ${key} holds a variable`;
+  expect(parseConfig(text, "c.yaml").warnings).toEqual([expect.stringContaining(sentence)]);
+  expect(() => parseConfig(text, "c.yaml", "project")).toThrow(sentence);
+});
+
+test("a user's pattern with a variable still matches that very text, and the proxy and check warn of it", async () => {
+  const box = new Sandbox();
+  const client = await box.start({
+    servers: [box.mock("sh", { tools: { run: {} } })],
+    policy: { paths: { deny: ["$DATA/**"] } },
+    exceptions: [{ detection: "path_denied", when: `${variable("DIR")}/.ssh/id_rsa`, action: "allow" }],
+  });
+  const answer = async (command) => textOf(await client.call("sh__run", { command }));
+  expect(await answer("cat $DATA/a")).toContain("path_denied");
+  expect(await answer(`cat ${variable("DIR")}/.ssh/id_rsa`)).toBe("ok");
+  await expect.poll(() => client.stderr).toContain("policy.paths.deny[0] holds a variable");
+  expect(box.cli(["check"])).toMatchObject({ status: 0, stderr: expect.stringContaining("holds a variable") });
 });
 
 test("the home folder's variable works, and one in a command stands for itself", () => {

@@ -66,7 +66,7 @@ export function globsOf(patterns: readonly string[], base: PatternBase): PathGlo
   );
 }
 
-/** True if a pattern holds a variable that nothing expands, and so would match no path. `${HOME}` is understood. */
+/** True if a pattern holds a variable that nothing expands, and so matches only that very text. `${HOME}` is understood. */
 export function hasUnknownVariable(pattern: string): boolean {
   return /\$\{[^}]*\}|^(?:\$[\w:]+|%\w+%)(?:[\\/]|$)/.test(expandHome(withSlashes(pattern), "/home"));
 }
