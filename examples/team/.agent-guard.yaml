@@ -9,7 +9,7 @@ policy:
     - { tool: "slack__*", max_calls: 20, per_seconds: 600, action: block }
     # Once the agent has read what a stranger may have written, a person sees whatever it sends.
     - tool: "{mail,slack}__*"
-      after: ["web__*", "tracker__*", "*__Web{Fetch,Search}"]
+      after: ["web__*", "tracker__*", "*__*Web{Fetch,Search}", "*__fetch_web*"]
       action: ask
 
 patterns:

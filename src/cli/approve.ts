@@ -39,6 +39,13 @@ export async function approve(id: string | undefined, options: ApproveOptions): 
     ...waitingProject(id === PROJECT_ID),
   ];
   const waiting = everything.filter((item) => id === undefined || item.id === id);
+  if (waiting.length === 0 && id === PROJECT_ID) {
+    const path = findProjectFile(process.cwd());
+    if (path === undefined) throw new Error(`There is no .agent-guard.yaml at or above ${process.cwd()}.`);
+    // A CI job that approves must go on working when the last loosening line is taken out.
+    console.log(printable(`${path} only tightens, so it applies without approval.`));
+    return 0;
+  }
   if (waiting.length === 0) {
     console.log(
       id === undefined ? "Nothing is waiting." : printable(`Nothing is waiting under "${id}". It may have timed out.`),

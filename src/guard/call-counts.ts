@@ -2,7 +2,8 @@ import { hash } from "node:crypto";
 import type { OnStateProblem } from "../state/folder.js";
 import { Journal } from "../state/journal.js";
 import type { SavedList } from "../state/saved-lists.js";
-import { SESSION_MS } from "../state/session-file.js";
+import { SESSION_MS, type SessionFile } from "../state/session-file.js";
+import { attempt } from "../util/errors.js";
 import { isObject } from "../util/json-value.js";
 
 /** A call's place in the queue of one counter. Without a counter, the call gives all of its places up. */
@@ -23,13 +24,30 @@ export class CallCounts {
   readonly #queues = new Map<string, Map<string, number>>();
   readonly #ran = new Set<string>();
   readonly #journal: Journal<Ticket> | undefined;
+  /** For a proxy's call that is being judged: the counts of the client's session that it is also in. */
+  readonly #shared = new Map<string, CallCounts>();
 
-  /** Where several processes judge one session, the order of the lines in its `folder` is that of the calls. */
-  constructor(shared?: { readonly folder: string; readonly onProblem: OnStateProblem }) {
-    this.#journal = shared && new Journal(shared.folder, isTicket, shared.onProblem);
+  /** Where several processes judge one session, the order of the lines beside its `file` is that of the calls. */
+  constructor(saved?: { readonly file: SessionFile; readonly onProblem: OnStateProblem }) {
+    this.#journal = saved && new Journal(`${saved.file.folder}-counts`, isTicket, saved.onProblem);
   }
 
   isPastLimit(callId: string, name: string, max: number, seconds: number | undefined): boolean {
+    const isPastShared = this.#shared.get(callId)?.isPastLimit(callId, name, max, seconds) ?? false;
+    return this.#isPastOwnLimit(callId, name, max, seconds) || isPastShared;
+  }
+
+  share(callId: string, counts: CallCounts): void {
+    this.#shared.set(callId, counts);
+  }
+
+  stopSharing(callId: string, hasRun: boolean): void {
+    // At worst, a stopped call keeps its place.
+    attempt(() => this.#shared.get(callId)?.settle(callId, hasRun));
+    this.#shared.delete(callId);
+  }
+
+  #isPastOwnLimit(callId: string, name: string, max: number, seconds: number | undefined): boolean {
     const counter = hash("sha256", name).slice(0, 16);
     const now = Date.now();
     if (!this.#queueOf(counter).has(callId)) {

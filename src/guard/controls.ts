@@ -1,9 +1,11 @@
 import type { EventFacts } from "../audit/event.js";
 import type { LiveConfig } from "../config/live.js";
 import { loosenedBy } from "../config/loosened.js";
+import type { Config } from "../config/schema.js";
 import { KillFlag } from "../state/kill-flag.js";
 import { dropOldest, touch } from "../taint/recent.js";
 import { attempt } from "../util/errors.js";
+import type { LayerFile } from "./layers/files.js";
 import { FolderControls } from "./layers/folder-controls.js";
 import type { LiveLayer } from "./layers/live-layer.js";
 import type { Message } from "./message.js";
@@ -45,7 +47,7 @@ export class ControlWatcher implements Controls {
     this.#config = config;
     this.#folder = folder;
     this.#here = new FolderControls(folder, config);
-    this.#unreported = this.#here.refresh();
+    this.#unreported = [...warningsOf(config.current), ...this.#here.refresh()];
   }
 
   get rules(): Ruleset {
@@ -60,11 +62,13 @@ export class ControlWatcher implements Controls {
     return this.#here.layers;
   }
 
-  /** The controls of the project that another folder is in, as they are now. */
-  in(folder = this.#folder): Controls {
-    if (folder === this.#folder) return this;
-    const there = this.#elsewhere.get(folder) ?? new FolderControls(folder, this.#config);
-    touch(this.#elsewhere, folder, there);
+  /** The controls in another folder as they are now, with those of a project that the session was in `earlier`. */
+  in(folder = this.#folder, earlier?: LayerFile): Controls {
+    const hasEarlier = !earlier || this.layers.some(({ file }) => file.path === earlier.path);
+    if (folder === this.#folder && hasEarlier) return this;
+    const key = JSON.stringify([folder, earlier?.path]);
+    const there = this.#elsewhere.get(key) ?? new FolderControls(folder, this.#config, earlier);
+    touch(this.#elsewhere, key, there);
     dropOldest(this.#elsewhere, () => this.#elsewhere.size > MAX_FOLDERS);
     for (const change of there.refresh()) this.#emit(change);
     return { rules: there.rules, halt: this.#killed ?? there.halt };
@@ -92,6 +96,7 @@ export class ControlWatcher implements Controls {
     const { current, needsRestart } = this.#config;
     const changes: ControlChange[] = [
       { event: "config_applied", summary: "the edited config is in force", loosened: loosenedBy(before, current) },
+      ...warningsOf(current),
     ];
     const summary = `a restart is needed for the edit to ${needsRestart.join(" and ")}`;
     return needsRestart.length > 0 ? [...changes, { event: "config_needs_restart", summary }] : changes;
@@ -111,4 +116,8 @@ export class ControlWatcher implements Controls {
   #emit(change: ControlChange): void {
     for (const listener of this.#listeners) listener(change);
   }
+}
+
+function warningsOf({ warnings }: Config): ControlChange[] {
+  return warnings.map((summary) => ({ event: "config_applied", summary }));
 }

@@ -26,6 +26,7 @@ export interface Decision {
 }
 
 const AWAITS_APPROVAL = "That waits for the user to run `agent-guard approve` in the project.";
+const STILL_BINDS = "That file applied earlier in this session, and binds it to its end.";
 const AUDIT_ONLY = { block: "warn", ask: "warn", warn: "warn", redact: "allow", allow: "allow" } as const;
 
 /** What the guard reports when a limit has cut its sight short. */
@@ -52,7 +53,8 @@ export function decide(finding: GuardFinding, context: FindingContext, rules: Ru
   const stated = user.rulingOn(finding, context);
   const usual = user.defaultFor(finding);
   const lifting = others.find(
-    ({ layer, action }) => !stated && layer.config.layer === "project" && isLooser(action, usual.action),
+    ({ layer, action }) =>
+      !stated && layer.config.layer === "project" && !layer.isLeft && isLooser(action, usual.action),
   );
   const isLifted = lifting?.layer.isApproved;
   const own = decisionFor(stated ?? (isLifted ? lifting : usual), isEnforcedForUser(rules, stated !== undefined));
@@ -93,7 +95,8 @@ function attributed(decision: Decision, { layer, setting, isExcepted }: Ruling):
   const name = layer.config.layer;
   if (name === "user" && setting === undefined)
     return action === "ask" ? { ...decision, isDefaultAsk: true } : decision;
-  const decided = { ...decision, basis: `Decided by ${layer.placeOf(setting)}.`, ...(isExcepted && { isExcepted }) };
+  const basis = `Decided by ${layer.placeOf(setting)}.${layer.isLeft ? ` ${STILL_BINDS}` : ""}`;
+  const decided = { ...decision, basis, ...(isExcepted && { isExcepted }) };
   if (name === "user") return decided;
   const isBinding = name === "organisation" && action === "block";
   return { ...decided, floor: name, finding: isBinding ? { ...finding, isBinding } : finding };

@@ -105,7 +105,7 @@ function withoutCosmetics(args: unknown, { commands }: ClassifiedCall): unknown 
 }
 
 /** The order of an object's keys makes no difference. Each digit of a 64-bit number does. */
-function digestOf(root: unknown): string {
+export function digestOf(root: unknown): string {
   const hash = createHash("sha256");
   const pending = [root];
   for (const value of pending) {

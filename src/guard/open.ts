@@ -1,6 +1,7 @@
 import type { LiveConfig } from "../config/live.js";
 import { type ControlChange, ControlWatcher } from "./controls.js";
-import { Guard } from "./guard.js";
+import type { Guard } from "./guard.js";
+import { JoinedGuard } from "./joined-guard.js";
 import { repairMaskedFiles } from "./masked-files.js";
 import { createSession, type SessionState } from "./session.js";
 import { SessionLog, type SessionLogOptions } from "./session-log.js";
@@ -21,7 +22,7 @@ export function openGuard(config: LiveConfig, logOptions: SessionLogOptions): Li
   const controls = new ControlWatcher(config);
   const log = new SessionLog(logOptions);
   const session = createSession((summary) => log.warn({ event: "state_damaged", summary }));
-  const guard = new Guard({ controls, session, log });
+  const guard = new JoinedGuard({ controls, session, log });
   controls.onChange((change) => logChange(change, guard));
   const repairFiles = (isLast: boolean): void => {
     for (const event of repairMaskedFiles({ rules: controls.rules, session }, isLast)) {

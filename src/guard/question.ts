@@ -81,7 +81,7 @@ function isOpen({ action }: Decision): boolean {
   return action === "ask";
 }
 
-function describeFinding({ finding }: Decision, { inspection }: Inspected, scrub: Scrub): string[] {
+function describeFinding({ finding, basis }: Decision, { inspection }: Inspected, scrub: Scrub): string[] {
   const { detection, rule, why, subject, destination, variable, source } = finding;
   const subjects = destination && !subject ? [] : subjectsOf(finding, inspection.context.call);
   const shown = (text: string): string => scrub(text, MAX_QUESTION_CHARS);
@@ -93,7 +93,8 @@ function describeFinding({ finding }: Decision, { inspection }: Inspected, scrub
     value,
     destination?.length && `going to ${destination.map(({ name }) => shown(name)).join(", ")}`,
   ];
-  return [`${detection} (${rule}): ${why}`, ...details.flatMap((text) => (text ? `    ${text}` : []))];
+  const reason = basis === undefined ? why : `${why} ${shown(basis)}`;
+  return [`${detection} (${rule}): ${reason}`, ...details.flatMap((text) => (text ? `    ${text}` : []))];
 }
 
 /** The user must see who gets the value, even if that address was read from a sensitive source. A credential stays masked. */

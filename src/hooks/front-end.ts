@@ -1,5 +1,8 @@
+import { leaveHandoff } from "../guard/handoff.js";
 import { newCallId } from "../guard/message.js";
 import { recallPlaceholders } from "../guard/recall.js";
+import { loadUserKey } from "../state/user-key.js";
+import { Fingerprinter } from "../taint/lookup/fingerprinter.js";
 import { dropOldest, touch } from "../taint/recent.js";
 import { isObject, type JsonObject } from "../util/json-value.js";
 import { stringifyJson } from "../wire/json.js";
@@ -7,7 +10,7 @@ import { failureOf, type HookClient, type HookReply, type ToolEvent } from "./cl
 import { judgeCall, judgeResult } from "./exchange.js";
 import { isBehindProxy } from "./mcp.js";
 import { breakdownText } from "./notes.js";
-import { ClientSession, type GuardOfProcess } from "./session.js";
+import { ClientSession, type GuardOfProcess, sessionName } from "./session.js";
 
 const MAX_SESSIONS_KEPT = 32;
 
@@ -48,7 +51,7 @@ export class HookFrontEnd {
     if (typeof event.tool !== "string" || event.tool === "") throw new Error("The hook's event names no tool.");
     if (isCall && (event.input ?? "") === "") throw new Error("The hook's event holds no input for its tool.");
     if (event.mcp?.server !== undefined && isBehindProxy(event.mcp)) {
-      return isCall ? client.answerCall({}) : client.answerResult({}, event);
+      return isCall ? this.#leaveToProxy(client, event) : client.answerResult({}, event);
     }
     const live = this.#guard();
     const session = this.#sessionOf(client, event.sessionId, live);
@@ -62,6 +65,14 @@ export class HookFrontEnd {
     return reply;
   }
 
+  /** The proxy judges the call, and is told which session it is in. That takes no config, so no guard is opened. */
+  #leaveToProxy(client: HookClient, { sessionId, input }: ToolEvent): HookReply {
+    const onProblem = (summary: string): void => this.#guard().guard.warn("state_damaged", summary);
+    const fingerprinter = this.#live?.session.fingerprinter ?? new Fingerprinter(() => loadUserKey(onProblem));
+    if (isSessionId(sessionId)) leaveHandoff(sessionName(client.id, sessionId), input, fingerprinter);
+    return client.answerCall({});
+  }
+
   async #scanAsText(client: HookClient, event: JsonObject): Promise<HookReply> {
     const { guard } = this.#sessionOf(client, event.session_id ?? event.sessionId, this.#guard());
     const call = { id: newCallId(), server: client.id, tool: "unknown_event", args: event };
@@ -71,7 +82,7 @@ export class HookFrontEnd {
 
   #sessionOf(client: HookClient, given: unknown, live: GuardOfProcess): ClientSession {
     // Events that name no session share nothing but credentials.
-    const id = typeof given === "string" && given !== "" ? given : newCallId();
+    const id = isSessionId(given) ? given : newCallId();
     const session = this.#sessions.get(id) ?? new ClientSession(client.id, id, live);
     touch(this.#sessions, id, session);
     dropOldest(this.#sessions, () => this.#sessions.size > MAX_SESSIONS_KEPT);
@@ -84,4 +95,8 @@ export class HookFrontEnd {
     this.#live.controls.poll();
     return this.#live;
   }
+}
+
+function isSessionId(given: unknown): given is string {
+  return typeof given === "string" && given !== "";
 }

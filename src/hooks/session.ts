@@ -1,12 +1,12 @@
 import { hash } from "node:crypto";
 import { CallCounts } from "../guard/call-counts.js";
-import type { Controls, ControlWatcher } from "../guard/controls.js";
-import { Guard } from "../guard/guard.js";
 import type { LiveGuard } from "../guard/open.js";
 import { savedListsOf } from "../guard/session.js";
 import { listsIn } from "../state/saved-lists.js";
 import { SessionFile } from "../state/session-file.js";
 import { type CredentialJournal, openCredentialJournal } from "../taint/saved-credentials.js";
+import { controlsOfSession } from "./session-project.js";
+import { TimedGuard } from "./timed-guard.js";
 
 /** Calls that the user declined never end, so the oldest go. */
 const MAX_OPEN_CALLS = 200;
@@ -27,9 +27,14 @@ export interface OpenCall {
 
 export type GuardOfProcess = Omit<LiveGuard, "repairFiles">;
 
+/** What its files go by. */
+export function sessionName(client: string, id: string): string {
+  return `${client} ${id}`;
+}
+
 /** One session of a client. Any number of processes may judge its events, and they meet in its files. */
 export class ClientSession {
-  readonly guard: Guard;
+  readonly guard: TimedGuard;
   readonly #state: GuardOfProcess["session"];
   readonly #file: SessionFile;
   readonly #values: CredentialJournal;
@@ -43,13 +48,23 @@ export class ClientSession {
       log.warn({ event: "state_damaged", summary });
     };
     this.#state = session;
-    this.#file = new SessionFile(`${client} ${id}`, { ...savedListsOf(session), ...listsIn(this.#own) }, onProblem);
+    this.#file = new SessionFile(
+      sessionName(client, id),
+      { ...savedListsOf(session), ...listsIn(this.#own) },
+      onProblem,
+    );
     this.#values = openCredentialJournal(onProblem, `${this.#file.folder}-values`);
-    const counts = new CallCounts({ folder: `${this.#file.folder}-counts`, onProblem });
-    this.guard = new Guard({ controls: byFolder(controls), session: { ...session, counts }, log });
+    const counts = new CallCounts({ file: this.#file, onProblem });
+    this.guard = new TimedGuard({
+      controls: controlsOfSession(controls, this.#file.folder),
+      session: { ...session, counts },
+      log,
+    });
   }
 
+  /** Called as each event begins. */
   load(): void {
+    this.guard.beginEvent();
     this.#state.memory.sessionJournal = this.#values;
     this.#file.load();
   }
@@ -85,14 +100,4 @@ export class ClientSession {
     this.#own.openCalls = this.#own.openCalls.filter((one) => one !== call);
     return call;
   }
-}
-
-/** A hook's project is that of the event's folder, wherever the guard itself runs. */
-function byFolder(controls: ControlWatcher): Controls {
-  return {
-    get rules() {
-      return controls.rules;
-    },
-    for: ({ call }) => controls.in(call.paths?.bases[0]),
-  };
 }

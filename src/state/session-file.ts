@@ -69,9 +69,9 @@ export class SessionFile {
   }
 
   #apply(lines: readonly Changes[]): void {
-    for (const [name, list] of Object.entries(this.#lists)) {
+    // A list that this process has no use for still belongs in its checkpoint.
+    for (const name of new Set(lines.flatMap(({ lists }) => Object.keys(lists)))) {
       const changes = lines.map(({ lists }) => lists[name]).filter((change) => change !== undefined);
-      if (changes.length === 0) continue;
       const before = this.#savedOf(name);
       const after = new Set(before);
       for (const [added, removed] of changes) {
@@ -80,7 +80,8 @@ export class SessionFile {
       }
       this.#saved.set(name, after);
       const [news, gone] = [without(after, before), new Set(without(before, after))];
-      if (news.length + gone.size === 0) continue;
+      const list = this.#lists[name];
+      if (!list || news.length + gone.size === 0) continue;
       list.write(parseAll([...new Set([...without(textsOf(list.read()), gone), ...news])]));
     }
   }

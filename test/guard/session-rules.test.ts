@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { parse } from "yaml";
 import { parseConfig } from "../../src/config/load.js";
+import { HOOK_CLIENTS } from "../../src/hooks/table.js";
 import { HookBox } from "../hooks/support.js";
 import { Sandbox, textOf } from "../support/guard.js";
 import { engine } from "./engine.js";
@@ -94,4 +95,14 @@ test("the manual's recipe, through the proxy", async () => {
   await client.call("tracker__get_issue");
   expect(await send()).toContain("The user did not answer in time.");
   expect(box.received("mail", "tools/call")).toHaveLength(1);
+});
+
+test.each(
+  HOOK_CLIENTS.flatMap(({ id, tools }) =>
+    Object.keys(tools).flatMap((tool) => (/web/i.test(tool) ? `${id}__${tool}` : [])),
+  ),
+)("the manual's recipe knows %s for the web", async (tool) => {
+  const { guard, callTo } = engine(parse(RECIPE));
+  await guard.judge({ kind: "result", call: callTo(tool, {}), body: "A page." });
+  expect(guard.evaluate({ kind: "call", call: callTo("mail__send", {}) }).action).toBe("ask");
 });

@@ -4,29 +4,33 @@ import type { LayerName } from "../../config/schema.js";
 import { readConfigText } from "../../config/text.js";
 import { attempt, errorCode } from "../../util/errors.js";
 
-export const PROJECT_FILE = ".agent-guard.yaml";
+/** A policy that is saved with YAML's other ending must not go unnoticed. */
+const withBothEndings = (stem: string): string[] => [`${stem}.yaml`, `${stem}.yml`];
+
+export const PROJECT_FILES = withBothEndings(".agent-guard");
 
 const MAX_PROJECT_BYTES = 256 * 1024;
 
 /** Fixed, since a variable such as `%ProgramData%` is the user's to set. Only an administrator can write there. */
-const ORGANISATION_FILES: Partial<Record<NodeJS.Platform, string>> = {
-  darwin: "/Library/Application Support/agent-guard/policy.yaml",
-  win32: "C:\\Program Files\\agent-guard\\policy.yaml",
+const ORGANISATION_STEMS: Partial<Record<NodeJS.Platform, string>> = {
+  darwin: "/Library/Application Support/agent-guard/policy",
+  win32: "C:\\Program Files\\agent-guard\\policy",
 };
-export const ORGANISATION_FILE = ORGANISATION_FILES[process.platform] ?? "/etc/agent-guard/policy.yaml";
+export const ORGANISATION_FILES = withBothEndings(ORGANISATION_STEMS[process.platform] ?? "/etc/agent-guard/policy");
 
 export interface LayerFile {
   readonly layer: Exclude<LayerName, "user">;
   readonly path: string;
   /** Set if its absence is a mistake. */
   readonly isNamed?: boolean;
+  /** Stands in for the file once it has gone. */
+  readonly lastText?: string;
 }
 
 /** The files that apply in a folder besides the user's config. `AGENT_GUARD_FLOOR` can add one, and remove none. */
 export function findLayerFiles(folder: string): LayerFile[] {
   const [named, project] = [process.env.AGENT_GUARD_FLOOR, findProjectFile(folder)];
-  const files: LayerFile[] = [];
-  if (mayExist(ORGANISATION_FILE)) files.push({ layer: "organisation", path: ORGANISATION_FILE });
+  const files = ORGANISATION_FILES.filter(mayExist).map((path): LayerFile => ({ layer: "organisation", path }));
   if (named) files.push({ layer: "organisation", path: resolve(named), isNamed: true });
   if (project) files.push({ layer: "project", path: project });
   return files;
@@ -35,17 +39,17 @@ export function findLayerFiles(folder: string): LayerFile[] {
 /** The nearest at or above a folder. */
 export function findProjectFile(start: string): string | undefined {
   for (let folder = attempt(() => realpathSync.native(start)) ?? resolve(start); ; folder = dirname(folder)) {
-    const file = join(folder, PROJECT_FILE);
-    if (attempt(() => lstatSync(file, { throwIfNoEntry: false }))) return file;
-    if (folder === dirname(folder)) return undefined;
+    const files = PROJECT_FILES.map((name) => join(folder, name));
+    const file = files.find((one) => attempt(() => lstatSync(one, { throwIfNoEntry: false })));
+    if (file || folder === dirname(folder)) return file;
   }
 }
 
-/** A file that has gone is an empty one, so that it is held back as any other edit that takes rules out. */
-export function readLayerFile({ layer, path, isNamed }: LayerFile): string {
+/** Without `lastText`, a file that has gone is empty, and is held back as any edit that takes rules out. */
+export function readLayerFile({ layer, path, isNamed, lastText = "" }: LayerFile): string {
   if (!mayExist(path)) {
     if (isNamed) throw new Error(`${path}: does not exist, though AGENT_GUARD_FLOOR names it.`);
-    return "";
+    return lastText;
   }
   // A repository's link could lead to any file of the user's, or to a device that never ends.
   const stats = layer === "project" ? lstatSync(path) : undefined;
@@ -55,7 +59,7 @@ export function readLayerFile({ layer, path, isNamed }: LayerFile): string {
 }
 
 /** True also if its folder is closed to this user: a floor that cannot be read is not one that is absent. */
-function mayExist(path: string): boolean {
+export function mayExist(path: string): boolean {
   try {
     return lstatSync(path, { throwIfNoEntry: false }) !== undefined;
   } catch (error) {

@@ -3,7 +3,7 @@ import type { Config } from "../../config/schema.js";
 import type { ControlChange } from "../controls.js";
 import { compileRuleset, type Ruleset } from "../ruleset.js";
 import type { Cause } from "../verdict.js";
-import { findLayerFiles } from "./files.js";
+import { findLayerFiles, type LayerFile } from "./files.js";
 import { LiveLayer } from "./live-layer.js";
 
 /** A file that is in force is looked at before every call. Looking for new ones so often would slow every call down. */
@@ -11,15 +11,19 @@ const SEARCH_MS = 200;
 
 /** All the layers that apply in one folder, as one ruleset. */
 export class FolderControls {
-  layers: readonly LiveLayer[] = [];
+  layers: readonly LiveLayer[];
   readonly #folder: string;
   readonly #config: LiveConfig;
+  readonly #earlier: LiveLayer | undefined;
   #searchAt = Number.NEGATIVE_INFINITY;
   #compiled: { readonly rules: Ruleset; readonly config: Config } | undefined;
 
-  constructor(folder: string, config: LiveConfig) {
+  /** `earlier` is a project that the session has been in. */
+  constructor(folder: string, config: LiveConfig, earlier?: LayerFile) {
     this.#folder = folder;
     this.#config = config;
+    this.#earlier = earlier && new LiveLayer(earlier, config.parse);
+    this.layers = this.#earlier ? [this.#earlier] : [];
   }
 
   get rules(): Ruleset {
@@ -36,15 +40,17 @@ export class FolderControls {
   }
 
   refresh(): ControlChange[] {
-    const changes = this.layers.flatMap((layer) => this.#refresh(layer));
-    return performance.now() < this.#searchAt ? changes : [...changes, ...this.#search()];
+    const changes = this.#refreshAll();
+    return performance.now() < this.#searchAt ? changes : [...changes, ...this.#search(), ...this.#refreshAll()];
   }
 
-  #refresh(layer: LiveLayer): ControlChange[] {
-    const before = layer.source;
-    const change = layer.refresh();
-    if (layer.source !== before) this.#compiled = undefined;
-    return change ? [change] : [];
+  #refreshAll(): ControlChange[] {
+    return this.layers.flatMap((layer) => {
+      const before = layer.source;
+      const change = layer.refresh();
+      if (layer.source !== before) this.#compiled = undefined;
+      return change ?? [];
+    });
   }
 
   #search(): ControlChange[] {
@@ -59,14 +65,13 @@ export class FolderControls {
           new LiveLayer(file, this.#config.parse),
       );
     const missing = known.filter((layer) => !found.includes(layer));
-    const gone = missing.filter(({ isSettling }) => !isSettling);
-    this.layers = [...found, ...missing.filter(({ isSettling }) => isSettling)];
+    const gone = missing.filter((layer) => !layer.isSettling && !layer.outlivesFile && layer !== this.#earlier);
+    this.layers = [...found, ...missing.filter((layer) => !gone.includes(layer))];
+    for (const layer of this.layers) layer.isLeft = layer.file.layer === "project" && missing.includes(layer);
     if (gone.length > 0) this.#compiled = undefined;
-    return [
-      ...found.filter((layer) => !known.includes(layer)).flatMap((layer) => this.#refresh(layer)),
-      ...gone.map(({ file }): ControlChange => {
-        return { event: "config_applied", summary: `the ${file.layer}'s policy ${file.path} no longer applies` };
-      }),
-    ];
+    return gone.map(({ file }) => ({
+      event: "config_applied",
+      summary: `the ${file.layer}'s policy ${file.path} no longer applies`,
+    }));
   }
 }

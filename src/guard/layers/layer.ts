@@ -13,6 +13,8 @@ export interface LayerSource {
   readonly config: Config;
   /** Set for a project whose loosening lines the user has accepted. */
   readonly isApproved?: boolean;
+  /** Set for a project whose folder the session has left, or whose file has gone. */
+  readonly isLeft?: boolean;
 }
 
 /** What one layer wants done about a finding. */
@@ -32,17 +34,22 @@ const SOURCES_AND_SINKS = /^taint\.(?:sensitive_sources|external_sinks)\./;
 export class Layer {
   readonly config: Config;
   readonly isApproved: boolean;
+  readonly isLeft: boolean;
   readonly base: PatternBase;
   /** The first setting by which this file, not being the user's, says what must not leave. */
   readonly taintSetting: string | undefined;
+  /** True if an entry of `policy.tools` depends on what came before a call. */
+  readonly hasSessionRules: boolean;
   readonly #exceptions: readonly CompiledException[];
   readonly #hasSecret: (text: string) => boolean;
   readonly #hasMarker: (text: string) => boolean;
 
-  constructor({ config, isApproved = false }: LayerSource) {
+  constructor({ config, isApproved = false, isLeft = false }: LayerSource) {
     this.config = config;
     this.isApproved = isApproved;
+    this.isLeft = isLeft;
     this.base = { home: homedir(), configFolder: dirname(config.file) };
+    this.hasSessionRules = config.policy.tools.some((rule) => (rule.after ?? rule.max_calls) !== undefined);
     this.#exceptions = config.exceptions.map((exception) => compileException(exception, this.base));
     this.#hasSecret = textSearch(config.patterns.secrets.map(({ regex }) => regex));
     this.#hasMarker = textSearch(config.patterns.injection.map(({ regex }) => `(?i)${regex}`));

@@ -5,7 +5,7 @@ import type { Finding } from "../../detectors/finding.js";
 import { foldLoosely } from "../../detectors/match/path.js";
 import { pathFinding, type Reason } from "../../detectors/policy/paths.js";
 import { changedPaths, takesAway } from "../setup/changes.js";
-import { ORGANISATION_FILE, PROJECT_FILE } from "./files.js";
+import { ORGANISATION_FILES, PROJECT_FILES } from "./files.js";
 
 const POLICY_FILE: Reason = {
   id: "guard_files",
@@ -19,8 +19,8 @@ const POLICY_FILE: Reason = {
 export function protectPolicyFiles(inForce: readonly string[], home: string): (call: ClassifiedCall) => Finding[] {
   const fold = (path: string): string => foldLoosely(withSlashes(path));
   const active = inForce.map(fold);
-  const named = new Set([...active, fold(ORGANISATION_FILE)]);
-  const isPolicy = (path: string): boolean => named.has(path) || posix.basename(path) === PROJECT_FILE;
+  const named = new Set([...active, ...ORGANISATION_FILES.map(fold)]);
+  const isPolicy = (path: string): boolean => named.has(path) || PROJECT_FILES.includes(posix.basename(path));
   const takesPolicy = (folder: string, use: PathUse, call: ClassifiedCall): boolean =>
     active.some((file) => file.startsWith(`${folder}/`) && takesAway(use, call, file.slice(folder.length + 1)));
 

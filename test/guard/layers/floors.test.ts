@@ -166,8 +166,15 @@ test("a running proxy follows a project's file as it comes, is approved, breaks 
   expect(await answer("make deploy")).toContain("command_denied");
   await expect.poll(() => client.stderr).toContain("has mistakes, so the last good one stays");
   rmSync(file);
+  await expect.poll(() => answer("make deploy"), SOON).toContain("applied earlier in this session");
+  box.write(".agent-guard.yaml", "# No rules.\n");
   await expect.poll(() => answer("make deploy"), SOON).toBe("ok");
   await expect.poll(() => client.stderr).toContain("policy.commands.deny lost");
+
+  box.write(".agent-guard.yaml", "kill_switch: true\n");
+  await expect.poll(() => answer("ls"), SOON).toContain("policy_halt");
+  rmSync(file);
+  await expect.poll(() => answer("ls"), SOON).toBe("ok");
 }, 120_000);
 
 test("a message that is large enough for the worker thread meets every layer, and counts", async () => {
@@ -214,10 +221,21 @@ test("each event is judged by the project of its own folder, in a hook's process
   const hooks = openHooks({ client: "claude-code" });
   onTestFinished(() => hooks.close());
   const events = ["a/src", "b", "project"].map(
-    (folder) => box.events("Bash", { command: "make a" }, undefined, { cwd: box.path(folder) })[0],
+    (folder) => box.events("Bash", { command: "make a" }, undefined, { cwd: box.path(folder), session_id: folder })[0],
   );
   const decisionOf = ({ json }) => json?.hookSpecificOutput?.permissionDecision;
   const expected = ["deny", undefined, undefined];
   expect(events.map((event) => decisionOf(box.hook("claude-code", event)))).toEqual(expected);
   expect((await Promise.all(events.map((event) => hooks.answer(event)))).map(decisionOf)).toEqual(expected);
 });
+
+test("a policy may end in .yml, is protected there too, and is named in a question", () => {
+  const box = new HookBox();
+  const approve = () => box.cli(["approve", "project", "--yes"], { cwd: box.project });
+  expect(approve()).toMatchObject({ status: 1, stderr: expect.stringContaining("There is no .agent-guard.yaml") });
+  const file = box.write("project/.agent-guard.yml", 'policy: { tools: [{ tool: "*__WebFetch", action: ask }] }\n');
+  const reason = (tool, input) => box.before(tool, input).permissionDecisionReason;
+  expect(reason("WebFetch", { url: "https://example.com" })).toContain(`Decided by ${file}:1.`);
+  expect(reason("Write", { file_path: "src/.agent-guard.yml", content: "" })).toContain("guard_files");
+  expect(approve()).toMatchObject({ status: 0, stdout: expect.stringContaining("only tightens") });
+}, 60_000);

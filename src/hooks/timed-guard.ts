@@ -1,0 +1,47 @@
+import { runInNewContext } from "node:vm";
+import type { Controls } from "../guard/controls.js";
+import type { Evaluation } from "../guard/evaluation.js";
+import type { CallEvidence } from "../guard/evidence.js";
+import { Guard, type GuardParts } from "../guard/guard.js";
+import type { Message } from "../guard/message.js";
+import { errorCode } from "../util/errors.js";
+
+/** Well short of the time after which a client gives up on a hook. */
+const EVENT_MS = 10_000;
+
+/**
+ * Some clients go on without a hook that takes too long, and a project's patterns need no approval. So where there are
+ * any, an event that is not judged in time is refused.
+ */
+export class TimedGuard extends Guard {
+  readonly #controls: Controls;
+  #deadline = Number.POSITIVE_INFINITY;
+
+  constructor(parts: GuardParts) {
+    super(parts);
+    this.#controls = parts.controls;
+  }
+
+  beginEvent(limitMs = EVENT_MS): void {
+    this.#deadline = performance.now() + limitMs;
+  }
+
+  override evaluate<Sent extends Message>(message: Sent, evidence?: CallEvidence): Evaluation<Sent> {
+    const evaluate = (): Evaluation<Sent> => super.evaluate(message, evidence);
+    const { floors } = (this.#controls.for?.(message) ?? this.#controls).rules;
+    const project = floors.find(
+      ({ config: { layer, patterns } }) =>
+        layer === "project" && patterns.secrets.length + patterns.injection.length > 0,
+    );
+    if (!project) return evaluate();
+    try {
+      // Nothing else in Node can interrupt a running search.
+      const timeout = Math.max(Math.ceil(this.#deadline - performance.now()), 1);
+      return runInNewContext("evaluate()", { evaluate }, { timeout });
+    } catch (error) {
+      if (errorCode(error) !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
+      const why = `It could not be checked in time with the patterns of ${project.placeOf()}.`;
+      return { message, action: "block", fault: { type: "inspection_failed", rule: "fail_closed", why } };
+    }
+  }
+}
