@@ -1,4 +1,4 @@
-import { runInNewContext } from "node:vm";
+import { type Context, createContext, runInContext } from "node:vm";
 import type { Controls } from "../guard/controls.js";
 import type { Evaluation } from "../guard/evaluation.js";
 import type { CallEvidence } from "../guard/evidence.js";
@@ -8,6 +8,8 @@ import { errorCode } from "../util/errors.js";
 
 /** Well short of the time after which a client gives up on a hook. */
 const EVENT_MS = 10_000;
+
+let context: Context | undefined;
 
 /**
  * Some clients go on without a hook that takes too long, and a project's patterns need no approval. So where there are
@@ -35,9 +37,10 @@ export class TimedGuard extends Guard {
     );
     if (!project) return evaluate();
     try {
+      context ??= createContext();
       // Nothing else in Node can interrupt a running search.
       const timeout = Math.max(Math.ceil(this.#deadline - performance.now()), 1);
-      return runInNewContext("evaluate()", { evaluate }, { timeout });
+      return runInContext("evaluate()", Object.assign(context, { evaluate }), { timeout });
     } catch (error) {
       if (errorCode(error) !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
       const why = `It could not be checked in time with the patterns of ${project.placeOf()}.`;
