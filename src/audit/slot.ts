@@ -37,12 +37,13 @@ export class Slot {
   /** Gives the proposals that came before this one, and still stand. */
   propose(proposal: Proposal): Proposal[] {
     const own = this.#append(proposal);
-    const text = this.#read();
-    if (text.startsWith(own)) return [];
-    const at = text.indexOf(own);
+    // Nothing lies past the length of its own line, so no other came first.
+    if (readSync(this.#fd, CHUNK, 0, 1, own.length) === 0) return [];
+    const bytes = this.#read();
+    const at = bytes.indexOf(own);
     if (at === -1) throw new Error("its file system does not keep appended lines whole; use a local disk");
     // A line that a crash has cut short does not parse.
-    const lines = text.slice(0, at).split("\n").slice(1);
+    const lines = bytes.toString("utf8", 0, at).split("\n").slice(1);
     const earlier = lines.flatMap((line): (Proposal | Withdrawal)[] => attempt(() => [JSON.parse(line)]) ?? []);
     return earlier.filter(
       (each, index): each is Proposal => each.kind !== "withdraw" && earlier[index + 1]?.id !== each.id,
@@ -58,20 +59,20 @@ export class Slot {
     closeSync(this.#fd);
   }
 
-  #append(line: Proposal | Withdrawal): string {
-    const text = `\n${JSON.stringify(line)}`;
+  #append(line: Proposal | Withdrawal): Buffer {
+    const bytes = Buffer.from(`\n${JSON.stringify(line)}`);
     // Only one write is atomic. A full disk first takes a part, and names the cause at the next try.
-    while (writeSync(this.#fd, text) < Buffer.byteLength(text));
-    return text;
+    while (writeSync(this.#fd, bytes) < bytes.length);
+    return bytes;
   }
 
-  #read(): string {
+  #read(): Buffer {
     const chunks: Buffer[] = [];
     for (let length = CHUNK.length; length === CHUNK.length; ) {
       length = readSync(this.#fd, CHUNK, 0, CHUNK.length, chunks.length * CHUNK.length);
       chunks.push(Buffer.from(CHUNK.subarray(0, length)));
     }
-    return Buffer.concat(chunks).toString();
+    return Buffer.concat(chunks);
   }
 }
 

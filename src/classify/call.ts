@@ -61,7 +61,7 @@ export function createClassifier(tool: ToolDefinition): Classifier {
       serverContext,
     );
     addRemovedPaths(call, removing.removals ?? [], context, disk);
-    return { ...call, ...removing };
+    return Object.assign(call, removing);
   };
 }
 

@@ -60,7 +60,7 @@ function inspectCall(message: CallMessage, inputs: InspectionInputs): Inspection
   const written = bodyOf(message) as CallBody;
   const classify = (args?: unknown): CallContext => {
     const classified = classifier.classify(call, args);
-    return { ...classified, page: pageOfCall(classified, session.browsers) };
+    return { page: pageOfCall(classified, session.browsers), ...classified };
   };
   const asWritten = classify();
   const restoration = restorePlaceholders(written, asWritten, inputs, message.isUnalterable);
@@ -114,7 +114,7 @@ function inspectServerMessage(message: ServerMessage<unknown>, inputs: Inspectio
     case "result": {
       const hashed = layout.hashedText(body);
       const resultHash = hashed === undefined ? undefined : hash("sha256", hashed);
-      return { ...inspection(secrets, "[output]"), tainted: known.tainted, browser, resultHash };
+      return { tainted: known.tainted, browser, resultHash, ...inspection(secrets, "[output]") };
     }
     case "elicitation":
       return inspection([...detectPhishing(body as JsonObject), ...secrets], body);

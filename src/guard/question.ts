@@ -34,7 +34,7 @@ export function openQuestion<Sent extends Message>(
   session: SessionState,
 ): Evaluation<Sent> {
   const isBlocked = inspected.decisions.some(({ action }) => action === "block");
-  if (!inspected.decisions.some(isOpen)) return { ...inspected, action: isBlocked ? "block" : "allow" };
+  if (!inspected.decisions.some(isOpen)) return { action: isBlocked ? "block" : "allow", ...inspected };
 
   const keyOf = ({ finding }: Decision): string => inspected.identity.ofFinding(finding);
   const decisions = inspected.decisions.map((decision) =>

@@ -51,7 +51,7 @@ const URI_ARGUMENT: Definition = {
 export function toolRoute(backend: Backend, definition: Definition, id: string, params: JsonObject): Route {
   // Tasks are not relayed, and a server that is not asked for one runs the call as usual.
   const envelope = "task" in params ? { ...params, name: id, task: undefined } : { ...params, name: id };
-  const call = { ...newCallTo(backend), tool: id, args: params.arguments, definition };
+  const call = { tool: id, args: params.arguments, definition, ...newCallTo(backend) };
   return {
     backend,
     message: { kind: "call", call, envelope },
