@@ -6,7 +6,7 @@ import { loadBundle } from "./saved-bytecode.js";
 const FOR_A_SHORT_RUN =
   "--no-regexp-peephole-optimization --regexp-tier-up-ticks=50 --no-parallel-scavenge --semi-space-growth-factor=8";
 /** Few hooks use these parts of Node, and loading each takes about a millisecond. */
-const LOADED_AT_FIRST_USE = /^node:(?:child_process|fs\/promises|module|net|zlib)$/;
+const LOADED_AT_FIRST_USE = /^node:(?:child_process|fs\/promises|module|net|timers\/promises|zlib)$/;
 
 const [command, ...args] = process.argv.slice(2);
 

@@ -57,7 +57,7 @@ async function examineChanges(
   const takesStaged = operation.kind !== "revert" || operation.staged;
   const isOwnRepository = await survey.isOwnFolder(join(repository.root, ".git"));
   if (operation.kind === "revert" && operation.dropsCommits && !isOwnRepository) tally.keepStop();
-  for await (const [path, stats] of withStats(tracked, survey)) {
+  for await (const [path, stats] of survey.reader.statTracked(tracked)) {
     // A folder is a submodule, whose changes git leaves alone unless it is told or configured otherwise.
     if (stats.isDirectory()) tally.keepStop();
     const state = stats.isDirectory() ? "committed" : await repository.stateOf(path, stats);

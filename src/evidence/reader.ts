@@ -1,5 +1,6 @@
-import type { Dirent, Stats } from "node:fs";
+import { type Dirent, lstatSync, type Stats } from "node:fs";
 import { lstat, open, readdir } from "node:fs/promises";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { hasWildcard } from "../classify/glob.js";
 import { compileShellName } from "../classify/paths/expand.js";
 import { join } from "../classify/paths/spelling.js";
@@ -17,9 +18,11 @@ export const BATCH = 16;
 export const MAX_FILE_BYTES = 4 * 1024 * 1024;
 const MAX_BYTES = 64 * MAX_FILE_BYTES;
 
+const TURN_MS = 2;
+
 const ABSENT = /^(?:ENOENT|ENOTDIR)$/;
 
-/** Reads the disk for one call, off the main thread. Whatever cannot be read, or is past the limits, throws. */
+/** Reads the disk for one call, and holds up no other. Whatever cannot be read, or is past the limits, throws. */
 export class Reader {
   readonly signal: AbortSignal;
   /** Rejects when the time is up. A disk that hangs never comes back to look at the signal. */
@@ -38,6 +41,22 @@ export class Reader {
   async stat(path: string): Promise<Stats | undefined> {
     this.signal.throwIfAborted();
     return lstat(path).catch(unlessAbsent);
+  }
+
+  /**
+   * Each of a work tree's tracked files that exists, with its status. Every commit needs all of them, and the thread pool
+   * takes nine times as long. So they are read on this thread, in short turns.
+   */
+  async *statTracked(paths: readonly string[]): AsyncGenerator<[string, Stats]> {
+    let turnEndsAt = 0;
+    for (const path of paths) {
+      if (performance.now() > turnEndsAt) {
+        await nextTurn(undefined, { signal: this.signal });
+        turnEndsAt = performance.now() + TURN_MS;
+      }
+      const stats = statNow(path);
+      if (stats) yield [path, stats];
+    }
   }
 
   /** The start of a regular file, or undefined for anything else. Opening a pipe could wait for ever. */
@@ -89,6 +108,14 @@ export class Reader {
       for (const entry of await this.list(folder)) if (entry.isDirectory()) folders.push(join(folder, entry.name));
     }
     return folders;
+  }
+}
+
+function statNow(path: string): Stats | undefined {
+  try {
+    return lstatSync(path);
+  } catch (error) {
+    return unlessAbsent(error);
   }
 }
 

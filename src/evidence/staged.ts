@@ -2,7 +2,6 @@ import { posix } from "node:path";
 import { hasWildcard } from "../classify/glob.js";
 import { compileShellName } from "../classify/paths/expand.js";
 import { join } from "../classify/paths/spelling.js";
-import { withStats } from "./entries.js";
 import type { Repository } from "./repository.js";
 import type { Survey } from "./survey.js";
 
@@ -68,7 +67,7 @@ async function* filesIn(
     const exposed = await list(["--others", "--directory", ...added], pathspecs);
     for (const path of exposed) if (survey.isSecret(path)) yield { path };
   }
-  for await (const [path, stats] of withStats(tracked, survey)) {
+  for await (const [path, stats] of survey.reader.statTracked(tracked)) {
     if (!stats.isFile() || (leftOut.has(path) && takes === "tracked")) continue;
     if ((await repository.stateOf(path, stats)) !== "committed" && !(await staysOut(path))) yield { path };
   }
