@@ -3,11 +3,14 @@ import type { Controls } from "../guard/controls.js";
 import type { Evaluation } from "../guard/evaluation.js";
 import type { CallEvidence } from "../guard/evidence.js";
 import { Guard, type GuardParts } from "../guard/guard.js";
-import type { Message } from "../guard/message.js";
+import { bodyOf, type Message } from "../guard/message.js";
 import { errorCode } from "../util/errors.js";
+import { stringifyJson } from "../wire/json.js";
 
 /** Well short of the time after which a client gives up on a hook. */
 const EVENT_MS = 10_000;
+/** No project's patterns take long over so few characters, and the timer costs a thread. */
+const SHORT_MESSAGE = 4096;
 
 let context: Context | undefined;
 
@@ -35,11 +38,12 @@ export class TimedGuard extends Guard {
       ({ config: { layer, patterns } }) =>
         layer === "project" && patterns.secrets.length + patterns.injection.length > 0,
     );
-    if (!project) return evaluate();
+    const leftMs = this.#deadline - performance.now();
+    if (!project || (leftMs > 0 && stringifyJson(bodyOf(message)).length <= SHORT_MESSAGE)) return evaluate();
     try {
       context ??= createContext();
       // Nothing else in Node can interrupt a running search.
-      const timeout = Math.max(Math.ceil(this.#deadline - performance.now()), 1);
+      const timeout = Math.max(Math.ceil(leftMs), 1);
       return runInContext("evaluate()", Object.assign(context, { evaluate }), { timeout });
     } catch (error) {
       if (errorCode(error) !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
