@@ -1,3 +1,4 @@
+import { matchAt } from "../chars.js";
 import type { Decoded } from "../encoded/decoded.js";
 import { type Mark, strip } from "./strip.js";
 import { ESCAPE } from "./terminal.js";
@@ -10,7 +11,7 @@ interface Style {
 }
 
 /** The start of a hunk, which is long enough to hold its first change. */
-const HUNK = /@@ -[\d,]{1,20} \+\d[\s\S]{0,4096}/g;
+const HUNK = /@@ -[\d,]{1,20} \+\d[\s\S]{0,4096}/y;
 const RED = String.raw`${ESCAPE}\[31m`;
 const GREEN = String.raw`${ESCAPE}\[32m`;
 const RESET = String.raw`${ESCAPE}\[0?m`;
@@ -39,8 +40,14 @@ export function sidesOfWordDiff(text: string): Decoded[] {
 function styleOf(text: string): Style | undefined {
   // An excerpt may lack its hunk's header, but nothing else looks like one word in place of another.
   if (text.includes("+}") && text.includes("-]{+")) return STYLES[0];
-  const hunks = text.includes("@@ -") ? text.match(HUNK) : null;
-  return hunks ? STYLES.find(({ sign }) => hunks.some((hunk) => sign.test(hunk))) : undefined;
+  const hunks: string[] = [];
+  // `indexOf` is many times faster than the pattern's own search.
+  for (let at = text.indexOf("@@ -"); at !== -1; ) {
+    const hunk = matchAt(HUNK, text, at)?.[0];
+    if (hunk) hunks.push(hunk);
+    at = text.indexOf("@@ -", at + (hunk?.length ?? 1));
+  }
+  return STYLES.find(({ sign }) => hunks.some((hunk) => sign.test(hunk)));
 }
 
 function* marksFor(side: Side, changes: Iterable<RegExpExecArray>): Generator<Mark> {
