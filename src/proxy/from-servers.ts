@@ -20,7 +20,7 @@ export class FromServers {
   readonly #live: LiveGuard;
   readonly #client: ClientConnection;
   readonly #calls: CallsUnderWay;
-  readonly #standingRoots = new Map<Backend, StandingRoots>();
+  readonly #standingRoots = new StandingRoots();
 
   constructor(live: LiveGuard, client: ClientConnection, calls: CallsUnderWay) {
     this.#calls = calls;
@@ -40,9 +40,9 @@ export class FromServers {
     return this.#relayRequest(backend, request, call?.sender ?? this.#client);
   }
 
-  /** Gives nothing to wait for, unless the client has to be asked for this server's roots first. */
+  /** Gives nothing to wait for, unless the client has to be asked for its roots first. */
   prepareFor(backend: Backend, call: Incoming): Promise<void> | undefined {
-    return this.#client.isModern ? this.#standingRoots.get(backend)?.refresh(call) : undefined;
+    return this.#client.isModern ? this.#standingRoots.refresh(backend, call) : undefined;
   }
 
   /** Notifications that we do not know are dropped. */
@@ -85,9 +85,7 @@ export class FromServers {
     if (cause || !client.isModern || client.isShared) {
       return (call?.sender ?? client).request(method, undefined, { cancellation, slot });
     }
-    const roots = this.#standingRoots.get(backend) ?? new StandingRoots(backend);
-    this.#standingRoots.set(backend, roots);
-    return roots.give(cancellation, call);
+    return this.#standingRoots.give(backend, cancellation, call);
   }
 
   async #passRoots(backend: Backend, reply: Reply): Promise<Reply> {
