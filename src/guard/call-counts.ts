@@ -1,7 +1,6 @@
 import { hash } from "node:crypto";
 import type { OnStateProblem } from "../state/folder.js";
 import { Journal } from "../state/journal.js";
-import type { SavedList } from "../state/saved-lists.js";
 import { SESSION_MS, type SessionFile } from "../state/session-file.js";
 import { attempt } from "../util/errors.js";
 import { isObject } from "../util/json-value.js";
@@ -13,8 +12,6 @@ interface Ticket {
   readonly expires: number;
 }
 
-type Place = [counter: string, callId: string, expires: number, hasRun: boolean];
-
 /**
  * Counts calls for `max_calls`. A call takes its place when it is first judged, and gives it up if it is stopped.
  * So calls that are judged side by side cannot all find room.
@@ -22,7 +19,6 @@ type Place = [counter: string, callId: string, expires: number, hasRun: boolean]
 export class CallCounts {
   /** For each counter, when each call's place expires, oldest first. */
   readonly #queues = new Map<string, Map<string, number>>();
-  readonly #ran = new Set<string>();
   readonly #journal: Journal<Ticket> | undefined;
   /** For a proxy's call that is being judged: the counts of the client's session that it is also in. */
   readonly #shared = new Map<string, CallCounts>();
@@ -58,7 +54,7 @@ export class CallCounts {
     let ahead = 0;
     for (const [other, expires] of queue) {
       if (other === callId) break;
-      if (expires <= now) this.#drop(queue, other);
+      if (expires <= now) queue.delete(other);
       else if (queue.size <= max) break;
       else if (++ahead === max) return true;
     }
@@ -67,27 +63,9 @@ export class CallCounts {
 
   /** A call that ran keeps its places. */
   settle(callId: string, hasRun: boolean): void {
+    if (hasRun) return;
     const expiries = [...this.#queues.values()].flatMap((queue) => queue.get(callId) ?? []);
-    if (expiries.length === 0) return;
-    if (hasRun) this.#ran.add(callId);
-    else this.#add({ callId, expires: Math.max(...expiries) });
-  }
-
-  /** For a copy on another thread, which hears only of what `settle` changes. */
-  get asList(): SavedList {
-    return {
-      read: () =>
-        [...this.#queues].flatMap(([counter, queue]) =>
-          [...queue].map(([callId, expires]): Place => [counter, callId, expires, this.#ran.has(callId)]),
-        ),
-      write: (places) => {
-        this.#queues.clear();
-        for (const [counter, callId, expires, hasRun] of places as Place[]) {
-          this.#queueOf(counter).set(callId, expires);
-          if (hasRun) this.#ran.add(callId);
-        }
-      },
-    };
+    if (expiries.length > 0) this.#add({ callId, expires: Math.max(...expiries) });
   }
 
   #add(ticket: Ticket): void {
@@ -97,11 +75,6 @@ export class CallCounts {
       if (counter !== undefined) this.#queueOf(counter).set(callId, expires);
       else for (const queue of this.#queues.values()) queue.delete(callId);
     }
-  }
-
-  #drop(queue: Map<string, number>, callId: string): void {
-    queue.delete(callId);
-    this.#ran.delete(callId);
   }
 
   #queueOf(counter: string): Map<string, number> {

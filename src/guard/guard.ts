@@ -1,5 +1,6 @@
 import type { EventName } from "../audit/record.js";
 import type { Config } from "../config/schema.js";
+import { attempt } from "../util/errors.js";
 import { applyAllowance, offerAllowance, settleAllowance } from "./allowance.js";
 import { type AuditFields, auditFieldsOf } from "./audit-fields.js";
 import { CallClassifier, type CallContext } from "./classify.js";
@@ -41,15 +42,24 @@ export interface Settlement<Body> {
   readonly fault?: Cause;
 }
 
-/** Gives undefined where nobody can be asked. */
-export type MayAsk = (question: Question) => Promise<QuestionEnding | undefined>;
-
 /** Takes over the messages that would keep other calls waiting. */
 export interface SecondJudge {
   /** Runs `evaluate`, but gives undefined as soon as the message proves too large or awkward. */
   ifLight<Result>(message: Message, evaluate: () => Result): Result | undefined;
   /** Evaluates, asks and settles elsewhere, and leaves the session as if that had been done here. */
-  settle(message: Message, known: CallContext | undefined, ask: MayAsk): Promise<Settlement<unknown>>;
+  settle(message: Message, handover: Handover): Promise<Settlement<unknown>>;
+}
+
+/** What a second judge needs of the first. */
+export interface Handover {
+  /** What has been made of the call's arguments. */
+  readonly known: CallContext | undefined;
+  /** They never move, since other threads and processes take places in them meanwhile. */
+  readonly counts: SessionState["counts"];
+  /** Those that apply to the message, as they are now. */
+  controls(): Controls;
+  /** Gives undefined where nobody can be asked. */
+  ask(question: Question): Promise<QuestionEnding | undefined>;
 }
 
 const LINE_CHARS = 1000;
@@ -189,15 +199,21 @@ export class Guard {
   ): Promise<Verdict<BodyOf<Sent>>> {
     const release = this.lanes.hold(message);
     const settlement = await second
-      .settle(message, this.classifier.known(message.call), async (question) => {
-        // As anywhere, no other message waits for the user.
-        release();
-        return ask?.(question);
+      .settle(message, {
+        known: this.classifier.known(message.call),
+        counts: this.#session.counts,
+        controls: () => this.#controlsFor(message),
+        async ask(question) {
+          // As anywhere, no other message waits for the user.
+          release();
+          return ask?.(question);
+        },
       })
       .catch((error) => this.settle(this.#failed(message, error)));
     const halt = this.#haltFor(message);
     const isLate = halt && settlement.fault?.type !== halt.type;
     const last = isLate ? this.#refuse({ message, action: "block", fault: halt }, halt) : settlement;
+    if (message.kind === "call") attempt(() => this.#session.counts.settle(message.call.id, last.verdict.allowed));
     return this.#record(message, last as Settlement<BodyOf<Sent>>).finally(release);
   }
 

@@ -65,7 +65,6 @@ function partsOf(session: SessionState): Record<string, Part> {
   });
   return {
     ...Object.fromEntries(Object.entries(savedListsOf(session)).map(([name, list]) => [name, partOfList(list)])),
-    counts: partOfList(session.counts.asList),
     others: values(false),
     credentials: values(true),
     hasEvicted: partOf(

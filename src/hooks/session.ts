@@ -55,11 +55,14 @@ export class ClientSession {
     );
     this.#values = openCredentialJournal(onProblem, `${this.#file.folder}-values`);
     const counts = new CallCounts({ file: this.#file, onProblem });
-    this.guard = new TimedGuard({
-      controls: controlsOfSession(controls, this.#file.folder),
-      session: { ...session, counts },
-      log,
-    });
+    this.guard = new TimedGuard(
+      {
+        controls: controlsOfSession(controls, this.#file.folder),
+        session: { ...session, counts },
+        log,
+      },
+      guard.secondJudge,
+    );
   }
 
   /** Called as each event begins. */

@@ -2,10 +2,11 @@ import { type Context, createContext, runInContext } from "node:vm";
 import type { Controls } from "../guard/controls.js";
 import type { Evaluation } from "../guard/evaluation.js";
 import type { CallEvidence } from "../guard/evidence.js";
-import { Guard, type GuardParts } from "../guard/guard.js";
+import { Guard, type GuardParts, type SecondJudge } from "../guard/guard.js";
 import { bodyOf, type Message } from "../guard/message.js";
 import { errorCode } from "../util/errors.js";
 import { stringifyJson } from "../wire/json.js";
+import { settlesWithin } from "../wire/wait.js";
 
 /** Well short of the time after which a client gives up on a hook. */
 const EVENT_MS = 10_000;
@@ -22,9 +23,18 @@ export class TimedGuard extends Guard {
   readonly #controls: Controls;
   #deadline = Number.POSITIVE_INFINITY;
 
-  constructor(parts: GuardParts) {
+  /** Inside a proxy, `second` takes over large results. */
+  constructor(parts: GuardParts, second?: SecondJudge) {
     super(parts);
     this.#controls = parts.controls;
+    this.secondJudge = second && {
+      ifLight: (message, evaluate) => second.ifLight(message, evaluate),
+      settle: async (message, handover) => {
+        const settling = second.settle(message, handover);
+        if (await settlesWithin(settling, this.#deadline - performance.now())) return settling;
+        throw new Error("the client would not have waited for it.");
+      },
+    };
   }
 
   beginEvent(limitMs = EVENT_MS): void {

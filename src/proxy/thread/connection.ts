@@ -2,10 +2,11 @@ import { once } from "node:events";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
 import type { Config } from "../../config/schema.js";
+import type { Controls } from "../../guard/controls.js";
 import type { LiveGuard } from "../../guard/open.js";
 import { SessionMirror } from "../../guard/session-mirror.js";
 import { errorCode } from "../../util/errors.js";
-import type { Job, Outcome, Report, Task } from "./jobs.js";
+import type { Job, Outcome, Report, Subject, Task } from "./jobs.js";
 
 /** A worker keeps the memory of its largest message, so it ends once it has had nothing to do for this long. */
 const IDLE_MS = 30_000;
@@ -29,6 +30,8 @@ export class WorkerConnection {
     this.#mirror = new SessionMirror(parts.session);
     this.#worker = new Worker(program, {
       argv: ["judge-thread"],
+      // A program that embeds the guard has options of its own, such as `--eval` or a loader.
+      execArgv: [],
       resourceLimits: { maxYoungGenerationSizeMb: NURSERY_MB },
     });
     this.#failure = new Promise((_, reject) => {
@@ -43,8 +46,7 @@ export class WorkerConnection {
   }
 
   /** Brings the worker's session up to date, and afterwards ours. */
-  async run(callId: string, task: () => Task): Promise<Outcome> {
-    const { guard, controls, session } = this.#parts;
+  async run(subject: Subject, controls: () => Controls, task: () => Task): Promise<Outcome> {
     clearTimeout(this.#idleTimer);
     this.#worker.ref();
     const changes: Uint8Array[] = [];
@@ -52,17 +54,17 @@ export class WorkerConnection {
       changes.push(change);
       await nextTurn();
     }
-    const config = guard.config === this.#config ? undefined : guard.config;
-    const sessionJournal = session.memory.sessionJournal?.name;
-    this.#worker.postMessage({ ...task(), callId, changes, config, halt: controls.halt, sessionJournal } satisfies Job);
-    this.#config = guard.config;
+    const { rules, halt } = controls();
+    const config = rules.config === this.#config ? undefined : rules.config;
+    this.#worker.postMessage({ ...task(), ...subject, changes, config, halt } satisfies Job);
+    this.#config = rules.config;
 
     const [report] = (await Promise.race([this.#failure, once(this.#worker, "message")])) as [Report];
     for (const change of report.changes) {
-      this.#mirror.take(change, guard.rules);
+      this.#mirror.take(change, rules);
       await nextTurn();
     }
-    for (const summary of report.problems) guard.log.warn({ event: "state_damaged", summary });
+    for (const summary of report.problems) this.#parts.guard.log.warn({ event: "state_damaged", summary });
     this.#worker.unref();
     if (!report.isHolding) this.#idleTimer = setTimeout(() => this.end(), IDLE_MS).unref();
     return report;

@@ -1,34 +1,56 @@
 import type { Config } from "../../config/schema.js";
 import type { CallContext } from "../../guard/classify.js";
 import type { Settlement } from "../../guard/guard.js";
+import type { Layout } from "../../guard/layout.js";
 import type { Question, QuestionEnding } from "../../guard/question.js";
 import type { Cause } from "../../guard/verdict.js";
+import { HOOK_LAYOUT } from "../../hooks/output.js";
+import { MCP_LAYOUT } from "../layout.js";
 import type { Parcel } from "./parcel.js";
+
+/** A layout is code, which cannot be sent. */
+export const LAYOUTS: readonly (Layout | undefined)[] = [MCP_LAYOUT, HOOK_LAYOUT];
 
 export interface PackedMessage {
   /** The message without its body and its layout. */
   readonly rest: Parcel;
   readonly body: Parcel;
-  readonly hasLayout: boolean;
+  /** Its place in `LAYOUTS`, or -1. */
+  readonly layout: number;
   /** For the result of a call that the main thread has judged: what it made of the call's arguments. */
   readonly context: CallContext | undefined;
 }
 
-/** A message to judge, or the user's answer to the question that it raised. */
-export type Task = { readonly message: PackedMessage } | { readonly answer: QuestionEnding | undefined };
+/** One `max_calls`. */
+export type Limit = readonly [counter: string, max: number, seconds: number | undefined];
+
+/** A message to judge, with what is known of the limits that it meets; or the user's answer to the question that it raised. */
+export type Task =
+  | { readonly message: PackedMessage; readonly pastLimits: ReadonlyMap<string, boolean> }
+  | { readonly answer: QuestionEnding | undefined };
+
+/** What stays the same for all the tasks of one message. */
+export interface Subject {
+  readonly callId: string;
+  /** Where the values of its client's session are saved. */
+  readonly sessionJournal: string | undefined;
+}
 
 /** What the main thread asks for, with all that the worker needs to be up to date. */
-export type Job = Task & {
-  readonly callId: string;
-  readonly changes: readonly Uint8Array[];
-  /** Only if it is new. */
-  readonly config: Config | undefined;
-  readonly halt: Cause | undefined;
-  readonly sessionJournal: string | undefined;
-};
+export type Job = Task &
+  Subject & {
+    readonly changes: readonly Uint8Array[];
+    /** Only if it is new. */
+    readonly config: Config | undefined;
+    readonly halt: Cause | undefined;
+  };
 
-/** In a settlement, an allowed body is a parcel, or undefined if it is the message's own. */
-export type Outcome = { readonly question: Question } | { readonly settlement: Settlement<Parcel | undefined> };
+/**
+ * Only the main thread can say whether a call is past a limit, and it then sends the call again.
+ * In a settlement, an allowed body is a parcel, or undefined if it is the message's own.
+ */
+export type Outcome =
+  { readonly limit: Limit } | { readonly question: Question } | { readonly settlement: Settlement<Parcel | undefined> };
 
 export type Report = Outcome & {
   readonly changes: readonly Uint8Array[];

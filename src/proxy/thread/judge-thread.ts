@@ -1,12 +1,12 @@
 import { dirname, join } from "node:path";
 import type { CallContext } from "../../guard/classify.js";
-import type { MayAsk, SecondJudge, Settlement } from "../../guard/guard.js";
+import type { Handover, SecondJudge, Settlement } from "../../guard/guard.js";
 import { bodyOf, type Call, type Message, phaseOf } from "../../guard/message.js";
 import { withinEffort } from "../../util/effort.js";
 import { isLargeContainer } from "../../wire/json-pieces.js";
 import { inTurns } from "../../wire/slices.js";
 import type { ThreadParts, WorkerConnection } from "./connection.js";
-import type { Outcome, PackedMessage, Task } from "./jobs.js";
+import { LAYOUTS, type Outcome, type PackedMessage, type Subject, type Task } from "./jobs.js";
 import { pack, unpack } from "./parcel.js";
 
 /** What a message may take of the main thread: about ten milliseconds, or a megabyte of plain text. */
@@ -46,17 +46,18 @@ export class JudgeThread implements SecondJudge {
   }
 
   ifLight<Result>(message: Message, evaluate: () => Result): Result | undefined {
-    const content = "body" in message ? (message.body as { result?: unknown } | undefined)?.result : message.call.args;
-    if (this.#taken.has(message.call) || isLargeContainer(content)) return undefined;
+    const { call } = message;
+    const content = "body" in message ? ((message.body as { result?: unknown })?.result ?? message.body) : call.args;
+    if (this.#taken.has(call) || isLargeContainer(content)) return undefined;
     return withinEffort(this.#options.maxEffort ?? MAX_EFFORT, evaluate);
   }
 
   /** On `kill` this fails at once. The worker goes on, so that the secrets of a withheld result are still learnt. */
-  settle(message: Message, context: CallContext | undefined, ask: MayAsk): Promise<Settlement<unknown>> {
+  settle(message: Message, handover: Handover): Promise<Settlement<unknown>> {
     return new Promise((resolve, reject) => {
       const stopWaiting = (): void => reject(new Error("the user has halted all calls."));
       if (phaseOf(message) !== "notice") this.#onHalt.add(stopWaiting);
-      void this.#settle(message, context, ask)
+      void this.#settle(message, handover)
         .then(resolve, reject)
         .finally(() => this.#onHalt.delete(stopWaiting));
     });
@@ -66,15 +67,24 @@ export class JudgeThread implements SecondJudge {
     this.#connection?.end();
   }
 
-  async #settle(message: Message, known: CallContext | undefined, ask: MayAsk): Promise<Settlement<unknown>> {
+  async #settle(message: Message, { known, counts, controls, ask }: Handover): Promise<Settlement<unknown>> {
     const { call } = message;
     if (message.kind === "call") this.#taken.add(call);
     const context = this.#taken.has(call) ? undefined : known;
-    let outcome = await this.#run(call.id, () => ({ message: packMessage(message, context) }));
-    while ("question" in outcome) {
+    const subject = { callId: call.id, sessionJournal: this.#parts.session.memory.sessionJournal?.name };
+    const pastLimits = new Map<string, boolean>();
+    const evaluate = (): Promise<Outcome> =>
+      this.#run(subject, controls, () => ({ message: packMessage(message, context), pastLimits }));
+    let outcome = await evaluate();
+    while (!("settlement" in outcome)) {
+      if ("limit" in outcome) {
+        pastLimits.set(String(outcome.limit), counts.isPastLimit(call.id, ...outcome.limit));
+        outcome = await evaluate();
+        continue;
+      }
       const asker = this.#connection;
       const answer = await ask(outcome.question);
-      outcome = await this.#run(call.id, () => {
+      outcome = await this.#run(subject, controls, () => {
         if (this.#connection !== asker) throw new Error("the thread that was checking it has ended.");
         return { answer };
       });
@@ -86,14 +96,14 @@ export class JudgeThread implements SecondJudge {
   }
 
   /** One job at a time, so that a worker which runs out of memory fails only the message that caused it. */
-  #run(callId: string, task: () => Task): Promise<Outcome> {
+  #run(subject: Subject, controls: Handover["controls"], task: () => Task): Promise<Outcome> {
     const outcome = this.#queue.then(async () => {
       const { WorkerConnection } = await import("./connection.js");
       if (!this.#connection || this.#connection.hasEnded) {
         const { program = join(dirname(import.meta.url), "agent-guard.js") } = this.#options;
         this.#connection = new WorkerConnection(program, this.#parts);
       }
-      return this.#connection.run(callId, task);
+      return this.#connection.run(subject, controls, task);
     });
     // After a failure, nobody knows how much of the session the worker has.
     this.#queue = outcome.then(
@@ -106,5 +116,5 @@ export class JudgeThread implements SecondJudge {
 
 function packMessage(message: Message, context: CallContext | undefined): PackedMessage {
   const { body, layout, ...rest } = { body: undefined, layout: undefined, ...message };
-  return { rest: pack(rest), body: pack(body), hasLayout: layout !== undefined, context };
+  return { rest: pack(rest), body: pack(body), layout: LAYOUTS.indexOf(layout), context };
 }

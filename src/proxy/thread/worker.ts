@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { parentPort } from "node:worker_threads";
+import { CallCounts } from "../../guard/call-counts.js";
 import type { CallContext } from "../../guard/classify.js";
 import type { Evaluation } from "../../guard/evaluation.js";
 import { Guard, type Settlement } from "../../guard/guard.js";
@@ -11,8 +12,7 @@ import { SessionMirror } from "../../guard/session-mirror.js";
 import type { Cause } from "../../guard/verdict.js";
 import { withinEffort } from "../../util/effort.js";
 import { atOnce } from "../../wire/slices.js";
-import { MCP_LAYOUT } from "../layout.js";
-import type { Job, PackedMessage, Report } from "./jobs.js";
+import { type Job, LAYOUTS, type Limit, type PackedMessage, type Report } from "./jobs.js";
 import { type Parcel, pack, unpack } from "./parcel.js";
 
 /** Some ten seconds, for which other large messages wait. Plain text of the largest size takes a third of it. */
@@ -26,11 +26,24 @@ export function serveJobs(): void {
   parentPort?.on("message", async (job: Job) => parentPort?.postMessage(await judge.run(job)));
 }
 
+/** Answers with what the main thread has said, and notes the first limit of which it has said nothing. */
+class ReportedCounts extends CallCounts {
+  pastLimits: ReadonlyMap<string, boolean> = new Map();
+  wanted: Limit | undefined;
+
+  override isPastLimit(_callId: string, ...limit: Limit): boolean {
+    const isPast = this.pastLimits.get(String(limit));
+    if (isPast === undefined) this.wanted ??= limit;
+    return isPast ?? false;
+  }
+}
+
 /** An ordinary guard, on a copy of the session. It writes no record. */
 class MirroredJudge {
   readonly #problems: string[] = [];
   readonly #onProblem = (summary: string): void => void this.#problems.push(summary);
-  readonly #session = createSession(this.#onProblem);
+  readonly #counts = new ReportedCounts();
+  readonly #session = { ...createSession(this.#onProblem), counts: this.#counts };
   readonly #mirror = new SessionMirror(this.#session);
   /** The first job brings the rules. */
   readonly #controls = {} as { rules: Ruleset; halt: Cause | undefined };
@@ -50,7 +63,11 @@ class MirroredJudge {
   async run(job: Job): Promise<Report> {
     const { callId } = job;
     this.#catchUp(job);
+    this.#counts.wanted = undefined;
+    if ("message" in job) this.#counts.pastLimits = job.pastLimits;
     const evaluation = "message" in job ? await this.#evaluate(job.message) : (this.#asking.get(callId) as Evaluation);
+    const limit = this.#counts.wanted;
+    if (limit) return { limit, changes: [], problems: [], isHolding: true };
     if ("message" in job && evaluation.action === "ask") {
       this.#asking.set(callId, evaluation);
       return { question: evaluation.question, changes: [], problems: [], isHolding: true };
@@ -77,15 +94,20 @@ class MirroredJudge {
     for (const change of changes) this.#mirror.take(change, this.#controls.rules);
   }
 
-  #evaluate({ rest, body, hasLayout, context }: PackedMessage): Promise<Evaluation> | Evaluation {
-    const layout = hasLayout ? MCP_LAYOUT : undefined;
-    const message = { ...(atOnce(unpack(rest)) as object), body: atOnce(unpack(body)), layout } as Message;
+  #evaluate({ rest, body, layout, context }: PackedMessage): Promise<Evaluation> | Evaluation {
+    const message = {
+      ...(atOnce(unpack(rest)) as object),
+      body: atOnce(unpack(body)),
+      layout: LAYOUTS[layout],
+    } as Message;
     const { call } = message;
     // The disk may have changed since the call was classified.
     const known = this.#running.get(call.id) ?? context;
     this.#running.delete(call.id);
     if (known) this.#guard.classifier.adopt(call, known);
-    const evaluation = withinEffort(MAX_EFFORT, () => this.#guard.evaluate(message));
+    // What the model gets whatever the verdict must be read to its end, or its secrets could leave unknown.
+    const mustFinish = message.kind === "result" && message.isUnalterable;
+    const evaluation = withinEffort(mustFinish ? Infinity : MAX_EFFORT, () => this.#guard.evaluate(message));
     // This ends the thread, which gives its memory back at once.
     if (!evaluation) throw new Error("it would take too long. Send or ask for less at a time.");
     return this.#guard.evaluateWithEvidence(message, evaluation);
