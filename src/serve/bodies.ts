@@ -1,5 +1,5 @@
 import type { IncomingMessage } from "node:http";
-import { MessageReader } from "../wire/framing.js";
+import { BodyMessageReader } from "../wire/framing.js";
 import { ErrorCode, type Message } from "../wire/message.js";
 import { inTurns } from "../wire/slices.js";
 import type { Unreadable } from "../wire/transport.js";
@@ -7,7 +7,6 @@ import { LIMITS } from "./limits.js";
 import { busy, Refusal } from "./refusal.js";
 
 const JSON_TYPE = /^application\/json\s*(?:;|$)/i;
-const [NEWLINE, TAB] = [0x0a, 0x09];
 
 type Input = Message | Unreadable;
 
@@ -47,9 +46,7 @@ export class BodyReader {
     const take = (read: Input | readonly Input[]): void => {
       input = read as typeof input;
     };
-    const reader = new MessageReader({ message: take, unreadable: take, batch: take }, this.#maxBytes);
-    // The reader takes a line, and to JSON a tab is the same as a line break.
-    for (let at = body.indexOf(NEWLINE); at !== -1; at = body.indexOf(NEWLINE, at)) body[at] = TAB;
+    const reader = new BodyMessageReader({ message: take, unreadable: take, batch: take }, this.#maxBytes);
     await inTurns(reader.read(body));
     await inTurns(reader.finishLine());
     return input;

@@ -1,6 +1,6 @@
 import type { OutgoingHttpHeaders, ServerResponse } from "node:http";
-import { stringifyJson } from "../wire/json.js";
 import type { Message, Response } from "../wire/message.js";
+import { encode, writePieces } from "../wire/verbatim.js";
 import { LIMITS } from "./limits.js";
 
 const TAKES_EVENTS = /text\/event-stream|\*\/\*/i;
@@ -47,17 +47,25 @@ export class Outlet {
     if (!this.canStream) return;
     if (this.#response.writableLength > LIMITS.unreadBytes) return void this.#response.destroy();
     this.openStream();
-    this.#response.write(eventOf(message));
+    this.#writeEvent(message);
   }
 
   /** `status` and `headers` count only if no stream has begun. */
   end(answer?: Response | readonly Response[], status = 200, headers?: OutgoingHttpHeaders): void {
     if (!this.#isOpen) return;
     const response = this.#response.setTimeout(LIMITS.stalledMs);
-    if (response.headersSent) return void response.end(answer && eventOf(answer));
-    const body = answer ? stringifyJson(answer) : "";
-    const type = answer && { "content-type": "application/json" };
-    response.writeHead(status, { ...headers, ...type, "content-length": Buffer.byteLength(body) }).end(body);
+    if (!response.headersSent) {
+      const pieces = answer ? encode(answer) : [""];
+      const length = pieces.reduce((sum, piece) => sum + Buffer.byteLength(piece), 0);
+      const type = answer && { "content-type": "application/json" };
+      response.writeHead(status, { ...headers, ...type, "content-length": length });
+      writePieces(response, "", pieces, "");
+    } else if (answer) this.#writeEvent(answer);
+    response.end();
+  }
+
+  #writeEvent(payload: Message | readonly Response[]): void {
+    writePieces(this.#response, "event: message\ndata: ", encode(payload), "\n\n");
   }
 
   #keepAlive(): void {
@@ -67,8 +75,4 @@ export class Outlet {
     this.openStream();
     this.#response.write(":\n\n");
   }
-}
-
-function eventOf(payload: unknown): string {
-  return `event: message\ndata: ${stringifyJson(payload)}\n\n`;
 }

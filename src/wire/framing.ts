@@ -1,3 +1,4 @@
+import { StringDecoder } from "node:string_decoder";
 import { withoutLastWord } from "../util/last-word.js";
 import { EnvelopeScanner } from "./envelope.js";
 import { MAX_VALUES, stringifyJson } from "./json.js";
@@ -7,7 +8,7 @@ import { atOnce, type Sliced } from "./slices.js";
 import type { Receiver, Unreadable } from "./transport.js";
 import { keepResultBytes } from "./verbatim.js";
 
-const NEWLINE = 0x0a;
+const [NEWLINE, TAB] = [0x0a, 0x09];
 const EXCERPT_BYTES = 4096;
 const MAX_BATCH_MEMBERS = 1000;
 /** Raising the limit on bytes raises that on values. */
@@ -17,6 +18,7 @@ const LINES_PER_TURN = 16;
 const BYTES_PER_TURN = 1024 * 1024;
 /** Node reads this much at a time, and after a full read goes on with the same stream. */
 const FULL_CHUNK = 64 * 1024;
+const DECODED_BYTES = 4096;
 const NOT_JSON_RPC = "is not JSON-RPC 2.0";
 
 /** Turns chunks of bytes into messages, one a line. Time is linear in the input, and memory is capped by `maxBytes`. */
@@ -33,16 +35,7 @@ export class MessageReader {
     this.#maxBytes = maxBytes;
   }
 
-  push(chunk: Buffer): void {
-    atOnce(this.read(chunk));
-  }
-
-  /** Also called at the end of input, where a last line may lack its newline. */
-  endLine(): void {
-    atOnce(this.finishLine());
-  }
-
-  /** `push`, for a caller that lets other connections in. It must finish before the next chunk is read. */
+  /** Must finish before the next chunk is read. */
   *read(chunk: Buffer): Sliced {
     let lines = 0;
     for (let start = 0; start < chunk.length; ) {
@@ -61,6 +54,7 @@ export class MessageReader {
     if (lines > 0 && chunk.length >= FULL_CHUNK) yield;
   }
 
+  /** Also called at the end of input, where a last line may lack its newline. */
   *finishLine(): Sliced {
     const size = this.#size;
     const overflow = this.#overflow;
@@ -74,8 +68,8 @@ export class MessageReader {
     const line = this.#pieces.length === 1 ? (this.#pieces[0] as Buffer) : Buffer.concat(this.#pieces, size);
     this.#pieces = [];
     if (size > BYTES_PER_TURN) yield;
-    // Whole lines are decoded, so a character split across chunks survives. Trimming drops a BOM and a CR.
-    const text = line.toString().trim();
+    // Trimming drops a BOM and a CR.
+    const text = (size > FULL_CHUNK ? yield* decode(line) : line.toString()).trim();
     if (text === "") return;
     if (size > BYTES_PER_TURN) yield;
     let value: unknown;
@@ -109,6 +103,26 @@ export class MessageReader {
     if ("jsonrpc" in input) this.#receiver.message(input);
     else this.#receiver.unreadable(input);
   }
+}
+
+/** Reads an HTTP body, which is one message however many lines it has. */
+export class BodyMessageReader extends MessageReader {
+  override read(chunk: Buffer): Sliced {
+    // To JSON a tab is the same as a line break.
+    for (let at = chunk.indexOf(NEWLINE); at !== -1; at = chunk.indexOf(NEWLINE, at)) chunk[at] = TAB;
+    return super.read(chunk);
+  }
+}
+
+/** Small pieces are also quicker, since one character outside ASCII slows the decoding of all that follows it. */
+function* decode(line: Buffer): Sliced<string> {
+  const decoder = new StringDecoder();
+  let text = "";
+  for (let at = 0; at < line.length; at += DECODED_BYTES) {
+    if (at > 0 && at % BYTES_PER_TURN === 0) yield;
+    text += decoder.write(line.subarray(at, at + DECODED_BYTES));
+  }
+  return text + decoder.end();
 }
 
 function* unreadable(line: Buffer, reason: string, isGarbled = false): Sliced<Unreadable> {

@@ -1,11 +1,10 @@
 import type { Readable, Writable } from "node:stream";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { MessageReader } from "./framing.js";
-import { stringifyJson } from "./json.js";
 import { ErrorCode, failure, type Message, type Response } from "./message.js";
 import { inTurns, type Sliced } from "./slices.js";
 import type { Transport, TransportEvents } from "./transport.js";
-import { resultBytes } from "./verbatim.js";
+import { encode, writePieces } from "./verbatim.js";
 
 /** Past this much unsent output, whoever feeds the stream is asked to wait. */
 const BACKLOG_BYTES = 1024 * 1024;
@@ -47,7 +46,7 @@ export class StreamTransport implements Transport {
 
   send(message: Message): void {
     if (this.#output.writableLength < STALLED_BYTES) {
-      this.#write(message);
+      writePieces(this.#output, "", encode(message), "\n");
     } else if ("method" in message && "id" in message) {
       const reply = failure(ErrorCode.internal, "The request was not sent, because its receiver has stopped reading.");
       this.#events.message({ jsonrpc: "2.0", id: message.id, ...reply });
@@ -55,18 +54,7 @@ export class StreamTransport implements Transport {
   }
 
   sendBatch(responses: readonly Response[]): void {
-    if (this.#output.writableLength < STALLED_BYTES) this.#output.write(`${stringifyJson(responses)}\n`);
-  }
-
-  #write(message: Message): void {
-    const output = this.#output;
-    const bytes = "result" in message && resultBytes(message.result);
-    if (!bytes) return void output.write(`${stringifyJson(message)}\n`);
-    output.cork();
-    output.write(`{"jsonrpc":"2.0","id":${stringifyJson(message.id)},"result":`);
-    output.write(bytes);
-    output.write("}\n");
-    output.uncork();
+    if (this.#output.writableLength < STALLED_BYTES) writePieces(this.#output, "", encode(responses), "\n");
   }
 
   backlog(): Promise<void> | undefined {

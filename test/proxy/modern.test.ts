@@ -154,6 +154,34 @@ describe("an older server", () => {
     }
   });
 
+  test("that lists nothing until it has roots is told that there are none yet, and hears of them at any call", async () => {
+    const box = new Sandbox();
+    const spec = { methods: { "tools/list": { ask: { method: "roots/list" } } } };
+    const servers = [box.mock("waits", spec, { roots: true }), box.mock("other", { tools: { t: {} } })];
+    const { ask } = launchModern(box, { servers }, { capabilities: { roots: {} } });
+    await ask("tools/list");
+    const soon = { timeout: 15_000 };
+    await expect.poll(() => box.received("waits").find(({ result }) => result)?.result, soon).toEqual({ roots: [] });
+
+    const call = { name: "other__t" };
+    const { result } = await ask("tools/call", call);
+    await ask("tools/call", { ...call, ...answering(result, { roots: [{ uri: pathToFileURL(box.home).href }] }) });
+    await expect.poll(() => box.received("waits", "notifications/roots/list_changed"), soon).toHaveLength(1);
+    expect((await ask("tools/call", call)).result.resultType).toBe("complete");
+  });
+
+  test("has a large result passed on in its own bytes, unless it has a member that the guard must set", async () => {
+    const content = `"content": [{"type":"text","text":"${"caf\\u00e9 ".repeat(1000)}"}]`;
+    const step = (members) => ({ raw: `{"jsonrpc":"2.0","id":$ID,"result":{${members}}}` });
+    const { client, ask } = guardOne({ tools: { plain: step(content), meta: step(`${content},"_meta":{"a":1}`) } });
+    const plain = await ask("tools/call", { name: "m__plain" });
+    expect(client.lines.at(-1)).toContain(content);
+    expect(plain.result).toMatchObject({ resultType: "complete", _meta: { [`${META}serverInfo`]: {} } });
+    const { result } = await ask("tools/call", { name: "m__meta" });
+    expect(result).toEqual({ ...plain.result, _meta: { a: 1, ...plain.result._meta } });
+    expect(client.lines.at(-1).match(/"_meta"/g)).toHaveLength(1);
+  });
+
   test("is told of a cancellation, and its log messages go only to a request that named their level", async () => {
     const log = (level) => ({ method: "notifications/message", params: { level, data: level } });
     const tools = { t: { notify: [log("debug"), log("error")], progress: ["Half"] }, wait: { hang: true } };

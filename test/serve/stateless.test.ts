@@ -162,3 +162,30 @@ test("a change that one client finds by listing is told to the others", async ()
   expect((await service.stateless("tools/list")).result.tools).toMatchObject([{ name: "a__fresh" }]);
   await eventually(() => expect(heard().slice(1)).toMatchObject([{ method: "notifications/tools/list_changed" }]));
 });
+
+test("a large result keeps its bytes, as JSON and as an event", async () => {
+  const box = new Sandbox();
+  const content = `"content": [{"type":"text","text":"${"é\\u00e9 ".repeat(1000)}"}]`;
+  const raw = `{"jsonrpc":"2.0","id":$ID,"result":{${content}}}`;
+  const service = await startService(box, { servers: [box.mock("m", { tools: { t: { raw, progress: ["Half"] } } })] });
+  for (const [_meta, type] of [
+    [{}, "application/json"],
+    [{ progressToken: 1 }, "text/event-stream"],
+  ]) {
+    const response = await service.stateless("tools/call", { name: "m__t", _meta });
+    expect(response).toMatchObject({ headers: { "content-type": type }, result: { resultType: "complete" } });
+    expect(response.content).toContain(content);
+  }
+});
+
+test("a remote server that refuses discovery in plain text is no problem", async () => {
+  const box = new Sandbox();
+  const handle = legacyHandler();
+  const remote = await serve((request, response, seen) =>
+    seen.json?.method === "server/discover" ? response.writeHead(400).end("No") : handle(request, response, seen),
+  );
+  const service = await startService(box, { servers: [{ name: "old", url: remote.url }] });
+  expect((await service.stateless("tools/list")).result.tools).not.toEqual([]);
+  expect(remote.posted("server/discover")).toHaveLength(1);
+  expect(box.records().filter(({ event }) => event === "server_problem")).toEqual([]);
+});

@@ -3,6 +3,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { MessageReader } from "../../src/wire/framing.js";
 import { MAX_DEPTH, parseJson, stringifyJson } from "../../src/wire/json.js";
+import { atOnce } from "../../src/wire/slices.js";
 import { StreamTransport } from "../../src/wire/streams.js";
 
 const SEEDED = { seed: 20270102, numRuns: 300 };
@@ -13,8 +14,8 @@ function read(chunks, maxBytes = Number.POSITIVE_INFINITY) {
     { message: (message) => events.push(message), unreadable: (input) => events.push(input) },
     () => maxBytes,
   );
-  for (const chunk of chunks) reader.push(Buffer.from(chunk));
-  reader.endLine();
+  for (const chunk of chunks) atOnce(reader.read(Buffer.from(chunk)));
+  atOnce(reader.finishLine());
   return events;
 }
 
@@ -149,4 +150,12 @@ describe("a large result", () => {
     const line = (inner) => `{"jsonrpc":"2.0","id":1,"result":{${inner},"padding":"${padding}"}}\n`;
     expect(relayed(Buffer.from(line(members), "latin1")).toString("latin1")).toBe(line(expected));
   });
+});
+
+test("a long line keeps the characters that stand across the pieces in which it is decoded", () => {
+  const message = { jsonrpc: "2.0", method: "m", params: { text: "aé世😀!".repeat(20_000) } };
+  const heard = [];
+  const reader = new MessageReader({ message: (one) => heard.push(one), unreadable: expect.fail }, () => Infinity);
+  atOnce(reader.read(Buffer.from(`\uFEFF${JSON.stringify(message)}\r\n`)));
+  expect(heard).toEqual([message]);
 });

@@ -8,7 +8,8 @@ import { resultBytes } from "../../wire/verbatim.js";
 const MAX_CLONED_VALUES = 2000;
 
 /** A JSON value on its way to another thread. */
-export type Parcel = { readonly value: unknown } | { readonly json: string } | { readonly resultBytes: Uint8Array };
+export type Parcel =
+  { readonly value: unknown } | { readonly json: string } | { readonly resultBytes: readonly Uint8Array[] };
 
 export function pack(value: unknown): Parcel {
   if (suitsCloning(value)) return { value };
@@ -19,8 +20,7 @@ export function pack(value: unknown): Parcel {
 export function* unpack(parcel: Parcel): Sliced<unknown> {
   if ("value" in parcel) return parcel.value;
   if ("json" in parcel) return (yield* parseInPieces(parcel.json)).value;
-  const { buffer, byteOffset, length } = parcel.resultBytes;
-  return { result: (yield* parseInPieces(Buffer.from(buffer, byteOffset, length).toString())).value };
+  return { result: (yield* parseInPieces(Buffer.concat(parcel.resultBytes).toString())).value };
 }
 
 /** A clone of an exact number would lose its digits. */

@@ -1,7 +1,9 @@
 import type { IncomingMessage } from "node:http";
 import { isObject } from "../../util/json-value.js";
-import { parseJson, stringifyJson } from "../../wire/json.js";
+import { MAX_VALUES, stringifyJson } from "../../wire/json.js";
+import { parseInPieces } from "../../wire/json-pieces.js";
 import type { Message, RpcError } from "../../wire/message.js";
+import { inTurns, type Sliced } from "../../wire/slices.js";
 import type { Receiver } from "../../wire/transport.js";
 import { Secrets } from "../secrets.js";
 import type { Endpoint } from "./endpoint.js";
@@ -55,10 +57,10 @@ export class HttpClient {
   }
 
   /** Feeds a body to `reader` until it ends. Says whether it ended cleanly. */
-  async read(response: IncomingMessage, reader: { push(chunk: Buffer): void }): Promise<boolean> {
+  async read(response: IncomingMessage, reader: { read(chunk: Buffer): Sliced }): Promise<boolean> {
     try {
       for await (const chunk of response) {
-        reader.push(chunk);
+        await inTurns(reader.read(chunk));
         if (this.#paused) await this.#paused;
       }
       return true;
@@ -107,7 +109,7 @@ async function readErrorBody(response: IncomingMessage, maxBytes: number): Promi
   response.setTimeout(ERROR_BODY_MS, () => response.destroy());
   try {
     text = (await readBody(response, maxBytes)).toString();
-    const body = parseJson(text);
+    const { value: body } = await inTurns(parseInPieces(text, MAX_VALUES));
     if (isObject(body) && body.jsonrpc === "2.0" && isRpcError(body.error)) {
       return { text, error: body.error, id: body.id };
     }

@@ -1,4 +1,5 @@
 import { MessageReader } from "../../wire/framing.js";
+import type { Sliced } from "../../wire/slices.js";
 import type { Receiver } from "../../wire/transport.js";
 
 /** Receives the events that are not messages. */
@@ -36,40 +37,40 @@ export class EventStreamReader {
     );
   }
 
-  push(chunk: Buffer): void {
+  *read(chunk: Buffer): Sliced {
     for (let start = 0; start < chunk.length; ) {
       const completesCrLf = this.#afterCr && chunk[start] === LF;
       const end = findLineEnd(chunk, start);
       this.#afterCr = chunk[end] === CR;
-      this.#addToLine(chunk.subarray(start, end));
-      if (end < chunk.length && !completesCrLf) this.#endLine();
+      yield* this.#addToLine(chunk.subarray(start, end));
+      if (end < chunk.length && !completesCrLf) yield* this.#endLine();
       start = end + 1;
     }
   }
 
-  #addToLine(piece: Buffer): void {
+  *#addToLine(piece: Buffer): Sliced {
     const known = this.#line.length;
     if (known < MAX_FIELD_BYTES) this.#line += piece.toString("latin1", 0, MAX_FIELD_BYTES - known);
     const field = FIELD.exec(this.#line);
     if (field?.[1] !== "data") return;
-    if (known < field[0].length && "data" in this.#event) this.#messages.push(JSON_SPACE);
-    this.#messages.push(piece.subarray(Math.max(0, field[0].length - known)));
+    if (known < field[0].length && "data" in this.#event) yield* this.#messages.read(JSON_SPACE);
+    yield* this.#messages.read(piece.subarray(Math.max(0, field[0].length - known)));
   }
 
-  #endLine(): void {
+  *#endLine(): Sliced {
     const line = this.#line;
     this.#line = "";
     const field = FIELD.exec(line);
     if (field) this.#event[field[1] as string] = line.slice(field[0].length);
-    else if (line === "") this.#dispatch();
+    else if (line === "") yield* this.#dispatch();
     // Unlike an id, this counts even if its event is never completed.
     if (field?.[1] === "retry" && /^\d+$/.test(this.#event.retry ?? "")) this.retryMs = Number(this.#event.retry);
   }
 
-  #dispatch(): void {
+  *#dispatch(): Sliced {
     const { id, event = "", data = "" } = this.#event;
     if (id !== undefined) this.lastEventId = id || undefined;
-    this.#messages.endLine();
+    yield* this.#messages.finishLine();
     if (!this.#isMessage()) this.#otherEvent?.(event, Buffer.from(data, "latin1").toString());
     this.#event = {};
   }
@@ -85,16 +86,4 @@ function findLineEnd(chunk: Buffer, start: number): number {
   const end = lf === -1 ? chunk.length : lf;
   const cr = chunk.subarray(start, end).indexOf(CR);
   return cr === -1 ? end : start + cr;
-}
-
-/** Reads a body that is one message, however many lines it has. */
-export function bodyReader(receiver: Receiver, maxBytes: () => number): Pick<MessageReader, "push" | "endLine"> {
-  const messages = new MessageReader(receiver, maxBytes);
-  return {
-    push(chunk) {
-      for (let at = chunk.indexOf(LF); at !== -1; at = chunk.indexOf(LF, at)) chunk[at] = CR;
-      messages.push(chunk);
-    },
-    endLine: () => messages.endLine(),
-  };
 }

@@ -1,10 +1,12 @@
 import type { IncomingMessage } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Cancellation } from "../../wire/cancellation.js";
+import { BodyMessageReader } from "../../wire/framing.js";
 import { isRequest, type Message, type Reply, type RequestId } from "../../wire/message.js";
+import { inTurns } from "../../wire/slices.js";
 import type { Receiver } from "../../wire/transport.js";
 import type { HttpClient } from "./client.js";
-import { bodyReader, EventStreamReader } from "./event-stream.js";
+import { EventStreamReader } from "./event-stream.js";
 import { asFailure, CUT_SHORT, RemoteFailure } from "./failure.js";
 import { type HttpHeaders, isEventStream } from "./http.js";
 import { reconnectDelay } from "./retry.js";
@@ -76,12 +78,12 @@ function readReply(http: HttpClient, response: IncomingMessage, id: RequestId): 
       const events = new EventStreamReader({ message, unreadable }, http.maxBytes);
       http.read(response, events).then((endedCleanly) => resolve({ events, endedCleanly }));
     } else {
-      const body = bodyReader({ message, unreadable: ({ reason }) => fail(reason) }, http.maxBytes);
+      const body = new BodyMessageReader({ message, unreadable: ({ reason }) => fail(reason) }, http.maxBytes);
       http
         .read(response, body)
-        .then((endedCleanly) => {
+        .then(async (endedCleanly) => {
           if (!endedCleanly) throw new RemoteFailure(CUT_SHORT);
-          body.endLine();
+          await inTurns(body.finishLine());
           // Has no effect if the body was the reply.
           fail("is empty or answers another request");
         })

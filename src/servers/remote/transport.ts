@@ -107,7 +107,9 @@ export class RemoteTransport implements Transport {
     const method = "method" in message ? message.method : undefined;
     if (method === "initialize") {
       if (failure.retryAfterMs !== undefined || !mayBeModern(failure)) this.#lose(failure);
-    } else if (refusesVersion(failure) && method !== "server/discover") {
+    } else if (method === "server/discover") {
+      // Only a probe: if it fails, the handshake says what is wrong.
+    } else if (refusesVersion(failure)) {
       this.#lose(new RemoteFailure("no longer speaks the protocol revision that was agreed"));
     } else if (ownError(failure) === undefined && failure.message !== this.#lastReported && !this.#isClosed) {
       this.#lastReported = failure.message;

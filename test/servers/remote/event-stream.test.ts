@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { EventStreamReader } from "../../../src/servers/remote/event-stream.js";
+import { atOnce } from "../../../src/wire/slices.js";
 
 function read(text: string, chunkBytes: number, maxBytes = 2 ** 20) {
   const heard = { messages: [], unreadable: [], others: [] };
@@ -10,7 +11,7 @@ function read(text: string, chunkBytes: number, maxBytes = 2 ** 20) {
     (...event) => heard.others.push(event),
   );
   const bytes = Buffer.from(text);
-  for (let at = 0; at < bytes.length; at += chunkBytes) reader.push(bytes.subarray(at, at + chunkBytes));
+  for (let at = 0; at < bytes.length; at += chunkBytes) atOnce(reader.read(bytes.subarray(at, at + chunkBytes)));
   return { ...heard, lastEventId: reader.lastEventId, retryMs: reader.retryMs };
 }
 
@@ -51,4 +52,16 @@ it("takes a message of exactly the limit, and skips one byte more", () => {
   const { messages, unreadable } = read(`data: ${message} \r\n\r\ndata: ${message}\r\n\r\n`, 5, message.length);
   expect(messages).toHaveLength(1);
   expect(unreadable).toMatchObject([{ id: 1, isRequest: false }]);
+});
+
+it("a large event is read in turns, and within the limit on values", () => {
+  const heard = [];
+  const receiver = { message: ({ id }) => heard.push(id), unreadable: ({ reason }) => heard.push(reason) };
+  const reader = new EventStreamReader(receiver, () => 2 ** 26);
+  const turnsFor = (values) =>
+    [...reader.read(Buffer.from(`data: {"jsonrpc":"2.0","id":1,"result":{"a":[${Array(values).fill(1)}]}}\n\n`))]
+      .length;
+  expect(turnsFor(100_000)).toBeGreaterThan(10);
+  turnsFor(2 ** 20);
+  expect(heard).toEqual([1, "holds more than 1048576 values"]);
 });
