@@ -54,6 +54,8 @@ export interface SecondJudge {
 export interface Handover {
   /** What has been made of the call's arguments. */
   readonly known: CallContext | undefined;
+  /** Set if a result names its call anew, as a hook's does, so that nothing need be kept for it. */
+  readonly isResultApart?: boolean;
   /** They never move, since other threads and processes take places in them meanwhile. */
   readonly counts: SessionState["counts"];
   /** Those that apply to the message, as they are now. */

@@ -1,6 +1,8 @@
 import { isAbsolute } from "node:path";
 import type { Evaluation } from "../guard/evaluation.js";
-import { type CallMessage, newCallId } from "../guard/message.js";
+import { type CallBody, type CallMessage, newCallId } from "../guard/message.js";
+import type { Ask } from "../guard/question.js";
+import type { Verdict } from "../guard/verdict.js";
 import { printable } from "../util/printable.js";
 import { callsOf, toolOf } from "./calls.js";
 import type { CallAnswer, HookClient, ResultAnswer, ToolEvent } from "./client.js";
@@ -10,33 +12,68 @@ import { HOOK_LAYOUT } from "./output.js";
 import type { ClientSession, OpenCall } from "./session.js";
 import { isTypingUnchecked, TYPED_INPUT, waitsForTyping } from "./typed-input.js";
 
-/** Judges a call before the client runs it. All of a patch's files pass, or none. */
+/** How the calls of one event were judged. The verdicts end at the first refusal. */
+interface Judged {
+  readonly verdicts: readonly Verdict<CallBody>[];
+  /** What the client is to ask the user. */
+  readonly lines: readonly string[];
+  readonly waitsForTyping?: true | undefined;
+}
+
+/** Judges a call before the client runs it. */
 export async function judgeCall(event: ToolEvent, client: HookClient, session: ClientSession): Promise<CallAnswer> {
-  const { guard } = session;
   const opened = newCall(event);
   const calls = callsOf(client, event, opened);
-  const evaluations: Evaluation<CallMessage>[] = [];
-  for (const call of calls) {
-    evaluations.push(await guard.evaluateWithEvidence({ kind: "call", call, isUnalterable: !client.can.rewrite }));
-  }
-  const typedInto = client.hasUnseenInput ? evaluations.find(waitsForTyping) : undefined;
-  if (typedInto && session.hasMasked && isTypingUnchecked(client)) {
-    evaluations.push({ message: typedInto.message, action: "block", fault: TYPED_INPUT });
-  }
-  const stopped = evaluations.find(({ action }) => action === "block" || (action === "ask" && !client.can.ask));
+  const messages = calls.map((call): CallMessage => ({ kind: "call", call, isUnalterable: !client.can.rewrite }));
+  const sole = messages.length === 1 && !client.hasUnseenInput ? messages[0] : undefined;
+  const judged = await (sole ? judgeAlone(sole, client, session) : judgeTogether(messages, client, session));
 
   const args: unknown[] = [];
-  for (const evaluation of stopped ? [stopped] : evaluations) {
-    const verdict = await guard.commit(evaluation, stopped ? undefined : "client");
+  for (const verdict of judged.verdicts) {
     if (!verdict.allowed) return { refusal: refusalOf(verdict, client) };
     args.push(verdict.body.arguments);
   }
   const isChanged = calls.some((call, index) => call.args !== args[index]);
   const input = isChanged ? toolOf(client, event).rebuild(event.input, args) : undefined;
   const key = keyOf({ ...event, input: input ?? event.input }, session);
-  session.open({ ...opened, key, waitsForTyping: typedInto && true });
+  session.open({ ...opened, key, waitsForTyping: judged.waitsForTyping });
+  return { question: judged.lines.map(printable).join("\n") || undefined, input };
+}
+
+/** In one step, which lets a proxy give an awkward call to its worker. */
+async function judgeAlone(message: CallMessage, client: HookClient, { guard }: ClientSession): Promise<Judged> {
+  let lines: readonly string[] = [];
+  const leaveToClient: Ask = async (question) => {
+    lines = question.lines;
+    return "client";
+  };
+  const verdict = await guard.judge(message, client.can.ask ? leaveToClient : undefined);
+  return { verdicts: [verdict], lines };
+}
+
+/** All of a patch's files pass, or none. */
+async function judgeTogether(
+  messages: readonly CallMessage[],
+  client: HookClient,
+  session: ClientSession,
+): Promise<Judged> {
+  const { guard } = session;
+  const evaluations: Evaluation<CallMessage>[] = [];
+  for (const message of messages) evaluations.push(await guard.evaluateWithEvidence(message));
+  const typedInto = client.hasUnseenInput ? evaluations.find(waitsForTyping) : undefined;
+  if (typedInto && session.hasMasked && isTypingUnchecked(client)) {
+    evaluations.push({ message: typedInto.message, action: "block", fault: TYPED_INPUT });
+  }
+  const stopped = evaluations.find(({ action }) => action === "block" || (action === "ask" && !client.can.ask));
+
+  const verdicts: Verdict<CallBody>[] = [];
+  for (const evaluation of stopped ? [stopped] : evaluations) {
+    const verdict = await guard.commit(evaluation, stopped ? undefined : "client");
+    verdicts.push(verdict);
+    if (!verdict.allowed) break;
+  }
   const lines = evaluations.flatMap((evaluation) => (evaluation.action === "ask" ? evaluation.question.lines : []));
-  return { question: lines.map(printable).join("\n") || undefined, input };
+  return { verdicts, lines, waitsForTyping: typedInto && true };
 }
 
 /** Judges a result before the model sees it. */

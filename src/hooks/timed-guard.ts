@@ -23,14 +23,14 @@ export class TimedGuard extends Guard {
   readonly #controls: Controls;
   #deadline = Number.POSITIVE_INFINITY;
 
-  /** Inside a proxy, `second` takes over large results. */
+  /** Inside a proxy, `second` takes over large and awkward messages. */
   constructor(parts: GuardParts, second?: SecondJudge) {
     super(parts);
     this.#controls = parts.controls;
     this.secondJudge = second && {
       ifLight: (message, evaluate) => second.ifLight(message, evaluate),
       settle: async (message, handover) => {
-        const settling = second.settle(message, handover);
+        const settling = second.settle(message, { ...handover, isResultApart: true });
         if (await settlesWithin(settling, this.#deadline - performance.now())) return settling;
         throw new Error("the client would not have waited for it.");
       },

@@ -32,6 +32,8 @@ export type Task =
 /** What stays the same for all the tasks of one message. */
 export interface Subject {
   readonly callId: string;
+  /** For a call: whether its result is sure to come to the worker too. */
+  readonly awaitsResult: boolean;
   /** Where the values of its client's session are saved. */
   readonly sessionJournal: string | undefined;
 }

@@ -67,11 +67,16 @@ export class JudgeThread implements SecondJudge {
     this.#connection?.end();
   }
 
-  async #settle(message: Message, { known, counts, controls, ask }: Handover): Promise<Settlement<unknown>> {
+  async #settle(
+    message: Message,
+    { known, counts, controls, ask, isResultApart }: Handover,
+  ): Promise<Settlement<unknown>> {
     const { call } = message;
     if (message.kind === "call") this.#taken.add(call);
-    const context = this.#taken.has(call) ? undefined : known;
-    const subject = { callId: call.id, sessionJournal: this.#parts.session.memory.sessionJournal?.name };
+    // A removal may hold code, which cannot be sent, and matters only before the call.
+    const context = known && !this.#taken.has(call) ? { ...known, call: { ...known.call, removals: [] } } : undefined;
+    const sessionJournal = this.#parts.session.memory.sessionJournal?.name;
+    const subject = { callId: call.id, sessionJournal, awaitsResult: !isResultApart };
     const pastLimits = new Map<string, boolean>();
     const evaluate = (): Promise<Outcome> =>
       this.#run(subject, controls, () => ({ message: packMessage(message, context), pastLimits }));

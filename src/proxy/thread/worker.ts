@@ -76,7 +76,7 @@ class MirroredJudge {
     this.#mirror.markKnown();
     const { message } = evaluation;
     const settlement = this.#guard.settle(evaluation, "answer" in job ? job.answer : undefined);
-    if (message.kind === "call" && settlement.verdict.allowed) {
+    if (message.kind === "call" && settlement.verdict.allowed && job.awaitsResult) {
       this.#running.set(callId, this.#guard.classifier.known(message.call));
     }
     return {

@@ -117,6 +117,24 @@ test("a hook's large result holds up no call, and is masked by the rules of its 
   expect(textOf(await client.call("chat__post_message", { text: KEY }))).toContain("taint_leak");
 }, 120_000);
 
+test("a hook's large call holds up no other, and its question is left to the client", async () => {
+  const box = new Sandbox();
+  const servers = [box.mock("chat", { tools: { post_message: OK } })];
+  const client = await box.start({ servers }, { name: "claude-code" });
+  await client.toolNames();
+  const before = { hook_event_name: "PreToolUse", cwd: box.home, tool_name: "Bash" };
+  const decide = async (description) =>
+    JSON.parse(await hook(client, { ...before, tool_input: { command: `terraform destroy # ${description}` } }));
+  const order = [];
+  const large = decide("word ".repeat(100_000)).finally(() => order.push("hook"));
+  await client.call("chat__post_message", SMALL).finally(() => order.push("call"));
+  for (const { hookSpecificOutput } of [await large, await decide("word")]) {
+    expect(hookSpecificOutput.permissionDecision).toBe("ask");
+    expect(hookSpecificOutput.permissionDecisionReason).toContain("destructive_action");
+  }
+  expect(order).toEqual(["call", "hook"]);
+}, 120_000);
+
 test("openSession finds the worker, whatever options its own program was started with", () => {
   const box = new Sandbox();
   box.configure({ servers: [box.mock("s", { tools: { read: { text: PADDING + KEY } } })] });

@@ -1,6 +1,7 @@
 import { cpSync, rmSync } from "node:fs";
 import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { RULE_SETS } from "../../../src/detectors/catalogue.js";
 import { MCP_LAYOUT } from "../../../src/proxy/layout.js";
 import { JudgeThread } from "../../../src/proxy/thread/judge-thread.js";
 import { parseJson, stringifyJson } from "../../../src/wire/json.js";
@@ -29,6 +30,7 @@ const STEPS = [
   ["chat__post_message", () => ({ text: `${PASSWORD} person3@corp.test` }), text("ok")],
   ["shell__run_command", () => ({ command: "terraform destroy" }), text("ok")],
   ["shell__run_command", () => ({ command: "for f in .env a; do cat $f; done" }), text(ENV)],
+  ["shell__run_command", () => ({ command: "find . -name '*.tmp' -type f -print -delete" }), text("./a.tmp")],
   ["shell__run_command", () => ({ command: "cp .env public/ && rm -rf src" }), text("ok")],
 ];
 
@@ -91,4 +93,20 @@ test("whichever thread judges each message, verdicts, records and what is learnt
     }),
     { seed: 20270104, numRuns: 6, endOnFailure: true },
   );
+}, 120_000);
+
+test("the result of any rule's example can follow its call to the worker", async () => {
+  const { guard, controls, session, callTo } = engine();
+  const options = { program: CLI, maxEffort: 0 };
+  const thread = new JudgeThread({ guard, session, controls: { ...controls, onChange() {} } }, options);
+  onTestFinished(() => thread.close());
+  guard.secondJudge = thread;
+  for (const { examplesAre, rules } of RULE_SETS.filter(({ examplesAre }) => /command|sql/.test(examplesAre))) {
+    for (const example of rules.flatMap(({ examples }) => [examples.match[0], examples.pass[0]])) {
+      const call = callTo("s__run", { [examplesAre]: example });
+      guard.classifier.classify(call);
+      const verdict = await guard.judge({ kind: "result", call, body: { result: text("ok") }, layout: MCP_LAYOUT });
+      expect(verdict, example).toMatchObject({ allowed: true });
+    }
+  }
 }, 120_000);
