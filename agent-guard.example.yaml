@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=./agent-guard.schema.json
 #
-# Copy this file to agent-guard.yaml and list your servers. Only `servers` is required; every other
-# value below is the default. Edits apply to a running proxy, except those to `servers` and `audit`.
+# Copy this file to agent-guard.yaml and list your servers, if you have any. Every other
+# value below is the default. Edits apply to a running guard, except those to `servers` and `audit`.
 # `agent-guard check` validates the file. docs/configuration.md explains every key.
 
 servers:

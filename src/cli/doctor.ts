@@ -175,7 +175,7 @@ function unwritable(log: string): string | undefined {
 }
 
 function killSwitchState({ kill_switch, file }: Config): string {
-  if (new KillFlag().isSet) return `${paint("red", "ON")} for every proxy. Release it with: agent-guard resume`;
+  if (new KillFlag().isSet) return `${paint("red", "ON")} for every guard. Release it with: agent-guard resume`;
   return kill_switch
     ? `${paint("red", "ON")} in this config. Release it with: agent-guard resume --config ${printable(file)}`
     : "off";

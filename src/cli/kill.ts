@@ -9,7 +9,7 @@ interface SwitchOptions {
 export async function kill({ config }: SwitchOptions): Promise<void> {
   if (config === undefined) {
     setFlag();
-    console.log("Halted: every proxy of this user now refuses all calls. Release them with: agent-guard resume");
+    console.log("Halted: every guard of this user now refuses all calls. Release them with: agent-guard resume");
   } else {
     setInConfig(config, true);
     console.log(`Halted: kill_switch is now true in ${config}. Release it with: agent-guard resume --config ${config}`);
@@ -49,7 +49,7 @@ function setInConfig(file: string, on: boolean): void {
     if (!isSet) throw new Error(`Cannot set kill_switch in ${file}. Edit it by hand.`);
   } catch (error) {
     throw new Error(
-      `${(error as Error).message}\nNothing was changed.${on ? " To halt every proxy now, run: agent-guard kill" : ""}`,
+      `${(error as Error).message}\nNothing was changed.${on ? " To halt every guard now, run: agent-guard kill" : ""}`,
     );
   }
 }

@@ -44,7 +44,7 @@ export function describeFilter(options: FilterOptions): string {
 }
 
 export function describeEmptyLog(path: string): string {
-  return `No records yet in ${printable(path)}. They appear once a client starts "agent-guard run"; --log names another log.`;
+  return `No records yet in ${printable(path)}. They appear once a guarded client calls a tool; --log names another log.`;
 }
 
 /** A glob is quoted, so the shell has not expanded its `~`. */

@@ -1,4 +1,5 @@
 import { Command } from "commander";
+import { errorCode } from "../util/errors.js";
 import { printable } from "../util/printable.js";
 import { VERSION } from "../version.js";
 import { addHookCommand } from "./hook-command.js";
@@ -8,7 +9,7 @@ import { addLoginCommand } from "./login-command.js";
 import { addProxyCommands } from "./proxy-commands.js";
 
 const program = new Command("agent-guard")
-  .description("A security proxy for MCP: it checks every call and result, and logs them in a hash chain.")
+  .description("Checks every call of a coding agent's own tools and MCP servers, and logs it in a hash chain.")
   .version(VERSION)
   .addHelpText("after", "\nExample:\n  agent-guard init && agent-guard doctor && agent-guard tail");
 
@@ -22,7 +23,13 @@ program
   .command("judge-thread", { hidden: true })
   .action(async () => (await import("../proxy/thread/worker.js")).serveJobs());
 
-program.parseAsync().catch(({ message }: Error) => {
+// A reader that leaves early, like `head`, is no error.
+process.stdout.on("error", (error) => {
+  if (errorCode(error) !== "EPIPE") fail(error);
+});
+program.parseAsync().catch(fail);
+
+function fail({ message }: Error): void {
   for (const line of message.split("\n")) console.error(printable(line));
   process.exitCode = 1;
-});
+}

@@ -17,3 +17,6 @@ export interface CommandRule extends Rule {
   /** The rule does not fire where the disk shows that nothing would be lost. */
   readonly yieldsToEvidence?: true;
 }
+
+/** The rules that keep an agent from the guard itself. The user is offered no way to lift them. */
+export const GUARDS_ITSELF = new Set(["guard_files", "guard_setup", "guard_control", "guard_removal"]);

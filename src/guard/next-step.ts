@@ -1,3 +1,4 @@
+import { GUARDS_ITSELF } from "../detectors/rule.js";
 import type { GuardFinding } from "./inspection.js";
 import { type Message, phaseOf } from "./message.js";
 
@@ -22,8 +23,6 @@ const AFTER_FAULT: Readonly<Record<string, string>> = {
   too_many_requests: `${STAY} Wait a minute before the next request.`,
   inspection_failed: `${STAY} If it is very large or deeply nested, make it simpler. Otherwise tell the user, who can run \`agent-guard doctor\`.`,
 };
-
-export const GUARDS_ITSELF = new Set(["guard_files", "guard_setup", "guard_control", "guard_removal"]);
 
 /** For a stop that the user can lift. */
 export function allowStep(message: Message): string {

@@ -1,8 +1,15 @@
 import type { RecordedDetection } from "../audit/record.js";
 import { escapeGlob } from "../classify/glob.js";
+import { GUARDS_ITSELF } from "../detectors/rule.js";
 import { printable } from "../util/printable.js";
 
-const NEVER_EXCEPTED = new Set(["kill_switch", "stale_placeholder", "inspection_failed", "audit_log_unwritable"]);
+const NEVER_EXCEPTED = new Set([
+  "kill_switch",
+  "policy_halt",
+  "stale_placeholder",
+  "inspection_failed",
+  "audit_log_unwritable",
+]);
 /** Findings in a tool's definition, which the tool's name pins down. */
 const ABOUT_THE_TOOL = new Set(["tool_poisoning"]);
 const ESCAPED_WILDCARD = /\[[*?{]\]/g;
@@ -17,7 +24,7 @@ export function exceptionLine(tool: string, detection: RecordedDetection): strin
 
 /** The same as a bare flow map. */
 export function exceptionItem(tool: string, detection: RecordedDetection): string | undefined {
-  if (NEVER_EXCEPTED.has(detection.type) || isTooWide(detection)) return undefined;
+  if (isNeverExcepted(detection) || isTooWide(detection)) return undefined;
   const { to, from, variable, fingerprint } = detection.scope ?? {};
   const scope = Object.entries({ when: detection.when, variable, from, to, fingerprint })
     .map(([key, value]) => (value === undefined ? "" : `, ${key}: ${quoteAll([value].flat())}`))
@@ -30,8 +37,12 @@ export function exceptionItem(tool: string, detection: RecordedDetection): strin
 
 /** What to say in place of an exception that would allow more than this finding. */
 export function explainMissingException(detection: RecordedDetection): string | undefined {
-  if (NEVER_EXCEPTED.has(detection.type) || !isTooWide(detection)) return undefined;
+  if (isNeverExcepted(detection) || !isTooWide(detection)) return undefined;
   return `No exception fits this alone: one for ${detection.rule || detection.type} would not work, or would cover other calls too.`;
+}
+
+function isNeverExcepted({ type, rule }: RecordedDetection): boolean {
+  return NEVER_EXCEPTED.has(type) || GUARDS_ITSELF.has(rule);
 }
 
 /** A record has no scope if no exception would work, or if an earlier release wrote it. */

@@ -7,7 +7,7 @@ export function killFlagPaths(): [string, string] {
   return [statePath("killed"), `${statePath()}.killed`];
 }
 
-/** The flag halts every proxy of this user for as long as its file exists. The file is empty, so it needs no space. */
+/** The flag halts every guard of this user for as long as its file exists. The file is empty, so it needs no space. */
 export class KillFlag {
   readonly #files = killFlagPaths();
 

@@ -1,7 +1,10 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { appendFileSync, rmSync } from "node:fs";
+import { text } from "node:stream/consumers";
 import { expect, test } from "vitest";
 import { DESKTOP, makeHome } from "../clients/home.js";
-import { referenceServer, Sandbox } from "../support/guard.js";
+import { CLI, referenceServer, Sandbox } from "../support/guard.js";
 
 const CLAUDE = ".claude/settings.json";
 const [command, ...args] = referenceServer("memory");
@@ -87,4 +90,14 @@ test("standalone hooks need no entry, and stay so", () => {
   expect(home.init()).toContain("Nothing to change.");
   home.write(".claude.json", {});
   expect(home.cli(["doctor"]).status).toBe(0);
+});
+
+test("a reader that leaves early is no error", async () => {
+  const box = new Sandbox();
+  box.write("agent-guard.yaml", JSON.stringify({ servers: [{ name: "memory", command: referenceServer("memory") }] }));
+  const doctor = spawn(process.execPath, [CLI, "doctor"], { cwd: box.home, env: box.env });
+  doctor.stdout.destroy();
+  const [stderr, [status]] = await Promise.all([text(doctor.stderr), once(doctor, "exit")]);
+  expect(stderr).not.toContain("EPIPE");
+  expect(status).toBe(0);
 });

@@ -48,6 +48,6 @@ test("rule ids are distinct, and the catalogue knows each one that the source ca
     ),
   );
   const raised = sources.flatMap((source) => [...source.matchAll(/\b(?:rule|id): "(\w+)"/g)].map(([, id]) => id));
-  // The guard's own failures are no findings, so no exception can name them.
-  expect([...new Set(raised)].filter((id) => !ids.includes(id))).toEqual(["fail_closed"]);
+  // The guard's own failures and halts are no findings, so no exception can name them.
+  expect([...new Set(raised)].filter((id) => !ids.includes(id)).sort()).toEqual(["fail_closed", "kill_switch"]);
 });

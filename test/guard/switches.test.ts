@@ -38,7 +38,7 @@ test("kill does not report success on a config that a proxy would ignore", () =>
   expect(box.cli(["kill", "--config", box.configFile])).toMatchObject({
     status: 1,
     stdout: "",
-    stderr: expect.stringContaining("To halt every proxy now"),
+    stderr: expect.stringContaining("To halt every guard now"),
   });
 });
 

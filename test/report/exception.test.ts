@@ -24,6 +24,10 @@ test("any rule and subject parse back exactly, from a line that is safe to print
   fc.assert(property, { seed: 8, numRuns: 500 });
 });
 
+test.each(["guard_control", "guard_files"])("none is offered that would lift %s", (rule) => {
+  expect(exceptionLine("shell__run", { ...found, rule })).toBeUndefined();
+});
+
 test.each(["a__*", "a__?", "a__[b]", "a__{b,c}"])("a tool named %s covers only itself", (tool) => {
   const matches = compileWildcards([parse(exceptionLine(tool, found))[0].tool]);
   expect([matches(tool), matches("a__b")]).toEqual([true, false]);

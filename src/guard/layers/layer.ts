@@ -5,9 +5,9 @@ import type { Config } from "../../config/schema.js";
 import type { Finding } from "../../detectors/finding.js";
 import { compileExpressions } from "../../detectors/match/expression.js";
 import type { PatternBase } from "../../detectors/match/path.js";
+import { GUARDS_ITSELF } from "../../detectors/rule.js";
 import { compiledAtFirstUse } from "../../util/lazy.js";
 import { type CompiledException, compileException, type FindingContext } from "../exceptions.js";
-import { GUARDS_ITSELF } from "../next-step.js";
 
 export interface LayerSource {
   readonly config: Config;
