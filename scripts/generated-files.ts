@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { listOf } from "../src/classify/word-lists.js";
+import { listOf } from "../src/classify/words.js";
 import { configSchema } from "../src/config/schema.js";
 import { RULE_SETS, type RuleSet, SETTING_RULES } from "../src/detectors/catalogue.js";
 import { KINDS } from "../src/detectors/destructive/table/index.js";

@@ -4,7 +4,7 @@ import { Field } from "./arguments/field.js";
 import { gitCommandLine, isGitTool } from "./arguments/git-tool.js";
 import { looksLikeCommand } from "./arguments/shape.js";
 import type { ToolDefinition } from "./arguments/tool.js";
-import { type Target, walkArguments } from "./arguments/walk.js";
+import { type FieldArgument, walkArguments } from "./arguments/walk.js";
 import { Disk } from "./paths/disk.js";
 import { namesFile, resolvePath, within } from "./paths/resolve.js";
 import { readRemovals } from "./removal/call.js";
@@ -12,7 +12,7 @@ import { WHOLE_TREE } from "./removal/git.js";
 import { type Removal, UNKNOWN_OPERAND } from "./removal/types.js";
 import { networkOf } from "./shell/hosts.js";
 import { parseShell } from "./shell/parse.js";
-import { pathsOf } from "./shell/paths.js";
+import { pathsInScript } from "./shell/paths.js";
 import { looksLikeSql, parseSql } from "./sql/parse.js";
 import type { Argument, ClassifiedCall, CommandUse, HostUse, PathContext, PathUse, SqlUse } from "./types.js";
 import { hostsOfAddress, isNetworkUrl } from "./url.js";
@@ -96,7 +96,7 @@ function addPath(call: Draft, argument: Argument, use: PathHandling, context: Pa
 }
 
 function addShellUses(call: Draft, { argument, script }: CommandUse, context: PathContext, disk: Disk): void {
-  for (const { written, access, effect, tentative, folder, isSent } of pathsOf(script)) {
+  for (const { written, access, effect, tentative, folder, isSent } of pathsInScript(script)) {
     exert(PATH_EFFORT);
     const start = folder === undefined ? context : within(folder, context);
     if (tentative && !namesFile(written, start, disk)) continue;
@@ -126,7 +126,7 @@ function addRemovedPaths(call: Draft, removals: readonly Removal[], context: Pat
 }
 
 /** Puts folders such as a `cwd` argument before the server's own. */
-function withBaseArguments(context: PathContext, targets: readonly Target[]): PathContext {
+function withBaseArguments(context: PathContext, targets: readonly FieldArgument[]): PathContext {
   const folders = targets.filter(({ field }) => field.purpose === "base").slice(0, MAX_BASE_ARGUMENTS);
   if (folders.length === 0) return context;
   const bases = folders.flatMap(({ argument }) => within(argument.value, context).bases);

@@ -1,5 +1,6 @@
-import { wordsOf } from "./arguments/words.js";
+import { getOrMake } from "../util/lazy.js";
 import type { Argument, ClassifiedCall } from "./types.js";
+import { wordsOf } from "./words.js";
 
 /** They are asked for again for each file that a result shows. */
 const tablesByCall = new WeakMap<ClassifiedCall, readonly string[]>();
@@ -8,9 +9,7 @@ const TABLE = /^(?:\w+_)?(?:table|collection)s?(?:_names?)?$/;
 
 /** The tables that a call names, each once: in SQL, also SQL inside a command, and in arguments such as `table`. */
 export function tablesOf(call: ClassifiedCall): readonly string[] {
-  const tables = tablesByCall.get(call) ?? findTables(call);
-  tablesByCall.set(call, tables);
-  return tables;
+  return getOrMake(tablesByCall, call, () => findTables(call));
 }
 
 function findTables(call: ClassifiedCall): string[] {

@@ -20,3 +20,6 @@ export interface CommandRule extends Rule {
 
 /** The rules that keep an agent from the guard itself. The user is offered no way to lift them. */
 export const GUARDS_ITSELF = new Set(["guard_files", "guard_setup", "guard_control", "guard_removal"]);
+
+/** The part of a rule that a finding repeats. */
+export type Reason = Pick<Rule, "id" | "why">;

@@ -1,4 +1,5 @@
 import { lstatSync } from "node:fs";
+import { allCommandsOf } from "../classify/commands.js";
 import { Disk } from "../classify/paths/disk.js";
 import { foldersMadeBy, restoresWork, rewritesUnnamedFiles } from "../classify/removal/moves.js";
 import type { ClassifiedCall } from "../classify/types.js";
@@ -82,21 +83,20 @@ export function shellFolderOf(history: History, server: string): string | undefi
 function periodOf(call: ClassifiedCall, from: number): Period {
   // `Date.now` rounds down, and file times do not.
   const to = Date.now() + 1;
-  const isUnclear =
-    to - from > LONG_CALL_MS || call.commands.some(({ script }) => script.commands.some(rewritesUnnamedFiles));
+  const isUnclear = to - from > LONG_CALL_MS || allCommandsOf(call).some(rewritesUnnamedFiles);
   return isUnclear ? [from, to, madeByName(call, from)] : [from, to];
 }
 
-function canMakeFiles({ commands, paths }: ClassifiedCall): boolean {
-  const all = commands.flatMap(({ script }) => script.commands);
+function canMakeFiles(call: ClassifiedCall): boolean {
+  const all = allCommandsOf(call);
   if (all.some(restoresWork)) return false;
-  return paths.some(({ effect }) => effect) || all.some(({ program }) => !READS_ONLY.test(program));
+  return call.paths.some(({ effect }) => effect) || all.some(({ program }) => !READS_ONLY.test(program));
 }
 
 /** The paths that a call names and that came into being since it started. Its other words are not kept. */
-function madeByName({ commands, paths, site }: ClassifiedCall, since: number): string[] {
-  const operands = commands
-    .flatMap(({ script }) => script.commands)
+function madeByName(call: ClassifiedCall, since: number): string[] {
+  const { paths, site } = call;
+  const operands = allCommandsOf(call)
     .flatMap((command) =>
       [...foldersMadeBy(command), ...command.args].map((written) => ({ written, folder: command.folder })),
     )

@@ -1,4 +1,4 @@
-import { setOf } from "../classify/word-lists.js";
+import { setOf } from "../classify/words.js";
 
 /**
  * How far a folder's name shows that a tool made it.

@@ -5,7 +5,7 @@ import type { Survey } from "../evidence/survey.js";
 import { isFixture, isLocalSettings, isServed } from "../taint/destinations/everyday.js";
 import { clearanceOf, isLocalSession } from "../taint/destinations/judge.js";
 import { isStored, type Outlet } from "../taint/destinations/outlet.js";
-import { encodingOf } from "../util/text-encoding.js";
+import { encodingOf } from "../util/encoding.js";
 import type { Leak } from "./leaks.js";
 
 type StoredOutlet = Extract<Outlet, { path: string }>;

@@ -1,7 +1,7 @@
+import { likeliestRealPath } from "../classify/paths/resolve.js";
 import type { PathUse } from "../classify/types.js";
 import type { Finding } from "../detectors/finding.js";
 import type { CallContext } from "../taint/call-context.js";
-import { realPathOf } from "../taint/files/named-files.js";
 import { readTextFile } from "../taint/files/secret-file.js";
 import { namesOnlyAFile } from "../taint/place.js";
 import { isReplacedOnlyIfAbsent } from "./if-absent.js";
@@ -25,9 +25,10 @@ export function detectDroppedKeys(
 ): Finding[] {
   const { paths } = context.call;
   return paths.flatMap((use) => {
-    const path = use.effect === "replace" && use.places.some(({ exists }) => exists) ? realPathOf(use) : undefined;
+    const path =
+      use.effect === "replace" && use.places.some(({ exists }) => exists) ? likeliestRealPath(use) : undefined;
     if (path === undefined || !(restored.size > 0 || inputs.session.maskedFiles.isMasked(path))) return [];
-    const sources = paths.filter((other) => isCopiedOrMoved(other) && realPathOf(other) !== path);
+    const sources = paths.filter((other) => isCopiedOrMoved(other) && likeliestRealPath(other) !== path);
     const isElsewhere = !use.inShell && sources.length === 0 && !namesOnlyAFile(context);
     if (isElsewhere || isCarriedOver(path, paths) || isReplacedOnlyIfAbsent(use, context.call)) return [];
 
@@ -40,13 +41,13 @@ export function detectDroppedKeys(
 
 /** The call backs the file up, or edits it by way of another, as in `sed … a > b && mv b a`. */
 function isCarriedOver(path: string, paths: readonly PathUse[]): boolean {
-  const others = paths.filter((use) => realPathOf(use) !== path);
+  const others = paths.filter((use) => likeliestRealPath(use) !== path);
   const uses = paths.filter((use) => !others.includes(use));
-  const written = new Set(others.filter(({ access }) => access === "write").map(realPathOf));
+  const written = new Set(others.filter(({ access }) => access === "write").map(likeliestRealPath));
   if (uses.some(isCopiedOrMoved)) return written.size > 0;
   return (
     uses.some(({ access }) => access === "read") &&
-    others.some((use) => isCopiedOrMoved(use) && written.has(realPathOf(use)))
+    others.some((use) => isCopiedOrMoved(use) && written.has(likeliestRealPath(use)))
   );
 }
 
@@ -55,5 +56,5 @@ function isCopiedOrMoved({ access }: PathUse): boolean {
 }
 
 function textOf(source: PathUse): string {
-  return readTextFile(realPathOf(source) ?? "")?.text ?? "";
+  return readTextFile(likeliestRealPath(source) ?? "")?.text ?? "";
 }

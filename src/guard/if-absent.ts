@@ -1,5 +1,5 @@
 import { parseShell } from "../classify/shell/parse.js";
-import { pathsOf } from "../classify/shell/paths.js";
+import { pathsInScript } from "../classify/shell/paths.js";
 import type { ClassifiedCall, PathUse } from "../classify/types.js";
 
 const test = (not: string): string =>
@@ -28,5 +28,5 @@ export function isReplacedOnlyIfAbsent({ argument, written }: PathUse, { command
     source,
   );
   if (rest === source) return false;
-  return !pathsOf(parseShell(rest)).some((path) => path.written === written && path.effect === "replace");
+  return !pathsInScript(parseShell(rest)).some((path) => path.written === written && path.effect === "replace");
 }

@@ -1,10 +1,10 @@
+import { likeliestRealPath } from "../classify/paths/resolve.js";
 import { LIMITS } from "../evidence/gather.js";
 import { Reader } from "../evidence/reader.js";
 import { stagedFiles } from "../evidence/staged.js";
 import { type Circumstances, Survey } from "../evidence/survey.js";
 import type { CallContext } from "../taint/call-context.js";
-import { realPathOf } from "../taint/files/named-files.js";
-import { encodingOf } from "../util/text-encoding.js";
+import { encodingOf } from "../util/encoding.js";
 import { clearancesFor } from "./clearances.js";
 import { type Cargo, heldIn, leaksInCargo, stagedCargo } from "./file-leaks.js";
 import type { LeakEvidence, OpenLeaks } from "./leaks.js";
@@ -48,7 +48,7 @@ async function examined(cargo: Cargo, { call }: CallContext, { reader }: Survey,
   const found = withContent(cargo, bytes, inputs);
   if (found.held?.length) return found;
   // A file that looks clean is not, if the call first writes to it or a credential was read from it as it is now.
-  const isWritten = call.paths.some((use) => use.access === "write" && use.inShell && realPathOf(use) === file);
+  const isWritten = call.paths.some((use) => use.access === "write" && use.inShell && likeliestRealPath(use) === file);
   const readAt = inputs.session.credentialFiles.get(file)?.readAt ?? 0;
   const isUnchanged = stats.mtimeMs < readAt;
   return (isWritten && cargo.isSensitive) || isUnchanged ? cargo : found;

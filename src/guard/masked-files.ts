@@ -1,7 +1,8 @@
 import { posix } from "node:path";
 import type { EventFacts } from "../audit/event.js";
+import { likeliestRealPath } from "../classify/paths/resolve.js";
 import type { CallContext } from "../taint/call-context.js";
-import { localTargetOf, realPathOf } from "../taint/files/named-files.js";
+import { localTargetOf } from "../taint/files/named-files.js";
 import { type FileRules, MAX_UNRECOGNISED, type SecretFile } from "../taint/files/secret-file.js";
 import { MAX_WATCHED_FILES } from "../taint/files/watcher.js";
 import type { Issued } from "../taint/placeholders.js";
@@ -54,12 +55,12 @@ export function watchSources(
 /** After a call that has moved or copied a watched file, or its folder, watches it in its new place too. */
 export function watchCopies({ call: { paths } }: CallContext, inputs: FileInputs): void {
   const sources = paths.flatMap((use) =>
-    use.access === "move" || use.access === "copy" ? (realPathOf(use) ?? []) : [],
+    use.access === "move" || use.access === "copy" ? (likeliestRealPath(use) ?? []) : [],
   );
   if (sources.length === 0) return;
   const { maskedFiles } = inputs.session;
   const rules = fileRulesOf(inputs);
-  const destinations = paths.flatMap((use) => (use.access === "write" ? (realPathOf(use) ?? []) : []));
+  const destinations = paths.flatMap((use) => (use.access === "write" ? (likeliestRealPath(use) ?? []) : []));
   for (const watched of [...maskedFiles.paths]) {
     const source = sources.find((path) => watched === path || watched.startsWith(`${path}/`));
     if (source === undefined) continue;

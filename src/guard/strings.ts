@@ -1,6 +1,6 @@
 import { exert } from "../util/effort.js";
+import { encodingOf } from "../util/encoding.js";
 import { isNumber } from "../util/json-value.js";
-import { encodingOf } from "../util/text-encoding.js";
 import { type Layout, Position } from "./layout.js";
 
 type Rewrite = (text: string, position: Position) => string;

@@ -5,8 +5,8 @@ import type { CallEvidence } from "../guard/evidence.js";
 import { Guard, type GuardParts, type SecondJudge } from "../guard/guard.js";
 import { bodyOf, type Message } from "../guard/message.js";
 import { errorCode } from "../util/errors.js";
+import { settlesWithin } from "../util/time.js";
 import { stringifyJson } from "../wire/json.js";
-import { settlesWithin } from "../wire/wait.js";
 
 /** Well short of the time after which a client gives up on a hook. */
 const EVENT_MS = 10_000;

@@ -1,8 +1,8 @@
 import type { TrySave } from "../guard/pinning.js";
 import { recallTools, rememberTools } from "../state/tool-lists.js";
 import { attempt } from "../util/errors.js";
+import { settlesWithin } from "../util/time.js";
 import { parseJson, stringifyJson } from "../wire/json.js";
-import { settlesWithin } from "../wire/wait.js";
 import type { Backend } from "./backend.js";
 
 /**

@@ -1,5 +1,5 @@
-import { wordsOf } from "../classify/arguments/words.js";
 import type { ClassifiedCall } from "../classify/types.js";
+import { wordsOf } from "../classify/words.js";
 import type { TextScan } from "../detectors/text/types.js";
 import { toolOfServer } from "../util/tool-name.js";
 

@@ -1,6 +1,5 @@
 import type { Span } from "../detectors/finding.js";
-import { base64Core } from "../util/base64.js";
-import { encodingOf } from "../util/text-encoding.js";
+import { base64Core, encodingOf } from "../util/encoding.js";
 
 const OPENINGS = (["utf8", "utf16le"] as const).flatMap((encoding) =>
   ([0, 1, 2] as const).map((offset) => base64Core(Buffer.from("[REDACTED:", encoding), offset)),

@@ -136,10 +136,8 @@ export class TaintMemory {
     );
     if (news.length === 0) return;
     const times = { read: Date.now(), expires: Date.now() + SESSION_MS };
-    const [credentials, others] = [
-      news.filter(([, one]) => one.isCredential),
-      news.filter(([, one]) => !one.isCredential),
-    ];
+    const credentials = news.filter(([, one]) => one.isCredential);
+    const others = news.filter(([, one]) => !one.isCredential);
     this.sessionJournal.append([
       ...linesFor(others, { ...times, areOthers: true }, scrub),
       ...linesFor(credentials, times, scrub),

@@ -1,3 +1,4 @@
+import { runsCommands } from "../classify/commands.js";
 import type { Span } from "../detectors/finding.js";
 import { findLookalikes, type Lookalike } from "../detectors/text/placeholder.js";
 import type { CallContext } from "./call-context.js";
@@ -56,7 +57,7 @@ export class MentionFinder {
     const issued = placeholders.issuedAs(tag);
     const isAsIssued = issued?.placeholder === written;
     // Whatever a command is given, even as its input, it may send anywhere.
-    const mayRestore = this.#context.call.commands.every(({ guessed }) => guessed);
+    const mayRestore = !runsCommands(this.#context.call);
     const origin = isAsIssued && mayRestore ? findPlaceOfOrigin(issued.origins ?? [], this.#reach) : undefined;
     if (issued && origin)
       return restored(issued.rule, respell(issued.secret, origin.quoting, quotingAt(text, start)), true);

@@ -1,6 +1,8 @@
-import { wordsOf } from "../classify/arguments/words.js";
+import { allCommandsOf, runsCommands } from "../classify/commands.js";
+import { likeliestRealPath } from "../classify/paths/resolve.js";
 import { tablesOf } from "../classify/tables.js";
 import type { ClassifiedCall, PathUse } from "../classify/types.js";
+import { wordsOf } from "../classify/words.js";
 import { isNumber } from "../util/json-value.js";
 import { type CallContext, toolWords } from "./call-context.js";
 
@@ -41,7 +43,7 @@ export function placesOf(context: CallContext, file?: PathUse): string[] {
   if (tables.length === 0 && PLACELESS_TOOL.test(words) && !EDITING_TOOL.test(words)) return [];
   const members = membersOf(context);
   const scope = members.filter(({ key }) => SCOPE.test(key));
-  const isShell = call.commands.some((use) => !use.guessed);
+  const isShell = runsCommands(call);
   const paths = file ? [file] : isShell ? pathsInShell(call) : pathsOutside(scope, call);
   const files = new Set(paths.map(({ places }) => `file ${places[0]?.real}`));
   if (files.size > 1) return [];
@@ -65,15 +67,12 @@ export function namesOnlyAFile(context: CallContext): boolean {
 export function onlyFileOf(context: CallContext, file?: PathUse): string | undefined {
   const { call } = context;
   const scope = membersOf(context).filter(({ key }) => SCOPE.test(key));
-  const showsMore = call.commands.some(({ script }) =>
-    script.commands.some(({ program }) => !SHOWS_FILE.test(program)),
-  );
+  const showsMore = allCommandsOf(call).some(({ program }) => !SHOWS_FILE.test(program));
   if (showsMore || scope.some(({ key }) => key !== "cwd") || /\bgit\b/.test(toolWords(context))) return undefined;
   const [only, ...others] = file
     ? [file]
     : [...call.paths.filter(({ inShell, access }) => inShell && access === "read"), ...pathsOutside(scope, call)];
-  const place = only?.places.find(({ exists }) => exists) ?? only?.places[0];
-  return others.length === 0 ? place?.real : undefined;
+  return only && others.length === 0 ? likeliestRealPath(only) : undefined;
 }
 
 /** Whether a call names a recipient or a destination, beyond its place. */
@@ -91,7 +90,7 @@ function scopeText(scope: readonly Member[], ids: readonly Member[]): string {
 
 /** The output of several commands cannot be traced to one file. */
 function pathsInShell(call: ClassifiedCall): PathUse[] {
-  const isSingle = call.commands.flatMap((use) => use.script.commands).length === 1 && !call.usesNetwork;
+  const isSingle = allCommandsOf(call).length === 1 && !call.usesNetwork;
   return isSingle ? call.paths.filter((path) => path.inShell) : [];
 }
 

@@ -1,4 +1,4 @@
-import { wordsOf } from "../classify/arguments/words.js";
+import { wordsOf } from "../classify/words.js";
 import { compileHostPatterns } from "../detectors/match/host.js";
 import type { PatternBase } from "../detectors/match/path.js";
 import { compileWildcards } from "../detectors/match/wildcard.js";

@@ -1,5 +1,6 @@
 import type { ClassifiedCall, PathUse } from "../classify/types.js";
 import type { Span } from "../detectors/finding.js";
+import { getOrMake } from "../util/lazy.js";
 import type { CallContext } from "./call-context.js";
 
 /** A part of a result, and the file that it shows if the result shows several. */
@@ -17,8 +18,7 @@ const filesByCall = new WeakMap<ClassifiedCall, ReadonlyMap<string, PathUse>>();
 export function sectionsOf({ call }: CallContext, text: string): Section[] {
   const whole = [{ start: 0, end: text.length }];
   if (call.paths.length < 2) return whole;
-  const files = filesByCall.get(call) ?? new Map(call.paths.map((path) => [path.written, path]));
-  filesByCall.set(call, files);
+  const files = getOrMake(filesByCall, call, () => new Map(call.paths.map((path) => [path.written, path])));
   const headings: { start: number; file: PathUse }[] = [];
   for (const match of text.matchAll(HEADING)) {
     const file = files.get(match[1] ?? match[2] ?? "");

@@ -6,7 +6,7 @@ import { ValueIndex } from "./lookup/value-index.js";
 import { type Origin, withOrigin } from "./origin.js";
 import { dropOldest, touch } from "./recent.js";
 import type { Fingerprints } from "./saved-credentials.js";
-import type { Summary } from "./summary.js";
+import type { JournalSummary } from "./summary.js";
 
 /** An origin, as the user is told of it. */
 export interface Source extends Origin {
@@ -37,7 +37,7 @@ export class TaintStore {
   hasEvicted = false;
 
   /** Saved values that are not in it yet. It loads them when a message needs one. */
-  unread: { readonly summaries: readonly Summary[]; load(): void } | undefined;
+  unread: { readonly summaries: readonly JournalSummary[]; load(): void } | undefined;
 
   readonly #fingerprinter: Fingerprinter;
   /** Both by id, and oldest first. */

@@ -3,7 +3,7 @@ import { type PrintTable, tableOf } from "./lookup/print-table.js";
 import type { CredentialJournal, SavedCredentials } from "./saved-credentials.js";
 
 /** Enough of a journal to tell that a message has no need of it. */
-export interface Summary extends PrintTable {
+export interface JournalSummary extends PrintTable {
   readonly credentials: number;
   readonly others: number;
   readonly hasMasked: boolean;
@@ -13,7 +13,7 @@ export interface Summary extends PrintTable {
 const HEADER_BYTES = 256;
 
 /** Undefined for an empty journal. It is made again whenever the journal has grown. */
-export function summaryOf(journal: CredentialJournal): Summary | undefined {
+export function summaryOf(journal: CredentialJournal): JournalSummary | undefined {
   const stamp = journal.stamp();
   if (stamp === undefined) return undefined;
   const bytes = cached(`${journal.name}/summary`, stamp, () => summarise(journal.readAll()));

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { checkDepth, checkValues, closingQuote, type Layout, layoutOf, parseJson } from "./json.js";
+import { checkDepth, checkValues, closingQuote, type JsonOutline, outlineOf, parseJson } from "./json.js";
 import type { Sliced } from "./slices.js";
 
 /** `JSON.parse` takes a millisecond or two for this many values. */
@@ -15,7 +15,7 @@ export function isLargeContainer(value: unknown): boolean {
   return largeContainers.has(value as object);
 }
 
-export interface Parsed extends Pick<Layout, "innerStart" | "innerEnd"> {
+export interface Parsed extends Pick<JsonOutline, "innerStart" | "innerEnd"> {
   readonly value: unknown;
   hasRepeatedKey(): boolean;
 }
@@ -34,11 +34,11 @@ interface Container {
 
 /** Gives what `parseJson` would, but takes a text of many values in pieces. Past `maxValues` it throws a `RangeError`. */
 export function* parseInPieces(text: string, maxValues = Infinity, pieceValues = PIECE_VALUES): Sliced<Parsed> {
-  const layout = layoutOf(text, pieceValues);
-  if (layout.commas > pieceValues) return yield* new PieceParser(text).parse(maxValues, pieceValues);
-  const { innerStart, innerEnd, keys } = layout;
+  const outline = outlineOf(text, pieceValues);
+  if (outline.commas > pieceValues) return yield* new PieceParser(text).parse(maxValues, pieceValues);
+  const { innerStart, innerEnd, keys } = outline;
   if (text.length > LONG_TEXT) yield;
-  const value = parseJson(text, layout);
+  const value = parseJson(text, outline);
   return { value, innerStart, innerEnd, hasRepeatedKey: () => countKeys(value) !== keys };
 }
 
@@ -95,9 +95,9 @@ class PieceParser {
       : text.slice(from, end);
     if (members.trim() === "") throw new SyntaxError(`Missing value in JSON at position ${end}`);
     const piece = (text[start] ?? "[") + members + closer;
-    const layout = layoutOf(piece);
-    const parsed = parseJson(piece, layout) as object;
-    this.#hasRepeatedKey ||= countKeys(parsed) !== layout.keys;
+    const outline = outlineOf(piece);
+    const parsed = parseJson(piece, outline) as object;
+    this.#hasRepeatedKey ||= countKeys(parsed) !== outline.keys;
 
     const built = container.built ?? (Array.isArray(parsed) ? [] : {});
     const filled = (member: unknown): unknown => (member === HOLE ? inner?.value : member);

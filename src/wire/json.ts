@@ -34,7 +34,7 @@ export class ExactNumber extends Number {
 }
 
 /** What one pass over JSON text tells, before it is parsed. */
-export interface Layout {
+export interface JsonOutline {
   /** The text with inexact numbers marked, if it has any. */
   readonly marked: string | undefined;
   /** How many keys are written, repeated ones too. */
@@ -46,7 +46,7 @@ export interface Layout {
 }
 
 /** Like `JSON.parse`, but numbers keep their digits, and a text past `MAX_DEPTH` or `MAX_VALUES` throws a `RangeError`. */
-export function parseJson(text: string, { marked, commas }: Layout = layoutOf(text, MAX_VALUES)): unknown {
+export function parseJson(text: string, { marked, commas }: JsonOutline = outlineOf(text, MAX_VALUES)): unknown {
   checkValues(commas, MAX_VALUES);
   return marked === undefined ? JSON.parse(text) : reviveNumbers(JSON.parse(marked));
 }
@@ -58,7 +58,7 @@ export function stringifyJson(value: unknown): string {
 }
 
 /** Checks the depth before `JSON.parse` can spend memory on it. It stops at the first comma past `maxCommas`. */
-export function layoutOf(text: string, maxCommas = Infinity): Layout {
+export function outlineOf(text: string, maxCommas = Infinity): JsonOutline {
   let marked = "";
   let copied = 0;
   let depth = 0;

@@ -1,11 +1,12 @@
 import type { Argument, PathAccess, PathEffect } from "../types.js";
+import { wordsOf } from "../words.js";
 import { effectOfCall } from "./effect.js";
 import type { Field } from "./field.js";
 import { accessOf, type ToolTraits } from "./tool.js";
-import type { Target } from "./walk.js";
-import { wordsOf } from "./words.js";
+import type { FieldArgument } from "./walk.js";
 
-const VERB_KEY = /^(?:action|operation|op|mode|command)$/;
+/** Arguments by which a tool is told what to do. */
+export const VERB_KEY = /^(?:action|operation|op|mode|command)$/;
 
 export interface PathHandling {
   readonly access: PathAccess;
@@ -17,7 +18,7 @@ export function planAccess(
   tool: ToolTraits,
   written: unknown,
   args: readonly Argument[],
-  targets: readonly Target[],
+  targets: readonly FieldArgument[],
 ): (field: Field) => PathHandling {
   const paths = targets.filter(({ argument }) => argument.kind === "path");
   const usual = paths.length === 0 ? "read" : accessOfCall(tool, args);

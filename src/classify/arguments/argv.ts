@@ -1,10 +1,9 @@
 import { isScalar } from "../../util/json-value.js";
 import { isKnownProgram } from "../programs/known.js";
-import { parseArgv, parseShell } from "../shell/parse.js";
+import { parseArgv, parseShell, quoteForShell } from "../shell/parse.js";
 import type { ShellScript } from "../shell/types.js";
 import type { Field } from "./field.js";
 import { isStdinKey, mayBeStdinKey, parseWithInput } from "./input.js";
-import { quoteForShell } from "./quote.js";
 import { kindOf } from "./shape.js";
 
 /** Arguments that together make one command. */

@@ -1,7 +1,6 @@
 import { isObject } from "../../util/json-value.js";
 import type { PathEffect } from "../types.js";
-import { setOf } from "../word-lists.js";
-import { wordsOf } from "./words.js";
+import { setOf, wordsOf } from "../words.js";
 
 const WRITES_WHOLE = setOf("write overwrite rewrite create save put update set");
 const WRITES_PART = setOf(

@@ -1,3 +1,4 @@
+import { wordsOf } from "../words.js";
 import type { Role } from "./nouns.js";
 import { roleOf } from "./role.js";
 import {
@@ -10,7 +11,6 @@ import {
   type Schema,
 } from "./schema.js";
 import { type ToolDefinition, type ToolTraits, traitsOf } from "./tool.js";
-import { wordsOf } from "./words.js";
 
 /** Agents may invent keys without end; only this many are remembered for a tool. */
 const MAX_FIELDS = 2000;

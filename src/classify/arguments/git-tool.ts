@@ -1,10 +1,9 @@
 import { isObject } from "../../util/json-value.js";
-import { listOf, setOf } from "../word-lists.js";
+import { quoteForShell } from "../shell/parse.js";
+import { listOf, setOf, wordsOf } from "../words.js";
 import { isSet, keyName } from "./leaves.js";
-import { quoteForShell } from "./quote.js";
 import { propertyNames, type Schema } from "./schema.js";
 import { firstSentence, type ToolDefinition } from "./tool.js";
-import { wordsOf } from "./words.js";
 
 /** How one subcommand's options and operands are named as arguments. */
 interface Subcommand {

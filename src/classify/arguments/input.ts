@@ -1,8 +1,7 @@
-import { parseShell } from "../shell/parse.js";
+import { parseShell, quoteForShell } from "../shell/parse.js";
 import type { ShellScript } from "../shell/types.js";
 import type { Argument } from "../types.js";
 import { keyName } from "./leaves.js";
-import { quoteForShell } from "./quote.js";
 
 const STDIN_KEY = /^(?:stdin|standardinput)(?:text|data|contents?|input|string)?$/;
 

@@ -1,3 +1,4 @@
+import { attempt } from "../../util/errors.js";
 import { isObject } from "../../util/json-value.js";
 
 /** One string, number or boolean in a call's arguments. */
@@ -39,10 +40,5 @@ export function isSet(value: unknown): boolean {
 }
 
 export function parseJsonText(text: string): unknown {
-  if (!JSON_TEXT.test(text)) return undefined;
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
+  return JSON_TEXT.test(text) ? attempt(() => JSON.parse(text)) : undefined;
 }

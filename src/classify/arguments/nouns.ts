@@ -1,5 +1,4 @@
-import { lookupOf, setOf } from "../word-lists.js";
-import { wordsOf } from "./words.js";
+import { lookupOf, setOf, wordsOf } from "../words.js";
 
 /**
  * What an argument is for, before its value is known.

@@ -1,8 +1,7 @@
-import { lookupOf, setOf } from "../word-lists.js";
+import { lookupOf, setOf, wordsOf } from "../words.js";
 import { isStdinKey } from "./input.js";
 import { headWords, type Role, roleOfName } from "./nouns.js";
 import { firstSentence, LANGUAGE_WORDS, SHELL_WORDS, SQL_WORDS, type ToolTraits } from "./tool.js";
-import { wordsOf } from "./words.js";
 
 interface Clues {
   readonly key: string;

@@ -1,6 +1,5 @@
 import type { PathAccess } from "../types.js";
-import { lookupOf } from "../word-lists.js";
-import { wordsOf } from "./words.js";
+import { lookupOf, wordsOf } from "../words.js";
 
 export interface ToolDefinition {
   readonly name: string;

@@ -7,12 +7,12 @@ import { kindOf } from "./shape.js";
 interface Walked {
   readonly arguments: Argument[];
   /** The arguments that may hold something to parse. */
-  readonly targets: Target[];
+  readonly targets: FieldArgument[];
   /** Commands that several strings make up. */
   readonly commands: CommandUse[];
 }
 
-export interface Target {
+export interface FieldArgument {
   readonly argument: Argument;
   readonly field: Field;
 }

@@ -1,6 +1,8 @@
-import { type Dirent, existsSync, lstatSync, readdirSync, readlinkSync, realpathSync, statSync } from "node:fs";
+import { type Dirent, existsSync, lstatSync, readdirSync, readlinkSync, realpathSync } from "node:fs";
 import { posix } from "node:path";
 import { attempt } from "../../util/errors.js";
+import { isFile } from "../../util/files.js";
+import { getOrMake } from "../../util/lazy.js";
 import { isAbsolute, join, normalise } from "./spelling.js";
 
 /** As many as Linux follows before it reports a loop. */
@@ -35,7 +37,7 @@ export class Disk {
   }
 
   isFile(path: string): boolean {
-    return isLocal(path) && existsSync(path) && attempt(() => statSync(path).isFile()) === true;
+    return isLocal(path) && existsSync(path) && isFile(path);
   }
 
   /** Empty for anything but a readable folder, and once the call has looked through its share of entries. */
@@ -48,13 +50,10 @@ export class Disk {
 
   #read(folder: string): readonly Dirent[] {
     this.#folders ??= new Map();
-    let entries = this.#folders.get(folder);
-    if (entries === undefined) {
+    return getOrMake(this.#folders, folder, () => {
       const isFolder = isLocal(folder) && existsSync(join(folder, "."));
-      entries = (isFolder && attempt(() => readdirSync(folder, { withFileTypes: true }))) || [];
-      this.#folders.set(folder, entries);
-    }
-    return entries;
+      return (isFolder && attempt(() => readdirSync(folder, { withFileTypes: true }))) || [];
+    });
   }
 
   #step(folder: string, name: string, links: { left: number }): Located {

@@ -95,3 +95,8 @@ function candidatesOf(places: readonly ResolvedPath[]): [string, ...string[]] {
   for (const { path, real } of places) paths.add(path).add(real);
   return [...paths] as [string, ...string[]];
 }
+
+/** The real path of what a written path most likely means. */
+export function likeliestRealPath({ places }: PathUse): string | undefined {
+  return (places.find(({ exists }) => exists) ?? places[0])?.real;
+}

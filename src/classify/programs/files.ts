@@ -1,5 +1,5 @@
 import type { PathAccess } from "../types.js";
-import { lookupOf, programTable, setOf } from "../word-lists.js";
+import { lookupOf, setOf, tableByName } from "../words.js";
 
 /** `text` is a word that is no path. `upload` is text, or a file behind an `@`. */
 export type WordUse = PathAccess | "text" | "upload";
@@ -132,7 +132,7 @@ const ENTRIES: Readonly<Record<string, FileProgramSpec>> = {
   "http https xh": { operands: "upload" },
 };
 
-export const fileProgram = programTable(ENTRIES, compile);
+export const fileProgram = tableByName(ENTRIES, compile);
 
 function compile({ options = {}, scriptUnless, replacesUnless, switches, ...rest }: FileProgramSpec): FileProgram {
   return {

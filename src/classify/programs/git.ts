@@ -1,5 +1,5 @@
 import { findOption, type ParsedOptions, parseLeadingOptions, parseOptions } from "../shell/options.js";
-import { listOf } from "../word-lists.js";
+import { listOf } from "../words.js";
 
 interface GitCommand extends ParsedOptions {
   readonly subcommand: string;

@@ -4,7 +4,7 @@ import { expandHome, isAbsolute, join, shortened } from "../paths/spelling.js";
 import { readFind } from "../shell/find.js";
 import { findOption, type Option, parseOptions } from "../shell/options.js";
 import type { PathAccess } from "../types.js";
-import { listOf, lookupOf } from "../word-lists.js";
+import { listOf, lookupOf } from "../words.js";
 import { readGitCommand } from "./git.js";
 
 type Reader = (args: readonly string[]) => PathMention[];

@@ -1,4 +1,4 @@
-import { setOf } from "../word-lists.js";
+import { setOf } from "../words.js";
 import { fileProgram } from "./files.js";
 import { networkProgram } from "./network.js";
 

@@ -1,4 +1,4 @@
-import { programTable, setOf } from "../word-lists.js";
+import { setOf, tableByName } from "../words.js";
 
 /** How a program that talks to the network is told where to go. */
 export interface NetworkProgram {
@@ -87,7 +87,12 @@ const ENTRIES: Readonly<Record<string, NetworkProgramSpec>> = {
   },
 };
 
-export const networkProgram = programTable(ENTRIES, compile);
+export const networkProgram = tableByName(ENTRIES, compile);
+
+/** Spells the options of a program that takes `-Method` as the table does: `--method`. */
+export function withStandardOptions(args: readonly string[], program: NetworkProgram | undefined): readonly string[] {
+  return program?.oneDash ? args.map((word) => (/^-\w/.test(word) ? `-${word.toLowerCase()}` : word)) : args;
+}
 
 function compile(spec: NetworkProgramSpec): NetworkProgram {
   const { valued = "", attached = "", via = "", indirect = "", subcommands, ...rest } = spec;

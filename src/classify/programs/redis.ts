@@ -1,6 +1,6 @@
 import { parseOptions } from "../shell/options.js";
 import type { ShellCommand } from "../shell/types.js";
-import { listOf } from "../word-lists.js";
+import { listOf } from "../words.js";
 
 const CLIENT = /^(?:redis|valkey|keydb)-cli$/;
 const VALUED = listOf(`-h -p -s -a -u -n -r -i -t -d --user --pass --cacert --cacertdir --cert --key --sni --pattern

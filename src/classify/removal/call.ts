@@ -1,9 +1,10 @@
 import { isObject } from "../../util/json-value.js";
+import { VERB_KEY } from "../arguments/access.js";
 import { firstSentence, type ToolTraits } from "../arguments/tool.js";
-import type { Target } from "../arguments/walk.js";
-import { wordsOf } from "../arguments/words.js";
+import type { FieldArgument } from "../arguments/walk.js";
 import { within } from "../paths/resolve.js";
 import type { ClassifiedCall, CommandUse, PathContext, Site } from "../types.js";
+import { wordsOf } from "../words.js";
 import { readScript } from "./script.js";
 import type { Move, Operand, Removal } from "./types.js";
 
@@ -12,7 +13,7 @@ export interface CallParts {
   readonly tool: ToolTraits;
   readonly description: unknown;
   readonly args: unknown;
-  readonly targets: readonly Target[];
+  readonly targets: readonly FieldArgument[];
   readonly commands: readonly CommandUse[];
 }
 
@@ -21,7 +22,7 @@ const FILE_WORDS =
 const DELETES = new RegExp(`^(?:(?:${FILE_WORDS}) )*(?:delete|remove|rm|rmdir|unlink)(?: (?:${FILE_WORDS}))*$`);
 const MOVES = /\b(?:move|mv|rename)\b/;
 const CHANGES_FOLDER = /\b(?:cd|chdir|(?:set|change) (?:\w+ )?(?:cwd|dir|directory))$/;
-const VERB_KEY = /^(?:action|operation|op|mode|command)$/;
+
 /** Arguments and tool names that say that a call runs somewhere else. */
 const ELSEWHERE =
   /\b(?:ssh|sftp|remote|host|hostname|server|connection|container|docker|pod|sandbox|vm|instance|device|bucket|owner)\b/;

@@ -1,5 +1,5 @@
 import { readGitCommand } from "../programs/git.js";
-import { readFind } from "../shell/find.js";
+import { isFind, readFind } from "../shell/find.js";
 import { findOption, parseOptions } from "../shell/options.js";
 import type { ShellCommand } from "../shell/types.js";
 import { isParameter } from "../shell/windows.js";
@@ -15,7 +15,7 @@ const PRINTS = /^-print0?$/;
 
 /** `find -delete`. */
 export function readFindDelete(command: ShellCommand): Reading | undefined {
-  if (!isFind(command) || !command.args.includes("-delete")) return undefined;
+  if (!isFind(command.program) || !command.args.includes("-delete")) return undefined;
   return { operation: { kind: "delete", recursive: false }, ...foundBy(command, DELETES) };
 }
 
@@ -23,7 +23,7 @@ export function readFindDelete(command: ShellCommand): Reading | undefined {
 export function readListing(lister: ShellCommand, recursive: boolean): Reading {
   const { program, args, folder } = lister;
   const operation = { kind: "delete", recursive } as const;
-  if (isFind(lister)) return { operation, ...foundBy(lister, args.some((arg) => FEEDS.test(arg)) ? FEEDS : PRINTS) };
+  if (isFind(program)) return { operation, ...foundBy(lister, args.some((arg) => FEEDS.test(arg)) ? FEEDS : PRINTS) };
   if (/^(?:get-childitem|gci|dir|ls)$/.test(program)) return { operation, ...childrenOf(lister) };
   const git = program === "git" ? readGitCommand(args) : undefined;
   if (git?.subcommand !== "ls-files" || findOption(git.options, "-d", "--deleted")) {
@@ -37,10 +37,6 @@ export function readListing(lister: ShellCommand, recursive: boolean): Reading {
   return findOption(git.options, "-o", "--others")
     ? { operation: { kind: "clean", selection, folders: true }, targets, isPartial: true }
     : { operation: { kind: "revert", staged: false }, targets, isPartial: true };
-}
-
-function isFind({ program }: ShellCommand): boolean {
-  return program === "find" || program === "gfind";
 }
 
 function foundBy(find: ShellCommand, action: RegExp): Omit<Reading, "operation"> {

@@ -1,3 +1,4 @@
+import { getOrMake } from "../../util/lazy.js";
 import type { ShellCommand } from "../shell/types.js";
 import { readListing } from "./listings.js";
 import { readRemover } from "./removers.js";
@@ -42,8 +43,7 @@ export class OperandReader {
     const lister = isInName ? undefined : (operandsFrom ?? this.#listerOf(remover.targets[0] ?? ""));
     if (!lister) return named.length === 0 ? undefined : { operation, targets: named, isPartial: remover.isFiltered };
 
-    const listing = this.#listings.get(lister) ?? readListing(lister, operation.recursive);
-    this.#listings.set(lister, listing);
+    const listing = getOrMake(this.#listings, lister, () => readListing(lister, operation.recursive));
     if (listing.operation.kind !== "delete") return listing;
     return {
       operation,

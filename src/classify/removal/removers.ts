@@ -1,7 +1,7 @@
 import { abbreviates, findOption, parseOptions } from "../shell/options.js";
 import type { ShellCommand } from "../shell/types.js";
 import { hasWindowsPath, isParameter } from "../shell/windows.js";
-import { setOf } from "../word-lists.js";
+import { setOf } from "../words.js";
 import type { Reading } from "./types.js";
 
 /** The arguments of `rm` or one of its kin. */

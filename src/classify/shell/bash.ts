@@ -12,13 +12,13 @@ import { inBranch, setVariable, walkBranches, walkList } from "./branches.js";
 import { reassignExported } from "./environment.js";
 import { expandArgument, expandHereDoc, expandWord, type Runner } from "./expand.js";
 import { invoke } from "./invoke.js";
-import { redirectOf } from "./redirect.js";
 import {
   concatenate,
   type Data,
   filesIn,
   literal,
   readFile,
+  redirectOf,
   type Scope,
   spend,
   subshell,

@@ -1,5 +1,5 @@
 import { namesTestData } from "../test-names.js";
-import { listOf } from "../word-lists.js";
+import { listOf } from "../words.js";
 import { findOption, parseOptions } from "./options.js";
 import type { ShellCommand } from "./types.js";
 

@@ -1,4 +1,4 @@
-import { setOf } from "../word-lists.js";
+import { setOf } from "../words.js";
 import { findOption, parseOptions } from "./options.js";
 import type { ShellCommand } from "./types.js";
 

@@ -3,6 +3,10 @@ import type { Word } from "./scope.js";
 
 const RUNS = /^\s*-(?:exec|ok)(?:dir)?$/;
 
+export function isFind(program: string): boolean {
+  return program === "find" || program === "gfind";
+}
+
 /** Where `find` starts, and the tests and actions that follow. */
 export function readFind(args: readonly string[]): { starts: string[]; expression: string[] } {
   const words = args.filter((arg) => !/^-(?:[HLPEXdsx]|O\d)$/.test(arg));

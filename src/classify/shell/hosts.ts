@@ -1,9 +1,9 @@
 import { urlsInCode } from "../programs/code.js";
 import { fileProgram } from "../programs/files.js";
 import { readGitCommand } from "../programs/git.js";
-import { type NetworkProgram, networkProgram } from "../programs/network.js";
+import { type NetworkProgram, networkProgram, withStandardOptions } from "../programs/network.js";
 import { type Host, hostsOf, isNetworkUrl, parseScpAddress } from "../url.js";
-import { setOf } from "../word-lists.js";
+import { setOf } from "../words.js";
 import { findOption, type Option, type ParsedOptions, parseOptions } from "./options.js";
 import type { ShellCommand } from "./types.js";
 
@@ -38,7 +38,7 @@ function hostsOfProgram(command: ShellCommand): Host[] | undefined {
 
 function listedHosts(program: NetworkProgram, args: readonly string[]): Host[] | undefined {
   if (/^(?:--version|--help(?: \w+)?|-V|-h)$/.test(args.slice(0, 3).join(" "))) return undefined;
-  const words = program.oneDash ? args.map((word) => (/^-\w/.test(word) ? `-${word.toLowerCase()}` : word)) : args;
+  const words = withStandardOptions(args, program);
   const unattached = words.map((word) => (program.attached.has(word.slice(0, 2)) ? word.slice(0, 2) : word));
   const line = parseOptions(unattached, (name) => program.valued.has(name));
   const hosts = addressedHosts(program, line, args).concat(

@@ -1,12 +1,12 @@
 import { exert } from "../../util/effort.js";
 import { inBranch } from "./branches.js";
 import { invoke } from "./invoke.js";
-import { redirectOf } from "./redirect.js";
 import {
   concatenate,
   type Data,
   literal,
   MAX_DEPTH,
+  redirectOf,
   type Scope,
   spend,
   subshell,

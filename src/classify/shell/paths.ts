@@ -1,11 +1,11 @@
 import { posix } from "node:path";
-
 import type { PathMention } from "../paths/resolve.js";
 import { join, shortened } from "../paths/spelling.js";
 import { pathsInCode } from "../programs/code.js";
 import { type FileProgram, fileProgram, type WordUse } from "../programs/files.js";
 import { IRREGULAR_PROGRAMS, looksLikePath, soughtNames } from "../programs/irregular.js";
 import { unlistedPaths } from "../programs/unlisted.js";
+import type { PathAccess } from "../types.js";
 import { isNetworkUrl, parseScpAddress } from "../url.js";
 import { type Option, parseOptions } from "./options.js";
 import type { FileName, ShellCommand, ShellScript } from "./types.js";
@@ -19,7 +19,7 @@ const UPLOADED_FILE = /^(?:[\w.[\]-]*=?@|[\w.[\]-]+=<)([^;]+)/;
 const SUBSTITUTION = /^(?:\$\((?!pwd\))|`)/;
 
 /** The paths that a script names, each once, with what it does to them. */
-export function pathsOf({ commands, sentFiles }: ShellScript): ShellPath[] {
+export function pathsInScript({ commands, sentFiles }: ShellScript): ShellPath[] {
   const sent = new Set(sentFiles.map(({ folder, written }) => `${folder}\0${written}`));
   const feedsReader = findFeeders(commands);
   const found = new Map<string, ShellPath>();
@@ -66,6 +66,11 @@ export function namedBy(command: ShellCommand): PathMention[] {
       (path): PathMention => (modifies ? { ...path, effect: "modify" } : replaces ? replacedIfWritten(path) : path),
     ),
   ];
+}
+
+/** Those of them, as written, that it accesses in one of these ways. */
+export function namedFor(command: ShellCommand, ...accesses: PathAccess[]): string[] {
+  return namedBy(command).flatMap(({ access, written }) => (accesses.includes(access) ? written : []));
 }
 
 /** The name in `jq --arg name value`, or the suffix in macOS's `sed -i ''` and `sed -i .bak`. */

@@ -1,4 +1,4 @@
-import { setOf } from "../word-lists.js";
+import { setOf } from "../words.js";
 import { isWindowsCommand } from "./windows.js";
 
 const BLANK_OR_COMMENT = /[\s(]+|#[^\n]*|\{\s/y;

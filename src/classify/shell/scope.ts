@@ -162,3 +162,7 @@ export function writeFile(path: string, data: Data, scope: Scope): void {
 function fileKey(path: string, { shell }: Scope): string {
   return posix.normalize(locate(path, shell.folder).replaceAll("\\", "/"));
 }
+
+export function redirectOf(operator: string, path: string): Redirect {
+  return />>|<>/.test(operator) ? { writes: true, keepsContent: true, path } : { writes: operator.includes(">"), path };
+}

@@ -7,7 +7,7 @@ import type { ShellCommand } from "./types.js";
 const MESSENGER = /^(?:mail|mailx|sendmail|mutt|swaks|socat|websocat|grpcurl)$|^openssl s_client$|^gh gist$/;
 const COPIER = /^(?:scp|pscp|rsync|rclone|gsutil|s3cmd)$|^(?:aws s3|gcloud storage)$/;
 const DATA_OPTION = /^(?:-[a-zA-Z]{0,8}[dF]$|--?(?:data|form|json|post|[bB]ody|url-query))/;
-const SIGN_IN_OPTION = /^(?:-u|-a|--(?:user|auth|password|oauth2-bearer))$/;
+export const SIGN_IN_OPTION = /^(?:-u|-a|--(?:user|auth|password|oauth2-bearer))$/;
 const SIGN_IN_HEADER = /^(?:--header=|-H)?[\w-]{0,40}(?:authorization|key|token):/i;
 
 /**

@@ -1,4 +1,4 @@
-import { listOf, programTable } from "../word-lists.js";
+import { listOf, tableByName } from "../words.js";
 import type { Valued } from "./options.js";
 
 /** How a program that runs another reads its arguments. */
@@ -151,4 +151,4 @@ const TABLE: Readonly<Record<string, Wrapper>> = {
   "nix-shell": { valued: ["-p"], script: ["--run", "--command"] },
 };
 
-export const wrapperProgram = programTable(TABLE, (wrapper) => wrapper);
+export const wrapperProgram = tableByName(TABLE, (wrapper) => wrapper);

@@ -1,4 +1,4 @@
-import { splitFind } from "./find.js";
+import { isFind, splitFind } from "./find.js";
 import { type Inner, joinWords, type Unwrapped } from "./inner.js";
 import { findOption, type Option, parseLeadingOptions } from "./options.js";
 import { literal, type Scope, type Word, withinBudget } from "./scope.js";
@@ -11,7 +11,7 @@ const SHARES_FILES = /^(?:-[a-z]{0,4}v|--(?:volume|mount|privileged|device|rootf
 
 /** Separates a wrapper such as `sudo`, `xargs` or `ssh` from the command that it runs. */
 export function unwrap(program: string, args: readonly Word[], scope: Scope): Unwrapped | undefined {
-  if (program === "find" || program === "gfind") return splitFind(args);
+  if (isFind(program)) return splitFind(args);
   // `$SUDO rm …`: a variable in the program's place is often a wrapper, or empty.
   if (VARIABLE.test(program) && args.length > 1)
     return { own: args, inner: [{ words: args, shown: true, isGuess: true }] };

@@ -1,4 +1,4 @@
-import { setOf } from "../word-lists.js";
+import { setOf } from "../words.js";
 import { isName, nestingAt, syntaxAt, type Token } from "./tokens.js";
 
 /** What `ALTER TABLE … DROP` can remove without touching a stored value. */

@@ -1,4 +1,4 @@
-import { setOf } from "../word-lists.js";
+import { setOf } from "../words.js";
 import { dropsColumn, startsAlteration } from "./alterations.js";
 import { isAlwaysTrue, isTooDeep } from "./conditions.js";
 import type { Dialect } from "./dialects.js";

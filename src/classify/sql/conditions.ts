@@ -1,4 +1,4 @@
-import { setOf } from "../word-lists.js";
+import { setOf } from "../words.js";
 import { nestingAt, syntaxAt, type Token } from "./tokens.js";
 
 const MAX_DEPTH = 64;

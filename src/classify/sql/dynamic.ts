@@ -1,4 +1,4 @@
-import { setOf } from "../word-lists.js";
+import { setOf } from "../words.js";
 import { syntaxAt, type Token } from "./tokens.js";
 
 const RUNNERS = setOf("do exec execute prepare");

@@ -1,5 +1,5 @@
 import { namesTestData } from "../test-names.js";
-import { setOf } from "../word-lists.js";
+import { setOf } from "../words.js";
 import { isName, syntaxAt, type Token } from "./tokens.js";
 
 const BEFORE_TARGET = setOf("from table database if exists only");

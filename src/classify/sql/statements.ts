@@ -1,4 +1,4 @@
-import { setOf } from "../word-lists.js";
+import { setOf } from "../words.js";
 import type { Dialect } from "./dialects.js";
 import { tokenise } from "./lexer.js";
 import { syntaxAt, type Token } from "./tokens.js";

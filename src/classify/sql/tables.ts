@@ -1,4 +1,4 @@
-import { setOf } from "../word-lists.js";
+import { setOf } from "../words.js";
 import { isName, syntaxAt, type Token } from "./tokens.js";
 
 const BEFORE_TABLE = setOf("from join straight_join into update table truncate using copy describe");

@@ -1,4 +1,4 @@
-import { setOf } from "../word-lists.js";
+import { setOf } from "../words.js";
 
 export interface Token {
   /** A `name` is quoted and a `word` is not. An `invalid` token is a syntax error in the dialect that was tried. */

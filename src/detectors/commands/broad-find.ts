@@ -1,4 +1,4 @@
-import { readFind } from "../../classify/shell/find.js";
+import { isFind, readFind } from "../../classify/shell/find.js";
 import type { ShellCommand } from "../../classify/shell/types.js";
 import { getOrMake } from "../../util/lazy.js";
 import { isVitalFolder } from "./folders.js";
@@ -11,7 +11,7 @@ const cache = new WeakMap<ShellCommand, boolean>();
 
 /** True for a `find` that lists more or less all of the root, a home folder or a system folder. */
 export function findsAllOfVitalFolder(command: ShellCommand): boolean {
-  if (command.program !== "find" && command.program !== "gfind") return false;
+  if (!isFind(command.program)) return false;
   // One `find` can feed any number of commands.
   return getOrMake(cache, command, () => isBroad(command));
 }

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { compileWildcard, hasWildcard } from "../../classify/glob.js";
 import type { ShellCommand } from "../../classify/shell/types.js";
-import { listOf, setOf } from "../../classify/word-lists.js";
+import { listOf, setOf } from "../../classify/words.js";
 
 const HOME =
   /^(?:~[\w.-]*|\$home|\$\{home(?::?[-?][^}]*)?\}|%userprofile%|%homepath%|\$env:(?:userprofile|home))(?=\/|$)/;

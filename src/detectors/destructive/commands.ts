@@ -1,5 +1,5 @@
 import type { ShellCommand } from "../../classify/shell/types.js";
-import { listOf } from "../../classify/word-lists.js";
+import { listOf } from "../../classify/words.js";
 import { launchedBy } from "./launchers.js";
 import { compilePattern, hasOption, type Line, readLine } from "./pattern.js";
 import type { Invocation, LossKind, Row } from "./row.js";

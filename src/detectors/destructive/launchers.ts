@@ -1,5 +1,5 @@
 import type { ShellCommand } from "../../classify/shell/types.js";
-import { setOf } from "../../classify/word-lists.js";
+import { setOf } from "../../classify/words.js";
 
 /** Programs that start a script or a package's own program: `php artisan`, `python -m flask`, `pnpm prisma`. */
 const LAUNCHERS = setOf(`php python py node ruby tsx ts-node bun deno npm pnpm yarn sail lando ddev symfony microk8s

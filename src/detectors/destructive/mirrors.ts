@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { locate } from "../../classify/shell/folder.js";
 import { parseOptions } from "../../classify/shell/options.js";
-import { listOf } from "../../classify/word-lists.js";
+import { listOf } from "../../classify/words.js";
 import { compilePattern, hasOption, readLine } from "./pattern.js";
 import type { Invocation } from "./row.js";
 

@@ -1,5 +1,5 @@
 import { compileWildcard, expandBraces } from "../../classify/glob.js";
-import { listOf } from "../../classify/word-lists.js";
+import { listOf } from "../../classify/words.js";
 
 /** A command's arguments, read without knowing which of the program's options take a value. */
 export interface Line {

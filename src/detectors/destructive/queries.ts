@@ -1,7 +1,7 @@
 import { redisCommandsOf } from "../../classify/programs/redis.js";
 import { parseOptions } from "../../classify/shell/options.js";
 import { namesTestData } from "../../classify/test-names.js";
-import { listOf } from "../../classify/word-lists.js";
+import { listOf } from "../../classify/words.js";
 import type { Invocation } from "./row.js";
 
 const EVERYTHING = String.raw`\(\s*(?:\{\s*\}\s*[,)]|\))`;

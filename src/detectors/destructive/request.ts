@@ -1,7 +1,7 @@
 import type { ToolCall } from "../../classify/arguments/tool.js";
-import { networkProgram } from "../../classify/programs/network.js";
+import { networkProgram, withStandardOptions } from "../../classify/programs/network.js";
 import { findOption, parseOptions } from "../../classify/shell/options.js";
-import { listOf } from "../../classify/word-lists.js";
+import { listOf } from "../../classify/words.js";
 import { isObject } from "../../util/json-value.js";
 import type { Invocation } from "./row.js";
 import { ScriptText } from "./script-text.js";
@@ -29,7 +29,7 @@ const READS_INPUT = /^(?:\w+=|--[\w-]+=|-d)?@-$|^--input$/;
 
 export function requestOfCommand({ program, args, machine, script }: Invocation): Request {
   const client = networkProgram(program);
-  const words = client?.oneDash ? args.map((word) => (/^-\w/.test(word) ? `-${word.toLowerCase()}` : word)) : args;
+  const words = withStandardOptions(args, client);
   const isApiCommand = client === undefined || client.addresses === "urls";
   const { options, operands } = parseOptions(words, isApiCommand ? API_VALUED : (name) => client.valued.has(name));
   const names = ["-X", "--request", "--method", ...(program === "az" ? ["-m"] : [])];

@@ -1,5 +1,5 @@
-import { wordsOf } from "../../classify/arguments/words.js";
 import { namesTestData } from "../../classify/test-names.js";
+import { wordsOf } from "../../classify/words.js";
 import { isLoopback } from "../../util/loopback.js";
 import type { Request } from "./request.js";
 import type { ScriptText } from "./script-text.js";

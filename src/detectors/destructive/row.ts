@@ -1,8 +1,6 @@
 import type { ShellCommand } from "../../classify/shell/types.js";
-import type { Rule } from "../rule.js";
+import type { Reason, Rule } from "../rule.js";
 import type { ScriptText } from "./script-text.js";
-
-export type Reason = Pick<Rule, "id" | "why">;
 
 /** One kind of loss, and the programs that can cause it. */
 export interface LossKind extends Reason {

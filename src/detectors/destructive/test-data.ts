@@ -1,6 +1,6 @@
 import { withAssignments } from "../../classify/shell/environment.js";
 import { namesTestData } from "../../classify/test-names.js";
-import { listOf } from "../../classify/word-lists.js";
+import { listOf } from "../../classify/words.js";
 import { type Line, occurrencesOf } from "./pattern.js";
 import type { Invocation } from "./row.js";
 

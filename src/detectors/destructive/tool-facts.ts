@@ -1,7 +1,7 @@
 import { keyName } from "../../classify/arguments/leaves.js";
 import { alternativesOf, propertyNames } from "../../classify/arguments/schema.js";
 import { firstSentence, SQL_WORDS, type ToolCall, type ToolDefinition } from "../../classify/arguments/tool.js";
-import { wordsOf } from "../../classify/arguments/words.js";
+import { wordsOf } from "../../classify/words.js";
 import { isObject } from "../../util/json-value.js";
 import { getOrMake } from "../../util/lazy.js";
 import { readRemoval, type StatedRemoval, singular } from "./vocabulary.js";

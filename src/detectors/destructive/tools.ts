@@ -1,14 +1,14 @@
 import { isSet } from "../../classify/arguments/leaves.js";
 import type { ToolCall } from "../../classify/arguments/tool.js";
-import { wordsOf } from "../../classify/arguments/words.js";
 import { namesTestData } from "../../classify/test-names.js";
+import { wordsOf } from "../../classify/words.js";
 import { MAIN_BRANCH } from "../commands/git.js";
 import type { Subject } from "../finding.js";
+import type { Reason } from "../rule.js";
 import { changesEveryRecord, picksPart } from "./filters.js";
 import { flushesRedis, wipesMongo } from "./queries.js";
 import { requestOfTool } from "./request.js";
 import { deletesWhole } from "./rest.js";
-import type { Reason } from "./row.js";
 import { DATA_STORES } from "./table/data-stores.js";
 import { REQUESTS } from "./table/requests.js";
 import { declaredValuesOf, factsOf, valuesOf } from "./tool-facts.js";

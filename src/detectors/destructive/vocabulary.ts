@@ -1,5 +1,4 @@
-import { wordsOf } from "../../classify/arguments/words.js";
-import { setOf } from "../../classify/word-lists.js";
+import { setOf, wordsOf } from "../../classify/words.js";
 
 /** What a phrase such as `delete_project`, `volumeDelete` or "Deletes the cluster" says that it removes. */
 export interface StatedRemoval {

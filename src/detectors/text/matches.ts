@@ -1,6 +1,6 @@
 import { exert } from "../../util/effort.js";
 import type { Span } from "../finding.js";
-import type { Rule } from "../rule.js";
+import type { Reason } from "../rule.js";
 import { mergeSpans } from "../spans.js";
 import { withNames } from "./names.js";
 import { findPlaceholders } from "./placeholder.js";
@@ -11,8 +11,6 @@ export const EMPTY_SCAN: TextScan = Object.freeze({ secrets: [], credentials: []
 
 /** A match is going to be fingerprinted, masked or recorded. */
 const MATCH_EFFORT = 50;
-
-export type Reason = Pick<Rule, "id" | "why">;
 
 /** Collects the matches in one text, in any order. */
 export class Matches {

@@ -6,12 +6,11 @@ import { isMedia } from "./encoded/media.js";
 import { RunDecoder } from "./encoded/runs.js";
 import { findHiddenText } from "./injection/hidden.js";
 import { INJECTION_KEYWORD_RULES } from "./injection/rules.js";
-import type { KeywordRule } from "./keyword-rule.js";
 import { EMPTY_SCAN, Matches } from "./matches.js";
 import { createPrefilter, type Prefilter, type PrefilterListener } from "./prefilter.js";
 import { inspectKeyedValue } from "./secrets/assignment.js";
 import { SECRET_KEYWORD_RULES } from "./secrets/rules.js";
-import type { Scanner, TextScan, UserRules } from "./types.js";
+import type { KeywordRule, Scanner, TextScan, UserRules } from "./types.js";
 import { compileUserRules, type UserCheck } from "./user-rules.js";
 
 const ESCAPES = { keywords: ESCAPE_KEYWORDS };

@@ -1,5 +1,7 @@
 import type { Span } from "../finding.js";
 import type { Rule } from "../rule.js";
+import type { HasKeywords } from "./keywords.js";
+import type { Matches } from "./matches.js";
 
 /** A credential with a shape of its own. */
 export interface SecretFormat extends Rule {
@@ -48,4 +50,13 @@ export interface UserRule {
 export interface UserRules {
   readonly secrets: readonly UserRule[];
   readonly injection: readonly UserRule[];
+}
+
+/** A check that runs only where one of its keywords stands. */
+export interface KeywordRule extends HasKeywords {
+  /**
+   * Looks around one keyword, and says how far it has now checked. Keywords before that are passed over, and the next
+   * call gets it as `checked`, so that crowded keywords do not have the same text read again and again.
+   */
+  inspect(text: string, keyword: Span, found: Matches, checked: number): number;
 }

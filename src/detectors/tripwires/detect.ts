@@ -1,3 +1,4 @@
+import { MAX_PATH_LENGTH } from "../../classify/paths/spelling.js";
 import { looksLikeSql } from "../../classify/sql/parse.js";
 import type { Argument, ClassifiedCall, PathUse, SqlUse } from "../../classify/types.js";
 import type { Finding } from "../finding.js";
@@ -5,8 +6,6 @@ import type { Rule } from "../rule.js";
 import { PATH_TRAVERSAL_RULES, type ValueContext } from "./path-traversal.js";
 import { SQL_COMMENT, SQL_INJECTION_RULES, SQL_TAUTOLOGY } from "./sql-injection.js";
 
-/** Longer text is a document or encoded data, and no path. */
-const MAX_PATH_LENGTH = 4096;
 const PATH_MARK = /[/\\%\0]/;
 const STRING_OR_COMMENT = /'[^']*'?|--[^\n]*/g;
 

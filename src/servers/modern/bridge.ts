@@ -1,9 +1,9 @@
 import { isObject, type JsonObject } from "../../util/json-value.js";
+import { settlesWithin } from "../../util/time.js";
 import { Cancellation } from "../../wire/cancellation.js";
 import { ErrorCode, failure, type Message, type Reply } from "../../wire/message.js";
 import { type Incoming, Peer, type RequestOptions } from "../../wire/peer.js";
 import type { Transport, TransportEvents } from "../../wire/transport.js";
-import { settlesWithin } from "../../wire/wait.js";
 import { toInitializeResult, toLegacyReply, withoutModernMeta } from "./results.js";
 import { FOR_MODERN_CLIENT, Meta, MODERN_VERSION, ModernErrorCode, type ProxyInitializeParams } from "./revision.js";
 import { completeRounds } from "./rounds.js";

@@ -1,9 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { isObject, type JsonObject } from "../../util/json-value.js";
+import { settlesWithin } from "../../util/time.js";
 import { Cancellation } from "../../wire/cancellation.js";
 import { ErrorCode, failure, type Reply } from "../../wire/message.js";
 import type { Incoming, RequestOptions } from "../../wire/peer.js";
-import { settlesWithin } from "../../wire/wait.js";
 import { checkCapability } from "./capabilities.js";
 import { METHODS_WITH_ROUNDS } from "./revision.js";
 

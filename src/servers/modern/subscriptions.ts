@@ -1,7 +1,7 @@
 import { isObject, type JsonObject } from "../../util/json-value.js";
+import { settlesWithin } from "../../util/time.js";
 import { Cancellation } from "../../wire/cancellation.js";
 import { ErrorCode, failure, type Reply } from "../../wire/message.js";
-import { settlesWithin } from "../../wire/wait.js";
 import { changeNotifications, LISTS } from "./lists.js";
 import type { Ask } from "./rounds.js";
 

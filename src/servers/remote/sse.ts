@@ -1,7 +1,7 @@
+import { settlesWithin } from "../../util/time.js";
 import type { Cancellation } from "../../wire/cancellation.js";
 import { isRequest, type Message, type Reply, type Request, type RequestId } from "../../wire/message.js";
 import type { Receiver } from "../../wire/transport.js";
-import { settlesWithin } from "../../wire/wait.js";
 import type { HttpClient } from "./client.js";
 import { EventStreamReader } from "./event-stream.js";
 import { CUT_SHORT, deniesSession, RemoteFailure } from "./failure.js";

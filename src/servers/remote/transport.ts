@@ -1,8 +1,8 @@
 import type { RemoteServerConfig } from "../../config/servers.js";
+import { settlesWithin } from "../../util/time.js";
 import { Cancellation } from "../../wire/cancellation.js";
 import { isRequest, type Message, type Reply, type Request } from "../../wire/message.js";
 import type { Receiver, Transport, TransportEvents } from "../../wire/transport.js";
-import { settlesWithin } from "../../wire/wait.js";
 import { ModernErrorCode } from "../modern/revision.js";
 import { Channel } from "./channel.js";
 import { HttpClient } from "./client.js";

@@ -1,3 +1,4 @@
+import { runsCommands } from "../../classify/commands.js";
 import { hostsOfAddress, isNetworkUrl } from "../../classify/url.js";
 import { type CallContext, type ScannedText, toolWords } from "../call-context.js";
 import { UNKNOWN_HOST } from "./outlet.js";
@@ -75,7 +76,7 @@ export function browserAfterResult(
 function stateOf(context: CallContext, browsers: Browsers): BrowserState | undefined {
   const { server, tool, call } = context;
   const known = browsers.get(server);
-  if (call.commands.some(({ guessed }) => !guessed)) return undefined;
+  if (runsCommands(call)) return undefined;
   if (BROWSER.test(tool)) return known ?? UNKNOWN_PAGE;
   const words = toolWords(context);
   if (ONLY_IN_BROWSER.test(words) || (NAVIGATES.test(words) && call.usesNetwork)) return known ?? UNKNOWN_PAGE;

@@ -1,3 +1,4 @@
+import { allCommandsOf } from "../../classify/commands.js";
 import type { CallContext, ScannedText } from "../call-context.js";
 import type { TaintedValue } from "../memory.js";
 import type { TaintRules } from "../rules.js";
@@ -55,7 +56,7 @@ export function withCodeMarked(
 }
 
 function isAboutCode({ call }: CallContext): boolean {
-  const commands = call.commands.flatMap(({ script }) => script.commands);
+  const commands = allCommandsOf(call);
   if (commands.length === 0) return call.paths.length > 0 && call.sql.length === 0;
   return !commands.some(({ program }) => SHOWS_SETTINGS.test(program));
 }

@@ -1,3 +1,4 @@
+import { allCommandsOf } from "../../classify/commands.js";
 import { networkOf } from "../../classify/shell/hosts.js";
 import type { ShellScript } from "../../classify/shell/types.js";
 import type { CallContext } from "../call-context.js";
@@ -16,7 +17,7 @@ const VARIABLE = /\$\{?([A-Za-z_]\w*)/g;
 export function issuerOf({ call, page }: CallContext): string | undefined {
   const [host, ...others] = new Set(page ?? call.hosts.map((use) => use.host));
   if (others.length > 0) return undefined;
-  const commands = call.commands.flatMap(({ script }) => script.commands);
+  const commands = allCommandsOf(call);
   const sourced = new Set(commands.filter(isSourcing).map(({ args }) => args[0]));
   const readsFile = call.paths.some(
     ({ access, isSent, written }) => /^(?:read|search|copy)$/.test(access) && !isSent && !sourced.has(written),

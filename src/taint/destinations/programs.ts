@@ -2,9 +2,9 @@ import { readGitCommand } from "../../classify/programs/git.js";
 import { networkProgram } from "../../classify/programs/network.js";
 import { networkOf } from "../../classify/shell/hosts.js";
 import { findOption, parseOptions } from "../../classify/shell/options.js";
-import { namedBy } from "../../classify/shell/paths.js";
+import { namedFor } from "../../classify/shell/paths.js";
 import type { ShellCommand } from "../../classify/shell/types.js";
-import { setOf } from "../../classify/word-lists.js";
+import { setOf } from "../../classify/words.js";
 import type { CallContext } from "../call-context.js";
 import { distinct, type Outlet } from "./outlet.js";
 import { recipientsIn } from "./publishing.js";
@@ -83,7 +83,7 @@ export function serviceOutletOf(command: ShellCommand): Outlet | undefined {
 /** The files that a command's output or edit goes into. */
 export function filesWrittenBy(command: ShellCommand, context: CallContext): Outlet[] {
   const redirected = command.redirects.filter(({ writes }) => writes).map(({ path }) => path);
-  const named = namedBy(command).flatMap(({ access, written }) => (access === "write" ? written : []));
+  const named = namedFor(command, "write");
   return fileOutletsFor([...redirected, ...named], command, context);
 }
 

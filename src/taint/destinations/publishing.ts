@@ -1,5 +1,5 @@
 import { firstSentence, type ToolDefinition } from "../../classify/arguments/tool.js";
-import { wordsOf } from "../../classify/arguments/words.js";
+import { wordsOf } from "../../classify/words.js";
 import type { Destination } from "../../detectors/finding.js";
 import { isObject } from "../../util/json-value.js";
 import { type CallContext, toolWords } from "../call-context.js";

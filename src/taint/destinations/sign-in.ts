@@ -1,4 +1,5 @@
-const SIGN_IN_OPTION = /^(?:-u|-a|--(?:user|auth|password|oauth2-bearer))$/;
+import { SIGN_IN_OPTION } from "../../classify/shell/sending.js";
+
 const HEADER = /^(?:--header=|-H)?[\w-]{0,40}(?:authorization|key|token|auth): ?(?:\w+ )?$/i;
 const FIELD = /(?:^|[?&]|[{,]\s*")(?:api_?key|key|(?:access_|refresh_)?token|client_secret)(?:=|": ?")$/i;
 /** Only Telegram takes its key in a path. Elsewhere that could name a file to make, or a page that others see. */

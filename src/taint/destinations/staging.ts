@@ -1,10 +1,10 @@
-import { wordsOf } from "../../classify/arguments/words.js";
 import { within } from "../../classify/paths/resolve.js";
 import { normalise } from "../../classify/paths/spelling.js";
 import { readGitCommand } from "../../classify/programs/git.js";
 import { gitFolderOf, WHOLE_TREE } from "../../classify/removal/git.js";
 import { findOption } from "../../classify/shell/options.js";
 import type { ShellCommand, ShellScript } from "../../classify/shell/types.js";
+import { wordsOf } from "../../classify/words.js";
 import type { Staging } from "../../evidence/staged.js";
 import { isObject } from "../../util/json-value.js";
 import { type CallContext, toolWords } from "../call-context.js";

@@ -1,9 +1,8 @@
 import type { ToolDefinition } from "../../classify/arguments/tool.js";
-import { wordsOf } from "../../classify/arguments/words.js";
+import { likeliestRealPath } from "../../classify/paths/resolve.js";
 import type { PathUse } from "../../classify/types.js";
-import { setOf } from "../../classify/word-lists.js";
+import { setOf, wordsOf } from "../../classify/words.js";
 import { type CallContext, toolWords } from "../call-context.js";
-import { realPathOf } from "../files/named-files.js";
 import type { TaintRules } from "../rules.js";
 import { distinct, type FileOutlet, type Occurrence, type Outlet, UNKNOWN_HOST } from "./outlet.js";
 import { addresseesOf, publishes } from "./publishing.js";
@@ -74,7 +73,7 @@ export function toolOutletsOf(context: CallContext, sending: readonly Outlet[], 
 }
 
 export function fileOutletOf(use: PathUse, { call }: CallContext): FileOutlet {
-  const path = realPathOf(use) ?? use.candidates[0];
+  const path = likeliestRealPath(use) ?? use.candidates[0];
   const isSettled = !use.inShell || !/[$`*?]/.test(path.replace(TIMESTAMP, ""));
   const isPlaced = call.site !== undefined && (call.site.bases.length > 0 || /^[/~]/.test(use.written));
   return { kind: "file", path, isLocal: isPlaced && isSettled };

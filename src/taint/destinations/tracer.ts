@@ -1,3 +1,4 @@
+import { getOrMake } from "../../util/lazy.js";
 import type { CallContext } from "../call-context.js";
 import { asOneService, type Occurrence, type Outlet } from "./outlet.js";
 import { shellOutletsOf } from "./shell-outlets.js";
@@ -29,8 +30,6 @@ export function tracerFor(
     const isTraced = given.value !== "" && (traced.size < MAX_TRACED || traced.has(keyOf(given)));
     const untraced = { value: UNTRACED, argument: traced.size < 2 * MAX_TRACED ? given.argument : "" };
     const occurrence = isTraced ? given : untraced;
-    const outlets = traced.get(keyOf(occurrence)) ?? trace(occurrence);
-    traced.set(keyOf(occurrence), outlets);
-    return outlets;
+    return getOrMake(traced, keyOf(occurrence), () => trace(occurrence));
   };
 }

@@ -5,10 +5,10 @@ import { fileProgram } from "../../classify/programs/files.js";
 import { readGitCommand } from "../../classify/programs/git.js";
 import { networkOf } from "../../classify/shell/hosts.js";
 import { findOption } from "../../classify/shell/options.js";
-import { namedBy } from "../../classify/shell/paths.js";
+import { namedBy, namedFor } from "../../classify/shell/paths.js";
 import type { ShellCommand } from "../../classify/shell/types.js";
 import type { PathUse } from "../../classify/types.js";
-import { setOf } from "../../classify/word-lists.js";
+import { setOf } from "../../classify/words.js";
 import type { CallContext } from "../call-context.js";
 import { filesMeantBy } from "../files/named-files.js";
 import { isServed } from "./everyday.js";
@@ -73,7 +73,7 @@ export function transfersOf(
 /** The files whose content a command prints unchanged. */
 export function filesPrintedBy(command: ShellCommand, context: CallContext): PathUse[] {
   if (!copiesContent(command)) return [];
-  const named = namedBy(command).flatMap(({ access, written }) => (access === "read" ? written : []));
+  const named = namedFor(command, "read");
   return usesOf([...named, ...inputFilesOf(command)], command, context);
 }
 

@@ -2,6 +2,7 @@ import { Disk } from "../../classify/paths/disk.js";
 import { resolvePath, within } from "../../classify/paths/resolve.js";
 import type { ShellCommand } from "../../classify/shell/types.js";
 import type { PathUse } from "../../classify/types.js";
+import { getOrMake } from "../../util/lazy.js";
 import type { CallContext } from "../call-context.js";
 
 /** A call's paths, by how each is written and then by where it most likely leads. */
@@ -13,7 +14,7 @@ const INDEXES = new WeakMap<readonly PathUse[], Index>();
 /** The call's paths that a command means by these names. */
 export function usesOf(names: readonly string[], command: ShellCommand, context: CallContext): PathUse[] {
   return [...new Set(names)].flatMap((name) => {
-    const places = indexOf(context.call.paths).get(name);
+    const places = getOrMake(INDEXES, context.call.paths, () => indexOf(context.call.paths)).get(name);
     if (!places) return [];
     // After `cd`, one name can stand for several files.
     const meant = places.size > 1 ? places.get(resolveFor(command, name, context).candidates[0]) : undefined;
@@ -30,14 +31,13 @@ export function resolveFor({ folder = "." }: ShellCommand, written: string, cont
 }
 
 function indexOf(paths: readonly PathUse[]): Index {
-  const known = INDEXES.get(paths);
-  if (known) return known;
   const index: Index = new Map();
   for (const use of paths.filter(({ inShell }) => inShell)) {
-    const places = index.get(use.written) ?? new Map<string, PathUse[]>();
-    const [place] = use.candidates;
-    index.set(use.written, places.set(place, [...(places.get(place) ?? []), use]));
+    getOrMake(
+      getOrMake(index, use.written, () => new Map()),
+      use.candidates[0],
+      () => [],
+    ).push(use);
   }
-  INDEXES.set(paths, index);
   return index;
 }

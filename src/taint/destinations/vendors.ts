@@ -1,4 +1,4 @@
-import { listOf, programTable } from "../../classify/word-lists.js";
+import { listOf, tableByName } from "../../classify/words.js";
 import type { Scanner } from "../../detectors/text/types.js";
 
 /**
@@ -76,7 +76,7 @@ export const VENDOR_HOSTS: Readonly<Record<string, string>> = {
   buildkite_token: "api.buildkite.com",
 };
 
-const hostsOfFormat = programTable(VENDOR_HOSTS, listOf);
+const hostsOfFormat = tableByName(VENDOR_HOSTS, listOf);
 
 export function isVendorHost(host: string, key: string, scanner: Scanner): boolean {
   const [format] = scanner.scan(key).secrets;

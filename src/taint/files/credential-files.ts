@@ -2,7 +2,7 @@ import { isWeakPassword } from "../destinations/everyday.js";
 import type { TaintedValue } from "../memory.js";
 import { dropOldest, touch } from "../recent.js";
 
-/** The files in which this session has seen a credential, by their real paths. It speaks where the disk cannot. */
+/** The files in which this session has seen a credential, by their real paths. For when the disk cannot be read. */
 export type CredentialFiles = Map<
   string,
   { readonly readAt: number; readonly callId: string; readonly name?: string | undefined }

@@ -1,5 +1,7 @@
 import { posix } from "node:path";
+import { runsCommands } from "../../classify/commands.js";
 import { Disk } from "../../classify/paths/disk.js";
+import { likeliestRealPath } from "../../classify/paths/resolve.js";
 import { isAbsolute, join } from "../../classify/paths/spelling.js";
 import type { PathUse } from "../../classify/types.js";
 import { type CallContext, toolWords } from "../call-context.js";
@@ -15,11 +17,6 @@ const MAX_NAMES_IN_OUTPUT = 2000;
 const MAX_FOLDERS = 4;
 /** Verbs of tools that take a local file in order to send it away. */
 const SENDS = /\b(?:upload|attach|publish|deploy|push|import|sync)\b/;
-
-/** The real path of what a written path most likely means. */
-export function realPathOf({ places }: PathUse): string | undefined {
-  return (places.find(({ exists }) => exists) ?? places[0])?.real;
-}
 
 /** Each file that a glob matches counts, so that an exception for one lets no other through. */
 export function filesMeantBy(
@@ -76,6 +73,6 @@ export function localTargetOf(context: CallContext, rules: TaintRules): string |
   const { call, tool } = context;
   const target = call.paths.find(({ effect }) => effect);
   const staysHere = !call.usesNetwork && !context.isSink && !rules.isSinkTool(tool) && !SENDS.test(toolWords(context));
-  if (!target || !staysHere || call.commands.some(({ guessed }) => !guessed)) return undefined;
-  return namesOnlyAFile(context) && !reachOf(context).strays ? realPathOf(target) : undefined;
+  if (!target || !staysHere || runsCommands(call)) return undefined;
+  return namesOnlyAFile(context) && !reachOf(context).strays ? likeliestRealPath(target) : undefined;
 }

@@ -2,7 +2,7 @@ import { isAscii } from "node:buffer";
 import { chmodSync, closeSync, fstatSync, ftruncateSync, openSync, readFileSync, type Stats, writeSync } from "node:fs";
 import { splice } from "../../detectors/spans.js";
 import { findLookalikes } from "../../detectors/text/placeholder.js";
-import { encodingOf } from "../../util/text-encoding.js";
+import { encodingOf } from "../../util/encoding.js";
 import { rewriteEncodedPlaceholders } from "../encoded-placeholders.js";
 import type { SecretFile } from "./secret-file.js";
 

@@ -3,8 +3,8 @@ import type { Span } from "../../detectors/finding.js";
 import { linesOf, mergeSpans } from "../../detectors/spans.js";
 import { findLookalikes } from "../../detectors/text/placeholder.js";
 import { exert } from "../../util/effort.js";
+import { encodingOf, type TextEncoding } from "../../util/encoding.js";
 import { attempt } from "../../util/errors.js";
-import { encodingOf, type TextEncoding } from "../../util/text-encoding.js";
 import type { MaskedValue } from "../placeholders.js";
 import { detach } from "../recent.js";
 

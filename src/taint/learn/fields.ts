@@ -1,7 +1,7 @@
 import { readsAsJson } from "../quoting.js";
 
 /** A value, and the name that it stands under. */
-export interface Field {
+export interface LabelledValue {
   readonly name: string;
   readonly value: string;
 }
@@ -20,7 +20,7 @@ const COLUMN_NAME = /^[\w .-]{0,64}$/;
 /** How far down a table's header may stand, below a title or a border. */
 const HEADER_LINES = 5;
 
-export function* assignmentsIn(text: string): Generator<Field> {
+export function* assignmentsIn(text: string): Generator<LabelledValue> {
   for (const [, name = "", doubleQuoted, singleQuoted, bare] of text.matchAll(ASSIGNMENT)) {
     const unescaped = doubleQuoted?.replace(/\\(["\\])/g, "$1");
     yield { name, value: unescaped ?? singleQuoted ?? (bare ?? "").replace(/[,;]$/, "") };
@@ -28,12 +28,12 @@ export function* assignmentsIn(text: string): Generator<Field> {
 }
 
 /** The settings of which `assignmentsIn` gives only the first word. */
-export function* settingsIn(text: string): Generator<Field> {
+export function* settingsIn(text: string): Generator<LabelledValue> {
   for (const [, name = "", value = ""] of text.matchAll(SPACED_SETTING)) yield { name, value };
 }
 
 /** The cells of the wanted columns in CSV, in a Markdown table or in a database client's grid. */
-export function* cellsIn(text: string, isWanted: (column: string) => boolean): Generator<Field> {
+export function* cellsIn(text: string, isWanted: (column: string) => boolean): Generator<LabelledValue> {
   for (const [row, line] of text.split("\n", HEADER_LINES).entries()) {
     const delimiter = DELIMITERS.find((candidate) => line.includes(candidate));
     if (delimiter === undefined || line.length > 4096) continue;

@@ -1,7 +1,7 @@
 import { splitWords } from "../../detectors/text/chars.js";
 import { isPublicName, readLabel } from "../../detectors/text/secrets/labels.js";
 import { distinctiveValues } from "./distinctive.js";
-import { assignmentsIn, type Field } from "./fields.js";
+import { assignmentsIn, type LabelledValue } from "./fields.js";
 
 const oneOf = (words: string): RegExp => new RegExp(`^(?:${words.replaceAll(" ", "|")})$`);
 
@@ -31,7 +31,7 @@ export function identifiersIn(text: string): string[] {
 }
 
 /** Whether a setting holds a name, an id, a public key or a role's address: things that ordinary work mentions. */
-export function isIdentifier({ name, value }: Field): boolean {
+export function isIdentifier({ name, value }: LabelledValue): boolean {
   if (isPublicName(name)) return true;
   const words = splitWords(name).filter((word) => !/^\d/.test(word));
   if (readLabel(name) !== undefined || value.includes("://")) return false;

@@ -3,7 +3,7 @@ import { plainViews } from "../../detectors/text/decorated/views.js";
 import { jsonMembers, namedCells } from "../../detectors/text/structures/rows.js";
 import { exert } from "../../util/effort.js";
 import { cardSpellings, isCardNumber } from "./cards.js";
-import { cellsIn, type Field, unwrapJson } from "./fields.js";
+import { cellsIn, type LabelledValue, unwrapJson } from "./fields.js";
 
 const ID_KINDS =
   "ssn|social.?security|social.?insurance|national.?(?:id|identity|insurance)|nino|tax.?id|taxpayer.?id|itin|passport|" +
@@ -29,10 +29,10 @@ const OTHER_NUMBER =
 const HEADER_REACH = 4096;
 
 /** The card numbers in a text, and the national ids that are labelled as such. `key` is the label of the whole text. */
-export function personalNumbersIn(written: string, key: string): Field[] {
+export function personalNumbersIn(written: string, key: string): LabelledValue[] {
   const text = plainViews(written).at(-1)?.text ?? written;
   if (text.search(DIGITS) === -1) return [];
-  const numbers: Field[] = [];
+  const numbers: LabelledValue[] = [];
   for (const { 0: digits, index } of text.matchAll(DIGITS)) {
     exert(1);
     if (digits.length >= 14) numbers.push(...cardsAt(text, index, digits.length, key));
@@ -46,7 +46,7 @@ export function personalNumbersIn(written: string, key: string): Field[] {
   ];
 }
 
-function cardsAt(text: string, start: number, length: number, key: string): Field[] {
+function cardsAt(text: string, start: number, length: number, key: string): LabelledValue[] {
   const before = start === 0 ? key : text.slice(Math.max(0, start - 24), start).replace(/\\[nrt]$/, " ");
   if (OTHER_NUMBER.test(before)) return [];
   const around = (start === 0 ? "" : before.slice(-1)) + text.slice(start, start + length + 2);
@@ -54,7 +54,7 @@ function cardsAt(text: string, start: number, length: number, key: string): Fiel
   return cards.flatMap(cardSpellings).map((value) => ({ name: "", value }));
 }
 
-function nationalId({ name, value }: Field): Field[] {
+function nationalId({ name, value }: LabelledValue): LabelledValue[] {
   const id = ID.exec(value.slice(0, 40))?.[0];
   if (id === undefined || DATE.test(id) || DUMMY.test(id.replace(/\D/g, ""))) return [];
   // Nine digits may be sent on in the groups of a Social Security number.
@@ -65,7 +65,7 @@ function isIdName(name: string): boolean {
   return HAS_ID_LABEL.test(name) && ID_NAME.test(splitWords(name.slice(-80)).join(" "));
 }
 
-function tableCells(text: string): Field[] {
+function tableCells(text: string): LabelledValue[] {
   const inRows = Array.from(namedCells(jsonMembers(text)), ([name, cell]) => ({ name, value: cell.text }));
   return [...cellsIn(unwrapJson(text), isIdName), ...inRows];
 }

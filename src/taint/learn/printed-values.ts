@@ -1,8 +1,8 @@
 import type { Matches } from "../../detectors/text/matches.js";
 import type { SecretShare } from "../../detectors/text/printed/calls.js";
-import { judgeValue, MIN_VALUE_LENGTH, record, type Sensitivity } from "../../detectors/text/secrets/judge.js";
+import { addJudged, judgeValue, MIN_VALUE_LENGTH, type Sensitivity } from "../../detectors/text/secrets/judge.js";
 import { UUID } from "../../detectors/text/secrets/literal.js";
-import { decodeText, isDescriptive, judgeStored, recordEncoded } from "../../detectors/text/secrets/stored.js";
+import { addEncoded, isDescriptive, judgeStored, textInBase64 } from "../../detectors/text/secrets/stored.js";
 import { MAX_TOKEN } from "../../detectors/text/secrets/value.js";
 import { linesFrom, type Piece, unwrapped } from "../../detectors/text/structures/lines.js";
 import { readsAsJson } from "../quoting.js";
@@ -81,9 +81,9 @@ function judgeWords(line: Piece, isSure: boolean, printed: Printed, found: Match
 
 function judge({ start, text }: Piece, standing: Standing, isSure: boolean, { asked }: Printed, found: Matches): void {
   if (text.length > MAX_TOKEN || asked.includes(text)) return;
-  const decoded = isSure ? decodeText(text) : undefined;
-  if (decoded === undefined) record(sensitivityOf(text, standing, isSure), PRINTED_SECRET, start, text, found);
-  else if (!isOrdinary(decoded) || decoded.includes("@")) recordEncoded(PRINTED_SECRET, start, text, found);
+  const decoded = isSure ? textInBase64(text) : undefined;
+  if (decoded === undefined) addJudged(sensitivityOf(text, standing, isSure), PRINTED_SECRET, start, text, found);
+  else if (!isOrdinary(decoded) || decoded.includes("@")) addEncoded(PRINTED_SECRET, start, text, found);
 }
 
 function sensitivityOf(value: string, standing: Standing, isSure: boolean): Sensitivity {

@@ -3,6 +3,7 @@ import { tablesOf } from "../../classify/tables.js";
 import type { PathUse } from "../../classify/types.js";
 import { compilePathPatterns, type PatternBase } from "../../detectors/match/path.js";
 import { compileWildcards } from "../../detectors/match/wildcard.js";
+import { getOrMake } from "../../util/lazy.js";
 import { type CallContext, toolWords } from "../call-context.js";
 
 export interface SensitiveSources {
@@ -33,19 +34,14 @@ export function compileSources(sources: SensitiveSources, isFile: (path: string)
 
   // This does not depend on the file, and a call may have thousands.
   const others = new WeakMap<CallContext, string | undefined>();
-  const otherSourceOf = (context: CallContext): string | undefined => {
-    if (others.has(context)) return others.get(context);
-    const source =
-      (sources.db_tables.length > 0 ? tablesOf(context.call) : []).find((table) => namesOf(table).some(isTable)) ??
-      urisOf(context).find(isUri) ??
-      (isTool(context.tool) ? context.tool : undefined);
-    others.set(context, source);
-    return source;
-  };
+  const otherSourceOf = (context: CallContext): string | undefined =>
+    (sources.db_tables.length > 0 ? tablesOf(context.call) : []).find((table) => namesOf(table).some(isTable)) ??
+    urisOf(context).find(isUri) ??
+    (isTool(context.tool) ? context.tool : undefined);
 
   return (context, file) =>
     (file ? [file] : context.call.paths).find((path) => path.candidates.some(isFile) && isRead(context, path))
-      ?.written ?? otherSourceOf(context);
+      ?.written ?? getOrMake(others, context, () => otherSourceOf(context));
 }
 
 /** A pattern reaches templates, public keys and source code only if it asks for them, or names their folder. */

@@ -11,7 +11,7 @@ const MAX_PARTS = 8;
  * A credential as it was written, as it reads without its file's escapes, and its random parts. Where its end was
  * misjudged, the real value is one of those parts.
  */
-export function spellingsOf(written: string): string[] {
+export function credentialSpellings(written: string): string[] {
   if (!GAP.test(written) || written.includes("\n")) return [written];
   const unescaped = unescapeJson(written.replace(QUOTED_QUOTES, "'")).trim();
   const parts = [written, unescaped].flatMap((value) => value.split(GAP, MAX_PARTS)).filter(isUnlikeWords);

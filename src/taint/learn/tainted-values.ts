@@ -1,5 +1,6 @@
 import { isShowableName } from "../../detectors/text/names.js";
 import type { ValueSpan } from "../../detectors/text/types.js";
+import { getOrMake } from "../../util/lazy.js";
 import type { CallContext, ResultText } from "../call-context.js";
 import { MIN_LENGTH } from "../lookup/forms.js";
 import type { TaintedValue } from "../memory.js";
@@ -8,10 +9,10 @@ import { detach } from "../recent.js";
 import type { TaintRules } from "../rules.js";
 import { type Section, sectionAt, sectionsOf } from "../sections.js";
 import type { Source } from "../store.js";
-import { type Field, unwrapJson } from "./fields.js";
+import { type LabelledValue, unwrapJson } from "./fields.js";
 import { identifiersIn } from "./identifiers.js";
 import { personalNumbersIn } from "./personal.js";
-import { spellingsOf } from "./spellings.js";
+import { credentialSpellings } from "./spellings.js";
 import { valuesIn } from "./values.js";
 import { wholeValue } from "./whole.js";
 
@@ -44,8 +45,8 @@ function labelledIn(context: CallContext, { text, scan }: ResultText, sourceOf: 
   );
 }
 
-function asCredential({ name, value: written }: Field, source: Source): TaintedValue[] {
-  const spellings = spellingsOf(written).filter((value) => value.length >= MIN_LENGTH);
+function asCredential({ name, value: written }: LabelledValue, source: Source): TaintedValue[] {
+  const spellings = credentialSpellings(written).filter((value) => value.length >= MIN_LENGTH);
   return spellings.map((value) => ({ value, name: showable(name), isCredential: true, source }));
 }
 
@@ -112,16 +113,12 @@ function distinctTexts(texts: readonly ResultText[]): ResultText[] {
 
 function describeSources(context: CallContext, { findSource }: TaintRules): SourceOf {
   const sources = new Map<Section["file"], Source>();
-  return ({ file }) => {
-    let source = sources.get(file);
-    if (source === undefined) {
+  return ({ file }) =>
+    getOrMake(sources, file, () => {
       const name = findSource(context, file) ?? (file ?? onlyPath(context))?.written ?? context.uri ?? context.tool;
       const label = detach(`${context.server}:${name}`.slice(0, MAX_LABEL_LENGTH));
-      source = { ...originOf(context, file), label, callId: context.callId };
-      sources.set(file, source);
-    }
-    return source;
-  };
+      return { ...originOf(context, file), label, callId: context.callId };
+    });
 }
 
 function onlyPath({ call }: CallContext): Section["file"] {

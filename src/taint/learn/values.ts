@@ -6,11 +6,11 @@ import { mayBePublic } from "../../detectors/text/secrets/public.js";
 import { exert } from "../../util/effort.js";
 import { MIN_LENGTH } from "../lookup/forms.js";
 import { distinctiveValues, isMixed } from "./distinctive.js";
-import { assignmentsIn, cellsIn, type Field, settingsIn, unwrapJson } from "./fields.js";
+import { assignmentsIn, cellsIn, type LabelledValue, settingsIn, unwrapJson } from "./fields.js";
 import { isOrdinary } from "./ordinary.js";
 
 interface Values {
-  readonly credentials: Field[];
+  readonly credentials: LabelledValue[];
   readonly others: string[];
 }
 
@@ -44,7 +44,7 @@ function valuesInPlain(written: string, key: string): Values {
 }
 
 /** Elsewhere a labelled value must look chosen. In a sensitive source a plain word under `password` is one too. */
-function isCredential({ name, value }: Field): boolean {
+function isCredential({ name, value }: LabelledValue): boolean {
   if (value.length < MIN_LENGTH || readLabel(name) === undefined) return false;
   const isText = /[\p{L}\d]/u.test(value) && !value.includes("\n");
   const isPin = /^\d+$/.test(value) && readLabel(name) === "password";

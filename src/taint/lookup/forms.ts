@@ -1,5 +1,5 @@
 import type { Span } from "../../detectors/finding.js";
-import { base64Core } from "../../util/base64.js";
+import { base64Core } from "../../util/encoding.js";
 
 /** Shorter text turns up by chance. */
 export const MIN_LENGTH = 6;

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { parseShell } from "../../../src/classify/shell/parse.js";
-import { pathsOf } from "../../../src/classify/shell/paths.js";
+import { pathsInScript } from "../../../src/classify/shell/paths.js";
 
 test.each([
   ["cat a b > c 2>/dev/null", "read a, read b, write c"],
@@ -38,6 +38,6 @@ test.each([
   ["docker run -v ~/data:/data:ro alpine", "search ~/data"],
   [`python3 -c "print(open('.env').read(), 'a.txt')"`, "read .env"],
 ])("%s", (command, expected) => {
-  const paths = pathsOf(parseShell(command)).filter(({ tentative }) => !tentative);
+  const paths = pathsInScript(parseShell(command)).filter(({ tentative }) => !tentative);
   expect(paths.map(({ access, written }) => `${access} ${written}`).join(", ")).toBe(expected);
 });

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { check } from "recheck";
 import { expect, test } from "vitest";
-import { quoteForShell } from "../../../src/classify/arguments/quote.js";
+import { quoteForShell } from "../../../src/classify/shell/parse.js";
 import { KINDS } from "../../../src/detectors/destructive/table/index.js";
 import { patternsUsedBy } from "../../support/patterns.js";
 import { cases, shellRules as dangerousRules } from "../commands/support.js";

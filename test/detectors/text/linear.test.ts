@@ -9,7 +9,7 @@ import { SECRET_RULES } from "../../../src/detectors/text/secrets/rules.js";
 import { identifiersIn } from "../../../src/taint/learn/identifiers.js";
 import { personalNumbersIn } from "../../../src/taint/learn/personal.js";
 import { findPrintedValues } from "../../../src/taint/learn/printed-values.js";
-import { spellingsOf } from "../../../src/taint/learn/spellings.js";
+import { credentialSpellings } from "../../../src/taint/learn/spellings.js";
 import { expand } from "../../support/fake.js";
 import { patternsUsedBy } from "../../support/patterns.js";
 import { scan, secretsIn } from "./support.js";
@@ -40,7 +40,7 @@ test("recheck finds no pattern that backtracks", { timeout: 300_000 }, async () 
     for (const { prints, unless } of PRINTERS) for (const pattern of [prints, unless]) pattern?.test("");
     personalNumbersIn("ssn: 536-90-4172, card 4242 4242 4242 4242", "");
     identifiersIn("A_ID=b\nFROM=c@example.com");
-    spellingsOf("a b");
+    credentialSpellings("a b");
     keyLinesIn(expand("{base64:64}\n{base64:8}"));
     findPrintedValues("a b\nc=d", { key: "", name: "", share: "all", asked: "" }, new Matches());
   });

@@ -1,6 +1,6 @@
 import type { Rule } from "../../rule.js";
 import { endOf } from "../chars.js";
-import type { KeywordRule } from "../keyword-rule.js";
+import type { KeywordRule } from "../types.js";
 import { type Passage, readPassage } from "./passage.js";
 
 /** Wording that marks an injection. */

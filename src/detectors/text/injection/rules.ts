@@ -1,5 +1,5 @@
 import type { Rule } from "../../rule.js";
-import type { KeywordRule } from "../keyword-rule.js";
+import type { KeywordRule } from "../types.js";
 import { HIDDEN_TEXT } from "./hidden.js";
 import { compilePhraseRule } from "./phrase.js";
 import { POISONING_RULES } from "./poisoning.js";

@@ -1,5 +1,6 @@
 import type { ShellCommand, ShellScript } from "../../../classify/shell/types.js";
 import type { ClassifiedCall } from "../../../classify/types.js";
+import { setOf } from "../../../classify/words.js";
 import { readLabel } from "../secrets/labels.js";
 import { isDescriptive } from "../secrets/stored.js";
 import { printersNamed } from "./printers.js";
@@ -8,12 +9,9 @@ import { printersNamed } from "./printers.js";
 export type SecretShare = "all" | "last" | "some";
 
 /** Programs that run another command, or print nothing that could be taken for a secret. */
-const QUIET = new Set(
-  (
-    "cd export set unset source . true false : test [ [[ sleep exit echo printf write-output write-host " +
-    "sudo env printenv time timeout xargs sh bash zsh pwsh powershell cmd dotenv direnv"
-  ).split(" "),
-);
+const QUIET = setOf(`cd export set unset source . true false : test [ [[ sleep exit echo printf write-output
+  write-host sudo env printenv time timeout xargs sh bash zsh pwsh powershell cmd dotenv
+  direnv`);
 /** Programs that pass on what they are given, and how many operands each takes before the name of a file. */
 const FILTERS = new Map([
   ..."base64 cat head tail cut sort uniq rev fold xxd".split(" ").map((program) => [program, 0] as const),

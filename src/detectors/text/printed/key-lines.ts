@@ -1,4 +1,6 @@
+import { allCommandsOf } from "../../../classify/commands.js";
 import type { ClassifiedCall } from "../../../classify/types.js";
+import { setOf } from "../../../classify/words.js";
 import { isEscapedSpace } from "../chars.js";
 import { looksRandom } from "../secrets/randomness.js";
 import type { Piece } from "../structures/lines.js";
@@ -6,9 +8,8 @@ import type { Piece } from "../structures/lines.js";
 const KEY_FILE =
   /(?:\.(?:key|pem|p8|ppk)|(?:^|[\\/:])(?:id_(?:rsa|dsa|ecdsa|ed25519)[\w-]{0,40}|ssh_host_\w{1,20}_key))$/i;
 const PUBLIC_FILE = /(?:cert|crt|chain|bundle|pub|public|csr|dhparams?|\bca)\d{0,3}\.(?:pem|key)$/i;
-const VIEWERS = new Set(
-  "cat tac nl head tail sed awk grep egrep rg cut tr less more bat strings dd fold diff type get-content".split(" "),
-);
+const VIEWERS = setOf(`cat tac nl head tail sed awk grep egrep rg cut tr less more bat strings dd fold diff
+  type get-content`);
 
 const RUN_OR_ARMOUR = /-----(BEGIN|END) ([A-Z\d ]{1,40})-|[A-Za-z\d+/]{1,4096}={0,2}/g;
 /** The narrowest that tools wrap a key at is 64. A cut or a line's margin may take some of that. */
@@ -18,16 +19,14 @@ const LINE_BREAK = /^\$?(?:\r?\n|(?:\\r)?\\n)(?: {0,8}\d{1,7}[\t:-]|\[[^\]\n]{1,
 const LINE_END = /^(?:$|[\r\n"\\$])/;
 
 /** Whether a call shows a private key's file, on this machine or another. */
-export function showsKeyFile({ commands, paths }: ClassifiedCall): boolean {
+export function showsKeyFile(call: ClassifiedCall): boolean {
   const isKeyFile = (path: string): boolean => KEY_FILE.test(path) && !PUBLIC_FILE.test(path);
   return (
-    paths.some(({ written, inShell, access }) => access === "read" && !inShell && isKeyFile(written)) ||
-    commands.some(({ script }) =>
-      script.commands.some(
-        ({ program, args, redirects }) =>
-          VIEWERS.has(program) &&
-          (args.some(isKeyFile) || redirects.some(({ path, writes }) => !writes && isKeyFile(path))),
-      ),
+    call.paths.some(({ written, inShell, access }) => access === "read" && !inShell && isKeyFile(written)) ||
+    allCommandsOf(call).some(
+      ({ program, args, redirects }) =>
+        VIEWERS.has(program) &&
+        (args.some(isKeyFile) || redirects.some(({ path, writes }) => !writes && isKeyFile(path))),
     )
   );
 }

@@ -1,10 +1,10 @@
 import type { Span } from "../../finding.js";
 import type { Rule } from "../../rule.js";
 import { endOf, isEscapedSpace, matchAt } from "../chars.js";
-import type { KeywordRule } from "../keyword-rule.js";
 import type { Matches } from "../matches.js";
+import type { KeywordRule } from "../types.js";
 import { CONNECTION_STRING_PASSWORD, isConnectionPassword } from "./connection.js";
-import { judgeValue, MIN_VALUE_LENGTH, record, type ValueSyntax } from "./judge.js";
+import { addJudged, judgeValue, MIN_VALUE_LENGTH, type ValueSyntax } from "./judge.js";
 import { LABEL_KEYWORDS, type Label, readLabel } from "./labels.js";
 import { isOneValue, MAX_TOKEN, readSetting, readValue, type Value } from "./value.js";
 
@@ -142,5 +142,5 @@ function report(
   syntax: ValueSyntax,
   found: Matches,
 ): void {
-  record(judgeValue(text, label, syntax), ASSIGNED_SECRET, start, text, found);
+  addJudged(judgeValue(text, label, syntax), ASSIGNED_SECRET, start, text, found);
 }

@@ -1,11 +1,11 @@
 import type { Span } from "../../finding.js";
 import type { Rule } from "../../rule.js";
 import { endOf, matchAt, startsWord } from "../chars.js";
-import type { KeywordRule } from "../keyword-rule.js";
 import type { Matches } from "../matches.js";
+import type { KeywordRule } from "../types.js";
 import { isRealPassword } from "./connection.js";
 import { isDummy } from "./dummy.js";
-import { judgeValue, record } from "./judge.js";
+import { addJudged, judgeValue } from "./judge.js";
 import { UUID } from "./literal.js";
 
 export const BEARER_TOKEN: Rule & KeywordRule = {
@@ -46,7 +46,7 @@ function inspectBearer(text: string, keyword: Span, found: Matches): number {
   if (text.startsWith("...", end)) return end;
   // Elsewhere a UUID is an id. Here it can only be the token.
   const sensitivity = UUID.test(token) && !isDummy(token) ? "secret" : judgeValue(token, "key", "bare");
-  record(sensitivity, BEARER_TOKEN, start, token, found);
+  addJudged(sensitivity, BEARER_TOKEN, start, token, found);
   return end;
 }
 

@@ -1,9 +1,9 @@
 import type { Span } from "../../finding.js";
 import type { Rule } from "../../rule.js";
 import { endOf } from "../chars.js";
-import type { KeywordRule } from "../keyword-rule.js";
 import type { Matches } from "../matches.js";
-import { judgeValue, record } from "./judge.js";
+import type { KeywordRule } from "../types.js";
+import { addJudged, judgeValue } from "./judge.js";
 import { readValue } from "./value.js";
 
 export const COMMAND_PASSWORD: Rule & KeywordRule = {
@@ -38,6 +38,6 @@ function inspectCommand(text: string, { end }: Span, found: Matches): number {
   const value = start === -1 ? undefined : readValue(text, start, false);
   if (value === undefined) return end;
   const sensitivity = judgeValue(value.text, "password", value.isQuoted ? "quoted" : "bare");
-  record(sensitivity, COMMAND_PASSWORD, value.start, value.text, found);
+  addJudged(sensitivity, COMMAND_PASSWORD, value.start, value.text, found);
   return start;
 }

@@ -1,9 +1,9 @@
 import type { Span } from "../../finding.js";
 import type { Rule } from "../../rule.js";
 import { endOf, matchAt } from "../chars.js";
-import type { KeywordRule } from "../keyword-rule.js";
 import type { Matches } from "../matches.js";
 import { PLACEHOLDER_PATTERN } from "../placeholder.js";
+import type { KeywordRule } from "../types.js";
 import { isDummy } from "./dummy.js";
 import { judgeValue } from "./judge.js";
 import { isLiteral } from "./literal.js";

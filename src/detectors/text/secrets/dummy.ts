@@ -1,3 +1,4 @@
+import { setOf } from "../../../classify/words.js";
 import { splitWords } from "../chars.js";
 import { isCounting } from "./randomness.js";
 
@@ -7,18 +8,17 @@ const DUMMY_MARKER =
   /example(?!\.)|placeholder|redacted|change[-_]?(?:me|this)|replace[-_]?(?:me|this|with)|your[-_]?(?:[a-z]{2,12}[-_])?(?:api|key|token|secret|pass|access|own)|(?:key|token|secret|password)[-_]?(?:goes[-_]?)?here/i;
 
 /** What manuals and development set-ups use for a password. */
-const DUMMY_WORDS = new Set(
-  (
-    "a abc access account actual admin always an and anonymous api app auth auto bar baz bearer client correct credential credentials " +
-    "database db def default demo dev development disabled dummy empty enabled enter example fake false foo foobar go goes guest " +
-    "here hidden id incorrect insert invalid is key local localhost long mariadb masked minio minioadmin mock mongo " +
-    "mongodb my mypass mypasswd mypassword mysecret mysecretpassword mysql name never new nil no none not null oauth of " +
-    "old optional or other pass passphrase passwd password postgres postgresql private prod production prompt pw pwd " +
-    "qwerty rabbitmq random real redis refresh required root sample secret secure server set some string strong " +
-    "test testing testpass testpassword the this to todo token true undefined unknown unset user username valid " +
-    "value very word wrong x xx xxx xxxx xxxxx xyz yes your yourpassword yyy zzz"
-  ).split(" "),
-);
+const DUMMY_WORDS = setOf(`a abc access account actual admin always an and anonymous api app auth auto bar baz
+  bearer client correct credential credentials database db def default demo dev
+  development disabled dummy empty enabled enter example fake false foo foobar go goes
+  guest here hidden id incorrect insert invalid is key local localhost long mariadb masked
+  minio minioadmin mock mongo mongodb my mypass mypasswd mypassword mysecret
+  mysecretpassword mysql name never new nil no none not null oauth of old optional or
+  other pass passphrase passwd password postgres postgresql private prod production prompt
+  pw pwd qwerty rabbitmq random real redis refresh required root sample secret secure
+  server set some string strong test testing testpass testpassword the this to todo token
+  true undefined unknown unset user username valid value very word wrong x xx xxx xxxx
+  xxxxx xyz yes your yourpassword yyy zzz`);
 
 /** Whether a value holds filler or a word that marks it as a dummy. This applies to vendors' formats too. */
 export function isMarkedAsDummy(value: string): boolean {

@@ -1,4 +1,5 @@
-import type { Matches, Reason } from "../matches.js";
+import type { Reason } from "../../rule.js";
+import type { Matches } from "../matches.js";
 import { isDummy } from "./dummy.js";
 import type { Label } from "./labels.js";
 import { isLiteral } from "./literal.js";
@@ -35,7 +36,7 @@ export function judgeValue(value: string, label: Label, syntax: ValueSyntax): Se
   return isRandom ? "secret" : "credential";
 }
 
-export function record(sensitivity: Sensitivity, rule: Reason, start: number, value: string, found: Matches): void {
+export function addJudged(sensitivity: Sensitivity, rule: Reason, start: number, value: string, found: Matches): void {
   if (sensitivity === "secret") found.addGenericSecret(rule, start, value);
   if (sensitivity === "credential") found.addCredential(start, value);
 }

@@ -1,8 +1,8 @@
 import type { Span } from "../../finding.js";
 import type { Rule } from "../../rule.js";
 import { endOf, startsWord } from "../chars.js";
-import type { KeywordRule } from "../keyword-rule.js";
 import type { Matches } from "../matches.js";
+import type { KeywordRule } from "../types.js";
 import { isMarkedAsDummy, isStockWords } from "./dummy.js";
 
 export const JWT: Rule & KeywordRule = {

@@ -1,8 +1,8 @@
 import type { Span } from "../../finding.js";
 import type { Rule } from "../../rule.js";
 import { endOf, isEscapedSpace, matchAt } from "../chars.js";
-import type { KeywordRule } from "../keyword-rule.js";
 import type { Matches } from "../matches.js";
+import type { KeywordRule } from "../types.js";
 import { looksRandom } from "./randomness.js";
 
 const marker = (word: string, kind: string): string => `-----${word} ${kind}PRIVATE KEY-----`;

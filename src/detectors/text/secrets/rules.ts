@@ -1,10 +1,10 @@
 import type { Rule } from "../../rule.js";
 import { SECRET_FORMATS } from "../formats/index.js";
-import type { KeywordRule } from "../keyword-rule.js";
 import { KUBERNETES_SECRET } from "../structures/kubernetes.js";
 import { PAIR_KEYWORD_RULE } from "../structures/pairs.js";
 import { ROWS_KEYWORD_RULE } from "../structures/rows.js";
 import { TABLE_SECRET } from "../structures/table-cells.js";
+import type { KeywordRule } from "../types.js";
 import { ASSIGNED_SECRET, ASSIGNMENT_KEYWORD_RULE } from "./assignment.js";
 import { BASIC_CREDENTIALS, BEARER_TOKEN } from "./authorization.js";
 import { COMMAND_PASSWORD } from "./command.js";

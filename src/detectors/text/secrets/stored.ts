@@ -1,9 +1,10 @@
 import { isUtf8 } from "node:buffer";
+import type { Reason } from "../../rule.js";
 import { splitWords } from "../chars.js";
-import type { Matches, Reason } from "../matches.js";
+import type { Matches } from "../matches.js";
 import { isRealPassword } from "./connection.js";
 import { isMarkedAsDummy } from "./dummy.js";
-import { MIN_VALUE_LENGTH, record, type Sensitivity } from "./judge.js";
+import { addJudged, MIN_VALUE_LENGTH, type Sensitivity } from "./judge.js";
 import { readLabel } from "./labels.js";
 import { isLiteral } from "./literal.js";
 import { looksRandom } from "./randomness.js";
@@ -31,18 +32,18 @@ export function judgeStored(value: string): Sensitivity {
   return isRealPassword(value) ? "credential" : undefined;
 }
 
-export function recordStored(rule: Reason, start: number, value: string, found: Matches): void {
-  record(judgeStored(value), rule, start, value, found);
+export function addStored(rule: Reason, start: number, value: string, found: Matches): void {
+  addJudged(judgeStored(value), rule, start, value, found);
 }
 
 /**
  * Masks a stored value that is in base64, whatever it holds, unless that is a dummy, a template or public.
  * The secret is the decoded text, since that is what would be used.
  */
-export function recordEncoded(rule: Reason, start: number, encoded: string, found: Matches): void {
-  const decoded = decodeText(encoded)?.trim();
+export function addEncoded(rule: Reason, start: number, encoded: string, found: Matches): void {
+  const decoded = textInBase64(encoded)?.trim();
   if (decoded === undefined) {
-    recordStored(rule, start, encoded, found);
+    addStored(rule, start, encoded, found);
   } else if (DOCUMENT.test(decoded)) {
     if (!PUBLIC_PEM.test(decoded)) found.addGenericSecret(rule, start, encoded);
   } else if (judgeStored(decoded) !== undefined) {
@@ -51,7 +52,7 @@ export function recordEncoded(rule: Reason, start: number, encoded: string, foun
 }
 
 /** The text that a value holds, if it is the base64 of one. */
-export function decodeText(encoded: string): string | undefined {
+export function textInBase64(encoded: string): string | undefined {
   if (encoded.length % 4 !== 0 || !BASE64.test(encoded)) return undefined;
   const bytes = Buffer.from(encoded, "base64");
   const text = isUtf8(bytes) ? bytes.toString() : "\0";

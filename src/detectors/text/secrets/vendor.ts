@@ -1,6 +1,5 @@
 import { codeAt, endOf, startsWord } from "../chars.js";
-import type { KeywordRule } from "../keyword-rule.js";
-import type { SecretFormat } from "../types.js";
+import type { KeywordRule, SecretFormat } from "../types.js";
 import { isMarkedAsDummy } from "./dummy.js";
 import { looksRandom } from "./randomness.js";
 

@@ -1,7 +1,7 @@
 import { exert } from "../../../util/effort.js";
 import { codeAt } from "../chars.js";
 import { Unescaper } from "../encoded/unescaper.js";
-import type { Field, Mapping } from "./mapping.js";
+import type { MappedString, Mapping } from "./mapping.js";
 import { yamlFields } from "./yaml-fields.js";
 
 const [QUOTE, BACKSLASH, NEWLINE, OPEN, CLOSE, OPEN_LIST, CLOSE_LIST, COMMA] = Buffer.from('"\\\n{}[],');
@@ -21,7 +21,7 @@ interface Container {
  * The strings of any JSON in a text, which may be cut off or stand among other lines. A string that `isDocument`
  * picks is read in turn, as JSON and as YAML.
  */
-export function* jsonFields(text: string, isDocument: (inner: string) => boolean, depth = 0): Generator<Field> {
+export function* jsonFields(text: string, isDocument: (inner: string) => boolean, depth = 0): Generator<MappedString> {
   let mapping: Mapping = { key: "", parent: undefined };
   let key = "";
   let open: Container | undefined;

@@ -1,12 +1,12 @@
 import type { Span } from "../../finding.js";
 import type { Rule } from "../../rule.js";
 import { endOf } from "../chars.js";
-import type { KeywordRule } from "../keyword-rule.js";
 import type { Matches } from "../matches.js";
-import { decodeText, isDescriptive, judgeStored, recordEncoded, recordStored } from "../secrets/stored.js";
+import { addEncoded, addStored, isDescriptive, judgeStored, textInBase64 } from "../secrets/stored.js";
+import type { KeywordRule } from "../types.js";
 import { jsonFields } from "./json-fields.js";
 import type { Piece } from "./lines.js";
-import type { Field, Mapping } from "./mapping.js";
+import type { MappedString, Mapping } from "./mapping.js";
 import { yamlFields } from "./yaml-fields.js";
 
 export const KUBERNETES_SECRET: Rule & KeywordRule = {
@@ -33,23 +33,23 @@ export const SECRET_SECTIONS = ["data", "stringData"];
 export const SECRET_KIND = /^Secret(?:List)?$/;
 
 /** `section` is one of `SECRET_SECTIONS`. */
-export function recordSecretValue(section: string, key: string, { start, text }: Piece, found: Matches): void {
-  if (isDescriptive(key) && judgeStored(decodeText(text) ?? text) !== "secret") return;
+export function addSecretValue(section: string, key: string, { start, text }: Piece, found: Matches): void {
+  if (isDescriptive(key) && judgeStored(textInBase64(text) ?? text) !== "secret") return;
   found.addName(start, key);
-  (section === "data" ? recordEncoded : recordStored)(KUBERNETES_SECRET, start, text, found);
+  (section === "data" ? addEncoded : addStored)(KUBERNETES_SECRET, start, text, found);
 }
 
 /** `kind` may come after `data`, so the first Secret has the whole text read, once. */
 function inspectKind(text: string, keyword: Span, found: Matches): number {
   if (endOf(KIND, text, keyword.start + 1) === -1) return 0;
-  const fields: Field[] = [...yamlFields(text), ...jsonFields(text, (inner) => inner.includes("Secret"))];
+  const fields: MappedString[] = [...yamlFields(text), ...jsonFields(text, (inner) => inner.includes("Secret"))];
   const kinds = new Map<Mapping | undefined, string>();
   for (const { mapping, key, value } of fields) if (key === "kind") kinds.set(mapping, value.text);
   for (const { mapping, key, value } of fields) {
     if (!SECRET_SECTIONS.includes(mapping.key)) continue;
     // The API leaves out the kind of each item in a list.
     const kind = kinds.get(mapping.parent) ?? kinds.get(mapping.parent?.parent);
-    if (kind !== undefined && SECRET_KIND.test(kind)) recordSecretValue(mapping.key, key, value, found);
+    if (kind !== undefined && SECRET_KIND.test(kind)) addSecretValue(mapping.key, key, value, found);
   }
   return text.length;
 }

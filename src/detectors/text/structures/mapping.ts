@@ -7,7 +7,7 @@ export interface Mapping {
 }
 
 /** One string, with the key and the mapping that it stands in. */
-export interface Field {
+export interface MappedString {
   readonly mapping: Mapping;
   readonly key: string;
   readonly value: Piece;

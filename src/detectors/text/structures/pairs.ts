@@ -1,11 +1,11 @@
 import type { Span } from "../../finding.js";
 import { endOf, matchAt } from "../chars.js";
-import type { KeywordRule } from "../keyword-rule.js";
 import type { Matches } from "../matches.js";
 import { ASSIGNED_SECRET } from "../secrets/assignment.js";
-import { judgeValue, record } from "../secrets/judge.js";
+import { addJudged, judgeValue } from "../secrets/judge.js";
 import { readLabel } from "../secrets/labels.js";
 import { readValue } from "../secrets/value.js";
+import type { KeywordRule } from "../types.js";
 
 const OWNER = "(?:(?:parameter|output|option|variable|setting|config|meta|secret|env)[_ ]?)?";
 const NAME = `(?:${OWNER}(?:name|key)|variable|setting|parameter|property|field|label)`;
@@ -41,7 +41,7 @@ function inspectValueField(text: string, keyword: Span, found: Matches): number 
   const label = readLabel(name ?? "");
   if (label === undefined) return start;
   const sensitivity = judgeValue(value.text, label, value.isQuoted ? "quoted" : "bare");
-  record(sensitivity, ASSIGNED_SECRET, value.start, value.text, found);
+  addJudged(sensitivity, ASSIGNED_SECRET, value.start, value.text, found);
   return end;
 }
 

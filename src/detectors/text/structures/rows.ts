@@ -1,7 +1,8 @@
+import { getOrMake } from "../../../util/lazy.js";
 import type { Span } from "../../finding.js";
 import { endOf } from "../chars.js";
-import type { KeywordRule } from "../keyword-rule.js";
 import type { Matches } from "../matches.js";
+import type { KeywordRule } from "../types.js";
 import { jsonFields } from "./json-fields.js";
 import { NAME_FIELD, VALUE_FIELD } from "./pairs.js";
 import { judgeCell } from "./table-cells.js";
@@ -31,7 +32,7 @@ export function* namedCells<Cell extends Member>(members: readonly Cell[]): Gene
   const columnsByOwner = new Map<string, string[]>();
   for (const { name, text, isKey } of members) {
     const column = isKey ? null : COLUMN.exec(name);
-    if (column) entryOf(columnsByOwner, ownerOf(name.slice(0, column.index)))[Number(column[1])] = text;
+    if (column) getOrMake(columnsByOwner, ownerOf(name.slice(0, column.index)), () => [])[Number(column[1])] = text;
   }
   const [onlyColumns] = columnsByOwner.size === 1 ? columnsByOwner.values() : [];
   const firstRows = new Map<string, string[]>();
@@ -42,7 +43,7 @@ export function* namedCells<Cell extends Member>(members: readonly Cell[]): Gene
     const list = member.name.slice(0, cell.index);
     const columns = columnsByOwner.get(ownerOf(list)) ?? onlyColumns;
     if (columns === undefined && cell[1] === "0") {
-      entryOf(firstRows, list)[Number(cell[2])] = member.text;
+      getOrMake(firstRows, list, () => [])[Number(cell[2])] = member.text;
       continue;
     }
     const column = (columns ?? firstRows.get(list))?.[Number(cell[2])] ?? "";
@@ -66,10 +67,4 @@ function inspectRows(text: string, keyword: Span, found: Matches): number {
 
 function ownerOf(path: string): string {
   return path.slice(0, path.lastIndexOf(".") + 1);
-}
-
-function entryOf(lists: Map<string, string[]>, key: string): string[] {
-  const list = lists.get(key) ?? [];
-  lists.set(key, list);
-  return list;
 }

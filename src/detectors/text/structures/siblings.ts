@@ -1,7 +1,7 @@
 import { joinScans, Matches } from "../matches.js";
 import { inspectKeyedValue } from "../secrets/assignment.js";
 import type { TextScan } from "../types.js";
-import { recordSecretValue, SECRET_KIND, SECRET_SECTIONS } from "./kubernetes.js";
+import { addSecretValue, SECRET_KIND, SECRET_SECTIONS } from "./kubernetes.js";
 import { NAME_FIELD, VALUE_FIELD } from "./pairs.js";
 import { namedCells } from "./rows.js";
 import { judgeCell } from "./table-cells.js";
@@ -51,7 +51,7 @@ function labelPairsAndSecrets(members: readonly Member[]): void {
     const found = new Matches();
     const parent = parentOf(member);
     if (section === undefined) inspectKeyedValue(names.get(parent) ?? lastKeyOf(parent), text, found);
-    else recordSecretValue(section, key, { start: 0, text }, found);
+    else addSecretValue(section, key, { start: 0, text }, found);
     member.scan = joinScans(text, scan, found.toScan(text));
   }
 }

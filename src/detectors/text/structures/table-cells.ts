@@ -1,11 +1,11 @@
 import type { Span } from "../../finding.js";
 import type { Rule } from "../../rule.js";
 import { endOf, matchAt } from "../chars.js";
-import type { KeywordRule } from "../keyword-rule.js";
 import type { Matches } from "../matches.js";
-import { judgeValue, record } from "../secrets/judge.js";
+import { addJudged, judgeValue } from "../secrets/judge.js";
 import { LABEL_KEYWORDS, readLabel } from "../secrets/labels.js";
 import { MAX_TOKEN } from "../secrets/value.js";
+import type { KeywordRule } from "../types.js";
 import type { Piece } from "./lines.js";
 import { NAME_FIELD, VALUE_FIELD } from "./pairs.js";
 import { readTable } from "./table.js";
@@ -69,5 +69,5 @@ export function judgeCell(name: string, { start, text }: Piece, found: Matches):
   if (label === undefined || text.length > MAX_TOKEN) return;
   found.addName(start, name);
   const mayBeChosen = (label === "password" && !/^pass$/i.test(name)) || name.includes("_");
-  record(judgeValue(text, label, mayBeChosen ? "quoted" : "loose"), TABLE_SECRET, start, text, found);
+  addJudged(judgeValue(text, label, mayBeChosen ? "quoted" : "loose"), TABLE_SECRET, start, text, found);
 }

@@ -1,5 +1,5 @@
 import { linesFrom, type Piece, unwrapped } from "./lines.js";
-import type { Field, Mapping } from "./mapping.js";
+import type { MappedString, Mapping } from "./mapping.js";
 
 interface Level extends Mapping {
   readonly indent: number;
@@ -18,7 +18,7 @@ const BLOCK_SCALAR = /^[|>][+-]?$/;
  * The scalars of YAML, read by indentation alone. A parser would refuse what servers really print:
  * excerpts, numbered lines, templates. A value on the lines below its key is given line by line.
  */
-export function* yamlFields(text: string): Generator<Field> {
+export function* yamlFields(text: string): Generator<MappedString> {
   let level: Level | undefined;
   for (const line of linesFrom(text, 0)) {
     const [margin = "", indentation = ""] = MARGIN.exec(line.text) ?? [];
@@ -42,7 +42,7 @@ export function* yamlFields(text: string): Generator<Field> {
   }
 }
 
-function* flowFields(mapping: Mapping, { start, text }: Piece): Generator<Field> {
+function* flowFields(mapping: Mapping, { start, text }: Piece): Generator<MappedString> {
   for (const { 0: field, 1: key = "", 2: value = "", index } of text.matchAll(FLOW_FIELD)) {
     yield { mapping, key, value: unwrapped({ start: start + index + field.length - value.length, text: value }) };
   }
