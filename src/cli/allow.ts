@@ -1,15 +1,16 @@
-import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { existsSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { createInterface } from "node:readline";
 import type { RecordedDetection } from "../audit/record.js";
 import { addExceptions } from "../config/add-exceptions.js";
 import { exceptionItem } from "../report/exception.js";
 import { findingFacts, nameFinding } from "../report/findings.js";
-import { paint } from "../report/terminal.js";
+import { paint } from "../report/screen.js";
 import { ALLOWANCE_MINUTES, grantAllowance } from "../state/allowances.js";
 import { statePath } from "../state/folder.js";
 import { readStop, STOP_DAYS, type Stop } from "../state/stops.js";
+import { makePrivateFolder } from "../util/files.js";
 import { printable } from "../util/printable.js";
+import { confirm } from "./confirm.js";
 
 type StoppedCall = Stop<RecordedDetection>;
 
@@ -40,7 +41,7 @@ export async function allow(callId: string, { always, yes }: AllowOptions): Prom
   }
   const offer = always ? offerException(stop) : offerOnce(stop);
   console.log([...describeStop(stop), "", ...offer.lines].join("\n"));
-  if (!yes && !(await confirm(offer.question))) {
+  if (!yes && !(await confirm(offer.question, process.stdout))) {
     console.log("Nothing was allowed.");
     return 1;
   }
@@ -95,14 +96,6 @@ function offerException({ tool, detections, config }: StoppedCall): Offer {
 /** A hook that has no config judges by the defaults, and reads this file once it exists. */
 function createIfHooksDefault(config: string): void {
   if (dirname(config) !== statePath("configs") || existsSync(config)) return;
-  mkdirSync(dirname(config), { recursive: true, mode: 0o700 });
+  makePrivateFolder(dirname(config));
   writeFileSync(config, "", { flag: "wx", mode: 0o600 });
-}
-
-async function confirm(question: string): Promise<boolean> {
-  process.stdout.write(`${question} [y/N] `);
-  const input = createInterface({ input: process.stdin });
-  const { value: typed = "" } = await input[Symbol.asyncIterator]().next();
-  input.close();
-  return /^y(?:es)?$/i.test(typed.trim());
 }

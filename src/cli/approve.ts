@@ -3,7 +3,7 @@ import { parseConfig } from "../config/load.js";
 import type { Config } from "../config/schema.js";
 import { isApproved, looseningLines, setApproved } from "../guard/layers/approval.js";
 import { findProjectFile, readLayerFile } from "../guard/layers/files.js";
-import { paint } from "../report/terminal.js";
+import { paint } from "../report/screen.js";
 import { type Pin, type Pins, pinDifference, readAllPins, readPins, writePins } from "../state/pins.js";
 import { type Answer, answerQuestion, type PendingQuestion, pendingQuestions } from "../state/questions.js";
 import { printable } from "../util/printable.js";

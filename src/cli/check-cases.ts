@@ -3,14 +3,13 @@ import { type Action, isLooser } from "../config/actions.js";
 import { type Case, loadCases, type Step } from "../config/cases.js";
 import { ControlWatcher } from "../guard/controls.js";
 import type { Evaluation } from "../guard/evaluation.js";
-import { noteEnded, noteRunning } from "../guard/evidence.js";
 import { Guard } from "../guard/guard.js";
 import { findProjectFile } from "../guard/layers/files.js";
 import type { Message } from "../guard/message.js";
 import type { Ruleset } from "../guard/ruleset.js";
-import { createScratchSession, noteOutcome, rememberContent } from "../guard/session.js";
+import { createScratchSession, noteRunning, updateSession } from "../guard/session.js";
 import { SessionLog } from "../guard/session-log.js";
-import { paint } from "../report/terminal.js";
+import { paint } from "../report/screen.js";
 import { printable } from "../util/printable.js";
 import { assertUsable, describeLayers, openUserConfig } from "./check-layers.js";
 import { builtInCalls, serverCall } from "./offline-calls.js";
@@ -93,9 +92,7 @@ class Rehearsal {
   /** The part of `Guard.commit` that stays in the session. */
   #remember(evaluation: Evaluation): void {
     if ("fault" in evaluation) return;
-    rememberContent(evaluation, this.#session, this.#guard.scrub);
-    noteEnded(evaluation, this.#session);
-    noteOutcome(evaluation, this.#session, false);
+    updateSession(evaluation, this.#session, this.#guard.scrub);
     if (evaluation.action !== "block") noteRunning(evaluation, this.#session);
   }
 }

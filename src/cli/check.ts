@@ -15,8 +15,8 @@ import type { Backend } from "../proxy/backend.js";
 import type { Listed } from "../proxy/merge.js";
 import { toolRoute } from "../proxy/routes.js";
 import { exceptionLine } from "../report/exception.js";
+import { paint, paintVerdict } from "../report/screen.js";
 import { formatTable } from "../report/table.js";
-import { paint } from "../report/terminal.js";
 import { isObject, type JsonObject } from "../util/json-value.js";
 import { printable } from "../util/printable.js";
 import { fullToolName, splitToolName, toolOfServer } from "../util/tool-name.js";
@@ -28,7 +28,6 @@ import { maskedConfig } from "./masked-config.js";
 import { builtInCalls, serverCall } from "./offline-calls.js";
 
 const MAX_ARGUMENTS_SHOWN = 40;
-const VERDICT_STYLES = { allowed: "green", warned: "yellow", blocked: "red" } as const;
 
 interface CheckOptions {
   readonly config?: string;
@@ -160,9 +159,7 @@ function parsedFormOf(name: string, call: ClassifiedCall): string {
 function printVerdict({ tool, detections }: AuditFields, wouldAsk: boolean): void {
   for (const detection of detections) console.log(`${formatDetection(tool, detection)}\n`);
   const verdict = wouldAsk ? "blocked" : verdictOf(detections);
-  console.log(
-    `Verdict: ${paint(VERDICT_STYLES[verdict], wouldAsk ? "blocked unless you allow it when asked" : verdict)}`,
-  );
+  console.log(`Verdict: ${paintVerdict(verdict, wouldAsk ? "blocked unless you allow it when asked" : verdict)}`);
 }
 
 function formatDetection(tool: string, detection: RecordedDetection): string {

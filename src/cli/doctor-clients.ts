@@ -1,7 +1,7 @@
 import { type ClientStatus, examineClients } from "../clients/hooks/status.js";
 import { hookClient } from "../hooks/table.js";
+import { paint } from "../report/screen.js";
 import { formatTable } from "../report/table.js";
-import { paint } from "../report/terminal.js";
 import { hookFiles } from "./init-hooks.js";
 import { line } from "./init-layout.js";
 

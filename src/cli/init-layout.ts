@@ -1,6 +1,6 @@
 import { homedir } from "node:os";
+import { paint, type Style } from "../report/screen.js";
 import { formatTable } from "../report/table.js";
-import { paint, type Style } from "../report/terminal.js";
 import { printable } from "../util/printable.js";
 
 export type Row = [label: string, name: string, detail: string];
@@ -29,10 +29,6 @@ export function block(heading: string, rows: readonly Row[], notes: readonly str
 
 export function sentence(start: string, items: readonly string[]): string[] {
   return items.length > 0 ? [`${start}: ${items.join(", ")}`] : [];
-}
-
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 /** Text that is safe to print, with `~` for the home folder in the paths that it names. */

@@ -8,9 +8,10 @@ import type { FilePlan } from "../clients/plan.js";
 import { changedSettings } from "../clients/settings.js";
 import { maySignIn } from "../clients/translate.js";
 import type { MovingServer } from "../clients/triage.js";
+import { plural } from "../report/format.js";
 import { statePath } from "../state/folder.js";
 import { fullToolName } from "../util/tool-name.js";
-import { block, counted, quote, type Row, sentence } from "./init-layout.js";
+import { block, quote, type Row, sentence } from "./init-layout.js";
 
 // Arguments, variables' values, headers and all of a URL but its host may be secrets, so none is ever shown.
 
@@ -47,7 +48,7 @@ export function describeNextSteps(plans: readonly FilePlan[]): string[] {
     ? ` The originals are in ${statePath("backups")}.`
     : "";
   return [
-    `Changed ${counted(plans.length, "file")}.${backups}`,
+    `Changed ${plural(plans.length, "file")}.${backups}`,
     ...(clients.size > 0 ? [`Restart ${[...clients].join(", ")}.`] : []),
     ...sites.flatMap(({ trust }) => trust?.advice ?? []),
     ...logins,
@@ -58,7 +59,7 @@ export function describeNextSteps(plans: readonly FilePlan[]): string[] {
 
 function describeApprovals(plans: readonly FilePlan[]): string[] {
   const rows = plans.flatMap(({ file, approvals = [] }): Row[] =>
-    approvals.length > 0 ? [["allow", counted(approvals.length, "rule"), file.path]] : [],
+    approvals.length > 0 ? [["allow", plural(approvals.length, "rule"), file.path]] : [],
   );
   return rows.length > 0 ? [block("What you have allowed, repeated under the new names", rows, [])] : [];
 }

@@ -1,13 +1,14 @@
 import type { InitRecord } from "../clients/record.js";
 import type { UndoPlan } from "../clients/undo.js";
-import { block, counted, line, type Row } from "./init-layout.js";
+import { plural } from "../report/format.js";
+import { block, line, type Row } from "./init-layout.js";
 
 export function describeUndo(plan: UndoPlan): string {
   const { file, record, restored, keptConfigs, carried } = plan;
   const idleEntries = record.moves.filter(({ answersHooks, servers }) => answersHooks && servers.length === 0);
   const removed = [
     ...(record.hooks ? ["hooks"] : []),
-    ...(record.approvals?.length ? [`the ${counted(record.approvals.length, "allow rule")} that init added`] : []),
+    ...(record.approvals?.length ? [`the ${plural(record.approvals.length, "allow rule")} that init added`] : []),
     ...idleEntries.map(({ entryName }) => entryName),
   ];
   const rows = [

@@ -1,5 +1,4 @@
 import { existsSync } from "node:fs";
-import { createInterface } from "node:readline";
 import { findHookSites } from "../clients/hooks/find.js";
 import { findLocations, type Location, locate } from "../clients/locations.js";
 import { applyPlan } from "../clients/plan.js";
@@ -7,9 +6,11 @@ import { planSetup } from "../clients/setup-plan.js";
 import type { SecretTest } from "../clients/sharing.js";
 import { addCarriedRule, applyUndo, forgetHooks, planUndo, recordsToUndo } from "../clients/undo.js";
 import { createScanner } from "../detectors/text/scanner.js";
+import { plural } from "../report/format.js";
 import { printable } from "../util/printable.js";
+import { confirm } from "./confirm.js";
 import { hookFiles } from "./init-hooks.js";
-import { counted, line } from "./init-layout.js";
+import { line } from "./init-layout.js";
 import { describeNextSteps, describePlans } from "./init-preview.js";
 import { describeLapsing, describeMissing, describeUndo } from "./init-undo-preview.js";
 
@@ -61,7 +62,7 @@ export async function init(options: InitOptions): Promise<number> {
     console.log(isIdle ? "Nothing to change." : "Dry run: nothing was changed.");
     return failures.exitCode;
   }
-  if (!options.yes && !(await confirm())) return 1;
+  if (!options.yes && !(await confirmChanges())) return 1;
   for (const step of apply()) console.log(line(step));
   return failures.exitCode;
 }
@@ -108,7 +109,7 @@ function undoWork({ from }: InitOptions, failures: Failures): Work {
     const done = plans.filter((plan) => failures.succeeds(plan.file.path, () => applyUndo(plan)));
     for (const rule of done.flatMap(({ carried }) => carried)) failures.attempt(rule.file, () => addCarriedRule(rule));
     const restart = done.length > 0 ? " Restart your clients." : "";
-    return [`Restored ${counted(done.length, "file")}.${restart}`, ...done.flatMap(describeLapsing)];
+    return [`Restored ${plural(done.length, "file")}.${restart}`, ...done.flatMap(describeLapsing)];
   };
   const preview = [...missing.map(describeMissing), ...plans.map(describeUndo)];
   return { preview, isIdle: plans.length + spent.length === 0, apply };
@@ -128,18 +129,12 @@ function reportNothingFound({ from, undo, hooks, shared }: InitOptions): number 
   return 1;
 }
 
-async function confirm(): Promise<boolean> {
+async function confirmChanges(): Promise<boolean> {
   if (!process.stdin.isTTY) {
     console.error("Nothing was changed: there is no terminal to ask in. Run it again with --yes.");
     return false;
   }
-  const terminal = createInterface({ input: process.stdin, output: process.stderr });
-  const answer = await new Promise<string>((resolve) => {
-    terminal.once("close", () => resolve(""));
-    terminal.question("Make these changes? [y/N] ", resolve);
-  });
-  terminal.close();
-  const isYes = /^y(?:es)?$/i.test(answer.trim());
+  const isYes = await confirm("Make these changes?", process.stderr);
   if (!isYes) console.error("Nothing was changed.");
   return isYes;
 }

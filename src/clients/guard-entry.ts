@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { basename, isAbsolute } from "node:path";
+import { ENTRY_NAME } from "../util/tool-name.js";
 import { type Client, type Fields, isFields, valueAt } from "./client.js";
 import type { ClientFile } from "./client-file.js";
 import { flattenEntry } from "./entry.js";
@@ -8,13 +9,6 @@ import { guardProgram } from "./programs.js";
 import type { Move } from "./record.js";
 import type { Section } from "./sections.js";
 import { sharedConfigArgument } from "./sharing.js";
-
-export const ENTRY_NAME = "agent-guard";
-
-/** Whether `init` gives this name to the guard's entry. */
-export function isEntryName(name: unknown): boolean {
-  return name === ENTRY_NAME || /^guard-\d+$/.test(String(name));
-}
 
 /** The arguments of an entry that runs the guard, whoever wrote it; undefined for any other server. */
 export function guardArguments(raw: unknown): string[] | undefined {

@@ -1,7 +1,8 @@
 import { basename } from "node:path";
+import { ENTRY_NAME } from "../util/tool-name.js";
 import type { Fields } from "./client.js";
 import { GuardConfig, unusedConfigPath } from "./guard-config.js";
-import { ENTRY_NAME, findEntryName } from "./guard-entry.js";
+import { findEntryName } from "./guard-entry.js";
 import { freeName, legalName } from "./names.js";
 import { isUndone, type Move } from "./record.js";
 import type { Section } from "./sections.js";

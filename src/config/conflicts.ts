@@ -1,5 +1,5 @@
 import { builtInRuleIds } from "../detectors/catalogue.js";
-import { isObject, type JsonObject } from "../util/json-value.js";
+import { fieldsOf, isObject, type JsonObject } from "../util/json-value.js";
 import { MASKABLE } from "./actions.js";
 import type { ConfigIssue } from "./issues.js";
 import type { LayerName } from "./schema.js";
@@ -9,26 +9,26 @@ const USER_ONLY_KEYS = ["servers", "audit", "limits"];
 
 /** Issues that involve several keys. It takes the unchecked input, so that they are reported along with all others. */
 export function findConflicts(input: unknown, layer: LayerName): ConfigIssue[] {
-  const { servers, actions, exceptions, patterns, policy } = fields(input);
-  const userRules = [...entries(fields(patterns).secrets), ...entries(fields(patterns).injection)];
+  const { servers, actions, exceptions, patterns, policy } = fieldsOf(input);
+  const userRules = [...entries(fieldsOf(patterns).secrets), ...entries(fieldsOf(patterns).injection)];
   return [
-    ...USER_ONLY_KEYS.filter((key) => layer !== "user" && key in fields(input)).map((key) => ({
+    ...USER_ONLY_KEYS.filter((key) => layer !== "user" && key in fieldsOf(input)).map((key) => ({
       path: [key],
       message: `can be set only in a user's own config, not in the ${layer}'s policy.`,
     })),
     ...repeatedNames(entries(servers)),
-    ...Object.entries(fields(actions)).flatMap(([detection, action]) =>
+    ...Object.entries(fieldsOf(actions)).flatMap(([detection, action]) =>
       unmaskable(detection, action, ["actions", detection]),
     ),
     ...entries(exceptions).flatMap((exception, index) =>
       exceptionConflicts(exception, ["exceptions", index], userRules),
     ),
-    ...entries(fields(policy).tools).flatMap((entry, index) => toolRuleConflicts(entry, ["policy", "tools", index])),
+    ...entries(fieldsOf(policy).tools).flatMap((entry, index) => toolRuleConflicts(entry, ["policy", "tools", index])),
   ];
 }
 
 function toolRuleConflicts(entry: JsonObject, path: ConfigIssue["path"]): ConfigIssue[] {
-  const issues = Object.entries(fields(entry.arguments)).flatMap(([key, value]) =>
+  const issues = Object.entries(fieldsOf(entry.arguments)).flatMap(([key, value]) =>
     emptyPatterns(value, [...path, "arguments", key]),
   );
   if (entry.per_seconds !== undefined && entry.max_calls === undefined) {
@@ -99,10 +99,6 @@ function emptyPatterns(pattern: unknown, path: ConfigIssue["path"]): ConfigIssue
   return [{ path, message: 'must be a value, a pattern such as "prod-*", or a list of them.' }];
 }
 
-function fields(value: unknown): JsonObject {
-  return isObject(value) ? value : {};
-}
-
 function entries(value: unknown): JsonObject[] {
-  return Array.isArray(value) ? value.map(fields) : [];
+  return Array.isArray(value) ? value.map(fieldsOf) : [];
 }

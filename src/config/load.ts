@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { resolve } from "node:path";
 import { isObject } from "../util/json-value.js";
 import { findConflicts } from "./conflicts.js";
@@ -34,7 +34,7 @@ export function parseConfig(text: string, file: string, layer: LayerName = "user
     ...settings,
     audit: { ...settings.audit, path: resolveBeside(file, settings.audit.path) },
     file: resolve(file),
-    hash: createHash("sha256").update(text).digest("hex"),
+    hash: hash("sha256", text),
     lines: Object.fromEntries(pathsIn(stated, []).map((path) => [path.join("."), document.lineOf(path)])),
     warnings: linesFor(variables, document, file),
     endsMidLine: /[^\r\n]/.test(text.slice(-1)),

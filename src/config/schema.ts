@@ -5,7 +5,7 @@ import { compileUserPattern } from "../detectors/user-pattern.js";
 import { ACTIONS, type Action, DEFAULT_ACTIONS } from "./actions.js";
 import { count, described, flag, list, oneOf, seconds, section, text } from "./fields.js";
 import { localServerSchema, remoteServerSchema } from "./servers.js";
-import { DEFAULT_SECRET_FILES, DEFAULT_SINKS } from "./sinks.js";
+import { DEFAULT_SECRET_FILES, DEFAULT_SINKS } from "./taint-defaults.js";
 
 const MIB = 1024 * 1024;
 

@@ -4,6 +4,7 @@ import { Journal } from "../state/journal.js";
 import { SESSION_MS, type SessionFile } from "../state/session-file.js";
 import { attempt } from "../util/errors.js";
 import { isObject } from "../util/json-value.js";
+import { getOrMake } from "../util/lazy.js";
 
 /** A call's place in the queue of one counter. Without a counter, the call gives all of its places up. */
 interface Ticket {
@@ -78,9 +79,7 @@ export class CallCounts {
   }
 
   #queueOf(counter: string): Map<string, number> {
-    const queue = this.#queues.get(counter) ?? new Map();
-    this.#queues.set(counter, queue);
-    return queue;
+    return getOrMake(this.#queues, counter, () => new Map());
   }
 }
 

@@ -3,6 +3,7 @@ import type { ToolDefinition } from "../classify/arguments/tool.js";
 import { type Classifier, createClassifier } from "../classify/call.js";
 import type { ClassifiedCall } from "../classify/types.js";
 import type { CallContext } from "../taint/call-context.js";
+import { getOrMake } from "../util/lazy.js";
 import { type Call, fullNameOf } from "./message.js";
 
 export type { CallContext };
@@ -47,8 +48,6 @@ export class CallClassifier {
   }
 
   #classifierFor(definition: ToolDefinition): Classifier {
-    const classifier = this.#byDefinition.get(definition) ?? createClassifier(definition);
-    this.#byDefinition.set(definition, classifier);
-    return classifier;
+    return getOrMake(this.#byDefinition, definition, () => createClassifier(definition));
   }
 }

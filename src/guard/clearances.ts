@@ -6,6 +6,7 @@ import { isFixture, isLocalSettings, isServed } from "../taint/destinations/ever
 import { clearanceOf, isLocalSession } from "../taint/destinations/judge.js";
 import { isStored, type Outlet } from "../taint/destinations/outlet.js";
 import { encodingOf } from "../util/encoding.js";
+import { getOrMake } from "../util/lazy.js";
 import type { Leak } from "./leaks.js";
 
 type StoredOutlet = Extract<Outlet, { path: string }>;
@@ -55,9 +56,7 @@ export async function* clearancesFor(
   /** A key that was committed in a secret file by mistake is no fixture, and may only stay in that file. */
   async function isCommitted(parts: readonly string[], target: string, repository?: Repository): Promise<boolean> {
     if (!repository || parts.length === 0) return false;
-    const search = searches.get(repository) ?? repository.findCommitted(lines.slice(0, MAX_VALUES));
-    searches.set(repository, search);
-    const holders = await search;
+    const holders = await getOrMake(searches, repository, () => repository.findCommitted(lines.slice(0, MAX_VALUES)));
     const isFree = (file: string): boolean =>
       file === target || isFixture(file.slice(repository.root.length)) || !survey.circumstances.isSecretFile(file);
     return parts.every((part) => holders.get(part)?.some(isFree));
@@ -72,7 +71,7 @@ async function isPrivateFile(
   survey: Survey,
 ): Promise<boolean> {
   const name = posix.basename(path);
-  const isSecretFile = survey.circumstances.mayHoldSecrets(path) || isPrivateKey(name) || PEM.test(path);
+  const isSecretFile = survey.circumstances.mayHoldSecrets(path) || isPrivateKey(path) || PEM.test(path);
   if (!isSecretFile && !isLocalSettings(name) && !(isCopy && BACKUP.test(name))) return false;
   // Outside a project, `/srv/public/app/.env` says nothing of what is served.
   if (isServed(path.slice((repository?.root ?? posix.dirname(posix.dirname(path))).length))) return false;

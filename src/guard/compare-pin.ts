@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { type Pin, pinDifference } from "../state/pins.js";
 import { isNumber, isScalar } from "../util/json-value.js";
 import type { Inspection } from "./inspection.js";
@@ -31,7 +31,7 @@ function pinOf(definition: unknown): Pin {
     const isLeaf = isScalar(value);
     if (field.length > MAX_FIELD_CHARS) {
       // Written out once, rather than once for everything under it.
-      const alias = `#${createHash("sha256").update(field).digest("hex").slice(0, 16)}`;
+      const alias = `#${hash("sha256", field).slice(0, 16)}`;
       fields.push([`${alias} stands for`, field]);
       add(alias, value);
     } else if (isLeaf || Object.keys(value as object).length === 0) {

@@ -131,3 +131,7 @@ function withinReach(action: Action, message: Message): Action {
   if (message.kind !== "call") return "warn";
   return action === "redact" ? "block" : action;
 }
+
+export function isBlocked(decisions: readonly Decision[]): boolean {
+  return decisions.some(({ action }) => action === "block");
+}

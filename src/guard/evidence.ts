@@ -1,6 +1,5 @@
 import type { EvidenceById } from "../detectors/commands/losses.js";
 import { gatherEvidence, removalsToExamine } from "../evidence/gather.js";
-import { noteCall, noteResult } from "../evidence/history.js";
 import type { Inspected } from "./evaluation.js";
 import { gatherLeakEvidence } from "./leak-evidence.js";
 import type { LeakEvidence } from "./leaks.js";
@@ -29,17 +28,4 @@ export function evidenceFor(inspected: Inspected, session: SessionState): Promis
     removals.length > 0 ? gatherEvidence(removals, call, circumstances) : undefined,
     openLeaks && gatherLeakEvidence(openLeaks, context, circumstances, { rules, session }),
   ]).then(([removals, leaks]) => ({ removals, leaks }));
-}
-
-/** What comes into being between an allowed call and its result is the agent's own. */
-export function noteRunning({ message, inspection: { context, browser } }: Inspected, session: SessionState): void {
-  if (message.kind !== "call") return;
-  noteCall(session.history, context.callId, context.call);
-  if (browser) session.browsers.set(context.server, browser);
-}
-
-export function noteEnded({ message, inspection: { context, browser } }: Inspected, session: SessionState): void {
-  if (message.kind !== "result") return;
-  noteResult(session.history, context.callId, context.server, context.call);
-  if (browser) session.browsers.set(context.server, browser);
 }

@@ -5,9 +5,9 @@ import { applyAllowance, offerAllowance, settleAllowance } from "./allowance.js"
 import { type AuditFields, auditFieldsOf } from "./audit-fields.js";
 import { CallClassifier, type CallContext } from "./classify.js";
 import type { Controls } from "./controls.js";
-import { decide } from "./decide.js";
+import { decide, isBlocked } from "./decide.js";
 import type { Evaluation, Inspected } from "./evaluation.js";
-import { type CallEvidence, evidenceFor, noteEnded, noteRunning } from "./evidence.js";
+import { type CallEvidence, evidenceFor } from "./evidence.js";
 import { CallIdentity } from "./identity.js";
 import { inspect } from "./inspect.js";
 import { Lanes } from "./lanes.js";
@@ -16,7 +16,7 @@ import { type BodyOf, type Message, phaseOf } from "./message.js";
 import { type Ask, applyAnswer, openQuestion, type Question, type QuestionEnding } from "./question.js";
 import type { Ruleset } from "./ruleset.js";
 import { createScrub, scrubFor } from "./scrub.js";
-import { noteOutcome, rememberContent, type SessionState, withAnswersFor } from "./session.js";
+import { noteRunning, type SessionState, updateSession, withAnswersFor } from "./session.js";
 import type { SessionLog } from "./session-log.js";
 import {
   type Cause,
@@ -158,13 +158,11 @@ export class Guard {
       const answered = applyAnswer(evaluation, answer, this.#session);
       const settled = { ...evaluation, decisions: halt ? answered : settleAllowance(evaluation, answered) };
       const { decisions } = settled;
-      rememberContent(settled, this.#session, this.scrub);
-      noteEnded(settled, this.#session);
-      noteOutcome(settled, this.#session, halt !== undefined);
+      updateSession(settled, this.#session, this.scrub, halt !== undefined);
       if (halt) return this.#refuse(settled, halt);
 
       const fields = this.describe(settled);
-      if (decisions.some(({ action }) => action === "block")) return { fields, verdict: this.#stop(settled, fields) };
+      if (isBlocked(decisions)) return { fields, verdict: this.#stop(settled, fields) };
 
       const body = mask(settled, this.#session) as BodyOf<Sent>;
       noteRunning(settled, this.#session);

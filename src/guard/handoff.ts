@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
-import { rmSync, statSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { basename } from "node:path";
-import { readState, stateFilesIn, statePath, writeState } from "../state/folder.js";
+import { newestFirst, pruneState, readState, stateFilesIn, statePath, writeState } from "../state/folder.js";
 import type { Fingerprinter } from "../taint/lookup/fingerprinter.js";
 import { attempt } from "../util/errors.js";
 import { digestOf } from "./identity.js";
@@ -22,10 +22,7 @@ interface Handoff {
  * knows, and leaves word. A call is recognised by its arguments, since clients and the proxy both respell tools' names.
  */
 export function leaveHandoff(session: string, args: unknown, fingerprinter: Fingerprinter): void {
-  const waiting = stateFilesIn(FOLDER);
-  if (waiting.length >= MAX_WAITING) {
-    for (const file of newestFirst(waiting).slice(MAX_WAITING / 2)) rmSync(file, { force: true });
-  }
+  if (stateFilesIn(FOLDER).length >= MAX_WAITING) pruneState(FOLDER, ".json", MAX_WAITING / 2, LIFETIME_MS);
   const file = statePath(FOLDER, `${keyOf(args, fingerprinter)}-${randomUUID()}.json`);
   writeState(file, { session, expires: Date.now() + LIFETIME_MS } satisfies Handoff);
 }
@@ -35,7 +32,7 @@ export function takeHandoff(args: unknown, fingerprinter: Fingerprinter): string
   const waiting = attempt(() => stateFilesIn(FOLDER)) ?? [];
   if (waiting.length === 0) return undefined;
   const key = keyOf(args, fingerprinter);
-  for (const file of newestFirst(waiting.filter((one) => basename(one).startsWith(key)))) {
+  for (const { path: file } of newestFirst(waiting.filter((one) => basename(one).startsWith(key)))) {
     const handoff = attempt(() => readState<Handoff>(file));
     attempt(() => rmSync(file));
     if (handoff && handoff.expires > Date.now()) return handoff.session;
@@ -45,9 +42,4 @@ export function takeHandoff(args: unknown, fingerprinter: Fingerprinter): string
 
 function keyOf(args: unknown, fingerprinter: Fingerprinter): string {
   return fingerprinter.idOf(digestOf(args ?? {}));
-}
-
-function newestFirst(files: readonly string[]): string[] {
-  const timed = files.map((file) => ({ file, time: attempt(() => statSync(file).mtimeMs) ?? 0 }));
-  return timed.sort((a, b) => b.time - a.time).map(({ file }) => file);
 }

@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { runsCommands } from "../classify/commands.js";
 import type { ClassifiedCall } from "../classify/types.js";
 import type { Destination, Finding } from "../detectors/finding.js";
 import type { Fingerprinter } from "../taint/lookup/fingerprinter.js";
@@ -66,7 +67,7 @@ export class CallIdentity {
     const { kind, call } = this.#message;
     // A tool is hidden for its definition, whatever it is called with.
     if (kind === "unrouted" || (phaseOf(this.#message) === "notice" && call.args === undefined)) return "";
-    const isShell = this.#call.commands.some(({ guessed }) => !guessed);
+    const isShell = runsCommands(this.#call);
     this.#arguments ??= digestOf([isShell ? withoutCosmetics(call.args, this.#call) : (call.args ?? {}), call.uri]);
     return this.#arguments;
   }

@@ -62,7 +62,7 @@ export function findKnownSecrets(
       if (rule && !isInPublicKey(text, start)) matches.push({ start, end, rule });
     }
     if (matches.length === 0) return [];
-    return outside(matches, scan.secrets).map(({ rule, start, end }): Finding => {
+    return uncovered(matches, scan.secrets).map(({ rule, start, end }): Finding => {
       return { detection: "secret_in_output", rule, why: WHY, argument: one.name, span: { text, start, end } };
     });
   });
@@ -121,7 +121,7 @@ function mayShowPartOfKey(texts: readonly ScannedText[], path: string): boolean 
 }
 
 /** The matches that no secret of the scanner's covers. Both lists may be long, and the secrets are in order. */
-function outside<Match extends Span>(matches: Match[], secrets: readonly Span[]): Match[] {
+function uncovered<Match extends Span>(matches: Match[], secrets: readonly Span[]): Match[] {
   let next = 0;
   return matches
     .sort((a, b) => a.start - b.start)

@@ -8,6 +8,7 @@ import { stagingsOf } from "../taint/destinations/staging.js";
 import { type Route, sendingOutletsOf } from "../taint/destinations/tool-outlets.js";
 import { tracerFor } from "../taint/destinations/tracer.js";
 import { returnsToOrigin } from "../taint/origin.js";
+import { getOrMake } from "../util/lazy.js";
 import { type Cargo, cargoOf, leaksInCargo } from "./file-leaks.js";
 import type { GuardFinding } from "./inspection.js";
 import type { FileInputs } from "./masked-files.js";
@@ -96,8 +97,7 @@ function leaksAmong(suspects: readonly Suspect[], route: Route, sending: Outlet[
     if (finding.placeholder === "unrestorable") return { finding, outgoing, outlets: all };
     // A value that stands in many places is judged once.
     const key = `${outgoing.kind} ${finding.argument} ${outgoing.value}`;
-    const outlets = judged.get(key) ?? forbiddenOutlets(outgoing, all, rules, cleared);
-    judged.set(key, outlets);
+    const outlets = getOrMake(judged, key, () => forbiddenOutlets(outgoing, all, rules, cleared));
     // A command can do more with a credential than its one file tells, such as put it into a commit's message.
     if (outlets.length === 0 || (!(isShell && isCredential) && isHome(outgoing.origins, isCredential))) return [];
     if (finding.detection !== "taint_leak" || !outlets.every(isStored)) return { finding, outgoing, outlets };

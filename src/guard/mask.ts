@@ -2,6 +2,7 @@ import type { Finding, Span } from "../detectors/finding.js";
 import { linesOf, mergeSpans, splice } from "../detectors/spans.js";
 import { possibleSourcesOf } from "../taint/files/named-files.js";
 import type { Issued } from "../taint/placeholders.js";
+import { getOrMake } from "../util/lazy.js";
 import type { Inspected } from "./evaluation.js";
 import type { Inspection } from "./inspection.js";
 import { watchCopies, watchSources } from "./masked-files.js";
@@ -39,10 +40,7 @@ export function maskSpans(
   if (findings.length === 0) return body;
   const matchesByText = new Map<string, RuleSpan[]>();
   for (const { span, rule } of findings) {
-    if (!span) continue;
-    const matches = matchesByText.get(span.text) ?? [];
-    matches.push({ start: span.start, end: span.end, rule });
-    matchesByText.set(span.text, matches);
+    if (span) getOrMake(matchesByText, span.text, () => []).push({ start: span.start, end: span.end, rule });
   }
   const masked = new Map<string, string>();
   for (const [text, matches] of matchesByText) {

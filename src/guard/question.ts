@@ -1,5 +1,6 @@
 import { summarise } from "./audit-fields.js";
 import type { Decision } from "./decide.js";
+import { isBlocked } from "./decide.js";
 import type { Evaluation, Inspected } from "./evaluation.js";
 import { subjectsOf } from "./inspection.js";
 import { loggedNameOf, type Message } from "./message.js";
@@ -33,15 +34,15 @@ export function openQuestion<Sent extends Message>(
   inspected: Inspected<Sent>,
   session: SessionState,
 ): Evaluation<Sent> {
-  const isBlocked = inspected.decisions.some(({ action }) => action === "block");
-  if (!inspected.decisions.some(isOpen)) return { action: isBlocked ? "block" : "allow", ...inspected };
+  const isStopped = isBlocked(inspected.decisions);
+  if (!inspected.decisions.some(isOpen)) return { action: isStopped ? "block" : "allow", ...inspected };
 
   const keyOf = ({ finding }: Decision): string => inspected.identity.ofFinding(finding);
   const decisions = inspected.decisions.map((decision) =>
     isOpen(decision) && session.approvals.has(keyOf(decision)) ? answered(decision, "run") : decision,
   );
   const open = decisions.filter(isOpen);
-  if (!isBlocked && open.length === 0) return { ...inspected, decisions, action: "allow" };
+  if (!isStopped && open.length === 0) return { ...inspected, decisions, action: "allow" };
 
   const masking = scrubFor(inspected.inspection, session.taint, inspected.inspection.tainted);
   const distinct = [...new Map(open.map((decision) => [keyOf(decision), decision])).values()];
@@ -49,7 +50,7 @@ export function openQuestion<Sent extends Message>(
   const described = distinct.map((decision) => describeFinding(decision, inspected, scrub));
   const findings = [...new Map(described.map((lines) => [lines.join(), lines])).values()].flat();
   // There is no point in asking about a message that is stopped anyway.
-  if (isBlocked || findings.join().length > MAX_QUESTION_CHARS) {
+  if (isStopped || findings.join().length > MAX_QUESTION_CHARS) {
     return { ...inspected, decisions: settle(decisions, undefined), action: "block" };
   }
   const mayWait = open.some(({ isDefaultAsk }) => !isDefaultAsk);

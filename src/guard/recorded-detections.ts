@@ -41,12 +41,13 @@ export function describeDecisions(
 }
 
 function hasOtherStops(omitted: readonly Decision[], shown: readonly Decision[], { identity }: Inspected): boolean {
-  if (!omitted.some(stops)) return false;
+  if (!omitted.some(wouldStop)) return false;
   const seen = new Set(shown.map(({ finding }) => identity.ofFinding(finding)));
-  return omitted.some((decision) => stops(decision) && !seen.has(identity.ofFinding(decision.finding)));
+  return omitted.some((decision) => wouldStop(decision) && !seen.has(identity.ofFinding(decision.finding)));
 }
 
-function stops({ action, enforced = action }: Decision): boolean {
+/** Also in audit-only mode, where nothing is stopped. */
+function wouldStop({ action, enforced = action }: Decision): boolean {
   return enforced === "block" || enforced === "ask";
 }
 
@@ -56,7 +57,7 @@ function describeDecision(decision: Decision, inspected: Inspected, scrub: Scrub
   const isCall = phaseOf(inspected.message) === "call";
   const isInstruction = detection === "prompt_injection_marker" || detection === "tool_poisoning";
   const matched = subject?.text ?? (isInstruction ? spanText(finding) : undefined);
-  const isNoticed = stops(decision) || action === "warn";
+  const isNoticed = wouldStop(decision) || action === "warn";
   const { when, ...scope } = (isNoticed && !floor && narrowestScope(finding, inspected, scrub)) || {};
   return {
     type: detection,

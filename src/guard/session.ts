@@ -1,5 +1,5 @@
 import type { SessionSoFar } from "../detectors/policy/tools.js";
-import { createHistory, type History } from "../evidence/history.js";
+import { createHistory, type History, noteCall, noteResult } from "../evidence/history.js";
 import type { OnStateProblem } from "../state/folder.js";
 import { listOfMap, listOfSet, listsIn, type SavedLists } from "../state/saved-lists.js";
 import { loadUserKey } from "../state/user-key.js";
@@ -14,6 +14,7 @@ import { openCredentialJournal } from "../taint/saved-credentials.js";
 import { TaintTracker } from "../taint/tracker.js";
 import { CallCounts } from "./call-counts.js";
 import type { Decision } from "./decide.js";
+import { isBlocked } from "./decide.js";
 import type { Inspected } from "./evaluation.js";
 import { fullNameOf } from "./message.js";
 import { RateLimiter } from "./rate-limiter.js";
@@ -94,9 +95,21 @@ export function sessionSoFar({ delivered, counts }: SessionState, callId: string
   };
 }
 
+/** All that a session learns from a message, whether or not that passes. `scrub` masks what is saved to disk. */
+export function updateSession(
+  inspected: Inspected,
+  session: SessionState,
+  scrub: (text: string) => string,
+  isHalted = false,
+): void {
+  rememberContent(inspected, session, scrub);
+  noteEnded(inspected, session);
+  noteOutcome(inspected, session, isHalted);
+}
+
 /** A call that is stopped does not count, and a result that is withheld has not been read. */
-export function noteOutcome({ message, decisions }: Inspected, session: SessionState, isHalted: boolean): void {
-  const isStopped = isHalted || decisions.some(({ action }) => action === "block");
+function noteOutcome({ message, decisions }: Inspected, session: SessionState, isHalted: boolean): void {
+  const isStopped = isHalted || isBlocked(decisions);
   if (message.kind === "call") session.counts.settle(message.call.id, !isStopped);
   if (message.kind === "result" && (!isStopped || message.isUnalterable))
     session.delivered.add(fullNameOf(message.call));
@@ -106,7 +119,7 @@ export function noteOutcome({ message, decisions }: Inspected, session: SessionS
  * Remembers what a result holds. Its secrets count even if it is withheld, so that they never reach the log.
  * What the model would have to see in order to quote it counts only if it is delivered.
  */
-export function rememberContent(
+function rememberContent(
   { inspection, decisions, rules }: Inspected,
   session: SessionState,
   scrub: (text: string) => string,
@@ -119,6 +132,19 @@ export function rememberContent(
     // The result of an edit also shows what the file no longer holds.
     if (!context.call.paths.some(({ effect }) => effect)) noteCredentialFiles(session.credentialFiles, values);
   }
-  if (decisions.some(({ action }) => action === "block")) return;
+  if (isBlocked(decisions)) return;
   for (const { text } of scanned.texts) session.placeholders.noteLiterals(text, context);
+}
+
+/** What comes into being between an allowed call and its result is the agent's own. */
+export function noteRunning({ message, inspection: { context, browser } }: Inspected, session: SessionState): void {
+  if (message.kind !== "call") return;
+  noteCall(session.history, context.callId, context.call);
+  if (browser) session.browsers.set(context.server, browser);
+}
+
+function noteEnded({ message, inspection: { context, browser } }: Inspected, session: SessionState): void {
+  if (message.kind !== "result") return;
+  noteResult(session.history, context.callId, context.server, context.call);
+  if (browser) session.browsers.set(context.server, browser);
 }

@@ -3,11 +3,11 @@ import { homedir } from "node:os";
 import type { Call } from "../guard/message.js";
 import type { HookClient, ToolEvent } from "./client.js";
 import type { OpenCall } from "./session.js";
-import { type BuiltIn, oneAction, TEXT } from "./tools.js";
+import { type BuiltIn, oneStep, TEXT } from "./tools.js";
 
 /** An MCP tool is classified by its name and those of its arguments, since no event carries its schema. */
 export function toolOf({ tools }: HookClient, { tool, mcp }: ToolEvent): BuiltIn {
-  if (mcp?.tool !== undefined) return oneAction({ name: mcp.tool });
+  if (mcp?.tool !== undefined) return oneStep({ name: mcp.tool });
   return (Object.hasOwn(tools, String(tool)) && tools[String(tool)]) || TEXT;
 }
 
@@ -21,7 +21,7 @@ export function callsOf(
   const mcpTool = event.mcp?.tool;
   const here = tool.keepsFolder || cwd === undefined ? "likely" : "certain";
   const local = mcpTool === undefined ? (event.isRemote ? undefined : here) : isLocal ? "likely" : undefined;
-  return tool.actionsOf(event.input).map(({ definition, args }, index) => ({
+  return tool.stepsOf(event.input).map(({ definition, args }, index) => ({
     id: index === 0 ? id : hash("sha256", `${id} ${index}`).slice(0, id.length),
     server: mcpTool === undefined ? client.id : (server ?? "mcp"),
     tool: mcpTool ?? String(event.tool),

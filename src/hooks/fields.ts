@@ -1,10 +1,5 @@
 import { attempt } from "../util/errors.js";
-import { isObject, type JsonObject } from "../util/json-value.js";
 import { parseJson } from "../wire/json.js";
-
-export function fieldsOf(value: unknown): JsonObject {
-  return isObject(value) ? value : {};
-}
 
 /** Some clients send an object or a list as a string of JSON. */
 export function decoded(value: unknown): unknown {

@@ -1,5 +1,5 @@
 import { isObject, type JsonObject } from "../util/json-value.js";
-import { type Action, type BuiltIn, define, shell } from "./tools.js";
+import { type BuiltIn, define, type Step, shell } from "./tools.js";
 
 const WRITE = define("write_file", { path: "path", content: "text" });
 const EDIT = define("edit_file", { path: "path", diff: "text" });
@@ -24,17 +24,17 @@ interface Section {
 export function patch(key: string): BuiltIn {
   const textOf = (input: unknown): string => String(isObject(input) ? input[key] : input);
   return {
-    actionsOf(input) {
-      const actions = partsOf(textOf(input)).map(({ action }) => action);
-      return actions.length > 0 ? actions : [{ definition: undefined, args: input }];
+    stepsOf(input) {
+      const steps = partsOf(textOf(input)).map(({ step }) => step);
+      return steps.length > 0 ? steps : [{ definition: undefined, args: input }];
     },
     rebuild(input, args) {
       let text = textOf(input);
       const parts = partsOf(text);
       if (parts.length === 0) return args[0];
-      for (const [index, { action, start, end }] of [...parts.entries()].reverse()) {
+      for (const [index, { step, start, end }] of [...parts.entries()].reverse()) {
         const { content, diff } = args[index] as JsonObject;
-        if (args[index] === action.args || (content ?? diff) === undefined) continue;
+        if (args[index] === step.args || (content ?? diff) === undefined) continue;
         const lines = typeof content === "string" ? content.replace(/[^\n]*\n|[^\n]+/g, "+$&") : diff;
         text = text.slice(0, start) + lines + text.slice(end);
       }
@@ -48,7 +48,7 @@ export function shellOrPatch(key: string): BuiltIn {
   const toolFor = (input: unknown): BuiltIn =>
     isObject(input) && isOnlyPatch(String(input[key])) ? patch(key) : shell({ [key]: "command" });
   return {
-    actionsOf: (input) => toolFor(input).actionsOf(input),
+    stepsOf: (input) => toolFor(input).stepsOf(input),
     rebuild: (input, args) => toolFor(input).rebuild(input, args),
   };
 }
@@ -60,12 +60,12 @@ function isOnlyPatch(line: string): boolean {
   return lines.at(-2) === "*** End Patch" && lines.indexOf(marker ?? "") === lines.length - 1;
 }
 
-function partsOf(text: string): (Section & { readonly action: Action })[] {
+function partsOf(text: string): (Section & { readonly step: Step })[] {
   const sections = sectionsOf(text);
   return sections.flatMap((section, index) => {
     const { verb, path, start, end } = section;
     const lines = text.slice(start, end);
-    const part = (definition: Action["definition"], args: JsonObject) => ({ ...section, action: { definition, args } });
+    const part = (definition: Step["definition"], args: JsonObject) => ({ ...section, step: { definition, args } });
     switch (verb) {
       case "Add File":
         return part(WRITE, { path, content: lines.replace(/(?<=^|\n)\+/g, "") });

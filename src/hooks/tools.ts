@@ -3,16 +3,16 @@ import { withoutPlaceholders } from "../guard/recall.js";
 import { isObject, type JsonObject } from "../util/json-value.js";
 
 /** One thing that a call does, in the terms of a tool that the guard can classify. */
-export interface Action {
+export interface Step {
   readonly definition: ToolDefinition | undefined;
   readonly args: unknown;
 }
 
 /** What a built-in tool does with its input. */
 export interface BuiltIn {
-  /** Most calls are one action. A patch is one for each file. */
-  actionsOf(input: unknown): Action[];
-  /** The input again, from the arguments of its actions once the guard has changed them. */
+  /** Most calls are one step. A patch is one for each file. */
+  stepsOf(input: unknown): Step[];
+  /** The input again, from the arguments of its steps once the guard has changed them. */
   rebuild(input: unknown, args: readonly unknown[]): unknown;
   /** It sends its input off this machine, though it names no host. */
   readonly isSink?: boolean;
@@ -44,12 +44,12 @@ export const remove = (args: Arguments): BuiltIn => builtIn("delete_file", args)
 export const fetchUrl = (args: Arguments): BuiltIn => builtIn("fetch_url", args);
 
 /** A tool whose input is only scanned as text. */
-export const TEXT: BuiltIn = oneAction(undefined);
+export const TEXT: BuiltIn = oneStep(undefined);
 export const WEB_SEARCH: BuiltIn = { ...TEXT, isSink: true };
 
 /** A plan, a question or a subagent's brief. It stays in the conversation, where a placeholder is only text. */
 const CONVERSATION: BuiltIn = {
-  actionsOf: (input) => [{ definition: undefined, args: withoutPlaceholders(input) }],
+  stepsOf: (input) => [{ definition: undefined, args: withoutPlaceholders(input) }],
   rebuild: (input) => input,
 };
 
@@ -61,7 +61,7 @@ export function conversation(...names: readonly string[]): Record<string, BuiltI
 export function fetchUrlsIn(key: string): BuiltIn {
   const definition = define("fetch_url", { [key]: "text", urls: "url" });
   return {
-    actionsOf: (input) => [
+    stepsOf: (input) => [
       { definition, args: isObject(input) ? { ...input, urls: String(input[key]).match(URLS) ?? [] } : input },
     ],
     rebuild(_, [args]) {
@@ -77,10 +77,10 @@ export function define(name: string, args: Arguments): ToolDefinition {
   return { name, inputSchema: { properties } };
 }
 
-export function oneAction(definition: ToolDefinition | undefined): BuiltIn {
-  return { actionsOf: (args) => [{ definition, args }], rebuild: (_, [args]) => args };
+export function oneStep(definition: ToolDefinition | undefined): BuiltIn {
+  return { stepsOf: (args) => [{ definition, args }], rebuild: (_, [args]) => args };
 }
 
 function builtIn(name: string, args: Arguments): BuiltIn {
-  return oneAction(define(name, args));
+  return oneStep(define(name, args));
 }

@@ -1,4 +1,5 @@
 import { METHODS_WITH_ROUNDS } from "../servers/modern/revision.js";
+import { getOrMake } from "../util/lazy.js";
 import type { Reply } from "../wire/message.js";
 import type { Incoming } from "../wire/peer.js";
 import type { Backend } from "./backend.js";
@@ -19,8 +20,7 @@ export class CallsUnderWay {
 
   async during(backend: Backend, call: Incoming, carry: () => Promise<Reply>): Promise<Reply> {
     if (!METHODS_WITH_ROUNDS.includes(call.method)) return carry();
-    const calls = this.#byBackend.get(backend) ?? new Set();
-    this.#byBackend.set(backend, calls.add(call));
+    const calls = getOrMake(this.#byBackend, backend, () => new Set()).add(call);
     try {
       return await carry();
     } finally {

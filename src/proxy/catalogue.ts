@@ -1,6 +1,7 @@
 import type { Guard } from "../guard/guard.js";
 import type { ToolPinning } from "../guard/pinning.js";
 import { KEPT_PREFIX_CHARS } from "../util/exposed-names.js";
+import { getOrMake } from "../util/lazy.js";
 import { toolOfServer } from "../util/tool-name.js";
 import { stringifyJson } from "../wire/json.js";
 import { Backend, type BackendEvents } from "./backend.js";
@@ -107,8 +108,8 @@ export class Catalogue {
   }
 
   #table(kind: ListKind): Table {
-    const table = this.#tables.get(kind) ?? merge(kind, this.backends, this.#guard.config.limits.max_tool_name_length);
-    this.#tables.set(kind, table);
-    return table;
+    return getOrMake(this.#tables, kind, () =>
+      merge(kind, this.backends, this.#guard.config.limits.max_tool_name_length),
+    );
   }
 }

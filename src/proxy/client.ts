@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from "../util/json-value.js";
+import { fieldsOf, isObject, type JsonObject } from "../util/json-value.js";
 import { ErrorCode, failure, type Reply } from "../wire/message.js";
 import { type Incoming, Peer, type RequestOptions, type Sender } from "../wire/peer.js";
 import type { Connect, Unreadable } from "../wire/transport.js";
@@ -103,7 +103,7 @@ export class ClientConnection implements Sender {
   /** How the guard's own question about a request is put to the user. */
   formsDuring({ sender }: Incoming): ShowForm {
     const { capabilities } = sender instanceof RunningCall ? sender : this.initializeParams;
-    return (lines, signal) => askByElicitation(sender, isObject(capabilities) ? capabilities : {}, lines, signal);
+    return (lines, signal) => askByElicitation(sender, fieldsOf(capabilities), lines, signal);
   }
 
   #adapterFor({ capabilities, clientInfo }: Envelope): ModernAdapter {

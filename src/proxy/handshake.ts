@@ -3,8 +3,8 @@ import { newCallId } from "../guard/message.js";
 import type { TrySave } from "../guard/pinning.js";
 import { headline } from "../guard/verdict.js";
 import { FOR_MODERN_CLIENT, type ProxyInitializeParams } from "../servers/modern/revision.js";
-import { recallInstructions, rememberInstructions } from "../state/instructions.js";
-import { isObject, type JsonObject } from "../util/json-value.js";
+import { savedInstructions } from "../state/server-cache.js";
+import { fieldsOf, isObject, type JsonObject } from "../util/json-value.js";
 import { settlesWithin } from "../util/time.js";
 import { fullToolName } from "../util/tool-name.js";
 import { VERSION } from "../version.js";
@@ -30,7 +30,7 @@ export const CAPABILITIES = {
 
 /** The params of our `initialize` to a server. They pass on the client's own revision, name and capabilities. */
 export function initializeParamsFor(server: ServerConfig, clientParams: JsonObject): JsonObject {
-  const { sampling, elicitation, roots } = isObject(clientParams.capabilities) ? clientParams.capabilities : {};
+  const { sampling, elicitation, roots } = fieldsOf(clientParams.capabilities);
   return {
     protocolVersion: revisionFor(clientParams),
     capabilities: { sampling, elicitation, roots: server.roots ? roots : undefined },
@@ -66,11 +66,11 @@ export async function instructionSections(backends: readonly Backend[], trySave:
 }
 
 export function hasBeenStarted(backend: Backend): boolean {
-  return recallInstructions(backend.cacheKey) !== undefined;
+  return savedInstructions.read(backend.cacheKey) !== undefined;
 }
 
 export function saveInstructions(backend: Backend): void {
-  rememberInstructions(backend.cacheKey, currentInstructions(backend));
+  savedInstructions.write(backend.cacheKey, currentInstructions(backend));
 }
 
 function revisionFor({ protocolVersion }: JsonObject): unknown {
@@ -79,7 +79,7 @@ function revisionFor({ protocolVersion }: JsonObject): unknown {
 
 async function instructionsSection(backend: Backend, trySave: TrySave): Promise<Section | undefined> {
   const { name, prefix, config, guard, server } = backend;
-  let text = recallInstructions(backend.cacheKey);
+  let text = savedInstructions.read(backend.cacheKey);
   if (text === undefined) {
     // A server that stays silent is noted too, so that it delays only one handshake.
     if (!(await settlesWithin(Promise.resolve(server.starting), FIRST_START_WAIT_MS))) {

@@ -1,5 +1,5 @@
 import type { TrySave } from "../guard/pinning.js";
-import { recallTools, rememberTools } from "../state/tool-lists.js";
+import { savedTools } from "../state/server-cache.js";
 import { attempt } from "../util/errors.js";
 import { settlesWithin } from "../util/time.js";
 import { parseJson, stringifyJson } from "../wire/json.js";
@@ -17,12 +17,12 @@ export async function includeLateTools(backend: Backend, deadline: number, trySa
 
   const arrival = Promise.resolve(server.starting).then(() => listing.update?.done);
   void arrival.then(() => listing.isLoaded && trySave(() => saveTools(backend)));
-  const recalled = attempt(() => parseJson(recallTools(cacheKey) ?? ""));
+  const recalled = attempt(() => parseJson(savedTools.read(cacheKey) ?? ""));
   if (Array.isArray(recalled)) {
     if (server.starting || server.isReady) await listing.standIn(recalled);
   } else if (!(await settlesWithin(arrival, deadline - performance.now()))) {
     // So that a server that never answers delays only one list.
-    trySave(() => rememberTools(cacheKey, "[]"));
+    trySave(() => savedTools.write(cacheKey, "[]"));
   }
 }
 
@@ -31,5 +31,5 @@ function saveTools({ listings, cacheKey }: Backend): void {
   const clean = listings.tools.entries.flatMap(({ verdict }) =>
     verdict.allowed && verdict.decisions.length === 0 ? [verdict.body] : [],
   );
-  rememberTools(cacheKey, stringifyJson(clean));
+  savedTools.write(cacheKey, stringifyJson(clean));
 }

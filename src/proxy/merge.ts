@@ -1,4 +1,5 @@
 import { exposedNames, type Named } from "../util/exposed-names.js";
+import { getOrMake } from "../util/lazy.js";
 import { fullToolName, toolOfServer } from "../util/tool-name.js";
 import type { Backend } from "./backend.js";
 import { type Definition, LISTS, type ListKind } from "./lists.js";
@@ -33,7 +34,7 @@ export function merge(kind: ListKind, backends: readonly Backend[], nameLimit: n
   const listed = idField === "name" ? renamed(entries, backends, nameLimit) : entries;
 
   const byExposed = new Map<string, Listed[]>();
-  for (const entry of listed) byExposed.set(entry.exposed, [...(byExposed.get(entry.exposed) ?? []), entry]);
+  for (const entry of listed) getOrMake(byExposed, entry.exposed, () => []).push(entry);
 
   const shown = listed.flatMap(({ backend, exposed, verdict }) => {
     const id = byExposed.get(exposed)?.length === 1 ? exposed : qualifyUri(exposed, backend.prefix);
@@ -49,10 +50,7 @@ export function merge(kind: ListKind, backends: readonly Backend[], nameLimit: n
 /** Two copies of one server name the same views. */
 function withOwnViews(tools: readonly { backend: Backend; definition: Definition }[]): Definition[] {
   const namedBy = new Map<string | undefined, Set<Backend>>();
-  for (const { backend, definition } of tools) {
-    const view = viewOf(definition);
-    namedBy.set(view, (namedBy.get(view) ?? new Set()).add(backend));
-  }
+  for (const { backend, definition } of tools) getOrMake(namedBy, viewOf(definition), () => new Set()).add(backend);
   return tools.map(({ backend, definition }) => {
     const view = viewOf(definition);
     return view && namedBy.get(view)?.size !== 1 ? withView(definition, qualifyUri(view, backend.prefix)) : definition;

@@ -1,7 +1,7 @@
 import { type Address, type Call, type CallBody, type CallMessage, newCallId } from "../guard/message.js";
 import type { Refused } from "../guard/verdict.js";
-import { remoteHostOf } from "../servers/remote-host.js";
-import { isObject, type JsonObject } from "../util/json-value.js";
+import { remoteHostOf } from "../servers/connect.js";
+import { fieldsOf, isObject, type JsonObject } from "../util/json-value.js";
 import { splitToolName } from "../util/tool-name.js";
 import { ErrorCode, failure, type Reply } from "../wire/message.js";
 import type { Backend } from "./backend.js";
@@ -110,7 +110,7 @@ async function routeCompletion(
   params: JsonObject,
   { catalogue, resources }: Directory,
 ): Promise<Route | Unroutable> {
-  const ref = isObject(params.ref) ? params.ref : {};
+  const ref = fieldsOf(params.ref);
   const prompt = ref.type === "ref/prompt" ? await lookUp("prompts", method, ref.name, catalogue) : undefined;
   if (prompt && "outcome" in prompt) return prompt;
   const owner = prompt ?? (await ownerOf(ref.uri, resources));

@@ -1,6 +1,6 @@
 import type { Guard } from "../guard/guard.js";
 import type { TrySave } from "../guard/pinning.js";
-import { remoteHostOf } from "../servers/remote-host.js";
+import { remoteHostOf } from "../servers/connect.js";
 import { markEnded, markOpen, newRun, takeKilledRuns } from "../state/open-runs.js";
 import { VERSION } from "../version.js";
 

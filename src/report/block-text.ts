@@ -3,7 +3,7 @@ import { printable } from "../util/printable.js";
 import { type Call, stops } from "./calls.js";
 import { exceptionCaveat, exceptionLines, findingFacts, nameFinding } from "./findings.js";
 import { shorten } from "./format.js";
-import { paint } from "./terminal.js";
+import { paint } from "./screen.js";
 
 const MAX_REASON_LENGTH = 400;
 

@@ -1,13 +1,12 @@
 import { type ChainStatus, hasLostRecords, type Occurrences } from "../audit/chain-status.js";
+import type { Verdict } from "../audit/record.js";
 import { printable } from "../util/printable.js";
 import { formatPlace, plural } from "./format.js";
-import { paint } from "./terminal.js";
-
-const STYLES = { allowed: "green", warned: "yellow", blocked: "red" } as const;
+import { paint, paintVerdict } from "./screen.js";
 
 export interface ChainWording {
   /** The verdict whose colour it takes. */
-  readonly tone: keyof typeof STYLES;
+  readonly tone: Exclude<Verdict, "error">;
   readonly title: string;
   readonly headline: string;
   readonly notes: readonly string[];
@@ -15,7 +14,7 @@ export interface ChainWording {
 
 export function formatChain(chain: ChainStatus): string {
   const { tone, title, headline, notes } = describeChain(chain);
-  const first = `${paint("bold", paint(STYLES[tone], title))}: ${headline}`;
+  const first = `${paint("bold", paintVerdict(tone, title))}: ${headline}`;
   return [first, ...notes.map((note) => `  ${note}`)].join("\n");
 }
 

@@ -1,5 +1,5 @@
 import type { LoggedRecord } from "../audit/read.js";
-import { isObject } from "../util/json-value.js";
+import { fieldsOf, isObject } from "../util/json-value.js";
 import type { Call, LoggedCall } from "./calls.js";
 
 /** Readers skip `details`, which only an event has. */
@@ -19,9 +19,7 @@ export function eventFacts({ args_summary, details = {} }: Call): string[] {
   const sentences = Array.isArray(loosened) ? loosened.filter(isText) : [];
   return [
     ...sentences.filter((sentence) => !args_summary.includes(sentence)).map((sentence) => `Loosened: ${sentence}`),
-    ...Object.entries(isObject(hosts) ? hosts : {}).flatMap(([server, host]) =>
-      isText(host) ? [`${server} is at ${host}`] : [],
-    ),
+    ...Object.entries(fieldsOf(hosts)).flatMap(([server, host]) => (isText(host) ? [`${server} is at ${host}`] : [])),
   ];
 }
 

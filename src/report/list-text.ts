@@ -1,7 +1,6 @@
 import { describeUnlisted, formatCount, plural } from "./format.js";
-import { clip } from "./screen.js";
+import { clip, paint } from "./screen.js";
 import { byUnknownAccess, byWrites, type Count, type Tally, topFolders } from "./tally.js";
-import { paint } from "./terminal.js";
 
 export const MAX_ROWS = 25;
 const MAX_FILES_IN_FOLDER = 8;

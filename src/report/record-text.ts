@@ -3,10 +3,9 @@ import { explainBlock } from "./block-text.js";
 import { type Call, failureOf, labelOf, OUTCOME_WORDS, outcomeOf, wouldBeBlocked } from "./calls.js";
 import { eventFacts } from "./events.js";
 import { formatCount, localTime } from "./format.js";
-import { clip, paintVerdict, screenColumns } from "./screen.js";
+import { clip, paint, paintVerdict, screenColumns } from "./screen.js";
 import { pad } from "./table.js";
 import { describeTarget } from "./targets.js";
-import { paint } from "./terminal.js";
 
 const NARROWEST_TOOL = 22;
 const WIDEST_TOOL = 46;

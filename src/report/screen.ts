@@ -1,7 +1,7 @@
+import { styleText } from "node:util";
 import type { Verdict } from "../audit/record.js";
 import { printable } from "../util/printable.js";
 import { shorten } from "./format.js";
-import { paint, type Style } from "./terminal.js";
 
 const VERDICT_STYLES: Readonly<Record<Verdict, Style>> = {
   allowed: "green",
@@ -23,4 +23,11 @@ export function screenColumns(): number {
 /** Foreign text, cut to what is left of the line. */
 export function clip(text: string, usedColumns: number): string {
   return printable(shorten(text, Math.max(MIN_CLIPPED_LENGTH, screenColumns() - usedColumns)));
+}
+
+export type Style = "bold" | "dim" | "red" | "green" | "yellow" | "magenta" | "cyan";
+
+/** Styles text for standard output, unless that is a pipe or `NO_COLOR` is set. */
+export function paint(style: Style, text: string): string {
+  return text !== "" && process.stdout.isTTY && process.stdout.hasColors() ? styleText(style, text) : text;
 }

@@ -10,10 +10,9 @@ import { describePeriod, describeUnknownAccess, formatCount, formatMoment, plura
 import type { Group, Latest } from "./latest.js";
 import { type LeakPath, leakSteps } from "./leaks.js";
 import { changeSection, fileSection, MAX_ROWS, more, row, section, tallySection } from "./list-text.js";
-import { clip, paintVerdict } from "./screen.js";
+import { clip, paint, paintVerdict } from "./screen.js";
 import type { Summary } from "./summary.js";
 import { describeTarget, repeatKey } from "./targets.js";
-import { paint } from "./terminal.js";
 
 /** The report for a terminal. Sections with nothing to say are left out. */
 export function formatReport({ chain, filters, summary, leaks, unknownAccess }: Report): string {

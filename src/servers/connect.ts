@@ -1,4 +1,6 @@
 import type { ServerConfig } from "../config/servers.js";
+import { expandVariables } from "../config/variables.js";
+import { attempt } from "../util/errors.js";
 import type { Connect } from "../wire/transport.js";
 import { connectChild } from "./child.js";
 import { planLaunch } from "./launch.js";
@@ -34,4 +36,9 @@ function hiding(secrets: Secrets, connect: Connect): Connect {
       unreadable: (input) => events.unreadable({ ...input, excerpt: secrets.hide(input.excerpt) }),
       closed: (reason) => events.closed(reason),
     });
+}
+
+/** The host of a remote server. Undefined for a local one, or if its URL cannot be read. */
+export function remoteHostOf(server: ServerConfig): string | undefined {
+  return "url" in server ? attempt(() => new URL(expandVariables(server.url)).hostname) : undefined;
 }

@@ -1,5 +1,5 @@
 import { hash, randomUUID } from "node:crypto";
-import { existsSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { errorCode } from "../util/errors.js";
@@ -48,4 +48,17 @@ export function writeState(file: string, value: unknown): void {
     tryRemove(draft);
     throw error;
   }
+}
+
+/** Removes from a folder all but its `count` newest entries, and those that were last changed over `maxAgeMs` ago. */
+export function pruneState(folder: string, extension: string, count: number, maxAgeMs: number): void {
+  for (const [rank, { path, time }] of newestFirst(stateFilesIn(folder, extension)).entries()) {
+    if (rank >= count || time < Date.now() - maxAgeMs) rmSync(path, { recursive: true, force: true });
+  }
+}
+
+/** A file that another process has removed meanwhile comes last. */
+export function newestFirst(paths: readonly string[]): { path: string; time: number }[] {
+  const timed = paths.map((path) => ({ path, time: statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0 }));
+  return timed.sort((a, b) => b.time - a.time);
 }

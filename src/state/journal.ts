@@ -1,9 +1,9 @@
 import { appendFileSync, closeSync, openSync, readSync, statSync } from "node:fs";
 import { attempt } from "../util/errors.js";
 import { makePrivateFolder, tryRemove } from "../util/files.js";
+import { DAY_MS } from "../util/time.js";
 import { type OnStateProblem, stateFilesIn, statePath } from "./folder.js";
 
-export const DAY_MS = 86_400_000;
 const MAX_BYTES = 64 * 1024 * 1024;
 /** Catches a line that another process added to yesterday's file just as the day changed. */
 const RESCAN_MS = 10_000;

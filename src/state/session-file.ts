@@ -1,9 +1,10 @@
 import { hash } from "node:crypto";
-import { existsSync, rmSync, statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { attempt } from "../util/errors.js";
 import { isObject } from "../util/json-value.js";
-import { type OnStateProblem, readState, stateFilesIn, statePath, writeState } from "./folder.js";
-import { DAY_MS, Journal, type Position } from "./journal.js";
+import { DAY_MS } from "../util/time.js";
+import { type OnStateProblem, pruneState, readState, statePath, writeState } from "./folder.js";
+import { Journal, type Position } from "./journal.js";
 import type { SavedLists } from "./saved-lists.js";
 
 /** How long a session's files keep what it has done. */
@@ -106,11 +107,7 @@ export class SessionFile {
 
 /** A folder gets a new file on each day that it is written to, so its own time tells its age. */
 function removeOldSessions(): void {
-  const folders = stateFilesIn(FOLDER, "").map((path) => ({ path, time: statSync(path).mtimeMs }));
-  for (const [rank, { path, time }] of folders.sort((a, b) => b.time - a.time).entries()) {
-    const isOld = rank >= MAX_SESSION_FOLDERS || time < Date.now() - SESSION_MS - DAY_MS;
-    if (isOld) rmSync(path, { recursive: true, force: true });
-  }
+  pruneState(FOLDER, "", MAX_SESSION_FOLDERS, SESSION_MS + DAY_MS);
 }
 
 function textsOf(items: readonly unknown[]): Set<string> {

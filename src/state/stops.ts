@@ -1,9 +1,9 @@
-import { rmSync, statSync } from "node:fs";
 import { attempt } from "../util/errors.js";
-import { readState, stateFileFor, stateFilesIn, writeState } from "./folder.js";
-import { DAY_MS } from "./journal.js";
+import { DAY_MS } from "../util/time.js";
+import { pruneState, readState, stateFileFor, writeState } from "./folder.js";
 
 export const STOP_DAYS = 7;
+const STOP_MS = STOP_DAYS * DAY_MS;
 const MAX_STOPS = 200;
 
 /** What `agent-guard allow` needs to know of a stopped call. Its text is masked, but not escaped. */
@@ -26,21 +26,10 @@ export interface Stop<Detection = unknown> {
 
 export function saveStop(stop: Stop): void {
   writeState(stateFileFor("stops", stop.callId), stop);
-  attempt(removeOldStops);
+  attempt(() => pruneState("stops", ".json", MAX_STOPS, STOP_MS));
 }
 
 export function readStop<Detection>(callId: string): Stop<Detection> | undefined {
   const stop = readState<Stop<Detection>>(stateFileFor("stops", callId));
-  return stop?.v === 1 && isRecent(stop.time) ? stop : undefined;
-}
-
-function removeOldStops(): void {
-  const files = stateFilesIn("stops").map((file) => ({ file, time: statSync(file).mtimeMs }));
-  for (const [rank, { file, time }] of files.sort((a, b) => b.time - a.time).entries()) {
-    if (rank >= MAX_STOPS || !isRecent(time)) rmSync(file, { force: true });
-  }
-}
-
-function isRecent(time: number): boolean {
-  return time > Date.now() - STOP_DAYS * DAY_MS;
+  return stop?.v === 1 && stop.time > Date.now() - STOP_MS ? stop : undefined;
 }

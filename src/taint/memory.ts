@@ -1,6 +1,6 @@
 import type { OnStateProblem } from "../state/folder.js";
-import { DAY_MS } from "../state/journal.js";
 import { SESSION_MS } from "../state/session-file.js";
+import { DAY_MS } from "../util/time.js";
 import type { Fingerprinter } from "./lookup/fingerprinter.js";
 import { MIN_LENGTH } from "./lookup/forms.js";
 import { printsOf } from "./lookup/value-index.js";

@@ -14,3 +14,8 @@ export function isNumber(value: unknown): value is number {
 export function isScalar(value: unknown): boolean {
   return typeof value !== "object" || value === null || isNumber(value);
 }
+
+/** Anything but an object has none. */
+export function fieldsOf(value: unknown): JsonObject {
+  return isObject(value) ? value : {};
+}

@@ -17,3 +17,11 @@ export function splitToolName(fullName: string): { server: string; tool: string 
   if (at === -1) return { server: "", tool: fullName };
   return { server: fullName.slice(0, at), tool: fullName.slice(at + SEPARATOR.length) };
 }
+
+/** What `init` calls the guard among a client's servers. */
+export const ENTRY_NAME = "agent-guard";
+
+/** Whether `init` gives this name to the guard's entry. */
+export function isEntryName(name: unknown): boolean {
+  return name === ENTRY_NAME || /^guard-\d+$/.test(String(name));
+}

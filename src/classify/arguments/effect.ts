@@ -1,4 +1,4 @@
-import { isObject } from "../../util/json-value.js";
+import { fieldsOf } from "../../util/json-value.js";
 import type { PathEffect } from "../types.js";
 import { setOf, wordsOf } from "../words.js";
 
@@ -27,7 +27,7 @@ export function effectOfCall(
   const words = stated.some(isWriting) ? stated : name;
   if (!words.some(isWriting) || (words === name && READS.has(name[0] ?? ""))) return undefined;
 
-  const given = Object.entries(isObject(args) ? args : {}).filter(([, value]) => value !== false && value !== null);
+  const given = Object.entries(fieldsOf(args)).filter(([, value]) => value !== false && value !== null);
   const keys = given.map(([key]) => wordsOf(key).join(" "));
   const isPartial =
     words.some((word) => WRITES_PART.has(word) && word !== "replace") || keys.some((key) => PART.test(key));

@@ -1,4 +1,4 @@
-import { isObject } from "../../util/json-value.js";
+import { fieldsOf, isObject } from "../../util/json-value.js";
 import { quoteForShell } from "../shell/parse.js";
 import { listOf, setOf, wordsOf } from "../words.js";
 import { isSet, keyName } from "./leaves.js";
@@ -123,7 +123,7 @@ interface Given {
 /** The arguments by their plain names, with those under `options` beside the others. */
 function readArguments(args: unknown, declared: readonly string[]): Map<string, Given> {
   const given = new Map<string, Given>();
-  for (const [key, value] of Object.entries(isObject(args) ? args : {})) {
+  for (const [key, value] of Object.entries(fieldsOf(args))) {
     const isDeclared = declared.length === 0 || declared.includes(key);
     const members = isObject(value) && OPTION_HOLDER.test(key) ? Object.entries(value) : [[key, value] as const];
     for (const [name, inner] of members) {

@@ -1,4 +1,4 @@
-import { isObject } from "../../util/json-value.js";
+import { fieldsOf, isObject } from "../../util/json-value.js";
 import { VERB_KEY } from "../arguments/access.js";
 import { firstSentence, type ToolTraits } from "../arguments/tool.js";
 import type { FieldArgument } from "../arguments/walk.js";
@@ -85,7 +85,7 @@ function siteOf({ tool, description, args, targets, commands }: CallParts, conte
   const site = { home, local, bases, projects: [...new Set([...context.bases, ...bases])] };
   if (local === "certain") return site;
 
-  const keys = Object.keys(isObject(args) ? args : {});
+  const keys = Object.keys(fieldsOf(args));
   const words = [...tool.words, ...keys.flatMap(wordsOf)].join(" ");
   if (ELSEWHERE.test(words) || DESCRIBED_ELSEWHERE.test(firstSentence(description))) return undefined;
   if (!hasLine || folders.length > 0) return site;

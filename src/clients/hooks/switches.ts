@@ -1,5 +1,6 @@
+import { isEntryName } from "../../util/tool-name.js";
 import { isFields, type KeyPath, matchPaths, valueAt } from "../client.js";
-import { guardArguments, isEntryName } from "../guard-entry.js";
+import { guardArguments } from "../guard-entry.js";
 
 /** A setting that keeps a client from running the guard's hooks, or the entry that answers them. */
 export interface Switch {

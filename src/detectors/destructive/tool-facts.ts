@@ -2,7 +2,7 @@ import { keyName } from "../../classify/arguments/leaves.js";
 import { alternativesOf, propertyNames } from "../../classify/arguments/schema.js";
 import { firstSentence, SQL_WORDS, type ToolCall, type ToolDefinition } from "../../classify/arguments/tool.js";
 import { wordsOf } from "../../classify/words.js";
-import { isObject } from "../../util/json-value.js";
+import { fieldsOf, isObject } from "../../util/json-value.js";
 import { getOrMake } from "../../util/lazy.js";
 import { readRemoval, type StatedRemoval, singular } from "./vocabulary.js";
 
@@ -33,13 +33,13 @@ export function factsOf({ server, definition }: ToolCall): ToolFacts {
 
 /** The values of the top-level arguments whose names, as `keyName` spells them, match. */
 export function valuesOf({ args }: ToolCall, name: RegExp): unknown[] {
-  return Object.entries(isObject(args) ? args : {}).flatMap(([key, value]) => (name.test(keyName(key)) ? [value] : []));
+  return Object.entries(fieldsOf(args)).flatMap(([key, value]) => (name.test(keyName(key)) ? [value] : []));
 }
 
 /** A server may ignore an argument that it does not declare, so only a declared one makes a call safer. */
 export function declaredValuesOf(call: ToolCall, name: RegExp): unknown[] {
   const { declaredKeys } = factsOf(call);
-  const given = Object.entries(isObject(call.args) ? call.args : {});
+  const given = Object.entries(fieldsOf(call.args));
   const declared = given.filter(([key]) => declaredKeys.length === 0 || declaredKeys.includes(key));
   return valuesOf({ ...call, args: Object.fromEntries(declared) }, name);
 }

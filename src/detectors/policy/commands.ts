@@ -4,12 +4,12 @@ import { commandSubject } from "../commands/subject.js";
 import type { Finding, Subject } from "../finding.js";
 import { compileExpressions } from "../match/expression.js";
 import { entryFinder } from "./entry.js";
-import type { Reason } from "./paths.js";
+import type { DenyReason } from "./paths.js";
 import { selfCommandRule } from "./self-commands.js";
 
 /** How many matched commands are cut out of the line before it is tested again. Each cut reads the whole line. */
 const MAX_REMOVED = 16;
-const DENIED: Reason = { id: "command_deny_list", why: "The command is on the deny list." };
+const DENIED: DenyReason = { id: "command_deny_list", why: "The command is on the deny list." };
 
 /** Denies the commands that control the guard. */
 export function detectSelfCommands({ argument, script }: CommandUse): Finding[] {
@@ -37,7 +37,7 @@ export function compileCommandPolicy(deny: readonly string[]): (use: CommandUse)
   };
 }
 
-function commandFinding({ id, why, setting }: Reason, argument: string, subject: Subject): Finding {
+function commandFinding({ id, why, setting }: DenyReason, argument: string, subject: Subject): Finding {
   return { detection: "command_denied", rule: id, why, setting, argument, subject };
 }
 

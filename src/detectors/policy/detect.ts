@@ -1,12 +1,13 @@
 import type { Argument, ClassifiedCall, PathUse } from "../../classify/types.js";
+import { compiledAtFirstUse } from "../../util/lazy.js";
 import type { Finding } from "../finding.js";
 import type { PatternBase } from "../match/path.js";
 import { compileCommandPolicy, detectSelfCommands } from "./commands.js";
 import { judgeCredentialStores } from "./credential-stores.js";
 import { compileHostPolicy, type HostSettings } from "./hosts.js";
+import { judgeOwnFiles } from "./own-files.js";
 import { compileAllowList, judgeDenyList } from "./path-lists.js";
 import { detectDeniedPaths } from "./paths.js";
-import { judgeOwnFiles } from "./self.js";
 
 export interface PolicySettings extends PatternBase {
   readonly paths: { readonly deny: readonly string[]; readonly allow?: readonly string[] };
@@ -20,7 +21,7 @@ export interface PolicySettings extends PatternBase {
 /** Judges a call's paths, commands and hosts by the built-in deny rules and a config's lists. */
 export function createPolicy(settings: PolicySettings): (call: ClassifiedCall) => Finding[] {
   // Compiled for the first call that has a path, which keeps it out of start-up.
-  let detectPath: ((use: PathUse) => Finding[]) | undefined;
+  const detectPath = compiledAtFirstUse(() => compilePathPolicy(settings));
   const detectCommand = compileCommandPolicy(settings.commands.deny);
   const detectHost = compileHostPolicy(settings.hosts);
 
@@ -29,10 +30,7 @@ export function createPolicy(settings: PolicySettings): (call: ClassifiedCall) =
     const add = (found: readonly Finding[]): void => {
       for (const finding of found) findings.push(finding);
     };
-    for (const use of call.paths) {
-      detectPath ??= compilePathPolicy(settings);
-      add(detectPath(use));
-    }
+    for (const use of call.paths) add(detectPath(use));
     for (const use of call.commands) {
       if (settings.ownPaths) add(detectSelfCommands(use));
       add(detectCommand(use));

@@ -2,20 +2,20 @@ import type { HostUse } from "../../classify/types.js";
 import type { Finding } from "../finding.js";
 import { compileHostPatterns } from "../match/host.js";
 import { entryFinder } from "./entry.js";
-import type { Reason } from "./paths.js";
+import type { DenyReason } from "./paths.js";
 
 export interface HostSettings {
   readonly allow?: readonly string[];
   readonly deny: readonly string[];
 }
 
-const DENIED: Reason = { id: "host_deny_list", why: "The host is on the deny list." };
-const NOT_ALLOWED: Reason = {
+const DENIED: DenyReason = { id: "host_deny_list", why: "The host is on the deny list." };
+const NOT_ALLOWED: DenyReason = {
   id: "host_allow_list",
   why: "The host is not on the allow list.",
   setting: "policy.hosts.allow",
 };
-const UNKNOWN: Reason = {
+const UNKNOWN: DenyReason = {
   id: "host_unknown",
   why: "Only listed hosts are allowed, and this call does not spell its host out.",
   setting: "policy.hosts.allow",
@@ -26,7 +26,7 @@ export function compileHostPolicy({ allow, deny }: HostSettings): (use: HostUse)
   const entryFor = entryFinder("policy.hosts.deny", deny, compileHostPatterns);
   const isAllowed = allow && compileHostPatterns(allow);
   const allowsAny = allow === undefined || allow.includes("*");
-  const reasonFor = ({ host, known }: HostUse): Reason | undefined => {
+  const reasonFor = ({ host, known }: HostUse): DenyReason | undefined => {
     if (isDenied(host)) return { ...DENIED, setting: entryFor(host) };
     if (allowsAny) return undefined;
     if (!known) return UNKNOWN;

@@ -9,10 +9,10 @@ import {
   type PatternBase,
   splitAtWildcard,
 } from "../match/path.js";
-import { firstInside, type PathJudge, pathFinding, type Reason } from "./paths.js";
+import { type DenyReason, firstInside, type PathJudge, pathFinding } from "./paths.js";
 
-const DENIED: Reason = { id: "path_deny_list", why: "The path is on the deny list.", setting: "policy.paths.deny" };
-const NOT_ALLOWED: Reason = {
+const DENIED: DenyReason = { id: "path_deny_list", why: "The path is on the deny list.", setting: "policy.paths.deny" };
+const NOT_ALLOWED: DenyReason = {
   id: "path_allow_list",
   why: "The path is outside the allowed folders.",
   setting: "policy.paths.allow",
@@ -23,7 +23,7 @@ export function judgeDenyList(patterns: readonly string[], base: PatternBase): P
   const match = compilePathPatterns(patterns, base);
   const holders = foldersAbove(globsOf(patterns, base).map(({ glob }) => splitAtWildcard(glob)[0]));
   const reasons = new Map(patterns.map((pattern, at) => [pattern, { ...DENIED, setting: `${DENIED.setting}.${at}` }]));
-  const file = (path: string): Reason | undefined => reasons.get(match(path) ?? "");
+  const file = (path: string): DenyReason | undefined => reasons.get(match(path) ?? "");
   return {
     applies: ({ access }) => patterns.length > 0 && access !== "use",
     file,

@@ -1,22 +1,22 @@
 import type { PathUse, ResolvedPath } from "../../classify/types.js";
 import type { Finding } from "../finding.js";
+import type { Reason } from "../rule.js";
 
-export interface Reason {
-  readonly id: string;
-  readonly why: string;
+export interface DenyReason extends Reason {
+  /** The entry of a config that denies it, unless the rule is built in. */
   readonly setting?: string | undefined;
 }
 
-type Judgement = (path: string) => Reason | undefined;
+type Judgement = (path: string) => DenyReason | undefined;
 
 /** One set of deny rules. Each method takes a normalised path, and gives the rule that it breaks. */
 export interface PathJudge {
   applies(use: PathUse): boolean;
-  file(path: string, use: PathUse): Reason | undefined;
+  file(path: string, use: PathUse): DenyReason | undefined;
   /** For a path with wildcards, whatever it matches on disk. */
-  glob(path: string): Reason | undefined;
+  glob(path: string): DenyReason | undefined;
   /** For a folder that is searched, copied or moved. */
-  folder(path: string, use: PathUse): Reason | undefined;
+  folder(path: string, use: PathUse): DenyReason | undefined;
 }
 
 /** One finding for each denied file that a path may mean, so that an exception for one lets no other through. */
@@ -34,18 +34,18 @@ export function detectDeniedPaths(use: PathUse, judge: PathJudge): Finding[] {
     : denied(use, use.places, (path) => judge.glob(path) ?? (use.inShell ? undefined : judgePath(path)));
 }
 
-export function pathFinding({ id, why, setting }: Reason, { argument }: PathUse, path: string): Finding {
+export function pathFinding({ id, why, setting }: DenyReason, { argument }: PathUse, path: string): Finding {
   return { detection: "path_denied", rule: id, why, setting, argument, subject: { kind: "path", text: path } };
 }
 
 /** The first reason found in what a copied or moved folder holds. */
-export function firstInside(folder: string, { contents }: PathUse, judge: Judgement): Reason | undefined {
+export function firstInside(folder: string, { contents }: PathUse, judge: Judgement): DenyReason | undefined {
   const path = contents?.get(folder)?.find(judge);
   return path === undefined ? undefined : judge(path);
 }
 
 function denied(use: PathUse, places: readonly ResolvedPath[], judge: Judgement): Finding[] {
-  let found: Map<string, { reason: Reason; exists: boolean }> | undefined;
+  let found: Map<string, { reason: DenyReason; exists: boolean }> | undefined;
   for (const { path, real, exists } of places) {
     const byTarget = judge(real);
     const reason = byTarget ?? (path === real ? undefined : judge(path));
@@ -58,6 +58,6 @@ function denied(use: PathUse, places: readonly ResolvedPath[], judge: Judgement)
   return reported.map(([path, { reason }]) => pathFinding(reason, use, path));
 }
 
-function holding(reason: Reason | undefined): Reason | undefined {
+function holding(reason: DenyReason | undefined): DenyReason | undefined {
   return reason && { ...reason, why: "The call takes in a whole folder, and that folder holds a denied file." };
 }

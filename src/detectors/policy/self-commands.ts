@@ -1,4 +1,5 @@
 import type { ShellCommand } from "../../classify/shell/types.js";
+import { isEntryName } from "../../util/tool-name.js";
 import type { Rule } from "../rule.js";
 
 interface SelfCommandRule extends Rule {
@@ -16,7 +17,7 @@ const CONTROL_IN_TEXT = /agent-guard(?:\.\w{2,3})?["',\s]{1,8}(?:allow|approve|r
 const PACKAGE_MANAGERS = /^(?:npm|pnpm|yarn|bun|volta)$/;
 const UNINSTALLS = /^(?:uninstall|unlink|remove|rm|un|r)$/;
 const CLIENT = /^(?:@[\w-]+\/)?(?:claude(?:-code)?|codex|gemini(?:-cli)?|copilot|opencode(?:-ai)?)(?:@\S*)?$/;
-const ENTRY_NAME = /^(?:agent-guard|guard-\d+)$/;
+
 const WITHOUT_HOOKS =
   /^--(?:bare|safe-mode|pure|disable=hooks)$|"disableAllHooks"\s*:\s*true|features\.(?:codex_)?hooks ?= ?false$/;
 
@@ -102,7 +103,7 @@ function unhooksClient(args: readonly string[]): boolean {
   const follows = (first: RegExp, second: RegExp): boolean =>
     args.some((word, at) => first.test(args[at - 1] ?? "") && second.test(word));
   // Adding a server under the entry's name replaces the entry, or hides it.
-  if (follows(/^mcp$/, /^(?:remove|rm|disable|add|add-json)$/)) return args.some((word) => ENTRY_NAME.test(word));
+  if (follows(/^mcp$/, /^(?:remove|rm|disable|add|add-json)$/)) return args.some(isEntryName);
   return (
     follows(/^(?:--)?disable$/, /^(?:codex_)?hooks$/) ||
     follows(/^disableAllHooks$/, /^true$/) ||

@@ -3,11 +3,11 @@ import { withSlashes } from "../../classify/paths/spelling.js";
 import type { ClassifiedCall, PathUse } from "../../classify/types.js";
 import type { Finding } from "../../detectors/finding.js";
 import { foldLoosely } from "../../detectors/match/path.js";
-import { pathFinding, type Reason } from "../../detectors/policy/paths.js";
+import { type DenyReason, pathFinding } from "../../detectors/policy/paths.js";
 import { changedPaths, takesAway } from "../setup/changes.js";
 import { ORGANISATION_FILES, PROJECT_FILES } from "./files.js";
 
-const POLICY_FILE: Reason = {
+const POLICY_FILE: DenyReason = {
   id: "guard_files",
   why: "The call would make, change or remove the guard's policy for a project or an organisation.",
 };

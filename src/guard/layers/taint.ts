@@ -1,4 +1,4 @@
-import { DEFAULT_SECRET_FILES, DEFAULT_SINKS } from "../../config/sinks.js";
+import { DEFAULT_SECRET_FILES, DEFAULT_SINKS } from "../../config/taint-defaults.js";
 import type { Scanner } from "../../detectors/text/types.js";
 import { compileFiles } from "../../taint/learn/sources.js";
 import { compileTaintRules, type TaintRules } from "../../taint/rules.js";

@@ -10,7 +10,7 @@ type Replacement = readonly [old: string, replacement: string];
 /** What a file tool's call may leave in a file that holds `text`. Undefined if the arguments do not settle that. */
 export function editedTexts(text: string, use: PathUse, args: unknown): string[] | undefined {
   if (use.inShell || use.access === "move" || !isObject(args)) return undefined;
-  if (typeof args.diff === "string") return patched(withLineFeeds(text), withLineFeeds(args.diff));
+  if (typeof args.diff === "string") return patched(withUnixLineEnds(text), withUnixLineEnds(args.diff));
   const replacements = replacementsIn(args);
   if (replacements.length === 0) {
     const content = use.effect === "replace" ? stringAt(args, CONTENT) : undefined;
@@ -22,7 +22,7 @@ export function editedTexts(text: string, use: PathUse, args: unknown): string[]
       // Old text that is not there may yet be matched loosely, anywhere.
       (edited, [old, replacement]) =>
         edited?.includes(old) && (old !== "" || edited === "") ? edited[method](old, () => replacement) : undefined,
-      withLineFeeds(text),
+      withUnixLineEnds(text),
     ),
   );
   return outcomes.every((outcome) => outcome !== undefined) ? outcomes : undefined;
@@ -47,7 +47,7 @@ function patched(text: string, diff: string): string[] | undefined {
 function replacementsIn(args: JsonObject): Replacement[] {
   return [args, ...Object.values(args).flat().filter(isObject)].flatMap((edit) => {
     const [old, replacement = ""] = [stringAt(edit, OLD), stringAt(edit, NEW)];
-    return old === undefined ? [] : [[withLineFeeds(old), withLineFeeds(replacement)] as const];
+    return old === undefined ? [] : [[withUnixLineEnds(old), withUnixLineEnds(replacement)] as const];
   });
 }
 
@@ -56,6 +56,6 @@ function stringAt(fields: JsonObject, key: RegExp): string | undefined {
   return typeof value === "string" ? value : undefined;
 }
 
-function withLineFeeds(text: string): string {
+function withUnixLineEnds(text: string): string {
   return text.replaceAll("\r\n", "\n");
 }

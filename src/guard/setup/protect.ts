@@ -3,7 +3,7 @@ import { mentionsSwitch } from "../../clients/hooks/switches.js";
 import { readSetup, survives } from "../../clients/protection/setup.js";
 import type { Finding } from "../../detectors/finding.js";
 import type { PatternBase } from "../../detectors/match/path.js";
-import { pathFinding, type Reason } from "../../detectors/policy/paths.js";
+import { type DenyReason, pathFinding } from "../../detectors/policy/paths.js";
 import type { CallContext } from "../../taint/call-context.js";
 import { readTextFile } from "../../taint/files/secret-file.js";
 import { changedPaths, takesAway } from "./changes.js";
@@ -12,11 +12,11 @@ import { isOrdinaryFile, SetupFiles } from "./files.js";
 
 const MAX_SETTINGS_BYTES = 64 * 2 ** 20;
 
-const REMOVES: Reason = {
+const REMOVES: DenyReason = {
   id: "guard_setup",
   why: "The change would remove or switch off the guard's entry, hooks or program, which only the user may do.",
 };
-const MAY_REMOVE: Reason = {
+const MAY_REMOVE: DenyReason = {
   id: "guard_setup",
   why:
     "The file decides whether the guard runs, and what this call would leave of it cannot be told. " +
@@ -42,7 +42,7 @@ export function protectSetup(base: PatternBase): (context: CallContext) => Findi
     });
 }
 
-function judge(files: SetupFiles, names: [string, string], use: PathUse, context: CallContext): Reason | undefined {
+function judge(files: SetupFiles, names: [string, string], use: PathUse, context: CallContext): DenyReason | undefined {
   const settings = names.find((name) => files.isSettings(name));
   if (settings !== undefined) return judgeSettings(settings, use, context);
   if (names.some((name) => files.isProgram(name))) return REMOVES;
@@ -54,7 +54,7 @@ function judge(files: SetupFiles, names: [string, string], use: PathUse, context
     : undefined;
 }
 
-function judgeSettings(path: string, use: PathUse, { call, args }: CallContext): Reason | undefined {
+function judgeSettings(path: string, use: PathUse, { call, args }: CallContext): DenyReason | undefined {
   const text = textOf(path);
   const before = readSetup(path, text);
   const outcomes = editedTexts(text, use, args);

@@ -1,9 +1,9 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { isObject } from "../../util/json-value.js";
+import { fieldsOf, isObject } from "../../util/json-value.js";
 import type { HookClient, ToolEvent } from "../client.js";
 import { commandLine } from "../command-line.js";
-import { decoded, fieldsOf } from "../fields.js";
+import { decoded } from "../fields.js";
 import { withheld } from "../output.js";
 import { conversation, edit, fetchUrl, grep, list, read, shell, WEB_SEARCH, write } from "../tools.js";
 import { answerCall, proxyHandler, readEvent, specific, warnAtStart } from "./claude-format.js";

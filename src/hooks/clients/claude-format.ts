@@ -1,6 +1,7 @@
 import type { JsonObject } from "../../util/json-value.js";
+import { fieldsOf } from "../../util/json-value.js";
 import type { CallAnswer, HookEvent, HookReply, McpTool } from "../client.js";
-import { decoded, fieldsOf } from "../fields.js";
+import { decoded } from "../fields.js";
 import { splitMcpName } from "../mcp.js";
 
 // Claude Code's format of events and answers, which Codex and VS Code share.

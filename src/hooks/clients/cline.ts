@@ -1,9 +1,9 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { isObject } from "../../util/json-value.js";
+import { fieldsOf, isObject } from "../../util/json-value.js";
 import type { HookClient, HookReply } from "../client.js";
 import { commandLine } from "../command-line.js";
-import { decoded, fieldsOf, firstOf } from "../fields.js";
+import { decoded, firstOf } from "../fields.js";
 import { splitMcpName } from "../mcp.js";
 import { patch } from "../patch.js";
 import { conversation, edit, fetchUrl, grep, read, shell } from "../tools.js";

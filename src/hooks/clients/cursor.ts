@@ -1,9 +1,10 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
 import type { JsonObject } from "../../util/json-value.js";
+import { fieldsOf } from "../../util/json-value.js";
 import type { HookClient, McpTool } from "../client.js";
 import { commandLine } from "../command-line.js";
-import { decoded, fieldsOf, firstOf } from "../fields.js";
+import { decoded, firstOf } from "../fields.js";
 import { contentOfFile, withheld } from "../output.js";
 import { conversation, edit, fetchUrl, grep, list, read, remove, shell, WEB_SEARCH, write } from "../tools.js";
 

@@ -1,9 +1,8 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { isObject } from "../../util/json-value.js";
+import { fieldsOf, isObject } from "../../util/json-value.js";
 import type { HookClient } from "../client.js";
 import { commandLine } from "../command-line.js";
-import { fieldsOf } from "../fields.js";
 import { framed, joinParagraphs, textOf } from "../output.js";
 import { conversation, edit, fetchUrlsIn, grep, list, read, shell, WEB_SEARCH, write } from "../tools.js";
 import { specific } from "./claude-format.js";

@@ -1,9 +1,9 @@
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { fieldsOf } from "../../util/json-value.js";
 import type { HookClient, Launch } from "../client.js";
 import { brokenInstallText } from "../command-line.js";
-import { fieldsOf } from "../fields.js";
 import { splitMcpName } from "../mcp.js";
 import { joinParagraphs } from "../output.js";
 import { patch } from "../patch.js";

@@ -1,8 +1,8 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
+import { fieldsOf } from "../../util/json-value.js";
 import type { HookClient } from "../client.js";
 import { commandLine } from "../command-line.js";
-import { fieldsOf } from "../fields.js";
 import { splitMcpName } from "../mcp.js";
 import { contentOfFile } from "../output.js";
 import { patch } from "../patch.js";
@@ -14,9 +14,9 @@ const MCP_PREFIX = "mcp_";
 const TASK = shell({ command: "command", workspaceFolder: "folder" });
 /** Its command and arguments stand one level down, in `task`. */
 const RUN_TASK: BuiltIn = {
-  actionsOf(input) {
+  stepsOf(input) {
     const { task, ...others } = fieldsOf(input);
-    return TASK.actionsOf({ ...others, ...fieldsOf(task) });
+    return TASK.stepsOf({ ...others, ...fieldsOf(task) });
   },
   rebuild: (input) => input,
 };

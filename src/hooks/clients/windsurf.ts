@@ -1,8 +1,8 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
+import { fieldsOf } from "../../util/json-value.js";
 import type { HookClient } from "../client.js";
 import { commandLine } from "../command-line.js";
-import { fieldsOf } from "../fields.js";
 import { contentOfFile } from "../output.js";
 import { edit, read, shell } from "../tools.js";
 

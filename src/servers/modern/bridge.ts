@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from "../../util/json-value.js";
+import { fieldsOf, type JsonObject } from "../../util/json-value.js";
 import { settlesWithin } from "../../util/time.js";
 import { Cancellation } from "../../wire/cancellation.js";
 import { ErrorCode, failure, type Message, type Reply } from "../../wire/message.js";
@@ -29,7 +29,7 @@ export class Bridge {
   /** `initializeParams` are those of the `initialize` that this stands in for. */
   constructor(server: Transport, proxy: TransportEvents, initializeParams: JsonObject) {
     this.#initializeParams = initializeParams;
-    this.#capabilities = isObject(initializeParams.capabilities) ? initializeParams.capabilities : {};
+    this.#capabilities = fieldsOf(initializeParams.capabilities);
     // The proxy masks the reason for a cancellation itself, so here it passes unchanged.
     const screen = (reason: string): string => reason;
     this.#proxy = new Peer(
@@ -71,7 +71,7 @@ export class Bridge {
     if ("error" in reply) return undefined;
     const { supportedVersions, capabilities } = reply.result;
     if (!Array.isArray(supportedVersions) || !supportedVersions.includes(MODERN_VERSION)) return undefined;
-    await this.#subscriptions.start(isObject(capabilities) ? capabilities : {});
+    await this.#subscriptions.start(fieldsOf(capabilities));
     return toInitializeResult(reply.result, this.#initializeParams.protocolVersion);
   }
 
@@ -105,7 +105,7 @@ export class Bridge {
 
   readonly #request = (method: string, params: JsonObject, options?: RequestOptions): Promise<Reply> => {
     const _meta = {
-      ...(isObject(params._meta) ? params._meta : {}),
+      ...fieldsOf(params._meta),
       [Meta.protocolVersion]: MODERN_VERSION,
       [Meta.clientCapabilities]: this.#capabilities,
       [Meta.clientInfo]: this.#initializeParams.clientInfo,

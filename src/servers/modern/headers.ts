@@ -1,4 +1,4 @@
-import { isNumber, isObject, type JsonObject } from "../../util/json-value.js";
+import { fieldsOf, isNumber, isObject, type JsonObject } from "../../util/json-value.js";
 import type { Reply, Request } from "../../wire/message.js";
 import { MODERN_VERSION } from "./revision.js";
 
@@ -71,9 +71,7 @@ function findMirrored(schema: unknown, path: string[]): MirroredArgument[] {
   const { [ANNOTATION]: header, type, properties } = schema;
   const isPrimitive = [type].flat().every((name) => MIRRORED_TYPES.includes(name));
   if (typeof header === "string" && TOKEN.test(header) && isPrimitive) return [{ header: header.toLowerCase(), path }];
-  return Object.entries(isObject(properties) ? properties : {}).flatMap(([key, child]) =>
-    findMirrored(child, [...path, key]),
-  );
+  return Object.entries(fieldsOf(properties)).flatMap(([key, child]) => findMirrored(child, [...path, key]));
 }
 
 /** Counts valid and invalid annotations alike. An object under that key is no annotation, but a property so named. */

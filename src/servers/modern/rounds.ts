@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { isObject, type JsonObject } from "../../util/json-value.js";
+import { fieldsOf, isObject, type JsonObject } from "../../util/json-value.js";
 import { settlesWithin } from "../../util/time.js";
 import { Cancellation } from "../../wire/cancellation.js";
 import { ErrorCode, failure, type Reply } from "../../wire/message.js";
@@ -63,9 +63,9 @@ export async function completeRounds(request: Incoming, context: RoundContext): 
 }
 
 function listInputRequests(inputRequests: unknown): InputRequest[] {
-  return Object.entries(isObject(inputRequests) ? inputRequests : {}).map(([key, request]) => {
+  return Object.entries(fieldsOf(inputRequests)).map(([key, request]) => {
     const { method, params } = isObject(request) ? request : ({} as JsonObject);
-    return { key, method: typeof method === "string" ? method : "", params: isObject(params) ? params : {} };
+    return { key, method: typeof method === "string" ? method : "", params: fieldsOf(params) };
   });
 }
 

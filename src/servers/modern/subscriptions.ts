@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from "../../util/json-value.js";
+import { fieldsOf, isObject, type JsonObject } from "../../util/json-value.js";
 import { settlesWithin } from "../../util/time.js";
 import { Cancellation } from "../../wire/cancellation.js";
 import { ErrorCode, failure, type Reply } from "../../wire/message.js";
@@ -52,7 +52,7 @@ export class Subscriptions {
   }
 
   acknowledge({ notifications }: JsonObject): void {
-    this.#onAcknowledged?.({ result: isObject(notifications) ? notifications : {} });
+    this.#onAcknowledged?.({ result: fieldsOf(notifications) });
   }
 
   stop(): void {

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { isObject, type JsonObject } from "../../util/json-value.js";
+import { fieldsOf, type JsonObject } from "../../util/json-value.js";
 import { Cancellation } from "../../wire/cancellation.js";
 import { isRequest, type Message, type Reply, type Request } from "../../wire/message.js";
 import { MirroredHeaders } from "../modern/headers.js";
@@ -134,7 +134,7 @@ export class Channel {
 
   /** A session often ends because the server was deployed anew. */
   #announceChanges({ capabilities }: JsonObject): void {
-    for (const method of changeNotifications(isObject(capabilities) ? capabilities : {})) {
+    for (const method of changeNotifications(fieldsOf(capabilities))) {
       this.#http.receiver.message({ jsonrpc: "2.0", method });
     }
   }

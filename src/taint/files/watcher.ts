@@ -1,10 +1,10 @@
 import { lstatSync, readdirSync, realpathSync, type Stats } from "node:fs";
 import { posix, resolve } from "node:path";
 import { findPlaceholders } from "../../detectors/text/placeholder.js";
-import { DAY_MS } from "../../state/journal.js";
 import { forgetMaskedFile, MaskedFileNotes, noteMaskedFile, wasMasked } from "../../state/masked-files.js";
 import type { TextEncoding } from "../../util/encoding.js";
 import { attempt } from "../../util/errors.js";
+import { DAY_MS } from "../../util/time.js";
 import type { MaskedValue } from "../placeholders.js";
 import { touch } from "../recent.js";
 import { repairFile } from "./repair.js";

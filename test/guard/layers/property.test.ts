@@ -7,7 +7,7 @@ import { Guard } from "../../../src/guard/guard.js";
 import { looseningLines } from "../../../src/guard/layers/approval.js";
 import { newCallId } from "../../../src/guard/message.js";
 import { compileRuleset } from "../../../src/guard/ruleset.js";
-import { createScratchSession, noteOutcome, rememberContent } from "../../../src/guard/session.js";
+import { createScratchSession, updateSession } from "../../../src/guard/session.js";
 import { SessionLog } from "../../../src/guard/session-log.js";
 import { expand } from "../../support/fake.js";
 import { Sandbox } from "../../support/guard.js";
@@ -104,8 +104,7 @@ async function outcomes(box, user, floors) {
     for (const message of [{ kind: "call", call }, ...(body ? [{ kind: "result", call, body }] : [])]) {
       const evaluation = await guard.evaluateWithEvidence(message);
       expect(evaluation.fault).toBeUndefined();
-      rememberContent({ ...evaluation, decisions: [] }, session, guard.scrub);
-      noteOutcome({ ...evaluation, decisions: [] }, session, false);
+      updateSession({ ...evaluation, decisions: [] }, session, guard.scrub);
       const { decisions } = evaluation;
       const masked = decisions.filter(({ action }) => action === "redact").map(({ finding }) => finding.span);
       all.push({
