@@ -99,6 +99,10 @@ describe("setting kill_switch keeps every other byte", () => {
     [`# kill_switch: false\n${SERVERS}`, `# kill_switch: false\n${SERVERS}kill_switch: true\n`],
     ["\uFEFFservers: []\r\n", "\uFEFFservers: []\r\nkill_switch: true\r\n"],
     ["servers: []", "servers: []\nkill_switch: true\n"],
+    ["", "kill_switch: true\n"],
+    ["\uFEFF", "\uFEFFkill_switch: true\n"],
+    ["# mode: audit-only", "# mode: audit-only\nkill_switch: true\n"],
+    ["---\r\n# nothing yet\r\n", "---\r\n# nothing yet\r\nkill_switch: true\r\n"],
     ["  servers: []\n...\n", "  servers: []\n  kill_switch: true\n...\n"],
     ['{"servers": []}', '{"kill_switch": true, "servers": []}'],
   ])("%j", (before, after) => {
