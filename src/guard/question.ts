@@ -1,6 +1,5 @@
 import { summarise } from "./audit-fields.js";
-import type { Decision } from "./decide.js";
-import { isBlocked } from "./decide.js";
+import { type Decision, isBlocked } from "./decide.js";
 import type { Evaluation, Inspected } from "./evaluation.js";
 import { subjectsOf } from "./inspection.js";
 import { loggedNameOf, type Message } from "./message.js";

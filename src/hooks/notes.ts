@@ -1,5 +1,4 @@
-import type { Allowed, Refused } from "../guard/verdict.js";
-import { noteFor } from "../guard/verdict.js";
+import { type Allowed, noteFor, type Refused } from "../guard/verdict.js";
 import type { HookClient } from "./client.js";
 import { joinParagraphs } from "./output.js";
 

@@ -3,8 +3,7 @@ import { attempt } from "../../util/errors.js";
 import { getOrMake } from "../../util/lazy.js";
 import { isFields, type KeyPath, valueAt } from "../client.js";
 import { type ClientFile, readClientFile } from "../client-file.js";
-import type { Format } from "../formats/format.js";
-import { script } from "../formats/format.js";
+import { type Format, script } from "../formats/format.js";
 import { findFiles, isAbsolutePattern } from "../locations.js";
 
 /** The settings at the top of an agent's, a skill's or a command's Markdown. */

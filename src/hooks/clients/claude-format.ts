@@ -1,5 +1,4 @@
-import type { JsonObject } from "../../util/json-value.js";
-import { fieldsOf } from "../../util/json-value.js";
+import { fieldsOf, type JsonObject } from "../../util/json-value.js";
 import type { CallAnswer, HookEvent, HookReply, McpTool } from "../client.js";
 import { decoded } from "../fields.js";
 import { splitMcpName } from "../mcp.js";

@@ -1,7 +1,6 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
-import type { JsonObject } from "../../util/json-value.js";
-import { fieldsOf } from "../../util/json-value.js";
+import { fieldsOf, type JsonObject } from "../../util/json-value.js";
 import type { HookClient, McpTool } from "../client.js";
 import { commandLine } from "../command-line.js";
 import { decoded, firstOf } from "../fields.js";
