@@ -5,6 +5,7 @@ import { DEFAULT_ACTIONS } from "../../src/config/actions.js";
 import { parseConfig } from "../../src/config/load.js";
 import { RULE_SETS } from "../../src/detectors/catalogue.js";
 import { compileDestinations } from "../../src/detectors/match/destination.js";
+import { GUARDS_ITSELF } from "../../src/detectors/rule.js";
 import { compileRuleset } from "../../src/guard/ruleset.js";
 import { exceptionLines } from "../../src/report/findings.js";
 import { expand } from "../support/fake.js";
@@ -59,6 +60,7 @@ const ROUTES = [
 
 describe.each(RULE_SETS)("$title", ({ rules, examplesAre }) => {
   const examples = rules.flatMap(({ examples: { match } }) => match.map((text) => expand(text)));
+  const ruleIds = rules.flatMap(({ id, examples: { match } }) => match.map(() => id));
 
   test("each example's printed exception lets it through, and no other example or place", () => {
     const { call, callTo, linesFor, use, passes } = strict();
@@ -76,6 +78,10 @@ describe.each(RULE_SETS)("$title", ({ rules, examplesAre }) => {
 
     for (const [index, text] of examples.entries()) {
       if (!isStopped[index]) continue;
+      if (GUARDS_ITSELF.has(ruleIds[index])) {
+        expect.soft(lines[index], text).toEqual([]);
+        continue;
+      }
       use(parse(lines[index].join("\n")));
       expect.soft(passes(messages[index]), `${text} under ${lines[index]}`).toBe(true);
       expect.soft(passes(messageOf(text, "there", index)), `${text} elsewhere under ${lines[index]}`).toBe(false);
