@@ -13,6 +13,8 @@ import { type FileRules, MAX_FILE_BYTES, readSecretFile, type SecretFile } from 
 export const MAX_WATCHED_FILES = 1000;
 /** How much of the files that other sessions masked is scanned in one poll. */
 const SCAN_BYTES_PER_POLL = 2 * 1024 * 1024;
+/** The first poll comes before the handshake, which a larger file would delay. Such a file waits for the second. */
+const SMALL_FILE_BYTES = 256 * 1024;
 /** A file may be half written, so it is left alone while it changes, but for no more than this many polls. */
 const MAX_POLLS_WAITED = 2;
 /** A file that is gone may come back, as with another branch. */
@@ -104,7 +106,8 @@ export class MaskedFileWatcher {
         else if (watched.notedAt !== undefined && watched.notedAt < Date.now() - ABSENT_MS) this.#forget(path);
         return [];
       }
-      if (watched.notedAt !== undefined && scanBudget > 0) scanBudget -= this.#scan(path, watched, rules);
+      const isDue = seen !== undefined || isLast || stats.size <= SMALL_FILE_BYTES;
+      if (watched.notedAt !== undefined && isDue && scanBudget > 0) scanBudget -= this.#scan(path, watched, rules);
       const isChanging = !isLast && (!seen || stampOf(seen) !== stampOf(stats));
       watched.pollsWaited = isChanging && watched.pollsWaited < MAX_POLLS_WAITED ? watched.pollsWaited + 1 : 0;
       return watched.pollsWaited > 0 ? [] : (check(path, stats, watched) ?? []);
