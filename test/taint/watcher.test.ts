@@ -22,3 +22,19 @@ test("a guard watches what another masks later, even if the file is away for a w
 
   expect([poll().length, readFileSync(file, "utf8")]).toEqual([1, ENV]);
 });
+
+test("a large file that another guard masked is read at the second poll, and repaired", async () => {
+  const { guard, box, callTo } = engine();
+  const { controls, session } = engine({}, box);
+  const poll = (isLast) => repairMaskedFiles({ rules: controls.rules, session }, isLast);
+  const text = ENV + "# a comment\n".repeat(30_000);
+  const file = box.write("app/.env", text);
+  const { body } = await guard.judge({ kind: "result", call: callTo("fs__read_file", { path: file }), body: text });
+
+  poll(false);
+  expect(session.maskedFiles.contents()).toEqual([]);
+  poll(false);
+  writeFileSync(file, body);
+
+  expect([poll(true).length, readFileSync(file, "utf8")]).toEqual([1, text]);
+});

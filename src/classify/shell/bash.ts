@@ -31,6 +31,8 @@ import { hasWindowsPath, isWindowsCommand } from "./windows.js";
 
 /** Keeps the walk inside the call stack, also where the parser itself sets no limit, as in `$((1+1+…))`. */
 const MAX_OPEN_NODES = 600;
+/** Most openers are not nested, as in a heredoc of code. So they may move a script to the worker, but not get it refused. */
+const MAX_GUESSED_EFFORT = 1_000_000;
 const BRACKET = /[$<>]\(|\$\{|[)}]/g;
 const NUMBER_OR_DASH = /^(?:\d+-?|-)$/;
 
@@ -39,7 +41,8 @@ export function readBash(source: string, scope: Scope): { output: Data; doubtful
   const { openers, rereading } = nestingOf(source);
   // The parser cannot be broken off, so it is paid for in advance.
   if (!spend(scope, rereading)) return { output: UNKNOWN, doubtful: source };
-  exert(source.length / 10 + (source.length * Math.min(openers, MAX_OPEN_NODES)) / 100);
+  const worstCase = (source.length * Math.min(openers, MAX_OPEN_NODES)) / 100;
+  exert(source.length / 10 + Math.min(worstCase, MAX_GUESSED_EFFORT));
   const walker = new Walker();
   const output = walker.walk(parse(source), scope);
   return walker.inDoubt ? { output, doubtful: walker.withoutHereDocs(source) } : { output };

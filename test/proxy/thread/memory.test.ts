@@ -50,3 +50,9 @@ test.each([
   },
   120_000,
 );
+
+test("a heredoc of 2 MB of code passes, however many substitutions its text seems to hold", async () => {
+  const client = await guardWithHeap(512, listOf(0));
+  const code = ["const greeting = `Hello, $", "{name}`;\n"].join("").repeat(60_000);
+  expect(textOf(await client.call("t__ping", { command: `cat > a.js <<'END'\n${code}END` }))).toBe("ok");
+}, 120_000);
