@@ -21,8 +21,8 @@ const WHY = "This value is a secret where it has its label, or in the file that 
 const WORTH_A_STAT = 1024;
 const MAX_SOURCE_FILES = 16;
 const MAX_SOURCE_BYTES = 1024 * 1024;
-/** A line that may be from the middle of a private key, or the end of one. */
-const KEY_LIKE = /[A-Za-z0-9+/]{24}={0,2}(?![^\r\n"\\$^])|PRIVATE KEY/;
+/** A line that may be from the middle of a private key, or the end of one. Its end is found first, since base64 has few. */
+const KEY_LIKE = /(?![^\r\n"\\$^])(?<=[A-Za-z0-9+/]{24}={0,2})|PRIVATE KEY/;
 
 /** Nothing that this hashes is kept, so any key will do. */
 const FINGERPRINTER = new Fingerprinter();
