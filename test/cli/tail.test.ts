@@ -144,13 +144,13 @@ test.each([[["tail", "--no-follow"]], [["tail", "-n", "3000"]], [["report"]], [[
 test("tells reads from writes, and shows the arguments that matter", async () => {
   const call = (args_summary, targets) => entry({ call_id: null, client: "codex", args_summary, targets });
   const log = await writeLog([
-    call('{"repo_path": "/work/main", "options": {"force": true}, "branch": "main", …}', { paths: ["/work/main"] }),
+    call('{"repo_path": "/srv/shop", "options": {"force": true}, "branch": "main", …}', { paths: ["/srv/shop"] }),
     call('{"path": "a", "content": "Hello"}', { paths: ["/srv/a"], writes: ["/srv/a"] }),
     call('{"command": "cp a b"}', { commands: ["cp a b"], paths: ["/srv/a", "/srv/b"], writes: ["/srv/b"] }),
     call('{"to": ["ann@example.com"]}', { hosts: ["mcp.example.com"] }),
   ]);
   expect(show(log).stdout.match(/(?<=fs__read_text_file +)\S.*/g)).toEqual([
-    'read /work/main  branch: "main", options.force: true',
+    'read /srv/shop  branch: "main", options.force: true',
     "write /srv/a",
     "cp a b  write /srv/b",
     'mcp.example.com  to: ["ann@example.com"]',
