@@ -1,7 +1,8 @@
 import { randomBytes } from "node:crypto";
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import type { LiveGuard } from "../guard/open.js";
 import { statePath } from "../state/folder.js";
+import { makePrivateFolder } from "../util/files.js";
 
 const VARIABLE = "AGENT_GUARD_TOKEN";
 /** What can stand unchanged both in a header and in a URL's path. */
@@ -32,7 +33,7 @@ export function protectToken({ value }: Token, { guard, session }: LiveGuard): v
 function keptToken(): Token {
   const place = statePath("serve-token");
   if (!existsSync(place)) {
-    mkdirSync(statePath(), { recursive: true, mode: 0o700 });
+    makePrivateFolder(statePath());
     writeFileSync(place, `${randomBytes(32).toString("hex")}\n`, { mode: 0o600, flag: "wx" });
   }
   return { value: readFileSync(place, "utf8").trim(), place };
