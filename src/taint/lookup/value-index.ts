@@ -7,7 +7,7 @@ import { coveredBy, type Encoding, foldCase, formsOf, MIN_LENGTH } from "./forms
 /** All that is kept of one form of a value. */
 export type FormPrint = readonly [anchor: number, length: number, encoding: Encoding, id: string];
 
-export interface Sighting<Item> extends Span {
+export interface ValueMatch<Item> extends Span {
   readonly item: Item;
 }
 
@@ -59,7 +59,7 @@ export class ValueIndex<Item> {
   }
 
   /** They may overlap or repeat, and come in no order. Forms under `minLength` may be left out. */
-  find(text: string, minLength = MIN_LENGTH): Sighting<Item>[] {
+  find(text: string, minLength = MIN_LENGTH): ValueMatch<Item>[] {
     if (text.length < minLength || this.#windows.size === 0) return [];
     const found = this.#findWritten(text, minLength);
     // One character beyond the longest form shows whether a word runs on.
@@ -71,9 +71,9 @@ export class ValueIndex<Item> {
     return found;
   }
 
-  #findWritten(text: string, minLength: number): Sighting<Item>[] {
+  #findWritten(text: string, minLength: number): ValueMatch<Item>[] {
     exert(text.length / 100);
-    const found: Sighting<Item>[] = [];
+    const found: ValueMatch<Item>[] = [];
     for (const window of this.#windows) {
       if (window < windowFor(minLength)) continue;
       const hits = filterHits(text, window, this.#fingerprinter.base, this.#filter);
@@ -83,7 +83,7 @@ export class ValueIndex<Item> {
     return found;
   }
 
-  #confirm(text: string, start: number, anchor: number, found: Sighting<Item>[]): void {
+  #confirm(text: string, start: number, anchor: number, found: ValueMatch<Item>[]): void {
     for (const length of this.#lengthsByAnchor.get(anchor) ?? []) {
       const end = start + length;
       if (end > text.length) continue;
