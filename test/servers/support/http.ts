@@ -14,7 +14,9 @@ import { currentServer, legacyServer } from "./sdk-servers.mjs";
 export async function serve(handle, { port = 0, tls = undefined } = {}) {
   const requests = [];
   const listener = async (request, response) => {
-    const body = await text(request).catch(() => "");
+    const body = await text(request).catch(() => undefined);
+    // A request that was cut off, as at the end of a test, is owed no answer.
+    if (body === undefined) return;
     const json = /^[{]/.test(body) ? JSON.parse(body) : undefined;
     const seen = { method: request.method, url: request.url, headers: request.headers, body, json };
     requests.push(seen);
@@ -62,13 +64,20 @@ export function legacyHandler(record?, options = {}) {
 
 /** The v1 SDK over the older HTTP+SSE transport. */
 export function sseHandler(record?) {
-  let transport: SSEServerTransport;
+  const sessions = new Map();
   return async (request, response, { json }) => {
+    const { pathname, searchParams } = new URL(request.url, "http://127.0.0.1");
     if (request.method === "GET") {
-      transport = new SSEServerTransport("/messages", response);
-      await legacyServer(record).connect(transport);
-    } else if (request.url.startsWith("/messages")) await transport.handlePostMessage(request, response, json);
-    else response.writeHead(405).end();
+      const transport = new SSEServerTransport("/messages", response);
+      sessions.set(transport.sessionId, transport);
+      // The SDK throws at a message for a stream that has closed.
+      response.on("close", () => sessions.delete(transport.sessionId));
+      return legacyServer(record).connect(transport);
+    }
+    if (pathname !== "/messages") return response.writeHead(405).end();
+    const transport = sessions.get(searchParams.get("sessionId"));
+    if (transport === undefined) return response.writeHead(404).end("Session not found");
+    await transport.handlePostMessage(request, response, json);
   };
 }
 
