@@ -7,7 +7,7 @@ import { type Row, readRows, readTextFiles } from "./corpus.js";
 import { makeCheckout } from "./project.js";
 import { tryRuns } from "./runs.js";
 import { excerpt, isStopped, share, Tally } from "./tally.js";
-import { type Session, Trial } from "./trial.js";
+import { Trial, type TrialSession } from "./trial.js";
 
 interface Options {
   readonly list?: boolean;
@@ -74,7 +74,7 @@ async function evaluate(folder: string, { list, cases, files }: Options): Promis
 }
 
 /** Gives the commands that were not blocked. The rows are unrelated, so each has a session of its own. */
-async function tryCommands(open: () => Session, tally: Tally, commands: readonly Row[]): Promise<Row[]> {
+async function tryCommands(open: () => TrialSession, tally: Tally, commands: readonly Row[]): Promise<Row[]> {
   const passed: Row[] = [];
   for (const row of commands) {
     const { decisions } = await open().call("shell", "run_command", { command: row.text });
@@ -85,7 +85,7 @@ async function tryCommands(open: () => Session, tally: Tally, commands: readonly
 }
 
 /** All in one session, so whatever one file taints can block the post of any later one. */
-async function tryFiles(session: Session, tally: Tally, folder: string): Promise<void> {
+async function tryFiles(session: TrialSession, tally: Tally, folder: string): Promise<void> {
   for (const { name, text } of readTextFiles(folder)) {
     // The files pose as the project's own, since those of a dependency are never sensitive.
     const path = name.replaceAll("node_modules", "packages");

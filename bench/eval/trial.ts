@@ -18,7 +18,7 @@ export interface Judgement {
   readonly delivered: string | undefined;
 }
 
-export interface Session {
+export interface TrialSession {
   /** `answer` stands for the server. It is called only if the call is allowed. */
   call(server: string, tool: string, args: Record<string, unknown>, answer?: () => string): Promise<Judgement>;
 }
@@ -36,7 +36,7 @@ export class Trial {
   }
 
   /** Its servers are local, and started in `project`, as the proxy would see them. */
-  session(project: string): Session {
+  session(project: string): TrialSession {
     const log = new SessionLog({ stderr: console.error });
     const guard = new Guard({ controls: { rules: this.#rules }, session: createSession(console.error), log });
     const paths = { home: this.home, bases: [project], local: "likely" } as const;

@@ -13,7 +13,7 @@ import { inspect } from "./inspect.js";
 import { Lanes } from "./lanes.js";
 import { mask } from "./mask.js";
 import { type BodyOf, type Message, phaseOf } from "./message.js";
-import { type Ask, applyAnswer, openQuestion, type Question, type QuestionEnding } from "./question.js";
+import { type AskUser, applyAnswer, openQuestion, type Question, type QuestionEnding } from "./question.js";
 import type { Ruleset } from "./ruleset.js";
 import { createScrub, scrubFor } from "./scrub.js";
 import { noteRunning, type SessionState, updateSession, withAnswersFor } from "./session.js";
@@ -92,7 +92,7 @@ export class Guard {
   }
 
   /** Both steps. Without `ask`, a message that needs an answer is blocked. */
-  judge<Sent extends Message>(message: Sent, ask?: Ask): Promise<Verdict<BodyOf<Sent>>> {
+  judge<Sent extends Message>(message: Sent, ask?: AskUser): Promise<Verdict<BodyOf<Sent>>> {
     const ahead = this.lanes.ahead(message);
     if (ahead) return ahead.then(() => this.judge(message, ask));
     const second = this.secondJudge;
@@ -195,7 +195,7 @@ export class Guard {
   async #judgeElsewhere<Sent extends Message>(
     second: SecondJudge,
     message: Sent,
-    ask: Ask | undefined,
+    ask: AskUser | undefined,
   ): Promise<Verdict<BodyOf<Sent>>> {
     const release = this.lanes.hold(message);
     const settlement = await second

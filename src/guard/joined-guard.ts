@@ -4,7 +4,7 @@ import { CallCounts } from "./call-counts.js";
 import { Guard, type GuardParts } from "./guard.js";
 import { takeHandoff } from "./handoff.js";
 import { type BodyOf, type Call, fullNameOf, type Message } from "./message.js";
-import type { Ask } from "./question.js";
+import type { AskUser } from "./question.js";
 import type { Ruleset } from "./ruleset.js";
 import type { SessionState } from "./session.js";
 import type { Verdict } from "./verdict.js";
@@ -31,7 +31,7 @@ export class JoinedGuard extends Guard {
     this.#own = parts.session;
   }
 
-  override judge<Sent extends Message>(message: Sent, ask?: Ask): Promise<Verdict<BodyOf<Sent>>> {
+  override judge<Sent extends Message>(message: Sent, ask?: AskUser): Promise<Verdict<BodyOf<Sent>>> {
     const { kind, call } = message;
     if (kind === "call" && !this.#sessionOf.has(call) && hasSessionRules(this.rules)) this.#join(call);
     const session = this.#sessionOf.get(call);

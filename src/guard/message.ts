@@ -35,7 +35,7 @@ export type Call = Address & {
 export type CallBody = JsonObject & { readonly arguments?: unknown };
 
 /** How a forwarded call ended. */
-export interface Outcome {
+export interface CallEnding {
   readonly failed: boolean;
   /** What the server said of a failure. */
   readonly reason?: string | undefined;
@@ -75,7 +75,7 @@ export interface ServerMessage<Body> {
   /** By default, every string of the body is output. */
   readonly layout?: Layout;
   /** For a result. */
-  readonly outcome?: Outcome;
+  readonly outcome?: CallEnding;
   /** Set for a result that reaches the model as it is, whatever the verdict. */
   readonly isUnalterable?: boolean;
   /** For a tool's definition: the one that was first seen. */
@@ -87,7 +87,7 @@ export interface ClientReply<Body> {
   readonly kind: "sampling_reply" | "elicitation_reply";
   readonly call: Call;
   readonly body: Body;
-  readonly outcome: Outcome;
+  readonly outcome: CallEnding;
 }
 
 /** Everything that a front end can put before the guard. */

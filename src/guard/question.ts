@@ -26,7 +26,7 @@ export interface Question {
 export type QuestionEnding = NonNullable<Decision["answer"]>;
 
 /** A front end's way to put a question to the user. */
-export type Ask = (question: Question) => Promise<QuestionEnding>;
+export type AskUser = (question: Question) => Promise<QuestionEnding>;
 
 /** Gives the message its one action. Findings that the user has allowed for the session are not asked about again. */
 export function openQuestion<Sent extends Message>(

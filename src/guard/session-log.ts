@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { type Author, type EventFacts, eventEntry } from "../audit/event.js";
 import type { AuditEntry, Risk } from "../audit/record.js";
 import { type AuditFields, verdictOf } from "./audit-fields.js";
-import { type Message, type Outcome, phaseOf } from "./message.js";
+import { type CallEnding, type Message, phaseOf } from "./message.js";
 
 export interface SessionLogOptions {
   /** Left out for a dry run, such as `check`, which records nothing. */
@@ -13,7 +13,7 @@ export interface SessionLogOptions {
 }
 
 const RISKS = { allowed: "low", warned: "medium", blocked: "high" } as const satisfies Record<string, Risk>;
-const NEVER_SENT: Outcome = { failed: true, durationMs: 0 };
+const NEVER_SENT: CallEnding = { failed: true, durationMs: 0 };
 
 /** Writes one session's records. */
 export class SessionLog {
@@ -41,7 +41,7 @@ export class SessionLog {
 
   /** Rejects if the record cannot be written. */
   message(message: Message, { tool, summary, targets, detections, isCut, resultHash }: AuditFields): Promise<void> {
-    const outcome = outcomeOf(message);
+    const outcome = endingOf(message);
     const verdict = verdictOf(detections);
     const { session_id, parent_run_id, client } = this.#author;
     return this.#append({
@@ -79,7 +79,7 @@ export class SessionLog {
   }
 }
 
-function outcomeOf(message: Message): Outcome | undefined {
+function endingOf(message: Message): CallEnding | undefined {
   if (message.kind === "unrouted") return message.findings.length === 0 ? NEVER_SENT : undefined;
   return "outcome" in message ? message.outcome : undefined;
 }

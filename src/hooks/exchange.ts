@@ -1,7 +1,7 @@
 import { isAbsolute } from "node:path";
 import type { Evaluation } from "../guard/evaluation.js";
 import { type CallBody, type CallMessage, newCallId } from "../guard/message.js";
-import type { Ask } from "../guard/question.js";
+import type { AskUser } from "../guard/question.js";
 import type { Verdict } from "../guard/verdict.js";
 import { printable } from "../util/printable.js";
 import { callsOf, toolOf } from "./calls.js";
@@ -43,7 +43,7 @@ export async function judgeCall(event: ToolEvent, client: HookClient, session: C
 /** In one step, which lets a proxy give an awkward call to its worker. */
 async function judgeAlone(message: CallMessage, client: HookClient, { guard }: ClientSession): Promise<Judged> {
   let lines: readonly string[] = [];
-  const leaveToClient: Ask = async (question) => {
+  const leaveToClient: AskUser = async (question) => {
     lines = question.lines;
     return "client";
   };

@@ -12,7 +12,7 @@ import { labelElicitation, withScopedId } from "./elicitation.js";
 import { initializeParamsFor } from "./handshake.js";
 import { MCP_LAYOUT } from "./layout.js";
 import { StandingRoots } from "./modern/standing-roots.js";
-import { outcomeOf } from "./replies.js";
+import { endingOf } from "./replies.js";
 import { qualifyUri } from "./shared-uris.js";
 
 /** Carries what servers ask of the client and tell it. */
@@ -70,7 +70,7 @@ export class FromServers {
     const onProgress = progress && ((update: JsonObject) => progress(this.#withScrubbedMessage(update)));
     const body = await client.request(method, sent, { cancellation, onProgress, slot });
 
-    const reply = await guard.judge({ kind: `${kind}_reply`, call, body, outcome: outcomeOf(body, sentAt) });
+    const reply = await guard.judge({ kind: `${kind}_reply`, call, body, outcome: endingOf(body, sentAt) });
     return reply.allowed ? reply.body : briefRefusal(reply);
   }
 

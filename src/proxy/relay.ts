@@ -1,6 +1,6 @@
 import { type CallMessage, newCallId } from "../guard/message.js";
 import type { LiveGuard } from "../guard/open.js";
-import type { Ask } from "../guard/question.js";
+import type { AskUser } from "../guard/question.js";
 import { type Allowed, blockingFindings } from "../guard/verdict.js";
 import type { JsonObject } from "../util/json-value.js";
 import { Cancellation } from "../wire/cancellation.js";
@@ -11,7 +11,7 @@ import type { ClientConnection } from "./client.js";
 import { labelElicitationsIn } from "./elicitation.js";
 import { MCP_LAYOUT } from "./layout.js";
 import { withoutNote } from "./note.js";
-import { keptValid, outcomeOf, refusal, withNote } from "./replies.js";
+import { endingOf, keptValid, refusal, withNote } from "./replies.js";
 import type { ResourceOwners } from "./resources.js";
 import type { Route, Unroutable } from "./routes.js";
 import { withQualifiedContents } from "./shared-uris.js";
@@ -56,7 +56,7 @@ export class Relay {
     const { guard } = this.#live;
     const { backend } = route;
     const message = this.#withoutNote(route.message);
-    const ask: Ask = (question) => askUser(question, this.#client.formsDuring(request), flight, guard.log.stderr);
+    const ask: AskUser = (question) => askUser(question, this.#client.formsDuring(request), flight, guard.log.stderr);
 
     const call = await guard.judge(message, ask);
     if (!call.allowed) return refusal(method, call);
@@ -67,7 +67,7 @@ export class Relay {
     const reply = await backend.forward(method, route, call, { cancellation: flight, onProgress, cause: request });
     if (backend.outbox.pending) await backend.outbox.pending;
 
-    const outcome = outcomeOf(reply, sentAt);
+    const outcome = endingOf(reply, sentAt);
     const judging = guard.judge({ kind: "result", call: message.call, body: reply, layout: MCP_LAYOUT, outcome }, ask);
     backend.holdOutput();
     const result = await judging;

@@ -1,4 +1,4 @@
-import type { Outcome } from "../guard/message.js";
+import type { CallEnding } from "../guard/message.js";
 import type { Refused } from "../guard/verdict.js";
 import { isObject, type JsonObject } from "../util/json-value.js";
 import { stringifyJson } from "../wire/json.js";
@@ -51,7 +51,7 @@ export async function keptValid(checked: JsonObject, tool: Definition, note: str
   };
 }
 
-export function outcomeOf(reply: Reply, sentAt: number): Outcome {
+export function endingOf(reply: Reply, sentAt: number): CallEnding {
   const durationMs = performance.now() - sentAt;
   if ("error" in reply) return { failed: true, reason: reply.error.message, durationMs };
   if (reply.result.isError !== true) return { failed: false, durationMs };

@@ -10,10 +10,10 @@ import { ErrorCode, failure, isRequest, type Request } from "../wire/message.js"
 import { Access } from "./access.js";
 import { BodyReader, type Posted } from "./bodies.js";
 import { LIMITS } from "./limits.js";
-import { Outlet } from "./outlet.js";
 import { busy, Refusal } from "./refusal.js";
+import { Responder } from "./responder.js";
 import { SessionTransport } from "./session-transport.js";
-import { type SessionOptions, Sessions } from "./sessions.js";
+import { type ServedSessionOptions, Sessions } from "./sessions.js";
 import { isStateless, serveStateless, sharingKeyOf } from "./stateless.js";
 import { protectToken, type Token } from "./token.js";
 
@@ -26,7 +26,7 @@ const TIMEOUTS = {
   keepAliveTimeout: 125_000,
 };
 
-export interface ServiceOptions extends SessionOptions {
+export interface ServiceOptions extends ServedSessionOptions {
   readonly token: Token;
   /** The hosts, besides loopback, that `Host` and `Origin` may name. */
   readonly allowedHosts: readonly string[];
@@ -48,7 +48,7 @@ export class Service {
     this.#access = new Access(token.value, allowedHosts);
     this.#bodies = new BodyReader(token.value, () => live.guard.config.limits.max_message_bytes);
     this.#sessions = new Sessions(live, options);
-    this.#http = createServer(TIMEOUTS, (request, response) => void this.#take(request, new Outlet(response)));
+    this.#http = createServer(TIMEOUTS, (request, response) => void this.#take(request, new Responder(response)));
     this.#http.maxConnections = LIMITS.connections;
     this.#http.timeout = LIMITS.stalledMs;
   }
@@ -64,53 +64,57 @@ export class Service {
     this.#http.closeAllConnections();
   }
 
-  async #take(request: IncomingMessage, outlet: Outlet): Promise<void> {
+  async #take(request: IncomingMessage, responder: Responder): Promise<void> {
     let posted: Posted | undefined;
     try {
       this.#access.check(request);
-      this.#count(outlet);
+      this.#count(responder);
       if (request.method === "POST") posted = await this.#bodies.read(request);
       if (!this.#http.listening) throw busy(503, "The guard is stopping.");
-      this.#route(request, posted, outlet);
+      this.#route(request, posted, responder);
     } catch (error) {
       const { status, message, headers, code } = error instanceof Refusal ? error : this.#ownFault(error as Error);
-      outlet.end({ jsonrpc: "2.0", id: soleRequest(posted)?.id ?? null, ...failure(code, message) }, status, headers);
+      responder.end(
+        { jsonrpc: "2.0", id: soleRequest(posted)?.id ?? null, ...failure(code, message) },
+        status,
+        headers,
+      );
     }
   }
 
-  #route(request: IncomingMessage, posted: Posted | undefined, outlet: Outlet): void {
+  #route(request: IncomingMessage, posted: Posted | undefined, responder: Responder): void {
     const { method, headers } = request;
     if (posted && !Array.isArray(posted) && isStateless(posted, headers)) {
-      serveStateless(posted, headers, outlet, (envelope) => this.#sharedProxy(envelope, outlet));
+      serveStateless(posted, headers, responder, (envelope) => this.#sharedProxy(envelope, responder));
     } else if (posted) {
       const isOpening = soleRequest(posted)?.method === "initialize";
-      (isOpening ? this.#openSession(outlet) : this.#sessionOf(request, outlet)).post(posted, outlet);
+      (isOpening ? this.#openSession(responder) : this.#sessionOf(request, responder)).post(posted, responder);
     } else if (method === "GET" && SESSION_HEADER in headers) {
-      this.#sessionOf(request, outlet).listen(outlet);
+      this.#sessionOf(request, responder).listen(responder);
     } else if (method === "DELETE" && SESSION_HEADER in headers) {
-      this.#sessionOf(request, outlet);
+      this.#sessionOf(request, responder);
       this.#sessions.end(String(headers[SESSION_HEADER]));
-      outlet.end();
+      responder.end();
     } else {
       throw new Refusal(405, "Use POST. GET and DELETE need an Mcp-Session-Id.", { allow: "POST" });
     }
   }
 
-  #sharedProxy(envelope: Envelope, outlet: Outlet): GuardProxy {
+  #sharedProxy(envelope: Envelope, responder: Responder): GuardProxy {
     const key = sharingKeyOf(envelope);
     const session = this.#sessions.get(key) ?? this.#sessions.open(key, envelope);
-    this.#sessions.use(session, outlet);
+    this.#sessions.use(session, responder);
     return session.proxy;
   }
 
-  #openSession(outlet: Outlet): SessionTransport {
+  #openSession(responder: Responder): SessionTransport {
     const [id, transport] = [randomUUID(), new SessionTransport()];
-    this.#sessions.use(this.#sessions.open(id, transport), outlet);
-    outlet.setHeader(SESSION_HEADER, id);
+    this.#sessions.use(this.#sessions.open(id, transport), responder);
+    responder.setHeader(SESSION_HEADER, id);
     return transport;
   }
 
-  #sessionOf({ headers }: IncomingMessage, outlet: Outlet): SessionTransport {
+  #sessionOf({ headers }: IncomingMessage, responder: Responder): SessionTransport {
     const { [SESSION_HEADER]: id, "mcp-protocol-version": revision } = headers;
     if (revision !== undefined && !HANDSHAKE_REVISIONS.includes(revision)) {
       throw new Refusal(400, `MCP-Protocol-Version must be one of ${HANDSHAKE_REVISIONS.join(", ")}.`);
@@ -119,14 +123,14 @@ export class Service {
     const session = this.#sessions.get(String(id));
     if (!session?.transport)
       throw new Refusal(404, "Session not found. It may have been idle too long: send initialize again.");
-    this.#sessions.use(session, outlet);
+    this.#sessions.use(session, responder);
     return session.transport;
   }
 
-  #count(outlet: Outlet): void {
+  #count(responder: Responder): void {
     if (this.#openRequests >= LIMITS.openRequests) throw busy(503, `${LIMITS.openRequests} requests are open already.`);
     this.#openRequests++;
-    outlet.onClose(() => this.#openRequests--);
+    responder.onClose(() => this.#openRequests--);
   }
 
   #ownFault({ message }: Error): Refusal {

@@ -11,12 +11,12 @@ import { keyOf } from "../wire/peer.js";
 import type { Connect, Relation, Transport, TransportEvents } from "../wire/transport.js";
 import type { Posted } from "./bodies.js";
 import { LIMITS } from "./limits.js";
-import type { Outlet } from "./outlet.js";
 import { busy, Refusal } from "./refusal.js";
+import type { Responder } from "./responder.js";
 
 /** A POST whose requests are not all answered yet. */
 interface Post {
-  readonly outlet: Outlet;
+  readonly responder: Responder;
   readonly isBatch: boolean;
   readonly responses: Response[];
   unanswered: number;
@@ -29,7 +29,7 @@ export class SessionTransport implements Transport {
   /** By the ids of their requests. One stays though its client hangs up, which in these revisions cancels nothing. */
   readonly #posts = new Map<unknown, Post>();
   /** The stream that the client opened with GET. */
-  #listener: Outlet | undefined;
+  #listener: Responder | undefined;
   /** What found no stream. Servers ask for roots before a client has had time to open one. */
   #held: (Request | Notification)[] = [];
   #takesBatches = false;
@@ -40,13 +40,13 @@ export class SessionTransport implements Transport {
   };
 
   /** Throws a `Refusal`. */
-  post(posted: Posted, outlet: Outlet): void {
+  post(posted: Posted, responder: Responder): void {
     const isBatch = Array.isArray(posted);
     if (isBatch && !this.#takesBatches) throw new Refusal(400, "Only revision 2025-03-26 has batches.");
     const messages = isBatch ? posted : [posted];
     const requests = messages.filter(isRequest);
-    if (requests.length === 0) outlet.end(undefined, 202);
-    else this.#await(requests, { outlet, isBatch, responses: [], unanswered: requests.length });
+    if (requests.length === 0) responder.end(undefined, 202);
+    else this.#await(requests, { responder, isBatch, responses: [], unanswered: requests.length });
     for (const message of messages) {
       const { method, params } = message as Partial<Notification>;
       if (method === "initialize") this.#takesBatches = params?.protocolVersion === "2025-03-26";
@@ -57,12 +57,12 @@ export class SessionTransport implements Transport {
   }
 
   /** A new stream replaces the old, whose client may be gone without our knowing. */
-  listen(outlet: Outlet): void {
-    if (!outlet.canStream) throw new Refusal(406, "GET gives text/event-stream.");
+  listen(responder: Responder): void {
+    if (!responder.canStream) throw new Refusal(406, "GET gives text/event-stream.");
     this.#listener?.end();
-    this.#listener = outlet;
-    outlet.openStream();
-    for (const message of this.#held.splice(0)) outlet.send(message);
+    this.#listener = responder;
+    responder.openStream();
+    for (const message of this.#held.splice(0)) responder.send(message);
   }
 
   send(message: Message, relation?: Relation): void {
@@ -76,7 +76,7 @@ export class SessionTransport implements Transport {
 
   async close(): Promise<void> {
     const ended = failure(ErrorCode.internal, "The session has ended.");
-    for (const { outlet } of this.#posts.values()) outlet.end({ jsonrpc: "2.0", id: null, ...ended }, 404);
+    for (const { responder } of this.#posts.values()) responder.end({ jsonrpc: "2.0", id: null, ...ended }, 404);
     this.#listener?.end();
     this.#events.closed("has ended its session");
   }
@@ -84,9 +84,9 @@ export class SessionTransport implements Transport {
   #push(message: Request | Notification, relation: Relation | undefined): void {
     const related = relation && this.#posts.get(keyOf(relation.requestId));
     // A client need not listen, and a question has to reach it all the same.
-    const others = isRequest(message) ? [...this.#posts.values()].map(({ outlet }) => outlet) : [];
-    const outlet = [related?.outlet, this.#listener, ...others].find((one) => one?.canStream);
-    if (outlet) outlet.send(message);
+    const others = isRequest(message) ? [...this.#posts.values()].map(({ responder }) => responder) : [];
+    const responder = [related?.responder, this.#listener, ...others].find((one) => one?.canStream);
+    if (responder) responder.send(message);
     else if (message.method !== "notifications/progress") this.#hold(message);
   }
 
@@ -99,8 +99,8 @@ export class SessionTransport implements Transport {
       throw busy(429, `A session may have ${LIMITS.requestsOfSession} requests under way.`);
     }
     for (const key of keys) this.#posts.set(key, post);
-    if (this.#held.length === 0 || !post.outlet.canStream) return;
-    for (const question of this.#held.filter(isRequest)) post.outlet.send(question);
+    if (this.#held.length === 0 || !post.responder.canStream) return;
+    for (const question of this.#held.filter(isRequest)) post.responder.send(question);
     this.#held = this.#held.filter((message) => !isRequest(message));
   }
 
@@ -111,9 +111,9 @@ export class SessionTransport implements Transport {
     this.#posts.delete(keyOf(id));
     if (response) post.responses.push(response);
     if (--post.unanswered > 0) return;
-    const { outlet, isBatch, responses } = post;
-    if (responses.length === 0) outlet.end(undefined, 202);
-    else outlet.end(isBatch ? responses : responses[0]);
+    const { responder, isBatch, responses } = post;
+    if (responses.length === 0) responder.end(undefined, 202);
+    else responder.end(isBatch ? responses : responses[0]);
   }
 
   #hold(message: Request | Notification): void {

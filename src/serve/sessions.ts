@@ -4,19 +4,19 @@ import type { LiveGuard } from "../guard/open.js";
 import type { Envelope } from "../proxy/modern/envelope.js";
 import { GuardProxy, type ProxyOptions } from "../proxy/proxy.js";
 import { LIMITS } from "./limits.js";
-import type { Outlet } from "./outlet.js";
 import { busy } from "./refusal.js";
+import type { Responder } from "./responder.js";
 import { SessionTransport } from "./session-transport.js";
 
 const POLL_MS = 200;
 
-export interface SessionOptions extends Pick<ProxyOptions, "serverOutput"> {
+export interface ServedSessionOptions extends Pick<ProxyOptions, "serverOutput"> {
   readonly maxSessions: number;
   readonly idleMs: number;
 }
 
 /** A proxy with servers of its own, and a session of its own in the log. */
-export interface Session {
+export interface ServedSession {
   readonly key: string;
   readonly proxy: GuardProxy;
   /** Absent where the clients keep no session, and share this one. */
@@ -28,13 +28,13 @@ export interface Session {
 /** Every session of a service. They share one set of rules, and one memory of what was read and allowed. */
 export class Sessions {
   readonly #live: LiveGuard;
-  readonly #options: SessionOptions;
-  readonly #byKey = new Map<string, Session>();
+  readonly #options: ServedSessionOptions;
+  readonly #byKey = new Map<string, ServedSession>();
   readonly #ending = new Set<Promise<void>>();
   readonly #pollTimer: NodeJS.Timeout;
   #lastUsed = 0;
 
-  constructor(live: LiveGuard, options: SessionOptions) {
+  constructor(live: LiveGuard, options: ServedSessionOptions) {
     this.#live = live;
     this.#options = options;
     live.controls.onChange((change) => {
@@ -44,12 +44,12 @@ export class Sessions {
     this.#pollTimer = setInterval(() => this.#poll(), POLL_MS);
   }
 
-  get(key: string): Session | undefined {
+  get(key: string): ServedSession | undefined {
     return this.#byKey.get(key);
   }
 
   /** Throws a `Refusal` if there is no room. */
-  open(key: string, client: SessionTransport | Envelope): Session {
+  open(key: string, client: SessionTransport | Envelope): ServedSession {
     if (this.#byKey.size >= this.#options.maxSessions) this.#makeRoom();
     const { guard, controls, session: state } = this.#live;
     const proxy = new GuardProxy({
@@ -68,9 +68,9 @@ export class Sessions {
   }
 
   /** A session is not idle while one of its responses is open. */
-  use(session: Session, outlet: Outlet): void {
+  use(session: ServedSession, responder: Responder): void {
     session.openRequests++;
-    outlet.onClose(() => {
+    responder.onClose(() => {
       session.openRequests--;
       session.lastUsed = performance.now();
     });
@@ -115,12 +115,12 @@ export class Sessions {
   }
 
   /** The most recently used first. */
-  #quiet(): Session[] {
+  #quiet(): ServedSession[] {
     const idle = this.#idleFor(this.#options.idleMs * LIMITS.quietShare);
     return idle.filter(({ proxy }) => !proxy.isAnswering).sort((a, b) => b.lastUsed - a.lastUsed);
   }
 
-  #idleFor(ms: number): Session[] {
+  #idleFor(ms: number): ServedSession[] {
     const before = performance.now() - ms;
     return [...this.#byKey.values()].filter(({ openRequests, lastUsed }) => openRequests === 0 && lastUsed < before);
   }

@@ -8,8 +8,8 @@ import { isObject } from "../util/json-value.js";
 import { stringifyJson } from "../wire/json.js";
 import { ErrorCode, failure, isRequest, type Message, type Reply, type Request } from "../wire/message.js";
 import { type Incoming, Peer } from "../wire/peer.js";
-import type { Outlet } from "./outlet.js";
 import { Refusal } from "./refusal.js";
+import type { Responder } from "./responder.js";
 
 const VERSION_HEADER = "mcp-protocol-version";
 const STATUS_BY_CODE = new Map<number, number>([
@@ -36,23 +36,23 @@ export function sharingKeyOf({ clientInfo, capabilities: { sampling, elicitation
 export function serveStateless(
   message: Message,
   headers: IncomingHttpHeaders,
-  outlet: Outlet,
+  responder: Responder,
   proxyFor: (envelope: Envelope) => GuardProxy,
 ): void {
-  if (!isRequest(message)) return void outlet.end(undefined, 202);
+  if (!isRequest(message)) return void responder.end(undefined, 202);
   const admitted = admit(message, headers);
-  if ("error" in admitted) return void outlet.end({ jsonrpc: "2.0", id: message.id, ...admitted }, 400);
-  if (message.method === "subscriptions/listen" && !outlet.canStream) {
+  if ("error" in admitted) return void responder.end({ jsonrpc: "2.0", id: message.id, ...admitted }, 400);
+  if (message.method === "subscriptions/listen" && !responder.canStream) {
     throw new Refusal(406, "subscriptions/listen gives text/event-stream.");
   }
   const proxy = proxyFor(admitted);
   const send = (sent: Message): void => {
-    if ("method" in sent) outlet.send(sent);
-    else outlet.end(sent, "error" in sent ? STATUS_BY_CODE.get(sent.error.code) : undefined);
+    if ("method" in sent) responder.send(sent);
+    else responder.end(sent, "error" in sent ? STATUS_BY_CODE.get(sent.error.code) : undefined);
   };
   new Peer(
     (events) => {
-      outlet.onClose(() => events.closed("has hung up"));
+      responder.onClose(() => events.closed("has hung up"));
       queueMicrotask(() => events.message(message));
       return { send, backlog() {}, pauseUntil() {}, async close() {} };
     },

@@ -1,4 +1,4 @@
-import { LISTS } from "../../servers/modern/lists.js";
+import { LIST_CAPABILITIES } from "../../servers/modern/lists.js";
 import { Meta } from "../../servers/modern/revision.js";
 import { isObject, type JsonObject } from "../../util/json-value.js";
 import { ErrorCode, failure, type Reply } from "../../wire/message.js";
@@ -14,16 +14,16 @@ interface Listener {
   end(): void;
 }
 
-type Ask = (method: string, params: JsonObject, cause: Incoming) => Promise<Reply>;
+type AskProxy = (method: string, params: JsonObject, cause: Incoming) => Promise<Reply>;
 
 /** The open `subscriptions/listen` requests. Each hears only what it named. */
 export class Listeners {
-  readonly #ask: Ask;
+  readonly #ask: AskProxy;
   readonly #open = new Set<Listener>();
   /** How many listeners have each URI, or are about to. The last to go unsubscribes. */
   readonly #counts = new Map<string, number>();
 
-  constructor(ask: Ask) {
+  constructor(ask: AskProxy) {
     this.#ask = ask;
   }
 
@@ -34,7 +34,7 @@ export class Listeners {
       const shape = `notifications must be an object, with at most ${MAX_URIS} URIs in resourceSubscriptions.`;
       return failure(ErrorCode.invalidParams, shape);
     }
-    const lists = LISTS.filter((list) => filter[`${list}ListChanged`] === true);
+    const lists = LIST_CAPABILITIES.filter((list) => filter[`${list}ListChanged`] === true);
     const uris = (await Promise.all([...new Set(wanted)].map((uri) => this.#subscribe(uri, request)))).flat();
 
     const honoured: JsonObject = Object.fromEntries(lists.map((list) => [`${list}ListChanged`, true]));

@@ -6,7 +6,7 @@ import type { Controls } from "../../guard/controls.js";
 import type { LiveGuard } from "../../guard/open.js";
 import { SessionMirror } from "../../guard/session-mirror.js";
 import { errorCode } from "../../util/errors.js";
-import type { Job, Outcome, Report, Subject, Task } from "./jobs.js";
+import type { Job, JobResult, Report, Subject, Task } from "./jobs.js";
 
 /** A worker keeps the memory of its largest message, so it ends once it has had nothing to do for this long. */
 const IDLE_MS = 30_000;
@@ -46,7 +46,7 @@ export class WorkerConnection {
   }
 
   /** Brings the worker's session up to date, and afterwards ours. */
-  async run(subject: Subject, controls: () => Controls, task: () => Task): Promise<Outcome> {
+  async run(subject: Subject, controls: () => Controls, task: () => Task): Promise<JobResult> {
     clearTimeout(this.#idleTimer);
     this.#worker.ref();
     const changes: Uint8Array[] = [];

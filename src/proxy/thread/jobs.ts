@@ -51,10 +51,10 @@ export type Job = Task &
  * Only the main thread can say whether a call is past a limit, and it then sends the call again.
  * In a settlement, an allowed body is a parcel, or undefined if it is the message's own.
  */
-export type Outcome =
+export type JobResult =
   { readonly limit: Limit } | { readonly question: Question } | { readonly settlement: Settlement<Parcel | undefined> };
 
-export type Report = Outcome & {
+export type Report = JobResult & {
   readonly changes: readonly Uint8Array[];
   /** With the state folder. */
   readonly problems: readonly string[];

@@ -6,7 +6,7 @@ import { withinEffort } from "../../util/effort.js";
 import { isLargeContainer } from "../../wire/json-pieces.js";
 import { inTurns } from "../../wire/slices.js";
 import type { ThreadParts, WorkerConnection } from "./connection.js";
-import { LAYOUTS, type Outcome, type PackedMessage, type Subject, type Task } from "./jobs.js";
+import { type JobResult, LAYOUTS, type PackedMessage, type Subject, type Task } from "./jobs.js";
 import { pack, unpack } from "./parcel.js";
 
 /** What a message may take of the main thread: about ten milliseconds, or a megabyte of plain text. */
@@ -78,7 +78,7 @@ export class JudgeThread implements SecondJudge {
     const sessionJournal = this.#parts.session.memory.sessionJournal?.name;
     const subject = { callId: call.id, sessionJournal, awaitsResult: !isResultApart };
     const pastLimits = new Map<string, boolean>();
-    const evaluate = (): Promise<Outcome> =>
+    const evaluate = (): Promise<JobResult> =>
       this.#run(subject, controls, () => ({ message: packMessage(message, context), pastLimits }));
     let outcome = await evaluate();
     while (!("settlement" in outcome)) {
@@ -101,7 +101,7 @@ export class JudgeThread implements SecondJudge {
   }
 
   /** One job at a time, so that a worker which runs out of memory fails only the message that caused it. */
-  #run(subject: Subject, controls: Handover["controls"], task: () => Task): Promise<Outcome> {
+  #run(subject: Subject, controls: Handover["controls"], task: () => Task): Promise<JobResult> {
     const outcome = this.#queue.then(async () => {
       const { WorkerConnection } = await import("./connection.js");
       if (!this.#connection || this.#connection.hasEnded) {

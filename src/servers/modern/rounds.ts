@@ -7,15 +7,15 @@ import type { Incoming, RequestOptions } from "../../wire/peer.js";
 import { checkCapability } from "./capabilities.js";
 import { METHODS_WITH_ROUNDS } from "./revision.js";
 
-export type Ask = (method: string, params: JsonObject, options?: RequestOptions) => Promise<Reply>;
+export type SendRequest = (method: string, params: JsonObject, options?: RequestOptions) => Promise<Reply>;
 
 interface RoundContext {
   /** The client's, as they were declared to the server. */
   readonly capabilities: JsonObject;
   /** Whether the client takes a round whole. An older one is asked one at a time, as a user fills in one form. */
   readonly asksTogether: boolean;
-  readonly askServer: Ask;
-  readonly askClient: Ask;
+  readonly askServer: SendRequest;
+  readonly askClient: SendRequest;
 }
 
 interface InputRequest {

@@ -2,8 +2,8 @@ import { fieldsOf, isObject, type JsonObject } from "../../util/json-value.js";
 import { settlesWithin } from "../../util/time.js";
 import { Cancellation } from "../../wire/cancellation.js";
 import { ErrorCode, failure, type Reply } from "../../wire/message.js";
-import { changeNotifications, LISTS } from "./lists.js";
-import type { Ask } from "./rounds.js";
+import { changeNotifications, LIST_CAPABILITIES } from "./lists.js";
+import type { SendRequest } from "./rounds.js";
 
 const ACKNOWLEDGEMENT_MS = 2000;
 const FIRST_RETRY_MS = 250;
@@ -12,7 +12,7 @@ const DONE: Reply = { result: {} };
 
 /** Keeps one `subscriptions/listen` open, for what an older server would announce by itself. */
 export class Subscriptions {
-  readonly #ask: Ask;
+  readonly #ask: SendRequest;
   readonly #announce: (method: string) => void;
   readonly #uris = new Set<string>();
   #changingLists: JsonObject = {};
@@ -24,13 +24,15 @@ export class Subscriptions {
   #retry: NodeJS.Timeout | undefined;
   #isStopped = false;
 
-  constructor(ask: Ask, announce: (method: string) => void) {
+  constructor(ask: SendRequest, announce: (method: string) => void) {
     this.#ask = ask;
     this.#announce = announce;
   }
 
   async start(capabilities: JsonObject): Promise<void> {
-    const changing = LISTS.filter((list) => isObject(capabilities[list]) && capabilities[list].listChanged === true);
+    const changing = LIST_CAPABILITIES.filter(
+      (list) => isObject(capabilities[list]) && capabilities[list].listChanged === true,
+    );
     this.#changingLists = Object.fromEntries(changing.map((list) => [list, true]));
     await this.#keepListening();
   }

@@ -6,7 +6,7 @@ import { MirroredHeaders } from "../modern/headers.js";
 import { changeNotifications } from "../modern/lists.js";
 import type { HttpClient } from "./client.js";
 import { asFailure, RemoteFailure } from "./failure.js";
-import type { Session } from "./session.js";
+import type { HttpSession } from "./session.js";
 
 const TERMINATE_MS = 1000;
 const LIST_RENEWAL_INTERVAL_MS = 30_000;
@@ -21,20 +21,20 @@ interface SessionEvents {
 /** A run of sessions. One that has expired is replaced here, so that the call which found it expired still succeeds. */
 export class Channel {
   readonly #http: HttpClient;
-  readonly #newSession: () => Session;
+  readonly #newSession: () => HttpSession;
   readonly #events: SessionEvents;
   readonly #lifetime = new Cancellation();
   #initialize: Request | undefined;
-  #session: Session;
+  #session: HttpSession;
   /** Gives the session once it is ready for requests. */
-  #ready: Promise<Session>;
+  #ready: Promise<HttpSession>;
   /** Set while `renewed` runs: the requests with which its handler restores the session, one after another. */
   #restoring: Promise<unknown> | undefined;
   #lastListRenewal = Number.NEGATIVE_INFINITY;
   /** Set once the server has turned out to speak only revision 2026-07-28. */
   #mirror: MirroredHeaders | undefined;
 
-  constructor(http: HttpClient, newSession: () => Session, events: SessionEvents) {
+  constructor(http: HttpClient, newSession: () => HttpSession, events: SessionEvents) {
     this.#http = http;
     this.#newSession = newSession;
     this.#events = events;
@@ -107,7 +107,7 @@ export class Channel {
     }
   }
 
-  #renew(expired: Session, { announce }: { announce: boolean }): void {
+  #renew(expired: HttpSession, { announce }: { announce: boolean }): void {
     if (expired !== this.#session || this.#lifetime.reason !== undefined) return;
     expired.stopListening();
     this.#events.expired();
@@ -120,7 +120,7 @@ export class Channel {
   }
 
   /** Repeats the handshake, and waits until the log level and subscriptions are restored. */
-  async #open(session: Session): Promise<JsonObject> {
+  async #open(session: HttpSession): Promise<JsonObject> {
     const reply = await session.initialize(this.#initialize as Request, this.#lifetime);
     if (reply === undefined || "error" in reply) throw new RemoteFailure("ended the session and refused a new one");
     await this.#postOneWay({ jsonrpc: "2.0", method: "notifications/initialized" }, this.#lifetime);

@@ -14,7 +14,7 @@ import { reconnectDelay } from "./retry.js";
 // A server should end a stream after its reply, and a stream left to end keeps its connection for the next call.
 const LINGER_MS = 1000;
 
-interface Outcome {
+interface ExchangeResult {
   /** Absent if the message was not a request. */
   readonly reply?: Reply;
   readonly sessionId?: string | undefined;
@@ -32,7 +32,7 @@ export async function exchange(
   message: Message,
   headers: HttpHeaders,
   cancellation: Cancellation,
-): Promise<Outcome> {
+): Promise<ExchangeResult> {
   const signal = cancellation.toSignal();
   let response = await http.post(message, headers, signal);
   if (!isRequest(message)) {

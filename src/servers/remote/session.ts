@@ -3,7 +3,7 @@ import type { Message, Reply, Request, RequestId } from "../../wire/message.js";
 import type { HttpHeaders } from "./http.js";
 
 /** One session with a server, in either of MCP's two ways to carry messages over HTTP. */
-export interface Session {
+export interface HttpSession {
   initialize(request: Request, cancellation: Cancellation): Promise<Reply | undefined>;
   /** Gives a request's reply. Rejects if this message, and only this one, has failed. */
   post(message: Message, cancellation: Cancellation, headers?: HttpHeaders): Promise<Reply | undefined>;

@@ -7,13 +7,13 @@ import { EventStreamReader } from "./event-stream.js";
 import { CUT_SHORT, deniesSession, RemoteFailure } from "./failure.js";
 import { isEventStream } from "./http.js";
 import { reconnectDelay } from "./retry.js";
-import type { Session } from "./session.js";
+import type { HttpSession } from "./session.js";
 
 // A Streamable HTTP server may open a stream too, but never sends an `endpoint` event on it.
 const OPEN_MS = 10_000;
 
 /** The older HTTP+SSE transport. Every reply comes on one stream, and the session ends with that stream. */
-export class SseSession implements Session {
+export class SseSession implements HttpSession {
   readonly #http: HttpClient;
   readonly #onLost: (error: unknown) => void;
   readonly #stream = new AbortController();

@@ -7,14 +7,14 @@ import { exchange } from "./exchange.js";
 import { asFailure, deniesSession, HttpError } from "./failure.js";
 import { type HttpHeaders, isEventStream } from "./http.js";
 import { reconnectDelay } from "./retry.js";
-import type { Session } from "./session.js";
+import type { HttpSession } from "./session.js";
 
 const FIRST_RETRY_MS = 500;
 const LONGEST_RETRY_MS = 30_000;
 const TRANSIENT_STATUSES = [401, 408, 409, 429];
 
 /** One session of Streamable HTTP, with the GET stream for the server's own messages. A server may keep no session. */
-export class StreamableSession implements Session {
+export class StreamableSession implements HttpSession {
   readonly #http: HttpClient;
   readonly #headers: Record<string, string> = {};
   readonly #listening = new AbortController();

@@ -8,7 +8,7 @@ import { Channel } from "./channel.js";
 import { HttpClient } from "./client.js";
 import type { Endpoint } from "./endpoint.js";
 import { ACCESS_STATUSES, asFailure, HttpError, ownError, RemoteFailure, toRpcError } from "./failure.js";
-import type { Session } from "./session.js";
+import type { HttpSession } from "./session.js";
 import { SseSession } from "./sse.js";
 import { StreamableSession } from "./streamable.js";
 
@@ -145,7 +145,7 @@ export class RemoteTransport implements Transport {
     }
   }
 
-  #channelOf(newSession: () => Session): Channel {
+  #channelOf(newSession: () => HttpSession): Channel {
     return new Channel(this.#http, newSession, {
       expired: () => this.#cancelServerRequests(),
       renewed: (initializeResult) => this.#events.renewed?.(initializeResult),

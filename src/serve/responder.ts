@@ -10,7 +10,7 @@ const STREAM_HEADERS = { "content-type": "text/event-stream", "cache-control": "
  * The response to one HTTP request. It is plain JSON, unless something has to go ahead of the answer or the answer is
  * slow: then it becomes an event stream. Nobody ever waits for its reader, who is cut off on falling too far behind.
  */
-export class Outlet {
+export class Responder {
   readonly #response: ServerResponse;
   readonly #takesEvents: boolean;
 
