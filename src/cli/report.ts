@@ -1,4 +1,4 @@
-import { createWriteStream, statSync } from "node:fs";
+import { createWriteStream, readFileSync, realpathSync, statSync } from "node:fs";
 import { pipeline } from "node:stream/promises";
 import { type LogFile, withLog } from "../audit/files.js";
 import { ReportBuilder } from "../report/builder.js";
@@ -46,15 +46,16 @@ export async function report(options: ReportOptions): Promise<number> {
   return failure?.exitCode ?? 0;
 }
 
+/** Only a page may be replaced, so that a slip, or an agent, cannot write one over the log or a client's settings. */
 function refuseToOverwrite(file: string, log: readonly LogFile[]): void {
   const stat = (path: string) => statSync(path, { bigint: true, throwIfNoEntry: false });
   const existing = stat(file);
-  if (
-    existing &&
-    log.map(({ path }) => stat(path)).some((own) => own?.dev === existing.dev && own.ino === existing.ino)
-  ) {
+  if (!existing?.isFile()) return;
+  if (log.map(({ path }) => stat(path)).some((own) => own?.dev === existing.dev && own.ino === existing.ino)) {
     throw new Error(`--html would overwrite the audit log itself: ${file}`);
   }
+  const isPage = /\.html?$/i.test(realpathSync(file)) || /^(?:<!doctype html>|$)/.test(readFileSync(file, "latin1"));
+  if (!isPage) throw new Error(`--html would overwrite a file that is no web page: ${file}`);
 }
 
 async function writePage(file: string, page: readonly (string | Buffer)[]): Promise<void> {

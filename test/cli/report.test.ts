@@ -233,6 +233,17 @@ test("--html writes a private page, and never over the log", async () => {
   expect(runOnLog(log, "verify").status).toBe(0);
 });
 
+test("--html replaces a page of any name, and no other file", async () => {
+  const log = await busyLog();
+  for (const _ of [1, 2]) expect(runOnLog(log, "report", "--html", `${log}.page`).status).toBe(0);
+  writeFileSync(`${log}.json`, "{}");
+  expect(runOnLog(log, "report", "--html", `${log}.json`)).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("no web page"),
+  });
+  expect(readFileSync(`${log}.json`, "utf8")).toBe("{}");
+});
+
 function changeLog() {
   const by = (client, call_id, targets) => answered({ client, call_id, targets });
   return writeLog([
