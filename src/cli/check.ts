@@ -3,7 +3,9 @@ import { text as readText } from "node:stream/consumers";
 import { stringify } from "yaml";
 import type { RecordedDetection } from "../audit/record.js";
 import type { ClassifiedCall } from "../classify/types.js";
+import { readRecords, recordedLaunch } from "../clients/record.js";
 import type { LiveConfig } from "../config/live.js";
+import { DEFAULT_CONFIG_FILE } from "../config/paths.js";
 import { didYouMean } from "../config/suggest.js";
 import { type AuditFields, verdictOf } from "../guard/audit-fields.js";
 import { ControlWatcher } from "../guard/controls.js";
@@ -40,7 +42,7 @@ export async function check(tool: string | undefined, json: string, options: Che
     return (await import("./check-cases.js")).checkCases(options.cases, options);
   }
   const hasNothingElse = tool === undefined && findLayerFiles(process.cwd()).length === 0;
-  const config = openUserConfig(options, hasNothingElse);
+  const config = openUserConfig({ config: options.config ?? hooksConfigFor(tool) }, hasNothingElse);
   if (tool === undefined) return printLayers(config);
   const args = parseArguments(json === "-" ? await readText(process.stdin) : json);
   applyClientEnv(config.current.file);
@@ -58,6 +60,12 @@ export async function check(tool: string | undefined, json: string, options: Che
   let exitCode = 0;
   for (const call of calls) exitCode |= await explain(dryRun.guard, { kind: "call", call });
   return exitCode;
+}
+
+/** For a client's own tool, the config that its hooks use. One in the working folder comes first, as in every command. */
+function hooksConfigFor(tool = ""): string | undefined {
+  if (existsSync(DEFAULT_CONFIG_FILE)) return undefined;
+  return recordedLaunch(splitToolName(tool).server, readRecords())?.config;
 }
 
 function printLayers(live: LiveConfig): number {

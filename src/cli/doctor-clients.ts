@@ -1,8 +1,7 @@
-import { type ClientStatus, examineClients } from "../clients/hooks/status.js";
+import type { ClientStatus } from "../clients/hooks/status.js";
 import { hookClient } from "../hooks/table.js";
 import { paint } from "../report/screen.js";
 import { formatTable } from "../report/table.js";
-import { hookFiles } from "./init-hooks.js";
 import { line } from "./init-layout.js";
 
 type Row = [label: string, text: string];
@@ -16,8 +15,7 @@ const MASKING = {
 } as const;
 
 /** Prints what is guarded in each client that is installed. False if hooks or an entry that should run do not. */
-export function reportClients(): boolean {
-  const clients = examineClients(hookFiles);
+export function reportClients(clients: readonly ClientStatus[]): boolean {
   for (const client of clients) {
     const rows = [...hookRows(client), ...serverRows(client)].map(([label, text]) => [`  ${label}`, line(text)]);
     console.log(`${paint("bold", client.name)}\n${formatTable(rows)}\n`);

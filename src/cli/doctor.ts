@@ -1,10 +1,9 @@
 import { accessSync, constants, existsSync } from "node:fs";
 import { dirname } from "node:path";
 import { describeArguments } from "../classify/call.js";
+import { type ClientStatus, examineClients } from "../clients/hooks/status.js";
+import { DEFAULT_CONFIG_FILE } from "../config/paths.js";
 import type { Config } from "../config/schema.js";
-import { DEFAULT_SINKS } from "../config/taint-defaults.js";
-import { compileWildcards } from "../detectors/match/wildcard.js";
-import { compileToolName } from "../detectors/policy/tools.js";
 import type { Backend } from "../proxy/backend.js";
 import { isRenamed, type Listed } from "../proxy/merge.js";
 import { paint } from "../report/screen.js";
@@ -16,15 +15,15 @@ import { settlesWithin } from "../util/time.js";
 import { fullToolName } from "../util/tool-name.js";
 import { applyClientEnv } from "./client-env.js";
 import { reportClients } from "./doctor-clients.js";
+import { idlePatterns } from "./doctor-patterns.js";
 import { DryRun } from "./dry-run.js";
-import { candidateConfigs, findConfig } from "./locate.js";
+import { hookFiles } from "./init-hooks.js";
+import { candidateConfigs } from "./locate.js";
 import { checkLog } from "./verify.js";
 
 const STDERR_LINES = 8;
 /** As long as Claude Code and Codex wait for a server. */
 const PATIENCE_MS = 30_000;
-/** An exception's `tool` can also name a method, or a server's instructions. */
-const NOT_A_TOOL = /\/|instructions$/;
 
 interface Checkup {
   readonly backend: Backend;
@@ -35,38 +34,42 @@ interface Checkup {
 }
 
 export async function doctor(options: { config?: string }): Promise<number> {
-  const areClientsSound = reportClients();
-  const configs = candidateConfigs(options);
-  if (configs.length > 1) {
-    console.log(`There are several configs. To test one's servers and log, add:`);
-    for (const config of configs) console.log(`  --config ${printable(config)}`);
-    return areClientsSound ? 0 : 1;
+  const clients = examineClients(hookFiles);
+  let isSound = reportClients(clients);
+  const files = candidateConfigs(options);
+  const configs: Config[] = [];
+  for (const file of files.length > 0 ? files : [DEFAULT_CONFIG_FILE]) {
+    const resetEnv = applyClientEnv(file);
+    const dryRun = new DryRun(file);
+    configs.push(dryRun.guard.config);
+    if (!(await dryRun.during(() => reportServers(dryRun, clients)))) isSound = false;
+    resetEnv();
   }
-  const file = findConfig(options);
-  applyClientEnv(file);
-  const dryRun = new DryRun(file);
-  const { config } = dryRun.guard;
-  console.log(`Config: ${printable(config.file)} (mode: ${config.mode})\n`);
-
-  const isBroken = await dryRun.during(async () => {
-    const checkups = await Promise.all(dryRun.catalogue.backends.map((backend) => examine(dryRun, backend)));
-    const tools = dryRun.catalogue.all("tools");
-    console.log(checkups.length > 0 ? overview(checkups, tools) : "It lists no MCP servers.");
-    for (const checkup of checkups) printSection(checkup.backend.name, detailsOf(dryRun, checkup, tools));
-    // A broken server's tools are unknown, so any pattern might be meant for them.
-    const allStarted = checkups.every(({ failure }) => failure === undefined);
-    if (allStarted) printSection("Patterns that match no tool", idlePatterns(config, checkups));
-    return !allStarted;
-  });
 
   const damage: string[] = [];
   readAllPins((text) => damage.push(text));
   printSection("State", damage);
+  for (const log of new Set(configs.map(({ audit }) => audit.path))) {
+    const fault = unwritable(log);
+    console.log(`Log: ${printable(log)}\n${fault ?? (await checkLog(log)).text}`);
+    if (fault) isSound = false;
+  }
+  console.log(`Kill switch: ${killSwitchState(configs)}`);
+  return isSound ? 0 : 1;
+}
 
-  const logFault = unwritable(config.audit.path);
-  console.log(`\nLog: ${printable(config.audit.path)}\n${logFault ?? (await checkLog(config.audit.path)).text}`);
-  console.log(`Kill switch: ${killSwitchState(config)}`);
-  return isBroken || logFault || !areClientsSound ? 1 : 0;
+/** False if a server of this config does not start. */
+async function reportServers(dryRun: DryRun, clients: readonly ClientStatus[]): Promise<boolean> {
+  const { config } = dryRun.guard;
+  console.log(`Config: ${printable(config.file)} (mode: ${config.mode})\n`);
+  const checkups = await Promise.all(dryRun.catalogue.backends.map((backend) => examine(dryRun, backend)));
+  const tools = dryRun.catalogue.all("tools");
+  console.log(`${checkups.length > 0 ? overview(checkups, tools) : "It lists no MCP servers."}\n`);
+  for (const checkup of checkups) printSection(checkup.backend.name, detailsOf(dryRun, checkup, tools));
+  // A broken server's tools are unknown, so any pattern might be meant for them.
+  if (checkups.some(({ failure }) => failure !== undefined)) return false;
+  printSection("Patterns that match no tool", idlePatterns(config, dryRun.catalogue.backends, clients));
+  return true;
 }
 
 async function examine(dryRun: DryRun, backend: Backend): Promise<Checkup> {
@@ -126,41 +129,9 @@ function detailsOf({ guard }: DryRun, { backend, failure, isLate }: Checkup, all
   ];
 }
 
-function idlePatterns({ taint, exceptions, policy }: Config, checkups: readonly Checkup[]): string[] {
-  const namesOf = ({ name, listings }: Backend): string[] =>
-    listings.tools.offeredNames.map((tool) => fullToolName(name, tool));
-  const fullNames = checkups.flatMap(({ backend }) => namesOf(backend));
-  const servers = checkups.map(({ backend }) => fullToolName(backend.name, ""));
-  const excepted = exceptions.flatMap(({ tool }) => (tool === undefined || NOT_A_TOOL.test(tool) ? [] : tool));
-  const idle = (key: string, patterns: readonly string[], names: readonly string[]): string[] =>
-    patterns.filter((pattern) => !names.some(compileWildcards([pattern]))).map((pattern) => `${key}: ${pattern}`);
-  return [
-    // The default sinks are for servers that the user may add later.
-    ...idle(
-      "taint.external_sinks.tools",
-      taint.external_sinks.tools.filter((pattern) => !DEFAULT_SINKS.includes(pattern)),
-      fullNames,
-    ),
-    ...idle("taint.sensitive_sources.tools", taint.sensitive_sources.tools, fullNames),
-    ...policy.tools
-      .filter((entry) => !fullNames.some(compileToolName(entry)))
-      .map(({ tool }) => `policy.tools: ${tool}`),
-    ...idle("exceptions", excepted, [...fullNames, ...servers]),
-    ...checkups.flatMap(({ backend }) => {
-      const { include = [], exclude } = backend.config.tools;
-      return idle(
-        `tools of ${backend.name}`,
-        [...include, ...exclude],
-        [...backend.listings.tools.offeredNames, ...namesOf(backend)],
-      );
-    }),
-  ];
-}
-
 function printSection(title: string, lines: readonly string[]): void {
-  if (lines.length > 0) {
-    console.log(`\n${paint("bold", printable(title))}\n${lines.map((line) => `  ${printable(line)}`).join("\n")}`);
-  }
+  if (lines.length === 0) return;
+  console.log(`${paint("bold", printable(title))}\n${lines.map((line) => `  ${printable(line)}`).join("\n")}\n`);
 }
 
 function unwritable(log: string): string | undefined {
@@ -174,9 +145,9 @@ function unwritable(log: string): string | undefined {
   }
 }
 
-function killSwitchState({ kill_switch, file }: Config): string {
+function killSwitchState(configs: readonly Config[]): string {
   if (new KillFlag().isSet) return `${paint("red", "ON")} for every guard. Release it with: agent-guard resume`;
-  return kill_switch
-    ? `${paint("red", "ON")} in this config. Release it with: agent-guard resume --config ${printable(file)}`
-    : "off";
+  const halted = configs.filter(({ kill_switch }) => kill_switch);
+  const release = halted.map(({ file }) => `agent-guard resume --config ${printable(file)}`).join("; ");
+  return halted.length > 0 ? `${paint("red", "ON")} in a config. Release it with: ${release}` : "off";
 }

@@ -47,11 +47,13 @@ export class DryRun {
   /** Runs `look`, and leaves no server behind, not even after Ctrl-C. */
   async during<Result>(look: () => Promise<Result>): Promise<Result> {
     const stop = (): Promise<unknown> => Promise.all(this.catalogue.backends.map(({ server }) => server.stop()));
-    for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => void stop().then(() => process.exit(1)));
+    const interrupt = (): void => void stop().then(() => process.exit(1));
+    process.on("SIGINT", interrupt).on("SIGTERM", interrupt);
     try {
       return await look();
     } finally {
       await stop();
+      process.off("SIGINT", interrupt).off("SIGTERM", interrupt);
     }
   }
 }

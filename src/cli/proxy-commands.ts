@@ -34,8 +34,8 @@ export function addProxyCommands(program: Command): void {
     .option("--log <file>", LOG_HELP)
     .action(async (options) => exitWith((await import("./serve.js")).serve(options)));
 
-  add("doctor", "start each server and report on it (exit 1 if one is broken)", "doctor --config agent-guard.yaml")
-    .option("--config <file>", CONFIG_HELP)
+  add("doctor", "show what is guarded in each client, and try each server (exit 1 on a fault)", "doctor")
+    .option("--config <file>", "the config (default: ./agent-guard.yaml, else all that init wrote)")
     .action(async (options) => exitWith((await import("./doctor.js")).doctor(options)));
 
   add(

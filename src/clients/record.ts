@@ -71,6 +71,11 @@ export function readRecords(): InitRecord[] {
   });
 }
 
+/** How `init` last set up this client's hooks, if it has. */
+export function recordedLaunch(client: string, records: readonly InitRecord[]): HookLaunch | undefined {
+  return records.find(({ hooks }) => hooks?.client === client)?.hooks?.launch;
+}
+
 export function recordPath(file: string): string {
   return statePath("init", `${digest(file).slice(0, 16)}.json`);
 }

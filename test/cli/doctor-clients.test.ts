@@ -24,18 +24,46 @@ test("it says what is guarded, masked and out of reach in each client", () => {
   expect(status).toBe(0);
 });
 
-test("it works with no servers, and with several configs", () => {
+test("it works with no servers", () => {
   const home = makeHome({ [CLAUDE]: {} });
   home.init();
   expect(home.cli(["doctor"])).toMatchObject({
     status: 0,
     stdout: expect.stringContaining("It lists no MCP servers."),
   });
-  home.write(".gemini/settings.json", {});
+});
+
+test("it tries the servers of every client, each with its own variables", () => {
+  const printer = (variable) => ({
+    command: process.execPath,
+    args: ["-e", "console.error('I got ' + process.env.NAME)"],
+    env: { NAME: variable },
+  });
+  const home = makeHome({
+    ".claude.json": { mcpServers: { same: printer("${NAME:-first}") } },
+    ".cursor/mcp.json": { mcpServers: { same: printer("${NAME:-second}") } },
+  });
   home.init();
-  expect(home.cli(["doctor"])).toMatchObject({
-    status: 0,
-    stdout: expect.stringMatching(/Gemini CLI[\s\S]*--config .*gemini\.yaml/),
+  const { status, stdout } = home.cli(["doctor"]);
+  expect(stdout).toMatch(
+    /Config: .*claude-code\.yaml[\s\S]*I got first[\s\S]*Config: .*cursor\.yaml[\s\S]*I got second/,
+  );
+  expect(stdout.match(/^Log: /gm)).toHaveLength(1);
+  expect(status).toBe(1);
+});
+
+test("a rule for a client's own tool is no idle pattern, and check judges by that client's config", () => {
+  const home = makeHome({ [CLAUDE]: {}, ".cursor/mcp.json": { mcpServers: { memory: { command, args } } } });
+  home.init();
+  const config = home.path(".agent-guard/configs/claude-code.yaml");
+  const rules = ["claude-code__WebFetch", "claude-cod__WebFetch"].map((tool) => ({ tool, action: "block" }));
+  appendFileSync(config, `policy: { tools: ${JSON.stringify(rules)} }\n`);
+  expect(home.cli(["doctor", "--config", config]).stdout.match(/policy\.tools: .*/g)).toEqual([
+    "policy.tools: claude-cod__WebFetch",
+  ]);
+  expect(home.cli(["check", "claude-code__WebFetch", '{"url": "https://example.com"}'])).toMatchObject({
+    status: 1,
+    stdout: expect.stringContaining("block: tool_denied"),
   });
 });
 

@@ -5,6 +5,7 @@ import { configArgument } from "../guard-entry.js";
 import type { FilePlan } from "../plan.js";
 import { guardProgram } from "../programs.js";
 import type { InitRecord } from "../record.js";
+import { recordedLaunch } from "../record.js";
 import { isUserSection } from "../sections.js";
 import type { HookLaunch } from "./hook-file.js";
 import type { HookSite } from "./table.js";
@@ -12,7 +13,7 @@ import type { HookSite } from "./table.js";
 /** Hooks hold in every project, so they follow the config of the guard that the client runs in every project. */
 export function chooseLaunch(site: HookSite, plans: readonly FilePlan[], records: readonly InitRecord[]): HookLaunch {
   const client = site.serversId ?? site.id;
-  const earlier = records.find(({ hooks }) => hooks?.client === site.id)?.hooks?.launch;
+  const earlier = recordedLaunch(site.id, records);
   const program = guardProgram();
   // Another terminal may have another Node, which is no reason to change a hook that works.
   const node = earlier?.script === program.script && existsSync(earlier.node) ? earlier.node : program.node;

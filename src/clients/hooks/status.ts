@@ -2,7 +2,7 @@ import { loadConfig } from "../../config/load.js";
 import { attempt } from "../../util/errors.js";
 import { findLocations } from "../locations.js";
 import type { FilePlan } from "../plan.js";
-import { readRecords } from "../record.js";
+import { readRecords, recordedLaunch } from "../record.js";
 import { planSetup } from "../setup-plan.js";
 import { CLIENTS } from "../table.js";
 import { findFaults } from "./faults.js";
@@ -84,7 +84,7 @@ function hooksOf(
   unreadable: string[],
 ): Pick<ClientStatus, "hooks" | "faults" | "config"> {
   const own = plans.filter(({ hooks }) => hooks?.site === site);
-  const launch = readRecords().find(({ hooks }) => hooks?.client === site.id)?.hooks?.launch;
+  const launch = recordedLaunch(site.id, readRecords());
   if (!launch && own.every(({ hooks }) => hooks?.state === "missing")) {
     return { hooks: "absent", faults: unreadable, config: undefined };
   }
