@@ -7,7 +7,7 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Head, readLink, seal } from "../src/audit/chain.js";
+import { type Head, seal } from "../src/audit/chain.js";
 import { findLastLink } from "../src/audit/ending.js";
 import { withLog } from "../src/audit/files.js";
 import { readBytes, withLogFile } from "../src/audit/log-file.js";
@@ -179,9 +179,9 @@ async function fill(
 function appendAtOnce(path: string, entries: readonly AuditEntry[]): number {
   let head = withLogFile(path, findLastLink)?.head as Head;
   const lines = entries.map((record) => {
-    const line = seal(record, head);
-    head = readLink(Buffer.from(line)) as Head;
-    return `${line}\n`;
+    const sealed = seal(record, head);
+    head = sealed.head;
+    return `${sealed.line}\n`;
   });
   const text = lines.join("");
   appendFileSync(path, text);

@@ -22,13 +22,14 @@ const MAX_LINK_BYTES = 192;
 const UNHASHED_BYTES = ',"hash":""}'.length + HASH_LENGTH;
 
 /** Makes the line that follows `head`, or that begins a new `segment`. Its hash covers every byte before `,"hash":`. */
-export function seal(entry: AuditEntry, head: Head, segment?: number): string {
+export function seal(entry: AuditEntry, head: Head, segment?: number): { line: string; head: Head } {
   const seq = head.seq + 1;
   const start = `{"v":${FORMAT_VERSION},"ts":"${new Date().toISOString()}"`;
   const rotation = segment === undefined ? "" : `,"segment":${segment}${ROTATED}`;
   const link = `${rotation}${SEQ_KEY}${seq}${PREV_HASH_KEY}${head.hash}"`;
   const hashed = `${start},${JSON.stringify(entry).slice(1, -1)}${link}`;
-  return `${hashed},"hash":"${hashOnce("sha256", hashed)}"}`;
+  const hash = hashOnce("sha256", hashed);
+  return { line: `${hashed},"hash":"${hash}"}`, head: { seq, hash } };
 }
 
 /** Reads the end of a line without parsing the rest. Gives undefined if the line is not chained. */

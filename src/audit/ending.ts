@@ -1,8 +1,7 @@
-import { statSync } from "node:fs";
 import { nextSegmentNumber } from "./archive.js";
 import { type Head, LinesDigest, readLink } from "./chain.js";
 import { type Line, readLines, readLinesBackwards } from "./lines.js";
-import { type LogFile, type OpenFile, readBytes, withLogFile } from "./log-file.js";
+import { type LogFile, readBytes, withLogFile } from "./log-file.js";
 import { rotatedPath } from "./paths.js";
 import { settleRotations } from "./rotation.js";
 
@@ -31,12 +30,6 @@ export function readEnding(file: LogFile): Ending {
   if (head === undefined) return { head: { seq: 0, hash: sha256 }, isFresh: true, torn };
   // The rotated file will take the next number.
   return { head, isFresh: true, torn, segment: nextSegmentNumber(file.path) + 1 };
-}
-
-/** False once the file has been extended, cut, moved or replaced. */
-export function isUnchanged({ path, inode, size }: OpenFile): boolean {
-  const found = statSync(path, { bigint: true, throwIfNoEntry: false });
-  return found?.ino === inode && Number(found.size) === size;
 }
 
 export function findLastLink(file: LogFile): ({ head: Head } & Omit<Line, "bytes">) | undefined {

@@ -24,10 +24,7 @@ export interface OpenFile extends LogFile {
 export function openLogFile(path: string): OpenFile | undefined {
   try {
     // Without O_NONBLOCK, opening a named pipe waits for ever.
-    const fd = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
-    if (fstatSync(fd).isFile()) return describeFile(path, fd);
-    closeSync(fd);
-    throw new Error("it is not a regular file");
+    return describeFile(path, openSync(path, constants.O_RDONLY | constants.O_NONBLOCK));
   } catch (error) {
     if (errorCode(error) === "ENOENT") return undefined;
     throw new Error(`Cannot read the audit log ${path}: ${(error as Error).message}`);
@@ -44,11 +41,16 @@ export function withLogFile<T>(path: string, use: (file: OpenFile) => T): T | un
   }
 }
 
+/** Closes `fd` and throws, unless it is a regular file. */
 export function describeFile(path: string, fd: number): OpenFile {
   // Windows' file numbers do not fit in a double.
-  const { size, ino } = fstatSync(fd, { bigint: true });
+  const stats = fstatSync(fd, { bigint: true });
+  if (!stats.isFile()) {
+    closeSync(fd);
+    throw new Error("it is not a regular file");
+  }
   const read = (buffer: Buffer, offset: number): number => readSync(fd, buffer, 0, buffer.length, offset);
-  return { path, fd, inode: ino, size: Number(size), read };
+  return { path, fd, inode: stats.ino, size: Number(stats.size), read };
 }
 
 /** Gives fewer bytes if the file ends first. */

@@ -5,13 +5,15 @@ import { errorCode } from "../util/errors.js";
 import { makePrivateFolder } from "../util/files.js";
 import { FILE_IN_USE, retryOn } from "../util/retry.js";
 import { nameSegment } from "./archive.js";
-import type { Outcome } from "./commit.js";
 import { withLogFile } from "./log-file.js";
 import { archiveFolder, namesIn, pendingFolder, rotatedPath, unlessMissing } from "./paths.js";
 
 const PREFIX = "rotation-";
 /** The name of the current file while it is in transit. The rotated one has its name in the archive already. */
 const CURRENT = "current";
+
+/** `lost`: another writer came first, so look at the log again. `refused`: the system would not move a file. */
+export type Attempt = "done" | "lost" | "refused";
 
 /*
  * A rename that comes late would move the wrong file. So each file travels through a folder that is made for one
@@ -27,7 +29,7 @@ export function prepareRotation(log: string): string {
 }
 
 /** Moves the rotated file to the archive, and the current one into the folder. `settleRotation` does the rest. */
-export function rotate(log: string, id: string): Outcome {
+export function rotate(log: string, id: string): Attempt {
   const folder = join(pendingFolder(log), id);
   try {
     const name = withLogFile(rotatedPath(log), (file) => nameSegment(log, file));

@@ -1,12 +1,9 @@
-import { rmdirSync } from "node:fs";
 import { dirname } from "node:path";
-import { attempt } from "../util/errors.js";
 import { Appender } from "./appender.js";
 import { type Author, eventEntry } from "./event.js";
 import { flushFile, flushFolder } from "./flush.js";
-import { pendingFolder, realLogPath, rotatedPath } from "./paths.js";
+import { rotatedPath } from "./paths.js";
 import type { AuditEntry } from "./record.js";
-import { removeUsedSlots } from "./slot.js";
 import { Upkeep } from "./upkeep.js";
 
 const FLUSH_DELAY_MS = 500;
@@ -31,7 +28,7 @@ export class AuditLog {
 
   constructor({ path, max_bytes, keep_days }: AuditSettings) {
     this.#path = path;
-    this.#appender = new Appender(max_bytes);
+    this.#appender = new Appender(path, max_bytes);
     this.#upkeep = new Upkeep(keep_days, async (facts) => {
       await this.append(eventEntry(this.#last?.author as Author, facts));
       await this.#flush();
@@ -43,8 +40,7 @@ export class AuditLog {
   async append(entry: AuditEntry): Promise<void> {
     this.#reportFlushFailure();
     try {
-      const log = realLogPath(this.#path);
-      const { hasRotated } = this.#appender.append(log, entry);
+      const { log, hasRotated } = this.#appender.append(entry);
       this.#last = { log, author: entry };
       // The timer keeps the process alive, so that a host which never calls `close` still flushes.
       this.#flushTimer ??= setTimeout(() => this.#flush(), FLUSH_DELAY_MS);
@@ -58,17 +54,15 @@ export class AuditLog {
   async close({ flush = true } = {}): Promise<void> {
     await this.#upkeep.finish();
     await (this.#flushTimer === undefined ? this.#flushing : this.#flush(flush));
-    const log = this.#last?.log;
-    if (log !== undefined) attempt(() => rmdirSync(pendingFolder(log)));
     this.#reportFlushFailure();
   }
 
   #flush(toDisk = true): Promise<void> {
     clearTimeout(this.#flushTimer);
     this.#flushTimer = undefined;
-    const log = this.#last?.log ?? this.#path;
-    attempt(() => removeUsedSlots(log));
+    this.#appender.release();
     if (!toDisk) return this.#flushing;
+    const log = this.#last?.log ?? this.#path;
     this.#flushing = this.#flushing
       .then(async () => {
         // In the order in which a file takes these names. One that has gone further is flushed as it is compressed.

@@ -50,12 +50,14 @@ test("when proxies are killed at seeded moments, every call that reached a serve
 
 test.runIf(process.platform === "linux")("calls are refused on a full disk, and resume when it clears", async () => {
   const box = new Sandbox();
-  mkdirSync(dirname(box.logFile));
-  symlinkSync("/dev/full", box.logFile);
+  // The first file that a record is written to.
+  const slot = `${box.logFile}.pending/0`;
+  mkdirSync(dirname(slot), { recursive: true });
+  symlinkSync("/dev/full", slot);
   const client = await box.start({ servers: [echoing(box)] });
   expect(textOf(await client.call("notes__echo"))).toMatch(/^Blocked by Agent Guard[\s\S]*no space left/);
   expect(box.received("notes", "tools/call")).toEqual([]);
-  unlinkSync(box.logFile);
+  unlinkSync(slot);
   expect((await client.call("notes__echo")).isError).toBeFalsy();
   rmSync(dirname(box.logFile), { recursive: true });
   expect((await client.call("notes__echo")).isError).toBeFalsy();

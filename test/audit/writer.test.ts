@@ -2,7 +2,6 @@ import * as fs from "node:fs";
 import { dirname, join } from "node:path";
 import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { Appender } from "../../src/audit/appender.js";
 import { Slot } from "../../src/audit/slot.js";
 import { AuditLog } from "../../src/audit/writer.js";
 import { entry, originalLine } from "./entries.js";
@@ -27,12 +26,13 @@ function open(path, maxBytes = 1e9) {
   return log;
 }
 
-test("touches nothing before the first record, and leaves only the log behind", async () => {
+test("touches nothing before the first record, and keeps no more than one slot beside the log", async () => {
   const folder = dirname(scratchLog());
   await open(join(folder, "unused", "audit.log")).close();
   expect(fs.readdirSync(folder)).toEqual([]);
-  await writeLog(numbered(2), { path: join(folder, "audit.log") });
-  expect(fs.readdirSync(folder)).toEqual(["audit.log"]);
+  await writeLog(numbered(200), { path: join(folder, "audit.log") });
+  expect(fs.readdirSync(folder)).toEqual(["audit.log", "audit.log.pending"]);
+  expect(fs.readdirSync(join(folder, "audit.log.pending"))).toHaveLength(1);
 });
 
 test("a record is in the file when append resolves, with every field", async () => {
@@ -143,20 +143,20 @@ test.each([
 
 test("a late writer does not overwrite what followed a write that a full disk cut short", async () => {
   const path = await writeLog(numbered(1));
-  const append = (call_id) => new Appender(1e9).append(path, entry({ call_id }));
+  const append = (call_id) => open(path).append(entry({ call_id }));
   const { propose } = Slot.prototype;
-  const spy = vi.spyOn(Slot.prototype, "propose").mockImplementationOnce(function (late) {
+  const spy = vi.spyOn(Slot.prototype, "propose").mockImplementationOnce(function (ending, late) {
     // The late writer has seen the log whole. A second one now fails halfway, and a third comes after the late proposal.
     const failed = { ...late, id: "failed", text: '{"v":1,"ts":"cut short, and no more of it"}\n' };
-    propose.call(this, failed);
+    propose.call(this, ending, failed);
     fs.appendFileSync(path, failed.text.slice(0, 20));
-    this.withdraw(failed);
-    const earlier = propose.call(this, late);
-    append("third");
+    this.withdraw(ending, failed);
+    const earlier = propose.call(this, ending, late);
+    void append("third");
     return earlier;
   });
   onTestFinished(() => spy.mockRestore());
-  append("late");
+  await append("late");
   expect(await chainOf(path)).toMatchObject({ status: "intact", records: 4, torn: { count: 1 } });
   expect(linesOf(path).join()).toMatch(/"torn_line".*"third".*"late"/);
 });
@@ -172,7 +172,7 @@ onPosix("a log replaced by a copy is written, not the old file", async () => {
 });
 
 test.runIf(process.platform === "linux").each([
-  ["a full disk", "/dev/full", /Cannot write the audit log .*no space left/],
+  ["a device that never ends", "/dev/zero", /Cannot write the audit log .*not a regular file/],
   ["a device that keeps nothing", "/dev/null", /not a regular file/],
   ["a folder", ".", /EISDIR/],
 ])("%s refuses records until it clears", async (_, target, reason) => {

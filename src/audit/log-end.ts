@@ -1,0 +1,139 @@
+import { randomUUID } from "node:crypto";
+import { closeSync, constants, openSync, statSync, writeSync } from "node:fs";
+import { dirname } from "node:path";
+import { attempt } from "../util/errors.js";
+import { makePrivateFolder } from "../util/files.js";
+import type { Head } from "./chain.js";
+import { type Ending, readEnding } from "./ending.js";
+import { describeFile, type OpenFile, readBytes } from "./log-file.js";
+import { realLogPath, unlessMissing } from "./paths.js";
+import { type Attempt, prepareRotation, rotate, settleRotation } from "./rotation.js";
+import { type Proposal, removeSlotsBefore, Slot, slotNumber } from "./slot.js";
+
+type Write = Extract<Proposal, { kind: "write" }>;
+
+/*
+ * No lock can stop a process that is paused just before a write from making it when it wakes, so there is none.
+ * Writers propose, and all of them carry out the first proposal that fits the file. A late write therefore puts the same
+ * bytes in the same place, and nobody ever waits for a writer that is paused or dead.
+ */
+
+/** The end of the log as one writer has seen it. It is of use until anything but that writer's own records changes the log. */
+export class LogEnd {
+  file: OpenFile;
+  ending: Ending;
+  /** The log's name in the config, which may be a link. */
+  readonly #path: string;
+  #slot: Slot | undefined;
+
+  constructor(path: string) {
+    const log = realLogPath(path);
+    this.#path = path;
+    this.file = describeFile(log, openForWriting(log));
+    try {
+      this.ending = readEnding(this.file);
+    } catch (error) {
+      this.close();
+      throw error;
+    }
+  }
+
+  /** False once the file has been extended, cut, moved or replaced. */
+  isCurrent(): boolean {
+    const found = statSync(this.#path, { bigint: true, throwIfNoEntry: false });
+    return found?.ino === this.file.inode && Number(found.size) === this.file.size;
+  }
+
+  /** Tries to add `text`, whose last line is the record `head`. False if another writer came first. */
+  write(text: string, head: Head): boolean {
+    const own: Write = { id: randomUUID(), kind: "write", offset: this.file.size, text };
+    const outcome = this.#propose(own, (earlier, slot) => {
+      // Even the only proposal has to fit: a writer that ran out of space may have left bytes there, and withdrawn.
+      const winner = carryOut(this.file, [...earlier, own]);
+      if (winner !== undefined) slot.markWritten(this.ending, winner);
+      return winner === own ? "done" : "lost";
+    });
+    if (outcome !== "done") return false;
+    this.file = { ...this.file, size: own.offset + Buffer.byteLength(text) };
+    this.ending = { head, isFresh: false };
+    if (slotNumber(head.seq) !== this.#slot?.number) this.#leaveSlot();
+    return true;
+  }
+
+  /** Tries to make the file the rotated one. */
+  rotate(): Attempt {
+    const log = this.file.path;
+    const id = attempt(() => prepareRotation(log));
+    if (id === undefined) return "refused";
+    try {
+      return this.#propose({ id, kind: "rotate" }, (earlier) =>
+        carryOut(this.file, earlier) === undefined && this.isCurrent() ? rotate(log, id) : "lost",
+      );
+    } finally {
+      settleRotation(log, id);
+    }
+  }
+
+  close(): void {
+    this.#slot?.close();
+    closeSync(this.file.fd);
+  }
+
+  #propose(own: Proposal, act: (earlier: Proposal[], slot: Slot) => Attempt): Attempt {
+    this.#slot ??= new Slot(this.file.path, slotNumber(this.ending.head.seq));
+    // Checked after the slot is opened: had it been used, removed and made again, the log would have changed.
+    if (!this.isCurrent()) return "lost";
+    try {
+      return act(this.#slot.propose(this.ending, own), this.#slot);
+    } catch (error) {
+      this.#slot.withdraw(this.ending, own);
+      throw error;
+    }
+  }
+
+  #leaveSlot(): void {
+    this.#slot?.close();
+    this.#slot = undefined;
+    attempt(() => removeSlotsBefore(this.file.path, slotNumber(this.ending.head.seq)));
+  }
+}
+
+/** Writes the first proposal that agrees with what the file holds, and gives it. A rotation is finished or called off. */
+function carryOut(file: OpenFile, proposals: readonly Proposal[]): Write | undefined {
+  let hasMoved = false;
+  for (const proposal of proposals) {
+    if (proposal.kind === "rotate") {
+      settleRotation(file.path, proposal.id);
+      hasMoved = statSync(file.path, { bigint: true, throwIfNoEntry: false })?.ino !== file.inode;
+      continue;
+    }
+    const bytes = Buffer.from(proposal.text);
+    const found = bytesAt(file, proposal.offset, bytes.length);
+    if (found === undefined) continue;
+    if (found.equals(bytes)) return proposal;
+    if (hasMoved || !found.equals(bytes.subarray(0, found.length))) continue;
+    writeAll(file.fd, bytes, proposal.offset);
+    return proposal;
+  }
+  return undefined;
+}
+
+/** Gives undefined if the file ends before `offset`, which a read of the byte before it shows. */
+function bytesAt(file: OpenFile, offset: number, length: number): Buffer | undefined {
+  const before = Math.min(offset, 1);
+  const bytes = readBytes(file, offset - before, before + length);
+  return bytes.length < before ? undefined : bytes.subarray(before);
+}
+
+function writeAll(fd: number, bytes: Buffer, offset: number): void {
+  // A full disk first takes part of the bytes, and names the cause only when it is offered the rest.
+  for (let done = 0; done < bytes.length; ) done += writeSync(fd, bytes, done, bytes.length - done, offset + done);
+}
+
+function openForWriting(log: string): number {
+  const open = (): number => openSync(log, constants.O_RDWR | constants.O_CREAT, 0o600);
+  const fd = unlessMissing(open);
+  if (fd !== undefined) return fd;
+  makePrivateFolder(dirname(log));
+  return open();
+}
