@@ -61,15 +61,15 @@ export class Appender {
 
   /** Does the one thing that the log needs next. True if that was to write the entry. */
   #step(end: LogEnd, entry: AuditEntry): boolean {
-    const { file, ending } = end;
+    const { file, size, ending } = end;
     // The head was then read from another file, which a rotation may have replaced.
     if (ending.isFresh && !end.isCurrent()) return false;
     if (ending.lacksNewline) {
-      writeSync(file.fd, "\n", file.size);
+      writeSync(file.fd, "\n", size);
       return false;
     }
     // The Python original leaves its log readable by all. It may be another user's, or on a disk without modes.
-    if (ending.head.seq === 0 && file.size > 0) attempt(() => fchmodSync(file.fd, 0o600));
+    if (ending.head.seq === 0 && size > 0) attempt(() => fchmodSync(file.fd, 0o600));
 
     const note = this.#findDamage(ending);
     const { line, head } = seal(note ? eventEntry(entry, note) : entry, ending.head, ending.segment);
@@ -78,7 +78,7 @@ export class Appender {
     if (length > MAX_LINE_BYTES) throw new Error(`the record is larger than ${MAX_LINE_BYTES} bytes`);
     // A note belongs right after what it describes. Without inode numbers, others could not tell that the file moved.
     const mayRotate = !note && !ending.isFresh && this.#rotation !== "refused" && file.inode !== 0n;
-    if (mayRotate && file.size + length > this.#maxBytes) return this.#rotate(end);
+    if (mayRotate && size + length > this.#maxBytes) return this.#rotate(end);
 
     if (!end.write(text, head)) return false;
     if (note === this.#loss) this.#loss = undefined;

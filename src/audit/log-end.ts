@@ -20,7 +20,9 @@ type Write = Extract<Proposal, { kind: "write" }>;
 
 /** The end of the log as one writer has seen it. It is of use until anything but that writer's own records changes the log. */
 export class LogEnd {
-  file: OpenFile;
+  readonly file: OpenFile;
+  /** The file's length, with this writer's records. */
+  size: number;
   ending: Ending;
   /** The log's name in the config, which may be a link. */
   readonly #path: string;
@@ -30,6 +32,7 @@ export class LogEnd {
     const log = realLogPath(path);
     this.#path = path;
     this.file = describeFile(log, openForWriting(log));
+    this.size = this.file.size;
     try {
       this.ending = readEnding(this.file);
     } catch (error) {
@@ -41,20 +44,21 @@ export class LogEnd {
   /** False once the file has been extended, cut, moved or replaced. */
   isCurrent(): boolean {
     const found = statSync(this.#path, { bigint: true, throwIfNoEntry: false });
-    return found?.ino === this.file.inode && Number(found.size) === this.file.size;
+    return found?.ino === this.file.inode && Number(found.size) === this.size;
   }
 
   /** Tries to add `text`, whose last line is the record `head`. False if another writer came first. */
   write(text: string, head: Head): boolean {
-    const own: Write = { id: randomUUID(), kind: "write", offset: this.file.size, text };
-    const outcome = this.#propose(own, (earlier, slot) => {
-      // Even the only proposal has to fit: a writer that ran out of space may have left bytes there, and withdrawn.
-      const winner = carryOut(this.file, [...earlier, own]);
-      if (winner !== undefined) slot.markWritten(this.ending, winner);
-      return winner === own ? "done" : "lost";
-    });
-    if (outcome !== "done") return false;
-    this.file = { ...this.file, size: own.offset + Buffer.byteLength(text) };
+    const own: Write = { id: randomUUID(), kind: "write", offset: this.size, text };
+    const bytes = Buffer.from(text);
+    const isWinner = (earlier: Proposal[] | undefined): boolean => {
+      // Even with none earlier it has to fit: a writer that ran out of space may have left bytes there, and withdrawn.
+      if (earlier) return carryOut(this.file, [...earlier, own]) === own;
+      writeAll(this.file.fd, bytes, own.offset);
+      return true;
+    };
+    if (!this.#propose(own, isWinner)) return false;
+    this.size += bytes.length;
     this.ending = { head, isFresh: false };
     if (slotNumber(head.seq) !== this.#slot?.number) this.#leaveSlot();
     return true;
@@ -66,25 +70,27 @@ export class LogEnd {
     const id = attempt(() => prepareRotation(log));
     if (id === undefined) return "refused";
     try {
-      return this.#propose({ id, kind: "rotate" }, (earlier) =>
-        carryOut(this.file, earlier) === undefined && this.isCurrent() ? rotate(log, id) : "lost",
+      const outcome = this.#propose({ id, kind: "rotate" }, (earlier = []) =>
+        carryOut(this.file, earlier) === undefined && this.isCurrent() ? rotate(log, id) : undefined,
       );
+      return outcome ?? "lost";
     } finally {
       settleRotation(log, id);
     }
   }
 
   close(): void {
-    this.#slot?.close();
+    this.#slot?.close(this.ending);
     closeSync(this.file.fd);
   }
 
-  #propose(own: Proposal, act: (earlier: Proposal[], slot: Slot) => Attempt): Attempt {
+  /** Gives undefined, and does not act, if the log has changed. */
+  #propose<Result>(own: Proposal, act: (earlier: Proposal[] | undefined) => Result): Result | undefined {
     this.#slot ??= new Slot(this.file.path, slotNumber(this.ending.head.seq));
     // Checked after the slot is opened: had it been used, removed and made again, the log would have changed.
-    if (!this.isCurrent()) return "lost";
+    if (!this.isCurrent()) return undefined;
     try {
-      return act(this.#slot.propose(this.ending, own), this.#slot);
+      return act(this.#slot.propose(this.ending, own));
     } catch (error) {
       this.#slot.withdraw(this.ending, own);
       throw error;
@@ -92,7 +98,7 @@ export class LogEnd {
   }
 
   #leaveSlot(): void {
-    this.#slot?.close();
+    this.#slot?.close(this.ending);
     this.#slot = undefined;
     attempt(() => removeSlotsBefore(this.file.path, slotNumber(this.ending.head.seq)));
   }

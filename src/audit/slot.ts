@@ -14,7 +14,9 @@ export type Proposal =
   | { readonly id: string; readonly kind: "write"; readonly offset: number; readonly text: string }
   | { readonly id: string; readonly kind: "rotate" };
 
-type SlotLine = Proposal | { readonly id: string; readonly kind: "withdraw" | "written" };
+/** Lines lie between these two bytes, which no record holds. One that a crash has cut short lacks the second. */
+const [START, END] = ["\x02", "\x03"];
+const LINE = new RegExp(`${START}(\\d+) (\\S*) (\\w+) (\\S*) (\\d*) ([^${START}${END}]*)${END}`, "g");
 
 /**
  * The file in which writers agree on what follows each of a run of records. Each appends its proposal, and the system puts
@@ -36,33 +38,30 @@ export class Slot {
     this.#fd = unlessMissing(open) ?? makeAndOpen();
   }
 
-  /** Gives the proposals for this ending that came before this one, and still stand. Call it once for each ending. */
-  propose(ending: Ending, proposal: Proposal): Proposal[] {
-    const own = this.#append(ending, proposal);
-    if (readSync(this.#fd, ONE_BYTE, 0, 1, this.#length) === 0) return [];
+  /** Gives the proposals for this ending that came before this one and still stand, or undefined if no other writer has come. */
+  propose(ending: Ending, own: Proposal): Proposal[] | undefined {
+    const line = this.#append(ending, own.kind, own.id, own.kind === "write" ? `${own.offset} ${own.text}` : " ");
+    if (readSync(this.#fd, ONE_BYTE, 0, 1, this.#length) === 0) return undefined;
     const bytes = this.#read();
-    const at = bytes.indexOf(own);
+    const at = bytes.indexOf(line);
     if (at === -1) throw new Error("its file system does not keep appended lines whole; use a local disk");
-    this.#length = at + own.length;
+    this.#length = at + line.length;
     return standing(bytes.toString("utf8", 0, at), ending);
   }
 
   /** It counts only if it comes right after the proposal. Otherwise another writer may be carrying that out. */
   withdraw(ending: Ending, { id }: Proposal): void {
-    attempt(() => this.#append(ending, { id, kind: "withdraw" }));
+    attempt(() => this.#append(ending, "withdraw", id));
   }
 
-  /** Ends the proposals for this ending, so that none is carried out again if the log is cut back to it. */
-  markWritten(ending: Ending, { id }: Proposal): void {
-    attempt(() => this.#append(ending, { id, kind: "written" }));
-  }
-
-  close(): void {
+  /** Says how far the log has come. */
+  close(ending: Ending): void {
+    attempt(() => this.#append(ending, "reached", ""));
     closeSync(this.#fd);
   }
 
-  #append(ending: Ending, line: SlotLine): Buffer {
-    const bytes = Buffer.from(prefixFor(ending) + JSON.stringify(line));
+  #append(ending: Ending, kind: string, id: string, rest = " "): Buffer {
+    const bytes = Buffer.from(`${START}${ending.head.seq} ${nameOf(ending)} ${kind} ${id} ${rest}${END}`);
     // Only one write is atomic. A full disk first takes a part, and names the cause at the next try.
     while (writeSync(this.#fd, bytes) < bytes.length);
     this.#length += bytes.length;
@@ -87,16 +86,20 @@ export function removeSlotsBefore(log: string, number: number): void {
 }
 
 /** It stays the same while the next line is half written, which changes the hash before the first record. */
-function prefixFor({ head, isFresh }: Ending): string {
-  return `\n${head.seq} ${head.seq === 0 ? "" : head.hash.slice(0, 16)}${isFresh ? " fresh" : ""}:`;
+function nameOf({ head, isFresh }: Ending): string {
+  return `${head.seq === 0 ? "" : encodeURIComponent(head.hash.slice(0, 16))}${isFresh ? "-fresh" : ""}`;
 }
 
-function standing(text: string, ending: Ending): Proposal[] {
-  const lines = text
-    .split(prefixFor(ending))
-    .slice(1)
-    // A line that a crash has cut short does not parse.
-    .flatMap((rest): SlotLine[] => attempt(() => [JSON.parse(rest.split("\n", 1)[0] as string)]) ?? []);
-  const open = lines.slice(lines.findLastIndex(({ kind }) => kind === "written") + 1);
-  return open.filter((line, at): line is Proposal => line.kind !== "withdraw" && open[at + 1]?.id !== line.id);
+function standing(lines: string, ending: Ending): Proposal[] {
+  const own = nameOf(ending);
+  let proposals: Proposal[] = [];
+  for (const [, seq, name, kind, id = "", offset, text = ""] of lines.matchAll(LINE)) {
+    // The log has been further, so these were settled. If it has been cut back since, they are not carried out again.
+    if (Number(seq) > ending.head.seq) proposals = [];
+    if (Number(seq) !== ending.head.seq || name !== own) continue;
+    if (kind === "write") proposals.push({ id, kind, offset: Number(offset), text });
+    if (kind === "rotate") proposals.push({ id, kind });
+    if (kind === "withdraw" && proposals.at(-1)?.id === id) proposals.pop();
+  }
+  return proposals;
 }

@@ -1,6 +1,7 @@
 import type { ClassifiedCall } from "../classify/types.js";
 import { wordsOf } from "../classify/words.js";
 import type { TextScan } from "../detectors/text/types.js";
+import { rememberingLast } from "../util/lazy.js";
 import { toolOfServer } from "../util/tool-name.js";
 
 /** A call with its arguments classified. Its result is judged in the same context. */
@@ -38,5 +39,7 @@ export interface ResultText extends ScannedText {
 
 /** The words of the tool's own name, without its server's, as in `read text file`. */
 export function toolWords({ server, tool }: CallContext): string {
-  return wordsOf(toolOfServer(tool, server) ?? tool).join(" ");
+  return phraseOf(toolOfServer(tool, server) ?? tool);
 }
+
+const phraseOf = rememberingLast((name) => wordsOf(name).join(" "));

@@ -7,6 +7,15 @@ export function compiledAtFirstUse<Input, Output>(compile: () => (input: Input) 
   };
 }
 
+/** For a pure function that is asked the same several times in a row, as by one detector after another. */
+export function rememberingLast<Output>(compute: (text: string) => Output): (text: string) => Output {
+  let last: { readonly text: string; readonly output: Output } | undefined;
+  return (text) => {
+    if (last?.text !== text) last = { text, output: compute(text) };
+    return last.output;
+  };
+}
+
 interface Cache<Key, Value> {
   get(key: Key): Value | undefined;
   has(key: Key): boolean;

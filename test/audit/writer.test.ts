@@ -8,6 +8,7 @@ import { entry, originalLine } from "./entries.js";
 import {
   archiveOf,
   chainOf,
+  editLines,
   expectOneChain,
   linesOf,
   numbered,
@@ -141,6 +142,13 @@ test.each([
   expect(await chainOf(path)).toMatchObject({ status: "intact", records_missing: { count: 1 } });
 });
 
+test("records that were cut off are not written again from their slot", async () => {
+  const path = await writeLog(numbered(5));
+  editLines(path, (lines) => lines.slice(0, 4));
+  await writeLog([entry({ call_id: "next" })], { path });
+  expect(recordsOf(path).slice(3)).toMatchObject([{ call_id: "call-4" }, { call_id: "next" }]);
+});
+
 test("a late writer does not overwrite what followed a write that a full disk cut short", async () => {
   const path = await writeLog(numbered(1));
   const append = (call_id) => open(path).append(entry({ call_id }));
@@ -148,9 +156,11 @@ test("a late writer does not overwrite what followed a write that a full disk cu
   const spy = vi.spyOn(Slot.prototype, "propose").mockImplementationOnce(function (ending, late) {
     // The late writer has seen the log whole. A second one now fails halfway, and a third comes after the late proposal.
     const failed = { ...late, id: "failed", text: '{"v":1,"ts":"cut short, and no more of it"}\n' };
-    propose.call(this, ending, failed);
+    const second = new Slot(path, 0);
+    second.propose(ending, failed);
     fs.appendFileSync(path, failed.text.slice(0, 20));
-    this.withdraw(ending, failed);
+    second.withdraw(ending, failed);
+    second.close(ending);
     const earlier = propose.call(this, ending, late);
     void append("third");
     return earlier;

@@ -20,6 +20,10 @@ export interface ToolCall {
 /** What a tool's name and description say about it. This settles arguments such as `query` or `source`. */
 export interface ToolTraits {
   readonly words: readonly string[];
+  /** The same with spaces between them. */
+  readonly name: string;
+  /** The first sentence of its description. */
+  readonly opening: string;
   readonly runs: boolean;
   readonly isShell: boolean;
   readonly isDatabase: boolean;
@@ -48,11 +52,14 @@ export const LANGUAGE_WORDS =
 export function traitsOf(tool: ToolDefinition): ToolTraits {
   const words = wordsOf(tool.name);
   const name = words.join(" ");
-  const summary = `${name} ${firstSentence(tool.description)}`;
+  const opening = firstSentence(tool.description);
+  const summary = `${name} ${opening}`;
   const handlesFiles = /\b(?:files?|dir|director(?:y|ies)|folders?|fs|filesystem|mv|cp|cat)\b/.test(name);
   const searchesText = /\bsearch\b/.test(name) && /\b(?:code|text|content|contents)\b/.test(name);
   return {
     words,
+    name,
+    opening,
     runs: /\b(?:run|exec|execute|eval|evaluate|spawn|launch|process)\b/.test(name),
     isShell: SHELL_WORDS.test(summary) || /\b(?:command|cmd)\b/.test(name),
     isDatabase: SQL_WORDS.test(summary),

@@ -1,6 +1,6 @@
 import { fieldsOf, isObject } from "../../util/json-value.js";
 import { VERB_KEY } from "../arguments/access.js";
-import { firstSentence, type ToolTraits } from "../arguments/tool.js";
+import type { ToolTraits } from "../arguments/tool.js";
 import type { FieldArgument } from "../arguments/walk.js";
 import { within } from "../paths/resolve.js";
 import type { ClassifiedCall, CommandUse, PathContext, Site } from "../types.js";
@@ -11,7 +11,6 @@ import type { Move, Operand, Removal } from "./types.js";
 /** A call, as far as it has been classified. */
 export interface CallParts {
   readonly tool: ToolTraits;
-  readonly description: unknown;
   readonly args: unknown;
   readonly targets: readonly FieldArgument[];
   readonly commands: readonly CommandUse[];
@@ -48,32 +47,32 @@ export function readRemovals(
 }
 
 function enteredBy({ tool, targets, commands }: CallParts): string | undefined {
-  if (!CHANGES_FOLDER.test(tool.words.join(" "))) return commands.at(-1)?.script.finalFolder;
+  if (!CHANGES_FOLDER.test(tool.name)) return commands.at(-1)?.script.finalFolder;
   return targets.find(({ argument }) => argument.kind === "path")?.argument.value;
 }
 
 function readFileTool({ tool, args, targets }: CallParts, removals: Removal[], moves: Move[]): void {
   const paths = targets.filter(({ argument }) => argument.kind === "path");
   if (paths.length === 0 || !isObject(args)) return;
-  const stated = Object.keys(args).flatMap((key) =>
-    VERB_KEY.test(key) && typeof args[key] === "string" ? args[key] : [],
-  );
-  const verbs = [tool.words, ...stated.map(wordsOf)].map((words) => words.join(" "));
+  const stated = Object.keys(args).filter((key) => VERB_KEY.test(key) && typeof args[key] === "string");
+  const verbs = [tool.name, ...stated.map((key) => wordsOf(args[key] as string).join(" "))];
+  const deletes = verbs.some((verb) => DELETES.test(verb)) && !args.dryRun && !args.dry_run;
+  if (!deletes && !verbs.some((verb) => MOVES.test(verb))) return;
   const others = paths.filter(({ field }) => field.purpose !== "base");
   const taken = others.length > 0 ? others : paths;
   const operands = taken.map(({ argument }): Operand => ({ written: argument.value }));
-  if (verbs.some((verb) => DELETES.test(verb)) && !args.dryRun && !args.dry_run) {
+  if (deletes) {
     const operation = { kind: "delete", recursive: args.recursive !== false } as const;
     const argument = taken[0]?.argument.name ?? "";
     removals.push({ operation, targets: operands, id: "tool", argument, movesBefore: 0, madeBefore: [] });
-  } else if (verbs.some((verb) => MOVES.test(verb))) {
+  } else {
     const at = taken.findIndex(({ field }) => field.purpose === "destination");
     const [destination] = operands.splice(at, 1);
     if (destination) moves.push({ sources: operands, destination, kind: "move" });
   }
 }
 
-function siteOf({ tool, description, args, targets, commands }: CallParts, context: PathContext): Site | undefined {
+function siteOf({ tool, args, targets, commands }: CallParts, context: PathContext): Site | undefined {
   const { home, local } = context;
   if (!local) return undefined;
   const folders = targets.filter(({ field }) => field.purpose === "base");
@@ -85,9 +84,10 @@ function siteOf({ tool, description, args, targets, commands }: CallParts, conte
   const site = { home, local, bases, projects: [...new Set([...context.bases, ...bases])] };
   if (local === "certain") return site;
 
-  const keys = Object.keys(fieldsOf(args));
-  const words = [...tool.words, ...keys.flatMap(wordsOf)].join(" ");
-  if (ELSEWHERE.test(words) || DESCRIBED_ELSEWHERE.test(firstSentence(description))) return undefined;
+  const words = `${tool.name} ${Object.keys(fieldsOf(args))
+    .map((key) => wordsOf(key).join(" "))
+    .join(" ")}`;
+  if (ELSEWHERE.test(words) || DESCRIBED_ELSEWHERE.test(tool.opening)) return undefined;
   if (!hasLine || folders.length > 0) return site;
   if (OPEN_SHELL.test(words)) return { ...site, bases: [] };
   // A folder that the schema does not declare may be heeded or ignored.

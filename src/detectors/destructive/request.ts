@@ -61,5 +61,6 @@ export function requestOfTool(call: ToolCall): Request | undefined {
   const sendsBody = hasUrl || methods.length > 0 || isMutation || /graphql|gql/i.test(summary);
   const texts = sendsBody ? bodies.map((body) => (typeof body === "string" ? body : JSON.stringify(body))) : [];
   const method = methods.includes("DELETE") ? "DELETE" : (methods[0] ?? "");
+  if (method === "" && texts.length === 0) return undefined;
   return { method, addresses, body: new ScriptText(texts.join("\n")), isElsewhere: false };
 }

@@ -33,7 +33,10 @@ export function factsOf({ server, definition }: ToolCall): ToolFacts {
 
 /** The values of the top-level arguments whose names, as `keyName` spells them, match. */
 export function valuesOf({ args }: ToolCall, name: RegExp): unknown[] {
-  return Object.entries(fieldsOf(args)).flatMap(([key, value]) => (name.test(keyName(key)) ? [value] : []));
+  const fields = fieldsOf(args);
+  return Object.keys(fields)
+    .filter((key) => name.test(keyName(key)))
+    .map((key) => fields[key]);
 }
 
 /** A server may ignore an argument that it does not declare, so only a declared one makes a call safer. */

@@ -1,6 +1,7 @@
 import { compileGlob, escapeGlob, expandBraces, hasWildcard, literalsOf } from "../../classify/glob.js";
 import { Disk } from "../../classify/paths/disk.js";
 import { expandHome, isAbsolute, join, normalise, withSlashes } from "../../classify/paths/spelling.js";
+import { rememberingLast } from "../../util/lazy.js";
 import { indexByLiteral } from "./literal-index.js";
 
 /** What `~` and relative patterns start from. */
@@ -23,11 +24,11 @@ interface PathGlob<Source = string> {
 }
 
 /** For patterns that forbid: every spelling that some system takes for the same file. */
-export function foldLoosely(path: string): string {
+export const foldLoosely: Fold = rememberingLast((path) => {
   const lower = (/^[ -~]*$/.test(path) ? path : path.normalize("NFKC").toUpperCase()).toLowerCase();
   // Windows ignores dots and spaces that end a name, and `::$DATA` names a file's own contents.
   return lower.replace(/(?<![. /])[. ]+(?=\/|$)|::\$data$/g, "");
-}
+});
 
 /** For patterns that permit: on Linux, `/srv/App` is not `/srv/app`. */
 export function foldStrictly(path: string): string {
@@ -47,13 +48,13 @@ export function compilePathGlobs<Source>(globs: readonly PathGlob<Source>[], fol
   });
   // `**` may stand for no folder at all, and then takes a slash with it.
   const candidatesFor = indexByLiteral(entries, ({ folded }) => literalsOf(folded.replace(/\/?\*\*\/?/g, "*")));
-  return (path) => {
+  return rememberingLast((path) => {
     const folded = fold(path);
     const candidates = candidatesFor(folded);
     if (candidates.length === 0) return undefined;
     const parts = folded.split("/");
     return candidates.find((entry) => entry.matches(parts))?.source;
-  };
+  });
 }
 
 /** The globs that patterns stand for, as written and with the links in their leading folders followed. */
