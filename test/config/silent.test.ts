@@ -109,8 +109,10 @@ test("a proxy holds back an edit that drops a rule, and then applies it", async 
   const answer = async () => textOf(await client.call("m__t", { command: "make deploy" }));
   expect(await answer()).toContain("command_denied");
   writeFileSync(box.configFile, servers);
+  // An edit that is dated ahead is held back from when the guard first sees it, however late that is.
+  utimesSync(box.configFile, new Date(), new Date(Date.now() + 60_000));
   expect(await answer()).toContain("command_denied");
-  await expect.poll(answer, { timeout: 10_000, interval: 250 }).toBe("ok");
+  await expect.poll(answer, { interval: 250 }).toBe("ok");
 });
 
 test("a hook's process goes by the last whole config while the file is being written", () => {

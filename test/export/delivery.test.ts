@@ -6,6 +6,7 @@ import fc from "fast-check";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { entry } from "../audit/entries.js";
 import { allLines, archiveOf, daysLater, editLines, numbered, scratchLog, writeLog } from "../audit/support.js";
+import { lastingPort } from "../support/listen.js";
 import { lengthDelimited, numberAndText, startReceiver } from "./receiver.js";
 import { exportOnce, startExport } from "./support.js";
 
@@ -29,7 +30,7 @@ describe("nothing is missing, and nothing is sent twice", () => {
 
   test("when it follows a log that begins later, and rotates into the archive during an outage", async () => {
     const log = scratchLog();
-    const before = await startReceiver();
+    const before = await startReceiver(undefined, { port: await lastingPort() });
     const { output } = startExport(log, ["--otlp", before.url]);
     await expect.poll(() => output.stderr).toMatch(/No records yet[\s\S]*following/);
     await addRotating(log, 10);

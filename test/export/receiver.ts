@@ -1,9 +1,8 @@
-import { once } from "node:events";
 import { createServer } from "node:http";
 import { createServer as createTlsServer } from "node:https";
 import { buffer } from "node:stream/consumers";
 import { gunzipSync } from "node:zlib";
-import { onTestFinished } from "vitest";
+import { listen } from "../support/listen.js";
 
 /**
  * An OTLP/HTTP receiver on loopback. `answer` sees each request, and gives `{ status, headers, body }`, "drop",
@@ -34,10 +33,7 @@ export async function startReceiver(answer = (_request) => undefined, { port = 0
     response.writeHead(status, { "content-type": headers["content-type"], ...reply.headers }).end(body);
   };
   const server = tls ? createTlsServer(tls, handle) : createServer(handle);
-  await once(server.listen(port, "127.0.0.1"), "listening");
-  const close = () => new Promise((closed) => server.close(closed).closeAllConnections());
-  onTestFinished(async () => void (await close()));
-  const address = server.address().port;
+  const { port: address, stop: close } = await listen(server, port);
   const bodies = () => records.map(({ body }) => body);
   return { url: `http${tls ? "s" : ""}://127.0.0.1:${address}`, port: address, requests, records, bodies, close };
 }

@@ -163,7 +163,7 @@ describe("in a terminal, with a client that cannot ask", () => {
       expect((await asked).isError).toBe(isError);
     }
     expect([answers(), delivered()]).toEqual([["once", "deny"], [REMOVE]]);
-    expect(client.stderr).toContain("run agent-guard approve");
+    await expect.poll(() => client.stderr).toContain("run agent-guard approve");
     expect(client.lines.join()).not.toMatch(/approve|exceptions/);
     expect(box.cli(["approve"]).stdout).toBe("Nothing is waiting.\n");
   });

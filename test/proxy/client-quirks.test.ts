@@ -21,10 +21,11 @@ describe("a client that lists tools only once", () => {
     const first = await box.start({ servers: [box.mock("slow", { tools })], limits }, CODEX);
     expect(await first.toolNames()).toEqual(["slow__t", "slow__keyed"]);
     await first.close();
-    box.mock("slow", { tools, startDelayMs: 600_000 });
+    box.mock("slow", { tools, held: true });
     const second = await box.start(undefined, CODEX);
     expect(await second.toolNames()).toEqual(["slow__t"]);
     await expect(second.call("slow__t")).rejects.toThrow("is still starting");
+    await second.close();
     const [file] = readdirSync(box.path(".agent-guard", "tool-lists"));
     expect(readFileSync(box.path(".agent-guard", "tool-lists", file), "utf8")).not.toContain(key);
   });
@@ -34,9 +35,10 @@ describe("a client that lists tools only once", () => {
     const first = await box.start({ servers: [box.mock("slow", { tools: { t: {} } })], limits }, CODEX);
     await first.tools();
     await first.close();
-    box.mock("slow", { tools: { t: {} }, startDelayMs: 1500 });
+    box.mock("slow", { tools: { t: {} }, held: true });
     const second = await box.start(undefined, CODEX);
     expect(await second.toolNames()).toEqual(["slow__t"]);
+    box.mock("slow", { tools: { t: {} } });
     await expect.poll(() => second.call("slow__t").then(textOf)).toBe("ok");
   });
 });

@@ -7,10 +7,10 @@ import { Sandbox, textOf } from "../support/guard.js";
 const KEY = expand("ghp_{alnum:36}");
 const UNPRINTABLE = { toString: 1 };
 
-async function besideHealthy(spec, options?) {
+async function besideHealthy(spec, options?, entry?) {
   const box = new Sandbox();
-  const servers = [box.mock("bad", spec), box.mock("good", { tools: { t: {} }, resources: { "good://1": "" } })];
-  return { box, client: await box.start({ servers, limits: { startup_timeout_seconds: 2 } }, options) };
+  const servers = [box.mock("bad", spec, entry), box.mock("good", { tools: { t: {} }, resources: { "good://1": "" } })];
+  return { box, client: await box.start({ servers }, options) };
 }
 
 test("fields of the wrong type cost nothing but their own message", async () => {
@@ -40,6 +40,7 @@ test("a long key is not repeated for every string under it, in memory or in a pi
   });
   await expect.poll(() => client.toolNames()).toContain("bad__t");
   expect(await client.call("bad__t")).toEqual({ content: [], structuredContent: wide });
+  await client.close();
   const sizes = readdirSync(box.path(".agent-guard/pins")).map(
     (name) => statSync(box.path(".agent-guard/pins", name)).size,
   );
@@ -80,7 +81,8 @@ test("an entry that clients reject, or a schema id that clashes, does not cost a
 });
 
 test("a list that is never answered is reported, and asked for again", async () => {
-  const { box, client } = await besideHealthy({ methods: { "tools/list": { hang: true } } });
+  const silent = { methods: { "tools/list": { hang: true } } };
+  const { box, client } = await besideHealthy(silent, {}, { startup_timeout_seconds: 1 });
   await expect
     .poll(async () => [await client.toolNames(), client.stderr])
     .toEqual([["good__t"], expect.stringContaining("is slow to answer a list")]);
@@ -109,5 +111,5 @@ test("a flood of requests cannot push the evidence out of the log", async () => 
   await client.call("bad__t");
   await expect.poll(() => box.received("bad").filter(({ error }) => error)).toHaveLength(2000);
   expect(box.records().filter(({ tool }) => tool === "elicitation/create")).toHaveLength(600);
-  expect(client.stderr.match(/sent over 600 requests/g)).toHaveLength(1);
+  await expect.poll(() => client.stderr.match(/sent over 600 requests/g)).toHaveLength(1);
 });

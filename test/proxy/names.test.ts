@@ -44,7 +44,7 @@ test("long names are shortened, and rules and the log use the full name", async 
   expect((await client.call(exposed[first], { command: "rm -rf x" })).isError).toBeUndefined();
   expect((await client.call(exposed[second], { command: "rm -rf x" })).isError).toBe(true);
   expect(box.records("call").at(-1).tool).toBe(`billing-reports__${second}`);
-  expect(client.stderr).toContain(`exposed as ${exposed[first]}`);
+  await expect.poll(() => client.stderr).toContain(`exposed as ${exposed[first]}`);
 });
 
 test("illegal characters and separators inside names leave every tool callable", async () => {
@@ -73,5 +73,5 @@ test("a bare name that two servers want is reported and goes to neither, even be
   });
   await expect(client.call("search")).rejects.toThrow("Unknown tool");
   expect(await client.toolNames()).toEqual(["a__search", "own", "b__search"]);
-  expect(client.stderr).toContain("clashes");
+  await expect.poll(() => client.stderr).toContain("clashes");
 });

@@ -173,7 +173,7 @@ test("all pages are collected, and a cursor that repeats ends the list", async (
     "stuck__t",
   ]);
   expect(result.nextCursor).toBeUndefined();
-  expect(client.stderr).toContain("repeats a cursor");
+  await expect.poll(() => client.stderr).toContain("repeats a cursor");
 });
 
 test("a tool that a server adds is announced and callable", async () => {

@@ -1,14 +1,12 @@
-import { fileURLToPath } from "node:url";
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
 import { currentHandler, legacyHandler, serve } from "../servers/support/http.js";
-import { Sandbox, textOf } from "../support/guard.js";
+import { bundledServer, Sandbox, textOf } from "../support/guard.js";
 import { accepting, FORMS, META } from "../support/modern.js";
 import { eventually, follow, rpc, startService } from "./support.js";
 
-const STDIO_SERVER = fileURLToPath(new URL("../servers/support/stdio-server.mjs", import.meta.url));
-const child = (box, era) => ({ name: era, command: [process.execPath, STDIO_SERVER, era, box.path(era)] });
+const child = (box, era) => ({ name: era, command: bundledServer("notes", era, box.path(era)) });
 const ELICIT = { method: "elicitation/create", params: { message: "Which?", requestedSchema: { type: "object" } } };
 
 test("the SDK's client, pinned to this revision, is served by servers of either era", async () => {

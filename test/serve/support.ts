@@ -9,7 +9,7 @@ import { expect, onTestFinished, vi } from "vitest";
 import { CLI } from "../support/guard.js";
 import { enveloped } from "../support/modern.js";
 
-export const eventually = (check) => vi.waitFor(check, { timeout: 15_000, interval: 25 });
+export const eventually = (check) => vi.waitFor(check, { timeout: 30_000, interval: 25 });
 
 export function isRunning(pid) {
   try {
@@ -43,8 +43,8 @@ class RunningService {
 
   constructor(child) {
     this.#child = child;
-    this.#exited = once(child, "exit");
-    child.stderr.on("data", (chunk) => {
+    this.#exited = once(child, "close");
+    child.stderr.setEncoding("utf8").on("data", (chunk) => {
       this.stderr += chunk;
     });
   }
@@ -110,7 +110,7 @@ class RunningService {
 /** Gives a function that says which messages a stream has carried so far. */
 export function follow(response) {
   let content = "";
-  response.on("data", (chunk) => {
+  response.setEncoding("utf8").on("data", (chunk) => {
     content += chunk;
   });
   return () => eventsIn(content);

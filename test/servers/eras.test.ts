@@ -1,5 +1,4 @@
 import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
-import { fileURLToPath } from "node:url";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { Client as LegacyClient } from "@modelcontextprotocol/sdk/client/index.js";
@@ -7,11 +6,10 @@ import { StdioClientTransport as LegacyTransport } from "@modelcontextprotocol/s
 import { ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { expand } from "../support/fake.js";
-import { CLI, Sandbox, textOf } from "../support/guard.js";
+import { bundledServer, CLI, Sandbox, textOf } from "../support/guard.js";
 import { enveloped } from "../support/modern.js";
 import { currentHandler, legacyHandler, serve, sseHandler } from "./support/http.js";
 
-const STDIO_SERVER = fileURLToPath(new URL("support/stdio-server.mjs", import.meta.url));
 const INFO = { name: "test", version: "1" };
 const capabilities = { elicitation: { form: {} } };
 const currentClient = (mode?) => [
@@ -27,7 +25,7 @@ const CLIENTS = {
 };
 const ERAS = ["legacy", "dual", "modern"];
 
-const child = (sandbox, era) => ({ name: era, command: [process.execPath, STDIO_SERVER, era, sandbox.path(era)] });
+const child = (sandbox, era) => ({ name: era, command: bundledServer("notes", era, sandbox.path(era)) });
 const recordsOf = (sandbox, era) => readFileSync(sandbox.path(era), "utf8").trim().split("\n");
 
 async function connect(sandbox, [client, Transport, elicitation]) {

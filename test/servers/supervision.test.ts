@@ -56,16 +56,17 @@ test("missing, silent and misconfigured servers cost only their own tools, with 
       expect.stringMatching(/"silent" has not answered in 1 s/),
       expect.stringMatching(/"unset" could not be started: the environment variable NOT_SET_ANYWHERE is not set/),
     ]);
-  expect(client.stderr.match(/server "missing"/g)).toHaveLength(1);
+  await expect.poll(() => client.stderr.match(/server "missing"/g)).toHaveLength(1);
 });
 
 test("a server that starts after the first list is announced", async () => {
   const box = new Sandbox();
   const client = await box.start({
-    servers: [box.mock("slow", { ...HEALTHY, startDelayMs: 3000 })],
+    servers: [box.mock("slow", { ...HEALTHY, held: true })],
     limits: { startup_timeout_seconds: 0.2 },
   });
   expect(await client.toolNames()).toEqual([]);
+  box.mock("slow", HEALTHY);
   await expect.poll(() => client.heard("notifications/tools/list_changed")).toHaveLength(1);
   expect(await client.toolNames()).toEqual(["slow__t"]);
 });
@@ -87,7 +88,7 @@ test("a server that keeps exiting loses its tools, and regains them once it is m
   box.mock("m", { exitAtStart: "no database" });
   process.kill(box.pidsOf("m")[0]);
   await expect.poll(() => client.toolNames()).toEqual([]);
-  expect(client.stderr).toContain("[m] no database");
+  await expect.poll(() => client.stderr).toContain("[m] no database");
   box.mock("m", HEALTHY);
   await expect.poll(() => client.toolNames()).toEqual(["m__t"]);
 });
@@ -116,7 +117,7 @@ test("banners, a flood on stderr and split characters are survived", async () =>
     await new Promise((written) => client.child.stdin.write(Buffer.of(byte), () => setTimeout(written, 1)));
   }
   expect(textOf((await reply).result)).toBe('{"text":"é日本🙂"}');
-  expect(client.stderr).toContain("which was skipped: ready!");
+  await expect.poll(() => client.stderr).toContain("which was skipped: ready!");
   expect(client.messages.every(({ jsonrpc }) => jsonrpc === "2.0")).toBe(true);
 });
 

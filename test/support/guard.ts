@@ -12,7 +12,7 @@ import {
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { onTestFinished } from "vitest";
+import { inject, onTestFinished } from "vitest";
 import { stringify } from "yaml";
 import { RawClient } from "./raw-client.js";
 
@@ -23,9 +23,12 @@ export const CLI = fromRoot("dist/agent-guard.js");
 /** The command of a reference server: "filesystem", "everything" or "memory". */
 export const referenceServer = (name, ...args) => [
   process.execPath,
-  fromRoot(`node_modules/@modelcontextprotocol/server-${name}/dist/index.js`),
+  inject("servers")[name] ?? fromRoot(`node_modules/@modelcontextprotocol/server-${name}/dist/index.js`),
   ...args,
 ];
+
+/** The command of one of the tests' own servers, by its name in bundle-servers.ts. */
+export const bundledServer = (name, ...args) => [process.execPath, inject("servers")[name], ...args];
 
 export const textOf = (result) => result.content.map((block) => block.text ?? "").join("\n");
 
@@ -77,7 +80,8 @@ export class Sandbox {
    * method to a step. A step answers with `text`, `result`, `error`, `raw` (a line, with $ID), `texts` chosen `by` an
    * argument, `echo`, `env`, or the client's reply to `ask`. It may first `notify`, report `progress`, write `stderr`,
    * wait `delayMs`, `hang` or `exit`. Other keys: `resources` (URI to text), `templates`, `prompts`, `instructions`,
-   * `rawTools`, `pageSize`, `stuckCursor`, `banner`, `startDelayMs`, `exitAtStart`, `stubborn`.
+   * `rawTools`, `pageSize`, `stuckCursor`, `banner`, `startDelayMs`, `exitAtStart`, `stubborn`. While the spec says
+   * `held`, the handshake is not answered.
    */
   mock(name, spec = {}, entry = {}) {
     const specFile = this.write(`mocks/${encodeURIComponent(name)}.json`, JSON.stringify(spec));

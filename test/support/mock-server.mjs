@@ -74,6 +74,7 @@ async function answer(request, line) {
   switch (method) {
     case "initialize": {
       await sleep(now.startDelayMs ?? 0);
+      while (spec().held) await sleep(10);
       const capabilities = { tools: { listChanged: true }, prompts: {}, resources: { subscribe: true }, logging: {} };
       const serverInfo = { name: "mock", version: "1" };
       return {

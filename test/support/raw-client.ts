@@ -1,5 +1,4 @@
 import { once } from "node:events";
-import { createInterface } from "node:readline";
 
 /** An MCP client that hides nothing: it keeps every line, and strips no field. */
 export class RawClient {
@@ -13,12 +12,14 @@ export class RawClient {
   handlers = {};
   #waiting = new Map();
   #nextId = 0;
+  #unfinishedLine = "";
 
   constructor(child) {
     this.child = child;
-    this.exited = once(child, "exit");
+    // Unlike "exit", this comes after the last of its output.
+    this.exited = once(child, "close");
     child.stdin.on("error", () => {});
-    child.stderr.on("data", (chunk) => {
+    child.stderr.setEncoding("utf8").on("data", (chunk) => {
       this.stderr += chunk;
     });
     child.on("close", () => {
@@ -26,7 +27,7 @@ export class RawClient {
         reject(new Error(`The process ended without answering:\n${this.stderr}`));
       }
     });
-    createInterface({ input: child.stdout }).on("line", (line) => this.#receive(line));
+    child.stdout.setEncoding("utf8").on("data", (chunk) => this.#read(chunk));
   }
 
   async initialize({ capabilities = {}, handlers = {}, protocolVersion = "2025-11-25", name = "test" } = {}) {
@@ -76,9 +77,17 @@ export class RawClient {
 
   async close() {
     this.child.stdin.end();
-    const timer = setTimeout(() => this.child.kill("SIGKILL"), 5000);
+    const timer = setTimeout(() => this.child.kill("SIGKILL"), 20_000);
     await this.exited;
     clearTimeout(timer);
+  }
+
+  /** A process that is stopped in the middle of a line has not sent that message. */
+  #read(chunk) {
+    const lines = chunk.split("\n");
+    lines[0] = this.#unfinishedLine + lines[0];
+    this.#unfinishedLine = lines.pop();
+    for (const line of lines) void this.#receive(line);
   }
 
   async #receive(line) {

@@ -309,7 +309,7 @@ describe("a placeholder that reaches the disk behind the guard's back", () => {
     await call("fs__read_multiple_files", { paths: names.map(path) });
     writeFileSync(path(".env"), edited(seen));
     await expect.poll(() => onDisk(".env")).toBe(EDITED);
-    expect(readdirSync(box.path(".agent-guard/masked-files"))).toHaveLength(1000);
+    await expect.poll(() => readdirSync(box.path(".agent-guard/masked-files"))).toHaveLength(1000);
   });
 
   test("is repaired before the guard exits, and by a later run that has read nothing", async () => {

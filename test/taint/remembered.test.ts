@@ -156,6 +156,6 @@ describe("the saved credentials", () => {
     await read(".env");
     expect(textOf(await post(PASSWORD))).toMatch(LEAK);
     await expect.poll(() => client.stderr).toMatch(/credentials.*known to this session/);
-    expect(client.stderr).toContain("key.json was damaged");
+    await expect.poll(() => client.stderr).toContain("key.json was damaged");
   });
 });

@@ -1,13 +1,11 @@
 import { execFileSync } from "node:child_process";
-import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
-import { createServer } from "node:http";
 import { delimiter, join } from "node:path";
-import { text as bodyOf } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
+import { serve } from "../servers/support/http.js";
 import { expand } from "../support/fake.js";
-import { referenceServer, Sandbox, textOf } from "../support/guard.js";
+import { bundledServer, referenceServer, Sandbox, textOf } from "../support/guard.js";
 
 const PASSWORD = "Plum-Orchard-5518";
 const STRIPE_KEY = expand("sk_live_{alnum:24}");
@@ -25,8 +23,8 @@ const nearby = (path: string) => fileURLToPath(new URL(path, import.meta.url));
 
 /** A shop with a sign-in page and an API. */
 async function startApp() {
-  const app = createServer(async (request, response) => {
-    const isRight = new URLSearchParams(await bodyOf(request)).get("password") === PASSWORD;
+  const { origin } = await serve((request, response, { body }) => {
+    const isRight = new URLSearchParams(body).get("password") === PASSWORD;
     const pages = {
       "/": '<form method="post" action="/home"><input id="password" name="password" type="password"></form>',
       "/home": isRight ? "<title>Signed in</title>" : "<title>Refused</title>",
@@ -34,10 +32,8 @@ async function startApp() {
       "/orders": request.headers.authorization === `Bearer ${TOKEN}` ? "3 orders" : "Refused",
     };
     response.setHeader("content-type", "text/html").end(pages[request.url]);
-  }).listen(0, "127.0.0.1");
-  onTestFinished(() => void app.close().closeAllConnections());
-  await once(app, "listening");
-  return `http://127.0.0.1:${app.address().port}`;
+  });
+  return origin;
 }
 
 test.skipIf(!canRun && process.env.REQUIRE_BROWSER !== "1")(
@@ -71,7 +67,7 @@ test.skipIf(!canRun && process.env.REQUIRE_BROWSER !== "1")(
         { name: "fs", command: referenceServer("filesystem", root) },
         { name: "pw", command: [process.execPath, nearby("../../node_modules/playwright-core/cli.js"), ...browser] },
         ...["shell", "git", "postgres", "github", "email"].map((name) => {
-          return { name, command: [process.execPath, nearby("workday-servers.mjs"), name, outbox], cwd: root };
+          return { name, command: bundledServer("workday", name, outbox), cwd: root };
         }),
       ],
       limits: { startup_timeout_seconds: 90 },

@@ -1,6 +1,7 @@
 import dns from "node:dns";
 import { beforeEach, describe, expect, it, onTestFinished, vi } from "vitest";
 import { expand } from "../../support/fake.js";
+import { lastingPort } from "../../support/listen.js";
 import { makeCertificate } from "../support/certificate.js";
 import { legacyHandler, scriptedHandler, sendJson, serve } from "../support/http.js";
 import { said, scratchHome, supervise } from "../support/supervise.js";
@@ -112,9 +113,8 @@ it("names an untrusted certificate, and sends that server nothing", async () => 
 });
 
 it("picks up a server that was down at the start", async () => {
-  const { url, port, stop } = await serve(legacyHandler());
-  await stop();
-  const { server, lost } = await supervise({ url });
+  const port = await lastingPort();
+  const { server, lost } = await supervise({ url: `http://127.0.0.1:${port}/mcp` });
   expect(lost).toEqual([`could not be reached: 127.0.0.1:${port} refused the connection`]);
   await serve(legacyHandler(), { port });
   await expect.poll(() => server.isReady).toBe(true);

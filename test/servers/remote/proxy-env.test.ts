@@ -5,6 +5,7 @@ import { expect, it, onTestFinished, vi } from "vitest";
 import { proxyFor } from "../../../src/servers/remote/proxy-env.js";
 import { expand } from "../../support/fake.js";
 import { Sandbox, textOf } from "../../support/guard.js";
+import { lastingPort } from "../../support/listen.js";
 import { makeCertificate } from "../support/certificate.js";
 import { legacyHandler, serve } from "../support/http.js";
 
@@ -59,7 +60,7 @@ it("sends plain http through HTTP_PROXY, but never a request for this machine", 
 
 it("names the proxy, without its password, when that is what fails", async () => {
   const password = expand("{alnum:20}");
-  const [refusing, gone] = [await serveTunnels(), await serve(() => {})];
+  const [refusing, gone] = [await serveTunnels(), await serve(() => {}, { port: await lastingPort() })];
   await gone.stop();
   for (const [proxy, reason] of [
     [`me:${password}@${refusing.host}`, `the proxy at ${refusing.host} answered HTTP 403`],

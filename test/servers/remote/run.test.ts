@@ -80,8 +80,11 @@ it("reaches a server over TLS with a private authority, and ends the session on 
   const env = { NODE_EXTRA_CA_CERTS: certFile };
   const client = await sandbox.start({ servers: [{ name: "notes", url: remote.url }] }, { env });
   expect(textOf(await client.call("notes__save_note", { text: "a" }))).toBe("a");
+  const methods = () => remote.requests.map(({ method }) => method);
+  await expect.poll(methods).toContain("GET");
   await client.close();
-  expect([client.child.exitCode, remote.requests.at(-1).method]).toEqual([0, "DELETE"]);
+  expect(client.child.exitCode).toBe(0);
+  await expect.poll(() => methods().at(-1)).toBe("DELETE");
 });
 
 it("restores the log level and subscriptions of an expired session once, before the call that met it", async () => {

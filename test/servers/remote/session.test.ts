@@ -1,4 +1,5 @@
 import { beforeEach, expect, it } from "vitest";
+import { lastingPort } from "../../support/listen.js";
 import { currentHandler, legacyHandler, scriptedHandler, sendJson, serve, sseHandler } from "../support/http.js";
 import { said, scratchHome, supervise } from "../support/supervise.js";
 
@@ -6,10 +7,10 @@ const IN_SESSION = { "mcp-session-id": "one" };
 
 beforeEach(() => void scratchHome());
 
-async function startInSession(options?) {
+async function startInSession({ port = 0, ...options } = {}) {
   const records = [];
   const handler = legacyHandler((line) => records.push(line));
-  const remote = await serve(handler);
+  const remote = await serve(handler, { port });
   const guard = await supervise({ url: remote.url }, options);
   const streams = () => remote.requests.filter(({ method }) => method === "GET");
   await expect.poll(streams).toHaveLength(1);
@@ -62,7 +63,7 @@ it("withdraws the old session's open question", async () => {
 });
 
 it("hears notifications, also after the server has restarted and no call was made", async () => {
-  const { handler, remote, methodsHeard } = await startInSession();
+  const { handler, remote, methodsHeard } = await startInSession({ port: await lastingPort() });
   handler.servers[0].sendToolListChanged();
   await expect.poll(methodsHeard).toEqual(["notifications/tools/list_changed"]);
   await remote.stop();
@@ -74,7 +75,7 @@ it("hears notifications, also after the server has restarted and no call was mad
 });
 
 it("keeps its session through an outage, and says so once", async () => {
-  const { handler, remote, call, problems } = await startInSession();
+  const { handler, remote, call, problems } = await startInSession({ port: await lastingPort() });
   await remote.stop();
   await expect.poll(async () => (await call("save_note")).error.message).toContain("refused the connection");
   await call("save_note");

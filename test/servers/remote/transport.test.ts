@@ -4,6 +4,7 @@ import { beforeEach, describe, expect, it } from "vitest";
 import { agents } from "../../../src/servers/remote/agents.js";
 import { Cancellation } from "../../../src/wire/cancellation.js";
 import { parseJson, stringifyJson } from "../../../src/wire/json.js";
+import { lastingPort } from "../../support/listen.js";
 import { currentHandler, legacyHandler, scriptedHandler, sendJson, serve, sseHandler } from "../support/http.js";
 import { said, scratchHome, supervise } from "../support/supervise.js";
 
@@ -46,7 +47,7 @@ describe.each([
   it("fails a call at once when the server dies, and works again when it is back", async () => {
     const records = [];
     const record = (line) => records.push(line);
-    const remote = await serve(handler(record));
+    const remote = await serve(handler(record), { port: await lastingPort() });
     const { server, call } = await supervise({ url: remote.url });
     const reply = await call("wait", {}, { onProgress: remote.stop });
     expect(reply.error.message).toMatch(/closed (the connection before it answered|its event stream)/);

@@ -1,13 +1,12 @@
 import { randomUUID } from "node:crypto";
-import { once } from "node:events";
 import { createServer } from "node:http";
 import { createServer as createTlsServer } from "node:https";
-import { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
+import { pipeline } from "node:stream/promises";
 import { SSEServerTransport } from "@modelcontextprotocol/sdk/server/sse.js";
 import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
 import { createMcpHandler } from "@modelcontextprotocol/server";
-import { onTestFinished } from "vitest";
+import { listen } from "../../support/listen.js";
 import { currentServer, legacyServer } from "./sdk-servers.mjs";
 
 /** Serves `handle(request, response, seen)` on 127.0.0.1 until the test ends, and keeps what it was sent. */
@@ -22,13 +21,10 @@ export async function serve(handle, { port = 0, tls = undefined } = {}) {
     requests.push(seen);
     await handle(request, response, seen);
   };
-  const server = tls ? createTlsServer(tls, listener) : createServer(listener);
-  await once(server.listen(port, "127.0.0.1"), "listening");
-  const stop = () => new Promise((resolve) => server.close(resolve).closeAllConnections());
-  onTestFinished(async () => void (await stop()));
-  const origin = `${tls ? "https" : "http"}://127.0.0.1:${server.address().port}`;
+  const listening = await listen(tls ? createTlsServer(tls, listener) : createServer(listener), port);
+  const origin = `${tls ? "https" : "http"}://127.0.0.1:${listening.port}`;
   const posted = (method) => requests.filter(({ json }) => json?.method === method);
-  return { origin, url: `${origin}/mcp`, port: server.address().port, requests, posted, stop };
+  return { origin, url: `${origin}/mcp`, requests, posted, ...listening };
 }
 
 export function sendJson(response, status, body, headers = {}) {
@@ -90,8 +86,10 @@ export function currentHandler(era: "dual" | "modern", record?) {
     const init = { method, headers, body: body || undefined, signal: disconnect.signal };
     const answer = await handler.fetch(new Request(`http://${headers.host}${url}`, init));
     response.writeHead(answer.status, Object.fromEntries(answer.headers));
-    if (answer.body) Readable.fromWeb(answer.body).pipe(response);
-    else response.end();
+    await pipeline(answer.body ?? [], response).catch((error) => {
+      // A client may hang up on its answer.
+      if (error.code !== "ERR_STREAM_PREMATURE_CLOSE") throw error;
+    });
   };
   return Object.assign(handle, { notify: handler.notify });
 }

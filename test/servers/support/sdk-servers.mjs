@@ -57,7 +57,7 @@ function addSharedTools(server, record, requestOf) {
     const progressToken = _meta?.progressToken;
     if (progressToken !== undefined)
       await notify({ method: "notifications/progress", params: { progressToken, progress: 1 } });
-    await new Promise((resolve) => signal.addEventListener("abort", resolve));
+    if (!signal.aborted) await new Promise((resolve) => signal.addEventListener("abort", resolve));
     record("cancelled");
     return say("too late");
   });
