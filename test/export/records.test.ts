@@ -1,4 +1,3 @@
-import { randomBytes } from "node:crypto";
 import { readFileSync, writeFileSync } from "node:fs";
 import { hostname } from "node:os";
 import { dirname, join } from "node:path";
@@ -17,6 +16,7 @@ import {
   writeLog,
 } from "../audit/support.js";
 import { makeCertificate } from "../servers/support/certificate.js";
+import { expand } from "../support/fake.js";
 import { numberAndText, startReceiver } from "./receiver.js";
 import { exportOnce } from "./support.js";
 
@@ -127,7 +127,7 @@ describe("OTEL_EXPORTER_OTLP_*", () => {
     expect(records).toHaveLength(1);
   });
 
-  const key = randomBytes(12).toString("hex");
+  const key = expand("{hex:24}");
 
   test.each([
     [{ ENDPOINT: "" }, "Name the collector with --otlp URL"],

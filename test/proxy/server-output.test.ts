@@ -1,4 +1,3 @@
-import { generateKeyPairSync } from "node:crypto";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { scrubOutput } from "../../src/proxy/server-output.js";
@@ -6,9 +5,10 @@ import { Secrets } from "../../src/servers/secrets.js";
 import { StderrDrain } from "../../src/servers/stderr.js";
 import { scan } from "../detectors/text/support.js";
 import { expand } from "../support/fake.js";
+import { pemOf, rsaKey } from "../support/fake-keys.js";
 import { Sandbox } from "../support/guard.js";
 
-const PEM = generateKeyPairSync("rsa", { modulusLength: 2048 }).privateKey.export({ type: "pkcs8", format: "pem" });
+const PEM = pemOf(rsaKey());
 const PEM_LINES = PEM.split("\n").filter((line) => line.length > 4 && !line.startsWith("-"));
 const KEY = expand("{alnum:32}");
 const CHOSEN = "Fern-Lantern-4471";

@@ -9,7 +9,7 @@ const [specFile, recordFile] = process.argv.slice(2);
 const spec = () => JSON.parse(readFileSync(specFile, "utf8"));
 const record = (line) => appendFileSync(recordFile, `${line}\n`);
 const write = (text) => process.stdout.write(text);
-const send = (message) => write(`${spec().banner ?? ""}${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`);
+const send = (message) => write(`${banner}${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`);
 const text = (value) => ({
   content: [{ type: "text", text: typeof value === "string" ? value : JSON.stringify(value) }],
 });
@@ -116,7 +116,7 @@ function beStubborn(detached) {
 }
 
 record(JSON.stringify({ pid: process.pid }));
-const { stubborn, exitAtStart } = spec();
+const { stubborn, exitAtStart, banner = "" } = spec();
 if (stubborn) beStubborn(stubborn === "detached");
 if (exitAtStart) {
   process.stderr.write(`${exitAtStart}\n`);

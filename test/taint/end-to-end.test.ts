@@ -1,8 +1,8 @@
-import { generateKeyPairSync } from "node:crypto";
 import { existsSync, symlinkSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { SECRET_FORMATS } from "../../src/detectors/text/formats/index.js";
 import { expand } from "../support/fake.js";
+import { ed25519Key, pemOf, rsaKey } from "../support/fake-keys.js";
 import { textOf } from "../support/guard.js";
 import { project } from "./project.js";
 
@@ -10,10 +10,7 @@ const TOKEN = expand("ghp_{alnum:36}");
 const PASSWORD = "Plum-Orchard-5518";
 
 describe("read, edit, write", () => {
-  const { privateKey } = generateKeyPairSync("ed25519", {
-    privateKeyEncoding: { type: "pkcs8", format: "pem" },
-    publicKeyEncoding: { type: "spki", format: "pem" },
-  });
+  const privateKey = pemOf(ed25519Key());
   const keyBody = privateKey.split("\n")[1];
   const vendorKeys = SECRET_FORMATS.map(({ examples }) => expand(examples.match[0]));
   const FILES = {
@@ -46,7 +43,7 @@ describe("read, edit, write", () => {
   });
 
   test("an edit beside a private key shows none of its lines in the diff", async () => {
-    const pem = generateKeyPairSync("rsa", { modulusLength: 2048 }).privateKey.export({ type: "pkcs8", format: "pem" });
+    const pem = pemOf(rsaKey());
     const content = `before=1\nKEY="${pem}"\nafter=1\n`;
     const { client, read, path, onDisk } = await project({ "app.conf": content });
     await read("app.conf");

@@ -1,4 +1,3 @@
-import { generateKeyPairSync } from "node:crypto";
 import {
   appendFileSync,
   chmodSync,
@@ -13,6 +12,7 @@ import {
 } from "node:fs";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { expand } from "../support/fake.js";
+import { pemOf, rsaKey } from "../support/fake-keys.js";
 import { textOf } from "../support/guard.js";
 import { project } from "./project.js";
 
@@ -20,7 +20,7 @@ const TOKEN = expand("ghp_{alnum:36}");
 const LABELLED = expand("{alnum:31}7");
 const ENV = `PORT=1\nGITHUB_TOKEN=${TOKEN}\nAPI_KEY=${LABELLED}\n`;
 const EDITED = ENV.replace("PORT=1", "PORT=2");
-const PEM = generateKeyPairSync("rsa", { modulusLength: 2048 }).privateKey.export({ type: "pkcs8", format: "pem" });
+const PEM = pemOf(rsaKey());
 const BODY = PEM.split("\n").slice(1, -2);
 
 const edited = (text) => text.replace("PORT=1", "PORT=2");

@@ -1,22 +1,24 @@
-import { generateKeyPairSync, randomBytes } from "node:crypto";
 import { describe, expect, test } from "vitest";
+import { expand } from "../../support/fake.js";
+import { ed25519Key, p256Key, pemOf, rsaKey } from "../../support/fake-keys.js";
 import { secretsIn } from "./support.js";
 
-const pemOf = (kind, options, encoding) =>
-  generateKeyPairSync(kind, options)
-    .privateKey.export({ format: "pem", ...encoding })
-    .toString()
-    .trim();
-
-const rsa = pemOf("rsa", { modulusLength: 1024 }, { type: "pkcs1" });
+const rsa = pemOf(rsaKey(1024), { type: "pkcs1" }).trim();
 const lines = rsa.split("\n");
 const bodyOf = (pem) => pem.split("\n").filter((line) => /^[\w+/=]+$/.test(line));
+/** With the headers that OpenSSL writes, and made-up ciphertext, since its own differs at every run. */
+const encrypted = [
+  lines[0],
+  `Proc-Type: 4,ENCRYPTED\nDEK-Info: AES-128-CBC,${expand("{hex:32}").toUpperCase()}\n`,
+  expand(`${"{base64:64}\n".repeat(12)}{base64:42}A=`),
+  lines.at(-1),
+].join("\n");
 
 describe.each([
   ["RSA", rsa],
-  ["encrypted", pemOf("rsa", { modulusLength: 1024 }, { type: "pkcs1", cipher: "aes-128-cbc", passphrase: "test" })],
-  ["EC", pemOf("ec", { namedCurve: "P-256" }, { type: "sec1" })],
-  ["Ed25519", pemOf("ed25519", {}, { type: "pkcs8" })],
+  ["encrypted", encrypted],
+  ["EC", pemOf(p256Key(), { type: "sec1" }).trim()],
+  ["Ed25519", pemOf(ed25519Key()).trim()],
 ])("a whole %s key", (_kind, pem) => {
   test.each([
     ["as it is", (key) => key],
@@ -40,7 +42,7 @@ describe.each([
 });
 
 test.each([1, 2, 3, 4, 7, 11, 12, 13, 47, 48])("a last line of %i bytes is found under any margin", (bytes) => {
-  const body = randomBytes(96 + bytes)
+  const body = Buffer.from(expand(`{hex:${2 * (96 + bytes)}}`), "hex")
     .toString("base64")
     .match(/.{1,64}/g);
   for (const margin of ["\n", "\n  12\t", "\n12 ", "\n+", "\\n", "\r\n    ", "\nkey.pem:7:"]) {
