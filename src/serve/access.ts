@@ -2,6 +2,7 @@ import { hash, timingSafeEqual } from "node:crypto";
 import type { IncomingMessage } from "node:http";
 import { isIP } from "node:net";
 import { attempt } from "../util/errors.js";
+import { rememberingLast } from "../util/lazy.js";
 import { isLoopback } from "../util/loopback.js";
 import { Refusal } from "./refusal.js";
 
@@ -44,9 +45,9 @@ export class Access {
 }
 
 /** Takes a host, with or without a scheme and a port. */
-export function hostnameOf(text: string): string | undefined {
-  return attempt(() => new URL(text.includes("://") ? text : `http://${text}`).hostname);
-}
+export const hostnameOf = rememberingLast((text) =>
+  attempt(() => new URL(text.includes("://") ? text : `http://${text}`).hostname),
+);
 
 function digestOf(token: string): Buffer {
   return hash("sha256", token, "buffer");

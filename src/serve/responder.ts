@@ -53,15 +53,18 @@ export class Responder {
   /** `status` and `headers` count only if no stream has begun. */
   end(answer?: Response | readonly Response[], status = 200, headers?: OutgoingHttpHeaders): void {
     if (!this.#isOpen) return;
-    const response = this.#response.setTimeout(LIMITS.stalledMs);
-    if (!response.headersSent) {
-      const pieces = answer ? encode(answer) : [""];
-      const length = pieces.reduce((sum, piece) => sum + Buffer.byteLength(piece), 0);
-      const type = answer && { "content-type": "application/json" };
-      response.writeHead(status, { ...headers, ...type, "content-length": length });
-      writePieces(response, "", pieces, "");
-    } else if (answer) this.#writeEvent(answer);
-    response.end();
+    const response = this.#response;
+    if (response.socket?.timeout === 0) response.setTimeout(LIMITS.stalledMs);
+    if (response.headersSent) {
+      if (answer) this.#writeEvent(answer);
+      return void response.end();
+    }
+    const pieces = answer ? encode(answer) : [];
+    const length = pieces.reduce((sum, piece) => sum + Buffer.byteLength(piece), 0);
+    const type = answer && { "content-type": "application/json" };
+    response.writeHead(status, { "content-length": length, ...type, ...headers });
+    for (const piece of pieces.slice(0, -1)) response.write(piece);
+    response.end(pieces.at(-1));
   }
 
   #writeEvent(payload: Message | readonly Response[]): void {

@@ -13,6 +13,8 @@ const ESCAPE = new RegExp(`${PERCENT.source}|${BACKSLASH.source}|${WRAP.source}|
 
 /** Decodes each segment that holds escapes, with `margin` characters on either side. Text without any yields nothing. */
 export function* unescapedSegments(text: string, margin: number): Generator<Decoded> {
+  // Most texts are short and have none, and `matchAll` first copies its pattern.
+  if (text.search(ESCAPE) === -1) return;
   let segment: Unescaper | undefined;
   for (const { 0: escaped, index } of text.matchAll(ESCAPE)) {
     if (segment && index - segment.end > 2 * margin) {
