@@ -94,8 +94,8 @@ function standing(lines: string, ending: Ending): Proposal[] {
   const own = nameOf(ending);
   let proposals: Proposal[] = [];
   for (const [, seq, name, kind, id = "", offset, text = ""] of lines.matchAll(LINE)) {
-    // The log has been further, so these were settled. If it has been cut back since, they are not carried out again.
-    if (Number(seq) > ending.head.seq) proposals = [];
+    // The log has been further. Writes are not repeated if it was cut back, but a late writer must still hear of a rotation.
+    if (Number(seq) > ending.head.seq) proposals = proposals.filter((earlier) => earlier.kind === "rotate");
     if (Number(seq) !== ending.head.seq || name !== own) continue;
     if (kind === "write") proposals.push({ id, kind, offset: Number(offset), text });
     if (kind === "rotate") proposals.push({ id, kind });

@@ -67,7 +67,7 @@ test("eight writers through hundreds of rotations number every record once", asy
 test.each([0, 60])("writers that pause before any system call keep one chain, after %i records", async (before) => {
   const [folder, program, names] = [dirname(scratchLog()), bundle("stepped-writer"), [..."abc"]];
   const earlier = before && readFileSync(await writeLog(numbered(before)));
-  const writers = names.map((name) => start(program, folder, before ? 1e9 : 1200, name, 3));
+  const writers = names.map((name, at) => start(program, folder, before ? 1e9 : 600 * (at + 1), name, 3));
   await Promise.all(writers.map(({ child }) => once(child.stdout, "data")));
   const move = fc.tuple(fc.nat(2), fc.oneof(fc.integer({ min: 1, max: 4 }), fc.integer({ min: 1, max: 30 })));
   const schedules = fc.sample(fc.array(move, { minLength: 40, maxLength: 80 }), {
@@ -91,7 +91,8 @@ test.each([0, 60])("writers that pause before any system call keep one chain, af
   }
 });
 
-test("another writer can come, rotate twice and go at each of a writer's system calls", async () => {
+// With the lower limit, the visitor rotates a file to which the paused writer means to add.
+test.each([1200, 600])("another writer can come, rotate at %i bytes and go at each system call", async (maxBytes) => {
   const [folder, program] = [dirname(scratchLog()), bundle("stepped-writer")];
   const writer = start(program, folder, 1200, "a", 3);
   await once(writer.child.stdout, "data");
@@ -100,7 +101,7 @@ test("another writer can come, rotate twice and go at each of a writer's system 
   for (; await step(writer, round + 1); round++) {
     const path = join(folder, String(round), "audit.log");
     expect((await chainOf(path)).problem, `paused at call ${round}`).toBeUndefined();
-    await writeLog(visits, { path, maxBytes: 1200 });
+    await writeLog(visits, { path, maxBytes });
     expect(expectOneChain(allLines(path)).at(-1).call_id).toBe("b-2");
     while (await step(writer, 255));
     expect(idsOf(expectOneChain(allLines(path)))).toEqual(expectedIds(["a", "b"], 3));
