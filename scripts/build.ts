@@ -40,6 +40,7 @@ const options = {
     PAGE_SCRIPT: await bundleForPage("src/report/browser/main.ts"),
     PAGE_STYLE: await bundleForPage("src/report/browser/style.css"),
   },
+  inject: ["scripts/quick-clock.js"],
   alias: {
     // Its `main` hides what it requires from a bundler.
     "jsonc-parser": "jsonc-parser/lib/esm/main.js",
