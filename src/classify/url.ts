@@ -21,7 +21,8 @@ const VARIABLE = /[$`{}*]/;
 
 /** True for a URL that is fetched from another machine, unlike `file:`, `data:` or a server's own scheme. */
 export function isNetworkUrl(text: string): boolean {
-  return NETWORK_URL.test(text);
+  // Most commands have no colon, and are spared compiling the pattern.
+  return text.includes(":") && NETWORK_URL.test(text);
 }
 
 /** The hosts in the value of a URL or host argument. None for a route, or for a scheme that stays on this machine. */

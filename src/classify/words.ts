@@ -1,3 +1,5 @@
+import { getOrMake } from "../util/lazy.js";
+
 /** Tables write their lists as words with spaces between them. */
 export function listOf(words: string): string[] {
   return words.match(/\S+/g) ?? [];
@@ -13,20 +15,19 @@ export function lookupOf<T extends string>(lists: Partial<Record<T, string>>): R
   return new Map(entries.flatMap(([value, words]) => listOf(words).map((word) => [word, value] as const)));
 }
 
-/** A lookup over a table whose keys each list several names. It is built on first use, to keep start-up short. */
+/** A lookup over a table whose keys each list several names. An entry is compiled on first use, to keep start-up short. */
 export function tableByName<Spec, Entry>(
   entries: Readonly<Record<string, Spec>>,
   compile: (entry: Spec) => Entry,
 ): (name: string) => Entry | undefined {
-  let byName: ReadonlyMap<string, Entry> | undefined;
+  const specs = new Map<string, Spec>();
+  const compiled = new Map<Spec, Entry>();
   return (name) => {
-    byName ??= new Map(
-      Object.entries(entries).flatMap(([names, entry]) => {
-        const compiled = compile(entry);
-        return listOf(names).map((each) => [each, compiled] as const);
-      }),
-    );
-    return byName.get(name);
+    if (specs.size === 0) {
+      for (const [names, spec] of Object.entries(entries)) for (const each of listOf(names)) specs.set(each, spec);
+    }
+    const spec = specs.get(name);
+    return spec === undefined ? undefined : getOrMake(compiled, spec, () => compile(spec));
   };
 }
 

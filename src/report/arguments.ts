@@ -7,7 +7,7 @@ import { shorten } from "./format.js";
 const MAX_VALUE_LENGTH = 100;
 const MAX_DEPTH = 3;
 /** A string, or the mark that the log leaves where it cut a list of members short. */
-const STRING_OR_CUT = /("(?:[^"\\]|\\.)*")|(?:, )?…/g;
+const STRING_OR_CUT = /("(?:[^"\\]|\\.)*")|(?:, )?\u2026/g;
 const PATH_NAME = /path|file|dir|folder|cwd|^(?:source|src|destination|dest)$/i;
 const FILE_CONTENT_NAME = /content|^(?:text|data|edits|patch|diff|(?:old|new)_?(?:text|str|string))$/i;
 const COMMAND_NAME = /^(?:command|cmd|script|args|argv)$/i;

@@ -1,5 +1,6 @@
 import { compileWildcard, expandBraces } from "../../classify/glob.js";
 import { listOf } from "../../classify/words.js";
+import { compiledAtFirstUse } from "../../util/lazy.js";
 
 /** A command's arguments, read without knowing which of the program's options take a value. */
 export interface Line {
@@ -72,8 +73,10 @@ export function occurrencesOf({ options }: Line, option: string): Line["options"
 type Step = ((word: string) => boolean) | undefined;
 
 function compileWord(part: string): (word: string) => boolean {
-  const tests = part.split("|").flatMap(expandBraces).map(compileWildcard);
-  return (word) => tests.some((test) => test(word));
+  return compiledAtFirstUse(() => {
+    const tests = part.split("|").flatMap(expandBraces).map(compileWildcard);
+    return (word) => tests.some((test) => test(word));
+  });
 }
 
 /** Follows every reading at once: a word that may be an option's value is both tried and passed over. */

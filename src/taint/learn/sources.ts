@@ -3,7 +3,7 @@ import { tablesOf } from "../../classify/tables.js";
 import type { PathUse } from "../../classify/types.js";
 import { compilePathPatterns, type PatternBase } from "../../detectors/match/path.js";
 import { compileWildcards } from "../../detectors/match/wildcard.js";
-import { getOrMake } from "../../util/lazy.js";
+import { compiledAtFirstUse, getOrMake } from "../../util/lazy.js";
 import { type CallContext, toolWords } from "../call-context.js";
 
 export interface SensitiveSources {
@@ -26,8 +26,8 @@ const DEPENDENCY = /\/(?:node_modules|site-packages)\//;
 const LISTING_TOOL = /^(?!.*\bread\b).*\b(?:list|ls|glob|tree|info|stat|directory)\b/;
 
 export function compileSources(sources: SensitiveSources, isFile: (path: string) => boolean): SourceFinder {
-  const isTable = compileWildcards(sources.db_tables);
-  const isUri = compileUris(sources.uris);
+  const isTable = compiledAtFirstUse(() => compileWildcards(sources.db_tables));
+  const isUri = compiledAtFirstUse(() => compileUris(sources.uris));
   const isTool = compileWildcards(sources.tools);
   const isRead = (context: CallContext, path: PathUse): boolean =>
     path.inShell ? path.access !== "inspect" && path.access !== "write" : !LISTING_TOOL.test(toolWords(context));
