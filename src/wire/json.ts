@@ -51,9 +51,9 @@ export function parseJson(text: string, { marked, commas }: JsonOutline = outlin
   return marked === undefined ? JSON.parse(text) : reviveNumbers(JSON.parse(marked));
 }
 
-export function stringifyJson(value: unknown): string {
+export function stringifyJson(value: unknown, replacer?: (key: string, member: unknown) => unknown): string {
   wroteMark = false;
-  const text = JSON.stringify(value);
+  const text = JSON.stringify(value, replacer);
   return wroteMark ? text.replace(MARKED_NUMBER, "$1") : text;
 }
 

@@ -1,6 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import type { Writable } from "node:stream";
 import { isObject, type JsonObject } from "../util/json-value.js";
+import { piecesOf } from "./encoded-parts.js";
 import { stringifyJson } from "./json.js";
 import type { Parsed } from "./json-pieces.js";
 import type { Message } from "./message.js";
@@ -46,7 +47,7 @@ export function resultBytes(result: { readonly [SOURCE_BYTES]?: readonly Buffer[
 /** The JSON of a message or a batch, in pieces that are to be written one after another. It has no line break. */
 export function encode(payload: Message | readonly Message[]): readonly (string | Buffer)[] {
   const bytes = "result" in payload && resultBytes(payload.result);
-  if (!bytes) return [stringifyJson(payload)];
+  if (!bytes) return piecesOf(payload, "result" in payload ? payload.result : {});
   return [`{"jsonrpc":"2.0","id":${stringifyJson(payload.id)},"result":`, ...bytes, "}"];
 }
 

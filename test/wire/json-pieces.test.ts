@@ -12,16 +12,24 @@ const { json } = fc.letrec((tie) => {
   return {
     json: fc.oneof(
       { maxDepth: 4 },
-      fc.constantFrom("1", "1.0", "9007199254740993", "null", '"[,"', '"\\\\"'),
+      fc.constantFrom(
+        "1",
+        "1.0",
+        "9007199254740993",
+        "null",
+        String.raw`"a\n\\\"\u00e9\ud83d\ude00 plain words\\u0041"`,
+        '"[,"',
+        '"\\\\"',
+      ),
       fc.array(tie("json"), { maxLength: 5 }).map((items) => `[${items.join(", ")}]`),
       fc.array(member, { maxLength: 5 }).map((members) => `{${members}}`),
     ),
   };
 });
 
-function read(text, pieceValues) {
+function read(text, pieceValues, pieceChars = Infinity) {
   try {
-    const { value, hasRepeatedKey, ...inner } = atOnce(parseInPieces(text, Infinity, pieceValues));
+    const { value, hasRepeatedKey, ...inner } = atOnce(parseInPieces(text, Infinity, pieceValues, pieceChars));
     return { text: stringifyJson(value), isRepeated: hasRepeatedKey(), ...inner };
   } catch (error) {
     return error.name;
@@ -36,6 +44,7 @@ test("in pieces, any text reads as it does whole: also a broken one", () => {
       const at = place % sound.length;
       const text = sound.slice(0, at) + added + sound.slice(at + removed);
       expect(read(text, pieceValues)).toEqual(read(text, Infinity));
+      expect(read(text, Infinity, pieceValues)).toEqual(read(text, Infinity));
     }),
     SEEDED,
   );

@@ -7,7 +7,7 @@ import { isLargeContainer } from "../../wire/json-pieces.js";
 import { inTurns } from "../../wire/slices.js";
 import type { ThreadParts, WorkerConnection } from "./connection.js";
 import { type JobResult, LAYOUTS, type PackedMessage, type Subject, type Task } from "./jobs.js";
-import { pack, unpack } from "./parcel.js";
+import { pack, readyToSend, unpack } from "./parcel.js";
 
 /** What a message may take of the main thread: about ten milliseconds, or a megabyte of plain text. */
 const MAX_EFFORT = 10_000;
@@ -97,7 +97,10 @@ export class JudgeThread implements SecondJudge {
     const { verdict } = outcome.settlement;
     if (!verdict.allowed) return outcome.settlement;
     const body = verdict.body ? await inTurns(unpack(verdict.body)) : bodyOf(message);
-    return { ...outcome.settlement, verdict: { ...verdict, body } };
+    // A result that is masked, or gets a note, cannot go out as the bytes that came in.
+    const isRewritten = verdict.body !== undefined || verdict.note !== undefined;
+    const toSend = isRewritten ? await inTurns(readyToSend(body)) : body;
+    return { ...outcome.settlement, verdict: { ...verdict, body: toSend } };
   }
 
   /** One job at a time, so that a worker which runs out of memory fails only the message that caused it. */

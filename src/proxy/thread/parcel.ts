@@ -1,4 +1,5 @@
 import { isNumber, isObject } from "../../util/json-value.js";
+import { withPartsEncoded } from "../../wire/encoded-parts.js";
 import { stringifyJson } from "../../wire/json.js";
 import { isLargeContainer, parseInPieces } from "../../wire/json-pieces.js";
 import type { Sliced } from "../../wire/slices.js";
@@ -21,6 +22,10 @@ export function* unpack(parcel: Parcel): Sliced<unknown> {
   if ("value" in parcel) return parcel.value;
   if ("json" in parcel) return (yield* parseInPieces(parcel.json)).value;
   return { result: (yield* parseInPieces(Buffer.concat(parcel.resultBytes).toString())).value };
+}
+
+export function* readyToSend(body: unknown): Sliced<unknown> {
+  return isObject(body) && isObject(body.result) ? { ...body, result: yield* withPartsEncoded(body.result) } : body;
 }
 
 /** A clone of an exact number would lose its digits. */
