@@ -3,10 +3,10 @@ import type { JsonObject } from "../util/json-value.js";
 /** Every string under a key carries its name, so long ones must not be repeated. */
 const MAX_NAME_CHARS = 300;
 
-/** Where a string stands in a message. */
+/** Where a value stands in a message. */
 export class Position {
-  /** The name of the object or list that holds it. */
-  readonly holder: string;
+  /** The object or list that holds it. */
+  readonly parent: Position | undefined;
   /** Its index in a list, or its key in an object. */
   readonly step: number | string;
   /** The nearest object key, such as `oldText`. */
@@ -14,11 +14,15 @@ export class Position {
   /** True if the string is itself a key. */
   readonly isKey: boolean;
 
-  constructor(holder: string, step: number | string, key: string, isKey = false) {
-    this.holder = holder;
+  constructor(parent: Position | undefined, step: number | string, key: string, isKey = false) {
+    this.parent = parent;
     this.step = step;
     this.key = key;
     this.isKey = isKey;
+  }
+
+  get holder(): string {
+    return this.parent?.name ?? "";
   }
 
   /** Such as `edits[0].oldText`. A call's `arguments.` is left out. Not kept, as it is longer than most strings. */

@@ -29,14 +29,13 @@ export function rewriteStrings<Value>(value: Value, layout: Layout, rewrite: Rew
       return rewritten === digits ? node : rewritten;
     }
     if (typeof node !== "object" || node === null) return node;
-    const { name, key } = position;
-    return Array.isArray(node) ? visitItems(node, name, key) : visitMembers(node as Members, name);
+    return Array.isArray(node) ? visitItems(node, position) : visitMembers(node as Members, position);
   };
 
-  const visitItems = (items: unknown[], name: string, key: string): unknown[] => {
+  const visitItems = (items: unknown[], list: Position): unknown[] => {
     let copy: unknown[] | undefined;
     for (let index = 0; index < items.length; index++) {
-      const item = visit(items[index], new Position(name, index, key));
+      const item = visit(items[index], new Position(list, index, list.key));
       if (item === items[index]) continue;
       copy ??= [...items];
       copy[index] = item;
@@ -44,18 +43,18 @@ export function rewriteStrings<Value>(value: Value, layout: Layout, rewrite: Rew
     return copy ?? items;
   };
 
-  const visitMembers = (members: Members, name: string): Members => {
+  const visitMembers = (members: Members, object: Position): Members => {
     const keys = Object.keys(members);
     let copy: [string, unknown][] | undefined;
     for (let index = 0; index < keys.length; index++) {
       const key = keys[index] as string;
       const label = key.length > MAX_KEY_CHARS ? "…" : key;
-      const newKey = rewrite(key, new Position(name, label, "", true));
+      const newKey = rewrite(key, new Position(object, label, "", true));
       const value = members[key];
       const bytes = typeof value === "string" && layout.bytesAt(members, key);
       if (bytes) exert(value.length / (bytes === "file" ? 100 : 500));
       const isBytes = bytes && !NOT_BASE64.test(value);
-      const member = isBytes ? visitBytes(value, bytes, name, key) : visit(value, new Position(name, label, label));
+      const member = isBytes ? visitBytes(value, bytes, object, key) : visit(value, new Position(object, label, label));
       if (newKey === key && member === value) continue;
       copy ??= Object.entries(members);
       copy[index] = [newKey, member];
@@ -63,16 +62,16 @@ export function rewriteStrings<Value>(value: Value, layout: Layout, rewrite: Rew
     return copy ? Object.fromEntries(copy) : members;
   };
 
-  const visitBytes = (encoded: string, kind: "media" | "file", holder: string, key: string): unknown => {
+  const visitBytes = (encoded: string, kind: "media" | "file", object: Position, key: string): unknown => {
     const bytes = kind === "file" ? Buffer.from(encoded, "base64") : undefined;
     const encoding = bytes && encodingOf(bytes);
     if (!bytes || (encoding !== "utf16le" && bytes.includes(0))) {
-      return encoded.length < SHORTEST_MEDIA ? visit(encoded, new Position(holder, key, key)) : encoded;
+      return encoded.length < SHORTEST_MEDIA ? visit(encoded, new Position(object, key, key)) : encoded;
     }
     const text = bytes.toString(encoding);
-    const rewritten = rewrite(text, new Position(holder, key, "text"));
+    const rewritten = rewrite(text, new Position(object, key, "text"));
     return rewritten === text ? encoded : Buffer.from(rewritten, encoding).toString("base64");
   };
 
-  return visit(value, new Position("", "", "")) as Value;
+  return visit(value, new Position(undefined, "", "")) as Value;
 }

@@ -8,9 +8,10 @@ const IN_BLOCK = /^result\.(?:content|contents|messages)\[/;
 
 /** Tells the guard how MCP lays out its replies and content blocks. */
 export const MCP_LAYOUT: Layout = {
-  roleOf({ key, holder }) {
+  roleOf(position) {
+    const { key } = position;
     if (key === "text") return "output";
-    return FRAMING_KEYS.has(key) && IN_BLOCK.test(holder) ? "framing" : "field";
+    return FRAMING_KEYS.has(key) && IN_BLOCK.test(position.holder) ? "framing" : "field";
   },
 
   bytesAt({ type, uri }, key) {

@@ -1,6 +1,6 @@
 import { matchAt, splitWords } from "../../detectors/text/chars.js";
 import { plainViews } from "../../detectors/text/decorated/views.js";
-import { jsonMembers, namedCells } from "../../detectors/text/structures/rows.js";
+import { cellsInJson } from "../../detectors/text/structures/named-cells.js";
 import { exert } from "../../util/effort.js";
 import { cardSpellings, isCardNumber } from "./cards.js";
 import { cellsIn, type LabelledValue, unwrapJson } from "./fields.js";
@@ -31,19 +31,19 @@ const HEADER_REACH = 4096;
 /** The card numbers in a text, and the national ids that are labelled as such. `key` is the label of the whole text. */
 export function personalNumbersIn(written: string, key: string): LabelledValue[] {
   const text = plainViews(written).at(-1)?.text ?? written;
-  if (text.search(DIGITS) === -1) return [];
+  let match = matchAt(DIGITS, text, 0);
+  if (match === null) return [];
   const numbers: LabelledValue[] = [];
-  for (const { 0: digits, index } of text.matchAll(DIGITS)) {
+  for (; match; match = DIGITS.exec(text)) {
+    const { 0: digits, index } = match;
     exert(1);
     if (digits.length >= 14) numbers.push(...cardsAt(text, index, digits.length, key));
     const [, name, letters = ""] = matchAt(AFTER_ID_LABEL, text, index) ?? [];
     if (name) numbers.push(...nationalId({ name, value: text.slice(index - letters.length, index + 40) }));
   }
   const cells = HAS_ID_LABEL.test(text.slice(0, HEADER_REACH)) ? tableCells(text) : [];
-  return [
-    ...numbers,
-    ...[{ name: key, value: text }, ...cells].filter(({ name }) => isIdName(name)).flatMap(nationalId),
-  ];
+  const labelled = [{ name: key, value: text }, ...cells].filter(({ name }) => isIdName(name));
+  return labelled.length === 0 ? numbers : [...numbers, ...labelled.flatMap(nationalId)];
 }
 
 function cardsAt(text: string, start: number, length: number, key: string): LabelledValue[] {
@@ -66,6 +66,6 @@ function isIdName(name: string): boolean {
 }
 
 function tableCells(text: string): LabelledValue[] {
-  const inRows = Array.from(namedCells(jsonMembers(text)), ([name, cell]) => ({ name, value: cell.text }));
+  const inRows = Array.from(cellsInJson(text, isIdName), ([name, cell]) => ({ name, value: cell.text }));
   return [...cellsIn(unwrapJson(text), isIdName), ...inRows];
 }

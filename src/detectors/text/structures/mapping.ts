@@ -11,6 +11,10 @@ export interface MappedString {
   readonly mapping: Mapping;
   readonly key: string;
   readonly value: Piece;
-  /** In JSON: where it stands, such as `rows[0][2]`. */
-  readonly path?: string;
+}
+
+/** Where a value stands in JSON: in which object or list, and under which key or index. */
+export interface Place {
+  readonly parent: Place | undefined;
+  readonly step: number | string;
 }

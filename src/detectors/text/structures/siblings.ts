@@ -1,15 +1,19 @@
 import { joinScans, Matches } from "../matches.js";
 import { inspectKeyedValue } from "../secrets/assignment.js";
+import { readLabel } from "../secrets/labels.js";
 import type { TextScan } from "../types.js";
 import { addSecretValue, SECRET_KIND, SECRET_SECTIONS } from "./kubernetes.js";
+import type { Place } from "./mapping.js";
+import { isCell, namedCells } from "./named-cells.js";
 import { NAME_FIELD, VALUE_FIELD } from "./pairs.js";
-import { namedCells } from "./rows.js";
 import { judgeCell } from "./table-cells.js";
 
 /** One string of structured data. `name` is its path, such as `env[0].value`, and `key` the last key of that. */
-interface Member {
+interface Member extends Place {
   readonly text: string;
   readonly name: string;
+  /** An object's key has the same place as its value. */
+  readonly isKey: boolean;
   key: string;
   scan: TextScan;
 }
@@ -19,16 +23,18 @@ const MAX_NAME = 200;
 /** Adds what only a string's neighbours reveal: its column, the name of its pair, or that it is in a Kubernetes Secret. */
 export function addSiblingLabels(members: readonly Member[]): void {
   labelPairsAndSecrets(members);
-  if (members.some(({ name }) => name.includes("]["))) labelCells(members);
+  if (members.some(isCell)) labelCells(members);
 }
 
 /** A cell takes the name of its column as its key, as it would have in a row that is an object. */
 function labelCells(members: readonly Member[]): void {
-  for (const [column, cell] of namedCells(members)) {
-    if (!column || column.length > MAX_NAME) continue;
+  const values = members.filter(({ isKey }) => !isKey);
+  const isName = (name: string): boolean => name !== "" && name.length <= MAX_NAME;
+  for (const [column, cell] of namedCells({ all: () => values, textOf: ({ text }) => text }, isName)) {
+    cell.key = column;
+    if (readLabel(column) === undefined) continue;
     const found = new Matches();
     judgeCell(column, { start: 0, text: cell.text }, found);
-    cell.key = column;
     cell.scan = joinScans(cell.text, cell.scan, found.toScan(cell.text));
   }
 }
