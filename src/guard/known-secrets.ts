@@ -53,7 +53,8 @@ export function findKnownSecrets(
   const index = sought.size > 0 ? indexOfValues(sought, FINGERPRINTER) : undefined;
 
   const shown = new Set<string>();
-  const findings = scanned.texts.flatMap((one) => {
+  const searched = index || session.taint.hasMasked ? scanned.texts : [];
+  const findings = searched.flatMap((one) => {
     const { text, scan } = one;
     const matches = session.taint.findMasked(text);
     for (const { item, start, end } of index?.find(text) ?? []) {
@@ -115,8 +116,10 @@ function sourceFilesOf(context: CallContext, { texts }: ScannedMessage, rules: R
 
 /** A text that is as long as the file is taken to be the file, which spares most reads a second pass. */
 function mayShowPartOfKey(texts: readonly ScannedText[], path: string): boolean {
-  const isWholeFile = (text: string): boolean =>
-    text.length > WORTH_A_STAT && Buffer.byteLength(text) === attempt(() => statSync(path).size);
+  const isWorthAStat = texts.length > WORTH_A_STAT || texts.some(({ text }) => text.length > WORTH_A_STAT);
+  const size = isWorthAStat ? attempt(() => statSync(path).size) : undefined;
+  if ((size ?? 0) > MAX_SOURCE_BYTES) return false;
+  const isWholeFile = (text: string): boolean => text.length > WORTH_A_STAT && Buffer.byteLength(text) === size;
   return texts.some(({ text }) => !isWholeFile(text) && KEY_LIKE.test(text));
 }
 

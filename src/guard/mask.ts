@@ -26,7 +26,8 @@ export function mask({ message, inspection, decisions, rules }: Inspected, sessi
   });
   if (readBy) {
     const texts = new Set(findings.flatMap(({ span }) => span?.text ?? []));
-    watchSources(possibleSourcesOf(readBy, texts, message.call.paths?.bases ?? []), issuedByTag, { rules, session });
+    const sources = possibleSourcesOf(readBy, texts, message.call.paths?.bases ?? []);
+    watchSources(sources, issuedByTag, inspection.scanned, { rules, session });
   }
   return body;
 }

@@ -7,6 +7,7 @@ import { type FileRules, MAX_UNRECOGNISED, type SecretFile } from "../taint/file
 import { MAX_WATCHED_FILES } from "../taint/files/watcher.js";
 import type { Issued } from "../taint/placeholders.js";
 import type { Ruleset } from "./ruleset.js";
+import type { ScannedMessage } from "./scanned-message.js";
 import type { SessionState } from "./session.js";
 
 /** How much is read, for one result, to find the files that its secrets came from. */
@@ -37,14 +38,18 @@ export function lazyTargetFile(context: CallContext, inputs: FileInputs): () => 
 export function watchSources(
   paths: ReadonlySet<string>,
   masked: ReadonlyMap<string, Issued>,
+  scanned: ScannedMessage,
   inputs: FileInputs,
 ): void {
   const { maskedFiles } = inputs.session;
-  const rules = fileRulesOf(inputs);
+  // Most often the result is the file, which then needs no second scan.
+  const rules = fileRulesOf(inputs, scanned.isCut ? undefined : scanned.scanOf);
+  const tags = [...masked.keys()];
   const sensitiveFirst = [...paths].sort((a, b) => Number(rules.isSensitive(b)) - Number(rules.isSensitive(a)));
   let budget = MAX_BYTES_PER_RESULT;
   for (const path of sensitiveFirst.slice(0, MAX_WATCHED_FILES)) {
     if (budget <= 0) return;
+    if (maskedFiles.renew(path, tags)) continue;
     // A secret that only the call gave away, such as the bare content of a key file, is nothing to the scanner.
     const file = maskedFiles.read(path, rules, masked.size <= MAX_UNRECOGNISED ? masked.values() : []);
     if ([...file.valuesByTag.keys()].some((tag) => masked.has(tag))) maskedFiles.watch(path, file, rules);
@@ -86,11 +91,11 @@ export function repairMaskedFiles(inputs: FileInputs, isLast: boolean): EventFac
   });
 }
 
-function fileRulesOf({ rules, session }: FileInputs): FileRules {
+function fileRulesOf({ rules, session }: FileInputs, scan = rules.scanner.scan): FileRules {
   return {
     findSecrets(text) {
       session.memory.refresh(rules.taint);
-      return [...rules.scanner.scan(text).secrets, ...session.taint.findMasked(text)];
+      return [...scan(text).secrets, ...session.taint.findMasked(text)];
     },
     tagFor: (secret) => session.placeholders.tagFor(secret),
     isSensitive: rules.taint.isSensitiveFile,

@@ -7,6 +7,7 @@ import { type Layout, PLAIN_LAYOUT, Position } from "./layout.js";
 import { rewriteStrings } from "./strings.js";
 
 const LONG_TEXT = 1024;
+const MAX_BYTES_PER_CHARACTER = 3;
 
 /** A message may hold a million of these, so each is one small object. */
 export class ScannedString extends Position implements ResultText {
@@ -14,8 +15,8 @@ export class ScannedString extends Position implements ResultText {
   scan: TextScan;
   readonly role: ReturnType<Layout["roleOf"]>;
 
-  constructor(text: string, scan: TextScan, role: ScannedString["role"], { holder, step, key, isKey }: Position) {
-    super(holder, step, key, isKey);
+  constructor(text: string, scan: TextScan, role: ScannedString["role"], { parent, step, key, isKey }: Position) {
+    super(parent, step, key, isKey);
     this.text = text;
     this.scan = scan;
     this.role = role;
@@ -58,15 +59,13 @@ export function scanMessage(
     return earlier?.text === text ? earlier.scan : undefined;
   };
   const findPrinted = resultOf && printedSecretFinder(resultOf);
-  let bytesLeft = maxBytes;
+  const budget = new ByteBudget(maxBytes, texts);
 
   rewriteStrings(body, layout, (text, position) => {
     const { key, isKey } = position;
     if ((isKey && keys.has(text)) || earlierScan(text)) return text;
     if (isKey) keys.add(text);
-    const budget = bytesLeft;
-    if (budget !== Number.POSITIVE_INFINITY) bytesLeft -= Buffer.byteLength(text);
-    const head = bytesLeft < 0 ? headOf(text, budget) : text;
+    const head = budget.take(text);
     let scan = scanner.scan(head, key);
     const role = isKey ? "framing" : layout.roleOf(position);
     if (findPrinted && role !== "framing") {
@@ -81,7 +80,7 @@ export function scanMessage(
   return {
     texts,
     layout,
-    isCut: bytesLeft < 0,
+    isCut: budget.isSpent,
     scanOf: (text, key) => earlierScan(text) ?? scanner.scan(text, key),
   };
 }
@@ -91,6 +90,29 @@ export function contentOf({ texts }: ScannedMessage): ResultText[] {
   return texts.filter(({ role }) => role !== "framing");
 }
 
-function headOf(text: string, bytes: number): string {
-  return bytes > 0 ? text.slice(0, new TextEncoder().encodeInto(text, new Uint8Array(bytes)).read) : "";
+/** Counting a text's bytes is a pass over it, so that starts only once the texts could be too long. */
+class ByteBudget {
+  readonly #maxBytes: number;
+  readonly #taken: readonly ScannedText[];
+  #characters = 0;
+  #left: number | undefined;
+
+  constructor(maxBytes: number, taken: readonly ScannedText[]) {
+    this.#maxBytes = maxBytes;
+    this.#taken = taken;
+  }
+
+  get isSpent(): boolean {
+    return (this.#left ?? 0) < 0;
+  }
+
+  /** As much of the text as still fits. */
+  take(text: string): string {
+    this.#characters += text.length;
+    if (this.#characters * MAX_BYTES_PER_CHARACTER <= this.#maxBytes) return text;
+    const room = this.#left ?? this.#taken.reduce((left, one) => left - Buffer.byteLength(one.text), this.#maxBytes);
+    this.#left = room - Buffer.byteLength(text);
+    if (this.#left >= 0) return text;
+    return room > 0 ? text.slice(0, new TextEncoder().encodeInto(text, new Uint8Array(room)).read) : "";
+  }
 }

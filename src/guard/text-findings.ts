@@ -1,4 +1,5 @@
 import type { Detection, Finding } from "../detectors/finding.js";
+import { EMPTY_SCAN } from "../detectors/text/matches.js";
 import type { ScannedText } from "../taint/call-context.js";
 import type { TaintTracker } from "../taint/tracker.js";
 import type { ScannedMessage } from "./scanned-message.js";
@@ -48,6 +49,7 @@ export function spanText({ span }: Finding): string | undefined {
 function matchesIn(scanned: Scans, kind: "secrets" | "injections", detection: Detection): Finding[] {
   const findings: Finding[] = [];
   for (const one of scanned.texts) {
+    if (one.scan === EMPTY_SCAN) continue;
     for (const match of one.scan[kind]) {
       const { text, name } = one;
       const { rule, why, start, end } = match;

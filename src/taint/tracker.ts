@@ -22,9 +22,13 @@ export class TaintTracker {
     return merge(this.matches(text));
   }
 
+  get hasMasked(): boolean {
+    return this.#store.hasMasked;
+  }
+
   /** The secrets that were once masked for their label, wherever they stand without it. */
   findMasked(text: string): (Span & { readonly rule: string })[] {
-    if (!this.#store.hasMasked) return [];
+    if (!this.hasMasked) return [];
     const matches = this.matches(text, MIN_UNLABELLED_LENGTH);
     return matches.flatMap(({ start, end, stored: { maskedAs: rule } }) => (rule ? { start, end, rule } : []));
   }

@@ -38,3 +38,18 @@ test("a large file that another guard masked is read at the second poll, and rep
 
   expect([poll(true).length, readFileSync(file, "utf8")]).toEqual([1, text]);
 });
+
+test("a watched file is read again when a result shows a new secret in it", async () => {
+  const { guard, controls, session, box, callTo } = engine();
+  const file = box.write("app/.env", ENV);
+  const read = (body) => guard.judge({ kind: "result", call: callTo("fs__read_file", { path: file }), body });
+  await read(ENV);
+  const longer = `${ENV}OTHER_TOKEN=${expand("glpat-{alnum:20}")}\n`;
+  writeFileSync(file, longer);
+  await read(ENV);
+
+  writeFileSync(file, (await read(longer)).body);
+  expect(readFileSync(file, "utf8")).not.toContain("glpat-");
+  repairMaskedFiles({ rules: controls.rules, session }, true);
+  expect(readFileSync(file, "utf8")).toBe(longer);
+});

@@ -85,8 +85,7 @@ function createMarker(filter: Uint8Array): (text: string, offset: number, cursor
       run = longer;
       if (kind === 1) continue;
       gram = shiftIn(gram, kind);
-      const leads = filter[trigramOf(gram)] as number;
-      if (leads !== 0 && leads & leadBitOf(gram)) {
+      if ((filter[trigramOf(gram)] as number) & leadBitOf(gram)) {
         marks[size++] = offset + at;
         marks[size++] = tetragramOf(gram);
       }

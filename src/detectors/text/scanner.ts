@@ -15,7 +15,8 @@ import { compileUserRules, type UserCheck } from "./user-rules.js";
 
 const ESCAPES = { keywords: ESCAPE_KEYWORDS };
 
-const SHORT_TEXT = 128;
+/** A shorter text is scanned sooner than it is looked up, and a longer one seldom comes again. */
+const [MIN_REMEMBERED_LENGTH, MAX_REMEMBERED_LENGTH] = [16, 128];
 const MAX_REMEMBERED = 2000;
 
 type Owner = KeywordRule | typeof ESCAPES;
@@ -31,7 +32,7 @@ export function createScanner(userRules: UserRules): Scanner {
   return {
     scan(text, key) {
       if (text === "") return EMPTY_SCAN;
-      if (text.length > SHORT_TEXT) return scan(text, key);
+      if (text.length < MIN_REMEMBERED_LENGTH || text.length > MAX_REMEMBERED_LENGTH) return scan(text, key);
       const id = `${text.length} ${text}${key ?? "\0"}`;
       if (clean.has(id)) return EMPTY_SCAN;
       const found = scan(text, key);

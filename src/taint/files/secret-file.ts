@@ -65,7 +65,7 @@ export function readSecretFile(
 
   const valuesByTag = new Map(earlier);
   for (const value of held) for (const shown of shownAs(value.secret, encoding)) valuesByTag.set(tagFor(shown), value);
-  const unrepaired = findLookalikes(text).flatMap(({ tag }) => earlier.get(tag ?? "") ?? []);
+  const unrepaired = earlier.size === 0 ? [] : findLookalikes(text).flatMap(({ tag }) => earlier.get(tag ?? "") ?? []);
   return { text, encoding, secrets: [...held, ...unrepaired], valuesByTag };
 }
 

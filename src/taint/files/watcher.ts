@@ -77,6 +77,14 @@ export class MaskedFileWatcher {
     update(watched, file);
   }
 
+  /** Goes on watching a file whose values for these tags are all known. False if it has to be read for that. */
+  renew(path: string, tags: readonly string[]): boolean {
+    const watched = this.#files.get(path);
+    if (!watched || !tags.every((tag) => watched.content.valuesByTag.has(tag)) || !wasMasked(path)) return false;
+    touch(this.#files, path, watched);
+    return true;
+  }
+
   /** The files that this session has read, by path. */
   contents(): [string, Content][] {
     return [...this.#files].flatMap(([path, { content }]) => (content === UNREAD ? [] : [[path, content]]));

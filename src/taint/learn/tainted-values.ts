@@ -23,9 +23,11 @@ const MAX_LABEL_LENGTH = 200;
 /** What is worth remembering from one result. Credentials come last, so that they outlive the rest of it. */
 export function taintedValuesIn(context: CallContext, texts: readonly ResultText[], rules: TaintRules): TaintedValue[] {
   const sourceOf = describeSources(context, rules);
-  const labelled = texts.flatMap((text) => labelledIn(context, text, sourceOf));
+  const labelled = texts.filter(holdsCredential).flatMap((text) => labelledIn(context, text, sourceOf));
   const distinct = distinctTexts(texts);
-  const personal = distinct.flatMap((text) => personalIn(context, text, sourceOf));
+  const personal: TaintedValue[] = [];
+  // With many short texts, `flatMap` would take longer than the search.
+  for (const text of distinct) for (const value of personalIn(context, text, sourceOf)) personal.push(value);
   if (rules.findSource(context) === undefined) return [...personal, ...labelled];
   const sensitive = distinct.flatMap((text) => sensitiveIn(context, text, sourceOf, rules));
   return [
@@ -36,9 +38,12 @@ export function taintedValuesIn(context: CallContext, texts: readonly ResultText
   ];
 }
 
+function holdsCredential({ scan }: ResultText): boolean {
+  return scan.secrets.length + scan.credentials.length > 0;
+}
+
 /** What the scanner found counts in any result. */
 function labelledIn(context: CallContext, { text, scan }: ResultText, sourceOf: SourceOf): TaintedValue[] {
-  if (scan.secrets.length + scan.credentials.length === 0) return [];
   const sections = sectionsOf(context, text);
   return [...scan.secrets, ...scan.credentials.flatMap(withoutLineMark)].flatMap(({ start, name = "", value }) =>
     asCredential({ name, value }, sourceOf(sectionAt(sections, start))),
