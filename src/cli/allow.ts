@@ -51,7 +51,7 @@ export async function allow(callId: string, { always, yes }: AllowOptions): Prom
 
 function describeStop({ tool, time, isResult, folder, arguments: args, detections }: StoppedCall): string[] {
   const what = isResult ? `The call to ${tool} ran, and its result was withheld` : `A call to ${tool} was stopped`;
-  // With a `when`, the facts leave the subject for the exception to show.
+  // `findingFacts` leaves out a match that equals `when`, but here it has to be shown.
   const findings = detections.map(({ when: _when, ...found }) => [
     nameFinding(found),
     ...findingFacts(found).map((fact) => `  ${fact}`),

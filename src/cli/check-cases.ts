@@ -11,7 +11,7 @@ import { createScratchSession, noteRunning, updateSession } from "../guard/sessi
 import { SessionLog } from "../guard/session-log.js";
 import { paint } from "../report/screen.js";
 import { printable } from "../util/printable.js";
-import { assertUsable, describeLayers, openUserConfig } from "./check-layers.js";
+import { assertUsable, describeLayers, openUserConfig } from "./layers.js";
 import { builtInCalls, serverCall } from "./offline-calls.js";
 
 /** What the guard found in one step, as its record would say it. */

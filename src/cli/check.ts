@@ -23,9 +23,9 @@ import { isObject, type JsonObject } from "../util/json-value.js";
 import { printable } from "../util/printable.js";
 import { fullToolName, splitToolName, toolOfServer } from "../util/tool-name.js";
 import { parseJson } from "../wire/json.js";
-import { assertUsable, describeLayers, openUserConfig } from "./check-layers.js";
 import { applyClientEnv } from "./client-env.js";
 import { DryRun } from "./dry-run.js";
+import { assertUsable, describeLayers, openUserConfig } from "./layers.js";
 import { maskedConfig } from "./masked-config.js";
 import { builtInCalls, serverCall } from "./offline-calls.js";
 

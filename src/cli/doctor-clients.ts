@@ -2,7 +2,7 @@ import type { ClientStatus } from "../clients/hooks/status.js";
 import { hookClient } from "../hooks/table.js";
 import { paint } from "../report/screen.js";
 import { formatTable } from "../report/table.js";
-import { line } from "./init-layout.js";
+import { displayText } from "./init-layout.js";
 
 type Row = [label: string, text: string];
 
@@ -17,7 +17,7 @@ const MASKING = {
 /** Prints what is guarded in each client that is installed. False if hooks or an entry that should run do not. */
 export function reportClients(clients: readonly ClientStatus[]): boolean {
   for (const client of clients) {
-    const rows = [...hookRows(client), ...serverRows(client)].map(([label, text]) => [`  ${label}`, line(text)]);
+    const rows = [...hookRows(client), ...serverRows(client)].map(([label, text]) => [`  ${label}`, displayText(text)]);
     console.log(`${paint("bold", client.name)}\n${formatTable(rows)}\n`);
   }
   return clients.every(({ hooks, entryFaults }) => hooks !== "faulty" && entryFaults.length === 0);

@@ -6,7 +6,7 @@ import type { Backend } from "../proxy/backend.js";
 import { Catalogue } from "../proxy/catalogue.js";
 import { initializeParamsFor } from "../proxy/handshake.js";
 import { METHOD_NOT_FOUND } from "../wire/message.js";
-import { assertUsable } from "./check-layers.js";
+import { assertUsable } from "./layers.js";
 
 /** Some servers list certain tools only to a client that can do these. */
 const ABLE_CLIENT = { capabilities: { sampling: {}, elicitation: { form: {}, url: {} } } };

@@ -3,7 +3,7 @@ import { exportLog } from "../export/export-log.js";
 import { plural } from "../report/format.js";
 import { printable } from "../util/printable.js";
 import { findLog } from "./locate.js";
-import { describeEmptyLog, type LogOptions, readSince } from "./log-options.js";
+import { describeEmptyLog, isEmptyLog, type LogOptions, readSince } from "./log-options.js";
 
 interface Options extends LogOptions {
   readonly otlp?: string | true;
@@ -19,7 +19,7 @@ export async function exportCommand(options: Options): Promise<number> {
   // Once, so that a second signal ends the process without waiting for the collector.
   for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => stopper.abort());
 
-  if (await withLog(log, (files) => files.every((file) => file.size === 0))) note(describeEmptyLog(log));
+  if (await withLog(log, isEmptyLog)) note(describeEmptyLog(log));
   const { accepted, isComplete } = await exportLog({
     log,
     url: options.otlp === true ? undefined : options.otlp,

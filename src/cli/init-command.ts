@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import type { InitOptions } from "./init.js";
+import { exitWith } from "./declare.js";
 
 const EXAMPLES = `
 Examples:
@@ -27,8 +27,5 @@ export function addInitCommand(program: Command): void {
     .option("--dry-run", "show the changes and make none")
     .option("--undo", "put the servers back, and remove the hooks")
     .addHelpText("after", EXAMPLES)
-    .action(async (options: InitOptions) => {
-      const { init } = await import("./init.js");
-      process.exitCode = await init(options);
-    });
+    .action(async (options) => exitWith((await import("./init.js")).init(options)));
 }

@@ -3,7 +3,7 @@ import { paint, type Style } from "../report/screen.js";
 import { formatTable } from "../report/table.js";
 import { printable } from "../util/printable.js";
 
-export type Row = [label: string, name: string, detail: string];
+export type PreviewRow = [label: string, name: string, detail: string];
 
 const LABEL_STYLES: Record<string, Style> = {
   move: "green",
@@ -21,18 +21,25 @@ const LABEL_STYLES: Record<string, Style> = {
   lapsed: "red",
 };
 
-export function block(heading: string, rows: readonly Row[], notes: readonly string[]): string {
-  const cells = rows.map(([label, ...rest]) => [`  ${paint(LABEL_STYLES[label] ?? "dim", label)}`, ...rest.map(line)]);
-  const lines = [paint("bold", line(heading)), formatTable(cells), ...notes.map((note) => `  ${line(note)}`)];
+export function formatBlock(heading: string, rows: readonly PreviewRow[], notes: readonly string[]): string {
+  const cells = rows.map(([label, ...rest]) => [
+    `  ${paint(LABEL_STYLES[label] ?? "dim", label)}`,
+    ...rest.map(displayText),
+  ]);
+  const lines = [
+    paint("bold", displayText(heading)),
+    formatTable(cells),
+    ...notes.map((note) => `  ${displayText(note)}`),
+  ];
   return lines.filter(Boolean).join("\n");
 }
 
-export function sentence(start: string, items: readonly string[]): string[] {
+export function listLine(start: string, items: readonly string[]): string[] {
   return items.length > 0 ? [`${start}: ${items.join(", ")}`] : [];
 }
 
 /** Text that is safe to print, with `~` for the home folder in the paths that it names. */
-export function line(text: string): string {
+export function displayText(text: string): string {
   return printable(withTilde(text));
 }
 
@@ -41,6 +48,6 @@ function withTilde(text: string): string {
 }
 
 /** A path as one word of a command. */
-export function quote(path: string): string {
+export function quotePath(path: string): string {
   return /^[\w~./\\:-]+$/.test(withTilde(path)) ? withTilde(path) : `"${path}"`;
 }

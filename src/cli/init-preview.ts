@@ -1,17 +1,17 @@
 import { existsSync } from "node:fs";
 import { win32 } from "node:path";
+import { changedSettings } from "../clients/entry-settings.js";
 import { withoutDefault } from "../clients/env-forwarder.js";
+import type { FilePlan } from "../clients/file-plan.js";
 import { switchFaults } from "../clients/hooks/faults.js";
 import { hookedClients } from "../clients/hooks/find.js";
-import type { SectionEdit, SectionPlan } from "../clients/move.js";
-import type { FilePlan } from "../clients/plan.js";
-import { changedSettings } from "../clients/settings.js";
+import type { SectionEdit, SectionPlan } from "../clients/section-plan.js";
 import { maySignIn } from "../clients/translate.js";
 import type { MovingServer } from "../clients/triage.js";
 import { plural } from "../report/format.js";
 import { statePath } from "../state/folder.js";
 import { fullToolName } from "../util/tool-name.js";
-import { block, quote, type Row, sentence } from "./init-layout.js";
+import { formatBlock, listLine, type PreviewRow, quotePath } from "./init-layout.js";
 
 // Arguments, variables' values, headers and all of a URL but its host may be secrets, so none is ever shown.
 
@@ -41,7 +41,7 @@ export function describeNextSteps(plans: readonly FilePlan[]): string[] {
       .filter(({ entry }) => maySignIn(entry))
       .map(
         ({ guardName: name }) =>
-          `If ${name} needs a sign-in: agent-guard login ${name} --config ${quote(own?.config ?? "")}`,
+          `If ${name} needs a sign-in: agent-guard login ${name} --config ${quotePath(own?.config ?? "")}`,
       ),
   );
   const backups = plans.some(({ edit }) => !edit?.record.created)
@@ -58,27 +58,31 @@ export function describeNextSteps(plans: readonly FilePlan[]): string[] {
 }
 
 function describeApprovals(plans: readonly FilePlan[]): string[] {
-  const rows = plans.flatMap(({ file, approvals = [] }): Row[] =>
+  const rows = plans.flatMap(({ file, approvals = [] }): PreviewRow[] =>
     approvals.length > 0 ? [["allow", plural(approvals.length, "rule"), file.path]] : [],
   );
-  return rows.length > 0 ? [block("What you have allowed, repeated under the new names", rows, [])] : [];
+  return rows.length > 0 ? [formatBlock("What you have allowed, repeated under the new names", rows, [])] : [];
 }
 
 function describeHooks(plans: readonly FilePlan[]): string[] {
   const all = plans.flatMap(({ file, hooks }) => (hooks ? { ...hooks, path: file.path } : []));
   if (all.length === 0) return [];
-  const rows = all.map(({ site, state, record, path }): Row => {
+  const rows = all.map(({ site, state, record, path }): PreviewRow => {
     const config = state === "foreign" ? "as you set them up" : `with the config ${record.launch.config}`;
     return [HOOK_LABELS[state], site.name, `${path}, ${config}`];
   });
   const switchedOff = [...new Set(all.map(({ site }) => site))].flatMap((site) =>
-    switchFaults(site).map((fault): Row => ["off", site.name, fault]),
+    switchFaults(site).map((fault): PreviewRow => ["off", site.name, fault]),
   );
   const needsEntry = all.some(
     ({ site, state, record }) => site.id === "claude-code" && state === "missing" && record.launch.server,
   );
   return [
-    block("Hooks, which check each client's own tools", [...rows, ...switchedOff], needsEntry ? [STRICT_NOTE] : []),
+    formatBlock(
+      "Hooks, which check each client's own tools",
+      [...rows, ...switchedOff],
+      needsEntry ? [STRICT_NOTE] : [],
+    ),
   ];
 }
 
@@ -87,10 +91,12 @@ function describeSection(plan: SectionPlan, isHooked: boolean): string[] {
   const rows = [
     ...guards.flatMap((name) => describeGuard(name, plan)),
     ...(edit && guards.length + moving.length === 0
-      ? [["add", edit.move.entryName, "answers the hooks, so that a call starts no process"] as Row]
+      ? [["add", edit.move.entryName, "answers the hooks, so that a call starts no process"] as PreviewRow]
       : []),
-    ...moving.map((server): Row => ["move", server.name, describeServer(server)]),
-    ...staying.map(({ name, reason }): Row => [isHooked ? "hooked" : "unguarded", name, `stays, because ${reason}`]),
+    ...moving.map((server): PreviewRow => ["move", server.name, describeServer(server)]),
+    ...staying.map(
+      ({ name, reason }): PreviewRow => [isHooked ? "hooked" : "unguarded", name, `stays, because ${reason}`],
+    ),
   ];
   if (rows.length === 0) return [];
   const { file, client, project, isProjectFile } = section;
@@ -98,18 +104,18 @@ function describeSection(plan: SectionPlan, isHooked: boolean): string[] {
   const notes = [
     ...(edit ? [...describeEdit(plan, edit), ...cautions(plan, edit)] : []),
     ...(doubtful.length > 0
-      ? [`To move ${doubtful.join(", ")} anyway: agent-guard init --from ${quote(file.path)}`]
+      ? [`To move ${doubtful.join(", ")} anyway: agent-guard init --from ${quotePath(file.path)}`]
       : []),
   ];
   return [
-    block(`${file.path} (${client.name}${project && !isProjectFile ? `, project ${project}` : ""})`, rows, notes),
+    formatBlock(`${file.path} (${client.name}${project && !isProjectFile ? `, project ${project}` : ""})`, rows, notes),
   ];
 }
 
-function describeGuard(name: string, { faults, moving, edit }: SectionPlan): Row[] {
+function describeGuard(name: string, { faults, moving, edit }: SectionPlan): PreviewRow[] {
   const isOwn = edit?.move.entryName === name && !edit.move.isShared;
   const open = faults.filter(({ entryName, kind }) => entryName === name && !(isOwn && kind === "broken"));
-  const rows = open.map(({ kind, text }): Row => [kind, name, text]);
+  const rows = open.map(({ kind, text }): PreviewRow => [kind, name, text]);
   if (isOwn && moving.length === 0) return [["update", name, "will run this copy of the guard"], ...rows];
   return rows.length > 0 ? rows : [["guarded", name, "runs Agent Guard already"]];
 }
@@ -135,10 +141,10 @@ function describeEdit({ moving, guards }: SectionPlan, { move, config, sinks, gu
   );
   return [
     `They go behind ${isAdded ? "the" : "a new"} entry "${move.entryName}", with the config ${config.path}`,
-    ...sentence("Proposed as sinks, which sensitive values may not reach", sinks),
-    ...sentence("Remote, and so always sinks", remote),
-    ...sentence("Only the client can expand these, so they stay in the entry's env", [...references]),
-    ...sentence("One entry has one value for all its servers, so these change", changed),
+    ...listLine("Proposed as sinks, which sensitive values may not reach", sinks),
+    ...listLine("Remote, and so always sinks", remote),
+    ...listLine("Only the client can expand these, so they stay in the entry's env", [...references]),
+    ...listLine("One entry has one value for all its servers, so these change", changed),
   ];
 }
 
@@ -150,9 +156,9 @@ function cautions({ section, guards, moving }: SectionPlan, { move, config, earl
     .filter(({ translated }) => JSON.stringify(translated).includes("$${"))
     .map(({ name }) => name);
   return [
-    ...sentence("The client does not expand the ${…} in these, so they go on receiving it as written", literals),
-    ...sentence("If the client had signed in to these, they have no tools until you run agent-guard login", signedIn),
-    ...sentence("Reached over plain http, as before", cleartext),
+    ...listLine("The client does not expand the ${…} in these, so they go on receiving it as written", literals),
+    ...listLine("If the client had signed in to these, they have no tools until you run agent-guard login", signedIn),
+    ...listLine("Reached over plain http, as before", cleartext),
     isNew &&
       earlier !== undefined &&
       config.before !== undefined &&

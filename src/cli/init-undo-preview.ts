@@ -1,7 +1,7 @@
 import type { InitRecord } from "../clients/record.js";
 import type { UndoPlan } from "../clients/undo.js";
 import { plural } from "../report/format.js";
-import { block, line, type Row } from "./init-layout.js";
+import { displayText, formatBlock, type PreviewRow } from "./init-layout.js";
 
 export function describeUndo(plan: UndoPlan): string {
   const { file, record, restored, keptConfigs, carried } = plan;
@@ -12,13 +12,13 @@ export function describeUndo(plan: UndoPlan): string {
     ...idleEntries.map(({ entryName }) => entryName),
   ];
   const rows = [
-    ...restored.map((name): Row => ["restore", name, ""]),
-    ...removed.map((name): Row => ["remove", name, ""]),
+    ...restored.map((name): PreviewRow => ["restore", name, ""]),
+    ...removed.map((name): PreviewRow => ["remove", name, ""]),
     ...carried.map(
-      ({ file, key, item }): Row => ["add", item, `to ${key.join(".")} in ${file}, so that your rule holds`],
+      ({ file, key, item }): PreviewRow => ["add", item, `to ${key.join(".")} in ${file}, so that your rule holds`],
     ),
   ];
-  return block(file.path, rows, [
+  return formatBlock(file.path, rows, [
     describeOutcome(plan),
     ...keptConfigs.map((config) => `${config} stays, since not all that it holds is copied back.`),
     ...describeLapsing(plan),
@@ -32,7 +32,7 @@ export function describeLapsing({ lapsing }: UndoPlan): string[] {
 }
 
 export function describeMissing({ file, backup, created }: InitRecord): string {
-  return line(`${file} no longer exists.${created ? "" : ` Its original is in ${backup}.`}`);
+  return displayText(`${file} no longer exists.${created ? "" : ` Its original is in ${backup}.`}`);
 }
 
 function describeOutcome({ record, text, isExact }: UndoPlan): string {

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
+import { applyPlan } from "../clients/file-plan.js";
 import { findHookSites } from "../clients/hooks/find.js";
-import { findLocations, type Location, locate } from "../clients/locations.js";
-import { applyPlan } from "../clients/plan.js";
+import { findLocations, type Location, locationOf } from "../clients/locations.js";
 import { planSetup } from "../clients/setup-plan.js";
 import type { SecretTest } from "../clients/sharing.js";
 import { addCarriedRule, applyUndo, forgetHooks, planUndo, recordsToUndo } from "../clients/undo.js";
@@ -10,11 +10,11 @@ import { plural } from "../report/format.js";
 import { printable } from "../util/printable.js";
 import { confirm } from "./confirm.js";
 import { hookFiles } from "./init-hooks.js";
-import { line } from "./init-layout.js";
+import { displayText } from "./init-layout.js";
 import { describeNextSteps, describePlans } from "./init-preview.js";
 import { describeLapsing, describeMissing, describeUndo } from "./init-undo-preview.js";
 
-export interface InitOptions {
+interface InitOptions {
   from?: string;
   yes?: boolean;
   dryRun?: boolean;
@@ -63,7 +63,7 @@ export async function init(options: InitOptions): Promise<number> {
     return failures.exitCode;
   }
   if (!options.yes && !(await confirmChanges())) return 1;
-  for (const step of apply()) console.log(line(step));
+  for (const step of apply()) console.log(displayText(step));
   return failures.exitCode;
 }
 
@@ -84,7 +84,7 @@ function setupWork(options: InitOptions, failures: Failures): Work {
 }
 
 function locationsOf(from: string | undefined): Location[] {
-  return from === undefined ? findLocations(process.cwd()) : [{ ...locate(from), isNamed: true }];
+  return from === undefined ? findLocations(process.cwd()) : [{ ...locationOf(from), isNamed: true }];
 }
 
 function sharedLocations(from: string | undefined): Location[] {

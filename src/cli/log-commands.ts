@@ -1,34 +1,23 @@
-import { type Command, InvalidArgumentError } from "commander";
-
-const EXAMPLES = {
-  tail: ["--verdict blocked,warned", "--no-follow -n 50 --tool 'fs__*'"],
-  report: ["--since 12h", "--access write --path src", "--html report.html", "--run-id build-41 --fail-on blocked"],
-  verify: ["--log ./audit.log", "--anchor /mnt/backup/anchors.txt"],
-  export: ["--otlp http://localhost:4318", "--otlp https://otel.example.com --no-follow"],
-  anchor: [">> /mnt/backup/anchors.txt", "--log ./audit.log"],
-};
+import type { Command } from "commander";
+import { addCommand, CONFIG_HELP, exitWith, wholeNumber } from "./declare.js";
 
 /** Declares the commands that read the audit log. Each is loaded only when it runs. */
 export function addLogCommands(program: Command): void {
-  const addCommand = (name: keyof typeof EXAMPLES, description: string): Command =>
-    program
-      .command(name)
-      .description(description)
-      .addHelpText("after", `\nExamples:${EXAMPLES[name].map((args) => `\n  agent-guard ${name} ${args}`).join("")}`)
+  const add = (name: string, description: string, ...examples: string[]): Command =>
+    addCommand(program, name, description, ...examples)
       .option("--log <file>", "the audit log (default: audit.path of the config, else ~/.agent-guard/audit.log)")
-      .option(
-        "--config <file>",
-        "the config that names the log (default: ./agent-guard.yaml, else the one that init wrote)",
-      );
+      .option("--config <file>", CONFIG_HELP);
 
-  addFilters(addCommand("tail", "show the latest records and follow the log"))
-    .option("-n, --lines <count>", "how many records to show first (default: 20; all with --no-follow)", parseCount)
+  const tailExamples = ["--verdict blocked,warned", "--no-follow -n 50 --tool 'fs__*'"];
+  addFilters(add("tail", "show the latest records and follow the log", ...tailExamples))
+    .option("-n, --lines <count>", "how many records to show first (default: 20; all with --no-follow)", wholeNumber(0))
     .option("-f, --follow", "keep showing new records", true)
     .option("--no-follow", "exit at the end of the log")
     .option("--json", "print each record as a line of JSON")
     .action(async (options) => (await import("./tail.js")).tail(options));
 
-  addFilters(addCommand("report", "summarise what the agent touched, and what was stopped"))
+  const reportExamples = ["--since 12h --access write", "--html report.html", "--run-id build-41 --fail-on blocked"];
+  addFilters(add("report", "summarise what the agent touched, and what was stopped", ...reportExamples))
     .option("--json", "print everything in full, as JSON")
     .option("--html <file>", "write a self-contained web page")
     .option(
@@ -36,27 +25,27 @@ export function addLogCommands(program: Command): void {
       "exit 1 on a block or on these verdicts, and 2 if the log is missing or not intact",
       collectVerdicts,
     )
-    .action(async (options) => {
-      process.exitCode = await (await import("./report.js")).report(options);
-    });
+    .action(async (options) => exitWith((await import("./report.js")).report(options)));
 
-  addCommand("verify", "check the log's hash chain (exit 0 intact, 1 broken, 2 nothing to check)")
+  add("verify", "check the log's hash chain (exit 0 intact, 1 broken, 2 nothing to check)", "--anchor anchors.txt")
     .option("--anchor <anchor>", 'a line from "agent-guard anchor", or a file that ends with one')
-    .action(async (options) => {
-      process.exitCode = await (await import("./verify.js")).verify(options);
-    });
+    .action(async (options) => exitWith((await import("./verify.js")).verify(options)));
 
-  addCommand("anchor", "print one line that vouches for the log so far, to keep elsewhere").action(async (options) => {
-    process.exitCode = await (await import("./anchor.js")).anchor(options);
-  });
+  add(
+    "anchor",
+    "print one line that vouches for the log so far, to keep elsewhere",
+    ">> /mnt/backup/anchors.txt",
+  ).action(async (options) => exitWith((await import("./verify.js")).anchor(options)));
 
-  addCommand("export", "send the log to an OpenTelemetry collector, from where it last stopped")
+  add(
+    "export",
+    "send the log to an OpenTelemetry collector, from where it last stopped",
+    "--otlp http://localhost:4318",
+  )
     .option("--otlp [url]", "the collector's OTLP/HTTP address (default: OTEL_EXPORTER_OTLP_ENDPOINT)")
     .option("--no-follow", "exit at the end of the log")
     .option("--since <when>", "leave out records from before an age (30m, 12h, 7d) or a time (2027-01-31T09:30)")
-    .action(async (options) => {
-      process.exitCode = await (await import("./export.js")).exportCommand(options);
-    });
+    .action(async (options) => exitWith((await import("./export.js")).exportCommand(options)));
 }
 
 function addFilters(command: Command): Command {
@@ -85,9 +74,4 @@ function collect(value: string, earlier: string[] = []): string[] {
 
 function collectVerdicts(value: string, earlier: string[] | undefined): string[] {
   return collect(value.toLowerCase(), earlier);
-}
-
-function parseCount(value: string): number {
-  if (!/^\d+$/.test(value)) throw new InvalidArgumentError("It must be a whole number.");
-  return Number(value);
 }

@@ -1,5 +1,6 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
+import type { LogFile } from "../audit/files.js";
 import { escapeGlob } from "../classify/glob.js";
 import { compileFilter, type Filter, type Filters, parseSince } from "../report/filter.js";
 import { printable } from "../util/printable.js";
@@ -41,6 +42,10 @@ export function describeFilter(options: FilterOptions): string {
     return value === undefined ? [] : [`${flag} ${value}`];
   });
   return printable(given.join(" "));
+}
+
+export function isEmptyLog(files: readonly LogFile[]): boolean {
+  return files.every((file) => file.size === 0);
 }
 
 export function describeEmptyLog(path: string): string {

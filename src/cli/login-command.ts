@@ -1,23 +1,14 @@
 import type { Command } from "commander";
-import type { LoginOptions } from "./login.js";
+import { addCommand, CONFIG_HELP } from "./declare.js";
 
-const EXAMPLES = `
-Example:
-  agent-guard login tracker                        Sign in to the server named "tracker"
-  agent-guard login tracker --scope issues:write   Sign in again, with one more scope
-
-Opens the browser named by BROWSER, or the system's. A proxy that is running picks the login up by itself.`;
+const NOTE =
+  "Opens the browser named by BROWSER, or the system's. A proxy that is running picks the login up by itself.";
 
 export function addLoginCommand(program: Command): void {
-  program
-    .command("login")
-    .description("sign in to a remote server")
+  addCommand(program, "login", "sign in to a remote server", "tracker", "tracker --scope issues:write")
     .argument("<server>", "the server's name in the config")
-    .option("--config <file>", "the config (default: ./agent-guard.yaml, else the one that init wrote)")
+    .option("--config <file>", CONFIG_HELP)
     .option("--scope <scopes>", "ask for these scopes as well")
-    .addHelpText("after", EXAMPLES)
-    .action(async (server: string, options: LoginOptions) => {
-      const { login } = await import("./login.js");
-      await login(server, options);
-    });
+    .addHelpText("after", `\n${NOTE}`)
+    .action(async (server, options) => (await import("./login.js")).login(server, options));
 }

@@ -8,7 +8,7 @@ import { printable } from "../util/printable.js";
 import { applyClientEnv } from "./client-env.js";
 import { findConfig } from "./locate.js";
 
-export interface LoginOptions {
+interface LoginOptions {
   readonly config?: string;
   readonly scope?: string;
 }

@@ -1,24 +1,20 @@
-import { type Command, InvalidArgumentError, Option } from "commander";
+import { type Command, Option } from "commander";
+import { addCommand, CONFIG_HELP, exitWith, wholeNumber } from "./declare.js";
 
-const CONFIG_HELP = "the config (default: ./agent-guard.yaml, else the one that init wrote)";
 const RUN_ID_HELP = "recorded as parent_run_id (default: AGENT_GUARD_RUN_ID)";
 const LOG_HELP = "the audit log (default: audit.path of the config)";
 
 /** Declares the commands that run, question and halt the proxy. Each is loaded only when it runs. */
 export function addProxyCommands(program: Command): void {
-  const add = (name: string, description: string, ...examples: string[]): Command =>
-    program
-      .command(name)
-      .description(description)
-      .addHelpText("after", `\nExample:\n${examples.map((example) => `  agent-guard ${example}`).join("\n")}`);
+  const add = addCommand.bind(undefined, program);
 
-  add("run", "be the proxy; your MCP client launches this", "run --config /path/to/agent-guard.yaml")
+  add("run", "be the proxy; your MCP client launches this", "--config /path/to/agent-guard.yaml")
     .option("--config <file>", "the config", "agent-guard.yaml")
     .option("--run-id <id>", RUN_ID_HELP)
     .option("--log <file>", LOG_HELP)
     .action(async (options) => exitWith((await import("./run.js")).run(options)));
 
-  add("serve", "be the proxy over HTTP, for clients that hold its token", "serve --config agent-guard.yaml")
+  add("serve", "be the proxy over HTTP, for clients that hold its token", "--config agent-guard.yaml")
     .option("--config <file>", CONFIG_HELP)
     .option("--port <number>", "0 takes any free one", wholeNumber(0, 65_535), 7428)
     .option("--host <address>", "the address to listen on", "127.0.0.1")
@@ -34,16 +30,16 @@ export function addProxyCommands(program: Command): void {
     .option("--log <file>", LOG_HELP)
     .action(async (options) => exitWith((await import("./serve.js")).serve(options)));
 
-  add("doctor", "show what is guarded in each client, and try each server (exit 1 on a fault)", "doctor")
+  add("doctor", "show what is guarded in each client, and try each server (exit 1 on a fault)", "")
     .option("--config <file>", "the config (default: ./agent-guard.yaml, else all that init wrote)")
     .action(async (options) => exitWith((await import("./doctor.js")).doctor(options)));
 
   add(
     "check",
     "print the effective config, or explain a call's verdict (exit 1 if it would be stopped)",
-    "check",
-    `check shell__run '{"command": "rm -rf build"}'`,
-    "check --cases cases.yaml",
+    "",
+    `shell__run '{"command": "rm -rf build"}'`,
+    "--cases cases.yaml",
   )
     .argument("[tool]", "a tool, as server__tool")
     .argument("[json]", "its arguments, or - to read them from standard input", "{}")
@@ -51,7 +47,7 @@ export function addProxyCommands(program: Command): void {
     .option("--config <file>", CONFIG_HELP)
     .action(async (tool, json, options) => exitWith((await import("./check.js")).check(tool, json, options)));
 
-  add("allow", "show a stopped call, and let it through once", "allow 3f9a01bc77de", "allow 3f9a01bc77de --always")
+  add("allow", "show a stopped call, and let it through once", "3f9a01bc77de", "3f9a01bc77de --always")
     .argument("<call-id>", "the id that the refusal gives")
     .option("--always", "write the narrowest exception into the config instead")
     .option("-y, --yes", "skip the question; a terminal is still needed")
@@ -60,8 +56,8 @@ export function addProxyCommands(program: Command): void {
   add(
     "approve",
     "answer waiting questions, and accept changed tools or a project's policy",
-    "approve",
-    "approve 3f9a01bc --answer once",
+    "",
+    "3f9a01bc --answer once",
   )
     .argument("[id]", 'only this question, this changed server__tool, or "project"')
     .option("--list", "show what waits, and answer nothing")
@@ -69,22 +65,11 @@ export function addProxyCommands(program: Command): void {
     .addOption(new Option("-y, --yes", "the same as --answer once").implies({ answer: "once" }))
     .action(async (id, options) => exitWith((await import("./approve.js")).approve(id, options)));
 
-  add("kill", "halt every call, at once and in any mode", "kill")
+  add("kill", "halt every call, at once and in any mode", "")
     .option("--config <file>", "halt only the proxies that use this config")
     .action(async (options) => (await import("./kill.js")).kill(options));
 
-  add("resume", "undo kill", "resume")
+  add("resume", "undo kill", "")
     .option("--config <file>", "release the proxies that use this config")
     .action(async (options) => (await import("./kill.js")).resume(options));
-}
-
-function wholeNumber(least: number, most: number): (text: string) => number {
-  return (text) => {
-    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
-    throw new InvalidArgumentError(`It must be a whole number from ${least} to ${most}.`);
-  };
-}
-
-async function exitWith(code: Promise<number>): Promise<void> {
-  process.exitCode = await code;
 }

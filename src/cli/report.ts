@@ -2,7 +2,7 @@ import { createWriteStream, readFileSync, realpathSync, statSync } from "node:fs
 import { pipeline } from "node:stream/promises";
 import { type LogFile, withLog } from "../audit/files.js";
 import { ReportBuilder } from "../report/builder.js";
-import { Gate } from "../report/gate.js";
+import { FailOnGate } from "../report/gate.js";
 import { formatPage } from "../report/html/page.js";
 import { formatJsonReport } from "../report/json.js";
 import { print } from "../report/output.js";
@@ -10,7 +10,14 @@ import { CallReader } from "../report/reader.js";
 import { formatReport } from "../report/text.js";
 import { printable } from "../util/printable.js";
 import { findLog } from "./locate.js";
-import { describeEmptyLog, describeFilter, type FilterOptions, readFilter, readSince } from "./log-options.js";
+import {
+  describeEmptyLog,
+  describeFilter,
+  type FilterOptions,
+  isEmptyLog,
+  readFilter,
+  readSince,
+} from "./log-options.js";
 
 interface ReportOptions extends FilterOptions {
   readonly json?: boolean;
@@ -22,15 +29,15 @@ interface ReportOptions extends FilterOptions {
 export async function report(options: ReportOptions): Promise<number> {
   const log = await findLog(options);
   const scope = { log, filter: readFilter(options), filters: describeFilter(options) };
-  const gate = options.failOn && new Gate(options.failOn, scope.filter, options);
+  const gate = options.failOn && new FailOnGate(options.failOn, scope.filter, options);
   const tell = options.json ? console.error : console.log;
   const show = async (files: readonly LogFile[]): Promise<void> => {
     const builder = (): ReportBuilder => new ReportBuilder(new CallReader(files, gate), scope);
-    const isEmpty = files.every((file) => file.size === 0);
+    const isEmpty = isEmptyLog(files);
     if (isEmpty) tell(describeEmptyLog(log));
     if (options.html !== undefined) {
       refuseToOverwrite(options.html, files);
-      // The gate watches only one of two passes.
+      // With --json the log is read twice, and --fail-on must count each call once.
       await writePage(options.html, formatPage(new CallReader(files, options.json ? undefined : gate), scope));
       tell(`Wrote ${printable(options.html)}`);
     }

@@ -9,7 +9,14 @@ import { batch, print } from "../report/output.js";
 import { createRecordFormatter, formatUnanswered } from "../report/record-text.js";
 import { printable, printableJson } from "../util/printable.js";
 import { findLog } from "./locate.js";
-import { describeEmptyLog, describeFilter, type FilterOptions, readFilter, readSince } from "./log-options.js";
+import {
+  describeEmptyLog,
+  describeFilter,
+  type FilterOptions,
+  isEmptyLog,
+  readFilter,
+  readSince,
+} from "./log-options.js";
 
 const RECORDS_BEFORE_FOLLOWING = 20;
 
@@ -25,7 +32,7 @@ export async function tail(options: TailOptions): Promise<void> {
   const view = new View(filter, options.json === true);
   const count = options.lines ?? (options.follow ? RECORDS_BEFORE_FOLLOWING : undefined);
   const findStart = (files: readonly LogFile[]): Stretch[] => {
-    if (files.every((file) => file.size === 0)) view.note(describeEmptyLog(path));
+    if (isEmptyLog(files)) view.note(describeEmptyLog(path));
     return count === undefined ? files.map((file) => ({ file, from: 0 })) : findLast(files, count, filter);
   };
 
@@ -92,7 +99,7 @@ class View {
     else console.log(text);
   }
 
-  // A message that is printed in order with the records, unlike a note.
+  /** Unlike a note, this is printed in order with the records. */
   *#remark(text: string): Generator<string> {
     if (this.#json) console.error(text);
     else yield `${text}\n`;

@@ -1,19 +1,29 @@
 import { existsSync, readFileSync } from "node:fs";
-import { parseAnchor } from "../audit/anchor.js";
+import { formatAnchor, parseAnchor } from "../audit/anchor.js";
 import type { Head } from "../audit/chain.js";
 import type { ChainStatus } from "../audit/chain-status.js";
+import { hasLostRecords } from "../audit/chain-status.js";
 import { withLog } from "../audit/files.js";
 import { verifyLog } from "../audit/verify.js";
 import { formatChain } from "../report/chain.js";
 import { findLog } from "./locate.js";
-import { describeEmptyLog, type LogOptions } from "./log-options.js";
+import { describeEmptyLog, isEmptyLog, type LogOptions } from "./log-options.js";
 
 const EXIT_CODES = { intact: 0, broken: 1, unchained: 2 } as const;
 
 export async function verify(options: LogOptions & { readonly anchor?: string }): Promise<number> {
-  const anchor = options.anchor === undefined ? undefined : readAnchor(options.anchor);
-  const { text, exitCode } = await checkLog(await findLog(options), anchor);
+  const head = options.anchor === undefined ? undefined : readAnchor(options.anchor);
+  const { text, exitCode } = await checkLog(await findLog(options), head);
   console.log(text);
+  return exitCode;
+}
+
+export async function anchor(options: LogOptions): Promise<number> {
+  const { chain, text, exitCode } = await checkLog(await findLog(options));
+  if (chain.status === "intact" && chain.head !== undefined) {
+    if (hasLostRecords(chain)) console.error(text);
+    console.log(formatAnchor(chain.head));
+  } else console.error(`${text}\nOnly an intact chain can be anchored.`);
   return exitCode;
 }
 
@@ -23,7 +33,7 @@ export async function checkLog(
 ): Promise<{ readonly chain: ChainStatus; readonly text: string; readonly exitCode: number }> {
   return withLog(path, (files) => {
     const chain = verifyLog(files, anchor);
-    const isEmpty = chain.status === "unchained" && files.every((file) => file.size === 0);
+    const isEmpty = chain.status === "unchained" && isEmptyLog(files);
     // A forger could pass off a new log as one that has rotated past the anchor, so that is no success.
     const isUnproven = chain.status === "intact" && chain.anchor?.status === "rotated_away";
     const text = isEmpty ? describeEmptyLog(path) : formatChain(chain);

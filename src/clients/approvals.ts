@@ -1,5 +1,5 @@
 import { valueAt } from "./client.js";
-import { behindBom, type ClientFile } from "./client-file.js";
+import { type ClientFile, keepingBom } from "./client-file.js";
 import { json } from "./formats/json.js";
 import { addJson, removeJson } from "./formats/json-members.js";
 import type { Approval } from "./record.js";
@@ -30,5 +30,5 @@ function editLists(
 ): string {
   const step = (plain: string, listItem: ListItem): string =>
     edit(plain, listItem, [valueAt(json.parse(plain), listItem.key) ?? []].flat());
-  return behindBom(text, (plain) => items.reduce(step, plain));
+  return keepingBom(text, (plain) => items.reduce(step, plain));
 }

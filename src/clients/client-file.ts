@@ -2,7 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { lstatSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, extname, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import type { Fields } from "./client.js";
+import type { JsonObject } from "../util/json-value.js";
 import type { Change, Format } from "./formats/format.js";
 import { json } from "./formats/json.js";
 import { toml } from "./formats/toml.js";
@@ -42,19 +42,19 @@ export function parseClientText(path: string, text: string): unknown {
 
 /** Gives the file's new text, once parsing that has shown the changes to be the only difference. */
 export function editClientFile(file: ClientFile, changes: readonly Change[]): string {
-  const edited = behindBom(file.text, (text) => file.format.edit(text, changes));
+  const edited = keepingBom(file.text, (text) => file.format.edit(text, changes));
   const [expected = {}, found = {}] = [structuredClone(file.root), parse(file.format, edited)];
   for (const change of changes) {
-    applyToValue(expected as Fields, change);
+    applyToValue(expected as JsonObject, change);
     // In TOML a table goes with its last entry.
-    applyToValue(found as Fields, { ...change, remove: [], add: {} });
+    applyToValue(found as JsonObject, { ...change, remove: [], add: {} });
   }
   if (isDeepStrictEqual(found, expected)) return edited;
   throw new Error("it cannot be edited without changing other settings; look for a repeated key");
 }
 
 /** Edits what follows the byte order mark, if there is one, and keeps that. */
-export function behindBom(text: string, edit: (text: string) => string): string {
+export function keepingBom(text: string, edit: (text: string) => string): string {
   return (text.startsWith(BOM) ? BOM : "") + edit(withoutBom(text));
 }
 
@@ -94,11 +94,11 @@ function withoutBom(text: string): string {
   return text.startsWith(BOM) ? text.slice(1) : text;
 }
 
-function applyToValue(root: Fields, { path, remove, add }: Change): void {
+function applyToValue(root: JsonObject, { path, remove, add }: Change): void {
   let servers = root;
   for (const key of path) {
     servers[key] ??= {};
-    servers = servers[key] as Fields;
+    servers = servers[key] as JsonObject;
   }
   for (const name of remove) delete servers[name];
   Object.defineProperties(servers, Object.getOwnPropertyDescriptors(structuredClone(add)));

@@ -1,4 +1,5 @@
-export type Fields = Record<string, unknown>;
+import { isObject, type JsonObject } from "../util/json-value.js";
+
 export type KeyPath = readonly string[];
 
 /** How one MCP client lists its servers. */
@@ -6,8 +7,8 @@ export interface Client {
   id: string;
   name: string;
   /**
-   * Absolute patterns, with at most one `*` in each name, and `**` for any depth of folders. `${APP_DATA}` is the system's folder for application
-   * settings.
+   * Absolute patterns, with at most one `*` in each name, and `**` for any depth of folders. `${APP_DATA}` is the
+   * system's folder for application settings.
    */
   userFiles: readonly string[];
   /** Patterns inside a project's folder. */
@@ -25,7 +26,7 @@ export interface Client {
   /** The entry's keys for the program and its environment, where they are not `command`, `env` and `env_vars`. */
   launchKeys?: { command?: string; env: string; passThrough?: string };
   /** Keys that the guard's entry needs in this client. */
-  entry?: (name: string) => Fields;
+  entry?: (name: string) => JsonObject;
   /** What applies to a server that sets no timeout of its own. */
   defaultTimeouts?: Readonly<Record<string, number>>;
   quirks?: readonly Quirk[];
@@ -43,19 +44,15 @@ type Quirk =
   /** `command` is a list that holds the arguments too. */
   | "lists-command";
 
-export function isFields(value: unknown): value is Fields {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
 export function valueAt(root: unknown, path: KeyPath): unknown {
-  return path.reduce((value, key) => (isFields(value) && Object.hasOwn(value, key) ? value[key] : undefined), root);
+  return path.reduce((value, key) => (isObject(value) && Object.hasOwn(value, key) ? value[key] : undefined), root);
 }
 
 /** The paths in `root` that hold a value and match `pattern`, in which `*` is any key. */
 export function matchPaths(root: unknown, pattern: KeyPath): KeyPath[] {
   const [first, ...rest] = pattern;
   if (first === undefined) return root === undefined ? [] : [[]];
-  if (!isFields(root)) return [];
+  if (!isObject(root)) return [];
   const keys = first === "*" ? Object.keys(root) : [first];
   return keys.flatMap((key) => matchPaths(valueAt(root, [key]), rest).map((path) => [key, ...path]));
 }
@@ -65,6 +62,6 @@ export function canonicalJson(value: unknown): string {
   const byKey = ([a]: [string, unknown], [b]: [string, unknown]): number => (a < b ? -1 : 1);
   return JSON.stringify(value, (_, each) => {
     if (typeof each === "bigint") return String(each);
-    return isFields(each) ? Object.fromEntries(Object.entries(each).sort(byKey)) : each;
+    return isObject(each) ? Object.fromEntries(Object.entries(each).sort(byKey)) : each;
   });
 }

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { type Fields, isFields } from "./client.js";
+import { isObject, type JsonObject } from "../util/json-value.js";
 
 /** Its message says why a server cannot move, and never quotes a value. */
 export class Unmovable extends Error {}
@@ -91,8 +91,8 @@ export function readEntry(raw: unknown): ServerEntry {
 }
 
 /** The entry's keys at one level and under one spelling, without those that say nothing. */
-export function flattenEntry(raw: unknown): Fields {
-  if (!isFields(raw)) return {};
+export function flattenEntry(raw: unknown): JsonObject {
+  if (!isObject(raw)) return {};
   const { command, tools, ...rest } = raw;
   const unlisted = {
     ...rest,
@@ -102,7 +102,7 @@ export function flattenEntry(raw: unknown): Fields {
   };
   const pairs = Object.entries(unlisted)
     .flatMap(([key, value]) =>
-      GROUPS.includes(key) && isFields(value) ? Object.entries(value) : [[key, value] as const],
+      GROUPS.includes(key) && isObject(value) ? Object.entries(value) : [[key, value] as const],
     )
     .filter(([key, value]) => !LABEL.test(key) && !saysNothing(key, value))
     .map(([key, value]) => [ALIASES.get(key) ?? key, value]);
@@ -111,18 +111,18 @@ export function flattenEntry(raw: unknown): Fields {
 }
 
 export function isSwitchedOff(raw: unknown): boolean {
-  return isFields(raw) && (raw.disabled === true || raw.enabled === false);
+  return isObject(raw) && (raw.disabled === true || raw.enabled === false);
 }
 
 /** Goose lists its own features beside its MCP servers. */
 export function isBuiltIn(raw: unknown): boolean {
-  return isFields(raw) && (raw.type === "builtin" || raw.type === "platform");
+  return isObject(raw) && (raw.type === "builtin" || raw.type === "platform");
 }
 
 function saysNothing(key: string, value: unknown): boolean {
   // An empty list of allowed tools hides them all.
   if (Array.isArray(value)) return value.length === 0 && key !== "includeTools" && key !== "enabled_tools";
-  return isFields(value)
+  return isObject(value)
     ? Object.keys(value).length === 0
     : value === undefined || value === null || value === false || value === "";
 }

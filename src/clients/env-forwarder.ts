@@ -1,4 +1,4 @@
-import type { Fields } from "./client.js";
+import type { JsonObject } from "../util/json-value.js";
 import { freeName } from "./names.js";
 
 export const FORWARDED_PREFIX = "AGENT_GUARD_VAR_";
@@ -12,9 +12,9 @@ export class EnvForwarder {
   readonly forwarded = new Map<string, string>();
   readonly #server: string;
   readonly #reference: RegExp | undefined;
-  readonly #taken: Fields;
+  readonly #taken: JsonObject;
 
-  constructor(server: string, variable: RegExp | undefined, taken: Fields) {
+  constructor(server: string, variable: RegExp | undefined, taken: JsonObject) {
     this.#server = server;
     // A `$` just before a reference is forwarded with it, because `$${` in the config is an escape.
     this.#reference = variable && new RegExp(`((?<!\\$)\\$*(?:${variable.source}))`);
@@ -26,7 +26,7 @@ export class EnvForwarder {
     const parts = this.#reference ? value.split(this.#reference) : [value];
     return parts
       .map((part, index) =>
-        index % 2 === 0 || isLiteral(variableIn(part)) ? literal(part) : `\${${this.#forward(part)}}`,
+        index % 2 === 0 || isLiteral(variableIn(part)) ? escapeVariables(part) : `\${${this.#forward(part)}}`,
       )
       .join("");
   }
@@ -41,7 +41,7 @@ export class EnvForwarder {
   }
 }
 
-export function literal(text: string): string {
+export function escapeVariables(text: string): string {
   return text.replaceAll("${", () => "$${");
 }
 

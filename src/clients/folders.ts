@@ -8,6 +8,7 @@ export const QWEN = "${QWEN_HOME:-~/.qwen}";
 export const COPILOT = "${COPILOT_HOME:-~/.copilot}";
 export const OPENCODE = "${XDG_CONFIG_HOME:-~/.config}/opencode";
 
+export const CLINE = "${CLINE_DIR:-~/.cline}";
 export const ZED_SETTINGS = ["${XDG_CONFIG_HOME:-~/.config}/zed/settings.json", "${APPDATA}/Zed/settings.json"];
 
 export const CLAUDE_MANAGED = systemFolders("claude-code", "ClaudeCode", "${ProgramFiles}/ClaudeCode");

@@ -6,7 +6,7 @@ import { loadConfig, parseConfig } from "../config/load.js";
 import { readConfigText } from "../config/text.js";
 import { statePath } from "../state/folder.js";
 import { attempt } from "../util/errors.js";
-import type { Fields } from "./client.js";
+import type { JsonObject } from "../util/json-value.js";
 import { quoteMergeKeys, writeYaml } from "./formats/yaml.js";
 import { freeName } from "./names.js";
 import { guardProgram } from "./programs.js";
@@ -50,7 +50,7 @@ export class GuardConfig {
   }
 
   /** Adds a server, or replaces the one with its name. */
-  setServer(server: Fields): void {
+  setServer(server: JsonObject): void {
     const servers = this.#servers();
     const old = this.#earlier.get(String(server.name));
     const index = servers.items.indexOf(old);

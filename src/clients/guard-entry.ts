@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { basename, isAbsolute } from "node:path";
+import { fieldsOf, isObject, type JsonObject } from "../util/json-value.js";
 import { ENTRY_NAME } from "../util/tool-name.js";
-import { type Client, type Fields, isFields, valueAt } from "./client.js";
+import { type Client, valueAt } from "./client.js";
 import type { ClientFile } from "./client-file.js";
 import { flattenEntry } from "./entry.js";
 import { isSameFile } from "./locations.js";
@@ -38,18 +39,18 @@ export function newGuardEntry(
   name: string,
   config: string,
   replaced: readonly [string, unknown][],
-): Fields {
+): JsonObject {
   const { node, script } = guardProgram();
   const [command, ...args] = sharing
     ? [ENTRY_NAME, "run", "--config", sharedConfigArgument(client, config)]
     : [node, script, "run", "--config", config];
-  const others = replaced.map(([, entry]) => entry).filter(isFields);
+  const others = replaced.map(([, entry]) => entry).filter(isObject);
   // Goose and Continue keep the name inside the entry. Older versions of Zed need `source`, or a nested command.
   const dialect = {
     ...(replaced.some(([key, entry]) => valueAt(entry, ["name"]) === key) && { name }),
     ...(others.some((entry) => entry.source === "custom") && { source: "custom" }),
   };
-  const launch = others.some((entry) => isFields(entry.command))
+  const launch = others.some((entry) => isObject(entry.command))
     ? { command: { path: command, args } }
     : launchFields(client, command, args);
   return { ...dialect, ...launch, ...client.entry?.(name) };
@@ -59,7 +60,7 @@ export function newGuardEntry(
  * Points an entry at this copy of the guard if its own Node or script is gone, as after an upgrade. Beside hooks it
  * must run this copy in any case, since an older one would not share what it sees with them.
  */
-export function repairGuardEntry(entry: Fields, client: Client, hasHooks: boolean): Fields {
+export function repairGuardEntry(entry: JsonObject, client: Client, hasHooks: boolean): JsonObject {
   const { node, script } = guardProgram();
   const { command, args } = flattenEntry(entry);
   const [oldScript, ...rest] = Array.isArray(args) ? args : [];
@@ -67,20 +68,19 @@ export function repairGuardEntry(entry: Fields, client: Client, hasHooks: boolea
   const isOtherCopy = hasHooks && isAbsolute(String(oldScript)) && !isSameFile(oldScript, script);
   if (rest[0] !== "run" || !(isGone(command) || isGone(oldScript) || isOtherCopy)) return entry;
   const words = [script, ...rest];
-  return withLaunch(entry, isFields(entry.command) ? { path: node, args: words } : launchFields(client, node, words));
+  return withLaunch(entry, isObject(entry.command) ? { path: node, args: words } : launchFields(client, node, words));
 }
 
-export function variablesOf(entry: unknown): Fields {
-  const { env } = flattenEntry(entry);
-  return isFields(env) ? env : {};
+export function variablesOf(entry: unknown): JsonObject {
+  return fieldsOf(flattenEntry(entry).env);
 }
 
 export function withVariables(
-  entry: Fields,
+  entry: JsonObject,
   client: Client,
-  forwarded: Fields,
+  forwarded: JsonObject,
   passedThrough: readonly string[],
-): Fields {
+): JsonObject {
   const { env = "env", passThrough: listKey = "env_vars" } = client.launchKeys ?? {};
   return withLaunch(entry, {
     ...(Object.keys(forwarded).length > 0 && { [env]: { ...variablesOf(entry), ...forwarded } }),
@@ -88,11 +88,15 @@ export function withVariables(
   });
 }
 
-function launchFields({ quirks, launchKeys }: Client, command: string | undefined, args: readonly string[]): Fields {
+function launchFields(
+  { quirks, launchKeys }: Client,
+  command: string | undefined,
+  args: readonly string[],
+): JsonObject {
   if (quirks?.includes("lists-command")) return { command: [command, ...args] };
   return { [launchKeys?.command ?? "command"]: command, args };
 }
 
-function withLaunch(entry: Fields, fields: Fields): Fields {
-  return isFields(entry.command) ? { ...entry, command: { ...entry.command, ...fields } } : { ...entry, ...fields };
+function withLaunch(entry: JsonObject, fields: JsonObject): JsonObject {
+  return isObject(entry.command) ? { ...entry, command: { ...entry.command, ...fields } } : { ...entry, ...fields };
 }

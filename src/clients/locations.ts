@@ -31,7 +31,7 @@ export function findLocations(folder: string): Location[] {
 }
 
 /** Says whose file this is, as far as its place or its name can. */
-export function locate(file: string): Location {
+export function locationOf(file: string): Location {
   const path = resolve(file);
   const owner = CLIENTS.find((client) => findFiles(client.userFiles).some((other) => isSameFile(other, path)));
   if (owner) return { path, client: owner };

@@ -1,5 +1,6 @@
 import { basename } from "node:path";
-import { type Client, type Fields, isFields, type KeyPath, matchPaths, valueAt } from "./client.js";
+import { isObject, type JsonObject } from "../util/json-value.js";
+import { type Client, type KeyPath, matchPaths, valueAt } from "./client.js";
 import type { ClientFile } from "./client-file.js";
 import type { HookSite } from "./hooks/table.js";
 import type { Location } from "./locations.js";
@@ -10,7 +11,7 @@ export interface Section extends Pick<Location, "isNamed" | "sharing"> {
   client: Client;
   file: ClientFile;
   path: KeyPath;
-  servers: Fields;
+  servers: JsonObject;
   /** The folder of the one project that sees these servers. */
   project: string | undefined;
   /** Whether the file lies in that project, where it may be shared. */
@@ -32,7 +33,7 @@ export function findSections(file: ClientFile, location: Location, site?: HookSi
       const listed = valueAt(file.root, path);
       const servers = listed === undefined ? {} : listed;
       const project = path[pattern.indexOf("*")] ?? location.project;
-      return isFields(servers)
+      return isObject(servers)
         ? [{ client, file, path, servers, project, isProjectFile, isInPlace, site, isNamed, sharing }]
         : [];
     }),
@@ -46,7 +47,7 @@ export function isUserSection({ isInPlace, project }: Section): boolean {
 
 function recogniseClient(file: ClientFile): Client {
   const fits = CLIENTS.filter(({ serverKeys }) =>
-    serverKeys.some((pattern) => matchPaths(file.root, pattern).some((path) => isFields(valueAt(file.root, path)))),
+    serverKeys.some((pattern) => matchPaths(file.root, pattern).some((path) => isObject(valueAt(file.root, path)))),
   );
   if (fits.length === 1 && fits[0]) return fits[0];
   // Names such as claude_desktop_config.json belong to one client; mcp.json and settings.json do not.

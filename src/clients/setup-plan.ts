@@ -3,12 +3,12 @@ import { isDeepStrictEqual } from "node:util";
 import { getOrMake } from "../util/lazy.js";
 import { withItems } from "./approvals.js";
 import { type ClientFile, readClientFile } from "./client-file.js";
+import { type FilePlan, planFile, withEdit } from "./file-plan.js";
 import type { HookRecipe } from "./hooks/hook-file.js";
 import { chooseLaunch } from "./hooks/launch.js";
 import { hookPath, openHookFile, planHooks } from "./hooks/plan.js";
 import type { HookSite } from "./hooks/table.js";
 import { expandPattern, type Location } from "./locations.js";
-import { type FilePlan, planFile, withEdit } from "./plan.js";
 import { type Approval, type InitRecord, readRecords } from "./record.js";
 import { CLIENTS } from "./table.js";
 
@@ -40,7 +40,7 @@ export function planSetup({ locations, sites, recipe }: Wanted, runStep: StepRun
   };
 
   for (const location of [...missingEntryFiles(sites), ...locations]) {
-    const site = sites.find(({ id, serversId = id }) => serversId === location.client?.id);
+    const site = sites.find(({ clientId }) => clientId === location.client?.id);
     const owner = location.project === undefined ? location.client?.id : undefined;
     plans.push(...runStep(location.path, owner, () => planFile(location, records(), site)));
   }
@@ -61,7 +61,7 @@ export function planSetup({ locations, sites, recipe }: Wanted, runStep: StepRun
   for (const site of sites) {
     const launch = chooseLaunch(site, plans, records());
     for (const wanted of recipe(site.id, launch)) {
-      runStep(hookPath(site, wanted), site.serversId ?? site.id, () => {
+      runStep(hookPath(site, wanted), site.clientId, () => {
         const file = openHookFile(site, wanted);
         amend(file, (text, earlier) => planHooks({ site, wanted, launch }, file, text, earlier));
       });

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
-import type { Client, Fields } from "./client.js";
+import type { JsonObject } from "../util/json-value.js";
+import type { Client } from "./client.js";
 import { Unmovable } from "./entry.js";
 import { freeName } from "./names.js";
 
@@ -34,7 +35,7 @@ export function sharedConfigArgument({ projectVariable }: Client, config: string
 }
 
 /** Throws `Unmovable` unless a server's item in the config, and the references that go in the entry, can be committed. */
-export function checkShareable(server: Fields, references: readonly string[], holdsSecret: SecretTest): void {
+export function checkShareable(server: JsonObject, references: readonly string[], holdsSecret: SecretTest): void {
   const defaults = references.map((reference): Labelled => [reference, /:-(.*)\}/s.exec(reference)?.[1]]);
   for (const [key, value = ""] of [...valuesOf(server), ...defaults]) {
     const literal = String(value).replace(REFERENCE, "$");
@@ -46,10 +47,10 @@ export function checkShareable(server: Fields, references: readonly string[], ho
   }
 }
 
-function valuesOf({ command = [], env, headers, url = "", cwd, env_file }: Fields): Labelled[] {
+function valuesOf({ command = [], env, headers, url = "", cwd, env_file }: JsonObject): Labelled[] {
   const query = [...String(url).matchAll(/[?&]([\w-]+)=([^&]*)/g)];
   return [
-    ...Object.entries({ ...(env as Fields), ...(headers as Fields) }),
+    ...Object.entries({ ...(env as JsonObject), ...(headers as JsonObject) }),
     ...(command as string[]).map((word, at, words) => labelArgument(word, words[at - 1])),
     ...query.map(([, key, value]): Labelled => [key, value]),
     ...[url, cwd, env_file].map((value): Labelled => [undefined, value]),

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
+import type { JsonObject } from "../util/json-value.js";
 import { ENTRY_NAME } from "../util/tool-name.js";
-import type { Fields } from "./client.js";
 import { GuardConfig, unusedConfigPath } from "./guard-config.js";
 import { findEntryName } from "./guard-entry.js";
 import { freeName, legalName } from "./names.js";
@@ -12,7 +12,7 @@ import { SHARED_ENTRY_NAME, sharedConfigPath } from "./sharing.js";
 export interface TargetGuard {
   entryName: string;
   /** The entry that an earlier `init` wrote, if it is still there. */
-  entry?: Fields;
+  entry?: JsonObject;
   /** The servers behind `entry`. */
   servers: Move["servers"];
   config: GuardConfig;
@@ -27,7 +27,7 @@ export function existingTarget({ file, servers, sharing }: Section, moves: reado
     const config = new GuardConfig(earlier.config, earlier.isShared);
     if (config.before === undefined && earlier.servers.length > 0)
       throw new Error(`its guard config ${config.path} is gone; run init --undo first`);
-    return { entryName, entry: servers[entryName] as Fields, servers: earlier.servers, config, earlier };
+    return { entryName, entry: servers[entryName] as JsonObject, servers: earlier.servers, config, earlier };
   }
   return undefined;
 }

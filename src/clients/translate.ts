@@ -1,10 +1,11 @@
 import { existsSync } from "node:fs";
 import { delimiter, join, resolve, win32 } from "node:path";
 import { expandTilde } from "../config/paths.js";
+import type { JsonObject } from "../util/json-value.js";
 import { isLoopback } from "../util/loopback.js";
-import type { Client, Fields } from "./client.js";
+import type { Client } from "./client.js";
 import { type LocalEntry, type RemoteEntry, type ServerEntry, Unmovable } from "./entry.js";
-import { type EnvForwarder, literal } from "./env-forwarder.js";
+import { type EnvForwarder, escapeVariables } from "./env-forwarder.js";
 import { BARE_PATH, extraFolderFor } from "./programs.js";
 import type { Section } from "./sections.js";
 
@@ -13,7 +14,7 @@ const INHERITED_PATH = BARE_PATH.length > 0 ? `\${PATH:-${BARE_PATH.join(delimit
 const CLOSED_HOSTS = /^https:\/\/(?:mcp\.(?:figma|vercel|slack|hubspot)\.com|api\.githubcopilot\.com)(?:[:/?]|$)/i;
 
 /** A client's entry as an item of the guard's `servers`. Keys that do not apply are undefined. */
-export function translate(name: string, entry: ServerEntry, section: Section, forwarder: EnvForwarder): Fields {
+export function translate(name: string, entry: ServerEntry, section: Section, forwarder: EnvForwarder): JsonObject {
   const { client } = section;
   if (client.storedSecret?.test(JSON.stringify(entry))) {
     throw new Unmovable(`${client.name} stores a secret for it; give that as a variable`);
@@ -53,7 +54,7 @@ function isLoopbackUrl(url: string): boolean {
   return isLoopback(/^https?:\/\/(\[[^\]]*\]|[^/:?]*)(?::[^/@]*)?(?:[/?]|$)/i.exec(url)?.[1] ?? "");
 }
 
-function translateLocal(entry: LocalEntry, section: Section, forwarder: EnvForwarder): Fields {
+function translateLocal(entry: LocalEntry, section: Section, forwarder: EnvForwarder): JsonObject {
   const { quirks = [], inheritsEnv } = section.client;
   // Bridges such as mcp-remote expand their own variables in their arguments.
   const isServersOwn = (variable: string): boolean =>
@@ -64,9 +65,9 @@ function translateLocal(entry: LocalEntry, section: Section, forwarder: EnvForwa
   const cwd = entry.cwd === undefined || /^\.[\\/]?$/.test(entry.cwd) ? projectToStartIn(entry, section) : entry.cwd;
   return {
     command,
-    cwd: cwd && anchor(cwd, "cwd", section, forwarder),
+    cwd: cwd && absolutePath(cwd, "cwd", section, forwarder),
     env: unlessEmpty(environment(entry, section, forwarder)),
-    env_file: entry.envFile && anchor(entry.envFile, "envFile", section, forwarder),
+    env_file: entry.envFile && absolutePath(entry.envFile, "envFile", section, forwarder),
     inherit_env: inheritsEnv || undefined,
   };
 }
@@ -80,7 +81,7 @@ function environment(entry: LocalEntry, { client, sharing }: Section, forwarder:
   if (pathKey === undefined) {
     // It comes last, so that a client with a fuller PATH goes on finding what it found before.
     const folder = sharing ? undefined : extraFolderFor(entry.command);
-    return folder ? { ...env, PATH: INHERITED_PATH + delimiter + literal(folder) } : env;
+    return folder ? { ...env, PATH: INHERITED_PATH + delimiter + escapeVariables(folder) } : env;
   }
   const isAppended = client.quirks?.includes("appends-path");
   return isAppended ? { ...env, [pathKey]: INHERITED_PATH + delimiter + env[pathKey] } : env;
@@ -93,7 +94,7 @@ function projectToStartIn({ command, args }: LocalEntry, { project }: Section): 
 }
 
 /** In the guard's config, a relative path would start at the config's own folder. */
-function anchor(path: string, key: string, { project, sharing }: Section, forwarder: EnvForwarder): string {
+function absolutePath(path: string, key: string, { project, sharing }: Section, forwarder: EnvForwarder): string {
   const rewritten = forwarder.rewrite(path);
   if (win32.isAbsolute(path) || /^(?:~(?:$|[\\/])|\$\{)/.test(rewritten)) return rewritten;
   // A shared config lies in the project's folder.
@@ -101,10 +102,10 @@ function anchor(path: string, key: string, { project, sharing }: Section, forwar
   if (project === undefined) {
     throw new Unmovable(`its "${key}" is relative to wherever the client starts; make it absolute`);
   }
-  return resolve(literal(project), rewritten);
+  return resolve(escapeVariables(project), rewritten);
 }
 
-function translateRemote(entry: RemoteEntry, forwarder: EnvForwarder): Fields {
+function translateRemote(entry: RemoteEntry, forwarder: EnvForwarder): JsonObject {
   const url = forwarder.rewrite(entry.url);
   if (!/^(?:https?:\/\/|\$\{)/i.test(url)) throw new Unmovable("its URL is not http or https");
   if (CLOSED_HOSTS.test(url) && maySignIn(entry)) throw new Unmovable("it lets only the clients that it lists sign in");
@@ -123,7 +124,7 @@ function translateRemote(entry: RemoteEntry, forwarder: EnvForwarder): Fields {
   };
 }
 
-function toolFilter({ includeTools, excludeTools }: ServerEntry): Fields | undefined {
+function toolFilter({ includeTools, excludeTools }: ServerEntry): JsonObject | undefined {
   // Gemini CLI accepts `name(…)` for a tool.
   const include = includeTools?.map((tool) => tool.replace(/\(.*/s, ""));
   if (include?.some((tool) => /[*?{[]/.test(tool))) {
@@ -146,6 +147,6 @@ function reference(name: string, fallback = ""): string {
   return `\${${name}${fallback}}`;
 }
 
-function unlessEmpty(fields: Fields): Fields | undefined {
+function unlessEmpty(fields: JsonObject): JsonObject | undefined {
   return Object.keys(fields).length > 0 ? fields : undefined;
 }

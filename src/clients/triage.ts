@@ -1,12 +1,12 @@
-import type { Fields } from "./client.js";
+import type { JsonObject } from "../util/json-value.js";
 import { Doubtful, isBuiltIn, isSwitchedOff, readEntry, type ServerEntry, Unmovable } from "./entry.js";
+import { checkApproval, commonApproval } from "./entry-settings.js";
 import { EnvForwarder } from "./env-forwarder.js";
 import { guardArguments, variablesOf } from "./guard-entry.js";
 import { legalName } from "./names.js";
 import { type CarriedRule, checkRules } from "./rules/check.js";
 import type { RuleSurvey } from "./rules/survey.js";
 import type { Section } from "./sections.js";
-import { checkApproval, commonApproval } from "./settings.js";
 import { checkShareable } from "./sharing.js";
 import type { TargetGuard } from "./target.js";
 import { isTracked } from "./tracked.js";
@@ -17,7 +17,7 @@ export interface MovingServer {
   guardName: string;
   entry: ServerEntry;
   /** Its item in the guard's `servers`. */
-  translated: Fields;
+  translated: JsonObject;
   forwarded: ReadonlyMap<string, string>;
   approvals: CarriedRule[];
 }

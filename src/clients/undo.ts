@@ -2,9 +2,10 @@ import { existsSync, readFileSync, rmSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import { writeState } from "../state/folder.js";
 import { attempt } from "../util/errors.js";
+import { isObject } from "../util/json-value.js";
 import { withItems, withoutItems } from "./approvals.js";
-import { isFields, valueAt } from "./client.js";
-import { behindBom, type ClientFile, editClientFile, parseClientText, readClientFile } from "./client-file.js";
+import { valueAt } from "./client.js";
+import { type ClientFile, editClientFile, keepingBom, parseClientText, readClientFile } from "./client-file.js";
 import { type Change, script } from "./formats/format.js";
 import { json } from "./formats/json.js";
 import { removeEmptyJson } from "./formats/json-members.js";
@@ -12,7 +13,7 @@ import { configTemplate } from "./guard-config.js";
 import { findEntryName } from "./guard-entry.js";
 import { withoutHooks } from "./hooks/edit.js";
 import { holdsHooks } from "./hooks/plan.js";
-import { isSameFile, locate } from "./locations.js";
+import { isSameFile, locationOf } from "./locations.js";
 import { digest, type InitRecord, isUndone, type Move, readRecords, recordPath } from "./record.js";
 import { type CarriedRule, checkUndo, type UndoneRules } from "./rules/check.js";
 import { surveyRules } from "./rules/survey.js";
@@ -39,14 +40,16 @@ export function recordsToUndo(from: string | undefined): InitRecord[] {
   );
   const named = records.filter(({ file }) => from === undefined || isSameFile(file, from));
   return records
-    .filter((record) => named.some((other) => other === record || needs(record, other) || onlyApproves(record, other)))
+    .filter((record) =>
+      named.some((other) => other === record || hooksNeedEntry(record, other) || onlyApproves(record, other)),
+    )
     .sort((a, b) => Number(!a.hooks) - Number(!b.hooks));
 }
 
 export function planUndo(record: InitRecord): UndoPlan {
   const file = readClientFile(record.file, record.hooks?.isScript ? script : undefined);
   checkReplaceable(file);
-  const changes = mergeChanges(record.moves.flatMap((move) => reverse(move, file)));
+  const changes = mergeChanges(record.moves.flatMap((move) => changesToUndo(move, file)));
   const original = attempt(() => readFileSync(record.backup, "utf8"));
   const isExact = digest(file.text) === record.untouched && original !== undefined;
   return {
@@ -63,7 +66,7 @@ export function planUndo(record: InitRecord): UndoPlan {
 export function applyUndo({ file, record, text, isExact, keptConfigs }: UndoPlan): void {
   checkReplaceable(file);
   const others = readRecords().filter((other) => other.file !== record.file);
-  const dependent = others.find((other) => needs(other, record) && existsSync(other.file));
+  const dependent = others.find((other) => hooksNeedEntry(other, record) && existsSync(other.file));
   if (dependent) throw new Error(`the hooks in ${dependent.file} still need its entry`);
 
   if (text === undefined) removeCreated(file.path, record.created ?? file.path);
@@ -89,7 +92,7 @@ export function forgetHooks(record: InitRecord): void {
 }
 
 function rulesForEntries({ moves }: InitRecord, file: ClientFile): UndoneRules {
-  const all = findSections(file, locate(file.path)).flatMap((section) => {
+  const all = findSections(file, locationOf(file.path)).flatMap((section) => {
     const move = moves.find(({ path, servers }) => servers.length > 0 && isDeepStrictEqual(path, section.path));
     const entryName = move && findEntryName(file, move);
     return entryName ? checkUndo(surveyRules(section), entryName, move.servers) : [];
@@ -97,11 +100,11 @@ function rulesForEntries({ moves }: InitRecord, file: ClientFile): UndoneRules {
   return { carried: all.flatMap(({ carried }) => carried), lapsing: all.flatMap(({ lapsing }) => lapsing) };
 }
 
-function needs({ hooks }: InitRecord, { moves }: InitRecord): boolean {
+function hooksNeedEntry({ hooks }: InitRecord, { moves }: InitRecord): boolean {
   return moves.some((move) => !isUndone(move) && move.config === hooks?.launch.config);
 }
 
-/** An approval in a file that holds more of `init`'s work waits for that to be undone. It names no tool meanwhile. */
+/** Whether a file holds nothing of `init`'s but approvals for the other's servers. In any other, they stay and match no tool. */
 function onlyApproves({ moves, hooks, approvals = [] }: InitRecord, other: InitRecord): boolean {
   const isForOther = approvals.every(({ config }) => other.moves.some((move) => move.config === config));
   return !hooks && moves.length === 0 && isForOther;
@@ -115,7 +118,7 @@ function withoutGuard(file: ClientFile, record: InitRecord, changes: Change[], o
   const madeLists = record.moves.flatMap(({ path, answersHooks }) =>
     answersHooks && !valueAt(before, path) ? [path] : [],
   );
-  const rest = behindBom(text, (plain) =>
+  const rest = keepingBom(text, (plain) =>
     madeLists.reduce(removeEmptyJson, record.hooks ? withoutHooks(plain, before) : plain),
   );
   return record.created && /^\s*\{\s*\}\s*$/.test(rest) ? undefined : rest;
@@ -130,9 +133,9 @@ function removeIdleConfig(config: string, others: readonly InitRecord[]): void {
 }
 
 /** A server that the user has since listed again keeps its newer entry. */
-function reverse(move: Move, file: ClientFile): Change[] {
+function changesToUndo(move: Move, file: ClientFile): Change[] {
   const servers = valueAt(file.root, move.path);
-  if (!isFields(servers)) return [];
+  if (!isObject(servers)) return [];
   const entryName = findEntryName(file, move);
   const missing = move.servers.filter(({ name }) => name === entryName || !Object.hasOwn(servers, name));
   const add = Object.fromEntries(missing.map(({ name, entry }) => [name, entry]));
@@ -152,5 +155,5 @@ function mergeChanges(changes: readonly Change[]): Change[] {
 /** True if the user edited the config, or took away the list that its servers would return to. */
 function isWorthKeeping({ config, configUntouched, path }: Move, file: ClientFile): boolean {
   if (!existsSync(config)) return false;
-  return digest(readFileSync(config, "utf8")) !== configUntouched || !isFields(valueAt(file.root, path));
+  return digest(readFileSync(config, "utf8")) !== configUntouched || !isObject(valueAt(file.root, path));
 }

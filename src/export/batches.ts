@@ -9,7 +9,7 @@ const MAX_RECORDS = 500;
 const MAX_LENGTH = 512 * 1024;
 
 /** A record, and where it lies. */
-export interface Entry {
+export interface BatchItem {
   readonly record: LoggedRecord;
   /** The Python original's records have none. */
   readonly head: Head | undefined;
@@ -36,8 +36,8 @@ export class Batcher {
     this.#since = since;
   }
 
-  *cut(lines: Iterable<LogLine>): Generator<Entry[]> {
-    let batch: Entry[] = [];
+  *cut(lines: Iterable<LogLine>): Generator<BatchItem[]> {
+    let batch: BatchItem[] = [];
     let length = 0;
     for (const line of lines) {
       const entry = this.#read(line);
@@ -51,7 +51,7 @@ export class Batcher {
     if (batch.length > 0) yield batch;
   }
 
-  #read({ bytes, file, end }: LogLine): Entry | undefined {
+  #read({ bytes, file, end }: LogLine): BatchItem | undefined {
     const json = bytes.toString();
     const fields = parseObject(json);
     const record = toRecord(json, fields);

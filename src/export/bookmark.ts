@@ -13,7 +13,7 @@ export interface Bookmark {
   readonly file: string;
   /** The offset just past its line. */
   readonly end: number;
-  /** What `digestOf` gives for its line. */
+  /** What `lineDigest` gives for its line. */
   readonly line: string;
   readonly seq: number | null;
 }
@@ -41,7 +41,7 @@ export function writeBookmark(file: string, bookmark: Bookmark): void {
   }
 }
 
-export function digestOf(line: string): string {
+export function lineDigest(line: string): string {
   return hash("sha256", line);
 }
 
@@ -57,5 +57,5 @@ export function resumeFrom(files: readonly LogFile[], bookmark: Bookmark): { str
 
 function holds(file: LogFile, { end, line }: Bookmark): boolean {
   const [last] = end <= file.size ? readLinesBackwards(file, end) : [];
-  return last !== undefined && digestOf(last.bytes.toString()) === line;
+  return last !== undefined && lineDigest(last.bytes.toString()) === line;
 }

@@ -8,7 +8,7 @@ import { parseRetryAfter } from "../servers/remote/retry.js";
 import { attempt, errorCode } from "../util/errors.js";
 import { VERSION } from "../version.js";
 import type { OtlpRecord } from "./log-record.js";
-import type { Settings } from "./settings.js";
+import type { CollectorSettings } from "./settings.js";
 
 // The answers are those of https://opentelemetry.io/docs/specs/otlp/#otlphttp-response
 const RETRYABLE = [429, 502, 503, 504];
@@ -21,13 +21,13 @@ const ENCODINGS = {
 } as const;
 
 /** Each `reason` completes "the collector ...". */
-export type Answer =
+export type CollectorAnswer =
   | { readonly kind: "accepted"; readonly rejected: number; readonly remark: string }
   | { readonly kind: "unavailable"; readonly reason: string; readonly waitMs?: number | undefined }
   | { readonly kind: "refused"; readonly reason: string; readonly status: number };
 
 /** One try. OpenTelemetry's own exporters would not do: they drop what they cannot deliver, and hide a partial success. */
-export async function post(records: OtlpRecord[], settings: Settings): Promise<Answer> {
+export async function post(records: OtlpRecord[], settings: CollectorSettings): Promise<CollectorAnswer> {
   const { url, protocol, gzip, timeoutMs, tls } = settings;
   const { type, serializer } = ENCODINGS[protocol];
   const plain = serializer.serializeRequest(records) as Uint8Array;
@@ -49,7 +49,11 @@ export async function post(records: OtlpRecord[], settings: Settings): Promise<A
   }
 }
 
-function readAnswer({ statusCode: status = 0, headers }: IncomingMessage, body: Buffer, settings: Settings): Answer {
+function readAnswer(
+  { statusCode: status = 0, headers }: IncomingMessage,
+  body: Buffer,
+  settings: CollectorSettings,
+): CollectorAnswer {
   const type = headers["content-type"] ?? "";
   if (status >= 200 && status < 300) {
     // A hotel's sign-in page, or a dashboard at the wrong port, says 200 to anything.
@@ -79,7 +83,7 @@ function statusMessage(body: Buffer, type: string): unknown {
 }
 
 /** A collector may repeat the credentials that it was sent. */
-function quote(text: unknown, { headers, url }: Settings): string {
+function quote(text: unknown, { headers, url }: CollectorSettings): string {
   if (typeof text !== "string") return "";
   const inUrl = [url.username, url.password, ...url.searchParams.values()];
   const basic = Buffer.from(decodePercent(`${url.username}:${url.password}`)).toString("base64");

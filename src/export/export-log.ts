@@ -4,8 +4,8 @@ import type { LogFile } from "../audit/log-file.js";
 import type { Stretch } from "../audit/read.js";
 import { Batcher } from "./batches.js";
 import { bookmarkFile, readBookmark, resumeFrom } from "./bookmark.js";
-import { Sender } from "./sender.js";
-import { readSettings } from "./settings.js";
+import { BatchSender } from "./sender.js";
+import { readCollectorSettings } from "./settings.js";
 
 export interface ExportOptions {
   readonly log: string;
@@ -31,10 +31,10 @@ export async function exportLog({ log, url, follow, since, stop, note }: ExportO
     isComplete = false;
     note(text);
   };
-  const settings = readSettings(url);
+  const settings = readCollectorSettings(url);
   const file = bookmarkFile(log, settings.url);
   const bookmark = readBookmark(file);
-  const sender = new Sender(settings, { log: resolve(log), bookmarkFile: file, follow, stop }, { note, loss });
+  const sender = new BatchSender(settings, { log: resolve(log), bookmarkFile: file, follow, stop }, { note, loss });
   const batcher = new Batcher({ note, loss }, since);
 
   const findStart = (files: readonly LogFile[]): Stretch[] => {

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { BatchEvents, Entry } from "./batches.js";
-import { digestOf, writeBookmark } from "./bookmark.js";
-import { type Answer, post } from "./collector.js";
+import type { BatchEvents, BatchItem } from "./batches.js";
+import { lineDigest, writeBookmark } from "./bookmark.js";
+import { type CollectorAnswer, post } from "./collector.js";
 import { createMapper, type OtlpRecord } from "./log-record.js";
-import type { Settings } from "./settings.js";
+import type { CollectorSettings } from "./settings.js";
 
 const FIRST_WAIT_MS = 250;
 const LONGEST_WAIT_MS = 30_000;
@@ -29,17 +29,17 @@ export interface SenderOptions {
 }
 
 /** Delivers batches in order, and moves the bookmark only past what the collector has answered for. */
-export class Sender {
+export class BatchSender {
   /** How many records the collector has accepted. */
   accepted = 0;
-  readonly #settings: Settings;
+  readonly #settings: CollectorSettings;
   readonly #options: SenderOptions;
   readonly #events: BatchEvents;
   readonly #toOtlp: ReturnType<typeof createMapper>;
   readonly #name: string;
   #lastRemark = "";
 
-  constructor(settings: Settings, options: SenderOptions, events: BatchEvents) {
+  constructor(settings: CollectorSettings, options: SenderOptions, events: BatchEvents) {
     this.#settings = settings;
     this.#options = options;
     this.#events = events;
@@ -48,7 +48,7 @@ export class Sender {
   }
 
   /** Throws if the collector refuses, or stays away for too long. */
-  async send(batch: readonly Entry[]): Promise<void> {
+  async send(batch: readonly BatchItem[]): Promise<void> {
     const records = batch.map(({ record, head }) => this.#toOtlp(record, head));
     let answer = await this.#post(records);
     if (answer.kind === "refused" && answer.status === TOO_LARGE) {
@@ -68,11 +68,11 @@ export class Sender {
 
     this.#tell(answer, batch);
     this.accepted += Math.max(0, batch.length - answer.rejected);
-    const { file, end, record } = batch.at(-1) as Entry;
-    writeBookmark(this.#options.bookmarkFile, { file, end, line: digestOf(record.json), seq: record.seq });
+    const { file, end, record } = batch.at(-1) as BatchItem;
+    writeBookmark(this.#options.bookmarkFile, { file, end, line: lineDigest(record.json), seq: record.seq });
   }
 
-  async #post(records: OtlpRecord[]): Promise<Answer> {
+  async #post(records: OtlpRecord[]): Promise<CollectorAnswer> {
     const { follow, stop } = this.#options;
     let lastReason: string | undefined;
     for (let tries = 1; ; tries++) {
@@ -90,7 +90,7 @@ export class Sender {
     }
   }
 
-  #tell({ rejected, remark }: Extract<Answer, { kind: "accepted" }>, batch: readonly Entry[]): void {
+  #tell({ rejected, remark }: Extract<CollectorAnswer, { kind: "accepted" }>, batch: readonly BatchItem[]): void {
     if (rejected > 0) {
       const what = `${this.#name} rejected ${rejected} of ${describe(batch)}${remark && ` (${remark})`}`;
       this.#events.loss(`${what}. OTLP does not say which, and forbids sending them again.`);
@@ -98,14 +98,14 @@ export class Sender {
     this.#lastRemark = remark;
   }
 
-  #explain(answer: Exclude<Answer, { kind: "accepted" }>, batch: readonly Entry[]): string {
+  #explain(answer: Exclude<CollectorAnswer, { kind: "accepted" }>, batch: readonly BatchItem[]): string {
     const advice = answer.kind === "refused" ? ADVICE[answer.status] : undefined;
     const next = `Nothing is lost: the next export begins with ${describe(batch.slice(0, 1))}.`;
     return `${this.#name} ${answer.reason}.${advice ? ` ${advice}` : ""}\n${next}`;
   }
 }
 
-function describe(batch: readonly Entry[]): string {
+function describe(batch: readonly BatchItem[]): string {
   const [first, last] = [batch[0], batch.at(-1)].map((entry) => entry?.record.seq ?? `of ${entry?.record.ts}`);
   return batch.length === 1 ? `record ${first}` : `records ${first} to ${last}`;
 }

@@ -13,7 +13,7 @@ const DEFAULT_TIMEOUT_MS = 10_000;
 
 export type Protocol = (typeof PROTOCOLS)[number];
 
-export interface Settings {
+export interface CollectorSettings {
   readonly url: URL;
   readonly protocol: Protocol;
   readonly headers: HttpHeaders;
@@ -28,7 +28,7 @@ interface Variable {
 }
 
 /** Throws on a setting that makes no sense. No error quotes a URL or a header, since either may hold a key. */
-export function readSettings(flag: string | undefined): Settings {
+export function readCollectorSettings(flag: string | undefined): CollectorSettings {
   return {
     url: readUrl(flag),
     protocol: readChoice("PROTOCOL", PROTOCOLS),

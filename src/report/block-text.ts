@@ -1,6 +1,6 @@
 import type { RecordedDetection } from "../audit/record.js";
 import { printable } from "../util/printable.js";
-import { type Call, stops } from "./calls.js";
+import { type Call, isStopping } from "./calls.js";
 import { exceptionCaveat, exceptionLines, findingFacts, nameFinding } from "./findings.js";
 import { shorten } from "./format.js";
 import { paint } from "./screen.js";
@@ -9,7 +9,7 @@ const MAX_REASON_LENGTH = 400;
 
 /** Why a record was blocked, or would have been, and how to allow it: lines for a terminal. */
 export function explainBlock(record: Call): string[] {
-  const reasons = new Set(record.detections.filter(stops).flatMap(explainFinding));
+  const reasons = new Set(record.detections.filter(isStopping).flatMap(explainFinding));
   return [...reasons, ...advice(record)];
 }
 

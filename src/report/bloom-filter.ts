@@ -1,4 +1,4 @@
-/** A megabyte: it fits the processor's cache, and lets 3 in 100 strangers pass when it holds 250,000 names. */
+/** A megabyte: it fits the processor's cache, and gives 3% false positives when it holds 250,000 names. */
 const ADDRESS_BITS = 23;
 
 /** Tells that a name is not in a large set, several times faster than the set itself can. */

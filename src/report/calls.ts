@@ -53,7 +53,7 @@ export function failureOf({ args_summary }: Call): string | undefined {
   return args_summary.startsWith(FAILURE_LABEL) ? args_summary.slice(FAILURE_LABEL.length) : undefined;
 }
 
-/** An empty `writes` is not logged, so it is `client`, which came with it, that shows a record to know of writes. */
+/** Whether a record tells reads from writes. An empty `writes` is not logged, but such a record also has `client`. */
 export function knowsAccess({ client, targets }: Call): boolean {
   return client !== undefined || targets.writes !== undefined;
 }
@@ -73,10 +73,10 @@ export function pathsOf(call: Call, access?: Access): readonly string[] {
 }
 
 /** Whether a finding stopped its message, or would have outside audit-only mode. */
-export function stops({ action, enforced_action }: RecordedDetection): boolean {
+export function isStopping({ action, enforced_action }: RecordedDetection): boolean {
   return action === "block" || enforced_action === "block" || enforced_action === "ask";
 }
 
 export function wouldBeBlocked(call: Call): boolean {
-  return call.verdict !== "blocked" && call.detections.some((found) => found.enforced_action && stops(found));
+  return call.verdict !== "blocked" && call.detections.some((found) => found.enforced_action && isStopping(found));
 }

@@ -20,11 +20,11 @@ export function formatChain(chain: ChainStatus): string {
 
 /** The chain's status in words that are safe to print. */
 export function describeChain(chain: ChainStatus): ChainWording {
-  return { ...judge(chain), headline: printable(headline(chain)), notes: notes(chain).map(printable) };
+  return { ...statusOf(chain), headline: printable(headline(chain)), notes: notes(chain).map(printable) };
 }
 
-/** What is left of a deleted log can be an intact chain, but that is no good news. */
-function judge(chain: ChainStatus): Pick<ChainWording, "tone" | "title"> {
+/** What is left of a deleted log can be an intact chain, so signs of a deletion come first. */
+function statusOf(chain: ChainStatus): Pick<ChainWording, "tone" | "title"> {
   if (chain.status === "broken") return { tone: "blocked", title: "Chain BROKEN" };
   if (chain.status === "unchained") return { tone: "warned", title: "Nothing chained" };
   if (chain.records_missing) return { tone: "blocked", title: "Log deleted or cut" };

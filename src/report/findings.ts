@@ -1,5 +1,5 @@
 import type { RecordedDetection } from "../audit/record.js";
-import { type Call, isCall, OUTCOME_WORDS, outcomeOf, stops } from "./calls.js";
+import { type Call, isCall, isStopping, OUTCOME_WORDS, outcomeOf } from "./calls.js";
 import { exceptionLine, explainMissingException } from "./exception.js";
 
 const HIDES_TOOL = new Set(["tool_poisoning", "tool_changed"]);
@@ -22,7 +22,7 @@ export function describeOutcome(call: Call): string {
 export function exceptionLines({ tool, detections, seq }: Call): string[] {
   const lines: string[] = [];
   for (const detection of seq === null ? [] : detections) {
-    if (!stops(detection)) continue;
+    if (!isStopping(detection)) continue;
     const line = exceptionLine(tool, detection);
     if (line === undefined) return [];
     lines.push(line);
@@ -32,7 +32,7 @@ export function exceptionLines({ tool, detections, seq }: Call): string[] {
 
 /** Why a record has no `exceptionLines`, if that is because one would be too wide. As raw text. */
 export function exceptionCaveat({ detections, seq }: Call): string | undefined {
-  return seq === null ? undefined : detections.filter(stops).map(explainMissingException).find(Boolean);
+  return seq === null ? undefined : detections.filter(isStopping).map(explainMissingException).find(Boolean);
 }
 
 /** Sentences about a finding, as raw text. */

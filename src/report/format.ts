@@ -55,7 +55,7 @@ export function nameOf(path: string): string {
   return path.slice(folderOf(path).length);
 }
 
-/** For a filter by reads or writes, which must not pass older calls over in silence. */
+/** Says that a filter by reads or writes has left older calls out. */
 export function describeUnknownAccess(calls: number): string {
   return `Reads and writes were not logged for ${plural(calls, "older call")}, which this filter leaves out.`;
 }

@@ -20,7 +20,7 @@ export interface GateFailure {
 }
 
 /** Decides `report --fail-on`. Only a whole, intact log can show that nothing happened. */
-export class Gate implements PassObserver {
+export class FailOnGate implements PassObserver {
   readonly #tests: readonly Filter[];
   readonly #filter: Filter;
   readonly #isOfNamedRun: Filter;

@@ -1,6 +1,6 @@
 import type { Call } from "./calls.js";
 import type { Latest } from "./latest.js";
-import type { Leak, Source } from "./leaks.js";
+import type { LeakSource, LoggedLeak } from "./leaks.js";
 
 /** A leak's source is found if it is among this many calls before the leak. */
 const REACH = 50_000;
@@ -10,14 +10,14 @@ const SEPARATOR = "\0";
 
 /** Finds the calls that leaks name as their sources, in fixed memory. */
 export class LeakSources {
-  readonly #leaks: Latest<Leak>;
+  readonly #leaks: Latest<LoggedLeak>;
   // A ring of twice the reach, searched whenever half of it is new. It holds bytes, because strings that live this long
   // outlast the quick collections, and the heap then grows with the log.
   readonly #ring = Buffer.alloc(2 * REACH * ENTRY_BYTES);
   #added = 0;
-  #found = new Map<string, Source>();
+  #found = new Map<string, LeakSource>();
 
-  constructor(leaks: Latest<Leak>) {
+  constructor(leaks: Latest<LoggedLeak>) {
     this.#leaks = leaks;
   }
 
@@ -29,7 +29,7 @@ export class LeakSources {
   }
 
   /** The sources of the leaks that are listed now, by call id. */
-  search(): ReadonlyMap<string, Source> {
+  search(): ReadonlyMap<string, LeakSource> {
     const wanted = new Set(this.#leaks.list().flatMap(({ detection }) => detection.source_call_id ?? []));
     this.#found = new Map([...this.#found].filter(([id]) => wanted.has(id)));
     const end = Math.min(this.#added * ENTRY_BYTES, this.#ring.length);

@@ -4,20 +4,20 @@ import { formatMoment } from "./format.js";
 import type { Latest } from "./latest.js";
 import { repeatKey } from "./targets.js";
 
-export interface Leak {
+export interface LoggedLeak {
   readonly call: Call;
   readonly detection: RecordedDetection;
   /** Where the value was read, or the file that was sent by name. */
   readonly from: string;
 }
 
-export type Source = Pick<Call, "ts" | "tool">;
+export type LeakSource = Pick<Call, "ts" | "tool">;
 
 /** Where a value was read, and where it was sent. */
-export interface LeakPath extends Leak {
+export interface LeakPath extends LoggedLeak {
   readonly count: number;
   /** Missing if the call that read it is out of reach, or there was none. */
-  readonly source: Source | undefined;
+  readonly source: LeakSource | undefined;
 }
 
 export interface LeakStep {
@@ -30,8 +30,8 @@ export interface LeakStep {
 }
 
 /** Several values from one source make one leak. */
-export function leaksOf(call: Call): Leak[] {
-  const leaks: Leak[] = [];
+export function leaksOf(call: Call): LoggedLeak[] {
+  const leaks: LoggedLeak[] = [];
   for (const detection of call.detections) {
     const from = detection.matched_source ?? (isFileSentByName(detection) ? detection.matched : undefined);
     if (from !== undefined && !leaks.some((leak) => leak.from === from)) leaks.push({ call, detection, from });
@@ -40,7 +40,10 @@ export function leaksOf(call: Call): Leak[] {
 }
 
 /** Oldest first, with repeats folded. */
-export function leakPaths(leaks: Latest<Leak>, findSource: (callId: string) => Source | undefined): LeakPath[] {
+export function leakPaths(
+  leaks: Latest<LoggedLeak>,
+  findSource: (callId: string) => LeakSource | undefined,
+): LeakPath[] {
   return leaks
     .groups(({ call, from }) => repeatKey(call) + from)
     .map(({ latest, count }) => {

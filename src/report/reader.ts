@@ -8,7 +8,7 @@ import { CallJoiner } from "./joiner.js";
 
 const CALLS_PER_BATCH = 64;
 
-/** Is shown all that a pass finds, so that it needs no pass of its own. */
+/** Sees all that a pass over the log finds, so that it needs no pass of its own. */
 export interface PassObserver {
   addCall(call: LoggedCall): void;
   addChain(chain: ChainStatus): void;

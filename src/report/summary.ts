@@ -2,7 +2,7 @@ import type { Verdict } from "../audit/record.js";
 import { type Call, isCall, knowsAccess, type Outcome, outcomeOf, pathsOf, wouldBeBlocked } from "./calls.js";
 import { isRoutine } from "./events.js";
 import { Latest } from "./latest.js";
-import { type Leak, leaksOf } from "./leaks.js";
+import { type LoggedLeak, leaksOf } from "./leaks.js";
 import { Tally } from "./tally.js";
 
 const MAX_LISTED = 1000;
@@ -24,7 +24,7 @@ export class Summary {
   readonly tables = new Tally();
   readonly blocks = new Latest<Call>(MAX_LISTED);
   readonly wouldBlock = new Latest<Call>(MAX_LISTED);
-  readonly leaks = new Latest<Leak>(MAX_LISTED);
+  readonly leaks = new Latest<LoggedLeak>(MAX_LISTED);
   /** All but the starts and ends of runs. */
   readonly events = new Latest<Call>(MAX_LISTED);
   /** Findings outside any call, by detection. */

@@ -5,8 +5,8 @@ import type { Connect } from "../wire/transport.js";
 import { connectChild } from "./child.js";
 import { planLaunch } from "./launch.js";
 import { secretsOfLaunch } from "./launch-secrets.js";
-import { bridgeEras } from "./modern/adapter.js";
-import { Secrets } from "./secrets.js";
+import { bridgeRevisions } from "./modern/adapter.js";
+import { ServerSecrets } from "./secrets.js";
 import type { StderrDrain } from "./stderr.js";
 
 export interface ConnectContext {
@@ -21,15 +21,15 @@ export async function connectorFor(server: ServerConfig, context: ConnectContext
   const { configFile, stderr, maxMessageBytes, problem } = context;
   if (!("url" in server)) {
     const launch = planLaunch(server, configFile);
-    const secrets = new Secrets(secretsOfLaunch(launch));
+    const secrets = new ServerSecrets(secretsOfLaunch(launch));
     stderr.secrets = secrets;
-    return bridgeEras(hiding(secrets, connectChild(launch, stderr, maxMessageBytes)));
+    return bridgeRevisions(hiding(secrets, connectChild(launch, stderr, maxMessageBytes)));
   }
   const { connectRemote } = await import("./remote/connect.js");
-  return bridgeEras(connectRemote(server, maxMessageBytes, problem));
+  return bridgeRevisions(connectRemote(server, maxMessageBytes, problem));
 }
 
-function hiding(secrets: Secrets, connect: Connect): Connect {
+function hiding(secrets: ServerSecrets, connect: Connect): Connect {
   return (events) =>
     connect({
       message: (message) => events.message(secrets.hideInMessage(message)),

@@ -11,7 +11,7 @@ const QUESTIONS = ["sampling/createMessage", "elicitation/create"];
 const EXACT_KEYS = new Set(["enum", "const", "required", "url", "elicitationId", "progressToken", "id", "toolUseId"]);
 
 /** Masks the credentials of a connection in what its server sends. Servers often quote the key that they refuse. */
-export class Secrets {
+export class ServerSecrets {
   #longestFirst: readonly string[] = [];
 
   constructor(configured: readonly string[]) {

@@ -1,5 +1,5 @@
 import { withoutLastWord } from "../util/last-word.js";
-import { Secrets } from "./secrets.js";
+import { ServerSecrets } from "./secrets.js";
 
 const TAIL_CHARS = 8192;
 const LINE_CHARS = 8192;
@@ -12,7 +12,7 @@ export type StderrRelay = (text: string, before: string) => void;
 /** Drains a child's stderr, which would otherwise fill up and freeze it. A flood costs neither memory nor much time. */
 export class StderrDrain {
   /** Those that the child was started with. */
-  secrets = new Secrets([]);
+  secrets = new ServerSecrets([]);
 
   readonly #relay: StderrRelay;
   #tail = "";

@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test, vi } from "vitest";
-import { applyPlan, planFile } from "../../src/clients/plan.js";
+import { applyPlan, planFile } from "../../src/clients/file-plan.js";
 import { makeHome } from "./home.js";
 
 test("a file that its client saves while the user is deciding is not overwritten", () => {

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { scrubOutput } from "../../src/proxy/server-output.js";
-import { Secrets } from "../../src/servers/secrets.js";
+import { ServerSecrets } from "../../src/servers/secrets.js";
 import { StderrDrain } from "../../src/servers/stderr.js";
 import { scan } from "../detectors/text/support.js";
 import { expand } from "../support/fake.js";
@@ -93,7 +93,7 @@ test("a question keeps a tenant's name among its choices, in either revision", (
   });
   const request = (params) => ({ id: 1, method: "elicitation/create", params });
   const result = (params) => ({ id: 1, result: { inputRequests: { first: request(params) } } });
-  const secrets = new Secrets(["north-shop", KEY]);
+  const secrets = new ServerSecrets(["north-shop", KEY]);
   for (const wrap of [request, result]) {
     expect(secrets.hideInMessage(wrap(form("north-shop", KEY)))).toEqual(wrap(form("[hidden]", "[hidden]")));
   }

@@ -1,10 +1,11 @@
-import type { Fields, KeyPath } from "../client.js";
+import type { JsonObject } from "../../util/json-value.js";
+import type { KeyPath } from "../client.js";
 
 /** An edit to one collection of servers. A name may be in both lists, which replaces its entry. */
 export interface Change {
   path: KeyPath;
   remove: readonly string[];
-  add: Fields;
+  add: JsonObject;
 }
 
 export interface Format {

@@ -1,7 +1,7 @@
 import { findNodeAtLocation, type Node } from "jsonc-parser";
 import { lineEnd } from "./format.js";
 import { indentStep, membersOf, readTree, removals } from "./json-tree.js";
-import { applySplices, indentAt, matchAt, type Splice } from "./splice.js";
+import { applySplices, indentAt, type Splice, textAt } from "./splice.js";
 
 /** Keys, and places in lists. */
 export type JsonPath = readonly (string | number)[];
@@ -67,7 +67,7 @@ function append(text: string, container: Node, key: string | undefined, value: u
   }
   if (last)
     return [...comma, insert(last.comma === undefined ? last.end : last.comma + 1, ` ${member()}${trailingComma}`)];
-  const outer = matchAt(/[ \t]*/y, text, text.lastIndexOf("\n", close) + 1) ?? "";
+  const outer = textAt(/[ \t]*/y, text, text.lastIndexOf("\n", close) + 1) ?? "";
   return [insert(close, eol + member(outer + indentStep(text)) + eol + outer)];
 }
 

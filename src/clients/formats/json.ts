@@ -2,7 +2,7 @@ import { findNodeAtLocation, getNodeValue, type Node } from "jsonc-parser";
 import { type Change, type Format, lineEnd } from "./format.js";
 import { addJson } from "./json-members.js";
 import { indentStep, type Member, membersOf, readTree, removals } from "./json-tree.js";
-import { applySplices, indentAt, matchAt, type Splice } from "./splice.js";
+import { applySplices, indentAt, type Splice, textAt } from "./splice.js";
 
 /** JSON with comments and trailing commas. jsonc-parser's own edits drop the comments beside what they remove. */
 export const json: Format = {
@@ -38,7 +38,7 @@ function insertion(text: string, object: Node, { add }: Change, needsComma: bool
   const entries = Object.entries(add);
   if (entries.length === 0) return { start: afterBrace, end: afterBrace, text: "" };
   const comma = needsComma ? "," : "";
-  const restOfLine = matchAt(/[ \t]*(?:\/\/.*)?\r?\n/y, text, afterBrace);
+  const restOfLine = textAt(/[ \t]*(?:\/\/.*)?\r?\n/y, text, afterBrace);
   if (restOfLine === undefined) {
     return { start: afterBrace, end: afterBrace, text: JSON.stringify(add).slice(1, -1) + comma };
   }

@@ -18,11 +18,11 @@ export function applySplices(text: string, splices: readonly Splice[]): string {
 /** Removes a range, and its lines if it has them to itself. The comments that it held stay in its place. */
 export function cut(text: string, start: number, end: number, comments: readonly string[], eol: string): Splice {
   const indent = indentAt(text, start);
-  const rest = matchAt(/[ \t]*(?:\r?\n|$)/y, text, end);
+  const rest = textAt(/[ \t]*(?:\r?\n|$)/y, text, end);
   const kept = comments.map((comment) => `${indent ?? ""}${comment}${eol}`).join("");
   if (indent === undefined) return { start, end, text: kept };
   if (rest !== undefined) return { start: start - indent.length, end: end + rest.length, text: kept };
-  const gap = matchAt(/[ \t]*/y, text, end) ?? "";
+  const gap = textAt(/[ \t]*/y, text, end) ?? "";
   return { start: start - indent.length, end: end + gap.length, text: kept + indent };
 }
 
@@ -33,7 +33,7 @@ export function indentAt(text: string, offset: number): string | undefined {
   return start === 0 || text[start - 1] === "\n" ? text.slice(start, offset) : undefined;
 }
 
-export function matchAt(sticky: RegExp, text: string, offset: number): string | undefined {
+export function textAt(sticky: RegExp, text: string, offset: number): string | undefined {
   sticky.lastIndex = offset;
   return sticky.exec(text)?.[0];
 }

@@ -1,5 +1,5 @@
 import { parse, patch, stringify, TomlDocument } from "@decimalturn/toml-patch";
-import { type Fields, type KeyPath, valueAt } from "../client.js";
+import type { KeyPath } from "../client.js";
 import { type Change, type Format, lineEnd, syntaxError } from "./format.js";
 import { applySplices, cut, type Splice } from "./splice.js";
 
@@ -82,7 +82,8 @@ function table(path: KeyPath, entry: unknown): string {
 
 function patchInline(text: string, change: Change): string {
   const root = parse(text);
-  const servers = valueAt(root, change.path) as Fields;
+  // Not `valueAt`, since the parser's tables have no prototype.
+  const servers = change.path.reduce((table, key) => table[key], root);
   for (const name of change.remove) delete servers[name];
   Object.assign(servers, change.add);
   return patch(text, root);

@@ -12,7 +12,8 @@ import {
   visit,
   YAMLSeq,
 } from "yaml";
-import { isFields, valueAt } from "../client.js";
+import { isObject } from "../../util/json-value.js";
+import { valueAt } from "../client.js";
 import { type Change, type Format, lineEnd, syntaxError } from "./format.js";
 
 export const yaml: Format = {
@@ -21,7 +22,7 @@ export const yaml: Format = {
     visit(document, { Scalar: keepDigits });
     const root: unknown = document.toJS();
     const list = valueAt(root, ["mcpServers"]);
-    if (!isFields(root) || !Array.isArray(list)) return root;
+    if (!isObject(root) || !Array.isArray(list)) return root;
     // A block from Continue's hub has `uses` and no name.
     const named = list.map((entry) => [valueAt(entry, ["name"]) ?? valueAt(entry, ["uses"]), entry]);
     const servers = Object.fromEntries(named);

@@ -1,6 +1,7 @@
 import { dirname, join } from "node:path";
 import { attempt } from "../../util/errors.js";
-import { canonicalJson, type Fields, valueAt } from "../client.js";
+import type { JsonObject } from "../../util/json-value.js";
+import { canonicalJson, valueAt } from "../client.js";
 import { type ClientFile, readClientFile } from "../client-file.js";
 import { CODEX } from "../folders.js";
 import { expandPattern } from "../locations.js";
@@ -15,12 +16,14 @@ export function isTrustedByCodex({ path, root }: ClientFile): boolean {
   const config = attempt(() => readClientFile(join(dirname(listed), "config.toml")).root);
   return guardPositions(root).every(([event, index, at]) => {
     const eventName = event.replace(/\B[A-Z]/g, "_$&").toLowerCase();
-    const group = (valueAt(root, ["hooks", event]) as Fields[])[index];
-    const handler = handlersOf(group)[at] as Fields;
+    const group = (valueAt(root, ["hooks", event]) as JsonObject[])[index];
+    const handler = handlersOf(group)[at] as JsonObject;
     const defaults = { timeout: DEFAULT_TIMEOUT_SECONDS, ...(handler.type === "command" && { async: false }) };
     const identity = { event_name: eventName, matcher: group?.matcher, hooks: [{ ...defaults, ...handler }] };
     return [listed, path].some((file) => {
-      const state = valueAt(config, ["hooks", "state", `${file}:${eventName}:${index}:${at}`]) as Fields | undefined;
+      const state = valueAt(config, ["hooks", "state", `${file}:${eventName}:${index}:${at}`]) as
+        | JsonObject
+        | undefined;
       return state?.enabled !== false && state?.trusted_hash === `sha256:${digest(canonicalJson(identity))}`;
     });
   });

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
-import { isFields, type KeyPath, valueAt } from "../client.js";
+import { isObject } from "../../util/json-value.js";
+import { type KeyPath, valueAt } from "../client.js";
 import { json } from "../formats/json.js";
 import { addJson, removeEmptyJson, removeJson, replaceJson } from "../formats/json-members.js";
 import type { HookSettings } from "./hook-file.js";
@@ -64,8 +65,8 @@ function withEventItems(text: string, event: string, wanted: readonly unknown[])
 
 function checkShape(root: unknown, events: readonly string[]): void {
   const hooks = valueAt(root, ["hooks"]);
-  if (root !== undefined && !isFields(root)) throw new Error("it does not hold a JSON object");
-  if (hooks !== undefined && !isFields(hooks)) throw new Error('its "hooks" is not an object');
+  if (root !== undefined && !isObject(root)) throw new Error("it does not hold a JSON object");
+  if (hooks !== undefined && !isObject(hooks)) throw new Error('its "hooks" is not an object');
   const odd = events.find((event) => hooks?.[event] !== undefined && !Array.isArray(hooks[event]));
   if (odd) throw new Error(`its "hooks.${odd}" is not a list`);
 }

@@ -2,8 +2,8 @@ import { existsSync } from "node:fs";
 import { loadConfig } from "../../config/load.js";
 import { attempt } from "../../util/errors.js";
 import { readClientFile } from "../client-file.js";
+import type { FilePlan } from "../file-plan.js";
 import { findFiles } from "../locations.js";
-import type { FilePlan } from "../plan.js";
 import { CLIENTS } from "../table.js";
 import { switchesOff } from "./switches.js";
 import type { HookSite } from "./table.js";
@@ -36,9 +36,9 @@ function entryFaults(site: HookSite, plans: readonly FilePlan[]): string[] {
     .map(({ section }) => `The entry in ${section.file.path}, which answers them, is missing or stale. ${MEND}`);
 }
 
-export function switchFaults({ id, serversId = id, layers, switches }: HookSite): string[] {
-  const { userFiles = [], projectFiles = [] } = CLIENTS.find((client) => client.id === serversId) ?? {};
-  return [...new Set(findFiles([...layers, ...userFiles, ...projectFiles], process.cwd()))].flatMap((file) =>
+export function switchFaults({ clientId, settingsFiles, switches }: HookSite): string[] {
+  const { userFiles = [], projectFiles = [] } = CLIENTS.find((client) => client.id === clientId) ?? {};
+  return [...new Set(findFiles([...settingsFiles, ...userFiles, ...projectFiles], process.cwd()))].flatMap((file) =>
     switchesOff(
       attempt(() => readClientFile(file).root),
       switches,

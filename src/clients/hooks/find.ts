@@ -1,7 +1,7 @@
 import { attempt } from "../../util/errors.js";
 import { valueAt } from "../client.js";
+import type { FilePlan } from "../file-plan.js";
 import { findFiles } from "../locations.js";
-import type { FilePlan } from "../plan.js";
 import { folderOnPath } from "../programs.js";
 import { readRecords } from "../record.js";
 import { findSettings, readSettings } from "../rules/read.js";
@@ -25,7 +25,7 @@ export function findHookSites(wantsStandalone = false): HookSite[] {
 export function hookedClients(plans: readonly FilePlan[]): string[] {
   const installed = [...readRecords().map(({ hooks }) => hooks?.client), ...plans.map(({ hooks }) => hooks?.site.id)];
   return HOOK_SITES.filter((site) => installed.includes(site.id) && switchFaults(site).length === 0).map(
-    ({ id, serversId = id }) => serversId,
+    ({ clientId }) => clientId,
   );
 }
 

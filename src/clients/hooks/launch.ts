@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { isAbsolute } from "node:path";
+import type { FilePlan } from "../file-plan.js";
 import { unusedConfigPath } from "../guard-config.js";
 import { configArgument } from "../guard-entry.js";
-import type { FilePlan } from "../plan.js";
 import { guardProgram } from "../programs.js";
 import type { InitRecord } from "../record.js";
 import { recordedLaunch } from "../record.js";
@@ -12,7 +12,7 @@ import type { HookSite } from "./table.js";
 
 /** Hooks hold in every project, so they follow the config of the guard that the client runs in every project. */
 export function chooseLaunch(site: HookSite, plans: readonly FilePlan[], records: readonly InitRecord[]): HookLaunch {
-  const client = site.serversId ?? site.id;
+  const client = site.clientId;
   const earlier = recordedLaunch(site.id, records);
   const program = guardProgram();
   // Another terminal may have another Node, which is no reason to change a hook that works.

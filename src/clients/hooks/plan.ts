@@ -1,7 +1,7 @@
 import { constants, statSync } from "node:fs";
 import { extname, resolve } from "node:path";
 import { expandVariables } from "../../config/variables.js";
-import { behindBom, type ClientFile, openClientFile } from "../client-file.js";
+import { type ClientFile, keepingBom, openClientFile } from "../client-file.js";
 import { script } from "../formats/format.js";
 import { json } from "../formats/json.js";
 import { expandPattern } from "../locations.js";
@@ -52,11 +52,11 @@ export function planHooks(
     isStandalone: site.isStandalone,
   };
   const isThere = holdsHooks(file);
-  // Without a record, hooks are still known for init's by the folder of their config.
+  // Even without a record, hooks whose config is in the state folder were written by init.
   if (isThere && !earlier?.hooks && !/\.agent-guard[\\/]+configs/.test(file.text)) {
     return { hooks: { site, record, state: "foreign" }, text };
   }
-  const hooked = isScript ? wanted.text : behindBom(text, (plain) => withHooks(plain, wanted.json));
+  const hooked = isScript ? wanted.text : keepingBom(text, (plain) => withHooks(plain, wanted.json));
   const isCurrent = hooked === text && (!record.isExecutable || canExecute(file.path));
   const state = isCurrent ? "current" : isThere ? "stale" : "missing";
   return { hooks: { site, record, state }, text: hooked };

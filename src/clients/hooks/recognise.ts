@@ -1,11 +1,12 @@
-import { isFields, matchPaths, valueAt } from "../client.js";
+import { isObject } from "../../util/json-value.js";
+import { matchPaths, valueAt } from "../client.js";
 
 /** The guard's name, perhaps with an ending and a quote, and then its `hook` command. */
 const RUNS_HOOK = /agent[-_]guard(?:\.\w+|@[\w.]+)?[\\"', ]+hook\b/;
 
 /** Whether a handler in a client's list of hooks is the guard's, whoever wrote it. */
 export function isGuardHandler(handler: unknown): boolean {
-  if (!isFields(handler) || "hooks" in handler) return false;
+  if (!isObject(handler) || "hooks" in handler) return false;
   if (handler.type === "mcp_tool") return String(handler.tool).startsWith("agent-guard");
   const text = JSON.stringify(handler);
   return RUNS_HOOK.test(text) || text.includes("agent-guard init --standalone-hooks");
@@ -30,7 +31,7 @@ export function guardPositions(root: unknown): [event: string, item: number, han
 }
 
 export function handlersOf(item: unknown): unknown[] {
-  return isFields(item) && Array.isArray(item.hooks) ? item.hooks : [item];
+  return isObject(item) && Array.isArray(item.hooks) ? item.hooks : [item];
 }
 
 /** Whether a plugin or a script among a client's hooks is the guard's. */

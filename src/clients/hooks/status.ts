@@ -1,7 +1,7 @@
 import { loadConfig } from "../../config/load.js";
 import { attempt } from "../../util/errors.js";
+import type { FilePlan } from "../file-plan.js";
 import { findLocations } from "../locations.js";
-import type { FilePlan } from "../plan.js";
 import { readRecords, recordedLaunch } from "../record.js";
 import { planSetup } from "../setup-plan.js";
 import { CLIENTS } from "../table.js";
@@ -14,12 +14,12 @@ import type { HookSite } from "./table.js";
 export interface ClientStatus {
   name: string;
   /** Unset for a client that has no hooks. */
-  site: HookSite | undefined;
+  site?: HookSite;
   /** `absent` hooks were never installed, which may be the user's choice. */
   hooks: "absent" | "faulty" | "on";
   /** Each says what is wrong and how to mend it. */
   faults: string[];
-  config: string | undefined;
+  config?: string | undefined;
   /** The servers behind an entry that `init` wrote, and those that the client runs itself. */
   proxied: string[];
   direct: string[];
@@ -27,7 +27,7 @@ export interface ClientStatus {
   entryFaults: string[];
 }
 
-/** Whatever `init` would change is what is wrong. */
+/** Plans an `init` without making it: anything that it would change is a fault. */
 export function examineClients(recipe: HookRecipe): ClientStatus[] {
   const sites = findHookSites().filter(hasSettings);
   const locations = findLocations(process.cwd());
@@ -40,24 +40,15 @@ export function examineClients(recipe: HookRecipe): ClientStatus[] {
       return [];
     }
   });
-  const faultOf = (id: string): string[] => [unreadable.get(id) ?? []].flat();
-  const withHooks = sites.map((site): ClientStatus => {
-    const client = site.serversId ?? site.id;
-    return { name: site.name, site, ...serversOf(client, plans), ...hooksOf(site, plans, faultOf(client)) };
+  const statuses = sites.map((site): ClientStatus => {
+    const hooks = hooksOf(site, plans, [unreadable.get(site.clientId) ?? []].flat());
+    return { name: site.name, site, ...hooks, ...serversOf(site.clientId, plans) };
   });
-  const others = CLIENTS.filter(({ id }) => !sites.some((site) => (site.serversId ?? site.id) === id))
-    .map(
-      ({ id, name }): ClientStatus => ({
-        name,
-        site: undefined,
-        hooks: "absent",
-        faults: [],
-        config: undefined,
-        ...serversOf(id, plans),
-      }),
-    )
-    .filter(({ proxied, direct, entryFaults }) => proxied.length + direct.length + entryFaults.length > 0);
-  return [...withHooks, ...others];
+  for (const { id, name } of CLIENTS.filter(({ id }) => !sites.some(({ clientId }) => clientId === id))) {
+    const servers = serversOf(id, plans);
+    if (Object.values(servers).flat().length > 0) statuses.push({ name, hooks: "absent", faults: [], ...servers });
+  }
+  return statuses;
 }
 
 function serversOf(
@@ -86,7 +77,7 @@ function hooksOf(
   const own = plans.filter(({ hooks }) => hooks?.site === site);
   const launch = recordedLaunch(site.id, readRecords());
   if (!launch && own.every(({ hooks }) => hooks?.state === "missing")) {
-    return { hooks: "absent", faults: unreadable, config: undefined };
+    return { hooks: "absent", faults: unreadable };
   }
   const faults = [...unreadable, ...findFaults(site, plans, launch?.config)];
   return { hooks: faults.length > 0 ? "faulty" : "on", faults, config: launch?.config };

@@ -1,5 +1,6 @@
+import { isObject } from "../../util/json-value.js";
 import { isEntryName } from "../../util/tool-name.js";
-import { isFields, type KeyPath, matchPaths, valueAt } from "../client.js";
+import { type KeyPath, matchPaths, valueAt } from "../client.js";
 import { guardArguments } from "../guard-entry.js";
 
 /** A setting that keeps a client from running the guard's hooks, or the entry that answers them. */
@@ -52,7 +53,7 @@ export const CODEX_SWITCHES: readonly Switch[] = [
   {
     keys: [["mcp_servers", "*"]],
     isOff: (entry, path) =>
-      isFields(entry) && ["command", "args", "url"].some((key) => key in entry) && isImpostor(entry, path),
+      isObject(entry) && ["command", "args", "url"].some((key) => key in entry) && isImpostor(entry, path),
   },
 ];
 

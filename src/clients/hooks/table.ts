@@ -4,6 +4,7 @@ import {
   CLAUDE_MANAGED,
   CLAUDE_SETTINGS,
   CLAUDE_STATE,
+  CLINE,
   CODEX,
   COPILOT,
   GEMINI,
@@ -25,8 +26,8 @@ export interface HookSite {
   /** The client's name for `agent-guard hook`. */
   id: string;
   name: string;
-  /** Its id in `CLIENTS`, if that differs. */
-  serversId?: string;
+  /** Its id in `CLIENTS`. */
+  clientId: string;
   /** The client is installed if one of these exists, or if its `program` is on the PATH. */
   signs: readonly string[];
   program?: string;
@@ -41,7 +42,7 @@ export interface HookSite {
   /** Settings that name the only servers which may start. Under one of these, hooks cannot count on the entry. */
   serverLists?: readonly { files: readonly string[]; key: string }[];
   /** Every settings file that may switch hooks off. Relative ones are inside a project. */
-  layers: readonly string[];
+  settingsFiles: readonly string[];
   switches: readonly Switch[];
   /** What happens in the client without any hook. */
   blindSpots?: readonly string[];
@@ -49,7 +50,7 @@ export interface HookSite {
   trust?: { advice: string; isGiven: (hookFile: ClientFile) => boolean };
 }
 
-export const HOOK_SITES: readonly HookSite[] = [
+const ROWS: readonly (Partial<HookSite> & Pick<HookSite, "id" | "name" | "signs" | "folder">)[] = [
   {
     id: "claude-code",
     name: "Claude Code",
@@ -61,7 +62,7 @@ export const HOOK_SITES: readonly HookSite[] = [
       { files: CLAUDE_SETTINGS, key: "allowedMcpServers" },
       { files: CLAUDE_MANAGED.map((folder) => `${folder}/managed-mcp.json`), key: "mcpServers" },
     ],
-    layers: CLAUDE_SETTINGS,
+    settingsFiles: CLAUDE_SETTINGS,
     switches: CLAUDE_CODE_SWITCHES,
   },
   {
@@ -72,7 +73,7 @@ export const HOOK_SITES: readonly HookSite[] = [
     folder: CODEX,
     callsEntry: true,
     serverLists: [{ files: ["/etc/codex/requirements.toml"], key: "mcp_servers" }],
-    layers: ["/etc/codex/*.toml", `${CODEX}/*config.toml`, ".codex/config.toml"],
+    settingsFiles: ["/etc/codex/*.toml", `${CODEX}/*config.toml`, ".codex/config.toml"],
     switches: CODEX_SWITCHES,
     blindSpots: ["the output of a command that is still running"],
     trust: {
@@ -82,12 +83,16 @@ export const HOOK_SITES: readonly HookSite[] = [
   },
   {
     id: "gemini-cli",
+    clientId: "gemini",
     name: "Gemini CLI",
-    serversId: "gemini",
     signs: [GEMINI],
     program: "gemini",
     folder: GEMINI,
-    layers: [...GEMINI_SYSTEM.map((folder) => `${folder}/*.json`), `${GEMINI}/settings.json`, ".gemini/settings.json"],
+    settingsFiles: [
+      ...GEMINI_SYSTEM.map((folder) => `${folder}/*.json`),
+      `${GEMINI}/settings.json`,
+      ".gemini/settings.json",
+    ],
     switches: GEMINI_SWITCHES,
   },
   {
@@ -99,7 +104,7 @@ export const HOOK_SITES: readonly HookSite[] = [
     ),
     program: "copilot",
     folder: `${COPILOT}/hooks`,
-    layers: [
+    settingsFiles: [
       `${COPILOT}/config.json`,
       `${COPILOT}/settings.json`,
       ".github/copilot/settings*.json",
@@ -108,43 +113,33 @@ export const HOOK_SITES: readonly HookSite[] = [
     ],
     switches: COPILOT_SWITCHES,
   },
+  { id: "opencode", name: "OpenCode", signs: [OPENCODE], program: "opencode", folder: `${OPENCODE}/plugins` },
   {
-    id: "opencode",
-    name: "OpenCode",
-    signs: [OPENCODE],
-    program: "opencode",
-    folder: `${OPENCODE}/plugins`,
-    layers: [],
-    switches: [],
+    id: "cursor",
+    name: "Cursor",
+    signs: ["~/.cursor"],
+    folder: "~/.cursor",
   },
-  { id: "cursor", name: "Cursor", signs: ["~/.cursor"], folder: "~/.cursor", layers: [], switches: [] },
   {
     id: "vscode",
     name: "VS Code",
     signs: ["${APP_DATA}/Code*/User"],
     folder: "~/.copilot/hooks",
-    layers: [
+    settingsFiles: [
       "${APP_DATA}/Code*/User/settings.json",
       "${APP_DATA}/Code*/User/profiles/*/settings.json",
       ".vscode/settings.json",
     ],
     switches: VSCODE_SWITCHES,
   },
-  {
-    id: "windsurf",
-    name: "Windsurf",
-    signs: ["~/.codeium/windsurf"],
-    folder: "~/.codeium/windsurf",
-    layers: [],
-    switches: [],
-  },
+  { id: "windsurf", name: "Windsurf", signs: ["~/.codeium/windsurf"], folder: "~/.codeium/windsurf" },
   {
     id: "cline",
     name: "Cline",
-    signs: ["${CLINE_DIR:-~/.cline}", "${APP_DATA}/*/User/globalStorage/saoudrizwan.claude-dev"],
-    folder: "${CLINE_DIR:-~/.cline}/hooks",
+    signs: [CLINE, "${APP_DATA}/*/User/globalStorage/saoudrizwan.claude-dev"],
+    folder: `${CLINE}/hooks`,
     scriptEndings: [".sh", ".bash"],
-    layers: [],
-    switches: [],
   },
 ];
+
+export const HOOK_SITES = ROWS.map((row): HookSite => ({ clientId: row.id, settingsFiles: [], switches: [], ...row }));

@@ -21,7 +21,10 @@ const HOOK_FILES = ["hooks.json", "agent-guard*", "P*ToolUse*"];
 export function settingsPatterns(): SettingsPatterns {
   const patterns = [
     ...CLIENTS.flatMap(({ userFiles, projectFiles }) => [...userFiles, ...projectFiles]),
-    ...HOOK_SITES.flatMap(({ folder, layers }) => [...layers, ...HOOK_FILES.map((name) => posix.join(folder, name))]),
+    ...HOOK_SITES.flatMap(({ folder, settingsFiles }) => [
+      ...settingsFiles,
+      ...HOOK_FILES.map((name) => posix.join(folder, name)),
+    ]),
   ];
   // A client need not pass on the variable that moved its folder, and `--from` may have named any file.
   const records = attempt(readRecords) ?? [];

@@ -1,6 +1,7 @@
 import { extname } from "node:path";
 import { attempt } from "../../util/errors.js";
-import { canonicalJson, isFields, matchPaths, valueAt } from "../client.js";
+import { isObject } from "../../util/json-value.js";
+import { canonicalJson, matchPaths, valueAt } from "../client.js";
 import { parseClientText } from "../client-file.js";
 import { guardArguments } from "../guard-entry.js";
 import { guardHandlersIn, guardPositions, isGuardScript } from "../hooks/recognise.js";
@@ -49,7 +50,7 @@ function entriesIn(root: unknown): unknown[] {
 function hooksIn(root: unknown): unknown[] {
   return matchPaths(root, ["hooks", "*"]).flatMap((path) =>
     [valueAt(root, path)].flat().flatMap((item) => {
-      const group = isFields(item) && "hooks" in item ? { ...item, hooks: undefined } : {};
+      const group = isObject(item) && "hooks" in item ? { ...item, hooks: undefined } : {};
       return guardHandlersIn(item).map((handler) => [valueAt(root, ["version"]), path, group, handler]);
     }),
   );

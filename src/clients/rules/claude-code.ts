@@ -3,9 +3,9 @@ import { fullToolName, splitToolName } from "../../util/tool-name.js";
 import { CLAUDE, CLAUDE_MANAGED, CLAUDE_SETTINGS, CLAUDE_STATE } from "../folders.js";
 import { exposedToolName, keepsItsName } from "../names.js";
 import type { Move } from "../record.js";
-import { always, onDeniedEntries, onDeniedServers, onMention, onToolNames, type Prefix } from "./patterns.js";
+import { onAllowList, onDeniedEntries, onDeniedServers, onMention, onToolNames, type Prefix } from "./patterns.js";
 import { listedIn } from "./read.js";
-import { type ClientRules, type NameRule, type Naming, withoutEntry } from "./rule.js";
+import { type ClientRules, managedPreferences, type NameRule, type Naming, withoutEntry } from "./rule.js";
 import { onHooks } from "./user-hooks.js";
 
 /** Codex and Qwen Code name tools in the same way. */
@@ -20,10 +20,7 @@ const PROMPTS = [CLAUDE, ".claude", PLUGINS, ...CLAUDE_MANAGED.map((folder) => `
 
 export const CLAUDE_CODE_RULES: ClientRules = {
   projects: () => listedIn([CLAUDE_STATE], ["projects"]),
-  unreadable: {
-    files: ["", "*/"].map((user) => `/Library/Managed Preferences/${user}com.anthropic.claudecode.plist`),
-    holds: "managed settings",
-  },
+  unreadable: managedPreferences("com.anthropic.claudecode"),
   rules: [
     ...permissionRules(SETTINGS),
     {
@@ -42,8 +39,12 @@ export const CLAUDE_CODE_RULES: ClientRules = {
       effectOn: onDeniedServers,
     },
     { files: SETTINGS, keys: [["deniedMcpServers"]], effectOn: onDeniedEntries },
-    { files: SETTINGS, keys: [["allowedMcpServers"], ["strictPluginOnlyCustomization"]], effectOn: always },
-    { files: CLAUDE_MANAGED.map((folder) => `${folder}/managed-mcp.json`), keys: [["mcpServers"]], effectOn: always },
+    { files: SETTINGS, keys: [["allowedMcpServers"], ["strictPluginOnlyCustomization"]], effectOn: onAllowList },
+    {
+      files: CLAUDE_MANAGED.map((folder) => `${folder}/managed-mcp.json`),
+      keys: [["mcpServers"]],
+      effectOn: onAllowList,
+    },
     { files: [...SETTINGS, ...PROMPTS, `${PLUGINS}/hooks/*.json`], keys: [["hooks"]], effectOn: onHooks(mcpPrefix) },
     {
       files: PROMPTS,
@@ -54,7 +55,7 @@ export const CLAUDE_CODE_RULES: ClientRules = {
   ],
 };
 
-/** A server in `.mcp.json` runs once the user has approved it. One that is not approved must not ride on the entry. */
+/** A server in `.mcp.json` runs once the user has approved it. Approving the guard's entry must not start the others. */
 export const PROJECT_SERVER_APPROVALS: NameRule = {
   files: SETTINGS,
   keys: [["enabledMcpjsonServers"], ["projects", "{project}", "enabledMcpjsonServers"]],

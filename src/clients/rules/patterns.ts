@@ -1,9 +1,10 @@
 import { KEPT_PREFIX_CHARS } from "../../util/exposed-names.js";
+import { isObject } from "../../util/json-value.js";
 import { fullToolName } from "../../util/tool-name.js";
-import { isFields, valueAt } from "../client.js";
+import { valueAt } from "../client.js";
 import { type Effect, type Naming, strongest } from "./rule.js";
 
-// No server is started, so its tools are unknown. A pattern is judged by how it meets the start that their names share.
+// No server is started, so its tools are unknown. A pattern is compared with the prefix that all their names share.
 
 /** What a client puts before the names of a server's tools. */
 export type Prefix = (server: string) => string;
@@ -16,18 +17,18 @@ export function onToolNames(...prefixes: Prefix[]): (value: unknown, naming: Nam
 
 export function onPattern(pattern: string, prefix: Prefix, { server, entryName, guardName }: Naming): Effect {
   const behindGuard = (name: string): string => prefix(entryName) + fullToolName(name, "");
-  const [before, after] = [reach(pattern, prefix(server)), reach(pattern, behindGuard(guardName))];
+  const [before, after] = [coverageOf(pattern, prefix(server)), coverageOf(pattern, behindGuard(guardName))];
   if (before === "all" && after === "all") return undefined;
   if (before !== "none") return after === "none" ? "certain" : "possible";
   // A rule for the new name was written on purpose. Any other would spread to a server that it was not meant for.
   if (fold(pattern).startsWith(fold(behindGuard(guardName)))) return undefined;
   const shortened = [...guardName].map((_, at) => guardName.slice(0, at)).slice(KEPT_PREFIX_CHARS);
-  const spreads = after !== "none" || shortened.some((name) => reach(pattern, behindGuard(name)) === "all");
+  const spreads = after !== "none" || shortened.some((name) => coverageOf(pattern, behindGuard(name)) === "all");
   return spreads ? "possible" : undefined;
 }
 
 /** How many of the names that begin with `prefix` a pattern can match. It errs towards `some`. */
-export function reach(pattern: string, prefix: string): "all" | "some" | "none" {
+export function coverageOf(pattern: string, prefix: string): "all" | "some" | "none" {
   const [, head = "", rest] = /^([^*?]*)(.*)$/s.exec(fold(pattern)) ?? [];
   const start = fold(prefix);
   // A server's name alone stands for all of its tools.
@@ -51,7 +52,7 @@ export function onDeniedEntries(list: unknown, naming: Naming): Effect {
 }
 
 /** For a setting that admits only some servers: it would either refuse the guard, or admit all that is behind it. */
-export const always = (): Effect => "possible";
+export const onAllowList = (): Effect => "possible";
 
 /** For a setting whose syntax is not known in full: whether the server's name stands in it as a word. */
 export function onMention(value: unknown, { server }: Naming): Effect {
@@ -63,7 +64,7 @@ export function onMention(value: unknown, { server }: Naming): Effect {
 /** For a client that merges its files key by key, so that one can adjust or switch off a server of another. */
 export function onPartialEntry(servers: unknown, { server }: Naming): Effect {
   const entry = valueAt(servers, [server]);
-  return isFields(entry) && !entry.command && !entry.url ? "certain" : undefined;
+  return isObject(entry) && !entry.command && !entry.url ? "certain" : undefined;
 }
 
 export function listsServer(list: unknown, server: string): boolean {
@@ -76,7 +77,7 @@ export function listsServer(list: unknown, server: string): boolean {
 
 /** Without what follows a name in brackets, as in `Bash(git *)`. */
 export function namesListedIn(value: unknown): string[] {
-  const items = isFields(value) ? Object.keys(value) : [value].flat();
+  const items = isObject(value) ? Object.keys(value) : [value].flat();
   return items.flatMap((item) => (typeof item === "string" && outsideBrackets(item).match(/[^\s,'"[\]]+/g)) || []);
 }
 

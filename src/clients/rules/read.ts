@@ -1,7 +1,8 @@
 import { parse } from "yaml";
 import { attempt } from "../../util/errors.js";
+import { isObject } from "../../util/json-value.js";
 import { getOrMake } from "../../util/lazy.js";
-import { isFields, type KeyPath, valueAt } from "../client.js";
+import { type KeyPath, valueAt } from "../client.js";
 import { type ClientFile, readClientFile } from "../client-file.js";
 import { type Format, script } from "../formats/format.js";
 import { findFiles, isAbsolutePattern } from "../locations.js";
@@ -49,6 +50,6 @@ export function listedIn(files: readonly string[], ...keys: KeyPath[]): string[]
   return findFiles(files, process.cwd())
     .map((path) => attempt(() => readSettings(path).root))
     .flatMap((root) => keys.map((key) => valueAt(root, key)))
-    .flatMap((value) => (isFields(value) ? Object.keys(value) : value))
+    .flatMap((value) => (isObject(value) ? Object.keys(value) : value))
     .filter((item) => typeof item === "string");
 }

@@ -47,3 +47,11 @@ export function strongest(effects: readonly Effect[]): Effect {
 export function withoutEntry(entryName: string): Naming {
   return { server: entryName, entryName: "gone", guardName: entryName };
 }
+
+/** Settings that an organisation installs on macOS, in a format that only the client reads. */
+export function managedPreferences(app: string): ClientRules["unreadable"] {
+  return {
+    files: ["", "*/"].map((user) => `/Library/Managed Preferences/${user}${app}.plist`),
+    holds: "managed settings",
+  };
+}

@@ -1,11 +1,12 @@
-import { isFields, valueAt } from "../client.js";
-import { CODEX, COPILOT, OPENCODE, systemFolders, ZED_SETTINGS } from "../folders.js";
+import { fieldsOf } from "../../util/json-value.js";
+import { valueAt } from "../client.js";
+import { CLINE, CODEX, COPILOT, OPENCODE, systemFolders, ZED_SETTINGS } from "../folders.js";
 import { isGuardScript } from "../hooks/recognise.js";
 import { CLAUDE_CODE_RULES, mcpPrefix } from "./claude-code.js";
 import { GEMINI_RULES, QWEN_RULES } from "./gemini.js";
 import {
-  always,
   namesListedIn,
+  onAllowList,
   onDeniedEntries,
   onDeniedServers,
   onMention,
@@ -15,6 +16,7 @@ import {
 } from "./patterns.js";
 import { listedIn } from "./read.js";
 import type { ClientRules, Effect } from "./rule.js";
+import { managedPreferences } from "./rule.js";
 import { onHooks } from "./user-hooks.js";
 
 const joinedBy =
@@ -28,14 +30,11 @@ const CODEX_FILES = [...CODEX_SYSTEM, CODEX, ".codex"].flatMap((folder) =>
 );
 const CODEX_RULES: ClientRules = {
   projects: () => listedIn([`${CODEX}/config.toml`], ["projects"]),
-  unreadable: {
-    files: ["", "*/"].map((user) => `/Library/Managed Preferences/${user}com.openai.codex.plist`),
-    holds: "managed settings",
-  },
+  unreadable: managedPreferences("com.openai.codex"),
   rules: [
     { files: CODEX_FILES, keys: [["mcp_servers"], ["profiles", "*", "mcp_servers"]], effectOn: onPartialEntry },
     // An allow list in requirements.toml, which knows each server by its command or its URL.
-    { files: CODEX_FILES, keys: [["mcp_servers", "*", "identity"]], effectOn: always },
+    { files: CODEX_FILES, keys: [["mcp_servers", "*", "identity"]], effectOn: onAllowList },
     { files: CODEX_FILES, keys: [["hooks"]], effectOn: onHooks(mcpPrefix) },
   ],
 };
@@ -56,7 +55,7 @@ const COPILOT_RULES: ClientRules = {
   rules: [
     { files: COPILOT_SETTINGS, keys: [["disabledMcpServers"], ["disabled_mcp_servers"]], effectOn: onDeniedServers },
     { files: COPILOT_SETTINGS, keys: [["deniedMcpServers"]], effectOn: onDeniedEntries },
-    { files: COPILOT_SETTINGS, keys: [["allowedMcpServers"]], effectOn: always },
+    { files: COPILOT_SETTINGS, keys: [["allowedMcpServers"]], effectOn: onAllowList },
     { files: COPILOT_SETTINGS, keys: [["permissions"]], effectOn: onMention },
     {
       files: COPILOT_SETTINGS,
@@ -122,7 +121,7 @@ const ZED_RULES: ClientRules = {
     {
       files: ZED_SETTINGS,
       keys: [["agent", "profiles", "*", "context_servers"]],
-      effectOn: (servers, naming) => onDeniedServers(isFields(servers) ? Object.keys(servers) : [], naming),
+      effectOn: (servers, naming) => onDeniedServers(Object.keys(fieldsOf(servers)), naming),
     },
     {
       files: ZED_SETTINGS,
@@ -142,7 +141,7 @@ const GOOSE_RULES: ClientRules = {
   ],
 };
 
-// Its rules give a tool's own name, so any that is not a built-in tool's, with a capital, may be a server's.
+// Continue's rules name a tool without its server. Built-in tools begin with a capital, so any other may be a server's.
 const CONTINUE_RULES: ClientRules = {
   rules: [
     {
@@ -166,7 +165,7 @@ const WINDSURF_RULES: ClientRules = {
 const CLINE_RULES: ClientRules = {
   rules: [
     {
-      files: ["${CLINE_DIR:-~/.cline}", ".cline", ".clinerules"].map((folder) => `${folder}/hooks/PreToolUse*`),
+      files: [CLINE, ".cline", ".clinerules"].map((folder) => `${folder}/hooks/PreToolUse*`),
       keys: [[]],
       effectOn: onOwnScript,
     },

@@ -1,6 +1,7 @@
-import { isFields, valueAt } from "../client.js";
+import { isObject } from "../../util/json-value.js";
+import { valueAt } from "../client.js";
 import { handlersOf, isGuardHandler } from "../hooks/recognise.js";
-import { onMention, onPattern, type Prefix, reach } from "./patterns.js";
+import { coverageOf, onMention, onPattern, type Prefix } from "./patterns.js";
 import { type Effect, type Naming, strongest } from "./rule.js";
 
 const BEFORE_TOOL = /^(?:pre|before).*(?:tool|mcp)|^permissionRequest/i;
@@ -9,7 +10,7 @@ const ABOUT_TOOL = /tool|mcp|permission/i;
 /** The effect of a move on the user's own hooks, which are listed by event. */
 export function onHooks(prefix: Prefix): (hooks: unknown, naming: Naming) => Effect {
   return (hooks, naming) => {
-    if (!isFields(hooks)) return onMention(hooks, naming);
+    if (!isObject(hooks)) return onMention(hooks, naming);
     const items = Object.entries(hooks).flatMap(([event, list]) =>
       Array.isArray(list) ? list.map((item) => ({ event, item })) : [],
     );
@@ -26,7 +27,7 @@ function onHook(event: string, item: unknown, prefix: Prefix, naming: Naming): E
   // What a hook does with a tool's name is in its script, so one that can stop the server's calls may depend on it.
   const isAwaited = handlers.some((handler) => valueAt(handler, ["async"]) !== true);
   const canStop =
-    BEFORE_TOOL.test(event) && isAwaited && patterns.some((each) => reach(each, prefix(naming.server)) !== "none");
+    BEFORE_TOOL.test(event) && isAwaited && patterns.some((each) => coverageOf(each, prefix(naming.server)) !== "none");
   return strongest([
     ...[...patterns, ...spelt].map((pattern) => onPattern(pattern, prefix, naming)),
     handlers.some((handler) => valueAt(handler, ["server"]) === naming.server) ? "certain" : undefined,

@@ -1,5 +1,4 @@
-import { LIST_CAPABILITIES } from "../../servers/modern/lists.js";
-import { Meta } from "../../servers/modern/revision.js";
+import { LIST_CAPABILITIES, Meta } from "../../servers/modern/revision.js";
 import { isObject, type JsonObject } from "../../util/json-value.js";
 import { ErrorCode, failure, type Reply } from "../../wire/message.js";
 import type { Incoming } from "../../wire/peer.js";

@@ -1,4 +1,4 @@
-import { type Call, labelOf, stops } from "../calls.js";
+import { type Call, isStopping, labelOf } from "../calls.js";
 import { isRoutine } from "../events.js";
 import { describeOutcome, nameFinding } from "../findings.js";
 import { formatCount, formatMoment, plural } from "../format.js";
@@ -70,7 +70,7 @@ function block({ latest: call, count }: Group<Call>): HTMLElement {
     id === null ? el("a", { href: hrefOf(exactly("tool", call.tool)) }, "its calls") : callLink(id),
     id !== null && count > 1 && el("a", { href: hrefOf({ like: id }) }, `${formatCount(count)} times`),
   ];
-  const reasons = new Map(call.detections.filter(stops).map((found) => [nameFinding(found), found.why]));
+  const reasons = new Map(call.detections.filter(isStopping).map((found) => [nameFinding(found), found.why]));
   return el(
     "div",
     "block",

@@ -2,8 +2,8 @@
 import { isCall } from "../calls.js";
 import { Summary } from "../summary.js";
 import { callRow } from "./call-row.js";
-import { Controls } from "./controls.js";
 import { type Child, card, el, fill, growingList } from "./dom.js";
+import { FilterForm } from "./filter-form.js";
 import { footer, header, scope } from "./header.js";
 import { incidents } from "./incidents.js";
 import { lists } from "./lists.js";
@@ -15,7 +15,7 @@ import { timeline } from "./timeline.js";
 const FIRST_CALLS = 25;
 
 const log = loadLog();
-const controls = new Controls(log, render);
+const controls = new FilterForm(log, render);
 const results = el("div", "results");
 document.body.append(header(log), el("main", "", controls.form, results), footer(log));
 render();

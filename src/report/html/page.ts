@@ -22,8 +22,8 @@ export function formatPage(reader: CallReader, { log, filter, filters }: ReportS
   const facts: PageFacts = { log: nameOf(log), filters, made: Date.now(), chain, leftOut: store.leftOut };
   const policy = [
     "default-src 'none'",
-    `style-src ${allow(PAGE_STYLE)}`,
-    `script-src ${allow(PAGE_SCRIPT)}`,
+    `style-src ${hashSource(PAGE_STYLE)}`,
+    `script-src ${hashSource(PAGE_SCRIPT)}`,
     "base-uri 'none'",
     "form-action 'none'",
     "require-trusted-types-for 'script'",
@@ -48,6 +48,6 @@ export function formatPage(reader: CallReader, { log, filter, filters }: ReportS
   ];
 }
 
-function allow(source: string): string {
+function hashSource(source: string): string {
   return `'sha256-${hash("sha256", source, "base64")}'`;
 }

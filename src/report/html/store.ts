@@ -4,7 +4,7 @@ import { encodeChunk, type PageFacts } from "./rows.js";
 
 const MAX_CALLS = 150_000;
 const MAX_BYTES = 128 * 1024 * 1024;
-/** In characters of the log. Small, so that waiting calls die young and cost the collector nothing. */
+/** In characters of the log. Small, so that waiting calls are freed by the cheap, young-generation collection. */
 const CHUNK_LENGTH = 128 * 1024;
 
 interface Sealed {
@@ -20,7 +20,7 @@ interface Lane {
   waitingLength: number;
 }
 
-/** Holds the calls for a page. When it is full it drops the oldest of the least telling kind, and counts them. */
+/** Holds the calls for a page. When it is full it drops the oldest of the least important kind, and counts them. */
 export class PageStore {
   leftOut: PageFacts["leftOut"] = { calls: 0, others: 0, until: 0 };
   /** Indexed by `rankOf`. */

@@ -8,11 +8,11 @@ import { FOR_MODERN_CLIENT, type ProxyInitializeParams } from "./revision.js";
  * spec's advice, because some older servers exit on any other first message. If it is accepted, nothing is translated.
  * The proxy can ask for discovery to go first.
  */
-export function bridgeEras(connect: Connect): Connect {
-  return (events) => new EraAdapter(connect, events);
+export function bridgeRevisions(connect: Connect): Connect {
+  return (events) => new RevisionAdapter(connect, events);
 }
 
-class EraAdapter implements Transport {
+class RevisionAdapter implements Transport {
   readonly #proxy: TransportEvents;
   readonly #connect: () => Transport;
   #server: Transport;
@@ -114,7 +114,7 @@ class EraAdapter implements Transport {
   }
 }
 
-/** A client that knows both eras might put these questions to its user, and they would have passed no check as such. */
+/** A client that knows both revisions might put these questions to its user, and they would have passed no check as such. */
 function withoutInputRequests(message: Message): Message {
   if (!("result" in message) || message.result.resultType !== "input_required") return message;
   const reason = "The server answered input_required, which the protocol revision that it agreed to does not have.";

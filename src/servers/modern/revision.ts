@@ -30,3 +30,10 @@ export const ModernErrorCode = {
   /** Ours. This revision wants new codes outside the range that JSON-RPC reserves. */
   blocked: -31010,
 } as const;
+
+export const LIST_CAPABILITIES = ["tools", "prompts", "resources"] as const;
+
+/** The `list_changed` notifications to send when a server's own may have been missed. */
+export function changeNotifications(capabilities: JsonObject): string[] {
+  return LIST_CAPABILITIES.filter((list) => list in capabilities).map((list) => `notifications/${list}/list_changed`);
+}

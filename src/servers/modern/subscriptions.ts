@@ -2,7 +2,7 @@ import { fieldsOf, isObject, type JsonObject } from "../../util/json-value.js";
 import { settlesWithin } from "../../util/time.js";
 import { Cancellation } from "../../wire/cancellation.js";
 import { ErrorCode, failure, type Reply } from "../../wire/message.js";
-import { changeNotifications, LIST_CAPABILITIES } from "./lists.js";
+import { changeNotifications, LIST_CAPABILITIES } from "./revision.js";
 import type { SendRequest } from "./rounds.js";
 
 const ACKNOWLEDGEMENT_MS = 2000;

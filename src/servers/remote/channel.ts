@@ -3,7 +3,7 @@ import { fieldsOf, type JsonObject } from "../../util/json-value.js";
 import { Cancellation } from "../../wire/cancellation.js";
 import { isRequest, type Message, type Reply, type Request } from "../../wire/message.js";
 import { MirroredHeaders } from "../modern/headers.js";
-import { changeNotifications } from "../modern/lists.js";
+import { changeNotifications } from "../modern/revision.js";
 import type { HttpClient } from "./client.js";
 import { asFailure, RemoteFailure } from "./failure.js";
 import type { HttpSession } from "./session.js";

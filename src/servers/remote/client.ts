@@ -5,7 +5,7 @@ import { parseInPieces } from "../../wire/json-pieces.js";
 import type { Message, RpcError } from "../../wire/message.js";
 import { inTurns, type Sliced } from "../../wire/slices.js";
 import type { Receiver } from "../../wire/transport.js";
-import { Secrets } from "../secrets.js";
+import { ServerSecrets } from "../secrets.js";
 import type { Endpoint } from "./endpoint.js";
 import { describeNetworkError, describeStatus, type ErrorBody, HttpError, RemoteFailure } from "./failure.js";
 import { type HttpHeaders, type HttpRequest, readBody, redirectTarget, sendHttp } from "./http.js";
@@ -19,7 +19,7 @@ const ERROR_BODY_MS = 5000;
  * would round 64-bit numbers, drop a message with an unknown field, and hold one of any size.
  */
 export class HttpClient {
-  readonly secrets: Secrets;
+  readonly secrets: ServerSecrets;
   /** Absent if the config sets its own Authorization header. */
   readonly credentials: Credentials | undefined;
   #paused: Promise<void> | undefined;
@@ -29,7 +29,7 @@ export class HttpClient {
     readonly receiver: Receiver,
     readonly maxBytes: () => number,
   ) {
-    this.secrets = new Secrets(endpoint.secrets);
+    this.secrets = new ServerSecrets(endpoint.secrets);
     this.credentials = "authorization" in endpoint.headers ? undefined : new Credentials(endpoint);
   }
 

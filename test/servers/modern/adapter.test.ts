@@ -1,5 +1,5 @@
 import { afterEach, describe, expect, it, onTestFinished, vi } from "vitest";
-import { bridgeEras } from "../../../src/servers/modern/adapter.js";
+import { bridgeRevisions } from "../../../src/servers/modern/adapter.js";
 import { Cancellation } from "../../../src/wire/cancellation.js";
 import { Peer } from "../../../src/wire/peer.js";
 import type { TransportEvents } from "../../../src/wire/transport.js";
@@ -44,7 +44,7 @@ async function connect(
     events = given;
     return server;
   };
-  const client = new Peer(bridgeEras(connectServer), {
+  const client = new Peer(bridgeRevisions(connectServer), {
     name: "Server",
     request: (request) => questions.push(request) && answer(request),
     notification: (method, params) => notifications.push({ method, params }),

@@ -1,5 +1,6 @@
+import { fieldsOf, type JsonObject } from "../util/json-value.js";
 import { fullToolName } from "../util/tool-name.js";
-import { type Client, type Fields, isFields } from "./client.js";
+import type { Client } from "./client.js";
 import { type ServerEntry, Unmovable } from "./entry.js";
 import { exposedToolName, keepsItsName } from "./names.js";
 import { startupSeconds } from "./translate.js";
@@ -19,7 +20,7 @@ interface Named {
 }
 
 /** The approval settings that most of the entries have; in a tie, the fewest. */
-export function commonApproval(entries: readonly Fields[]): Fields {
+export function commonApproval(entries: readonly JsonObject[]): JsonObject {
   const counts = new Map<string, number>();
   for (const key of entries.map((entry) => JSON.stringify(approvalOf(entry)))) {
     counts.set(key, (counts.get(key) ?? 0) + 1);
@@ -29,7 +30,7 @@ export function commonApproval(entries: readonly Fields[]): Fields {
 }
 
 /** Throws if the client would ask about a server's calls differently behind the guard's entry. */
-export function checkApproval({ name, entry }: Named, approval: Fields): void {
+export function checkApproval({ name, entry }: Named, approval: JsonObject): void {
   const differing = APPROVAL_KEYS.find((key) => entry[key] !== approval[key]);
   if (differing) throw new Unmovable(`its "${differing}" differs from the other servers', and one entry has only one`);
   if (Object.keys(entry.tools ?? {}).some((tool) => !keepsItsName(name, tool))) {
@@ -38,8 +39,8 @@ export function checkApproval({ name, entry }: Named, approval: Fields): void {
 }
 
 /** Adds the moved servers' settings to the guard's entry. `isNew` says that no server is behind it yet. */
-export function withSettings(guard: Fields, moved: readonly Named[], client: Client, isNew: boolean): Fields {
-  const entries: Fields[] = [...moved.map(({ entry }) => entry), ...(isNew ? [] : [guard])];
+export function withSettings(guard: JsonObject, moved: readonly Named[], client: Client, isNew: boolean): JsonObject {
+  const entries: JsonObject[] = [...moved.map(({ entry }) => entry), ...(isNew ? [] : [guard])];
   const result = { ...guard, ...commonApproval(entries) };
   for (const key of TIMEOUT_KEYS) {
     const fallback = client.defaultTimeouts?.[key];
@@ -56,29 +57,29 @@ export function withSettings(guard: Fields, moved: readonly Named[], client: Cli
 }
 
 /** The keys of a server whose value the guard's entry could not keep. */
-export function changedSettings(entry: ServerEntry, guard: Fields): string[] {
+export function changedSettings(entry: ServerEntry, guard: JsonObject): string[] {
   return [...TIMEOUT_KEYS, ...HINT_KEYS].filter((key) => entry[key] !== undefined && entry[key] !== guard[key]);
 }
 
-function approvalOf(entry: Fields): Fields {
+function approvalOf(entry: JsonObject): JsonObject {
   return Object.fromEntries(APPROVAL_KEYS.flatMap((key) => (entry[key] ? [[key, entry[key]]] : [])));
 }
 
 /** Settings for single tools follow the tools to their new names. */
-function toolSettings(server: string, entry: ServerEntry, guard: Fields): Fields {
-  const settings: Fields = {};
+function toolSettings(server: string, entry: ServerEntry, guard: JsonObject): JsonObject {
+  const settings: JsonObject = {};
   for (const key of APPROVED_TOOLS_KEYS) {
     const tools = entry[key]?.map((tool) => exposedToolName(server, tool));
     if (tools) settings[key] = [...new Set([guard[key] ?? [], tools].flat())];
   }
   if (entry.tools) {
     const rules = Object.entries(entry.tools).map(([tool, rule]) => [fullToolName(server, tool), rule]);
-    settings.tools = { ...(isFields(guard.tools) && guard.tools), ...Object.fromEntries(rules) };
+    settings.tools = { ...fieldsOf(guard.tools), ...Object.fromEntries(rules) };
   }
   return settings;
 }
 
-function startup(entry: ServerEntry, guard: Fields, client: Client): Fields {
+function startup(entry: ServerEntry, guard: JsonObject, client: Client): JsonObject {
   const seconds = startupSeconds(entry, client);
   if (seconds === undefined) return {};
   return { startup_timeout_sec: Math.max(Number(guard.startup_timeout_sec ?? 0), seconds + STARTUP_MARGIN_SECONDS) };

@@ -7,7 +7,6 @@ import { findEntryName } from "./guard-entry.js";
 import { type HookPlan, holdsHooks } from "./hooks/plan.js";
 import type { HookSite } from "./hooks/table.js";
 import type { Location } from "./locations.js";
-import { planSection, type SectionPlan } from "./move.js";
 import {
   type Approval,
   digest,
@@ -18,6 +17,7 @@ import {
   readRecords,
   recordPath,
 } from "./record.js";
+import { planSection, type SectionPlan } from "./section-plan.js";
 import { findSections } from "./sections.js";
 import { backupPath, checkReplaceable, firstMissing, replaceFile } from "./write.js";
 
@@ -60,7 +60,7 @@ export function withEdit(plan: FilePlan, text: string, moves: Move[], earlier: I
   const isThere =
     earlier?.moves.some((move) => findEntryName(file, move)) || (earlier?.hooks && holdsHooks(file)) || kept.length > 0;
   const continued = isThere || plan.sections.some(({ isRevived }) => isRevived) ? earlier : undefined;
-  // A backup that holds hooks of a lost record is no state to go back to.
+  // If the file has the guard's hooks but their record is lost, its backup is no original to restore.
   const isUntouched = continued ? continued.untouched === digest(file.text) : !(hooks && holdsHooks(file));
   const record: InitRecord = {
     v: RECORD_VERSION,

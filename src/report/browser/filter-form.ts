@@ -9,7 +9,7 @@ type Field = HTMLInputElement | HTMLSelectElement;
 type Choice = readonly [value: string, label: string];
 
 /** The search box and the filters. They only ever change the URL, and are set from it. */
-export class Controls {
+export class FilterForm {
   readonly form: HTMLFormElement;
   readonly #fields: Field[] = [];
   readonly #chips = el("div", "chips");

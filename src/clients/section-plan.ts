@@ -1,14 +1,14 @@
 import { isDeepStrictEqual } from "node:util";
+import type { JsonObject } from "../util/json-value.js";
 import { fullToolName } from "../util/tool-name.js";
-import type { Fields } from "./client.js";
 import { type EntryFault, findEntryFaults } from "./entry-faults.js";
+import { withSettings } from "./entry-settings.js";
 import type { Change } from "./formats/format.js";
 import { guardArguments, newGuardEntry, repairGuardEntry, withVariables } from "./guard-entry.js";
 import { freeName, legalName } from "./names.js";
 import { digest, isUndone, type Move } from "./record.js";
 import { type RuleSurvey, surveyRules } from "./rules/survey.js";
 import { isUserSection, type Section } from "./sections.js";
-import { withSettings } from "./settings.js";
 import { looksLikeSink } from "./sinks.js";
 import { existingTarget, newTarget, type TargetGuard } from "./target.js";
 import { passThroughVariables } from "./translate.js";
@@ -29,7 +29,7 @@ export interface SectionPlan extends Triage {
 
 export interface SectionEdit {
   change: Change;
-  guard: Fields;
+  guard: JsonObject;
   config: { path: string; before: string | undefined; text: string };
   sinks: string[];
   move: Move;
@@ -69,13 +69,13 @@ function answersHooks(section: Section): boolean {
   return section.site?.callsEntry === true && isUserSection(section);
 }
 
-/** The servers that vanished with an entry. A new entry without them would drop the only record of them. */
+/** The servers that were behind an entry which has since been deleted. They go behind the new one, or they would be lost. */
 function lostServers({ servers }: Section, { earlier }: TargetGuard): [name: string, entry: unknown][] {
   const moved = earlier?.servers ?? [];
   return moved.some(({ name }) => Object.hasOwn(servers, name)) ? [] : moved.map(({ name, entry }) => [name, entry]);
 }
 
-function guardEntry(section: Section, target: TargetGuard, moving: readonly MovingServer[]): Fields {
+function guardEntry(section: Section, target: TargetGuard, moving: readonly MovingServer[]): JsonObject {
   const { client, servers, site } = section;
   const replaced = moving.map(({ name }): [string, unknown] => [name, servers[name]]);
   const base = target.entry
@@ -93,7 +93,12 @@ function guardEntry(section: Section, target: TargetGuard, moving: readonly Movi
   );
 }
 
-function planEdit(section: Section, target: TargetGuard, moving: readonly MovingServer[], guard: Fields): SectionEdit {
+function planEdit(
+  section: Section,
+  target: TargetGuard,
+  moving: readonly MovingServer[],
+  guard: JsonObject,
+): SectionEdit {
   const { path, project, client } = section;
   const { config, entryName, earlier } = target;
   for (const { translated } of moving) config.setServer(translated);
