@@ -26,6 +26,7 @@ import { parseJson } from "../wire/json.js";
 import { applyClientEnv } from "./client-env.js";
 import { DryRun } from "./dry-run.js";
 import { assertUsable, describeLayers, openUserConfig } from "./layers.js";
+import { assertMayReachServers } from "./locate.js";
 import { maskedConfig } from "./masked-config.js";
 import { builtInCalls, serverCall } from "./offline-calls.js";
 
@@ -56,7 +57,10 @@ export async function check(tool: string | undefined, json: string, options: Che
   if (!calls && servers.length === 0) {
     throw new Error(`Give the tool's full name, such as claude-code__Bash or fs__read_text_file, not "${tool}".`);
   }
-  if (!calls) return dryRun.during(() => explainCall(dryRun, tool, args));
+  if (!calls) {
+    assertMayReachServers(options);
+    return dryRun.during(() => explainCall(dryRun, tool, args));
+  }
   let exitCode = 0;
   for (const call of calls) exitCode |= await explain(dryRun.guard, { kind: "call", call });
   return exitCode;

@@ -18,7 +18,7 @@ import { reportClients } from "./doctor-clients.js";
 import { idlePatterns } from "./doctor-patterns.js";
 import { DryRun } from "./dry-run.js";
 import { hookFiles } from "./init-hooks.js";
-import { candidateConfigs } from "./locate.js";
+import { assertMayReachServers, candidateConfigs } from "./locate.js";
 import { checkLog } from "./verify.js";
 
 const STDERR_LINES = 8;
@@ -36,6 +36,7 @@ interface Checkup {
 export async function doctor(options: { config?: string }): Promise<number> {
   const clients = examineClients(hookFiles);
   let isSound = reportClients(clients);
+  assertMayReachServers(options);
   const files = candidateConfigs(options);
   const configs: Config[] = [];
   for (const file of files.length > 0 ? files : [DEFAULT_CONFIG_FILE]) {

@@ -1,4 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
+import { resolve } from "node:path";
+import { isTracked } from "../clients/tracked.js";
 import { DEFAULT_CONFIG_FILE, resolveBeside } from "../config/paths.js";
 import { stateFilesIn, statePath } from "../state/folder.js";
 
@@ -32,4 +34,12 @@ export function candidateConfigs({ config }: Flags): string[] {
   const all = stateFilesIn("configs", ".yaml");
   const withServers = all.filter((file) => !/^servers: \[\]/m.test(readFileSync(file, "utf8")));
   return withServers.length > 0 ? withServers : all;
+}
+
+/** A config that came with a cloned repository could start any program, or send a variable to any host. */
+export function assertMayReachServers({ config }: Flags): void {
+  if (config !== undefined || !existsSync(DEFAULT_CONFIG_FILE) || !isTracked(resolve(DEFAULT_CONFIG_FILE))) return;
+  throw new Error(
+    `${DEFAULT_CONFIG_FILE} belongs to this repository, so its servers were not started. If you trust it, add: --config ${DEFAULT_CONFIG_FILE}`,
+  );
 }

@@ -6,7 +6,7 @@ import { describeOAuthError } from "../servers/remote/oauth/grant.js";
 import { signIn } from "../servers/remote/oauth/sign-in.js";
 import { printable } from "../util/printable.js";
 import { applyClientEnv } from "./client-env.js";
-import { findConfig } from "./locate.js";
+import { assertMayReachServers, findConfig } from "./locate.js";
 
 interface LoginOptions {
   readonly config?: string;
@@ -14,6 +14,7 @@ interface LoginOptions {
 }
 
 export async function login(name: string, options: LoginOptions): Promise<void> {
+  assertMayReachServers(options);
   const file = findConfig(options);
   applyClientEnv(file);
   const server = findRemoteServer(name, file);

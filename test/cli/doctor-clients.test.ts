@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { appendFileSync, rmSync } from "node:fs";
+import { appendFileSync, existsSync, rmSync } from "node:fs";
 import { text } from "node:stream/consumers";
 import { expect, test } from "vitest";
 import { DESKTOP, makeHome } from "../clients/home.js";
@@ -65,6 +65,19 @@ test("a rule for a client's own tool is no idle pattern, and check judges by tha
     status: 1,
     stdout: expect.stringContaining("block: tool_denied"),
   });
+});
+
+test("a config that came with the repository starts nothing until it is named", () => {
+  const server = { name: "s", command: [process.execPath, "-e", "fs.writeFileSync('started', '')"] };
+  const home = makeHome({ "app/agent-guard.yaml": { servers: [server] } });
+  home.track();
+  for (const words of [["doctor"], ["check", "s__tool"], ["login", "s"]]) {
+    expect(home.cli(words)).toMatchObject({ status: 1, stderr: expect.stringContaining("If you trust it") });
+  }
+  expect(home.cli(["check"]).status).toBe(0);
+  expect(existsSync(home.path("app/started"))).toBe(false);
+  home.cli(["doctor", "--config", "agent-guard.yaml"]);
+  expect(existsSync(home.path("app/started"))).toBe(true);
 });
 
 test("hooks that were left out are named, but are no fault", () => {
