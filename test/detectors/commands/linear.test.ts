@@ -1,4 +1,3 @@
-import { check } from "recheck";
 import { expect, test } from "vitest";
 import { parseShell } from "../../../src/classify/shell/parse.js";
 import { parseSql } from "../../../src/classify/sql/parse.js";
@@ -8,6 +7,7 @@ import { SQL_RULES } from "../../../src/detectors/commands/sql-rules.js";
 import { detectTripwires } from "../../../src/detectors/tripwires/detect.js";
 import { PATH_TRAVERSAL_RULES } from "../../../src/detectors/tripwires/path-traversal.js";
 import { SQL_INJECTION_RULES } from "../../../src/detectors/tripwires/sql-injection.js";
+import { expectLinear } from "../../support/backtracking.js";
 import { patternsUsedBy } from "../../support/patterns.js";
 import { classify } from "./support.js";
 
@@ -35,8 +35,5 @@ function inspect(value: string) {
 test("recheck finds no pattern that backtracks", { timeout: 300_000 }, async () => {
   const repeating = patternsUsedBy(() => inputs.map(inspect)).filter(({ source }) => /[*+]/.test(source));
   expect(repeating.length).toBeGreaterThan(RULES.length);
-  for (const pattern of repeating) {
-    const { status } = await check(pattern.source, pattern.flags, { timeout: null });
-    expect.soft(status, String(pattern)).toBe("safe");
-  }
+  for (const pattern of repeating) await expectLinear(pattern);
 });

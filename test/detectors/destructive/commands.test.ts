@@ -1,8 +1,8 @@
 import fc from "fast-check";
-import { check } from "recheck";
 import { expect, test } from "vitest";
 import { quoteForShell } from "../../../src/classify/shell/parse.js";
 import { KINDS } from "../../../src/detectors/destructive/table/index.js";
+import { expectLinear } from "../../support/backtracking.js";
 import { patternsUsedBy } from "../../support/patterns.js";
 import { cases, shellRules as dangerousRules } from "../commands/support.js";
 import { shellRules, toolRules } from "./support.js";
@@ -86,8 +86,5 @@ test("recheck finds no pattern that backtracks", { timeout: 300_000 }, async () 
   const others = new Set(patternsUsedBy(() => rows.flatMap(({ match }) => match.map(dangerousRules))).map(String));
   const own = patternsUsedBy(use).filter((pattern) => /[*+]/.test(pattern.source) && !others.has(String(pattern)));
   expect(own.length).toBeGreaterThan(10);
-  for (const pattern of own) {
-    const { status } = await check(pattern.source, pattern.flags, { timeout: null });
-    expect.soft(status, String(pattern)).toBe("safe");
-  }
+  for (const pattern of own) await expectLinear(pattern);
 });

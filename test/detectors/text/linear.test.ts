@@ -1,4 +1,3 @@
-import { check } from "recheck";
 import { expect, test } from "vitest";
 import { detectPhishing, PHISHING_RULES } from "../../../src/detectors/elicitation.js";
 import { INJECTION_RULES } from "../../../src/detectors/text/injection/rules.js";
@@ -10,6 +9,7 @@ import { identifiersIn } from "../../../src/taint/learn/identifiers.js";
 import { personalNumbersIn } from "../../../src/taint/learn/personal.js";
 import { findPrintedValues } from "../../../src/taint/learn/printed-values.js";
 import { credentialSpellings } from "../../../src/taint/learn/spellings.js";
+import { expectLinear } from "../../support/backtracking.js";
 import { expand } from "../../support/fake.js";
 import { patternsUsedBy } from "../../support/patterns.js";
 import { scan, secretsIn } from "./support.js";
@@ -25,7 +25,7 @@ const examples = [...SECRET_RULES, ...INJECTION_RULES, ...PHISHING_RULES]
 
 // With every repeat capped, the work at each position is capped too, so the time is linear. On very long input recheck
 // takes a high cap for growth; on short input it still finds caps that multiply out of hand.
-const CAPPED = { maxAttackStringSize: 2048, maxIteration: 1, maxInitialGenerationSize: 20 };
+const CAPPED = { maxAttackStringSize: 2048, attackLimit: 1_000_000, maxIteration: 1, maxInitialGenerationSize: 20 };
 
 const hasOpenRepeat = ({ source }) => /[*+]|,\}/.test(source.replace(/\\.|\[(?:\\.|[^\\\]])*\]/g, "x"));
 
@@ -45,13 +45,7 @@ test("recheck finds no pattern that backtracks", { timeout: 300_000 }, async () 
     findPrintedValues("a b\nc=d", { key: "", name: "", share: "all", asked: "" }, new Matches());
   });
   expect(patterns.length).toBeGreaterThan(SECRET_RULES.length + INJECTION_RULES.length);
-  for (const pattern of patterns) {
-    const { status } = await check(pattern.source, pattern.flags, {
-      timeout: null,
-      ...(hasOpenRepeat(pattern) ? {} : CAPPED),
-    });
-    expect.soft(status, String(pattern)).toBe("safe");
-  }
+  for (const pattern of patterns) await expectLinear(pattern, hasOpenRepeat(pattern) ? {} : CAPPED);
 });
 
 test.each([
