@@ -16,9 +16,9 @@ import { CLIENTS } from "./table.js";
  * Runs the step for one file. Gives nothing if that fails, so that the others go ahead.
  * `owner` is the id of the client, unless the file is a project's.
  */
-export type StepRunner = <Result>(path: string, owner: string | undefined, step: () => Result) => Result[];
+type StepRunner = <Result>(path: string, owner: string | undefined, step: () => Result) => Result[];
 
-export interface Wanted {
+interface Wanted {
   locations: readonly Location[];
   sites: readonly HookSite[];
   recipe: HookRecipe;

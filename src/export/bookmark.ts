@@ -8,7 +8,7 @@ import type { Stretch } from "../audit/read.js";
 import { readState, stateFileFor, writeState } from "../state/folder.js";
 
 /** The last record that a collector has taken. */
-export interface Bookmark {
+interface Bookmark {
   /** What `identify` gives for its file, which holds through rotation and compression. */
   readonly file: string;
   /** The offset just past its line. */

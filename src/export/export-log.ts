@@ -7,7 +7,7 @@ import { bookmarkFile, readBookmark, resumeFrom } from "./bookmark.js";
 import { BatchSender } from "./sender.js";
 import { readCollectorSettings } from "./settings.js";
 
-export interface ExportOptions {
+interface ExportOptions {
   readonly log: string;
   /** By default, the environment names the collector. */
   readonly url: string | undefined;
@@ -18,7 +18,7 @@ export interface ExportOptions {
   note(text: string): void;
 }
 
-export interface ExportOutcome {
+interface ExportOutcome {
   readonly accepted: number;
   /** Whether every record that was due has arrived whole. */
   readonly isComplete: boolean;

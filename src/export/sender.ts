@@ -19,7 +19,7 @@ const ADVICE: Readonly<Record<number, string>> = {
   404: "Check the URL: OTLP over HTTP is usually on port 4318.",
 };
 
-export interface SenderOptions {
+interface SenderOptions {
   readonly log: string;
   readonly bookmarkFile: string;
   /** Whether to wait out an outage of any length. */

@@ -14,7 +14,7 @@ const FAILS: Readonly<Record<Verdict, (call: Call) => boolean>> = {
   blocked: () => false,
 };
 
-export interface GateFailure {
+interface GateFailure {
   readonly exitCode: 1 | 2;
   readonly reason: string;
 }

@@ -2,7 +2,7 @@ import { notableArguments } from "./arguments.js";
 import { type Call, knowsAccess, pathsOf } from "./calls.js";
 
 /** One piece of what a call was aimed at. */
-export interface TargetPart {
+interface TargetPart {
   readonly kind: "subject" | "write" | "read" | "arguments";
   readonly text: string;
 }

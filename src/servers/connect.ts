@@ -9,7 +9,7 @@ import { bridgeRevisions } from "./modern/adapter.js";
 import { ServerSecrets } from "./secrets.js";
 import type { StderrDrain } from "./stderr.js";
 
-export interface ConnectContext {
+interface ConnectContext {
   readonly configFile: string;
   readonly stderr: StderrDrain;
   maxMessageBytes(): number;

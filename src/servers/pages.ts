@@ -6,7 +6,7 @@ import type { Server } from "./server.js";
 const MAX_PAGES = 1000;
 const MAX_MEGABYTES = 32;
 
-export interface Pages {
+interface Pages {
   readonly items: readonly unknown[];
   /** Why the list may be incomplete. Completes "the server ...". */
   readonly problem?: string;

@@ -9,7 +9,7 @@ const REFUSED = "refused the handshake";
 const FIRST_RETRY_MS = 250;
 const LONGEST_RETRY_MS = 30_000;
 
-export interface ServerHost extends Pick<PeerHandlers, "request" | "notification" | "noise" | "screen"> {
+interface ServerHost extends Pick<PeerHandlers, "request" | "notification" | "noise" | "screen"> {
   readonly configFile: string;
   maxMessageBytes(): number;
   /** After each handshake: the first, and those that follow a restart or an expired session. */

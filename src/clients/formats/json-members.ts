@@ -4,7 +4,7 @@ import { indentStep, membersOf, readTree, removals } from "./json-tree.js";
 import { applySplices, indentAt, type Splice, textAt } from "./splice.js";
 
 /** Keys, and places in lists. */
-export type JsonPath = readonly (string | number)[];
+type JsonPath = readonly (string | number)[];
 
 /** Adds a value at a path that holds none, after what is there already. The way to it is made if it is missing. */
 export function addJson(text: string, path: JsonPath, value: unknown): string {

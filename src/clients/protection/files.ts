@@ -7,7 +7,7 @@ import { readRecords } from "../record.js";
 import { CLIENTS } from "../table.js";
 
 /** The files in which a client may be told to run the guard, or not to. They need not exist. */
-export interface SettingsPatterns {
+interface SettingsPatterns {
   /** Absolute, with `/` as the separator. */
   user: string[];
   /** Inside any project. */

@@ -10,7 +10,7 @@ import { HOOK_SITES } from "../hooks/table.js";
 import { CLIENTS } from "../table.js";
 
 /** What one settings file says about running the guard. Two items are equal if they say the same. */
-export interface GuardSetup {
+interface GuardSetup {
   /** The guard's entries and hooks, and the client's trust in those. */
   parts: string[];
   switchesOff: string[];

@@ -24,7 +24,7 @@ type Row = [
 ];
 
 /** Calls as the page holds them, much smaller than in the log. */
-export interface Chunk {
+interface Chunk {
   readonly names: readonly (string | null)[];
   readonly rows: readonly Row[];
 }
