@@ -45,7 +45,7 @@ async function step({ child, closed }, calls) {
 test("eight writers, a rotation and the original's lock: every record once, in one chain", async () => {
   const [path, program, names] = [scratchLog(), bundle("steady-writer"), [..."abcdefgh"]];
   mkdirSync(`${path}.lock`);
-  await Promise.all(names.map((name) => start(program, path, 500_000, name, 200).closed));
+  await Promise.all(names.map((name) => start(program, path, 900_000, name, 200).closed));
   expect(linesOf(`${path}.1`)).not.toEqual([]);
   expect(idsOf(expectOneChain(allLines(path)))).toEqual(expectedIds(names, 200));
   expect(readdirSync(dirname(path)).sort()).toEqual([
