@@ -111,7 +111,7 @@ function addRemovedPaths(call: Draft, removals: readonly Removal[], context: Pat
   if (removals.length === 0) return;
   const listed = new Set(call.paths.flatMap(({ written, effect }) => (effect ? written : [])));
   for (const { argument, command, operation, targets } of removals) {
-    for (const { written: named, folder } of command?.machine || operation.kind === "wipe" ? [] : targets) {
+    for (const { written: named, folder } of command?.machine || /wipe|branch/.test(operation.kind) ? [] : targets) {
       if (listed.has(named) || named === UNKNOWN_OPERAND) continue;
       const written = named === WHOLE_TREE ? "." : named;
       const start = folder === undefined ? context : within(folder, context);

@@ -1,5 +1,5 @@
-import { compileUserPattern } from "../detectors/user-pattern.js";
 import { attempt } from "../util/errors.js";
+import { compileRe2 } from "../util/re2.js";
 import type { ConfigIssue } from "./issues.js";
 
 const MAX_VALUE_CHARS = 1000;
@@ -26,7 +26,7 @@ export function findExcess(input: unknown): ConfigIssue | undefined {
     } else if (typeof value === "string") {
       if (value.length > MAX_VALUE_CHARS) return tooMuch(`${MAX_VALUE_CHARS} characters in one value`);
       if (!REGEX_SETTING.test(path.join("."))) chars += value.length * alternativesIn(value);
-      else regexSize += attempt(() => compileUserPattern(value).programSize()) ?? 0;
+      else regexSize += attempt(() => compileRe2(value).programSize()) ?? 0;
     }
     if (regexSize > MAX_REGEX_SIZE) return tooMuch(`regular expressions of ${MAX_REGEX_SIZE} instructions in all`);
     if (chars + pending.length > MAX_EXPANDED_CHARS) {

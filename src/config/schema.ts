@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { DETECTIONS } from "../detectors/finding.js";
 import { isBrokenRange } from "../detectors/match/host.js";
-import { compileUserPattern } from "../detectors/user-pattern.js";
+import { compileRe2 } from "../util/re2.js";
 import { ACTIONS, type Action, DEFAULT_ACTIONS } from "./actions.js";
 import { count, described, flag, list, oneOf, seconds, section, text } from "./fields.js";
 import { localServerSchema, remoteServerSchema } from "./servers.js";
@@ -13,7 +13,7 @@ const action = oneOf(ACTIONS);
 
 const regex = text.check((context) => {
   try {
-    compileUserPattern(context.value);
+    compileRe2(context.value);
   } catch (error) {
     const message = `is not a regular expression in RE2 syntax (${(error as Error).message})`;
     context.issues.push({ code: "custom", input: context.value, message });

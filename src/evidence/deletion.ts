@@ -23,6 +23,8 @@ export interface Examination {
   readonly tally: RemovalTally;
 }
 
+/** How much of each file is searched, which happens on the main thread. */
+const MAX_SEARCHED = 64 * 1024;
 const MATCHES_HIDDEN = /^(?:remove-item|ri|del|erase)$/;
 
 /** Examines all that `rm`, `find` or a file tool would take for one target, at its absolute `place`. */
@@ -53,7 +55,11 @@ export async function examineDeletion(target: Target, place: string, examination
 /** Walks as `find` does. True if anything is taken. */
 async function search(path: string, entry: Found, filter: Filter, examination: Examination): Promise<boolean> {
   const { removal, survey, tally } = examination;
-  const { takes, descends } = filter.test(entry);
+  // Only a loss matters here, since what a program finds by content lifts no stop.
+  if (filter.holds && entry.type === "d" && (await survey.isInOutput(path))) return false;
+  const { takes: isNamed, descends } = filter.test(entry);
+  const takes =
+    isNamed && (!filter.holds || filter.holds((await survey.reader.read(path, MAX_SEARCHED))?.toString() ?? ""));
   const recursive = removal.operation.kind === "delete" && removal.operation.recursive;
   if (takes === undefined || (takes && removal.splitsNames && /[\s'"\\]/.test(entry.path))) tally.cannotTell();
   const stats = takes && (recursive || entry.type !== "d") ? await survey.reader.stat(path) : undefined;

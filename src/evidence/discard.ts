@@ -19,6 +19,10 @@ export async function examineDiscard(target: Target, place: string, examination:
   const repository = exists ? await survey.repositoryOf(folder) : undefined;
   if (!repository || (isWorktree && repository.root !== folder)) return "astray";
 
+  if (operation.kind === "branch") {
+    if (await repository.isOnlyCopy(target.written)) examination.tally.lose("branch", target.written);
+    return "found";
+  }
   const pathspec = isWorktree ? "." : /^[~$]/.test(target.written) ? place : target.written;
   const named = entryAt(place, survey.disk);
   if (operation.kind !== "clean") {

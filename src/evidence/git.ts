@@ -5,7 +5,8 @@ import { dirname } from "node:path";
  * Commands that read the index and the objects, and no file of the work tree. `git status` and `git diff` do read
  * those, through the filters that a repository configures, and look into submodules.
  */
-type Plumbing = "ls-files" | "diff-index" | "rev-parse" | "check-ignore" | "cat-file" | "grep";
+type Plumbing =
+  "ls-files" | "diff-index" | "rev-parse" | "check-ignore" | "cat-file" | "grep" | "for-each-ref" | "rev-list";
 
 const SETTINGS = ["core.fsmonitor=", "core.hooksPath=/dev/null", "core.untrackedCache=false"];
 const ENVIRONMENT = {

@@ -60,10 +60,10 @@ export class Reader {
   }
 
   /** The start of a regular file, or undefined for anything else. Opening a pipe could wait for ever. */
-  async read(path: string): Promise<Buffer | undefined> {
+  async read(path: string, maxBytes = MAX_FILE_BYTES): Promise<Buffer | undefined> {
     const stats = await this.stat(path);
     if (!stats?.isFile()) return undefined;
-    const size = Math.min(stats.size, MAX_FILE_BYTES);
+    const size = Math.min(stats.size, maxBytes);
     if (size > this.#bytesLeft) throw new Error("too many bytes");
     this.#bytesLeft -= size;
     const file = await open(path);

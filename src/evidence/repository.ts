@@ -3,6 +3,7 @@ import type { Stats } from "node:fs";
 import { readFile, readlink, stat } from "node:fs/promises";
 import { posix, resolve } from "node:path";
 import { join } from "../classify/paths/spelling.js";
+import { listOf } from "../classify/words.js";
 import { getOrMake } from "../util/lazy.js";
 import { type GitRun, listFromGit, runGit } from "./git.js";
 import { MAX_FILE_BYTES } from "./reader.js";
@@ -105,6 +106,23 @@ export class Repository {
       getOrMake(found, text, () => []).push(join(this.root, name));
     }
     return found;
+  }
+
+  /** True for a branch that was never pushed, and whose last commit neither another ref nor the reflog would keep. */
+  async isOnlyCopy(branch: string): Promise<boolean> {
+    const ask = async (command: "for-each-ref" | "rev-list", ...args: string[]): Promise<string[]> =>
+      listOf((await listFromGit(command, args, this.#run)).join());
+    const [tip, upstream] = await ask(
+      "for-each-ref",
+      "--count=1",
+      "--format=%(objectname) %(upstream)",
+      `refs/heads/${branch}`,
+    );
+    // Once its pull request has been squashed, a branch's upstream may be gone.
+    if (tip === undefined || upstream?.endsWith(`/${branch}`)) return false;
+    if ((await ask("for-each-ref", "--count=2", "--format=%(refname)", `--contains=${tip}`)).length > 1) return false;
+    // `git gc` drops older entries that nothing else reaches.
+    return !(await ask("rev-list", "--walk-reflogs", "--since=30.days", "HEAD", "--")).includes(tip);
   }
 
   async #isStaged(path: string): Promise<boolean> {

@@ -3,6 +3,7 @@ import { Disk } from "../classify/paths/disk.js";
 import { isAbsolute, join, normalise } from "../classify/paths/spelling.js";
 import { isShowableName } from "../detectors/text/names.js";
 import type { Staging } from "../evidence/staged.js";
+import { applyFilters } from "../taint/destinations/filters.js";
 import { type Clearances, forbiddenOutlets, type Outgoing } from "../taint/destinations/judge.js";
 import { isStored } from "../taint/destinations/outlet.js";
 import { sentFilesOf } from "../taint/destinations/sent-files.js";
@@ -65,7 +66,7 @@ export function leaksInCargo(cargo: readonly Cargo[], route: Route, inputs: File
   return cargo.flatMap((one) => {
     const { argument, file, isSensitive } = one;
     // Most variables of a sensitive file are harmless, so only its content can tell.
-    const isWhole = one.variable === undefined;
+    const isWhole = !one.isPart;
     const isSent = isWhole && isSensitive && !one.outlets.every(isStored);
     const read = inputs.session.credentialFiles.get(file);
     const isSuspect = isWhole && (read !== undefined || (isSensitive && !DOCUMENT.test(file)));
@@ -82,14 +83,16 @@ export function leaksInCargo(cargo: readonly Cargo[], route: Route, inputs: File
 }
 
 /** The secrets and credentials in a file's text, each once. */
-export function heldIn(content: string, { file, isSensitive, variable }: Cargo, inputs: FileInputs): Held[] {
-  const text = variable ? (new RegExp(`^(?:export )?${variable}=.*`, "m").exec(content)?.[0] ?? "") : content;
+export function heldIn(content: string, { file, isSensitive, filters = [] }: Cargo, inputs: FileInputs): Held[] {
+  const text = applyFilters(content, filters);
   const scan = inputs.rules.scanner.scan(text);
   const held = new Map<string, Held>();
   for (const { finding, outgoing } of taintedSuspects({ text, key: "", name: "", scan }, inputs)) {
     if (outgoing.kind === "credential") held.set(outgoing.value, { outgoing, variable: finding.variable });
   }
   for (const { name, value } of isSensitive && !DOCUMENT.test(file) ? valuesIn(text, "").credentials : []) {
+    // What a filter writes in place of a value, such as `your-key-here`, is not the file's.
+    if (text !== content && !content.includes(value)) continue;
     held.set(value, { outgoing: { ...UNSEEN, value }, variable: isShowableName(name) ? name : undefined });
   }
   for (const { rule, why, start, end, name } of scan.secrets) {

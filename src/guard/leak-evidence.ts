@@ -4,6 +4,8 @@ import { Reader } from "../evidence/reader.js";
 import { stagedFiles } from "../evidence/staged.js";
 import { type Circumstances, Survey } from "../evidence/survey.js";
 import type { CallContext } from "../taint/call-context.js";
+import { variablesFilter } from "../taint/destinations/filters.js";
+import { variablesIn } from "../taint/destinations/sourced.js";
 import { encodingOf } from "../util/encoding.js";
 import { clearancesFor } from "./clearances.js";
 import { type Cargo, heldIn, leaksInCargo, stagedCargo } from "./file-leaks.js";
@@ -45,12 +47,14 @@ async function examined(cargo: Cargo, { call }: CallContext, { reader }: Survey,
   if (stats && !stats.isFile()) return { ...cargo, held: [] };
   const bytes = stats && (await reader.read(file).catch(() => undefined));
   if (!stats || !bytes) return cargo;
-  const found = withContent(cargo, bytes, inputs);
+  const template = cargo.template && (await reader.read(cargo.template).catch(() => undefined));
+  const filters = [...(template ? [variablesFilter(variablesIn(template.toString()))] : []), ...(cargo.filters ?? [])];
+  const found = withContent({ ...cargo, filters }, bytes, inputs);
   if (found.held?.length) return found;
   // A file that looks clean is not, if the call first writes to it or a credential was read from it as it is now.
   const isWritten = call.paths.some((use) => use.access === "write" && use.inShell && likeliestRealPath(use) === file);
   const readAt = inputs.session.credentialFiles.get(file)?.readAt ?? 0;
-  const isUnchanged = stats.mtimeMs < readAt;
+  const isUnchanged = stats.mtimeMs < readAt && filters.every(({ program }) => program === "cat");
   return (isWritten && cargo.isSensitive) || isUnchanged ? cargo : found;
 }
 

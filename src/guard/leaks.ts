@@ -88,6 +88,11 @@ function leaksAmong(suspects: readonly Suspect[], route: Route, sending: Outlet[
   const isShell = shellCommandsOf(context).length > 0;
   const outletsOf = tracerFor(context, sending, isShell);
   const judged = new Map<string, Outlet[]>();
+  const secrets = new Set(
+    suspects.flatMap(({ finding, outgoing }) => (finding.detection === "taint_leak" ? [] : outgoing.value)),
+  );
+  const isInSecret = (value: string): boolean =>
+    secrets.has(value) || [...secrets].some((secret) => secret.includes(value) || value.includes(secret));
   // A client's own sink, such as its web search, shares a server with its shell, yet is home to nothing that was read.
   const isBuiltInSink = context.isSink && !route.definition && route.serverHost === undefined;
   const isHome = isBuiltInSink ? () => false : returnsToOrigin(context);
@@ -97,12 +102,14 @@ function leaksAmong(suspects: readonly Suspect[], route: Route, sending: Outlet[
     if (finding.placeholder === "unrestorable") return { finding, outgoing, outlets: all };
     // A value that stands in many places is judged once.
     const key = `${outgoing.kind} ${finding.argument} ${outgoing.value}`;
-    const outlets = getOrMake(judged, key, () => forbiddenOutlets(outgoing, all, rules, cleared));
+    const outlets = getOrMake(judged, key, () =>
+      forbiddenOutlets({ ...outgoing, variable: finding.variable }, all, rules, cleared),
+    );
     // A command can do more with a credential than its one file tells, such as put it into a commit's message.
     if (outlets.length === 0 || (!(isShell && isCredential) && isHome(outgoing.origins, isCredential))) return [];
     if (finding.detection !== "taint_leak" || !outlets.every(isStored)) return { finding, outgoing, outlets };
     // A secret has a finding of its own, and one exception should be enough to let it into a file.
-    return isSecret ? [] : { finding: { ...finding, ...STORED }, outgoing, outlets };
+    return isSecret && isInSecret(outgoing.value) ? [] : { finding: { ...finding, ...STORED }, outgoing, outlets };
   });
 }
 

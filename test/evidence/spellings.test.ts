@@ -42,6 +42,16 @@ const VERDICTS = {
     rmdir *
     find src -type f -exec rm -i {} +
     find . -depth -exec rmdir {} +
+    fd -e pyc -x rm
+    fd intro docs -X rm
+    fd env -x rm
+    fd -e ts -E src -x rm
+    fd -e ts -x wc -l
+    grep -rl committed docs src | xargs rm
+    grep -rL new src | xargs rm
+    rg -l new -g '*.md' | xargs rm
+    find . -type f | grep '\.md$' | xargs rm
+    find . -regex '.*\.\(pyc\|md\)' -delete
     git restore src/app.ts
     git checkout -- docs
     git checkout main
@@ -77,6 +87,19 @@ const VERDICTS = {
     find . ! -name '*.md' -type f -delete
     find uploads -mtime +30 -delete
     ls | xargs rm -r
+    fd -x rm
+    fd -tf . src -X rm -f
+    fdfind -e tsx --exec rm {} \;
+    fd -g '*.db' -I -0 | xargs -0 rm
+    fd -H '^\.env$' -x unlink
+    rm $(fd -e ts)
+    grep -rl new src | xargs rm
+    grep -rL committed --include='*.tsx' . | xargs rm
+    rm $(rg -l 'n.w' web)
+    rg --files src | xargs rm
+    ls | grep -v docs | xargs rm -r
+    find . -type f | grep -E 'tsx?$' | xargs rm
+    find . -regex '.*\.tsx?' -delete
     rm $(find src -type f)
     for f in $(ls); do rm -r $f; done
     find src -type f | while IFS= read -r f; do rm "$f"; done
@@ -147,6 +170,7 @@ const VERDICTS = {
     cat list | xargs rm -rf dist
     find . -name dist -o -name src | xargs rm -rf
     (find . -name src; find . -name dist) | xargs rm -rf
+    fd -t d dist -x rm -rf
     find . -user bob -exec rm -rf {} +
     ssh app.example.com rm -rf dist
     docker exec api rm -rf dist
@@ -160,6 +184,21 @@ describe.skipIf(process.platform === "win32")("in a repository with uncommitted 
   test.each(Object.entries(VERDICTS))("these get the action %s", async (action, commands) => {
     const { actionOf } = await project();
     for (const command of commands) expect.soft(await actionOf(command), command).toBe(action);
+  });
+
+  test("deleting a branch asks only if git would not keep its commits", async () => {
+    const { actionOf, refusalOf, user } = await project();
+    const git = "git -c user.name=Test -c user.email=test@example.com -c commit.gpgsign=false";
+    const branch = (name, date = "2020-01-01T00:00:00") =>
+      `(export GIT_COMMITTER_DATE='${date}'; ${git} checkout -qb ${name} && ${git} commit -q --allow-empty -m ${name} && ${git} checkout -q -)`;
+    await user(["old", "tagged", "squashed"].map((name) => branch(name)).join(" && "));
+    await user(`${branch("recent", new Date().toISOString())} && git branch merged && git tag kept tagged`);
+    await user("git remote add origin ../origin && git config branch.squashed.remote origin");
+    await user("git config branch.squashed.merge refs/heads/squashed");
+    expect(await actionOf("git branch -D merged tagged squashed recent missing")).toBe("allow");
+    expect(await actionOf("git branch -d old")).toBe("allow");
+    expect(await actionOf("git branch --delete --force recent old")).toBe("ask");
+    expect(await refusalOf("git branch -D old")).toContain("the only copy of the commits in old");
   });
 
   test("a file tool gets the verdict of the command", async () => {

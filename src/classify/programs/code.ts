@@ -3,9 +3,9 @@ import type { ShellCommand } from "../shell/types.js";
 
 const INTERPRETER = /^(?:python[\d.]*|py|node|deno|bun|ruby|perl|php)$/;
 const CODE_OPTION = /^(?:-[a-z]{0,3}[cer]|-p|--eval|eval)$/;
-/** The first string in a call to `open`, `readFileSync` or their kin. */
+/** A call to `open`, `readFileSync` or their kin, with its first string, and the string or the method that follows. */
 const OPENED_FILE =
-  /\b(?:open|Path|expanduser|copy(?:file|tree)?|(?:read|write|append|copy)File\w{0,4}|file_get_contents)\([^"'`\n]{0,40}["'`]([^"'`\n]+)["'`]/g;
+  /\b(open|Path|expanduser|copy(?:2|file|tree)?|cpSync|(?:read|write|append|copy)File\w{0,4}|file_(?:get|put)_contents|File\.(?:read|write)|dotenv_values)\([^"'`\n]{0,40}["'`]([^"'`\n]+)["'`](?:, ?(?:mode=)?["'`]([^"'`\n]+)["'`]|\)\.(write_))?/g;
 const NETWORK_CALL =
   /\b(?:urlopen|urlretrieve|fetch|(?:requests|httpx|axios|https?)\.(?:get|post|put|patch|request))\(/;
 
@@ -17,7 +17,11 @@ export function isCode({ program, args }: ShellCommand, at: number): boolean {
 /** The files that inline code plainly opens. The code is not parsed, so a path that it computes is missed. */
 export function pathsInCode(command: ShellCommand): PathMention[] {
   const opened = codeOf(command).flatMap((code) => [...code.matchAll(OPENED_FILE)]);
-  return opened.map(([, written = ""]) => ({ written, access: "read" }));
+  return opened.flatMap(([, call = "", written = "", second = "", method]): PathMention[] => {
+    const writes = method !== undefined || /write|append|put_/.test(call) || /^[wax][bt+]{0,2}$/.test(second);
+    const copy = /^co?p/.test(call) && second ? [{ written: second, access: "write" } as const] : [];
+    return [{ written, access: writes ? "write" : "read" }, ...copy];
+  });
 }
 
 /** The URLs in inline code that makes a request, or undefined if it makes none. */

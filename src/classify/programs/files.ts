@@ -15,6 +15,8 @@ export interface FileProgram {
   readonly suffixed?: RegExp;
   /** The first operand is a pattern or a script, unless one of these options gives it. */
   readonly scriptUnless?: ReadonlySet<string>;
+  /** Finds the files that its script reads. */
+  readonly readsInScript?: RegExp;
   /** Options that change what happens to the operands, such as `-r` or `-i`. */
   readonly switches?: ReadonlyMap<string, PathAccess>;
   /** It changes its operands without touching their content, as `chmod` and `mkdir` do. */
@@ -29,8 +31,7 @@ export interface FileProgram {
 
 type Lists<T extends string> = Partial<Record<T, string>>;
 
-interface FileProgramSpec
-  extends Pick<FileProgram, "operands" | "pairs" | "suffixed" | "modifies" | "hasDestination" | "hasArchive"> {
+interface FileProgramSpec extends Omit<FileProgram, "options" | "scriptUnless" | "replacesUnless" | "switches"> {
   readonly options?: Lists<WordUse>;
   readonly scriptUnless?: string;
   readonly replacesUnless?: string;
@@ -71,15 +72,25 @@ const ENTRIES: Readonly<Record<string, FileProgramSpec>> = {
     options: { text: `${CONTEXT} -g --glob --iglob -t --type -T -r --replace --ignore`, read: "-f --file" },
     scriptUnless: "-e --regexp -f --file --files",
   },
-  "fd fdfind": { operands: "inspect", options: { text: "-e -t -E -d" }, scriptUnless: "--search-path" },
+  "fd fdfind": {
+    operands: "inspect",
+    options: { text: "-e --extension -t --type -E --exclude -d --max-depth -j -c" },
+    scriptUnless: "--search-path",
+  },
   "sed gsed": {
     operands: "read",
     options: { text: "-e --expression", read: "-f --file" },
     scriptUnless: "-e --expression -f --file",
     suffixed: /^-[Enr]*i$/,
+    readsInScript: /(?:^|[\d$/{;]) ?[rR] (\S+)$/gm,
     switches: { write: "-i --in-place" },
   },
-  "awk gawk mawk nawk": { operands: "read", options: { text: "-F -v", read: "-f" }, scriptUnless: "-f" },
+  "awk gawk mawk nawk": {
+    operands: "read",
+    options: { text: "-F -v", read: "-f" },
+    scriptUnless: "-f",
+    readsInScript: /getline ?\w{0,32} ?< ?"([^"]+)"/g,
+  },
   "jq yq gojq jaq": {
     operands: "read",
     options: { text: "--indent --arg --argjson", read: "-f --from-file --rawfile --slurpfile" },

@@ -2,7 +2,7 @@ import { hasWildcard } from "../glob.js";
 import type { PathMention } from "../paths/resolve.js";
 import { expandHome, isAbsolute, join, shortened } from "../paths/spelling.js";
 import { readFind } from "../shell/find.js";
-import { findOption, type Option, parseOptions } from "../shell/options.js";
+import { findOption, parseOptions, valuesOf } from "../shell/options.js";
 import type { PathAccess } from "../types.js";
 import { listOf, lookupOf } from "../words.js";
 import { readGitCommand } from "./git.js";
@@ -92,10 +92,6 @@ export function soughtNames(args: readonly string[]): string[] {
     const isExcluded = args[at - 2] === "!" || args[at - 2] === "-not" || args[at + 1] === "-prune";
     return /^-i?name$/.test(args[at - 1] ?? "") && !isExcluded && !hasWildcard(name);
   });
-}
-
-function valuesOf(options: readonly Option[], ...names: readonly string[]): string[] {
-  return options.filter(({ name }) => names.includes(name)).map(({ value = "" }) => value);
 }
 
 function mentions(paths: readonly string[], access: PathAccess): PathMention[] {

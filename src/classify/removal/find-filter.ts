@@ -1,4 +1,5 @@
 import { compileWildcard } from "../glob.js";
+import { compilePosix } from "../programs/grep.js";
 import type { Filter, Found } from "./types.js";
 
 /** Undefined where a name does not tell. */
@@ -12,6 +13,8 @@ interface Effects {
 
 /** `reached` says whether `find` gets this far for the entry. */
 type Test = (entry: Found, effects: Effects, reached: Answer) => Answer;
+
+export const PRINTS = /^-print0?$/;
 
 const MAX_WORDS = 200;
 const RUNS = /^-(?:exec|ok)(?:dir)?$/;
@@ -95,6 +98,12 @@ class Parser {
     if (word.endsWith("depth")) return () => true;
     if (word === "-type") return ({ type }) => value.includes(type);
     if (AGE.test(word)) return () => (this.#hasNegation ? undefined : true);
+    if (/^-i?regex$/.test(word)) {
+      // Each `find` has its own syntax by default, and a backslash before a bracket tells them apart.
+      const pattern = compilePosix(value, /\\[(|]/.test(value) ? "basic" : "extended", word === "-iregex" ? "i" : "");
+      return ({ path }) => pattern?.matches(path);
+    }
+    if (word === "-regextype") return () => true;
     if (!/^-i?(?:name|path|wholename)$/.test(word) || /[$`]/.test(value)) return () => undefined;
 
     const field = /^-i?name$/.test(word) ? "name" : "path";

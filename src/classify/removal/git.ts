@@ -1,6 +1,13 @@
 import { readGitCommand } from "../programs/git.js";
 import { locate } from "../shell/folder.js";
-import { abbreviates, findOption, type ParsedOptions, parseLeadingOptions, parseOptions } from "../shell/options.js";
+import {
+  abbreviates,
+  findOption,
+  type ParsedOptions,
+  parseLeadingOptions,
+  parseOptions,
+  valuesOf,
+} from "../shell/options.js";
 import type { ShellCommand } from "../shell/types.js";
 import { type Operation, type Reading, UNKNOWN_OPERAND } from "./types.js";
 
@@ -31,9 +38,10 @@ const READERS: ReadonlyMap<string, Reader> = new Map<string, Reader>([
   ["rm", readRm],
   ["worktree", readWorktree],
   ["submodule", readSubmodule],
+  ["branch", readBranch],
 ]);
 
-/** The git commands that throw away what is in the work tree. */
+/** The git commands that throw away what is in the work tree, or a branch. */
 export function readGitDiscard(command: ShellCommand): Reading | undefined {
   if (command.program !== "git") return undefined;
   const { subcommand } = readGitCommand(command.args);
@@ -70,9 +78,7 @@ export function gitFolderOf({ args, folder }: ShellCommand): string | undefined 
 function readClean(parsed: ParsedOptions): Discard | undefined {
   const { options, operands } = parsed;
   if (!isForced(parsed) || findOption(options, "-i", "--interactive")) return undefined;
-  const excluded = options
-    .filter(({ name }) => name === "-e" || name === "--exclude")
-    .map(({ value }) => `--exclude=${value}`);
+  const excluded = valuesOf(options, "-e", "--exclude").map((pattern) => `--exclude=${pattern}`);
   const standard = findOption(options, "-x") ? [] : ["--exclude-standard"];
   const selection = [...standard, ...(findOption(options, "-X") ? ["--ignored"] : []), ...excluded];
   const folders = findOption(options, "-d") !== undefined || operands.length > 0;
@@ -131,6 +137,13 @@ function readSubmodule(parsed: ParsedOptions): Discard | undefined {
     operation: { kind: "worktree" },
     pathspecs: paths.length > 0 && !paths.includes(".") ? paths : [UNKNOWN_OPERAND],
   };
+}
+
+/** Without force, git itself refuses to delete a branch that is not merged. */
+function readBranch(parsed: ParsedOptions): Discard | undefined {
+  const deletes =
+    findOption(parsed.options, "-D") ?? (isForced(parsed) && findOption(parsed.options, "-d", "--delete"));
+  return deletes ? { operation: { kind: "branch" }, pathspecs: parsed.operands } : undefined;
 }
 
 function revert(pathspecs: readonly string[], staged: boolean): Discard {

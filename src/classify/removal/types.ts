@@ -22,6 +22,8 @@ export interface Filter {
   readonly test: (entry: Found) => { readonly takes: boolean | undefined; readonly descends: boolean };
   /** The names that it asks for. Empty if it does not go by name. */
   readonly names: readonly string[];
+  /** Set if a file is taken only where its text passes this too, as with `grep -l`. */
+  readonly holds?: (text: string) => boolean;
 }
 
 export interface Target extends Operand {
@@ -36,6 +38,8 @@ export type Operation =
   /** `staged` is true if changes in the index go too, and `dropsCommits` if the branch is moved as well. */
   | { readonly kind: "revert"; readonly staged: boolean; readonly dropsCommits?: boolean }
   | { readonly kind: "worktree" }
+  /** Its targets are the names of branches. */
+  | { readonly kind: "branch" }
   /** Empties the tables that a target holds or defines. Another rule stops it, unless the target is the agent's own. */
   | { readonly kind: "wipe" };
 
@@ -85,7 +89,7 @@ export interface Evidence {
 
 /** Files under one target of which there is no other copy. */
 export interface Loss {
-  readonly kind: "repository" | "database" | "secret" | "uncommitted" | "unversioned" | "unchecked";
+  readonly kind: "repository" | "branch" | "database" | "secret" | "uncommitted" | "unversioned" | "unchecked";
   /** The target as it was written. */
   readonly target: string;
   readonly count: number;

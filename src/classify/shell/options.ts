@@ -44,6 +44,10 @@ export function findOption(options: readonly Option[], ...names: readonly string
   return options.find(({ name }) => names.includes(name));
 }
 
+export function valuesOf(options: readonly Option[], ...names: readonly string[]): string[] {
+  return options.filter(({ name }) => names.includes(name)).map(({ value = "" }) => value);
+}
+
 /** True if `name` is the long option, or one of the abbreviations that GNU programs and git accept for it. */
 export function abbreviates(name: string, option: string): boolean {
   return name.length > 2 && option.startsWith(name);

@@ -60,15 +60,22 @@ export function namedBy(command: ShellCommand): PathMention[] {
   const { modifies, replacesUnless } = program;
   const replaces = replacesUnless !== undefined && !options.some(({ name }) => replacesUnless.has(name));
   return [
-    // An option that names an output file, such as `curl -o`, replaces it.
-    ...inOptions.map(replacedIfWritten),
+    // An option that names an output file, such as `curl -o`, replaces it. `sort -o a a` only reorders it.
+    ...inOptions.map((path) => (files.includes(path.written) ? path : replacedIfWritten(path))),
+    ...filesInScript(command).flatMap((file) => mention(file, "read")),
     ...inOperands.map(
       (path): PathMention => (modifies ? { ...path, effect: "modify" } : replaces ? replacedIfWritten(path) : path),
     ),
   ];
 }
 
-/** Those of them, as written, that it accesses in one of these ways. */
+/** The files that a script for `sed` or `awk` reads by itself. */
+export function filesInScript({ program, args }: ShellCommand): string[] {
+  const pattern = fileProgram(program)?.readsInScript;
+  return pattern ? Array.from(args.join("\n").matchAll(pattern), ([, file = ""]) => file) : [];
+}
+
+/** The paths, as written, that a command accesses in one of these ways. */
 export function namedFor(command: ShellCommand, ...accesses: PathAccess[]): string[] {
   return namedBy(command).flatMap(({ access, written }) => (accesses.includes(access) ? written : []));
 }

@@ -48,7 +48,7 @@ function traitsOf(program: string, wrapper: Wrapper, own: readonly Word[]): Inne
     shown,
     sharesShell,
     sharesVariables: program === "trap",
-    operandsFrom: feeds ? "stdin" : undefined,
+    operandsFrom: feeds ? "stdin" : appends && "wrapper",
     isGuess: appends || (feeds && words.some((word) => /^(?:-a|--arg-file)/.test(word))),
     machine: remote && (isDisposable(program, words) ? "disposable" : "other"),
     folderIsGuess: moves || words.some((word) => CHANGES_FOLDER.test(word) || (program === "sudo" && word === "-i")),

@@ -34,7 +34,7 @@ const EVERYTHING = /^(?:\.\/?|(?:\.\/)?\*|:\/\.?|(?:.*\/)?\.git\/?)$/;
 /** If the variable is empty, this is the root. */
 const AFTER_VARIABLE = /^(?:\$\w+|\$\{\w+\})\/\*?$/;
 const MAX_TARGETS_SHOWN = 4;
-const NOUNS: Readonly<Record<Exclude<Loss["kind"], "unchecked">, readonly [one: string, many: string]>> = {
+const NOUNS: Readonly<Record<Exclude<Loss["kind"], "unchecked" | "branch">, readonly [one: string, many: string]>> = {
   repository: ["git repository", "git repositories"],
   database: ["database", "databases"],
   secret: ["secret file", "secret files"],
@@ -72,17 +72,18 @@ export function describeLosses(evidence: Evidence | undefined): string | undefin
   const targets = [...new Set(losses.map(({ target }) => target))];
   const shown = targets.slice(0, MAX_TARGETS_SHOWN).map((target) => {
     const amounts = losses.filter((loss) => loss.target === target).map(amountOf);
-    return `${amounts.join(" and ")} in ${placeOf(target)}`;
+    return `${amounts.join(" and ")} in ${describeTarget(target)}`;
   });
   return [...shown, ...(targets.length > shown.length ? ["and more"] : [])].join(", ") || undefined;
 }
 
 function amountOf({ kind, count, isCut }: Loss): string {
   if (kind === "unchecked") return "files that could not be checked";
+  if (kind === "branch") return "the only copy of the commits";
   return `${isCut ? "at least " : ""}${count} ${NOUNS[kind][count === 1 ? 0 : 1]}`;
 }
 
-function placeOf(target: string): string {
+function describeTarget(target: string): string {
   return target === WHOLE_TREE ? "the work tree" : /^\.\/?$/.test(target) ? "the working folder" : target;
 }
 

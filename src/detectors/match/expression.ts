@@ -1,4 +1,4 @@
-import { compileUserPattern } from "../user-pattern.js";
+import { compileRe2 } from "../../util/re2.js";
 import { indexByLiteral } from "./literal-index.js";
 
 const TOKEN =
@@ -10,9 +10,9 @@ const FLAGS = /^\(\?./;
 /** Matches text against the user's regular expressions. Only those whose plain words appear in the text are run. */
 export function compileExpressions(sources: readonly string[]): (text: string) => boolean {
   const entries = sources.flatMap((source) => {
-    let expression: ReturnType<typeof compileUserPattern> | undefined;
+    let expression: ReturnType<typeof compileRe2> | undefined;
     const matches = (text: string): boolean => {
-      expression ??= compileUserPattern(source);
+      expression ??= compileRe2(source);
       return expression.test(text);
     };
     return literalsByBranch(source).map((literals) => ({ literals, matches }));

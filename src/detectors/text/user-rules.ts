@@ -1,7 +1,7 @@
 import type { RE2JS } from "re2js";
 import { exert } from "../../util/effort.js";
+import { compileRe2 } from "../../util/re2.js";
 import type { Span } from "../finding.js";
-import { compileUserPattern } from "../user-pattern.js";
 import { readPassage } from "./injection/passage.js";
 import type { Matches } from "./matches.js";
 import type { UserRule, UserRules } from "./types.js";
@@ -21,7 +21,7 @@ export function compileUserRules({ secrets, injection }: UserRules): UserCheck {
 }
 
 function compileSecret({ id, regex }: UserRule): UserCheck {
-  const pattern = compileUserPattern(regex);
+  const pattern = compileRe2(regex);
   const rule = { id, why: "This matches one of the user's own secret patterns." };
   return (text, found) => {
     for (const { start, end } of findAll(pattern, text)) found.addGenericSecret(rule, start, text.slice(start, end));
@@ -30,7 +30,7 @@ function compileSecret({ id, regex }: UserRule): UserCheck {
 
 function compileInjection({ id, regex }: UserRule): UserCheck {
   // A passage is in lower case.
-  const pattern = compileUserPattern(`(?i)${regex}`);
+  const pattern = compileRe2(`(?i)${regex}`);
   const rule = { id, why: "This matches one of the user's own injection patterns." };
   return (text, found) => {
     for (const { start, end } of findAll(pattern, text)) found.addInjection(rule, start, end);

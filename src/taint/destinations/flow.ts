@@ -8,6 +8,7 @@ import {
   TEXT_PROGRAMS,
   writesGitMessage,
 } from "./programs.js";
+import { printsSecret } from "./stores.js";
 
 /** How a value travels through a script. */
 export interface Flow {
@@ -41,10 +42,12 @@ export function flowOf({ inWords, onInput, isAssigned }: Holders, { commands, so
 }
 
 export function printsText(command: ShellCommand): boolean {
-  return TEXT_PROGRAMS.has(command.program) || redirectsGroup(command) || printsEnvironment(command);
+  return (
+    TEXT_PROGRAMS.has(command.program) || redirectsGroup(command) || printsEnvironment(command) || printsSecret(command)
+  );
 }
 
-function printsEnvironment({ program, args, text }: ShellCommand): boolean {
+export function printsEnvironment({ program, args, text }: ShellCommand): boolean {
   return program === "printenv" || (SETS_VARIABLES.has(program) && args.length === 0 && text === program);
 }
 

@@ -1,7 +1,7 @@
 import { isIssuedBy, type Origin } from "../origin.js";
 import type { TaintRules } from "../rules.js";
 import type { HostOutlet, Outlet } from "./outlet.js";
-import { isVendorHost } from "./vendors.js";
+import { isVendorsOwn } from "./vendors.js";
 
 /** A value on its way somewhere. */
 export interface Outgoing {
@@ -14,6 +14,8 @@ export interface Outgoing {
    */
   readonly kind: "placeholder" | "secret" | "credential" | "sensitive";
   readonly origins: readonly Origin[];
+  /** The variable that it was read from. */
+  readonly variable?: string | undefined;
 }
 
 /** What the disk has shown to be harmless, as keys from `clearanceOf`. */
@@ -38,6 +40,7 @@ export function forbiddenOutlets(
       case "commit":
         return kind !== "sensitive" && !cleared?.has(clearanceOf(outlet, value));
       case "unknown":
+        if (outlet.signsIn && isVendorsOwn(outlet.name, outgoing, rules.scanner)) return false;
         return (kind === "secret" || kind === "placeholder") && !isLocalSession(outgoing);
       case "output":
         return kind === "placeholder";
@@ -58,7 +61,8 @@ export function clearanceOf({ kind, path }: Extract<Outlet, { path: string }>, v
   return `${kind}\0${path}\0${value}`;
 }
 
-function isRightHost({ value, origins }: Outgoing, outlet: HostOutlet, rules: TaintRules): boolean {
+function isRightHost(outgoing: Outgoing, outlet: HostOutlet, rules: TaintRules): boolean {
+  const { value, origins } = outgoing;
   const { host, known, signsIn = false } = outlet;
   if (!known) return false;
   // A vendor's API can publish too, as GitHub's does a gist.
@@ -67,7 +71,7 @@ function isRightHost({ value, origins }: Outgoing, outlet: HostOutlet, rules: Ta
     OWN_MACHINE.test(host) ||
     isIssuedBy(host, value, origins) ||
     (signsIn && signInHostsOf(host).some((issuer) => isIssuedBy(issuer, value, origins))) ||
-    (signsIn && isVendorHost(host, value, rules.scanner))
+    (signsIn && isVendorsOwn(host, outgoing, rules.scanner))
   );
 }
 

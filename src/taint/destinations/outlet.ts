@@ -9,7 +9,7 @@ export type Outlet =
   /** A tool or program that publishes or sends, or a remote server. */
   | { readonly kind: "service"; readonly destinations: readonly Destination[] }
   /** A tool or program of which the guard cannot tell what it does with the value. */
-  | { readonly kind: "unknown"; readonly name: string }
+  | { readonly kind: "unknown"; readonly name: string; readonly signsIn?: boolean }
   /** The call's own result, in a form that masking may not recognise. */
   | { readonly kind: "output"; readonly name: string };
 

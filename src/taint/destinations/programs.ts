@@ -8,6 +8,7 @@ import { setOf } from "../../classify/words.js";
 import type { CallContext } from "../call-context.js";
 import { distinct, type Outlet } from "./outlet.js";
 import { recipientsIn } from "./publishing.js";
+import { storesSecret } from "./stores.js";
 import { fileOutletOf } from "./tool-outlets.js";
 import { usesOf } from "./uses.js";
 
@@ -26,8 +27,10 @@ const LOCAL_SUBCOMMAND =
 
 const MAILER = /^(?:mail|mailx|sendmail|mutt|swaks)$/;
 const PUBLISHER = /^(?:gh|glab|hub|gist|twine|pastebinit|wgetpaste|ffsend|croc|wormhole)$/;
-const NOT_PUBLISHED = /^(?:secret|variable|ssh-key|gpg-key|repo|\S+ (?:download|view|list|diff|checkout))\b/;
-const GIT_MESSAGE = /^(?:commit|tag|notes|merge|revert|cherry-pick|commit-tree)$/;
+const NOT_PUBLISHED = /^(?:secret|ssh-key|gpg-key|repo|\S+ (?:download|view|list|diff|checkout))\b/;
+/** A message, or a name for a branch or a tag, goes wherever the repository is pushed. */
+const GIT_TEXT = /^(?:commit|tag|branch|notes|merge|revert|cherry-pick|commit-tree|update-ref)$/;
+const MAKES_BRANCH = /^(?:-[bBcC]|--(?:orphan|create))$/;
 
 /** The commands of a shell call. Those that a git tool stands for, or that an argument merely reads as, are left out. */
 export function shellCommandsOf({ call }: CallContext): ShellCommand[] {
@@ -48,11 +51,14 @@ export function publishesInput({ program, args }: ShellCommand): boolean {
 
 /** The same, unless it hands a value to the store that is meant for it, or only downloads. */
 export function showsInput(command: ShellCommand): boolean {
-  return publishesInput(command) && !NOT_PUBLISHED.test(command.args.slice(0, 2).join(" "));
+  return publishesInput(command) && !NOT_PUBLISHED.test(command.args.slice(0, 2).join(" ")) && !storesSecret(command);
 }
 
 export function writesGitMessage({ program, args }: ShellCommand): boolean {
-  return program === "git" && GIT_MESSAGE.test(readGitCommand(args).subcommand);
+  if (program !== "git") return false;
+  const { subcommand, options } = readGitCommand(args);
+  if (/^(?:checkout|switch|worktree)$/.test(subcommand)) return options.some(({ name }) => MAKES_BRANCH.test(name));
+  return GIT_TEXT.test(subcommand) && !findOption(options, "-d", "-D", "--delete", "--list");
 }
 
 /** True for `npm install` or `git push`, which take nothing from a pipe but a password to sign in with. */

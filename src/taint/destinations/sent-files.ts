@@ -3,15 +3,17 @@ import { namedBy } from "../../classify/shell/paths.js";
 import type { ShellCommand } from "../../classify/shell/types.js";
 import type { PathUse } from "../../classify/types.js";
 import { type CallContext, toolWords } from "../call-context.js";
+import { mayDropValues } from "./filters.js";
 import { asOneService } from "./outlet.js";
 import { ignoresInput, serviceOutletOf, shellCommandsOf, showsInput } from "./programs.js";
 import { type Route, sendingOutletsOf } from "./tool-outlets.js";
-import { filesPrintedBy, inputFilesOf, type Transfer, transfersOf } from "./transfers.js";
+import { filesPrintedBy, filesReadInCode, inputFilesOf, type Transfer, transfersOf } from "./transfers.js";
 import { resolveFor, usesOf } from "./uses.js";
 
 const TAKES_FILES = /\b(?:send|post|upload|attach|publish|share|gist|paste|snippet|asset|deploy)\b/;
 const TAKES_OUTPUT = /^(?:\w+=@)?-$|\$\(|`/;
-/** In inline code. A file that it only opens may be where it gets the key to sign in with. */
+/** In inline code that signs in, any other file that it opens may be where it gets the key. */
+const SIGNS_IN = /authorization|bearer|\bauth ?[=:]|api[_-]?key|token|password/i;
 const FILE_AS_BODY =
   /\b(?:data|files|body|content) ?[=:][^,;\n]{0,40}?\b(?:open|readFileSync)\(["']([^"'\n]{1,256})["']/g;
 const CONTENT = /^(?:contents?|text|data|body)$/i;
@@ -34,19 +36,20 @@ function sentByCommands(commands: readonly ShellCommand[], context: CallContext)
   const lastTaker = commands.findLastIndex(
     (one) => showsInput(one) && one.args.some((word) => TAKES_OUTPUT.test(word)),
   );
-  const printed = commands.slice(0, Math.max(lastTaker, 0)).flatMap((command) => filesPrintedBy(command, context));
+  const printed = commands
+    .slice(0, Math.max(lastTaker, 0))
+    .flatMap((command) => (mayDropValues(command) ? [] : filesPrintedBy(command, context)));
   const named = commands.filter(showsInput).flatMap((command) => filesNamedBy(command, context));
   const inCode = commands.flatMap((command) => filesPostedBy(command, context));
   return [...new Set([...context.call.paths.filter(({ isSent }) => isSent), ...named, ...printed, ...inCode])];
 }
 
 function filesPostedBy(command: ShellCommand, context: CallContext): PathUse[] {
-  const code = urlsInCode(command) ? codeOf(command).join("\n") : "";
-  return usesOf(
-    Array.from(code.matchAll(FILE_AS_BODY), ([, name = ""]) => name),
-    command,
-    context,
-  );
+  const urls = urlsInCode(command);
+  const code = urls ? codeOf(command).join("\n") : "";
+  if (urls?.length && !SIGNS_IN.test(code)) return filesReadInCode(command, context);
+  const bodies = Array.from(code.matchAll(FILE_AS_BODY), ([, name = ""]) => name);
+  return usesOf(bodies, command, context);
 }
 
 function filesNamedBy(command: ShellCommand, context: CallContext): PathUse[] {

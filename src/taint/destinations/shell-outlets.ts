@@ -8,8 +8,12 @@ import type { Occurrence, Outlet } from "./outlet.js";
 import { fileOutletsFor, filesWrittenBy, serviceOutletOf, usesLocally, writesGitMessage } from "./programs.js";
 import { signsInWord } from "./sign-in.js";
 import { commitBy, repositoryFolderOf } from "./staging.js";
+import { printsSecret, storesSecret } from "./stores.js";
 
 const WRITES_IN_CODE = /write|append|dump|put_contents|["'][wa]b?["']/i;
+const SIGN_IN_OPTION = /^--(?:(?:access-|auth-)?token|api-key|auth)(?:=|$)/;
+/** What they start is a command of its own. */
+const LAUNCHER = /^(?:npx|bunx|pnpx|sudo)$/;
 const CONTAINER_NAME = /^[a-z][\w-]*$/;
 const APPLIES_PATCH = /^(?:patch|apply_patch|git apply)\b/;
 
@@ -23,15 +27,18 @@ export function shellOutletsOf(context: CallContext, { value, argument }: Occurr
     flowOf(isVariable ? IN_ENVIRONMENT : holdersOf(value, script), script),
   );
   const reached = flows.flatMap((flow) => flow.reached);
-  const outlets = flows.flatMap((flow) => outletsOfFlow(flow, context));
+  const outlets = flows.flatMap((flow) => outletsOfFlow(flow, value, context));
 
   const isSignIn = ({ args }: ShellCommand): boolean =>
     args.every((word, at) => !word.includes(value) || signsInWord(word, args[at - 1] ?? "", value));
   const signsIn =
     flows.every(({ isPrinted }) => !isPrinted) && reached.every((one) => !networkOf(one) || isSignIn(one));
-  const containers = containersNamedIn(scripts.flatMap(({ commands }) => commands));
+  const spared = hostsOutOfReach(
+    scripts.flatMap(({ commands }) => commands),
+    new Set(reached),
+  );
   for (const { host, known } of call.hosts) {
-    if (!containers.has(host)) outlets.push({ kind: "host", host, known, signsIn });
+    if (!spared.has(host)) outlets.push({ kind: "host", host, known, signsIn });
   }
   const isElsewhere =
     call.site === undefined ||
@@ -39,19 +46,28 @@ export function shellOutletsOf(context: CallContext, { value, argument }: Occurr
   return isElsewhere ? [...outlets, { kind: "unknown", name: server }] : outlets;
 }
 
-/** In `docker compose exec web psql -h db`, a name without a dot is another container on this machine. */
-function containersNamedIn(commands: readonly ShellCommand[]): Set<string> {
-  const isInContainer = ({ via }: ShellCommand): boolean =>
-    /^(?:docker|podman)(?:-compose| compose)? (?:exec|run) /.test(via.join(" ")) && !via.includes("ssh");
-  const hostsOf = (command: ShellCommand): string[] => (networkOf(command) ?? []).map(({ host }) => host);
-  const inside = commands.filter(isInContainer).flatMap(hostsOf);
-  const outside = new Set(inside.length > 0 ? commands.filter((one) => !isInContainer(one)).flatMap(hostsOf) : []);
-  return new Set(inside.filter((host) => CONTAINER_NAME.test(host) && !outside.has(host)));
+/**
+ * In `docker compose exec web psql -h db`, a name without a dot is another container on this machine. And `aws` signs
+ * with the key in its environment, which the bucket does not get.
+ */
+function hostsOutOfReach(commands: readonly ShellCommand[], reached: ReadonlySet<ShellCommand>): Set<string> {
+  const [spared, others] = [new Set<string>(), new Set<string>()];
+  for (const command of commands) {
+    const { program, via, text } = command;
+    const isInContainer =
+      /^(?:docker|podman)(?:-compose| compose)? (?:exec|run) /.test(via.join(" ")) && !via.includes("ssh");
+    const onlySigns = program === "aws" && reached.size === 0 && !/[$`]|https?:/.test(text);
+    for (const { host } of networkOf(command) ?? []) {
+      (onlySigns || (isInContainer && CONTAINER_NAME.test(host)) ? spared : others).add(host);
+    }
+  }
+  return new Set([...spared].filter((host) => !others.has(host)));
 }
 
-function outletsOfFlow({ reached, holders }: Flow, context: CallContext): Outlet[] {
+function outletsOfFlow({ reached, holders }: Flow, value: string, context: CallContext): Outlet[] {
   const outlets = reached.flatMap((command): Outlet[] => {
-    const { program, text } = command;
+    const { program, args, text } = command;
+    if (storesSecret(command)) return printsSecret(command) ? filesWrittenBy(command, context) : [];
     const service = serviceOutletOf(command);
     if (service) return [service];
     if (writesGitMessage(command)) return [commitBy(command, context)];
@@ -64,7 +80,11 @@ function outletsOfFlow({ reached, holders }: Flow, context: CallContext): Outlet
       ...fileOutletsFor(names, command, context),
       ...(holders.has(command) ? [] : filesWrittenBy(command, context)),
     ];
-    return files.length > 0 ? files : [{ kind: "unknown", name: program }];
+    if (files.length > 0 || (LAUNCHER.test(program) && !holders.has(command))) return files;
+    const signsIn = args.every(
+      (word, at) => !word.includes(value) || SIGN_IN_OPTION.test(word) || SIGN_IN_OPTION.test(args[at - 1] ?? ""),
+    );
+    return [{ kind: "unknown", name: program, signsIn: signsIn && text.includes(value) }];
   });
   // A filter such as `rev` or `cut` can show a secret in a form that is not masked.
   const last = reached.findLast(printsText);

@@ -103,7 +103,7 @@ function stagingsOfTool(context: CallContext): Staging[] {
   return [staging];
 }
 
-function folderAt(written: string, { call: { site }, bases = [] }: CallContext): string {
+export function folderAt(written: string, { call: { site }, bases = [] }: CallContext): string {
   const start = { home: site?.home ?? "~", bases: site?.bases.length ? site.bases : bases };
   return normalise(within(written, start).bases[0] ?? written);
 }

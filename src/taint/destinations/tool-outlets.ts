@@ -7,7 +7,7 @@ import type { TaintRules } from "../rules.js";
 import { distinct, type FileOutlet, type Occurrence, type Outlet, UNKNOWN_HOST } from "./outlet.js";
 import { addresseesOf, publishes } from "./publishing.js";
 import { signsInArgument } from "./sign-in.js";
-import { stagingsOf } from "./staging.js";
+import { folderAt, stagingsOf } from "./staging.js";
 
 /** A call, and what its front end knows of the tool. */
 export interface Route {
@@ -23,6 +23,7 @@ const CLIENT_WORDS = setOf(`http https api rest web url uri graphql json html te
   fetch get post put patch delete head send make call do curl upload submit endpoint connect login sign in auth
   authenticate db database query sql execute test`);
 const SEARCHES_FILES = /\b(?:grep|rg|glob|search (?:files|codebase))\b/;
+const NAMES_REF = /\bgit (?:create )?(?:branch|tag|checkout|switch)\b/;
 const MESSENGER = /\b(?:slack|discord|teams|telegram|e?mail|gmail|smtp|sms|chat)\b/;
 /** As in `.env.backup-$(date +%s)`. It cannot lead to another folder, or spell the name of a tracked file. */
 const TIMESTAMP = /\$\(date (?:-u )?["']?\+["']?(?:%[YymdHMSFsN][-_.T]?){1,8}["']?\)(?=[^/]{0,64}$)/;
@@ -57,14 +58,15 @@ export function toolOutletsOf(context: CallContext, sending: readonly Outlet[], 
   // The path that a request is saved to gets the answer, and the path beside a repository is not on this disk.
   if (page || isHttpClient(context) || sending.some(({ kind }) => kind === "service")) return outlets;
 
-  const commits = stagingsOf(context).filter(({ commits }) => commits);
+  const commits = stagingsOf(context).flatMap(({ commits, folder }) => (commits ? folder : []));
+  if (NAMES_REF.test(toolWords(context))) commits.push(folderAt(call.paths[0]?.written ?? ".", context));
   const changed = call.paths.filter(({ effect, inShell }) => effect && !inShell);
   // Where a call writes several files, `files[1].content` goes to `files[1].path`.
   const beside = changed.filter((use) => argument.startsWith(/^.*\]\./.exec(use.argument)?.[0] ?? "\0"));
   const written = beside.length > 0 ? beside : changed;
   const stored: Outlet[] =
     commits.length > 0
-      ? commits.map(({ folder }) => ({ kind: "commit", path: folder }))
+      ? commits.map((folder) => ({ kind: "commit", path: folder }))
       : written.map((use) => fileOutletOf(use, context));
   // What travels beside the arguments is not written to the file.
   const isSought = /^(?:pattern|quer(?:y|ies))\b/.test(argument) && SEARCHES_FILES.test(toolWords(context));

@@ -1,20 +1,23 @@
 import { posix } from "node:path";
 import { Disk } from "../../classify/paths/disk.js";
 import { join } from "../../classify/paths/spelling.js";
+import { codeOf, pathsInCode, urlsInCode } from "../../classify/programs/code.js";
 import { fileProgram } from "../../classify/programs/files.js";
 import { readGitCommand } from "../../classify/programs/git.js";
 import { networkOf } from "../../classify/shell/hosts.js";
 import { findOption } from "../../classify/shell/options.js";
-import { namedBy, namedFor } from "../../classify/shell/paths.js";
+import { filesInScript, namedBy, namedFor } from "../../classify/shell/paths.js";
 import type { ShellCommand } from "../../classify/shell/types.js";
 import type { PathUse } from "../../classify/types.js";
-import { setOf } from "../../classify/words.js";
+import { getOrMake } from "../../util/lazy.js";
 import type { CallContext } from "../call-context.js";
 import { filesMeantBy } from "../files/named-files.js";
 import { isServed } from "./everyday.js";
+import { type Filter, mayDropValues, printsInput } from "./filters.js";
 import type { Outlet } from "./outlet.js";
 import { fileOutletsFor, filesWrittenBy, redirectsGroup, shellCommandsOf, writesGitMessage } from "./programs.js";
 import { commitBy } from "./staging.js";
+import { printsSecret } from "./stores.js";
 import { fileOutletOf } from "./tool-outlets.js";
 import { usesOf } from "./uses.js";
 
@@ -25,32 +28,33 @@ export interface Transfer {
   readonly file: string;
   /** True if it is sensitive by the name that the call uses, or by its own. */
   readonly isSensitive: boolean;
-  /** Set if only this one of its variables is taken. */
-  readonly variable?: string;
+  /** What its content passes through on the way. */
+  readonly filters?: readonly Filter[];
+  /** Set if only the variables that this file names are taken. */
+  readonly template?: string | undefined;
+  /** True if so little of it may be taken that only its content can tell. */
+  readonly isPart?: boolean;
   readonly outlets: readonly Outlet[];
 }
 
 type IsSensitive = (path: string) => boolean;
 
-/** These are how a template is made from a file. */
-const FILTERS = /^(?:g?sed|g?awk|cut|perl|wc|[ef]?grep)$/;
-/** These print its values as they are. */
-const COPIES_CONTENT =
-  setOf(`cat bat tac nl paste column fold strings iconv tr rev tee head tail sort uniq base64 xxd od
-  dd gzip sponge grep egrep fgrep get-content type`);
-/** A script for `sed` or `awk` that may leave values out. */
-const MAY_DROP_VALUES = /[*+]|\/d\b|\$[1-9]|sub\(/;
+/** These print little or nothing of what they are given. */
+const REDUCES = /^(?:perl|wc|[ef]?grep|rg|kubeseal)$/;
 const ARCHIVES = /^(?:tar|zip)$/;
-const PRINTS_PART = /^-[a-zA-Z]*[oclq]|^--(?:only-matching|count|quiet|files-with)/;
+/** Inline code that does this may well leave a file's values out. */
+const TAKES_APART =
+  /\b(?:r?split|partition|sub|match|search|findall|len|length|keys|includes|hexdigest|digest)\b|\.replace\(\//;
+
+/** The files that the groups and loops of a call are redirected to. */
+const GROUP_FILES = new WeakMap<CallContext, Outlet[]>();
 
 /** The files that a call copies into other files, or into a commit's message. */
 export function copiesOf(context: CallContext, isSensitive: IsSensitive): Transfer[] {
   const { paths } = context.call;
   if (paths.length === 0) return [];
   const commands = shellCommandsOf(context);
-  const groups = commands.filter(redirectsGroup).flatMap((command) => filesWrittenBy(command, context));
-  if (commands.length > 0)
-    return commands.flatMap((_, at) => copiesByCommand(commands, at, groups, context, isSensitive));
+  if (commands.length > 0) return commands.flatMap((_, at) => copiesByCommand(commands, at, context, isSensitive));
   const sources = paths.filter(({ access }) => access === "copy" || access === "move");
   if (sources.length === 0) return [];
   const written = paths.filter(({ access }) => access === "write");
@@ -70,11 +74,59 @@ export function transfersOf(
   );
 }
 
-/** The files whose content a command prints unchanged. */
+/** The files whose content a command prints, or some lines of it. */
 export function filesPrintedBy(command: ShellCommand, context: CallContext): PathUse[] {
-  if (!copiesContent(command)) return [];
-  const named = namedFor(command, "read");
-  return usesOf([...named, ...inputFilesOf(command)], command, context);
+  if (!printsInput(command) && !printsSecret(command)) return [];
+  return usesOf([...namedFor(command, "read", "search"), ...inputFilesOf(command)], command, context);
+}
+
+/** The files that inline code reads, and does not write back. */
+export function filesReadInCode(command: ShellCommand, context: CallContext): PathUse[] {
+  const opened = pathsInCode(command);
+  const written = new Set(opened.flatMap(({ access, written }) => (access === "write" ? written : [])));
+  return usesOf(
+    opened.flatMap((one) => (written.has(one.written) ? [] : one.written)),
+    command,
+    context,
+  );
+}
+
+/** Follows files from the command that prints them, through the filters after it, into a file or a commit. */
+export function printedTransfers(
+  files: readonly PathUse[],
+  commands: readonly ShellCommand[],
+  from: number,
+  context: CallContext,
+  isSensitive: IsSensitive,
+): Transfer[] {
+  if (files.length === 0) return [];
+  const filters: Filter[] = [];
+  const into = (outlets: readonly Outlet[]): Transfer[] =>
+    transfersOf(files, outlets, isSensitive).map((one) => ({ ...one, filters, isPart: filters.some(mayDropValues) }));
+  const substitution = new RegExp(`(?:\\$\\(|\`) ?(?:\\S{0,64}/)?${commands[from]?.program.replace(/\W/g, ".")}\\b`);
+  for (let at = from; at < commands.length; at++) {
+    const command = commands[at] as ShellCommand;
+    const { program, args, text } = command;
+    const substitutes = substitution.test(text);
+    if (writesGitMessage(command))
+      return into(substitutes || /(?:-F|--file)[ =]?-/.test(text) ? [commitBy(command, context)] : []);
+    const isFilter = printsInput(command) && filesPrintedBy(command, context).length === 0;
+    if (at > from && !isFilter && !(substitutes && /^(?:echo|printf)$/.test(program))) {
+      if (REDUCES.test(program)) return [];
+      break;
+    }
+    // What `sed` reads with `r` does not pass through its script.
+    if (filesInScript(command).length === 0) filters.push({ program, args });
+    const written = filesWrittenBy(command, context);
+    if (written.length > 0) return into(written);
+  }
+  return into(
+    getOrMake(GROUP_FILES, context, () =>
+      shellCommandsOf(context)
+        .filter(redirectsGroup)
+        .flatMap((command) => filesWrittenBy(command, context)),
+    ),
+  );
 }
 
 export function inputFilesOf({ redirects }: ShellCommand): string[] {
@@ -84,7 +136,6 @@ export function inputFilesOf({ redirects }: ShellCommand): string[] {
 function copiesByCommand(
   commands: readonly ShellCommand[],
   at: number,
-  groups: readonly Outlet[],
   context: CallContext,
   isSensitive: IsSensitive,
 ): Transfer[] {
@@ -117,26 +168,11 @@ function copiesByCommand(
       isSensitive,
     );
   }
-  const printed = filesPrintedBy(command, context);
-  return printed.length === 0 ? [] : transfersOf(printed, outputOf(commands, at, context) ?? groups, isSensitive);
-}
-
-/** Follows a command's output along a pipeline, for as long as it is passed on unchanged. Undefined if it ends in no file. */
-function outputOf(commands: readonly ShellCommand[], from: number, context: CallContext): Outlet[] | undefined {
-  for (let at = from; at < commands.length; at++) {
-    const command = commands[at] as ShellCommand;
-    const substitutes = command.args.some((word) => /\$\(|`/.test(word));
-    if (writesGitMessage(command)) return substitutes || command.args.includes("-") ? [commitBy(command, context)] : [];
-    const isFilter = copiesContent(command) && filesPrintedBy(command, context).length === 0;
-    const isEcho = substitutes && /^(?:echo|printf)$/.test(command.program);
-    if (at > from && !isFilter && !isEcho) {
-      if (FILTERS.test(command.program)) return [];
-      break;
-    }
-    const files = filesWrittenBy(command, context);
-    if (files.length > 0) return files;
-  }
-  return undefined;
+  const isCopied = !urlsInCode(command) && !codeOf(command).some((code) => TAKES_APART.test(code));
+  const inCode = isCopied
+    ? filesReadInCode(command, context).filter(({ candidates }) => candidates.some(isSensitive))
+    : [];
+  return printedTransfers([...filesPrintedBy(command, context), ...inCode], commands, at, context, isSensitive);
 }
 
 /** A destination is either the new name, or the folder that a file goes into. */
@@ -165,10 +201,4 @@ function servedCopyOf(file: string, folder: Transfer): Transfer | [] {
       : [],
   );
   return outlets.length === 0 ? [] : { ...folder, file, isSensitive: true, outlets };
-}
-
-function copiesContent({ program, args }: ShellCommand): boolean {
-  if (/^g?(?:sed|awk)$/.test(program)) return !args.some((word) => MAY_DROP_VALUES.test(word));
-  if (/^[jy]q$/.test(program)) return args.includes(".");
-  return COPIES_CONTENT.has(program) && !(program.endsWith("grep") && args.some((word) => PRINTS_PART.test(word)));
 }

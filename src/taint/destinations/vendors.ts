@@ -1,5 +1,6 @@
-import { listOf, tableByName } from "../../classify/words.js";
+import { listOf, tableByName, wordsOf } from "../../classify/words.js";
 import type { Scanner } from "../../detectors/text/types.js";
+import type { Outgoing } from "./judge.js";
 
 /**
  * The hosts that take each format of key. A domain under which customers run their own code or read their own
@@ -78,7 +79,15 @@ export const VENDOR_HOSTS: Readonly<Record<string, string>> = {
 
 const hostsOfFormat = tableByName(VENDOR_HOSTS, listOf);
 
-export function isVendorHost(host: string, key: string, scanner: Scanner): boolean {
-  const [format] = scanner.scan(key).secrets;
-  return format?.value === key && hostsOfFormat(format.rule)?.includes(host) === true;
+/** True for the API or the program of the vendor that a key belongs to, by its format or else by its variable's name. */
+export function isVendorsOwn(hostOrProgram: string, { value, variable = "" }: Outgoing, scanner: Scanner): boolean {
+  const [found] = scanner.scan(value).secrets;
+  const named = `${wordsOf(variable)[0]}_`;
+  const formats =
+    found?.value === value
+      ? [found.rule]
+      : Object.keys(VENDOR_HOSTS)
+          .flatMap(listOf)
+          .filter((id) => id.startsWith(named));
+  return formats.some((id) => id.startsWith(`${hostOrProgram}_`) || hostsOfFormat(id)?.includes(hostOrProgram));
 }

@@ -5,7 +5,7 @@ import { compileHostPatterns, isBrokenRange } from "../../../src/detectors/match
 import { indexByLiteral } from "../../../src/detectors/match/literal-index.js";
 import { compilePathPatterns } from "../../../src/detectors/match/path.js";
 import { compileWildcards } from "../../../src/detectors/match/wildcard.js";
-import { compileUserPattern } from "../../../src/detectors/user-pattern.js";
+import { compileRe2 } from "../../../src/util/re2.js";
 
 const base = { home: "/home/ada", configFolder: "/srv/[app]" };
 
@@ -85,9 +85,9 @@ test("skipping expressions by their literals never changes the answer", () => {
   const text = fc.string({ unit: fc.constantFrom(..."abB. (|"), maxLength: 6 });
   const property = fc.property(fc.array(piece, { maxLength: 6 }), fc.array(text), (pieces, texts) => {
     const source = pieces.join("");
-    let expression: ReturnType<typeof compileUserPattern>;
+    let expression: ReturnType<typeof compileRe2>;
     try {
-      expression = compileUserPattern(source);
+      expression = compileRe2(source);
     } catch {
       return fc.pre(false);
     }

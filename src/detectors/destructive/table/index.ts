@@ -7,6 +7,7 @@ import { GIT_COPIES } from "./git.js";
 import { INFRASTRUCTURE } from "./infrastructure.js";
 import { PLATFORMS } from "./platforms.js";
 import { REQUESTS } from "./requests.js";
+import { SCHEDULES } from "./schedules.js";
 import { MIRRORS, STORAGE } from "./storage.js";
 
 /** The first row that matches names the finding. No row repeats what `dangerous_command` blocks. */
@@ -20,6 +21,7 @@ export const KINDS: readonly LossKind[] = [
   FRAMEWORKS,
   DATA_STORES,
   GIT_COPIES,
+  SCHEDULES,
   MIRRORS,
   REQUESTS,
 ];

@@ -1,0 +1,54 @@
+import type { ShellCommand } from "../../classify/shell/types.js";
+import { tableByName } from "../../classify/words.js";
+import { launchedBy } from "../../detectors/destructive/launchers.js";
+import { compilePattern, readLine } from "../../detectors/destructive/pattern.js";
+
+/** The commands whose job is to put a secret where a program will get it, or to retire one. */
+const STORES: Readonly<Record<string, readonly string[]>> = {
+  "gh sst": ["secret set"],
+  glab: ["variable set|update"],
+  "fly flyctl supabase doppler infisical encore": ["secret{,s} set|import"],
+  "heroku dokku netlify ntl firebase": ["config:set|config:add|env:set|*:secrets:set"],
+  "vercel vc convex eas": ["env add|update|set", "env:create|secret:create"],
+  wrangler: ["... secret put|bulk"],
+  railway: ["variable{,s} --set", "variable{,s} set"],
+  "vault bao": ["kv put|patch"],
+  op: ["item create|edit"],
+  "pass gopass dotenvx kubeseal": ["insert|set", "--format|-o|--raw"],
+  aws: [
+    "secretsmanager create-secret|update-secret|put-secret-value",
+    "ssm put-parameter --type=securestring",
+    "configure set",
+    "iam {update,delete}-access-key|get-access-key-last-used",
+  ],
+  gcloud: ["... secrets create", "... secrets versions add"],
+  az: ["keyvault|containerapp secret set", "webapp|functionapp config appsettings set"],
+  "kubectl oc k": ["create|patch secret", "apply|replace -f=-"],
+  helm: ["install|upgrade --set|--set-string"],
+  "docker podman modal": ["secret create"],
+  pulumi: ["config|env set --secret"],
+  dotnet: ["user-secrets set"],
+  npm: ["config set !project", "token revoke"],
+};
+
+/** Frameworks build such a variable into the pages that they serve. */
+const PUBLIC_VARIABLE = /^(?:(?:NEXT_|NUXT_|EXPO_)?PUBLIC|VITE|REACT_APP|GATSBY)_/;
+/** An option or a variable that names another store than the one that the user has set up. */
+const OTHER_STORE =
+  /^(?:--?(?:address|server|endpoint-url|(?:api-)?host)|(?:GH|GITLAB|VAULT|BAO|AWS|\w+_API)_(?:ADDR|HOST|ENDPOINT)\w*)(?:=|$)/;
+
+const usesOfStore = tableByName(STORES, (patterns) => patterns.map(compilePattern));
+
+export function storesSecret(command: ShellCommand): boolean {
+  const words = [...command.args, ...command.environment.keys()];
+  if (words.some((word) => PUBLIC_VARIABLE.test(word) || OTHER_STORE.test(word))) return false;
+  return launchedBy(command).some(({ program, args }) => usesOfStore(program)?.some((is) => is(readLine(args))));
+}
+
+/** `kubectl create secret -o yaml` prints the values that it is given, in base64. */
+export function printsSecret({ program, args }: ShellCommand): boolean {
+  return (
+    /^(?:kubectl|oc|k)$/.test(program) &&
+    /\bcreate secret\b.* (?:-o|--output)[ =]?(?:yaml|json)/.test(args.slice(0, 64).join(" "))
+  );
+}
