@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { hasWildcard } from "../classify/glob.js";
 import { join, normalise } from "../classify/paths/spelling.js";
 import type { Filter, Found, Removal, Target } from "../classify/removal/types.js";
-import { examine, type Taken, withStats } from "./entries.js";
+import { examine, type Taken } from "./entries.js";
 import { isGenerated, outputName } from "./names.js";
 import { ancestorsOf, entryAt, FRESH_FOLDER, folderOf, overlap, placeOf, type Start } from "./places.js";
 import type { Survey } from "./survey.js";
@@ -37,7 +37,7 @@ export async function examineDeletion(target: Target, place: string, examination
   const paths = [...new Set([place, ...matches].map((path) => entryAt(path, disk)))];
   const recursive = removal.operation.kind === "delete" && removal.operation.recursive;
   let isThere = false;
-  for await (const [path, stats] of withStats(paths, survey)) {
+  for await (const [path, stats] of survey.reader.statAll(paths)) {
     const taken: Taken = isGlob && path !== paths[0] ? "swept" : "named";
     if (target.filter) {
       const top = { path: target.written, name: posix.basename(target.written), type: typeOf(stats), depth: 0 };

@@ -1,7 +1,7 @@
 import { join } from "../classify/paths/spelling.js";
 import type { Target } from "../classify/removal/types.js";
 import type { Examination, Presence } from "./deletion.js";
-import { examine, preciousKind, withStats } from "./entries.js";
+import { examine, preciousKind } from "./entries.js";
 import { isGenerated } from "./names.js";
 import { entryAt, FRESH_FOLDER, folderOf } from "./places.js";
 import type { Repository } from "./repository.js";
@@ -38,13 +38,10 @@ export async function examineDiscard(target: Target, place: string, examination:
       ["--others", ...selection, ...(isByFile ? [] : ["--directory"])],
       pathspec,
     );
-    const paths = listed.filter(
-      (path) => (folders || !path.endsWith("/")) && !(isWorktree && path === join(folder, "")),
-    );
-    for await (const [path, stats] of withStats(
-      paths.map((each) => each.replace(/\/$/, "")),
-      survey,
-    )) {
+    const paths = listed
+      .filter((path) => (folders || !path.endsWith("/")) && !(isWorktree && path === join(folder, "")))
+      .map((path) => path.replace(/\/$/, ""));
+    for await (const [path, stats] of survey.reader.statAll(paths)) {
       await examine(path, stats, path === named ? "named" : "swept", survey, examination.tally);
     }
   }
@@ -61,7 +58,7 @@ async function examineChanges(
   const takesStaged = operation.kind !== "revert" || operation.staged;
   const isOwnRepository = await survey.isOwnFolder(join(repository.root, ".git"));
   if (operation.kind === "revert" && operation.dropsCommits && !isOwnRepository) tally.keepStop();
-  for await (const [path, stats] of survey.reader.statTracked(tracked)) {
+  for await (const [path, stats] of survey.reader.statAll(tracked)) {
     // A folder is a submodule, whose changes git leaves alone unless it is told or configured otherwise.
     if (stats.isDirectory()) tally.keepStop();
     const state = stats.isDirectory() ? "committed" : await repository.stateOf(path, stats);

@@ -3,7 +3,6 @@ import { posix } from "node:path";
 import { join } from "../classify/paths/spelling.js";
 import type { Loss } from "../classify/removal/types.js";
 import { isDatabase, isGenerated, isLeftover } from "./names.js";
-import { BATCH } from "./reader.js";
 import type { Survey } from "./survey.js";
 import type { RemovalTally } from "./tally.js";
 
@@ -25,16 +24,8 @@ export async function examine(
     tally.keepStop();
   }
   const paths = (await survey.reader.list(path)).map(({ name }) => join(path, name));
-  for await (const [inner, innerStats] of withStats(paths, survey))
+  for await (const [inner, innerStats] of survey.reader.statAll(paths)) {
     await examine(inner, innerStats, "swept", survey, tally);
-}
-
-/** Each of the paths that exists, with its status. */
-export async function* withStats(paths: readonly string[], { reader }: Survey): AsyncGenerator<[string, Stats]> {
-  for (let start = 0; start < paths.length; start += BATCH) {
-    const batch = paths.slice(start, start + BATCH);
-    const found = await Promise.all(batch.map((path) => reader.stat(path)));
-    for (const [at, stats] of found.entries()) if (stats) yield [batch[at] as string, stats];
   }
 }
 

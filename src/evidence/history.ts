@@ -4,6 +4,7 @@ import { Disk } from "../classify/paths/disk.js";
 import { foldersMadeBy, restoresWork, rewritesUnnamedFiles } from "../classify/removal/moves.js";
 import type { ClassifiedCall } from "../classify/types.js";
 import { attempt } from "../util/errors.js";
+import { isFolder } from "../util/files.js";
 import { noteMoves } from "./arrivals.js";
 import { isOwn } from "./maker.js";
 import { entryAt, folderOf, placeOf, startsOf } from "./places.js";
@@ -72,7 +73,7 @@ export function noteResult(history: History, callId: string, server: string, cal
     home: call.site.home,
     base: shellFolderOf(history, server) ?? call.site.bases[0],
   });
-  if (!folder || !attempt(() => lstatSync(folder))) return;
+  if (!folder || !isFolder(folder)) return;
   history.shellFolders = [...history.shellFolders.filter(([name]) => name !== server), [server, folder]];
 }
 

@@ -1,6 +1,6 @@
-import { type Dirent, lstatSync, type Stats } from "node:fs";
-import { lstat, open, readdir } from "node:fs/promises";
-import { setImmediate as nextTurn } from "node:timers/promises";
+import { type Dirent, lstat, type Stats } from "node:fs";
+import { open, readdir } from "node:fs/promises";
+import { promisify } from "node:util";
 import { hasWildcard } from "../classify/glob.js";
 import { compileShellName } from "../classify/paths/expand.js";
 import { join } from "../classify/paths/spelling.js";
@@ -11,14 +11,16 @@ export interface Limits {
   readonly entries: number;
 }
 
-/** How many entries to ask about at once. More would keep the audit log waiting for a thread. */
+/** How many folders to list, and entries to look at, at once. More would keep the audit log waiting for a thread. */
 export const BATCH = 16;
+const STAT_BATCH = 256;
 
 /** How much is read of one file, and of all the files of one call. */
 export const MAX_FILE_BYTES = 4 * 1024 * 1024;
 const MAX_BYTES = 64 * MAX_FILE_BYTES;
 
-const TURN_MS = 2;
+/** The one in `node:fs/promises` takes twice as long. */
+const statEntry = promisify(lstat);
 
 const ABSENT = /^(?:ENOENT|ENOTDIR)$/;
 
@@ -40,22 +42,16 @@ export class Reader {
   /** Undefined if there is no such entry. A link is not followed. */
   async stat(path: string): Promise<Stats | undefined> {
     this.signal.throwIfAborted();
-    return lstat(path).catch(unlessAbsent);
+    return statEntry(path).catch(unlessAbsent);
   }
 
-  /**
-   * Each of a work tree's tracked files that exists, with its status. Every commit needs all of them, and the thread pool
-   * takes nine times as long. So they are read on this thread, in short turns.
-   */
-  async *statTracked(paths: readonly string[]): AsyncGenerator<[string, Stats]> {
-    let turnEndsAt = 0;
-    for (const path of paths) {
-      if (performance.now() > turnEndsAt) {
-        await nextTurn(undefined, { signal: this.signal });
-        turnEndsAt = performance.now() + TURN_MS;
-      }
-      const stats = statNow(path);
-      if (stats) yield [path, stats];
+  /** Each of the paths that exists, with its status. */
+  async *statAll(paths: readonly string[]): AsyncGenerator<[string, Stats]> {
+    for (let start = 0; start < paths.length; start += STAT_BATCH) {
+      this.signal.throwIfAborted();
+      const batch = paths.slice(start, start + STAT_BATCH);
+      const found = await Promise.all(batch.map((path) => statEntry(path).catch(unlessAbsent)));
+      for (const [at, stats] of found.entries()) if (stats) yield [batch[at] as string, stats];
     }
   }
 
@@ -108,14 +104,6 @@ export class Reader {
       for (const entry of await this.list(folder)) if (entry.isDirectory()) folders.push(join(folder, entry.name));
     }
     return folders;
-  }
-}
-
-function statNow(path: string): Stats | undefined {
-  try {
-    return lstatSync(path);
-  } catch (error) {
-    return unlessAbsent(error);
   }
 }
 

@@ -4,7 +4,7 @@ import { isAbsolute } from "../classify/paths/spelling.js";
 import type { Move, Removal, Target } from "../classify/removal/types.js";
 import { type Examination, examineDeletion, type Presence } from "./deletion.js";
 import { examineDiscard } from "./discard.js";
-import { examine, withStats } from "./entries.js";
+import { examine } from "./entries.js";
 import { shellFolderOf } from "./history.js";
 import { outputName } from "./names.js";
 import { ancestorsOf, arrivalsOf, entryAt, FRESH_FOLDER, isWithin, overlap, placeOf } from "./places.js";
@@ -116,7 +116,7 @@ async function examineMoves(
   tally.movedOut = movedOut;
   let isFilled = false;
   const sources = brought.filter((each) => !each.startsWith(FRESH_FOLDER));
-  for await (const [path, stats] of withStats(sources, survey)) {
+  for await (const [path, stats] of survey.reader.statAll(sources)) {
     await examine(path, stats, "swept", survey, tally);
     isFilled = true;
   }

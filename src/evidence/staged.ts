@@ -67,7 +67,7 @@ async function* filesIn(
     const exposed = await list(["--others", "--directory", ...added], pathspecs);
     for (const path of exposed) if (survey.isSecret(path)) yield { path };
   }
-  for await (const [path, stats] of survey.reader.statTracked(tracked)) {
+  for await (const [path, stats] of survey.reader.statAll(tracked)) {
     if (!stats.isFile() || (leftOut.has(path) && takes === "tracked")) continue;
     if ((await repository.stateOf(path, stats)) !== "committed" && !(await staysOut(path))) yield { path };
   }

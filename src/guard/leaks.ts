@@ -67,7 +67,7 @@ export function detectLeaks(
     ...(mayLeave ? texts.flatMap((text) => taintedSuspects(text, inputs)) : []),
   ];
   const leaks = [
-    ...leaksAmong(suspects, route, sending, evidence?.cleared),
+    ...leaksAmong(suspects, route, sending, inputs, evidence?.cleared),
     ...leaksInCargo(cargo, route, inputs, evidence?.cleared),
   ];
   const destinations = new Map(
@@ -82,7 +82,13 @@ export function detectLeaks(
   return { findings, open: isOpen ? { leaks, cargo, stagings } : undefined };
 }
 
-function leaksAmong(suspects: readonly Suspect[], route: Route, sending: Outlet[], cleared?: Clearances): Leak[] {
+function leaksAmong(
+  suspects: readonly Suspect[],
+  route: Route,
+  sending: Outlet[],
+  inputs: FileInputs,
+  cleared?: Clearances,
+): Leak[] {
   if (suspects.length === 0) return [];
   const { context, rules } = route;
   const isShell = shellCommandsOf(context).length > 0;
@@ -108,8 +114,12 @@ function leaksAmong(suspects: readonly Suspect[], route: Route, sending: Outlet[
     // A command can do more with a credential than its one file tells, such as put it into a commit's message.
     if (outlets.length === 0 || (!(isShell && isCredential) && isHome(outgoing.origins, isCredential))) return [];
     if (finding.detection !== "taint_leak" || !outlets.every(isStored)) return { finding, outgoing, outlets };
-    // A secret has a finding of its own, and one exception should be enough to let it into a file.
-    return isSecret && isInSecret(outgoing.value) ? [] : { finding: { ...finding, ...STORED }, outgoing, outlets };
+    // A secret has a finding of its own, and one exception should be enough to let it into a file. A password that
+    // was masked in one place, and that the model has typed from another, has none.
+    const { value, origins } = outgoing;
+    const isUnreported = inputs.session.placeholders.hasIssued(value) && !isInSecret(value);
+    const goesBack = (): boolean => outlets.every(({ kind }) => kind === "file") && isHome(origins, isCredential);
+    return isSecret && (!isUnreported || goesBack()) ? [] : { finding: { ...finding, ...STORED }, outgoing, outlets };
   });
 }
 

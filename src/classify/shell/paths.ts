@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { getOrMake } from "../../util/lazy.js";
 import type { PathMention } from "../paths/resolve.js";
 import { join, shortened } from "../paths/spelling.js";
 import { pathsInCode } from "../programs/code.js";
@@ -14,6 +15,8 @@ interface ShellPath extends PathMention, FileName {
   readonly isSent: boolean;
 }
 
+const NAMED = new WeakMap<ShellCommand, readonly PathMention[]>();
+
 const NOT_A_FILE = /^(?:-?$|\{\}$|[<>]\(|\/dev\/(?:null|std|fd\/|tty|tcp\/|udp\/)|&)/;
 const UPLOADED_FILE = /^(?:[\w.[\]-]*=?@|[\w.[\]-]+=<)([^;]+)/;
 const SUBSTITUTION = /^(?:\$\((?!pwd\))|`)/;
@@ -25,7 +28,7 @@ export function pathsInScript({ commands, sentFiles }: ShellScript): ShellPath[]
   const found = new Map<string, ShellPath>();
   for (const command of commands) {
     const { folder } = command;
-    const mentions = feedsReader(command) ? listedBy(command) : namedBy(command);
+    const mentions = [...(feedsReader(command) ? listedBy(command) : namedBy(command))];
     for (const { path, writes, keepsContent } of command.redirects) {
       mentions.push({
         written: path,
@@ -44,7 +47,11 @@ export function pathsInScript({ commands, sentFiles }: ShellScript): ShellPath[]
 }
 
 /** The paths in the arguments of one command. */
-export function namedBy(command: ShellCommand): PathMention[] {
+export function namedBy(command: ShellCommand): readonly PathMention[] {
+  return getOrMake(NAMED, command, () => findNamed(command));
+}
+
+function findNamed(command: ShellCommand): PathMention[] {
   const { program: name, args } = command;
   const program = fileProgram(name);
   if (program === undefined) {
@@ -137,7 +144,7 @@ function readsFiles({ program }: ShellCommand): boolean {
 }
 
 /** The paths whose names a command lists for another to open. They count as searched. */
-function listedBy(command: ShellCommand): PathMention[] {
+function listedBy(command: ShellCommand): readonly PathMention[] {
   const { program, args } = command;
   const searched = (path: string): PathMention[] => mention(path, "search");
   if (program === "echo" || program === "printf") return args.filter(looksLikePath).flatMap(searched);

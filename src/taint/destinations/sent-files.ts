@@ -5,7 +5,7 @@ import type { PathUse } from "../../classify/types.js";
 import { type CallContext, toolWords } from "../call-context.js";
 import { mayDropValues } from "./filters.js";
 import { asOneService } from "./outlet.js";
-import { ignoresInput, serviceOutletOf, shellCommandsOf, showsInput } from "./programs.js";
+import { ignoresInput, publishesInput, serviceOutletOf, shellCommandsOf, showsInput } from "./programs.js";
 import { type Route, sendingOutletsOf } from "./tool-outlets.js";
 import { filesPrintedBy, filesReadInCode, inputFilesOf, type Transfer, transfersOf } from "./transfers.js";
 import { resolveFor, usesOf } from "./uses.js";
@@ -23,6 +23,7 @@ export function sentFilesOf(route: Route): Transfer[] {
   const { context, rules } = route;
   if (context.call.paths.length + context.call.commands.length === 0) return [];
   const commands = shellCommandsOf(context);
+  if (commands.length > 0 && !context.call.usesNetwork && !commands.some(publishesInput)) return [];
   const sent = commands.length > 0 ? sentByCommands(commands, context) : attachedTo(context);
   if (sent.length === 0) return [];
   const services = commands.flatMap((command) => (ignoresInput(command) ? [] : (serviceOutletOf(command) ?? [])));

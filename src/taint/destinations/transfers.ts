@@ -52,8 +52,8 @@ const GROUP_FILES = new WeakMap<CallContext, Outlet[]>();
 /** The files that a call copies into other files, or into a commit's message. */
 export function copiesOf(context: CallContext, isSensitive: IsSensitive): Transfer[] {
   const { paths } = context.call;
-  if (paths.length === 0) return [];
   const commands = shellCommandsOf(context);
+  if (!paths.some(({ access, effect }) => effect || access === "copy") && !commands.some(writesGitMessage)) return [];
   if (commands.length > 0) return commands.flatMap((_, at) => copiesByCommand(commands, at, context, isSensitive));
   const sources = paths.filter(({ access }) => access === "copy" || access === "move");
   if (sources.length === 0) return [];
@@ -157,7 +157,7 @@ function copiesByCommand(
     return placed(usesOf(names, command, context), targets, destination.endsWith("/") || names.length > 1, isSensitive);
   }
   if (ARCHIVES.test(command.program)) {
-    const [archive, ...members] = namedBy(command).sort(
+    const [archive, ...members] = namedBy(command).toSorted(
       (a, b) => Number(b.access === "write") - Number(a.access === "write"),
     );
     const names = members.flatMap(({ access, written }) => (access === "copy" ? written : []));
