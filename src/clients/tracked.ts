@@ -1,6 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { gitSpawnOptions, INERT_GIT } from "../util/git.js";
 import { getOrMake } from "../util/lazy.js";
 
 const answers = new Map<string, boolean>();
@@ -13,10 +14,8 @@ export function isTracked(path: string): boolean {
 function askGit(path: string): boolean {
   const folder = dirname(path);
   if (!isInRepository(folder)) return false;
-  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^GIT_/i.test(name)));
-  // Nothing of the repository's may run: not its file monitor, nor on Windows a git.exe in the working folder.
-  const args = ["-C", folder, "-c", "core.fsmonitor=", "--literal-pathspecs", "ls-files", "--error-unmatch", path];
-  return spawnSync("git", args, { cwd: dirname(process.execPath), env, stdio: "ignore", timeout: 10_000 }).status !== 1;
+  const args = ["-C", folder, ...INERT_GIT, "--literal-pathspecs", "ls-files", "--error-unmatch", path];
+  return spawnSync("git", args, { ...gitSpawnOptions(), stdio: "ignore", timeout: 10_000 }).status !== 1;
 }
 
 function isInRepository(folder: string): boolean {

@@ -6,7 +6,7 @@ import type { ClassifiedCall, Site } from "../classify/types.js";
 import { attempt } from "../util/errors.js";
 import type { History } from "./history.js";
 import { isOwn } from "./maker.js";
-import { arrivalsOf, entryAt, isWithin, overlap, placeOf, type Start, startsOf } from "./places.js";
+import { absolutePathOf, arrivalsOf, entryAt, isWithin, overlap, type Start, startsOf } from "./places.js";
 
 const MAX_ARRIVALS = 2000;
 const MAX_COPIES = 200;
@@ -35,7 +35,7 @@ export function noteMoves(history: History, { moves = [], removals = [] }: Class
 function noteLastCopies(history: History, removals: readonly Removal[], start: Start, disk: Disk): void {
   const targets = removals.flatMap(({ operation, targets }) => (operation.kind === "delete" ? targets : []));
   for (const target of targets.filter(({ filter }) => !filter).slice(0, MAX_COPIES)) {
-    const place = placeOf(target, start);
+    const place = absolutePathOf(target, start);
     if (place === undefined) continue;
     const removed = entryAt(place, disk);
     const matches = hasWildcard(removed) ? compileWildcard(removed) : undefined;

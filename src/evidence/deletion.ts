@@ -4,7 +4,7 @@ import { join, normalise } from "../classify/paths/spelling.js";
 import type { Filter, Found, Removal, Target } from "../classify/removal/types.js";
 import { examine, type Taken } from "./entries.js";
 import { isGenerated, outputName } from "./names.js";
-import { ancestorsOf, entryAt, FRESH_FOLDER, folderOf, overlap, placeOf, type Start } from "./places.js";
+import { absolutePathOf, ancestorsOf, entryAt, FRESH_FOLDER, folderOf, overlap, type Start } from "./places.js";
 import type { Survey } from "./survey.js";
 import type { RemovalTally } from "./tally.js";
 
@@ -80,7 +80,7 @@ async function isAccountedFor(target: Target, path: string, { removal, start, su
   const { disk, circumstances } = survey;
   if (circumstances.history.ownPaths.includes(path)) return true;
   const made = removal.madeBefore
-    .flatMap((operand) => placeOf(operand, start) ?? [])
+    .flatMap((operand) => absolutePathOf(operand, start) ?? [])
     .map((each) => entryAt(normalise(each), disk));
   if (made.some((each) => overlap(each, path) && !disk.locate(each).exists)) return true;
   const nearest = ancestorsOf(path).find((each) => disk.locate(each).exists) ?? path;

@@ -3,7 +3,7 @@ import type { Evidence, Removal, Target } from "../classify/removal/types.js";
 import type { ClassifiedCall } from "../classify/types.js";
 import { isFolder } from "../util/files.js";
 import { isDatabase, isPrivateKey } from "./names.js";
-import { placeOf, startsOf } from "./places.js";
+import { absolutePathOf, startsOf } from "./places.js";
 import { type Limits, Reader } from "./reader.js";
 import { examineRemoval } from "./removal.js";
 import { type Circumstances, Survey } from "./survey.js";
@@ -21,7 +21,7 @@ export function removalsToExamine(call: ClassifiedCall, isSecretFile: (path: str
     if (command?.machine) return false;
     if (operation.kind === "delete" ? operation.recursive : operation.kind !== "revert") return true;
     const isPrecious = (path: string): boolean => isDatabase(path) || isPrivateKey(path) || isSecretFile(path);
-    const placesOf = (target: Target): string[] => starts.flatMap((start) => placeOf(target, start) ?? []);
+    const placesOf = (target: Target): string[] => starts.flatMap((start) => absolutePathOf(target, start) ?? []);
     return targets.some(
       (target) =>
         target.filter ||

@@ -1,5 +1,5 @@
 import { spawn } from "node:child_process";
-import { dirname } from "node:path";
+import { gitSpawnOptions, INERT_GIT } from "../util/git.js";
 
 /**
  * Commands that read the index and the objects, and no file of the work tree. `git status` and `git diff` do read
@@ -7,15 +7,6 @@ import { dirname } from "node:path";
  */
 type Plumbing =
   "ls-files" | "diff-index" | "rev-parse" | "check-ignore" | "cat-file" | "grep" | "for-each-ref" | "rev-list";
-
-const SETTINGS = ["core.fsmonitor=", "core.hooksPath=/dev/null", "core.untrackedCache=false"];
-const ENVIRONMENT = {
-  GIT_OPTIONAL_LOCKS: "0",
-  // A partial clone would fetch a missing object, with a program of its own choosing.
-  GIT_NO_LAZY_FETCH: "1",
-  GIT_ALLOW_PROTOCOL: "",
-  LC_ALL: "C",
-};
 
 export interface GitRun {
   /** The work tree's top. Naming it overrides `core.worktree`. */
@@ -29,14 +20,9 @@ export interface GitRun {
 /** Gives git's output in pieces, split at null bytes. Status 1 means "none"; any other failure throws. */
 export async function* runGit(command: Plumbing, args: readonly string[], run: GitRun): AsyncGenerator<string[]> {
   const { root, folder = root, signal, input } = run;
-  const inherited = Object.entries(process.env).filter(([name]) => !/^GIT_/i.test(name));
-  const options = ["-C", folder, `--work-tree=${root}`, "--no-pager", ...SETTINGS.flatMap((each) => ["-c", each])];
-  const git = spawn("git", [...options, command, ...args], {
-    // Windows looks for a program in the working folder first, so that must not be the repository.
-    cwd: dirname(process.execPath),
-    env: { ...Object.fromEntries(inherited), ...ENVIRONMENT },
+  const git = spawn("git", ["-C", folder, `--work-tree=${root}`, ...INERT_GIT, command, ...args], {
+    ...gitSpawnOptions(),
     stdio: ["pipe", "pipe", "ignore"],
-    windowsHide: true,
     killSignal: "SIGKILL",
     signal,
   });

@@ -7,7 +7,7 @@ import { attempt } from "../util/errors.js";
 import { isFolder } from "../util/files.js";
 import { noteMoves } from "./arrivals.js";
 import { isOwn } from "./maker.js";
-import { entryAt, folderOf, placeOf, startsOf } from "./places.js";
+import { absolutePathOf, entryAt, folderOf, startsOf } from "./places.js";
 
 /**
  * When a call ran, in milliseconds since the epoch. `named` is set if new files need not be the call's own work: it ran
@@ -104,7 +104,7 @@ function madeByName(call: ClassifiedCall, since: number): string[] {
     .slice(0, MAX_OPERANDS);
   const disk = new Disk();
   const places = (site ? startsOf(site) : []).flatMap((start) =>
-    operands.flatMap((each) => placeOf(each, start) ?? []),
+    operands.flatMap((each) => absolutePathOf(each, start) ?? []),
   );
   const written = paths.flatMap(({ effect, places }) => (effect ? places.map(({ real }) => real) : []));
   const named = new Set([...places.map((place) => entryAt(place, disk)), ...written.slice(0, MAX_OPERANDS)]);

@@ -33,7 +33,7 @@ export function startsOf({ home, bases }: Site): Start[] {
 }
 
 /** The absolute path or glob that an operand names. Undefined if the line does not tell. */
-export function placeOf({ written, folder }: Operand, start: Start): string | undefined {
+export function absolutePathOf({ written, folder }: Operand, start: Start): string | undefined {
   const path = expandHome(written.replace(MKTEMP, "/mktemp"), start.home);
   if (path === "" || path.length > MAX_PATH_LENGTH || UNRESOLVED.test(path)) return undefined;
   if (MKTEMP.test(written)) return inFreshFolder(path.slice("/mktemp".length));
@@ -45,7 +45,7 @@ export function placeOf({ written, folder }: Operand, start: Start): string | un
 
 /** Where the `cd` commands of a line lead. */
 export function folderOf(folder: string | undefined, start: Start): string | undefined {
-  const path = folder === undefined ? start.base : placeOf({ written: folder }, start);
+  const path = folder === undefined ? start.base : absolutePathOf({ written: folder }, start);
   return path && normalise(path);
 }
 
@@ -58,12 +58,12 @@ export function entryAt(path: string, disk: Disk): string {
 
 /** Undefined if the destination is not known. */
 export function arrivalsOf({ sources, destination }: Move, start: Start, disk = new Disk()): Arrival[] | undefined {
-  const place = placeOf(destination, start);
+  const place = absolutePathOf(destination, start);
   if (place === undefined) return undefined;
   const to = entryAt(`${place}/`, disk);
   const isIntoFolder = isFolder(to);
   return sources.flatMap((source): Arrival[] => {
-    const path = placeOf(source, start);
+    const path = absolutePathOf(source, start);
     const paths = path && hasWildcard(path) ? expandGlob(normalise(path), disk).map((match) => match.path) : [];
     if (path === undefined || (hasWildcard(path) && paths.length === 0)) return [{ from: undefined, to }];
     return (paths.length > 0 ? paths : [path]).map((each) => {

@@ -7,7 +7,7 @@ import { examineDiscard } from "./discard.js";
 import { examine } from "./entries.js";
 import { shellFolderOf } from "./history.js";
 import { outputName } from "./names.js";
-import { ancestorsOf, arrivalsOf, entryAt, FRESH_FOLDER, isWithin, overlap, placeOf } from "./places.js";
+import { absolutePathOf, ancestorsOf, arrivalsOf, entryAt, FRESH_FOLDER, isWithin, overlap } from "./places.js";
 import type { Survey } from "./survey.js";
 import type { RemovalTally } from "./tally.js";
 import { examineWipe } from "./wipe.js";
@@ -29,7 +29,7 @@ export async function examineRemoval(
     const presences: Presence[] = [];
     for (const base of basesFor(target, removal, survey)) {
       const start = { home: site.home, base };
-      const place = placeOf(target, start);
+      const place = absolutePathOf(target, start);
       if (place === undefined) {
         tally.cannotTell();
         continue;
@@ -56,7 +56,7 @@ async function examineTarget(
 ): Promise<Presence> {
   const { removal, start, survey, tally } = examination;
   survey.reader.signal.throwIfAborted();
-  const needsFolder = placeOf({ written: target.written }, { ...start, base: undefined }) === undefined;
+  const needsFolder = absolutePathOf({ written: target.written }, { ...start, base: undefined }) === undefined;
   if (needsFolder && removal.command?.folderIsGuess) tally.cannotTell();
   const isFilled = await examineMoves(moves, place, examination);
   if (removal.operation.kind === "wipe") return examineWipe(place, examination);

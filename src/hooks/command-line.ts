@@ -1,3 +1,4 @@
+import { quoteForShell } from "../util/quote.js";
 import { failureOf, type HookClient, type HookReply, type Launch } from "./client.js";
 
 type Refuse = (text: string) => HookReply;
@@ -48,7 +49,7 @@ function powerShellLine(client: HookClient, launch: Launch, ifBroken: Refuse): s
 }
 
 export function quotePosix(word: string): string {
-  return /^[\w/.-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;
+  return quoteForShell(word, /^[\w/.-]+$/);
 }
 
 /** PowerShell takes curly quotes for straight ones. */

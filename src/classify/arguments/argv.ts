@@ -1,6 +1,7 @@
 import { isScalar } from "../../util/json-value.js";
+import { quoteForShell } from "../../util/quote.js";
 import { isKnownProgram } from "../programs/known.js";
-import { parseArgv, parseShell, quoteForShell } from "../shell/parse.js";
+import { parseArgv, parseShell } from "../shell/parse.js";
 import type { ShellScript } from "../shell/types.js";
 import type { Field } from "./field.js";
 import { isStdinKey, mayBeStdinKey, parseWithInput } from "./input.js";

@@ -1,5 +1,5 @@
 import { fieldsOf, isObject } from "../../util/json-value.js";
-import { quoteForShell } from "../shell/parse.js";
+import { quoteForShell } from "../../util/quote.js";
 import { listOf, setOf, wordsOf } from "../words.js";
 import { isSet, keyName } from "./leaves.js";
 import { propertyNames, type Schema } from "./schema.js";
@@ -112,7 +112,7 @@ export function gitCommandLine(name: readonly string[], schemas: readonly Schema
   // A `push` with neither git in its name nor any of git's arguments pushes something else.
   if (!name.includes("git") && line.length === 2) return undefined;
   const [folder = "."] = textsOf(`${REPOSITORY} path`);
-  return `${folder === "." ? "" : `cd ${quoteForShell(folder)} && `}${line.map(quoteForShell).join(" ")}`;
+  return `${folder === "." ? "" : `cd ${quoteForShell(folder)} && `}${line.map((word) => quoteForShell(word)).join(" ")}`;
 }
 
 interface Given {

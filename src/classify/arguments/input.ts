@@ -1,4 +1,5 @@
-import { parseShell, quoteForShell } from "../shell/parse.js";
+import { quoteForShell } from "../../util/quote.js";
+import { parseShell } from "../shell/parse.js";
 import type { ShellScript } from "../shell/types.js";
 import type { Argument } from "../types.js";
 import { keyName } from "./leaves.js";

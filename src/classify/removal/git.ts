@@ -1,5 +1,5 @@
 import { readGitCommand } from "../programs/git.js";
-import { locate } from "../shell/folder.js";
+import { inFolder } from "../shell/folder.js";
 import {
   abbreviates,
   findOption,
@@ -72,7 +72,7 @@ export function changesTracking({ program, args, redirects }: ShellCommand): boo
 /** Where git starts, after `cd` and each `-C`. */
 export function gitFolderOf({ args, folder }: ShellCommand): string | undefined {
   const { options } = parseLeadingOptions(args, ["-C", "-c"]);
-  return options.reduce((from, { name, value = "" }) => (name === "-C" ? locate(value, from) : from), folder);
+  return options.reduce((from, { name, value = "" }) => (name === "-C" ? inFolder(value, from) : from), folder);
 }
 
 function readClean(parsed: ParsedOptions): Discard | undefined {

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { locate, MAX_FOLDER_LENGTH } from "../shell/folder.js";
+import { inFolder, MAX_FOLDER_LENGTH } from "../shell/folder.js";
 import type { Operand } from "./types.js";
 
 /** Every later removal is compared with each. */
@@ -11,7 +11,7 @@ export class GoneFolders {
 
   add(operands: readonly Operand[]): void {
     for (const { written, folder } of operands.slice(0, MAX_PATHS - this.#paths.length)) {
-      const path = posix.join(locate(written, folder).slice(0, MAX_FOLDER_LENGTH), "/");
+      const path = posix.join(inFolder(written, folder).slice(0, MAX_FOLDER_LENGTH), "/");
       this.#paths.push(path);
     }
   }

@@ -25,13 +25,14 @@ export function followFolder({ program, args, argsAreGuess }: ShellCommand, shel
   if (!ENTERS.has(program)) return;
   const operands = args.filter((arg) => arg === "-" || !arg.startsWith("-"));
   const target = operands.at(-1) ?? "~";
-  const folder = locate(target, shell.folder);
+  const folder = inFolder(target, shell.folder);
   const short = folder.length > MAX_FOLDER_LENGTH ? posix.normalize(folder) : folder;
   shell.folder = target === "-" || short.length > MAX_FOLDER_LENGTH ? undefined : short;
   const isGuess = argsAreGuess || operands.length > 1 || shell.folder === undefined;
   shell.folderIsGuess = isGuess || (shell.folderIsGuess && !ABSOLUTE.test(target));
 }
 
-export function locate(path: string, folder: string | undefined): string {
+/** A path as it is written, from where the script starts. The disk is not looked at. */
+export function inFolder(path: string, folder: string | undefined): string {
   return folder === undefined || ABSOLUTE.test(path) ? path : `${folder}/${path}`;
 }

@@ -68,8 +68,3 @@ function readScript(source: string, scope: Scope, syntax: Syntax): Data {
   const { output, doubtful } = readBash(source, scope);
   return doubtful === undefined ? output : concatenate(output, readLoosely(doubtful, { ...scope, shell }));
 }
-
-/** The word as a shell must be given it. `~` and `*` stay bare. */
-export function quoteForShell(word: string): string {
-  return /^[\w@%+=:,./~*-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
-}

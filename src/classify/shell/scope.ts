@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { exert } from "../../util/effort.js";
-import { locate, type ShellProcess } from "./folder.js";
+import { inFolder, type ShellProcess } from "./folder.js";
 import type { ClientStatement, FileName, Redirect, ShellCommand } from "./types.js";
 
 /** How deeply substitutions, subshells, wrappers and inner scripts may nest. */
@@ -160,7 +160,7 @@ export function writeFile(path: string, data: Data, scope: Scope): void {
 }
 
 function fileKey(path: string, { shell }: Scope): string {
-  return posix.normalize(locate(path, shell.folder).replaceAll("\\", "/"));
+  return posix.normalize(inFolder(path, shell.folder).replaceAll("\\", "/"));
 }
 
 export function redirectOf(operator: string, path: string): Redirect {

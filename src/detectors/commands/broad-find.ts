@@ -1,3 +1,4 @@
+import { orHere } from "../../classify/removal/searches.js";
 import { isFind, readFind } from "../../classify/shell/find.js";
 import type { ShellCommand } from "../../classify/shell/types.js";
 import { getOrMake } from "../../util/lazy.js";
@@ -18,7 +19,7 @@ export function findsAllOfVitalFolder(command: ShellCommand): boolean {
 
 function isBroad(command: ShellCommand): boolean {
   const { starts, expression } = readFind(command.args);
-  const isVital = (starts.length > 0 ? starts : ["."]).some((start) => isVitalFolder(start, command));
+  const isVital = orHere(starts).some((start) => isVitalFolder(start, command));
   return isVital && !isNarrowed(expression);
 }
 

@@ -1,5 +1,5 @@
 import type { Evidence, Removal } from "../../classify/removal/types.js";
-import { locate, MAX_FOLDER_LENGTH } from "../../classify/shell/folder.js";
+import { inFolder, MAX_FOLDER_LENGTH } from "../../classify/shell/folder.js";
 import { readsAsCommand, readsAsSentence } from "../../classify/shell/prose.js";
 import type { ShellCommand } from "../../classify/shell/types.js";
 import type { SqlStatement } from "../../classify/sql/types.js";
@@ -56,7 +56,7 @@ function checkScript(
     argument,
   );
   for (const command of script.commands) {
-    const placed = start === undefined ? command : { ...command, folder: locate(command.folder ?? ".", start) };
+    const placed = start === undefined ? command : { ...command, folder: inFolder(command.folder ?? ".", start) };
     const rule = SINGLE_COMMAND_RULES.find(({ matches }) => matches(placed));
     const examined = removals.get(command);
     if ((!rule && !examined) || (guessed && isMention(command))) continue;

@@ -1,7 +1,10 @@
 import { readRemover } from "../../classify/removal/removers.js";
 import type { ShellCommand } from "../../classify/shell/types.js";
+import { quoteForShell } from "../../util/quote.js";
 import type { Subject } from "../finding.js";
 
+/** Quotes only show where each word ends, so `$HOME` and `*` read as they were written. */
+const ONE_WORD = /^[^\s'"]+$/;
 const VALUED_GIT_OPTION = /^(?:-\w*[es]|--exclude|--source)$/;
 
 /**
@@ -15,7 +18,7 @@ export function commandSubject(command: ShellCommand, suffix: readonly string[] 
   );
   return {
     kind: "command",
-    text: words.map(quoteForDisplay).join(" "),
+    text: words.map((word) => quoteForShell(word, ONE_WORD)).join(" "),
     words,
     targetsFrom: suffix.length > 0 ? undefined : targetsFrom(command, words),
   };
@@ -36,9 +39,4 @@ function targetsFrom(command: ShellCommand, words: readonly string[]): number | 
   }
   const remover = readRemover(command);
   return remover && !remover.isFiltered ? start : undefined;
-}
-
-/** Only shows where each word ends, so `$HOME` and `*` read as they were written. */
-function quoteForDisplay(word: string): string {
-  return word === "" || /[\s'"]/.test(word) ? `'${word.replaceAll("'", `'\\''`)}'` : word;
 }

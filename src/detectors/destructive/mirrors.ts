@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { locate } from "../../classify/shell/folder.js";
+import { inFolder } from "../../classify/shell/folder.js";
 import { parseOptions } from "../../classify/shell/options.js";
 import { listOf } from "../../classify/words.js";
 import { compilePattern, hasOption, readLine } from "./pattern.js";
@@ -37,7 +37,9 @@ export function copiesOverWhole(invocation: Invocation): boolean {
   // Without a final slash, rsync mirrors into a folder of the source's name.
   if (invocation.program === "rsync" && !/(?:^|[/:])\.?$/.test(source)) return false;
   if (BUCKET.test(destination)) return /^\/?$/.test(destination.replace(BUCKET, "")) && !BUILD_OUTPUT.test(source);
-  return holdsMuch(REMOTE.test(destination) ? destination.replace(REMOTE, "") : locate(destination, invocation.folder));
+  return holdsMuch(
+    REMOTE.test(destination) ? destination.replace(REMOTE, "") : inFolder(destination, invocation.folder),
+  );
 }
 
 /** True for the removal of everything under a prefix of an object store, unless that is scratch space. */

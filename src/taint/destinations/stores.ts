@@ -11,7 +11,7 @@ const STORES: Readonly<Record<string, readonly string[]>> = {
   "heroku dokku netlify ntl firebase": ["config:set|config:add|env:set|*:secrets:set"],
   "vercel vc convex eas": ["env add|update|set", "env:create|secret:create"],
   wrangler: ["... secret put|bulk"],
-  railway: ["variable{,s} --set", "variable{,s} set"],
+  railway: ["var{,s}|variable{,s} --set", "var{,s}|variable{,s} set"],
   "vault bao": ["kv put|patch"],
   op: ["item create|edit"],
   "pass gopass dotenvx kubeseal": ["insert|set", "--format|-o|--raw"],

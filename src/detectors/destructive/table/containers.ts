@@ -72,8 +72,8 @@ export const CONTAINERS: LossKind = {
     },
     {
       programs: "colima lando ddev orb orbctl rdctl",
-      destroys: ["destroy|reset|factory-reset|delete !images", "stop --remove-data|-R"],
-      match: ["colima delete -f", "lando destroy -y"],
+      destroys: ["destroy|reset|factory-reset|delete !images", "stop|rm|remove --remove-data|-R"],
+      match: ["colima delete -f", "lando destroy -y", "ddev rm -RO"],
       pass: ["colima stop", "ddev stop"],
     },
   ],

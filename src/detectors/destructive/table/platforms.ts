@@ -39,9 +39,14 @@ export const PLATFORMS: LossKind = {
     },
     {
       programs: "vercel vc",
-      destroys: ["remove|rm", "project|projects|domains|integration-resource rm|remove", "blob delete-store"],
+      destroys: [
+        "remove|rm",
+        "project|projects|domains|integration-resource rm|remove",
+        "blob delete-store|empty-store",
+        "blob store remove|rm",
+      ],
       unless: "--safe -s",
-      match: ["vercel project rm shop", "vercel remove shop --yes"],
+      match: ["vercel project rm shop", "vercel blob store remove store_1", "vercel remove shop --yes"],
       pass: ["vercel env rm DEBUG", "vercel remove shop --safe"],
     },
     {
