@@ -3,9 +3,12 @@ import type { ShellCommand } from "../shell/types.js";
 
 const INTERPRETER = /^(?:python[\d.]*|py|node|deno|bun|ruby|perl|php)$/;
 const CODE_OPTION = /^(?:-[a-z]{0,3}[cer]|-p|--eval|eval)$/;
-/** A call to `open`, `readFileSync` or their kin, with its first string, and the string or the method that follows. */
+/** A call to `open`, `readFileSync` or their kin, and its first string. */
 const OPENED_FILE =
-  /\b(open|Path|expanduser|copy(?:2|file|tree)?|cpSync|(?:read|write|append|copy)File\w{0,4}|file_(?:get|put)_contents|File\.(?:read|write)|dotenv_values)\([^"'`\n]{0,40}["'`]([^"'`\n]+)["'`](?:, ?(?:mode=)?["'`]([^"'`\n]+)["'`]|\)\.(write_))?/g;
+  /\b(open|Path|expanduser|copy(?:2|file|tree)?|cpSync|(?:read|write|append|copy)File(?:Sync)?|file_(?:get|put)_contents|File\.(?:read|write)|dotenv_values)\([^"'`\n]{0,40}["'`]([^"'`\n]+)["'`]/g;
+/** What follows that string: a second one, or a method that writes. */
+const SECOND_STRING = /^, ?(?:mode=)?["'`]([^"'`\n]+)/;
+const WRITES = /^(?:, ?(?:mode=)?["'][wax][bt+]*["']|\)\.write_)/;
 const NETWORK_CALL =
   /\b(?:urlopen|urlretrieve|fetch|(?:requests|httpx|axios|https?)\.(?:get|post|put|patch|request))\(/;
 
@@ -17,9 +20,11 @@ export function isCode({ program, args }: ShellCommand, at: number): boolean {
 /** The files that inline code plainly opens. The code is not parsed, so a path that it computes is missed. */
 export function pathsInCode(command: ShellCommand): PathMention[] {
   const opened = codeOf(command).flatMap((code) => [...code.matchAll(OPENED_FILE)]);
-  return opened.flatMap(([, call = "", written = "", second = "", method]): PathMention[] => {
-    const writes = method !== undefined || /write|append|put_/.test(call) || /^[wax][bt+]{0,2}$/.test(second);
-    const copy = /^co?p/.test(call) && second ? [{ written: second, access: "write" } as const] : [];
+  return opened.flatMap(({ 0: whole, 1: call = "", 2: written = "", index, input }): PathMention[] => {
+    const rest = input.slice(index + whole.length);
+    const writes = /write|append|put_/.test(call) || WRITES.test(rest);
+    const second = /^co?p/.test(call) && SECOND_STRING.exec(rest)?.[1];
+    const copy = second ? [{ written: second, access: "write" } as const] : [];
     return [{ written, access: writes ? "write" : "read" }, ...copy];
   });
 }

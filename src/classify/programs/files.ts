@@ -89,7 +89,7 @@ const ENTRIES: Readonly<Record<string, FileProgramSpec>> = {
     operands: "read",
     options: { text: "-F -v", read: "-f" },
     scriptUnless: "-f",
-    readsInScript: /getline ?\w{0,32} ?< ?"([^"]+)"/g,
+    readsInScript: /getline(?: \w+)? ?< ?"([^"]+)"/g,
   },
   "jq yq gojq jaq": {
     operands: "read",

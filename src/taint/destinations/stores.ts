@@ -35,7 +35,7 @@ const STORES: Readonly<Record<string, readonly string[]>> = {
 const PUBLIC_VARIABLE = /^(?:(?:NEXT_|NUXT_|EXPO_)?PUBLIC|VITE|REACT_APP|GATSBY)_/;
 /** An option or a variable that names another store than the one that the user has set up. */
 const OTHER_STORE =
-  /^(?:--?(?:address|server|endpoint-url|(?:api-)?host)|(?:GH|GITLAB|VAULT|BAO|AWS|\w+_API)_(?:ADDR|HOST|ENDPOINT)\w*)(?:=|$)/;
+  /^(?:--?(?:address|server|endpoint-url|(?:api-)?host)|(?:GH|GITLAB|VAULT|BAO|AWS|[A-Z]+_API)_(?:ADDR|HOST|ENDPOINT)\w*)(?:=|$)/;
 
 const usesOfStore = tableByName(STORES, (patterns) => patterns.map(compilePattern));
 
@@ -46,9 +46,7 @@ export function storesSecret(command: ShellCommand): boolean {
 }
 
 /** `kubectl create secret -o yaml` prints the values that it is given, in base64. */
-export function printsSecret({ program, args }: ShellCommand): boolean {
-  return (
-    /^(?:kubectl|oc|k)$/.test(program) &&
-    /\bcreate secret\b.* (?:-o|--output)[ =]?(?:yaml|json)/.test(args.slice(0, 64).join(" "))
-  );
+export function printsSecret({ program, args, text }: ShellCommand): boolean {
+  const creates = /^(?:kubectl|oc|k)$/.test(program) && args.includes("create") && args.includes("secret");
+  return creates && / (?:-o|--output)[ =]?(?:yaml|json)/.test(text);
 }

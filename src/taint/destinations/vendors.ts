@@ -10,7 +10,7 @@ export const VENDOR_HOSTS: Readonly<Record<string, string>> = {
   anthropic_api_key: "api.anthropic.com",
   openai_api_key: "api.openai.com",
   openrouter_api_key: "openrouter.ai",
-  langfuse_secret_key: "cloud.langfuse.com us.cloud.langfuse.com",
+  langfuse_secret_key: "cloud.langfuse.com us.cloud.langfuse.com jp.cloud.langfuse.com hipaa.cloud.langfuse.com",
   huggingface_token: "huggingface.co router.huggingface.co api-inference.huggingface.co",
   groq_api_key: "api.groq.com",
   xai_api_key: "api.x.ai",
