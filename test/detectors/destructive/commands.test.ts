@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { quoteForShell } from "../../../src/classify/shell/parse.js";
 import { KINDS } from "../../../src/detectors/destructive/table/index.js";
+import { quoteForShell } from "../../../src/util/quote.js";
 import { expectLinear } from "../../support/backtracking.js";
 import { patternsUsedBy } from "../../support/patterns.js";
 import { cases, shellRules as dangerousRules } from "../commands/support.js";
