@@ -160,13 +160,12 @@ describe("an older server", () => {
     const servers = [box.mock("waits", spec, { roots: true }), box.mock("other", { tools: { t: {} } })];
     const { ask } = launchModern(box, { servers }, { capabilities: { roots: {} } });
     await ask("tools/list");
-    const soon = { timeout: 15_000 };
-    await expect.poll(() => box.received("waits").find(({ result }) => result)?.result, soon).toEqual({ roots: [] });
+    await expect.poll(() => box.received("waits").find(({ result }) => result)?.result).toEqual({ roots: [] });
 
     const call = { name: "other__t" };
     const { result } = await ask("tools/call", call);
     await ask("tools/call", { ...call, ...answering(result, { roots: [{ uri: pathToFileURL(box.home).href }] }) });
-    await expect.poll(() => box.received("waits", "notifications/roots/list_changed"), soon).toHaveLength(1);
+    await expect.poll(() => box.received("waits", "notifications/roots/list_changed")).toHaveLength(1);
     expect((await ask("tools/call", call)).result.resultType).toBe("complete");
   });
 

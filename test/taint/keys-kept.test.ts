@@ -176,24 +176,30 @@ describe("an overwrite that would drop a masked key", () => {
     expect([questions.length, onDisk("a.txt")]).toEqual([1, PEM]);
   });
 
-  test.each([
-    ["echo PORT=2 > .env", 1],
-    ["cat .env; printf x | tee .env", 1],
-    ["cp .env.example .env", 1],
-    ["cp .env /dev/null; echo > .env", 1],
-    ["cat .env; cp .env.example other.txt; echo > .env", 1],
-    ["mv .env.example .env", 1],
-    ["echo DEBUG=1 >> .env", 0],
-    ["cp -n .env.example .env", 0],
-    ["cp saved.txt .env", 0],
-    ["cp .env .env.old && echo PORT=2 > .env", 0],
-    ["sed s/=1/=2/ .env > next.txt && mv next.txt .env", 0],
-    ["sed -i s/=1/=2/ .env", 0],
-  ])("%s asks %i times", async (command, count) => {
-    const { read, run, questions } = await project({ ".env": ENV, ".env.example": "PORT=\n", "saved.txt": ENV });
-    await read(".env");
-    await run(command);
-    expect(questions).toHaveLength(count);
+  test("by a command asks once, unless the keys stay somewhere", async () => {
+    const cases = [
+      ["echo PORT=2 > .env", 1],
+      ["cat .env; printf x | tee .env", 1],
+      ["cp .env.example .env", 1],
+      ["cp .env /dev/null; echo > .env", 1],
+      ["cat .env; cp .env.example other.txt; echo > .env", 1],
+      ["mv .env.example .env", 1],
+      ["echo DEBUG=1 >> .env", 0],
+      ["cp -n .env.example .env", 0],
+      ["cp saved.txt .env", 0],
+      ["cp .env .env.old && echo PORT=2 > .env", 0],
+      ["sed s/=1/=2/ .env > next.txt && mv next.txt .env", 0],
+      ["sed -i s/=1/=2/ .env", 0],
+    ];
+    const { box, read, call, path, questions } = await project({ "README.md": "" });
+    for (const [at, [command, count]] of cases.entries()) {
+      const env = `PORT=1\nGITHUB_TOKEN=${expand("ghp_{alnum:36}", at)}\nAPI_KEY=${expand("{alnum:31}7", at)}\n`;
+      for (const [name, text] of Object.entries({ ".env": env, ".env.example": "PORT=\n", "saved.txt": env }))
+        box.write(`app/${at}/${name}`, text);
+      await read(`${at}/.env`);
+      await call("shell__run", { command, cwd: path(`${at}`) });
+      expect.soft(questions.splice(0), command).toHaveLength(count);
+    }
   });
 
   test("passes as an edit that names the placeholder, and for a file that was never masked", async () => {

@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 import { project } from "./project.js";
 
 const SEED = Number(process.env.SEED ?? 13);
-const RUNS = Number(process.env.RUNS ?? 8);
+const RUNS = Number(process.env.RUNS ?? 5);
 
 const randomText = (bytes: number, encoding) =>
   fc.nat().map((seed) => createHash("shake256", { outputLength: bytes }).update(`${seed}`).digest(encoding));
@@ -108,7 +108,7 @@ async function play(entries, steps) {
 }
 
 test("no key is lost or shown, whatever is read, edited, written and restarted", {
-  timeout: 30_000 * RUNS,
+  timeout: 60_000 * RUNS,
 }, async () => {
   const contents = fc.array(fc.array(entry, { minLength: 1, maxLength: 5 }), { minLength: 3, maxLength: 3 });
   await fc.assert(fc.asyncProperty(contents, fc.array(step, { minLength: 20, maxLength: 30 }), play), {

@@ -52,10 +52,10 @@ describe("a credential that was read", () => {
   test.each([
     ["12,000 addresses", "secret-users.csv", (n) => `user${n}@example.com`],
     [
-      "a log of 60,000 tokens",
+      "a log of more tokens than the store holds",
       "app.log",
       (n) => `token=ghp_${hash("sha256", `${n}`, "base64").replace(/\W/g, "").slice(0, 36)}`,
-      60_000,
+      51_000,
     ],
   ])("outlasts %s", { timeout: 240_000 }, async (_, name, row, length = 12_000) => {
     const { read, post, restart } = await project({

@@ -9,7 +9,7 @@ import { Sandbox, textOf } from "../../support/guard.js";
 import { hasTerminal, inTerminal } from "../../support/terminal.js";
 import { engine } from "../engine.js";
 
-const SOON = { timeout: 15_000, interval: 100 };
+const SOON = { interval: 100 };
 
 /** A guard in this process, under a user's config and one more layer. */
 function layered(user, layer, settings, isApproved = false) {

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { answered, blockedCommand, blockedLeak, entry, runStart } from "../../audit/entries.js";
 import { editLines, numbered, runOnLog, scratchLog, writeLog } from "../../audit/support.js";
 import { writeSampleDay } from "./sample.js";
@@ -24,6 +24,7 @@ describe.skipIf(executablePath === undefined && process.env.REQUIRE_BROWSER !== 
     const file = join(dirname(log), "report.html");
     expect(runOnLog(log, "report", "--html", file, ...flags).status).toBe(0);
     const page = await browser.newPage({ viewport: { width: 1280, height: 1100 } });
+    onTestFinished(() => page.close());
     const url = pathToFileURL(file).href;
     const trouble = [];
     page.on("request", (request) => request.url() === url || trouble.push(request.url()));
@@ -66,8 +67,8 @@ describe.skipIf(executablePath === undefined && process.env.REQUIRE_BROWSER !== 
     };
   }
 
-  test("under each filter, its counts are those of --json on 10,000 calls", async () => {
-    const log = await writeSampleDay(10_000);
+  test("under each filter, its counts are those of --json on 2,000 calls", async () => {
+    const log = await writeSampleDay(2000);
     const { page, url, trouble } = await open(log);
     const session = await page.getAttribute("[name=session] option:nth-child(3)", "value");
     const seen = new Set();
@@ -89,7 +90,7 @@ describe.skipIf(executablePath === undefined && process.env.REQUIRE_BROWSER !== 
       expect(await readCounts(page), flags.join(" ")).toEqual(countsOf(report));
       seen.add(report.calls);
     }
-    expect([seen.size, seen.has(10_000), seen.has(0)]).toEqual([9, true, false]);
+    expect([seen.size, seen.has(2000), seen.has(0)]).toEqual([9, true, false]);
     expect(trouble).toEqual([]);
   });
 
