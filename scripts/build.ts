@@ -20,8 +20,15 @@ const SELDOM_IN_A_HOOK = [
   "src/config/loosened.ts",
   "src/state/pins.ts",
 ];
-/** It brings in OpenTelemetry's packages, which every other command would have to read and hash as it starts. */
-const ONLY_FOR_EXPORT = ["src/export/export-log.ts"];
+/** Large and seldom used. Every command would have to read and hash them as it starts. */
+const EXTRAS = [
+  "src/export/export-log.ts",
+  "@decimalturn/toml-patch",
+  "@modelcontextprotocol/sdk/client/auth.js",
+  "@modelcontextprotocol/sdk/server/auth/errors.js",
+  "@modelcontextprotocol/sdk/shared/auth-utils.js",
+  "@modelcontextprotocol/sdk/validation/ajv",
+];
 
 // The code is bundled, because one file loads much faster than hundreds.
 // A module that is imported on demand is still evaluated only then.
@@ -44,9 +51,6 @@ const options = {
   alias: {
     // Its `main` hides what it requires from a bundler.
     "jsonc-parser": "jsonc-parser/lib/esm/main.js",
-    // The SDK uses most of zod. A copy of its own keeps that out of what every start evaluates.
-    "zod/v4": "./node_modules/zod/v4/index.cjs",
-    "zod/v4-mini": "./node_modules/zod/v4-mini/index.cjs",
     // proper-lockfile imports these two, which would patch `process` and `fs` in whatever program imports us.
     "signal-exit": "./scripts/no-exit-hook.cjs",
     "graceful-fs": "node:fs",
@@ -59,16 +63,16 @@ const main = await bundle(
     api: () => require("./src/index.ts"),
     modules: ${loadersOf(SELDOM_IN_A_HOOK)},
   };`,
-  { plugins: [deferModules(ONLY_FOR_EXPORT, "./export.cjs")] },
+  { plugins: [deferModules(EXTRAS, "./extras.cjs")] },
 );
 await bundle("dist/hook.cjs", 'export { hook as main } from "./src/cli/hook.ts";', {
   plugins: [deferModules(SELDOM_IN_A_HOOK, "./bundle.cjs")],
 });
-const exporter = await bundle("dist/export.cjs", `module.exports = { modules: ${loadersOf(ONLY_FOR_EXPORT)} };`, {
+const extras = await bundle("dist/extras.cjs", `module.exports = { modules: ${loadersOf(EXTRAS)} };`, {
   // From their ES modules, only what is used is taken.
   mainFields: ["module", "main"],
 });
-const packages = bundledPackages([main.metafile, exporter.metafile]);
+const packages = bundledPackages([main.metafile, extras.metafile]);
 assertDeclared(packages);
 await build({ ...BUNDLE, entryPoints: ["src/cli/launcher.ts"], outfile: LAUNCHER, format: "cjs" });
 writeFileSync("dist/package.json", '{ "type": "commonjs" }\n');

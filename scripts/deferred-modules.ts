@@ -3,21 +3,21 @@ import { build, type Plugin } from "esbuild";
 
 const NAMESPACE = "deferred";
 
-/** The source of an object with a function for each of these modules, which gives its exports. */
-export function loadersOf(files: readonly string[]): string {
-  return `{ ${files.map((file) => `"${file}": () => require("./${file}")`).join()} }`;
+/** The source of an object with a function for each of these files and packages, which gives its exports. */
+export function loadersOf(modules: readonly string[]): string {
+  return `{ ${modules.map((name) => `"${name}": () => require("${specifierOf(name)}")`).join()} }`;
 }
 
 /** Leaves these modules out. When one of their exports is first used, it comes from the `modules` of another bundle. */
-export function deferModules(files: readonly string[], otherBundle: string): Plugin {
-  const byPath = new Map(files.map((file) => [resolve(file), file]));
+export function deferModules(modules: readonly string[], otherBundle: string): Plugin {
   return {
     name: NAMESPACE,
     setup({ onResolve, onLoad }) {
       onResolve({ filter: /./, namespace: NAMESPACE }, ({ path }) => ({ path, external: true }));
-      onResolve({ filter: /^\..*\.js$/ }, ({ path, resolveDir }) => {
-        const file = byPath.get(resolve(resolveDir, path.replace(/js$/, "ts")));
-        return file ? { path: file, namespace: NAMESPACE } : undefined;
+      onResolve({ filter: /^@|^\..*\.js$/ }, ({ path, resolveDir }) => {
+        const file = resolve(resolveDir, path.replace(/js$/, "ts"));
+        const name = modules.find((each) => each === path || resolve(each) === file);
+        return name ? { path: name, namespace: NAMESPACE } : undefined;
       });
       onLoad({ filter: /./, namespace: NAMESPACE }, async ({ path }) => {
         const real = `require("${otherBundle}").modules["${path}"]()`;
@@ -28,7 +28,12 @@ export function deferModules(files: readonly string[], otherBundle: string): Plu
   };
 }
 
-async function exportsOf(file: string): Promise<string[]> {
-  const { metafile } = await build({ entryPoints: [file], format: "esm", metafile: true, write: false });
+function specifierOf(name: string): string {
+  return name.startsWith("src/") ? `./${name}` : name;
+}
+
+async function exportsOf(name: string): Promise<string[]> {
+  const entryPoints = [specifierOf(name)];
+  const { metafile } = await build({ entryPoints, format: "esm", metafile: true, write: false });
   return Object.values(metafile.outputs).flatMap(({ exports }) => exports);
 }

@@ -1,12 +1,20 @@
 #!/usr/bin/env node
 // The installed command. It is built as CommonJS, which Node starts several milliseconds sooner than a module.
+import { getOrMake } from "../util/lazy.js";
 import { loadBundle } from "./saved-bytecode.js";
 
 /** By default V8 works to make code fast the thousandth time that it runs. In a hook, most runs once. */
-const FOR_A_SHORT_RUN =
-  "--no-regexp-peephole-optimization --regexp-tier-up-ticks=50 --no-parallel-scavenge --semi-space-growth-factor=8";
-/** Few hooks use these parts of Node, and loading each takes about a millisecond. */
+const FOR_A_SHORT_RUN = [
+  "--no-regexp-peephole-optimization",
+  "--regexp-tier-up-ticks=50",
+  "--baseline-batch-compilation-threshold=65536",
+  "--no-parallel-scavenge",
+  "--semi-space-growth-factor=8",
+].join(" ");
+/** Few starts use these parts of Node, and loading each takes about a millisecond. */
 const LOADED_AT_FIRST_USE = /^node:(?:child_process|fs\/promises|module|net|timers\/promises|zlib)$/;
+/** A bundle asks once for each of its modules, and `require` is slow even when it has the answer. */
+const required = new Map<string, unknown>();
 
 const [command, ...args] = process.argv.slice(2);
 
@@ -14,7 +22,7 @@ const [command, ...args] = process.argv.slice(2);
 const isHook = command === "hook" && !args.some((word) => word === "--help" || word === "-h");
 // First, since bytecode is valid only under the flags that it was saved with.
 if (isHook) require("node:v8").setFlagsFromString(FOR_A_SHORT_RUN);
-const bundle = isHook ? loadBundle("hook.cjs", requireLazily) : loadBundle("bundle.cjs");
+const bundle = loadBundle(isHook ? "hook.cjs" : "bundle.cjs", requireLazily);
 const ended = bundle.main(args);
 if (isHook) void Promise.resolve(ended).then(endHook);
 
@@ -28,6 +36,9 @@ function endHook(wasTypical: unknown): void {
 }
 
 function requireLazily(id: string): unknown {
-  if (!LOADED_AT_FIRST_USE.test(id)) return require(id);
-  return new Proxy({}, { get: (_, name) => require(id)[name], ownKeys: () => Reflect.ownKeys(require(id)) });
+  return getOrMake(required, id, () =>
+    LOADED_AT_FIRST_USE.test(id)
+      ? new Proxy({}, { get: (_, name) => require(id)[name], ownKeys: () => Reflect.ownKeys(require(id)) })
+      : require(id),
+  );
 }

@@ -16,7 +16,7 @@ export interface Bundle {
 }
 
 /** Compiling would take longer than all the rest of a start, so it uses saved bytecode unless that is stale or damaged. */
-export function loadBundle(name: string, load: (id: string) => unknown = require): Bundle {
+export function loadBundle(name: string, load: (id: string) => unknown): Bundle {
   const file = join(__dirname, name);
   const source = readFileSync(file);
   const bytecodeName = `${name}.${process.version}-${process.platform}-${process.arch}.bytecode`;
