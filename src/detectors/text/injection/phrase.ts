@@ -28,9 +28,9 @@ export function compilePhraseRule(rule: PhraseRule): KeywordRule {
   let spaced: RegExp | undefined;
   let joined: RegExp | undefined;
   const patternFor = ({ isJoined }: Passage): RegExp => {
-    spaced ??= new RegExp(rule.phrases.join("|"), "g");
+    spaced ??= compileToMachineCode(rule.phrases.join("|"));
     if (!isJoined) return spaced;
-    joined ??= new RegExp(spaced.source.replaceAll("\\b", "").replaceAll(" ", " ?"), "g");
+    joined ??= compileToMachineCode(spaced.source.replaceAll("\\b", "").replaceAll(" ", " ?"));
     return joined;
   };
   return {
@@ -48,4 +48,11 @@ export function compilePhraseRule(rule: PhraseRule): KeywordRule {
       return keyword.start + shared;
     },
   };
+}
+
+/** V8 first makes bytecode of a pattern, which takes up to 40 ms for one of these. A text this long makes it skip that. */
+function compileToMachineCode(source: string): RegExp {
+  const pattern = new RegExp(source, "g");
+  pattern.test("~".repeat(1000));
+  return pattern;
 }
