@@ -9,7 +9,6 @@ import { compileWildcards } from "./wildcard.js";
 /** A bare name is a host or a scope, so that `example.com` covers no file of that name. */
 const PATH_PATTERN = /^(?:~|\.\.?|\*\*?|[a-z]:)?[\\/]/i;
 const HOST_PATTERN = /^(?:[^@/]+|[\da-f.:]+\/\d+|https?:\/\/[^@/]+\/?)$/i;
-const HOST = /^[\p{L}\p{N}_.:-]+$/u;
 const EXPANSION = /[$`]|^\?$/;
 /** `*@example.com` must not cover a list that ends with such an address. */
 const SEVERAL = /[\s,;<]|@.*@/;
@@ -44,7 +43,7 @@ export function compileSource(
 
 /** False for one that is settled only when a command runs, such as `$URL`. No pattern covers it. */
 export function isKnown({ kind, name }: Destination): boolean {
-  return kind === "host" ? HOST.test(name) : name !== "" && !EXPANSION.test(name);
+  return kind === "host" ? /^[\p{L}\p{N}_.:-]+$/u.test(name) : name !== "" && !EXPANSION.test(name);
 }
 
 function compilePaths(patterns: readonly string[], base: PatternBase): (path: string) => boolean {

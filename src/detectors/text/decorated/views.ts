@@ -6,7 +6,8 @@ import { sidesOfWordDiff } from "./word-diff.js";
 
 /** Most strings are short, and for those one pattern costs less than a search for each kind of decoration. */
 const SHORT_TEXT = 256;
-const MARK_CHARACTER = /[\p{Control}$+\\^]/u;
+/** A control character, or one of four others. `\p{Control}` would load Unicode's tables at every start. */
+const MARK_CHARACTER = /[^ -~\xa0-\uffff]|[$+\\^]/;
 const LONG_TEXT = 8192;
 
 /** A text's views are wanted twice while its message is judged: for secrets, and for personal numbers. */
