@@ -168,5 +168,5 @@ describe("OTEL_EXPORTER_OTLP_*", () => {
 
 test("no other command loads OpenTelemetry's code", () => {
   const holdsIt = (name) => readFileSync(`dist/${name}.cjs`, "utf8").includes("serializeLogsExportRequest");
-  expect(["bundle", "hook", "export"].filter(holdsIt)).toEqual(["export"]);
+  expect(["bundle", "hook", "extras"].filter(holdsIt)).toEqual(["extras"]);
 });

@@ -54,6 +54,11 @@ describe("saved bytecode", () => {
   });
 });
 
+// One such character makes the whole file a two-byte string, which takes several times as long to decode.
+it.each(["bundle.cjs", "hook.cjs"])("keeps %s to ASCII: write \\u escapes in a regular expression", (name) => {
+  expect(readFileSync(`dist/${name}`, "utf8").match(/\P{ASCII}.{0,40}/u)?.[0]).toBeUndefined();
+});
+
 it("refuses to bundle a package that dependencies do not lead to", () => {
   const folders = ["yaml", "ajv", "vitest", "unheard-of"].map((name) => `node_modules/${name}`);
   expect(() => assertDeclared(folders)).toThrow(/: node_modules\/vitest, node_modules\/unheard-of$/);
