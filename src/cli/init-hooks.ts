@@ -2,7 +2,7 @@ import { withEntryNotice } from "../clients/hooks/entry-notice.js";
 import type { HookRecipe } from "../clients/hooks/hook-file.js";
 import { hookClient } from "../hooks/table.js";
 
-/** Joins two folders that do not import each other: src/hooks says what to install, and src/clients installs it. */
+/** src/hooks says what to install, and src/clients installs it. */
 export const hookFiles: HookRecipe = (client, launch) =>
   hookClient(client)
     .files({ ...launch, platform: process.platform })

@@ -6,6 +6,8 @@ import { repairMaskedFiles } from "./masked-files.js";
 import { createSession, type SessionState } from "./session.js";
 import { SessionLog, type SessionLogOptions } from "./session-log.js";
 
+/** How often a front end polls its guard. */
+export const POLL_MS = 200;
 const MAX_LOOSENED_LISTED = 50;
 
 /** A guard whose rules follow a config file. Its front end polls `controls` and `repairFiles`. */

@@ -1,3 +1,4 @@
+import type { HookFile, HookLaunch } from "../clients/hooks/hook-file.js";
 import type { JsonObject } from "../util/json-value.js";
 import type { BuiltIn } from "./tools.js";
 
@@ -89,21 +90,10 @@ export interface HookReply {
   readonly status?: number;
 }
 
-/** How an installed hook reaches the guard. Paths are absolute. */
-export interface Launch {
-  readonly node: string;
-  readonly script: string;
+export interface Launch extends Omit<HookLaunch, "config"> {
   readonly config?: string | undefined;
-  /** The name of the guard's MCP entry, if the client starts it in every project. Hooks then call that proxy. */
-  readonly server?: string | undefined;
   readonly platform: NodeJS.Platform;
 }
-
-/** A file in the client's folder: JSON whose `hooks` may be the user's too, or a script that is all the guard's. */
-export type HookFile = { readonly name: string } & (
-  | { readonly json: { readonly version?: number; readonly hooks: Readonly<Record<string, readonly JsonObject[]>> } }
-  | { readonly text: string; readonly isExecutable?: boolean }
-);
 
 export function failureOf(client: HookClient, text: string): HookReply {
   return client.fail?.(text) ?? { stderr: text, status: 2 };

@@ -1,12 +1,10 @@
 import { AuditLog } from "../audit/writer.js";
-import { type LiveGuard, openGuard } from "../guard/open.js";
+import { type LiveGuard, openGuard, POLL_MS } from "../guard/open.js";
 import { attempt } from "../util/errors.js";
 import type { HookReply } from "./client.js";
 import { openHookConfig } from "./config.js";
 import { HookFrontEnd } from "./front-end.js";
 import { hookClient } from "./table.js";
-
-const POLL_MS = 200;
 
 export interface HookOptions {
   /** As for `agent-guard hook`. */

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ControlChange } from "../guard/controls.js";
-import type { LiveGuard } from "../guard/open.js";
+import { type LiveGuard, POLL_MS } from "../guard/open.js";
 import { ToolPinning } from "../guard/pinning.js";
 import { HOOK_TOOL } from "../hooks/clients/claude-format.js";
 import { HookTool } from "../hooks/proxy-tool.js";
@@ -23,7 +23,6 @@ import { type Directory, ROUTERS, type Route, type Unroutable } from "./routes.j
 import { RunLog } from "./run-log.js";
 import { listTools } from "./tool-list.js";
 
-const POLL_MS = 200;
 const CLIENT_NAME_CHARS = 100;
 
 export interface ProxyOptions extends LiveGuard {

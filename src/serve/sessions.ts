@@ -1,14 +1,12 @@
 import { randomUUID } from "node:crypto";
 import { Guard } from "../guard/guard.js";
-import type { LiveGuard } from "../guard/open.js";
+import { type LiveGuard, POLL_MS } from "../guard/open.js";
 import type { Envelope } from "../proxy/modern/envelope.js";
 import { GuardProxy, type ProxyOptions } from "../proxy/proxy.js";
 import { LIMITS } from "./limits.js";
 import { busy } from "./refusal.js";
 import type { Responder } from "./responder.js";
 import { SessionTransport } from "./session-transport.js";
-
-const POLL_MS = 200;
 
 export interface ServedSessionOptions extends Pick<ProxyOptions, "serverOutput"> {
   readonly maxSessions: number;
