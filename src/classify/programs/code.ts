@@ -10,7 +10,7 @@ const OPENED_FILE =
 const SECOND_STRING = /^, ?(?:mode=)?["'`]([^"'`\n]+)/;
 const WRITES = /^(?:, ?(?:mode=)?["'][wax][bt+]*["']|\)\.write_)/;
 const NETWORK_CALL =
-  /\b(?:urlopen|urlretrieve|fetch|(?:requests|httpx|axios|https?)\.(?:get|post|put|patch|request))\(/;
+  /\b(?:urlopen|urlretrieve|fetch|(?:requests|httpx|axios|https?)(?:["']\))?\.(?:get|post|put|patch|request))\(/;
 
 /** True if the argument at this position is code in another language, as after `python -c`. */
 export function isCode({ program, args }: ShellCommand, at: number): boolean {

@@ -16,8 +16,10 @@ export function compilePosix(source: string, syntax: "basic" | "extended" | "fix
   // In a basic expression, these are operators only behind a backslash.
   const swapped = (text: string): string => (/[^\\()|+?{}]/.test(text) ? text : (text[1] ?? `\\${text}`));
   const basic = source.replace(/\\.|[()|+?{}]/g, swapped);
+  // Perl's ways to leave out what comes before a match select the same lines.
+  const extended = source.replaceAll("\\K", "").replaceAll("(?<=", "(?:");
   try {
-    return compileRe2(`(?m${flags})${{ basic, extended: source, fixed: `\\Q${source}\\E` }[syntax]}`);
+    return compileRe2(`(?m${flags})${{ basic, extended, fixed: `\\Q${source}\\E` }[syntax]}`);
   } catch {
     return undefined;
   }

@@ -1,5 +1,5 @@
 import { getOrMake } from "../../util/lazy.js";
-import { readGrep } from "../programs/grep.js";
+import { GREP, readGrep } from "../programs/grep.js";
 import type { ShellCommand } from "../shell/types.js";
 import { readListing } from "./listings.js";
 import { readRemover } from "./removers.js";
@@ -18,13 +18,10 @@ export class OperandReader {
   readonly #listings = new Map<ShellCommand, Reading>();
   /** The command that fills each variable of a `while read` loop. */
   readonly #filledBy = new Map<string, ShellCommand | undefined>();
-  /** For each `grep` that reads a pipe, the command before it. */
-  readonly #pipedFrom = new Map<ShellCommand, ShellCommand | undefined>();
   #previous: ShellCommand | undefined;
 
   read(command: ShellCommand): Reading | undefined {
     if (command.program === "read") for (const name of command.args) this.#filledBy.set(name, this.#previous);
-    if (/^[ef]?grep$/.test(command.program)) this.#pipedFrom.set(command, this.#previous);
     const reading = this.#readRemoval(command);
     if (!reading) this.#previous = command;
     return reading;
@@ -48,7 +45,7 @@ export class OperandReader {
     const lister = isInName ? undefined : (operandsFrom ?? this.#listerOf(remover.targets[0] ?? ""));
     if (!lister) return named.length === 0 ? undefined : { operation, targets: named, isPartial: remover.isFiltered };
 
-    const listing = getOrMake(this.#listings, lister, () => this.#readPipeline(lister, operation.recursive));
+    const listing = getOrMake(this.#listings, lister, () => readPipeline(lister, operation.recursive));
     if (listing.operation.kind !== "delete") return listing;
     return {
       operation,
@@ -56,19 +53,6 @@ export class OperandReader {
       isPartial: listing.isPartial || named.length > 0 || lister.folderIsGuess,
       splitsNames: via.includes("xargs") && !via.some((word) => /^(?:-\w{0,4}0|--null|-[Id])/.test(word)),
     };
-  }
-
-  /** In `ls | grep -v keep | xargs rm`, `grep` picks among the names. */
-  #readPipeline(lister: ShellCommand, recursive: boolean): Reading {
-    const source = this.#pipedFrom.get(lister);
-    const grep = source && readGrep(lister);
-    if (!grep || grep.files.length > 0) return readListing(lister, recursive);
-    const { targets } = readListing(source, recursive);
-    const picks = ({ path, name }: Found): boolean | undefined => grep.selects?.(source.program === "ls" ? name : path);
-    const picked = targets.map(({ filter, ...target }) =>
-      filter ? { ...target, filter: narrowed(filter, picks) } : { written: UNKNOWN_OPERAND },
-    );
-    return { operation: { kind: "delete", recursive }, targets: picked, isPartial: true };
   }
 
   #listerOf(operand: string): ShellCommand | undefined {
@@ -79,6 +63,19 @@ export class OperandReader {
       ? lister
       : undefined;
   }
+}
+
+/** In `ls | grep -v keep | xargs rm`, `grep` picks among the names. */
+function readPipeline(lister: ShellCommand, recursive: boolean): Reading {
+  const source = lister.pipedFrom;
+  const grep = source && GREP.test(lister.program) && readGrep(lister);
+  if (!grep || grep.files.length > 0) return readListing(lister, recursive);
+  const { targets } = readListing(source, recursive);
+  const picks = ({ path, name }: Found): boolean | undefined => grep.selects?.(source.program === "ls" ? name : path);
+  const picked = targets.map(({ filter, ...target }) =>
+    filter ? { ...target, filter: narrowed(filter, picks) } : { written: UNKNOWN_OPERAND },
+  );
+  return { operation: { kind: "delete", recursive }, targets: picked, isPartial: true };
 }
 
 function inEveryFolder(path: string): string {

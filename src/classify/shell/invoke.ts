@@ -38,6 +38,7 @@ export function invoke(words: readonly Word[], scope: Scope, syntax: Syntax = "b
     machine: scope.shell.machine,
     via: scope.via,
     operandsFrom: scope.operandsFrom ?? (syntax === "windows" ? scope.stdin.producer : undefined),
+    pipedFrom: scope.stdin.producer,
     runsDownload: download?.download,
     environment: withAssignments(scope.shell.exported ?? EMPTY_ENVIRONMENT, scope.assignments ?? []),
     after: scope.after,

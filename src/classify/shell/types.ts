@@ -29,6 +29,8 @@ export interface ShellCommand {
   readonly via: readonly string[];
   /** The command that supplies further operands, through `xargs`, `find -exec` or a PowerShell pipeline. */
   readonly operandsFrom?: ShellCommand;
+  /** The command whose output it gets on standard input. */
+  readonly pipedFrom?: ShellCommand;
   /** The command that downloads the code which this one runs. */
   readonly runsDownload?: ShellCommand;
   /** What the script exports before it, and what it or its wrappers are given, as in `env A=1 make`. */

@@ -8,7 +8,8 @@ export type Filter = Pick<ShellCommand, "program" | "args">;
 
 const PRINTS_INPUT = setOf(`cat bat tac nl paste column fold strings iconv tr rev tee head tail sort uniq base64 xxd od
   dd gzip sponge get-content type cut sed gsed awk gawk`);
-const PRINTS_NO_LINES = /^-[a-zA-Z]*[oclq]|^--(?:only-matching|count|quiet|files)/;
+const PRINTS_NO_LINES = /^-[a-zA-Z]*[clq]|^--(?:count|quiet|files)/;
+const PRINTS_MATCH = /^-[a-zA-Z]*o|^--only-matching/;
 /** In a script for `sed` or `awk`. */
 const MAY_DROP_VALUES = /[*+]|\/d\b|\$[1-9]|sub\(/;
 /** `/a/d`, `/a/p` or `s/a/b/`. */
@@ -18,9 +19,12 @@ const SED_COMMAND =
 const MAX_FILTERED = 64 * 1024;
 const MAX_FILTERS = 8;
 
-export function printsInput({ program, args }: Filter): boolean {
+export function printsInput({ program, args, text }: ShellCommand): boolean {
   if (/^[jy]q$/.test(program)) return args.includes(".");
-  return PRINTS_INPUT.has(program) || (GREP.test(program) && !args.some((word) => PRINTS_NO_LINES.test(word)));
+  if (!GREP.test(program)) return PRINTS_INPUT.has(program) || text === "xargs";
+  const has = (pattern: RegExp): boolean => args.some((word) => pattern.test(word));
+  // A match that runs to the end of its line takes in the value.
+  return !has(PRINTS_NO_LINES) && (!has(PRINTS_MATCH) || has(/\.[*+]\$?$/));
 }
 
 /** True for a filter of the kind that makes a template from a file. */
@@ -58,15 +62,18 @@ function run(lines: string[], filter: Filter): string[] | undefined {
   if (/^g?sed$/.test(program)) return runSed(lines, args);
   const { options, operands } = parseOptions(args, ["-d", "-f", "-F"]);
   const [separator] = valuesOf(options, "-d", "-F");
-  const printed = /^\{ ?print ([^;(]*)\}$/.exec(operands[0] ?? "")?.[1]?.match(/(?<=\$)\d+/g) ?? undefined;
-  const fields = program === "cut" ? valuesOf(options, "-f")[0]?.split(",") : printed;
+  const [, address = "", printed] = /^(?:\/([^/]*)\/ ?)?\{ ?print ([^;(]*)\}$/.exec(operands[0] ?? "") ?? [];
+  const fields = program === "cut" ? valuesOf(options, "-f")[0]?.split(",") : printed?.match(/(?<=\$)\d+/g);
   if (separator?.length !== 1 || !fields || !/^(?:cut|g?awk)$/.test(program)) return undefined;
   const isKept = (_: string, at: number): boolean =>
     fields.some((range) => {
       const [from, to = from] = range.split("-");
       return at + 1 >= Number(from) && at < (Number(to) || Infinity);
     });
-  return lines.map((line) => line.split(separator).filter(isKept).join(separator));
+  const pattern = address ? compilePosix(address, "extended") : undefined;
+  return lines
+    .filter((line) => pattern?.test(line) ?? true)
+    .map((line) => line.split(separator).filter(isKept).join(separator));
 }
 
 function runSed(input: string[], args: readonly string[]): string[] | undefined {

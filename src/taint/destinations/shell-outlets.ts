@@ -35,7 +35,7 @@ export function shellOutletsOf(context: CallContext, { value, argument }: Occurr
     flows.every(({ isPrinted }) => !isPrinted) && reached.every((one) => !networkOf(one) || isSignIn(one));
   const spared = hostsOutOfReach(
     scripts.flatMap(({ commands }) => commands),
-    new Set(reached),
+    reached,
   );
   for (const { host, known } of call.hosts) {
     if (!spared.has(host)) outlets.push({ kind: "host", host, known, signsIn });
@@ -47,18 +47,21 @@ export function shellOutletsOf(context: CallContext, { value, argument }: Occurr
 }
 
 /**
- * In `docker compose exec web psql -h db`, a name without a dot is another container on this machine. And `aws` signs
- * with the key in its environment, which the bucket does not get.
+ * In `docker compose exec web psql -h db`, a name without a dot is another container on this machine. `aws` signs with
+ * the key in its environment, which the bucket does not get. And what goes only to a store reaches no other host.
  */
-function hostsOutOfReach(commands: readonly ShellCommand[], reached: ReadonlySet<ShellCommand>): Set<string> {
+function hostsOutOfReach(commands: readonly ShellCommand[], reached: readonly ShellCommand[]): Set<string> {
   const [spared, others] = [new Set<string>(), new Set<string>()];
+  const isOnlyStored =
+    reached.some(storesSecret) && reached.every((one) => storesSecret(one) || /^(?:echo|printf)$/.test(one.program));
   for (const command of commands) {
     const { program, via, text } = command;
     const isInContainer =
       /^(?:docker|podman)(?:-compose| compose)? (?:exec|run) /.test(via.join(" ")) && !via.includes("ssh");
-    const onlySigns = program === "aws" && reached.size === 0 && !/[$`]|https?:/.test(text);
+    const onlySigns = program === "aws" && reached.length === 0 && !/https?:/.test(text);
+    const isApart = (onlySigns || isOnlyStored) && !/[$`]/.test(text);
     for (const { host } of networkOf(command) ?? []) {
-      (onlySigns || (isInContainer && CONTAINER_NAME.test(host)) ? spared : others).add(host);
+      (isApart || (isInContainer && CONTAINER_NAME.test(host)) ? spared : others).add(host);
     }
   }
   return new Set([...spared].filter((host) => !others.has(host)));

@@ -9,7 +9,14 @@ import type { Outlet } from "./outlet.js";
 import { filesWrittenBy, isSourcing, serviceOutletOf, showsInput, writesGitMessage } from "./programs.js";
 import { isContentWord } from "./sign-in.js";
 import { commitBy } from "./staging.js";
-import { filesPrintedBy, inputFilesOf, printedTransfers, type Transfer, transfersOf } from "./transfers.js";
+import {
+  filesPrintedBy,
+  inputFilesOf,
+  printedTransfers,
+  type Transfer,
+  transfersOf,
+  withRedirects,
+} from "./transfers.js";
 import { resolveFor, usesOf } from "./uses.js";
 
 /** A quoted heredoc, an escape, or text between double or single quotes. */
@@ -38,7 +45,7 @@ export function sourcedVariablesOf(context: CallContext, isSensitive: (path: str
         return [];
       // An earlier call, or a wrapper such as `dotenv`, may have loaded it.
       const files = loaded.length > 0 ? loaded : [resolveFor(command, ".env", context)];
-      const { names, template } = variablesShownBy(command, commands[at - 1], script, context);
+      const { names, template } = variablesShownBy(withRedirects(commands, at), script, context);
       return printedTransfers(files, commands, at, context, isSensitive).map((transfer) => {
         const filters = [...(names ? [variablesFilter(names)] : []), ...(transfer.filters ?? [])];
         return { ...transfer, filters, template, isPart: true };
@@ -55,16 +62,15 @@ export function variablesIn(text: string): string[] {
 /** The variables that a command prints, or the file that names them. Neither is set if it prints them all. */
 function variablesShownBy(
   command: ShellCommand,
-  previous: ShellCommand | undefined,
   { source }: ShellScript,
   context: CallContext,
 ): { names?: readonly string[]; template?: string | undefined } {
-  const { program, args, written } = command;
+  const { program, args, written, pipedFrom } = command;
   if (program !== "envsubst") return program === "printenv" && args.length > 0 ? { names: args } : {};
   if (args.length > 0) return { names: variablesIn(written.join(" ")) };
   const [template] = [
     ...usesOf(inputFilesOf(command), command, context),
-    ...(previous ? filesPrintedBy(previous, context) : []),
+    ...(pipedFrom ? filesPrintedBy(pipedFrom, context) : []),
   ];
   return template ? { template: likeliestRealPath(template) } : { names: variablesIn(source) };
 }

@@ -8,6 +8,7 @@ import { networkOf } from "../../classify/shell/hosts.js";
 import { findOption } from "../../classify/shell/options.js";
 import { filesInScript, namedBy, namedFor } from "../../classify/shell/paths.js";
 import type { ShellCommand } from "../../classify/shell/types.js";
+import { wrapperProgram } from "../../classify/shell/wrapper-table.js";
 import type { PathUse } from "../../classify/types.js";
 import { getOrMake } from "../../util/lazy.js";
 import type { CallContext } from "../call-context.js";
@@ -41,6 +42,7 @@ type IsSensitive = (path: string) => boolean;
 
 /** These print little or nothing of what they are given. */
 const REDUCES = /^(?:perl|wc|[ef]?grep|rg|kubeseal)$/;
+const MAX_STAGES = 32;
 const ARCHIVES = /^(?:tar|zip)$/;
 /** Inline code that does this may well leave a file's values out. */
 const TAKES_APART =
@@ -103,21 +105,19 @@ export function printedTransfers(
   const filters: Filter[] = [];
   const into = (outlets: readonly Outlet[]): Transfer[] =>
     transfersOf(files, outlets, isSensitive).map((one) => ({ ...one, filters, isPart: filters.some(mayDropValues) }));
-  const substitution = new RegExp(`(?:\\$\\(|\`) ?(?:\\S{0,64}/)?${commands[from]?.program.replace(/\W/g, ".")}\\b`);
-  for (let at = from; at < commands.length; at++) {
+  let last = commands[from] as ShellCommand;
+  const substitution = new RegExp(`(?:\\$\\(|\`) ?(?:\\S{0,64}/)?${last.program.replace(/\W/g, ".")}\\b`);
+  for (let at = from; at < Math.min(commands.length, from + MAX_STAGES); at++) {
     const command = commands[at] as ShellCommand;
-    const { program, args, text } = command;
-    const substitutes = substitution.test(text);
-    if (writesGitMessage(command))
-      return into(substitutes || /(?:-F|--file)[ =]?-/.test(text) ? [commitBy(command, context)] : []);
-    const isFilter = printsInput(command) && filesPrintedBy(command, context).length === 0;
-    if (at > from && !isFilter && !(substitutes && /^(?:echo|printf)$/.test(program))) {
-      if (REDUCES.test(program)) return [];
-      break;
-    }
+    const { program, args, text, pipedFrom } = command;
+    if (at > from && pipedFrom !== last && !substitution.test(text)) continue;
+    if (writesGitMessage(command)) return into([commitBy(command, context)]);
+    if (REDUCES.test(program) && at > from && !printsInput(command)) return [];
+    if (at > from && !printsInput(command) && !/^(?:echo|printf)$/.test(program)) continue;
+    last = command;
     // What `sed` reads with `r` does not pass through its script.
     if (filesInScript(command).length === 0) filters.push({ program, args });
-    const written = filesWrittenBy(command, context);
+    const written = filesWrittenBy(withRedirects(commands, at), context);
     if (written.length > 0) return into(written);
   }
   return into(
@@ -127,6 +127,13 @@ export function printedTransfers(
         .flatMap((command) => filesWrittenBy(command, context)),
     ),
   );
+}
+
+/** A command with the redirections of its wrappers, which hold them in `sudo cat a > b`. */
+export function withRedirects(commands: readonly ShellCommand[], at: number): ShellCommand {
+  const [command, outer] = [commands[at] as ShellCommand, commands[at - 1]];
+  const isWrapped = outer && wrapperProgram(outer.program) && outer.text.endsWith(` ${command.text}`);
+  return isWrapped ? { ...command, redirects: withRedirects(commands, at - 1).redirects } : command;
 }
 
 export function inputFilesOf({ redirects }: ShellCommand): string[] {
