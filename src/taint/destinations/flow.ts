@@ -21,8 +21,6 @@ export interface Flow {
 
 /** An exit status, a process id, the time or a folder. */
 const HARMLESS_EXPANSION = /\$(?:[?$!#]|(?:PWD|HOME|RANDOM|SECONDS)\b|\((?:pwd|date[\w %+:."'-]{0,64})\))/g;
-/** What follows a pipe, up to the end of that command. */
-const PIPED_TO = /(?:(?<!\|)\|(?!\|)&?|>\()\s*[^|;&\n]*/g;
 const REDIRECTED_AND_PIPED = />["' ]{0,8}([^>|"' ]{1,256})["' ]{0,8}\|(?!\|)/g;
 const PIPED_GROUP = /(?:[)}]|\bdone|\bfi) {0,8}\|(?!\|)|(?<!\|)\|&? {0,8}(?:[({$]|while\b)/;
 
@@ -70,18 +68,11 @@ function isRedirected({ redirects }: ShellCommand, beforePipes: ReadonlySet<stri
 
 /** The commands that may get an earlier one's output: along its pipeline, or through a substitution. */
 function takersAmong(later: readonly ShellCommand[], source: string): ShellCommand[] {
-  const piped = new Set(
-    source
-      .match(PIPED_TO)
-      ?.join(" ")
-      .toLowerCase()
-      .split(/[^\w.-]+/),
-  );
   const pipesGroup = PIPED_GROUP.test(source);
   let isInPipeline = true;
   return later.filter((command) => {
-    const { program, args } = command;
-    const isPiped = pipesGroup || (isInPipeline && piped.has(program));
+    const { args, pipedFrom } = command;
+    const isPiped = pipesGroup || (isInPipeline && pipedFrom !== undefined);
     isInPipeline = isPiped || args.some(mayExpandToValue);
     return isInPipeline && (!ignoresInput(command) || writesGitMessage(command));
   });
