@@ -1,3 +1,4 @@
+import { endianness } from "node:os";
 import { codeAt } from "./chars.js";
 import { foldAt, INVISIBLE } from "./fold.js";
 import {
@@ -64,7 +65,8 @@ function createMarker(filter: Uint8Array): (text: string, offset: number, cursor
   const minRun = MIN_RUN;
   const marks = new Int32Array(CHUNK * 4);
   const bytes = Buffer.alloc(CHUNK * 2);
-  const units = new DataView(bytes.buffer, bytes.byteOffset);
+  const units = new Uint16Array(bytes.buffer, bytes.byteOffset, CHUNK);
+  const isBigEndian = endianness() === "BE";
   /** 0 for a character not met yet, 1 if invisible, else 64 and six bits of its fold; negative if it is base64. */
   const classes = new Int8Array(0x10000);
 
@@ -74,7 +76,7 @@ function createMarker(filter: Uint8Array): (text: string, offset: number, cursor
     let at = from;
     let size = 0;
     for (; at < count; at++) {
-      const kind = classes[units.getUint16(at * 2, true)] as number;
+      const kind = classes[units[at] as number] as number;
       if (kind === 0) break;
       // Masking rather than branching, because the processor cannot predict where words end.
       const longer = (run + 1) & (kind >> 7);
@@ -100,15 +102,15 @@ function createMarker(filter: Uint8Array): (text: string, offset: number, cursor
     const symbol = foldAt(text, index);
     // What the first half of a surrogate pair means depends on the second, so the pair's fold is stored instead.
     const code = codeAt(text, index) >> 10 === 0x36 ? symbol : codeAt(text, index);
-    units.setUint16(at * 2, code, true);
+    units[at] = code;
     classes[code] ||= symbol === INVISIBLE ? 1 : (BASE64.test(String.fromCharCode(code)) ? 192 : 64) | (symbol & 63);
   };
 
   return function markChunk(text, offset, cursor) {
     const count = Math.min(CHUNK, text.length - offset);
     // The native copy has a fixed cost that short strings do not repay.
-    if (count > 32) bytes.write(text.slice(offset, offset + count), "utf16le");
-    else for (let at = 0; at < count; at++) units.setUint16(at * 2, codeAt(text, offset + at), true);
+    if (count > 32 && !isBigEndian) bytes.write(text.slice(offset, offset + count), "utf16le");
+    else for (let at = 0; at < count; at++) units[at] = codeAt(text, offset + at);
     for (let at = markKnown(0, count, offset, cursor); at < count; at = markKnown(at, count, offset, cursor)) {
       learn(text, offset + at, at);
     }

@@ -49,6 +49,7 @@ export class WorkerConnection {
   async run(subject: Subject, controls: () => Controls, task: () => Task): Promise<JobResult> {
     clearTimeout(this.#idleTimer);
     this.#worker.ref();
+    await nextTurn();
     const changes: Uint8Array[] = [];
     for (const change of this.#mirror.changes()) {
       changes.push(change);

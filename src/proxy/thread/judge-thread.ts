@@ -1,4 +1,5 @@
 import { dirname, join } from "node:path";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import type { CallContext } from "../../guard/classify.js";
 import type { Handover, SecondJudge, Settlement } from "../../guard/guard.js";
 import { bodyOf, type Call, type Message, phaseOf } from "../../guard/message.js";
@@ -106,6 +107,8 @@ export class JudgeThread implements SecondJudge {
   /** One job at a time, so that a worker which runs out of memory fails only the message that caused it. */
   #run(subject: Subject, controls: Handover["controls"], task: () => Task): Promise<JobResult> {
     const outcome = this.#queue.then(async () => {
+      // The attempt on this thread has used up its turn.
+      await nextTurn();
       const { WorkerConnection } = await import("./connection.js");
       if (!this.#connection || this.#connection.hasEnded) {
         const { program = join(dirname(import.meta.url), "agent-guard.js") } = this.#options;
