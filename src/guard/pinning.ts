@@ -1,8 +1,12 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { type Pin, type Pins, pinsStamp, readPins, writePins } from "../state/pins.js";
 import type { Guard } from "./guard.js";
 import type { Layout } from "./layout.js";
 import { newCallId } from "./message.js";
 import type { Verdict } from "./verdict.js";
+
+/** A long list must not keep other servers' calls waiting. */
+const TOOLS_PER_TURN = 32;
 
 /** Runs a write to the state folder and reports its failure, or skips it in a dry run. */
 export type TrySave = (write: () => void) => void;
@@ -40,7 +44,9 @@ export class ToolPinning {
       const pin = "fault" in evaluation ? undefined : evaluation.inspection.pin;
       return { verdict, isRepinned: updatePin(pins, body.name, pin, verdict) };
     };
-    const judged = await Promise.all(tools.map(judgeTool));
+    const judging: ReturnType<typeof judgeTool>[] = [];
+    for (const tool of tools) if (judging.push(judgeTool(tool)) % TOOLS_PER_TURN === 0) await nextTurn();
+    const judged = await Promise.all(judging);
     if (judged.some(({ isRepinned }) => isRepinned)) this.#trySave(() => writePins(pins));
     if (pins.held.size > 0) this.#awaited.set(server, pinsStamp(guard.config.file, server));
     return judged.map(({ verdict }) => verdict);
