@@ -3,36 +3,39 @@ import { stringifyJson } from "./json.js";
 import { HOLE } from "./json-pieces.js";
 import type { Sliced } from "./slices.js";
 
-/** Writing this many takes a few milliseconds. */
-const PIECE_CHARS = 512 * 1024;
+const LONG_TEXT = 256 * 1024;
+/** A larger piece would need fresh pages of memory, which cost as much as encoding it. */
+const PIECE_CHARS = 32 * 1024;
 const PIECE_ITEMS = 4096;
-/** A result with more values than this, outside its long parts, is written in one go. */
+/** A message with more values than this, outside its long parts, is written in one go. */
 const MAX_OTHER_VALUES = 2000;
 
-// A property of the result, which its copies keep. It goes by value, so it stays true whatever else they change.
+// A property that copies keep. It goes by value, so it stays true whatever else they change.
 const PARTS = Symbol("encoded parts");
 
 type WithParts = JsonObject & { readonly [PARTS]?: ReadonlyMap<unknown, readonly Buffer[]> };
 
-/** Encodes a result's long texts and lists ahead of time, so that sending it is little more than a copy. */
-export function* withPartsEncoded(result: JsonObject): Sliced<WithParts> {
+/** Encodes the long texts and lists of a result or of params ahead of time, so that sending is little more than a copy. */
+export function* withPartsEncoded(content: JsonObject): Sliced<WithParts> {
   const parts = new Map<unknown, Buffer[]>();
-  const values: unknown[] = [result];
+  const values: unknown[] = [content];
   for (const value of values) {
     if (parts.has(value)) continue;
-    if (typeof value === "string" && value.length > PIECE_CHARS) parts.set(value, yield* encodeText(value));
+    if (typeof value === "string" && value.length > LONG_TEXT) parts.set(value, yield* encodeText(value));
     else if (Array.isArray(value) && value.length > PIECE_ITEMS) parts.set(value, yield* encodeList(value));
     else if (!isScalar(value)) {
       const members = Object.values(value as object);
-      if (values.length + members.length > MAX_OTHER_VALUES) return result;
+      if (values.length + members.length > MAX_OTHER_VALUES) return content;
       values.push(...members);
     }
   }
-  return parts.size === 0 ? result : { ...result, [PARTS]: parts };
+  return parts.size === 0 ? content : { ...content, [PARTS]: parts };
 }
 
-/** The JSON of a message, with the parts of its result that were encoded ahead of time. */
-export function piecesOf(message: unknown, { [PARTS]: parts }: WithParts): (string | Buffer)[] {
+/** The JSON of a message, with the parts that were encoded ahead of time. */
+export function piecesOf(message: object): (string | Buffer)[] {
+  const { result, params } = message as Record<string, WithParts | undefined>;
+  const parts = (result ?? params)?.[PARTS];
   if (!parts) return [stringifyJson(message)];
   const used: (readonly Buffer[])[] = [];
   const text = stringifyJson(message, (_, value) => {

@@ -47,7 +47,7 @@ export function resultBytes(result: { readonly [SOURCE_BYTES]?: readonly Buffer[
 /** The JSON of a message or a batch, in pieces that are to be written one after another. It has no line break. */
 export function encode(payload: Message | readonly Message[]): readonly (string | Buffer)[] {
   const bytes = "result" in payload && resultBytes(payload.result);
-  if (!bytes) return piecesOf(payload, "result" in payload ? payload.result : {});
+  if (!bytes) return piecesOf(payload);
   return [`{"jsonrpc":"2.0","id":${stringifyJson(payload.id)},"result":`, ...bytes, "}"];
 }
 

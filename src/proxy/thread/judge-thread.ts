@@ -98,9 +98,9 @@ export class JudgeThread implements SecondJudge {
     const { verdict } = outcome.settlement;
     if (!verdict.allowed) return outcome.settlement;
     const body = verdict.body ? await inTurns(unpack(verdict.body)) : bodyOf(message);
-    // A result that is masked, or gets a note, cannot go out as the bytes that came in.
-    const isRewritten = verdict.body !== undefined || verdict.note !== undefined;
-    const toSend = isRewritten ? await inTurns(readyToSend(body)) : body;
+    // A result goes out as the bytes that came in, unless it is masked or gets a note. Hooks write their own answers.
+    const isRewritten = message.kind === "call" || verdict.body !== undefined || verdict.note !== undefined;
+    const toSend = isRewritten && !isResultApart ? await inTurns(readyToSend(body)) : body;
     return { ...outcome.settlement, verdict: { ...verdict, body: toSend } };
   }
 

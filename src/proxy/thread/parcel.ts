@@ -24,8 +24,12 @@ export function* unpack(parcel: Parcel): Sliced<unknown> {
   return { result: (yield* parseInPieces(Buffer.concat(parcel.resultBytes).toString())).value };
 }
 
+/** Takes a reply, or the params of a request. */
 export function* readyToSend(body: unknown): Sliced<unknown> {
-  return isObject(body) && isObject(body.result) ? { ...body, result: yield* withPartsEncoded(body.result) } : body;
+  if (!isObject(body)) return body;
+  return isObject(body.result)
+    ? { ...body, result: yield* withPartsEncoded(body.result) }
+    : yield* withPartsEncoded(body);
 }
 
 /** A clone of an exact number would lose its digits. */

@@ -44,6 +44,16 @@ test("a call that is cancelled or halted while it is judged never reaches its se
   expect(box.received("shell", "tools/call").map(({ params }) => params.arguments.command)).toEqual(["ls"]);
 });
 
+test("a call and a result that are parsed and written in pieces arrive whole", async () => {
+  const box = new Sandbox();
+  const key = expand("ghp_{alnum:36}");
+  const text = 'a "plain" line \\ é 😀\n'.repeat(200_000);
+  const client = await box.start({ servers: [box.mock("s", { tools: { work: { text: `${text}${key}` } } })] });
+  const { content } = await client.call("s__work", { text });
+  expect(box.received("s", "tools/call")[0].params.arguments.text === text).toBe(true);
+  expect(content[0].text.startsWith(`${text}[REDACTED:`)).toBe(true);
+}, 120_000);
+
 test("a large notice comes before the result that follows it, and its secret is masked", async () => {
   const box = new Sandbox();
   const key = expand("ghp_{alnum:36}");
