@@ -1,5 +1,5 @@
-import { endianness } from "node:os";
 import { codeAt } from "./chars.js";
+import { CodeUnits } from "./code-units.js";
 import { foldAt, INVISIBLE } from "./fold.js";
 import {
   type HasKeywords,
@@ -16,7 +16,6 @@ import {
 const MIN_RUN = 24;
 const BASE64 = /[\w+/-]/;
 
-/** Text is copied out this many characters at a time, since a typed array reads twice as fast as a string. */
 const CHUNK = 4096;
 
 export interface PrefilterListener<Owner> {
@@ -64,9 +63,8 @@ export function createPrefilter<Owner extends HasKeywords>(owners: readonly Owne
 function createMarker(filter: Uint8Array): (text: string, offset: number, cursor: Cursor) => void {
   const minRun = MIN_RUN;
   const marks = new Int32Array(CHUNK * 4);
-  const bytes = Buffer.alloc(CHUNK * 2);
-  const units = new Uint16Array(bytes.buffer, bytes.byteOffset, CHUNK);
-  const isBigEndian = endianness() === "BE";
+  const chunk = new CodeUnits(CHUNK);
+  const { units } = chunk;
   /** 0 for a character not met yet, 1 if invisible, else 64 and six bits of its fold; negative if it is base64. */
   const classes = new Int8Array(0x10000);
 
@@ -107,10 +105,7 @@ function createMarker(filter: Uint8Array): (text: string, offset: number, cursor
   };
 
   return function markChunk(text, offset, cursor) {
-    const count = Math.min(CHUNK, text.length - offset);
-    // The native copy has a fixed cost that short strings do not repay.
-    if (count > 32 && !isBigEndian) bytes.write(text.slice(offset, offset + count), "utf16le");
-    else for (let at = 0; at < count; at++) units[at] = codeAt(text, offset + at);
+    const count = chunk.load(text, offset);
     for (let at = markKnown(0, count, offset, cursor); at < count; at = markKnown(at, count, offset, cursor)) {
       learn(text, offset + at, at);
     }

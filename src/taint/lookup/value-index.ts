@@ -1,4 +1,5 @@
 import type { Span } from "../../detectors/finding.js";
+import { CodeUnits } from "../../detectors/text/code-units.js";
 import { exert } from "../../util/effort.js";
 import { unescapedSegments } from "./escapes.js";
 import type { Fingerprinter } from "./fingerprinter.js";
@@ -13,14 +14,13 @@ export interface ValueMatch<Item> extends Span {
 
 /** A form's anchor covers the longest of these that fits, so that keys with one prefix still differ in it. */
 const WINDOWS = [24, 12, MIN_LENGTH];
-/** Setting this bit folds the case of ASCII letters. */
-const FOLD = 0x20;
+const CHUNK = new CodeUnits(4096);
 export const FILTER_WORDS_PER_ANCHOR = 2;
 
 export function printsOf(value: string, fingerprinter: Fingerprinter): FormPrint[] {
   return formsOf(value).map(({ text, encoding }) => {
     let hash = 0;
-    for (let at = 0; at < windowFor(text.length); at++) hash = extend(hash, fingerprinter.base, text, at);
+    for (let at = 0; at < windowFor(text.length); at++) hash = extend(hash, fingerprinter.base, text.charCodeAt(at));
     return [anchorOf(hash), text.length, encoding, fingerprinter.formIdOf(foldCase(text))];
   });
 }
@@ -97,31 +97,51 @@ export class ValueIndex<Item> {
   }
 }
 
-/** The hot loop. Gives pairs, in one list: a position that the filter lets through, and the anchor there. */
+/** Gives pairs, in one list: a position that the filter lets through, and the anchor there. */
 export function filterHits(text: string, window: number, base: number, filter: Int32Array): number[] {
   const hits: number[] = [];
-  if (text.length < window) return hits;
+  // Chunks overlap, so that each window lies whole in one.
+  for (let offset = 0; offset + window <= text.length; offset += CHUNK.units.length - window + 1) {
+    addHits(hits, offset, CHUNK.load(text, offset), window, base, filter);
+  }
+  return hits;
+}
+
+/** The hot loop. */
+function addHits(
+  hits: number[],
+  offset: number,
+  count: number,
+  window: number,
+  base: number,
+  filter: Int32Array,
+): void {
+  const { units } = CHUNK;
   let hash = 0;
   let oldestWeight = 1;
   for (let at = 0; at < window - 1; at++) {
-    hash = extend(hash, base, text, at);
+    hash = extend(hash, base, units[at] as number);
     oldestWeight = Math.imul(oldestWeight, base);
   }
-  for (let start = 0; start + window <= text.length; start++) {
-    hash = extend(hash, base, text, start + window - 1);
+  for (let start = 0, last = window - 1; last < count; start++, last++) {
+    hash = extend(hash, base, units[last] as number);
     const anchor = anchorOf(hash);
-    if (mayHold(filter, anchor)) hits.push(start, anchor);
-    hash = (hash - Math.imul(text.charCodeAt(start) | FOLD, oldestWeight)) | 0;
+    if (mayHold(filter, anchor)) hits.push(offset + start, anchor);
+    hash = (hash - Math.imul(folded(units[start] as number), oldestWeight)) | 0;
   }
-  return hits;
 }
 
 export function windowFor(length: number): number {
   return WINDOWS.find((window) => window <= length) ?? MIN_LENGTH;
 }
 
-function extend(hash: number, base: number, text: string, at: number): number {
-  return (Math.imul(hash, base) + (text.charCodeAt(at) | FOLD)) | 0;
+function extend(hash: number, base: number, code: number): number {
+  return (Math.imul(hash, base) + folded(code)) | 0;
+}
+
+/** Setting this bit folds the case of ASCII letters. */
+function folded(code: number): number {
+  return code | 0x20;
 }
 
 /** Mixes the bits, and keeps 30: V8 holds such a number unboxed, which makes it cheap as a key. */
@@ -131,16 +151,12 @@ function anchorOf(hash: number): number {
 
 export function include(filter: Int32Array, anchor: number): void {
   const word = anchor & (filter.length - 1);
-  filter[word] = (filter[word] as number) | bitsOf(anchor);
+  filter[word] = (filter[word] as number) | (1 << (anchor >>> 25)) | (1 << (anchor >>> 20));
 }
 
 function mayHold(filter: Int32Array, anchor: number): boolean {
-  const bits = bitsOf(anchor);
-  return ((filter[anchor & (filter.length - 1)] as number) & bits) === bits;
-}
-
-function bitsOf(anchor: number): number {
-  return (1 << (anchor >>> 25)) | (1 << (anchor >>> 20));
+  const word = filter[anchor & (filter.length - 1)] as number;
+  return ((word >>> (anchor >>> 25)) & (word >>> (anchor >>> 20)) & 1) === 1;
 }
 
 /** An index of a few values that are at hand, for one message. */

@@ -90,3 +90,10 @@ test.each([
   ["123456789", "id123456789"],
   ["Plum-Orchard-5518", "xxPlum-Orchard-551899"],
 ])("sees %s in %s", (value, text) => expect(found(value, text)).toEqual([value]));
+
+test.each(["Plum55", VALUE, VALUE + VALUE])("%s is found at every place in a text of several chunks", (value) => {
+  const index = indexOf(value);
+  for (let start = 4040; start < 4110; start++) {
+    expect(index.find(" ".repeat(start) + value)).toEqual([{ item: value, start, end: start + value.length }]);
+  }
+});
