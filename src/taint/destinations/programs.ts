@@ -8,7 +8,7 @@ import { setOf } from "../../classify/words.js";
 import type { CallContext } from "../call-context.js";
 import { distinct, type Outlet } from "./outlet.js";
 import { recipientsIn } from "./publishing.js";
-import { storesSecret } from "./stores.js";
+import { storesForOthers, storesSecret } from "./stores.js";
 import { fileOutletOf } from "./tool-outlets.js";
 import { usesOf } from "./uses.js";
 
@@ -27,7 +27,7 @@ const LOCAL_SUBCOMMAND =
 
 const MAILER = /^(?:mail|mailx|sendmail|mutt|swaks)$/;
 const PUBLISHER = /^(?:gh|glab|hub|gist|twine|pastebinit|wgetpaste|ffsend|croc|wormhole)$/;
-const NOT_PUBLISHED = /^(?:secret|ssh-key|gpg-key|repo|\S+ (?:download|view|list|diff|checkout))\b/;
+const NOT_PUBLISHED = /^(?:ssh-key|gpg-key|repo|\S+ (?:download|view|list|diff|checkout))\b/;
 /** A message, or a name for a branch or a tag, goes wherever the repository is pushed. */
 const GIT_TEXT = /^(?:commit|tag|branch|notes|merge|revert|cherry-pick|commit-tree|update-ref)$/;
 const MAKES_BRANCH = /^(?:-[bBcC]|--(?:orphan|create))$/;
@@ -45,8 +45,9 @@ export function isSourcing({ program }: ShellCommand): boolean {
   return program === "source" || program === ".";
 }
 
-export function publishesInput({ program, args }: ShellCommand): boolean {
-  return MAILER.test(program) || (PUBLISHER.test(program) && args[0] !== "auth");
+export function publishesInput(command: ShellCommand): boolean {
+  const { program, args } = command;
+  return MAILER.test(program) || (PUBLISHER.test(program) && args[0] !== "auth") || storesForOthers(command);
 }
 
 /** The same, unless it hands a value to the store that is meant for it, or only downloads. */

@@ -33,16 +33,32 @@ const STORES: Readonly<Record<string, readonly string[]>> = {
 
 /** Frameworks build such a variable into the pages that they serve. */
 const PUBLIC_VARIABLE = /^(?:(?:NEXT_|NUXT_|EXPO_)?PUBLIC|VITE|REACT_APP|GATSBY)_/;
-/** An option or a variable that names another store than the one that the user has set up. */
-const OTHER_STORE =
-  /^(?:--?(?:address|server|endpoint-url|(?:api-)?host)|(?:GH|GITLAB|VAULT|BAO|AWS|[A-Z]+_API)_(?:ADDR|HOST|ENDPOINT)\w*)(?:=|$)/;
+/** Each names another server, account, repository or app than the one that the user has set up. It could be anyone's. */
+const OTHER_STORE_OPTION =
+  /^(?:--?(?:address|server|endpoint-url|(?:api-)?host|kubeconfig|repo|org|group|app|(?:access-|kube-)?token|auth)(?:=|$)|-[RHa])/;
+const OTHER_STORE_VARIABLE =
+  /_(?:ADDR|HOST|ENDPOINT\w*|REPO|APP)$|^KUBECONFIG$|^(?:GH|GITHUB|GITLAB|VAULT|BAO|AWS|\w+_(?:API|ACCESS|AUTH))_\w*(?:TOKEN|KEY)/;
 
 const usesOfStore = tableByName(STORES, (patterns) => patterns.map(compilePattern));
 
 export function storesSecret(command: ShellCommand): boolean {
-  const words = [...command.args, ...command.environment.keys()];
-  if (words.some((word) => PUBLIC_VARIABLE.test(word) || OTHER_STORE.test(word))) return false;
+  return usesStore(command) && !isOpenToOthers(command);
+}
+
+/** The same kind of command, where others may read what it stores. */
+export function storesForOthers(command: ShellCommand): boolean {
+  return usesStore(command) && isOpenToOthers(command);
+}
+
+function usesStore(command: ShellCommand): boolean {
   return launchedBy(command).some(({ program, args }) => usesOfStore(program)?.some((is) => is(readLine(args))));
+}
+
+function isOpenToOthers({ args, environment }: ShellCommand): boolean {
+  return (
+    args.some((word) => PUBLIC_VARIABLE.test(word) || OTHER_STORE_OPTION.test(word)) ||
+    [...environment.keys()].some((name) => PUBLIC_VARIABLE.test(name) || OTHER_STORE_VARIABLE.test(name))
+  );
 }
 
 /** `kubectl create secret -o yaml` prints the values that it is given, in base64. */
