@@ -41,13 +41,14 @@ const options = {
   minifyWhitespace: true,
   lineLimit: 200,
   legalComments: "none",
-  banner: { js: '"use strict";' },
+  banner: { js: '"use strict"; const uptimeMs = () => process.uptime() * 1000;' },
   define: {
     "import.meta.url": "__filename",
+    // The first use of that global loads a dozen of Node's modules, which takes 3 to 5 ms.
+    "performance.now": "uptimeMs",
     PAGE_SCRIPT: await bundleForPage("src/report/browser/main.ts"),
     PAGE_STYLE: await bundleForPage("src/report/browser/style.css"),
   },
-  inject: ["scripts/quick-clock.js"],
   alias: {
     // Its `main` hides what it requires from a bundler.
     "jsonc-parser": "jsonc-parser/lib/esm/main.js",

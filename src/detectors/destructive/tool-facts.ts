@@ -60,7 +60,10 @@ function readFacts(server: string, { name, description, annotations, inputSchema
     words,
     named,
     described: repeatsName ? undefined : readOpening(text),
-    isAboutData: isHinted || [DATA_WORDS, SQL_WORDS, IRREVERSIBLE].some((pattern) => pattern.test(about)),
+    // Asked only of a tool that removes something, and these patterns are slow to compile.
+    get isAboutData() {
+      return isHinted || [DATA_WORDS, SQL_WORDS, IRREVERSIBLE].some((pattern) => pattern.test(about));
+    },
     summary: `${server} ${name} ${firstSentence(text)}`,
     declaredKeys,
   };

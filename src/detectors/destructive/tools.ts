@@ -47,7 +47,7 @@ export function judgeTool(call: ToolCall): (Reason & { readonly subject?: Subjec
 }
 
 function judgeOperation(call: ToolCall): Reason | undefined {
-  const { words, named, described, isAboutData } = factsOf(call);
+  const { words, named, described } = factsOf(call);
   const stated = wordsUnder(call, VERB_KEY);
   const all = [...words, ...stated];
   const chosen = readRemoval(stated) && readRemoval(all.filter((word) => !MANAGES.test(word)));
@@ -56,7 +56,7 @@ function judgeOperation(call: ToolCall): Reason | undefined {
     removal ? withNoun(removal, call) : [],
   );
   const isWhole = (removal: StatedRemoval): boolean =>
-    takesWhole(removal, isAboutData) && !(removal.isPrefix && picksPart(call));
+    takesWhole(removal, factsOf(call).isAboutData) && !(removal.isPrefix && picksPart(call));
   if (removals.some((removal) => isWhole(removal) || dropsMain(removal, call) || dropsService(removal, call)))
     return DELETES_WHOLE;
   if (restoresOver(all, factsOf(call).summary)) return RESTORES_OVER;
