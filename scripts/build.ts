@@ -72,6 +72,7 @@ await bundle("dist/hook.cjs", 'export { hook as main } from "./src/cli/hook.ts";
 const extras = await bundle("dist/extras.cjs", `module.exports = { modules: ${loadersOf(EXTRAS)} };`, {
   // From their ES modules, only what is used is taken.
   mainFields: ["module", "main"],
+  conditions: ["import"],
 });
 const packages = bundledPackages([main.metafile, extras.metafile]);
 assertDeclared(packages);
@@ -88,7 +89,7 @@ saveBytecode(LAUNCHER);
 function bundle(
   outfile: string,
   contents: string,
-  own: Pick<BuildOptions, "plugins" | "mainFields">,
+  own: Pick<BuildOptions, "plugins" | "mainFields" | "conditions">,
 ): Promise<BuildResult<typeof options>> {
   return build({ ...options, ...own, outfile, stdin: { contents, resolveDir: "." } });
 }
