@@ -4,8 +4,9 @@ import type { Readable, Writable } from "node:stream";
 
 type Reply = ReturnType<typeof JSON.parse>;
 
-/** Parsing a longer reply would delay the small calls beside it. No refusal is as long. */
-const MAX_PARSED_CHARS = 6_000_000;
+/** Even decoding a longer reply would delay the small calls beside it. No refusal is as long. */
+const MAX_PARSED_BYTES = 6_000_000;
+const NEWLINE = 0x0a;
 
 /** A client that does as little as it can, so that the time measured is the other side's. */
 export class Connection {
@@ -22,13 +23,14 @@ export class Connection {
       for (const settle of this.#waiting.values()) settle();
     });
     this.#child.stdout.on("data", (chunk: Buffer) => {
-      this.#chunks.push(chunk);
-      if (chunk.at(-1) !== 0x0a) return;
       const arrivedAt = performance.now();
-      for (const line of Buffer.concat(this.#chunks.splice(0)).toString().trimEnd().split("\n")) {
-        const reply = line.length > MAX_PARSED_CHARS ? withoutResult(line) : JSON.parse(line);
+      let start = 0;
+      for (let end = chunk.indexOf(NEWLINE); end !== -1; end = chunk.indexOf(NEWLINE, start)) {
+        const reply = replyIn([...this.#chunks.splice(0), chunk.subarray(start, end)]);
         this.#waiting.get(reply.id)?.(reply, arrivedAt);
+        start = end + 1;
       }
+      if (start < chunk.length) this.#chunks.push(chunk.subarray(start));
     });
   }
 
@@ -79,6 +81,8 @@ export class Connection {
   }
 }
 
-function withoutResult(line: string): Reply {
-  return { id: Number(/"id":(\d+)/.exec(line)?.[1]), result: {} };
+function replyIn(pieces: readonly Buffer[]): Reply {
+  const size = pieces.reduce((sum, { length }) => sum + length, 0);
+  if (size <= MAX_PARSED_BYTES) return JSON.parse(Buffer.concat(pieces).toString());
+  return { id: Number(/"id":(\d+)/.exec(Buffer.concat(pieces, 100).toString())?.[1]), result: {} };
 }
