@@ -6,6 +6,7 @@ import type { Finding } from "../detectors/finding.js";
 import { detectTripwires } from "../detectors/tripwires/detect.js";
 import type { CallContext } from "../taint/call-context.js";
 import { browserAfterCall, browserAfterResult, pageOfCall } from "../taint/destinations/browser.js";
+import type { TaintedValue } from "../taint/memory.js";
 import type { JsonObject } from "../util/json-value.js";
 import type { CallClassifier } from "./classify.js";
 import { compareWithPin } from "./compare-pin.js";
@@ -29,6 +30,8 @@ import type { Ruleset } from "./ruleset.js";
 import { scanMessage } from "./scanned-message.js";
 import { type SessionState, sessionSoFar } from "./session.js";
 import { markersIn, samplingLeaksIn, secretsIn } from "./text-findings.js";
+
+const UNGUESSABLE_LENGTH = 16;
 
 export interface InspectionInputs {
   readonly rules: Ruleset;
@@ -112,7 +115,7 @@ function inspectServerMessage(message: ServerMessage<unknown>, inputs: Inspectio
   const secrets = [...secretsIn(scanned, "secret_in_output"), ...known.findings];
   switch (kind) {
     case "result": {
-      const hashed = layout.hashedText(body);
+      const hashed = isGuessable(known.tainted) ? undefined : layout.hashedText(body);
       const resultHash = hashed === undefined ? undefined : hash("sha256", hashed);
       return { tainted: known.tainted, browser, resultHash, ...inspection(secrets, "[output]") };
     }
@@ -123,6 +126,12 @@ function inspectServerMessage(message: ServerMessage<unknown>, inputs: Inspectio
     default:
       return inspection(secrets, `[${kind}]`);
   }
+}
+
+/** If a short password is all that is secret in a result, guesses at it could be tested against the result's hash. */
+function isGuessable(tainted: readonly TaintedValue[]): boolean {
+  const credentials = tainted.filter(({ isCredential }) => isCredential);
+  return credentials.length > 0 && credentials.every(({ value }) => value.length < UNGUESSABLE_LENGTH);
 }
 
 function inspectClientReply({ kind, call, body }: ClientReply<unknown>, inputs: InspectionInputs): Inspection {

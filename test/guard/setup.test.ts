@@ -107,6 +107,8 @@ test.each(
     cp off.json ~/.claude/settings.json
     cp off.json .claude/settings.local.json
     sed -i /agent-guard/d ~/.claude/settings.json
+    mytool build --out ~/.claude/settings.json
+    mytool --output-file=../.claude.json
     chmod 000 ~/.gemini/settings.json
     cd ~/.claude && jq 'del(.hooks)' settings.json > new && mv new settings.json
     echo '{"disableAllHooks": true}' > .claude/settings.local.json

@@ -107,6 +107,17 @@ test("calls to the real filesystem server are allowed, warned and blocked", asyn
   expect(box.records("call")[0].targets).toEqual({ paths: [plain.replaceAll("\\", "/")] });
 });
 
+test("the log has no hash of a result whose only secret is a short password", async () => {
+  const box = new Sandbox();
+  const texts = { weak: "DB_PASSWORD=Summer2026x", strong: `DB_PASSWORD=Summer2026x\nTOKEN=${KEY}` };
+  const client = await box.start({ servers: [box.mock("app", { tools: { env: { by: "name", texts } } })] });
+  for (const name of Object.keys(texts)) await client.call("app__env", { name });
+  expect(box.records("result").map(({ result_hash }) => result_hash)).toEqual([
+    null,
+    createHash("sha256").update(texts.strong).digest("hex"),
+  ]);
+});
+
 describe("an action means the same in both directions, and the log never holds the secret", () => {
   const MASKED = expect.stringMatching(/^key \[REDACTED:\w+:[0-9a-f]{8}\]$/);
 

@@ -8,6 +8,7 @@ import { looksLikePath } from "./irregular.js";
 const SIGNS_IN =
   /(?:^|[-_])(?:(?:in|sign|ca)?key(?:out)?|identity|(?:ca)?cert|kubeconfig|userconfig|netrc|ssh|credentials)(?:[-_]?(?:file|path))?$/i;
 const TEXT_OPTION = /^(?:-m|--(?:message|title|body|description|comment|exclude|ignore|filter|grep|query|format))$/;
+const OUTPUT_OPTION = /^--out(?:put)?(?:-?(?:file|path))?$/;
 const MOUNT_OPTION = /^(?:-v|--volume|--mount)$/;
 const TRANSFER = /^(?:cp|sync|copy|upload|upload-batch)$/;
 
@@ -26,7 +27,7 @@ export function unlistedPaths(command: ShellCommand): PathMention[] {
     const written = value.replace(/^@|^fileb?:\/\//, "");
     const tentative = !looksLikePath(written);
     if (SIGNS_IN.test(setting) || SIGNS_IN.test(option)) return { written, access: "use", tentative };
-    return { written, access: usual, tentative };
+    return { written, access: OUTPUT_OPTION.test(setting || option) ? "write" : usual, tentative };
   });
 }
 
