@@ -5,6 +5,7 @@ import type { MappedString, Mapping, Place } from "./mapping.js";
 import { yamlFields } from "./yaml-fields.js";
 
 const [QUOTE, OPEN, CLOSE, OPEN_LIST, CLOSE_LIST, COMMA] = Buffer.from('"{}[],');
+const BETWEEN_MARKS = /[^"{}[\],]*/y;
 const PLAIN_CHARACTERS = /[^"\\\n]*/y;
 const COLON = /[ \t]{0,8}:/y;
 const MAX_NESTED_DOCUMENTS = 3;
@@ -26,7 +27,7 @@ export function* jsonFields(text: string, isDocument: (inner: string) => boolean
   let mapping: Mapping = { key: "", parent: undefined };
   let key = "";
   let open: Container | undefined;
-  for (let at = 0; at < text.length; at++) {
+  for (let at = nextMark(text, 0); at < text.length; at = nextMark(text, at + 1)) {
     const code = codeAt(text, at);
     if (code === OPEN) mapping = { key, parent: mapping };
     if (code === CLOSE) [key, mapping] = [mapping.key, mapping.parent ?? mapping];
@@ -55,6 +56,11 @@ export function* jsonFields(text: string, isDocument: (inner: string) => boolean
       }
     }
   }
+}
+
+/** A pattern passes over the rest many times faster than a loop does. */
+function nextMark(text: string, from: number): number {
+  return from < text.length ? endOf(BETWEEN_MARKS, text, from) : text.length;
 }
 
 /** A stray quote costs no more than the rest of its line. */
