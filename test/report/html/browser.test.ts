@@ -67,8 +67,8 @@ describe.skipIf(executablePath === undefined && process.env.REQUIRE_BROWSER !== 
     };
   }
 
-  test("under each filter, its counts are those of --json on 2,000 calls", async () => {
-    const log = await writeSampleDay(2000);
+  test("under each filter, its counts are those of --json on 10,000 calls", async () => {
+    const log = await writeSampleDay(10_000);
     const { page, url, trouble } = await open(log);
     const session = await page.getAttribute("[name=session] option:nth-child(3)", "value");
     const seen = new Set();
@@ -90,7 +90,7 @@ describe.skipIf(executablePath === undefined && process.env.REQUIRE_BROWSER !== 
       expect(await readCounts(page), flags.join(" ")).toEqual(countsOf(report));
       seen.add(report.calls);
     }
-    expect([seen.size, seen.has(2000), seen.has(0)]).toEqual([9, true, false]);
+    expect([seen.size, seen.has(10_000), seen.has(0)]).toEqual([9, true, false]);
     expect(trouble).toEqual([]);
   });
 
