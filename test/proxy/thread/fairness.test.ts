@@ -40,6 +40,8 @@ test("a call that is cancelled or halted while it is judged never reaches its se
   const halted = client.call("shell__run_command", { command: LOOP });
   await client.request("ping");
   box.configure({ servers: [box.mock("shell", SHELL)], kill_switch: true });
+  // Any call makes the guard look at its config, which it would otherwise do a moment later.
+  await client.request("tools/call", { name: "none" });
   expect(textOf(await halted)).toContain("kill_switch");
   expect(box.received("shell", "tools/call").map(({ params }) => params.arguments.command)).toEqual(["ls"]);
 });
