@@ -89,7 +89,7 @@ function addPath(call: Draft, argument: Argument, use: PathHandling, context: Pa
   }
   if (written === "") return;
   exert(PATH_EFFORT);
-  call.paths.push(resolvePath({ argument: name, written, ...use, inShell: false }, context, disk));
+  call.paths.push(resolvePath({ argument: name, written, inShell: false, ...use }, context, disk));
 }
 
 function addShellUses(call: Draft, { argument, script }: CommandUse, context: PathContext, disk: Disk): void {

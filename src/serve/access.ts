@@ -1,4 +1,4 @@
-import { hash, timingSafeEqual } from "node:crypto";
+import { timingSafeEqual } from "node:crypto";
 import type { IncomingMessage } from "node:http";
 import { isIP } from "node:net";
 import { attempt } from "../util/errors.js";
@@ -11,12 +11,12 @@ const BEARER = /^Bearer +(\S+)$/i;
 
 /** Decides who is let in. No refusal quotes the request, which may hold the token. */
 export class Access {
-  readonly #digest: Buffer;
+  readonly #token: Buffer;
   readonly #names: ReadonlySet<string>;
 
   /** `names` are the hosts, besides loopback, that `Host` and `Origin` may name. */
   constructor(token: string, names: readonly string[]) {
-    this.#digest = digestOf(token);
+    this.#token = Buffer.from(token);
     this.#names = new Set(names.flatMap((name) => hostnameOf(name) ?? []));
   }
 
@@ -32,11 +32,16 @@ export class Access {
     }
     const [isEndpoint, inPath = ""] = ENDPOINT.exec(url) ?? [];
     if (!isEndpoint) throw new Refusal(404, "The endpoint is /mcp.");
-    const offered = [BEARER.exec(authorization)?.[1], attempt(() => decodeURIComponent(inPath))];
-    if (!offered.some((token) => token && timingSafeEqual(digestOf(token), this.#digest))) {
+    if (!this.#isToken(BEARER.exec(authorization)?.[1]) && !this.#isToken(attempt(() => decodeURIComponent(inPath)))) {
       const advice = "The token is missing or wrong. Send it as a bearer token, or use /mcp/TOKEN.";
       throw new Refusal(401, advice, { "www-authenticate": "Bearer" });
     }
+  }
+
+  /** Its time can show the token's length, and nothing more. */
+  #isToken(text = ""): boolean {
+    const offered = Buffer.from(text);
+    return offered.length === this.#token.length && timingSafeEqual(offered, this.#token);
   }
 
   #allows(hostname: string | undefined): boolean {
@@ -48,7 +53,3 @@ export class Access {
 export const hostnameOf = rememberingLast((text) =>
   attempt(() => new URL(text.includes("://") ? text : `http://${text}`).hostname),
 );
-
-function digestOf(token: string): Buffer {
-  return hash("sha256", token, "buffer");
-}
