@@ -33,6 +33,6 @@ function isMedia(type: unknown): boolean {
 function joinedText({ content, contents }: JsonObject): string | undefined {
   const blocks = content ?? contents;
   if (!Array.isArray(blocks)) return undefined;
-  const texts = blocks.flatMap((block) => (isObject(block) && typeof block.text === "string" ? block.text : []));
+  const texts = blocks.map((block) => isObject(block) && block.text).filter((text) => typeof text === "string");
   return texts.length > 0 ? texts.join("") : undefined;
 }

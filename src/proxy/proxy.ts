@@ -160,11 +160,11 @@ export class GuardProxy {
     }
   }
 
-  async #carry(request: Incoming, route: Route | Unroutable): Promise<Reply> {
+  #carry(request: Incoming, route: Route | Unroutable): Promise<Reply> {
     if ("outcome" in route) return this.#relay.carry(request, route);
-    const preparing = this.#fromServers.prepareFor(route.backend, request);
-    if (preparing) await preparing;
-    return this.#calls.during(route.backend, request, () => this.#relay.carry(request, route));
+    const carry = (): Promise<Reply> =>
+      this.#calls.during(route.backend, request, () => this.#relay.carry(request, route));
+    return this.#fromServers.prepareFor(route.backend, request)?.then(carry) ?? carry();
   }
 
   /** Starts the servers only if one has never given its own, since a client may launch us just for discovery. */
