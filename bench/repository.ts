@@ -24,7 +24,9 @@ for (let file = 0; file < files / 2; file++) {
 scratch.write("app/.gitignore", "node_modules\n");
 // Git trusts a file's date only if the index is newer.
 await sleep(1000);
-for (const line of ["init -q", "add -A", "-c user.name=Bench -c user.email=bench@example.com commit -qm Start"]) {
+// Otherwise git packs so many objects in the background, during the timing.
+const commit = "-c gc.auto=0 -c user.name=Bench -c user.email=bench@example.com commit -qm Start";
+for (const line of ["init -q", "add -A", commit]) {
   run(["git", ...line.split(" ")]);
 }
 
