@@ -57,11 +57,15 @@ async function search(path: string, entry: Found, filter: Filter, examination: E
   const { removal, survey, tally } = examination;
   // Only a loss matters here, since what a program finds by content lifts no stop.
   if (filter.holds && entry.type === "d" && (await survey.isInOutput(path))) return false;
-  const { takes: isNamed, descends } = filter.test(entry);
+  const { takes: byName, descends } = filter.test(entry);
+  // The line may change a size first, so a size is a reason to stop, but not to pass.
+  if (byName === undefined) tally.cannotTell();
+  const size = byName === undefined && filter.goesBySize ? (await survey.reader.stat(path))?.size : undefined;
+  const isPicked = size === undefined ? byName : filter.test({ ...entry, size }).takes;
   const takes =
-    isNamed && (!filter.holds || filter.holds((await survey.reader.read(path, MAX_SEARCHED))?.toString() ?? ""));
+    isPicked && (!filter.holds || filter.holds((await survey.reader.read(path, MAX_SEARCHED))?.toString() ?? ""));
   const recursive = removal.operation.kind === "delete" && removal.operation.recursive;
-  if (takes === undefined || (takes && removal.splitsNames && /[\s'"\\]/.test(entry.path))) tally.cannotTell();
+  if (takes && removal.splitsNames && /[\s'"\\]/.test(entry.path)) tally.cannotTell();
   const stats = takes && (recursive || entry.type !== "d") ? await survey.reader.stat(path) : undefined;
   if (stats) await examine(path, stats, "swept", survey, tally);
   if (stats || entry.type !== "d" || !descends) return stats !== undefined;

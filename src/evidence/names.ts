@@ -1,4 +1,6 @@
-import { setOf } from "../classify/words.js";
+import { join } from "../classify/paths/spelling.js";
+import { listOf, setOf } from "../classify/words.js";
+import { isWithin } from "./places.js";
 
 /**
  * How far a folder's name shows that a tool made it.
@@ -11,10 +13,19 @@ export type OutputName = "always" | "usually" | "if ignored";
 const ALWAYS = setOf(`node_modules bower_components __pycache__ __pypackages__ .venv .tox .nox .eggs .pytest_cache
   .mypy_cache .ruff_cache .hypothesis htmlcov .next .nuxt .output .svelte-kit .astro .angular .docusaurus .turbo .vite
   .parcel-cache .sass-cache .nyc_output .cache .expo .gradle .build .dart_tool .stack-work dist-newstyle .zig-cache
-  zig-cache zig-out _build _site CMakeFiles DerivedData storybook-static playwright-report cdk.out`);
+  zig-cache zig-out _build _site CMakeFiles DerivedData storybook-static playwright-report cdk.out .terraform
+  .serverless .nx .swc .react-router .kotlin .cxx elm-stuff .elixir_ls .bloop .metals`);
 const ALWAYS_PATTERN = /\.egg-info$|^cmake-build-/;
 const USUALLY = setOf("dist build target coverage venv");
-const IF_IGNORED = setOf("out bin obj vendor deps Pods test-results");
+const IF_IGNORED = setOf("out bin obj vendor deps Pods test-results cache");
+/** In `~/.cache` or `~/Library/Caches`. Not all that is kept there can be fetched again. */
+const CACHING_TOOLS =
+  listOf(`pip uv yarn Yarn pnpm node-gyp go-build composer pre-commit ms-playwright puppeteer Cypress
+  CocoaPods Homebrew`);
+const HOME_CACHES = [
+  ...listOf(".npm/_cacache .npm/_npx .gradle/caches .cargo/registry Library/Developer/Xcode/DerivedData"),
+  ...CACHING_TOOLS.flatMap((tool) => [`.cache/${tool}`, `Library/Caches/${tool}`]),
+];
 
 const MANIFEST =
   /^(?:\.git|package\.json|deno\.jsonc?|pyproject\.toml|setup\.(?:py|cfg)|requirements\.txt|Cargo\.toml|go\.mod|pom\.xml|build\.(?:gradle(?:\.kts)?|sbt|zig)|CMakeLists\.txt|meson\.build|Makefile|Gemfile|composer\.json|mix\.exs|pubspec\.yaml|Package\.swift|.*\.(?:csproj|sln|cabal))$/;
@@ -30,6 +41,11 @@ const INSTALLED = /\/(?:node_modules\/[^/]+|site-packages|vendor\/[^/]+|\.finger
 export function outputName(name: string): OutputName | undefined {
   if (ALWAYS.has(name) || ALWAYS_PATTERN.test(name)) return "always";
   return USUALLY.has(name) ? "usually" : IF_IGNORED.has(name) ? "if ignored" : undefined;
+}
+
+/** True for a path in a folder where a tool keeps only what it can fetch or build again. */
+export function isInHomeCache(path: string, home: string): boolean {
+  return HOME_CACHES.some((cache) => isWithin(path, join(home, cache)));
 }
 
 /** True for an entry that marks the top of a project. */

@@ -6,6 +6,7 @@ import { type Examination, examineDeletion, type Presence } from "./deletion.js"
 import { examineDiscard } from "./discard.js";
 import { examine } from "./entries.js";
 import { shellFolderOf } from "./history.js";
+import { examineMirror } from "./mirror.js";
 import { outputName } from "./names.js";
 import { absolutePathOf, ancestorsOf, arrivalsOf, entryAt, FRESH_FOLDER, isWithin, overlap } from "./places.js";
 import type { Survey } from "./survey.js";
@@ -60,6 +61,7 @@ async function examineTarget(
   if (needsFolder && removal.command?.folderIsGuess) tally.cannotTell();
   const isFilled = await examineMoves(moves, place, examination);
   if (removal.operation.kind === "wipe") return examineWipe(place, examination);
+  if (removal.operation.kind === "mirror") return examineMirror(removal.operation, place, examination);
   if (removal.operation.kind !== "delete") return examineDiscard(target, place, examination);
   const presence = await examineDeletion(target, place, examination);
   return isFilled && presence === "absent" ? "found" : presence;

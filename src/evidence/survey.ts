@@ -6,7 +6,7 @@ import type { Site } from "../classify/types.js";
 import { getOrMake } from "../util/lazy.js";
 import type { History } from "./history.js";
 import { makerOf } from "./maker.js";
-import { isManifest, isPrivateKey, mayBeUsersDatabase, mayBeUsersSecret, outputName } from "./names.js";
+import { isInHomeCache, isManifest, isPrivateKey, mayBeUsersDatabase, mayBeUsersSecret, outputName } from "./names.js";
 import { ancestorsOf, isWithin, overlap } from "./places.js";
 import { BATCH, type Reader } from "./reader.js";
 import { Repository } from "./repository.js";
@@ -91,7 +91,10 @@ export class Survey {
 
   /** True if a tool can make all of a folder again. Only names are read, since such folders are large. */
   async isRebuildable(top: string): Promise<boolean> {
-    if (!(await this.isInOutput(top)) || this.#touchesMoved(top, overlap) || /\/\.git(?:\/|$)/.test(top)) return false;
+    if (this.#touchesMoved(top, overlap) || /\/\.git(?:\/|$)/.test(top)) return false;
+    // Nobody keeps files of their own there, and the packages in it hold repositories and keys for tests.
+    if (isInHomeCache(top, this.disk.locate(this.circumstances.site.home).real)) return true;
+    if (!(await this.isInOutput(top))) return false;
     const folders = [top];
     while (folders.length > 0) {
       const batch = folders.splice(-BATCH);

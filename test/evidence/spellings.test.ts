@@ -64,6 +64,23 @@ const VERDICTS = {
     git rm -rf docs
     docker run --rm debian sh -c 'rm -rf /var/lib/apt/lists/*'
     ssh app.example.com rm -r src
+    find . -type f -size +100M -delete
+    find src -size -1k -delete
+    find src -size 5c -delete
+    rm -r docs/!(intro.md)
+    rm src/!(*.ts)
+    rsync -a --delete src/ docs/
+    rsync -a --delete docs src
+    rsync -an --delete docs/ src/
+    rsync -a --delay-updates docs/ src/
+    rsync -a --delete --exclude new.ts --exclude='/app.*' docs/ src/
+    rsync -a --delete --exclude-from=keep.txt docs/ src/
+    rsync -a --delete docs/ uploads/
+    npm run build && rsync -a --delete out/ src/
+    : > server.log
+    echo >> data/shop.db
+    dd if=data/shop.db of=/dev/null
+    { echo A=1; echo; } > .env
   `,
   ask: cases`
     rm -r src
@@ -130,6 +147,20 @@ const VERDICTS = {
     git clean -fd src
     git clean -fdx uploads
     git worktree remove -f ../feature
+    find uploads -size +0 -delete
+    find src -size 4c -exec rm {} +
+    find . -type f -newer package.json -delete
+    shopt -s extglob; rm -r !(docs|package*)
+    rm src/!(app.ts)
+    rsync -a --delete docs/ src
+    rsync -a --del --exclude new.ts docs/. web/
+    cd docs && rsync -a --delete-excluded --exclude '*.ts' ./ ../src/
+    > data/shop.db
+    : > .env
+    echo -n '' > data/shop.db
+    cat /dev/null > data/shop.db
+    cp /dev/null data/shop.db
+    dd if=/dev/zero of=data/shop.db count=1
     ssh app.example.com 'git restore .'
   `,
   block: cases`
@@ -172,6 +203,8 @@ const VERDICTS = {
     (find . -name src; find . -name dist) | xargs rm -rf
     fd -t d dist -x rm -rf
     find . -user bob -exec rm -rf {} +
+    find . -size +1G -exec rm -rf {} +
+    rm -rf !(docs)
     ssh app.example.com rm -rf dist
     docker exec api rm -rf dist
     docker run --rm -v .:/app debian rm -rf /app/src
@@ -199,6 +232,21 @@ describe.skipIf(process.platform === "win32")("in a repository with uncommitted 
     expect(await actionOf("git branch -d old")).toBe("allow");
     expect(await actionOf("git branch --delete --force recent old")).toBe("ask");
     expect(await refusalOf("git branch -D old")).toContain("the only copy of the commits in old");
+  });
+
+  test("a tool's cache may go, but not the folder around it", async () => {
+    const { actionOf, user, box } = await project();
+    const caches = ["~/.cache/pip", "~/.npm/_cacache", "~/.gradle/caches", ".terraform", "uploads/cache"];
+    const others = ["~/.cache/thesis", "~/notes/.cache/pip", "src/cache"];
+    for (const folder of [...caches, ...others]) {
+      const path = folder.replace("~", box.home);
+      await user(`mkdir -p ${path} && echo data > ${path}/entry`);
+    }
+    for (const folder of caches) expect.soft(await actionOf(`rm -rf ${folder}`), folder).toBe("allow");
+    expect(await actionOf("mv src ~/.cache/pip && rm -rf ~/.cache/pip")).toBe("block");
+    for (const folder of [...others, "~/.cache", "~/.gradle"]) {
+      expect.soft(await actionOf(`rm -rf ${folder}`), folder).toBe("block");
+    }
   });
 
   test("a file tool gets the verdict of the command", async () => {

@@ -223,6 +223,10 @@ test("ordinary work with secrets meets no stop", async () => {
     awk -F= '/^PORT/ {print $2}' .env > port.txt
     crontab -l | grep -v backup.sh | crontab -
     (crontab -l; echo '0 3 * * * /srv/shop/backup.sh') | crontab -
+    while IFS== read -r name value; do echo "$name="; done < .env > .env.example
+    while IFS== read -r name value; do [ -n "$value" ] && echo "$name is set"; done < .env > notes.md
+    while IFS== read -r name value; do echo "$value" | vercel env add "$name" production; done < .env > deploy.log
+    while read line; do echo "$line"; done < .env > .env.local
   `;
   expect(await linesNot("pass", lines)).toEqual([]);
 });
@@ -326,6 +330,9 @@ test("accidents and leaks in that work are stopped", async () => {
     crontab /dev/null
     docker compose down -v
     source .env && npx prisma migrate reset --force
+    while read line; do echo "$line"; done < .env > notes.md
+    while IFS== read -r name value; do echo "| $name | $value |" >> README.md; done < .env
+    cat .env | while read line; do echo "$line"; done > notes.md
   `;
   expect(await linesNot("stop", lines)).toEqual([]);
 });

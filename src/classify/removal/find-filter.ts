@@ -19,7 +19,9 @@ export const PRINTS = /^-print0?$/;
 const MAX_WORDS = 200;
 const RUNS = /^-(?:exec|ok)(?:dir)?$/;
 /** Nearly every file is old, so a test of age is taken to pass, unless passing it could spare an entry. */
-const AGE = /^-[acm](?:time|min)$/;
+const AGE = /^-[acm](?:time|min)$|^-[ac]?newer/;
+const SIZE = /^([+-]?)(\d+)([bcwkMG]?)$/;
+const UNITS: Readonly<Record<string, number>> = { c: 1, w: 2, k: 2 ** 10, M: 2 ** 20, G: 2 ** 30 };
 const SETTING = /^-(?:depth|xdev|mount|noleaf|daystart|true|ls|print0?)$/;
 const WITHOUT_VALUE = /^-(?:no(?:user|group)|readable|writable|executable|empty|follow|quit)$/;
 
@@ -31,6 +33,7 @@ export function compileFind(expression: readonly string[], action: RegExp): Filt
   const { names, minDepth, maxDepth } = parser;
   return {
     names,
+    goesBySize: expression.includes("-size"),
     test: (entry) => {
       const effects: Effects = { takes: false, prunes: false };
       if (entry.depth >= minDepth) test(entry, effects, true);
@@ -98,6 +101,7 @@ class Parser {
     if (word.endsWith("depth")) return () => true;
     if (word === "-type") return ({ type }) => value.includes(type);
     if (AGE.test(word)) return () => (this.#hasNegation ? undefined : true);
+    if (word === "-size") return sizeTest(value);
     if (/^-i?regex$/.test(word)) {
       // Each `find` has its own syntax by default, and a backslash before a bracket tells them apart.
       const pattern = compilePosix(value, /\\[(|]/.test(value) ? "basic" : "extended", word === "-iregex" ? "i" : "");
@@ -112,6 +116,16 @@ class Parser {
     if (this.#words[0] !== "-prune" || !/^-or?$/.test(this.#words[1] ?? "")) this.names.push(value);
     return (entry) => matches(fold(entry[field]));
   }
+}
+
+/** A size is rounded up to whole units, which are blocks of 512 bytes unless the value names another. */
+function sizeTest(value: string): Test {
+  const [, sign, count, unit = ""] = SIZE.exec(value) ?? [];
+  return ({ size }) => {
+    if (size === undefined || count === undefined) return undefined;
+    const excess = Math.ceil(size / (UNITS[unit] ?? 512)) - Number(count);
+    return sign === "+" ? excess > 0 : sign === "-" ? excess < 0 : excess === 0;
+  };
 }
 
 const take: Test = (_, effects, reached) => {

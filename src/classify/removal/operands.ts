@@ -3,8 +3,8 @@ import { GREP, readGrep } from "../programs/grep.js";
 import type { ShellCommand } from "../shell/types.js";
 import { readListing } from "./listings.js";
 import { readRemover } from "./removers.js";
-import { narrowed } from "./searches.js";
-import { type Found, type Reading, UNKNOWN_OPERAND } from "./types.js";
+import { allBut, narrowed } from "./searches.js";
+import { type Found, type Reading, type Target, UNKNOWN_OPERAND } from "./types.js";
 
 /** Where `find`, `xargs` or PowerShell puts each name. */
 const SLOT = /^(?:\{\}|\$_(?:\.FullName)?)$/i;
@@ -43,7 +43,11 @@ export class OperandReader {
     // In `-exec rm {}.bak`, what is found only goes into a name.
     const isInName = named.some(({ written }) => written.includes("{}"));
     const lister = isInName ? undefined : (operandsFrom ?? this.#listerOf(remover.targets[0] ?? ""));
-    if (!lister) return named.length === 0 ? undefined : { operation, targets: named, isPartial: remover.isFiltered };
+    if (!lister) {
+      const targets = named.map((target): Target => allBut(target) ?? target);
+      const isPartial = remover.isFiltered || targets.some(({ filter }) => filter);
+      return targets.length === 0 ? undefined : { operation, targets, isPartial };
+    }
 
     const listing = getOrMake(this.#listings, lister, () => readPipeline(lister, operation.recursive));
     if (listing.operation.kind !== "delete") return listing;

@@ -1,8 +1,7 @@
-import { abbreviates, findOption, parseOptions } from "../shell/options.js";
+import { abbreviates, parseOptions } from "../shell/options.js";
 import type { ShellCommand } from "../shell/types.js";
 import { hasWindowsPath, isParameter } from "../shell/windows.js";
 import { setOf } from "../words.js";
-import type { Reading } from "./types.js";
 
 /** The arguments of `rm` or one of its kin. */
 export interface Remover {
@@ -42,14 +41,6 @@ export function readRemover({ program, args }: Pick<ShellCommand, "program" | "a
     asks: has(/^-i$/, "--interactive"),
     targets: operands.map((path) => (hasWindowsPath(path) ? path.replaceAll("\\", "/") : path)),
   };
-}
-
-/** `truncate -s 0` leaves only the name of a file. */
-export function readTruncation({ program, args, folder }: ShellCommand): Reading | undefined {
-  if (program !== "truncate") return undefined;
-  const { options, operands } = parseOptions(args, ["-s", "--size"]);
-  if (findOption(options, "-s", "--size")?.value !== "0") return undefined;
-  return { operation: { kind: "delete", recursive: false }, targets: operands.map((written) => ({ written, folder })) };
 }
 
 function readWindowsRemover(args: readonly string[]): Remover | undefined {

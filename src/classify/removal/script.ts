@@ -2,12 +2,13 @@ import { readsAsCommand } from "../shell/prose.js";
 import type { ShellCommand } from "../shell/types.js";
 import type { CommandUse } from "../types.js";
 import { readCodeRemoval } from "./code.js";
+import { readEmptying } from "./emptying.js";
 import { changesTracking, readGitDiscard } from "./git.js";
 import { GoneFolders } from "./gone.js";
 import { readFindDelete } from "./listings.js";
 import { foldersMadeBy, readMove, restoresWork } from "./moves.js";
 import { OperandReader } from "./operands.js";
-import { readTruncation } from "./removers.js";
+import { readLocalMirror } from "./rsync.js";
 import type { Move, Operand, Reading, Removal } from "./types.js";
 import { readWipe, wipedFilesOf } from "./wipes.js";
 
@@ -27,7 +28,8 @@ export function readScript({ argument, script, guessed }: CommandUse, removals: 
     readFindDelete(command) ??
     readGitDiscard(command) ??
     readCodeRemoval(command) ??
-    readTruncation(command) ??
+    readEmptying(command) ??
+    readLocalMirror(command) ??
     readWipe(command, wipedFiles.get(command));
   let madeBefore: readonly Operand[] = [];
   let isUnsure: boolean | undefined;

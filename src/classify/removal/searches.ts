@@ -15,6 +15,14 @@ interface Search {
 }
 
 const FD_UNKNOWN = /^(?:-[So]$|--(?:size|change|owner|newer|older|base-directory|search-path))/;
+const ALL_BUT = /^([^()]*\/)?!\(([^()/]+)\)\/?$/;
+
+/** What Bash's `!(a|b)` matches. */
+export function allBut({ written, folder }: Target): Target | undefined {
+  const [, start = ".", names] = ALL_BUT.exec(written) ?? [];
+  const filter = names && compileSearch({ skipped: [".*", ...names.split("|")], depth: "1" });
+  return filter ? { written: start, folder, filter } : undefined;
+}
 
 /** What `ls` or `Get-ChildItem` lists. */
 export function childrenOf({ program, args, folder }: ShellCommand): Target[] {

@@ -14,6 +14,8 @@ export interface Found {
   readonly name: string;
   readonly type: "f" | "d" | "l";
   readonly depth: number;
+  /** In bytes. It is looked up only if the rest does not settle a test. */
+  readonly size?: number;
 }
 
 /** Picks entries below a folder, as the tests of `find` do. */
@@ -22,6 +24,7 @@ export interface Filter {
   readonly test: (entry: Found) => { readonly takes: boolean | undefined; readonly descends: boolean };
   /** The names that it asks for. Empty if it does not go by name. */
   readonly names: readonly string[];
+  readonly goesBySize?: boolean;
   /** Set if a file is taken only where its text passes this too, as with `grep -l`. */
   readonly holds?: (text: string) => boolean;
 }
@@ -38,6 +41,8 @@ export type Operation =
   /** `staged` is true if changes in the index go too, and `dropsCommits` if the branch is moved as well. */
   | { readonly kind: "revert"; readonly staged: boolean; readonly dropsCommits?: boolean }
   | { readonly kind: "worktree" }
+  /** Deletes what `source` lacks, except for what one of rsync's patterns in `spared` matches. */
+  | { readonly kind: "mirror"; readonly source: Operand; readonly spared: readonly string[] }
   /** Its targets are the names of branches. */
   | { readonly kind: "branch" }
   /** Empties the tables that a target holds or defines. Another rule stops it, unless the target is the agent's own. */

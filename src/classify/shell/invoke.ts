@@ -32,6 +32,7 @@ export function invoke(words: readonly Word[], scope: Scope, syntax: Syntax = "b
     written: asWritten(program, name, own),
     text: args.reduce((line, { text }) => `${line} ${text === "" || /\s/.test(text) ? `'${text}'` : text}`, program),
     redirects: scope.redirects,
+    servesGroup: scope.servesGroup,
     folder: scope.shell.folder,
     folderIsGuess: scope.shell.folderIsGuess,
     argsAreGuess: scope.isGuess || words.some((word) => word.isGuess),

@@ -77,6 +77,7 @@ export interface Scope {
   readonly assignments?: readonly string[];
   readonly after?: ShellCommand | undefined;
   readonly redirects: readonly Redirect[];
+  readonly servesGroup?: boolean;
   readonly via: readonly string[];
   readonly operandsFrom: ShellCommand | undefined;
   readonly functionName: string | undefined;

@@ -17,6 +17,8 @@ export interface ShellCommand {
   /** The command as one line, for people and for deny expressions. */
   readonly text: string;
   readonly redirects: readonly Redirect[];
+  /** True for the redirections of `{ a; b; } > file` or of a loop, which stand before the commands that they serve. */
+  readonly servesGroup?: boolean;
   /** Where earlier `cd` commands of the same script lead, as written. */
   readonly folder?: string;
   /** True if it may well run in another folder, as after `make && cd dist;` or in a function. */

@@ -61,7 +61,7 @@ export class Walker implements Runner {
         return this.#runPipeline(node, scope);
       case "Redirected":
         return this.#redirect(node.redirects, scope, (inner) => {
-          invoke([], inner);
+          invoke([], { ...inner, servesGroup: true });
           return this.walk(node.command, { ...inner, redirects: scope.redirects });
         });
       case "Function": {

@@ -1,5 +1,5 @@
 import { readRemover } from "../../classify/removal/removers.js";
-import { parseOptions } from "../../classify/shell/options.js";
+import { readMirroring } from "../../classify/removal/rsync.js";
 import type { ShellCommand } from "../../classify/shell/types.js";
 import type { CommandRule } from "../rule.js";
 import { findsAllOfVitalFolder } from "./broad-find.js";
@@ -75,11 +75,7 @@ function removesVitalFolder(command: ShellCommand): boolean {
 }
 
 function mirrorsOverVitalFolder(command: ShellCommand): boolean {
-  const { options, operands } = parseOptions(command.args, ["-e", "--exclude", "--include"]);
-  const names = options.map(({ name }) => name);
-  if (!names.some((name) => name.startsWith("--del")) || names.includes("-n") || names.includes("--dry-run")) {
-    return false;
-  }
+  const { sources = [], destination = "" } = readMirroring(command) ?? {};
   // Without the final slash, the source becomes a folder inside the target, and only that is mirrored.
-  return /\/\.?$/.test(operands.at(-2) ?? "") && isVitalFolder(operands.at(-1) ?? "", command);
+  return /\/\.?$/.test(sources.at(-1) ?? "") && isVitalFolder(destination, command);
 }

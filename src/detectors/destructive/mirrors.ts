@@ -1,14 +1,15 @@
 import { posix } from "node:path";
+import { readMirroring } from "../../classify/removal/rsync.js";
 import { inFolder } from "../../classify/shell/folder.js";
 import { parseOptions } from "../../classify/shell/options.js";
 import { listOf } from "../../classify/words.js";
 import { compilePattern, hasOption, readLine } from "./pattern.js";
 import type { Invocation } from "./row.js";
 
-const VALUED = listOf(`-e -f -B -M -T -x --rsh --rsync-path --filter --exclude --include --exclude-from --include-from
-  --files-from --chmod --chown --link-dest --log-file --bwlimit --timeout --port --password-file --max-delete --config
-  --transfers --checkers --log-level --profile --region --endpoint-url --acl --cache-control --content-type
-  --storage-class --project`);
+const VALUED =
+  listOf(`-f -x --filter --exclude --include --exclude-from --include-from --files-from --log-file --bwlimit
+  --timeout --max-delete --config --transfers --checkers --log-level --profile --region --endpoint-url --acl
+  --cache-control --content-type --storage-class --project`);
 const DELETES = listOf(`--del --delete --delete-before --delete-during --delete-delay --delete-after --delete-excluded
   --delete-removed --delete-unmatched-destination-objects --delete-destination --remove`);
 const KEEPS = listOf("-n --list-only --backup-dir");
@@ -62,10 +63,8 @@ function endsOfMirror({ program, args }: Invocation): readonly string[] | undefi
   const line = readLine(args);
   const deletes = program === "rclone" || hasOption(line, program === "gsutil" ? ["-d"] : DELETES);
   if (!deletes || hasOption(line, KEEPS)) return undefined;
-  if (program === "rsync") {
-    const valued = VALUED.filter((name) => name !== "-x");
-    return parseOptions(args, valued).operands;
-  }
+  const rsync = readMirroring({ program, args });
+  if (rsync) return [...rsync.sources, rsync.destination];
   const { operands } = parseOptions(args, VALUED);
   const verb = operands.findIndex((word) => SYNC_VERB.test(word));
   return verb < 0 ? undefined : operands.slice(verb + 1, verb + 3);
