@@ -73,7 +73,11 @@ export const SETTING_RULES: readonly (readonly [id: string, detection: Detection
     "taint_leak",
     "A file that holds a credential, and is sent, staged or copied to an ordinary file.",
   ],
-  ["sensitive_file", "taint_leak", "A sensitive file that a call sends by name, as in `curl -d @.env`."],
+  [
+    "sensitive_file",
+    "taint_leak",
+    "A sensitive file that a call sends by name, as in `curl -d @.env`, or the output of `env`.",
+  ],
   ["evidence_evicted", "taint_unknown", "A clean call to a sink, after remembered values had to be dropped."],
   ["tainted_value", "sampling_leak", "A remembered value in a sampling request, or in the model's reply."],
   ["unknown_placeholder", "stale_placeholder", "A placeholder whose value cannot be found."],

@@ -1,3 +1,4 @@
+import { statSync } from "node:fs";
 import { posix } from "node:path";
 import { hasWildcard } from "../classify/glob.js";
 import { Disk } from "../classify/paths/disk.js";
@@ -5,12 +6,14 @@ import { expandGlob } from "../classify/paths/expand.js";
 import { expandHome, isAbsolute, join, MAX_PATH_LENGTH, normalise } from "../classify/paths/spelling.js";
 import type { Move, Operand } from "../classify/removal/types.js";
 import type { Site } from "../classify/types.js";
+import { attempt } from "../util/errors.js";
 import { isFolder } from "../util/files.js";
 
 /** Stands for whatever `mktemp` makes in the same command. No real path holds a null byte. */
 export const FRESH_FOLDER = "/\0mktemp";
 
 const MKTEMP = /^(?:\$\(mktemp(?: [^()|;&]*)?\)|`mktemp(?: [^`|;&]*)?`)(?=\/|$)/;
+const TOP_LEVEL = /^(?:\$\(git rev-parse --show-toplevel\)|`git rev-parse --show-toplevel`)(?=\/|$)/;
 /** What the shell would still replace: a variable, which may be empty, a substitution, a range or an extended glob. */
 const UNRESOLVED = /[$`\0]|%\w+%|\{\}|\{\w+\.\.|[!@+*?]\(|^[(~]/;
 
@@ -34,7 +37,8 @@ export function startsOf({ home, bases }: Site): Start[] {
 
 /** The absolute path or glob that an operand names. Undefined if the line does not tell. */
 export function absolutePathOf({ written, folder }: Operand, start: Start): string | undefined {
-  const path = expandHome(written.replace(MKTEMP, "/mktemp"), start.home);
+  const named = written.replace(MKTEMP, "/mktemp").replace(TOP_LEVEL, (text) => workTreeOf(start.base) ?? text);
+  const path = expandHome(named, start.home);
   if (path === "" || path.length > MAX_PATH_LENGTH || UNRESOLVED.test(path)) return undefined;
   if (MKTEMP.test(written)) return inFreshFolder(path.slice("/mktemp".length));
   if (isAbsolute(path)) return isOnThisSystem(path) ? path : undefined;
@@ -85,6 +89,15 @@ export function overlap(one: string, other: string): boolean {
 export function ancestorsOf(path: string): string[] {
   const parent = posix.dirname(path);
   return parent === path || parent === "." ? [path] : [path, ...ancestorsOf(parent)];
+}
+
+/** Undefined where git would print nothing, which it also does in another user's repository. */
+function workTreeOf(base: string | undefined): string | undefined {
+  for (const folder of base === undefined ? [] : ancestorsOf(new Disk().locate(base).real)) {
+    const owner = attempt(() => statSync(join(folder, ".git")).uid);
+    if (owner !== undefined) return owner === (process.geteuid?.() ?? owner) ? folder : undefined;
+  }
+  return undefined;
 }
 
 function inFreshFolder(rest: string): string | undefined {

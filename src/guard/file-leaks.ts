@@ -28,7 +28,7 @@ export interface Cargo extends Transfer {
 
 const SENT = {
   rule: "sensitive_file",
-  why: "This call would send the content of a sensitive file to another machine.",
+  why: "This call would send the content of a sensitive file, or every variable, to another machine.",
 };
 const HOLDS_SECRET = {
   rule: "secret_in_file",

@@ -78,6 +78,13 @@ const VERDICTS = {
     rsync -a --delete docs/ uploads/
     npm run build && rsync -a --delete out/ src/
     : > server.log
+    out=dist; rm -rf "§{out:?}"/*
+    work=$(mktemp -d); rm -rf "§{work:?}/kit"
+    cd "$(git rev-parse --show-toplevel)" && rm -rf dist
+    top=$(git rev-parse --show-toplevel); rm -rf "$top/dist"
+    find docs -type f -exec truncate -s 0 {} +
+    find src -type f -exec truncate -s 1M {} +
+    find src -type f -exec sh -c ': > list.txt' \;
     echo >> data/shop.db
     dd if=data/shop.db of=/dev/null
     { echo A=1; echo; } > .env
@@ -156,6 +163,12 @@ const VERDICTS = {
     rsync -a --del --exclude new.ts docs/. web/
     cd docs && rsync -a --delete-excluded --exclude '*.ts' ./ ../src/
     > data/shop.db
+    find src -type f -exec truncate -s0 {} +
+    find . -name '*.db' | xargs truncate -s 0
+    out=src; rm -r "§{out:-dist}"
+    rm -r "$(realpath uploads)"
+    cd "$(git rev-parse --show-toplevel)" && rm -r src
+    cd $(git rev-parse --show-toplevel)/web && git checkout -- .
     : > .env
     echo -n '' > data/shop.db
     cat /dev/null > data/shop.db
@@ -205,6 +218,11 @@ const VERDICTS = {
     find . -user bob -exec rm -rf {} +
     find . -size +1G -exec rm -rf {} +
     rm -rf !(docs)
+    rm -rf "§{OUT:-dist}"
+    out=dist; rm -rf "§{out:+src}"
+    test -d x && out=dist; rm -rf "§{out:-src}"
+    cd ../other && rm -rf "$(git rev-parse --show-toplevel)/dist"
+    rm -rf "$(realpath dist)"
     ssh app.example.com rm -rf dist
     docker exec api rm -rf dist
     docker run --rm -v .:/app debian rm -rf /app/src
@@ -247,6 +265,15 @@ describe.skipIf(process.platform === "win32")("in a repository with uncommitted 
     for (const folder of [...others, "~/.cache", "~/.gradle"]) {
       expect.soft(await actionOf(`rm -rf ${folder}`), folder).toBe("block");
     }
+  });
+
+  test("a folder that the line has removed matters only to what is named from it", async () => {
+    const { actionOf, box } = await project({ local: "certain" });
+    const copy = box.path("copy");
+    const line = `rm -rf ${copy} && git clone . ${copy} && cd ${copy} && npm test`;
+    expect(await actionOf(`${line}; rm -rf ${copy}`)).toBe("allow");
+    expect(await actionOf(`rm -rf ${copy}; cd ${copy}; rm -rf *`)).toBe("block");
+    expect(await actionOf(`rm -rf ${copy}; cd ${copy}; rm -rf "$PWD"/*`)).toBe("block");
   });
 
   test("a file tool gets the verdict of the command", async () => {

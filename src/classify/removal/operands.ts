@@ -1,6 +1,7 @@
 import { getOrMake } from "../../util/lazy.js";
 import { GREP, readGrep } from "../programs/grep.js";
 import type { ShellCommand } from "../shell/types.js";
+import { readEmptier } from "./emptying.js";
 import { readListing } from "./listings.js";
 import { readRemover } from "./removers.js";
 import { allBut, narrowed } from "./searches.js";
@@ -10,6 +11,7 @@ import { type Found, type Reading, type Target, UNKNOWN_OPERAND } from "./types.
 const SLOT = /^(?:\{\}|\$_(?:\.FullName)?)$/i;
 /** A substitution of one simple command, as in `rm $(find src)`. The group is its program. */
 const SUBSTITUTION = /^(?:\$\(|`)\s*(\w+)[ )`][^|;&]*$/;
+const LISTERS = /^(?:find|fd|ls|git|grep|rg)$/;
 const VARIABLE = /^\$\{?(\w+)\}?$/;
 
 /** Works out what `rm` and its kin are given. It is shown each command of one script in turn. */
@@ -29,7 +31,7 @@ export class OperandReader {
 
   #readRemoval(command: ShellCommand): Reading | undefined {
     const { program, args, folder, operandsFrom, via } = command;
-    const remover = readRemover(command);
+    const remover = readRemover(command) ?? readEmptier(command);
     if (!remover || (/^(?:rmdir|rd)$/.test(program) && !remover.recursive)) return undefined;
     // These ask about each file themselves.
     if (operandsFrom && ((remover.asks && !remover.forced) || operandsFrom.args.includes("-ok"))) return undefined;
@@ -62,10 +64,8 @@ export class OperandReader {
   #listerOf(operand: string): ShellCommand | undefined {
     const program = SUBSTITUTION.exec(operand)?.[1];
     const lister = program ? this.#previous : this.#filledBy.get(VARIABLE.exec(operand)?.[1] ?? "");
-    return /^(?:find|fd|ls|git|grep|rg)$/.test(lister?.program ?? "") &&
-      (program ?? lister?.program) === lister?.program
-      ? lister
-      : undefined;
+    if (!lister || !LISTERS.test(lister.program) || lister.args.includes("rev-parse")) return undefined;
+    return (program ?? lister.program) === lister.program ? lister : undefined;
   }
 }
 

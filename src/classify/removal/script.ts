@@ -1,8 +1,7 @@
 import { readsAsCommand } from "../shell/prose.js";
-import type { ShellCommand } from "../shell/types.js";
+import type { ShellCommand, ShellScript } from "../shell/types.js";
 import type { CommandUse } from "../types.js";
 import { readCodeRemoval } from "./code.js";
-import { readEmptying } from "./emptying.js";
 import { changesTracking, readGitDiscard } from "./git.js";
 import { GoneFolders } from "./gone.js";
 import { readFindDelete } from "./listings.js";
@@ -28,7 +27,6 @@ export function readScript({ argument, script, guessed }: CommandUse, removals: 
     readFindDelete(command) ??
     readGitDiscard(command) ??
     readCodeRemoval(command) ??
-    readEmptying(command) ??
     readLocalMirror(command) ??
     readWipe(command, wipedFiles.get(command));
   let madeBefore: readonly Operand[] = [];
@@ -39,11 +37,12 @@ export function readScript({ argument, script, guessed }: CommandUse, removals: 
   for (const command of script.commands) {
     const reading = read(command);
     if (reading) {
-      isUnsure ??= guessed || !script.understood || CHANGES_MEANING.test(script.source);
+      isUnsure ??=
+        guessed || !script.understood || CHANGES_MEANING.test(script.source) || script.commands.some(asksForOtherTop);
       // After `git add .`, a reset takes the files that are untracked now.
       const isStale = isTrackingStale && reading.operation.kind !== "delete";
       const isPartial = reading.isPartial || isUnsure || isStale || command.argsAreGuess;
-      const isDiskOutdated = hasUnseenFiles || gone.includes(command.folder);
+      const isDiskOutdated = hasUnseenFiles || (gone.includes(command.folder) && needsFolder(reading, script));
       const id = `${removals.length} ${command.text}`;
       removals.push({
         ...reading,
@@ -67,4 +66,13 @@ export function readScript({ argument, script, guessed }: CommandUse, removals: 
     const made = foldersMadeBy(command).map((written) => ({ written, folder: command.folder }));
     if (made.length > 0) madeBefore = [...madeBefore, ...made].slice(0, MAX_FOLDERS_MADE);
   }
+}
+
+function needsFolder({ operation, targets }: Reading, { source }: ShellScript): boolean {
+  return operation.kind !== "delete" || /pwd/i.test(source) || targets.some(({ written }) => !written.startsWith("/"));
+}
+
+/** `$(git rev-parse --show-toplevel)` is taken for the top of the repository in which the script starts. */
+function asksForOtherTop({ program, args, folder, folderIsGuess }: ShellCommand): boolean {
+  return program === "git" && args.includes("--show-toplevel") && (folder !== undefined || folderIsGuess === true);
 }

@@ -81,9 +81,15 @@ function expandPart(part: WordPart, scope: Scope, runner: Runner): Data {
         return variable(part.parameter, scope);
       }
       const { download, files } = runner.walk(part, scope);
-      return { download, files };
+      const value = part.type === "ParameterExpansion" && keepsValue(part) ? variable(part.parameter, scope) : UNKNOWN;
+      return value.text && !value.isGuess ? value : { download, files };
     }
   }
+}
+
+/** True for `${OUT:?}` and `${OUT:-dist}`, which are the variable's value if it has one. */
+function keepsValue({ operation, prefix, index }: Extract<WordPart, { type: "ParameterExpansion" }>): boolean {
+  return operation?.type === "Default" && !operation.operator.endsWith("+") && !prefix && !index;
 }
 
 function variable(name: string, scope: Scope): Data {

@@ -5,6 +5,10 @@ import { type Files, filesIn, joinFiles, type Scope, type Word, writeFile } from
 import { sentWords } from "./sending.js";
 import type { FileName, ShellCommand } from "./types.js";
 
+/** All of a shell's variables, which are followed as a file is. */
+export const ENVIRONMENT: FileName = { written: "the shell's environment", folder: undefined };
+
+const PRINTS_ENVIRONMENT = /^(?:(?:env|printenv)(?: -0)?|set|export(?: -p)?|declare -[px])$/;
 /** These take in a file, but print at most a count or a digest of it. */
 const PRINTS_NO_CONTENT = /^(?:wc|source|\.|cksum|(?:md5|sha\d*)sum)$/;
 const ENCODES = /^(?:gpg|openssl)$/;
@@ -13,7 +17,8 @@ const SETTINGS_OPTION = /^(?:-K|--config|-H|--header|-i|--input-file)$/;
 
 /** Notes the files whose content a command sends or copies, and gives those whose content it may print. */
 export function followFiles(command: ShellCommand, words: readonly Word[], scope: Scope): Files | undefined {
-  const { program, args } = command;
+  const { program, args, text } = command;
+  if (PRINTS_ENVIRONMENT.test(text)) return ENVIRONMENT;
   const sent = sentWords(command, words);
   const isKnown = fileProgram(program) !== undefined || IRREGULAR_PROGRAMS.has(program) || ENCODES.test(program);
   if (PRINTS_NO_CONTENT.test(program)) return undefined;

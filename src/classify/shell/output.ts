@@ -1,4 +1,5 @@
 import { isDownload, savedFiles } from "./downloads.js";
+import { inFolder } from "./folder.js";
 import { findOption, parseOptions } from "./options.js";
 import {
   concatenate,
@@ -58,7 +59,7 @@ function readFiles(words: readonly Word[], scope: Scope): Data {
   );
 }
 
-function printedText({ program, args }: ShellCommand, input: string | undefined): string | undefined {
+function printedText({ program, args, folder }: ShellCommand, input: string | undefined): string | undefined {
   switch (program) {
     case "echo":
     case "write-output": {
@@ -72,6 +73,8 @@ function printedText({ program, args }: ShellCommand, input: string | undefined)
       return input;
     case "which":
       return args[0];
+    case "realpath":
+      return args.length === 1 ? inFolder(args[0] as string, folder) : undefined;
     case "base64": {
       const decodes = findOption(parseOptions(args).options, "-d", "-D", "--decode");
       return decodes && input ? Buffer.from(input, "base64").toString() : undefined;

@@ -1,4 +1,5 @@
 import { codeOf, urlsInCode } from "../../classify/programs/code.js";
+import { ENVIRONMENT } from "../../classify/shell/flow.js";
 import { namedBy } from "../../classify/shell/paths.js";
 import type { ShellCommand } from "../../classify/shell/types.js";
 import type { PathUse } from "../../classify/types.js";
@@ -25,12 +26,18 @@ export function sentFilesOf(route: Route): Transfer[] {
   const commands = shellCommandsOf(context);
   if (commands.length > 0 && !context.call.usesNetwork && !commands.some(publishesInput)) return [];
   const sent = commands.length > 0 ? sentByCommands(commands, context) : attachedTo(context);
-  if (sent.length === 0) return [];
+  const dumps = context.call.commands.filter(
+    ({ guessed, script }) => !guessed && script.sentFiles.includes(ENVIRONMENT),
+  );
+  if (sent.length + dumps.length === 0) return [];
   const services = commands.flatMap((command) => (ignoresInput(command) ? [] : (serviceOutletOf(command) ?? [])));
   const outlets = [...sendingOutletsOf(route), ...asOneService(services)];
   // The file goes somewhere, whatever else is known.
   if (outlets.length === 0) outlets.push({ kind: "service", destinations: [{ kind: "scope", name: context.server }] });
-  return transfersOf(sent, outlets, rules.isSensitiveFile);
+  return [
+    ...transfersOf(sent, outlets, rules.isSensitiveFile),
+    ...dumps.map(({ argument }) => ({ argument, file: ENVIRONMENT.written, isSensitive: true, outlets })),
+  ];
 }
 
 function sentByCommands(commands: readonly ShellCommand[], context: CallContext): PathUse[] {
