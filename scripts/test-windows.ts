@@ -25,6 +25,7 @@ const WINE_LACKS: Readonly<Record<string, RegExp>> = {
   "It keeps no time of creation, so the guard cannot tell what the agent made": /^knows what the agent made/,
   "Its appends are not atomic, so processes that write at the same instant overwrite each other":
     /^(?:eight (?:writers|proxies)|when proxies are killed)|.*(?:write at once|parallel calls)/,
+  "It has no git": /^a session keeps the rules of a file that git takes away/,
   "Its taskkill has no /T": /^no process is left behind/,
   "Its cmd exits with 9009, not 1, for a missing program": /^missing, silent and misconfigured servers/,
 };

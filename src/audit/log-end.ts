@@ -43,7 +43,8 @@ export class LogEnd {
 
   /** False once the file has been extended, cut, moved or replaced. */
   isCurrent(): boolean {
-    const found = statSync(this.#path, { bigint: true, throwIfNoEntry: false });
+    // Windows refuses a look at a file that has been deleted while it is open.
+    const found = attempt(() => statSync(this.#path, { bigint: true }));
     return found?.ino === this.file.inode && Number(found.size) === this.size;
   }
 
@@ -86,7 +87,13 @@ export class LogEnd {
 
   /** Gives undefined, and does not act, if the log has changed. */
   #propose<Result>(own: Proposal, act: (earlier: Proposal[] | undefined) => Result): Result | undefined {
-    this.#slot ??= new Slot(this.file.path, slotNumber(this.ending.head.seq));
+    try {
+      this.#slot ??= new Slot(this.file.path, slotNumber(this.ending.head.seq));
+    } catch (error) {
+      // On Windows, a slot that the log has moved past cannot be made again while another writer has it open.
+      if (this.isCurrent()) throw error;
+      return undefined;
+    }
     // Checked after the slot is opened: had it been used, removed and made again, the log would have changed.
     if (!this.isCurrent()) return undefined;
     try {

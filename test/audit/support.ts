@@ -14,7 +14,7 @@ import { entry } from "./entries.js";
 /** The path of a log in a folder that is removed after the test. */
 export function scratchLog() {
   const folder = mkdtempSync(join(tmpdir(), "agent-guard-log-"));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true, maxRetries: 10 }));
   return join(folder, "audit.log");
 }
 

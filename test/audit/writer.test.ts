@@ -136,6 +136,8 @@ test.each([
   const path = scratchLog();
   const log = open(path);
   for (const item of numbered(3)) await log.append(item);
+  // Windows deletes a file only when it is closed, which a writer does within half a second.
+  if (process.platform === "win32") await log.close();
   damage(path);
   await log.append(entry());
   expect(recordsOf(path)).toMatchObject([{ event: "records_missing", details: { expected_seq: 3 } }, { seq: 2 }]);
