@@ -45,6 +45,7 @@ async function examineFile(
   const isNew = await survey.isOwn(path, stats);
   // A local clone and some package managers link to files that live on elsewhere.
   if ((isNew || stats.nlink > 1) && (await survey.isOwnFolder(folder))) return;
+  if (await survey.isToolsCache(folder)) return;
   const [gitFolder] = /^.*?\/\.git(?=\/)/s.exec(path) ?? [];
   if (gitFolder) return taken === "named" || isGenerated(name) ? tally.keepStop() : tally.lose("repository", gitFolder);
   if (isGenerated(name) || ((await survey.isInOutput(folder)) && survey.isMadeByTool(path, name))) return;

@@ -25,7 +25,7 @@ export async function examineMirror(mirror: Mirror, place: string, examination: 
     const kept = new Map((await reader.list(join(source.real, folder))).map((entry) => [entry.name, entry]));
     for (const entry of await reader.list(join(destination.real, folder))) {
       const inner = [...parts, entry.name];
-      if (spared.some((matches) => matches(inner))) continue;
+      if (spared.some((matches) => matches(inner, entry.isDirectory()))) continue;
       const twin = kept.get(entry.name);
       if (twin?.isDirectory() && entry.isDirectory()) await compare(inner);
       const path = join(destination.real, inner.join("/"));
@@ -37,8 +37,9 @@ export async function examineMirror(mirror: Mirror, place: string, examination: 
   return "found";
 }
 
-/** A pattern matches the end of a path, unless it starts with a slash. */
-function compileExclusion(pattern: string): (parts: readonly string[]) => boolean {
-  const glob = pattern.replace(/\/\**$/, "");
-  return compileGlob(glob.startsWith("/") ? glob.slice(1) : `**/${glob}`);
+/** A pattern matches the end of a path, unless it starts with a slash. One that ends in a slash matches only folders. */
+function compileExclusion(pattern: string): (parts: readonly string[], isFolder: boolean) => boolean {
+  const glob = pattern.replace(/\/(?:\*{2,3})?$/, "");
+  const matches = compileGlob(glob.startsWith("/") ? glob.slice(1) : `**/${glob}`);
+  return (parts, isFolder) => (isFolder || glob === pattern) && matches(parts);
 }

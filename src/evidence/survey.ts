@@ -83,6 +83,14 @@ export class Survey {
     });
   }
 
+  /** Its contents are not looked at. Nobody keeps files there, and its packages hold repositories and keys for tests. */
+  isToolsCache(folder: string): Promise<boolean> {
+    return this.#once("cache", folder, async () => {
+      const home = this.disk.locate(this.circumstances.site.home).real;
+      return isInHomeCache(folder, home) && !this.#touchesMoved(folder, overlap);
+    });
+  }
+
   /** True if an entry of an output folder is no repository, secret or database, and was not moved there. */
   isMadeByTool(path: string, name: string): boolean {
     const isUsers = mayBeUsersDatabase(path, name) || (mayBeUsersSecret(path, name) && this.isSecret(path));
@@ -91,10 +99,8 @@ export class Survey {
 
   /** True if a tool can make all of a folder again. Only names are read, since such folders are large. */
   async isRebuildable(top: string): Promise<boolean> {
-    if (this.#touchesMoved(top, overlap) || /\/\.git(?:\/|$)/.test(top)) return false;
-    // Nobody keeps files of their own there, and the packages in it hold repositories and keys for tests.
-    if (isInHomeCache(top, this.disk.locate(this.circumstances.site.home).real)) return true;
-    if (!(await this.isInOutput(top))) return false;
+    if (await this.isToolsCache(top)) return true;
+    if (!(await this.isInOutput(top)) || this.#touchesMoved(top, overlap) || /\/\.git(?:\/|$)/.test(top)) return false;
     const folders = [top];
     while (folders.length > 0) {
       const batch = folders.splice(-BATCH);

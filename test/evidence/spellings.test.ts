@@ -78,6 +78,11 @@ const VERDICTS = {
     rsync -a --delete docs/ uploads/
     npm run build && rsync -a --delete out/ src/
     : > server.log
+    touch stamp; npm test; find . -type f -newer stamp -delete
+    rsync -a --delete --exclude '/*' docs/ src/
+    cd web && rm -rf ../dist && ls "$(git rev-parse --show-toplevel)"
+    n=0; while test $n -lt 3; do rm -rf dist; n=$((n+1)); done
+    out=dist; for n in 1 2; do rm -rf $out; (cd web && make); done
     out=dist; rm -rf "§{out:?}"/*
     work=$(mktemp -d); rm -rf "§{work:?}/kit"
     cd "$(git rev-parse --show-toplevel)" && rm -rf dist
@@ -156,7 +161,8 @@ const VERDICTS = {
     git worktree remove -f ../feature
     find uploads -size +0 -delete
     find src -size 4c -exec rm {} +
-    find . -type f -newer package.json -delete
+    rsync -a --delete --exclude new.ts/ --exclude app.ts docs/ src/ --max-size 1M
+    cd web && rm -r "$(realpath ../src)"
     shopt -s extglob; rm -r !(docs|package*)
     rm src/!(app.ts)
     rsync -a --delete docs/ src
@@ -218,6 +224,11 @@ const VERDICTS = {
     find . -user bob -exec rm -rf {} +
     find . -size +1G -exec rm -rf {} +
     rm -rf !(docs)
+    work=$(mktemp -d); rm -rf "§{work:-src}"
+    out=dist; for next in src web; do rm -rf "$out"; out=$next; done
+    out=dist; while make; do rm -rf "§{out:?}"; out=src; done
+    for n in 1 2; do rm -rf dist; cd ../other; done
+    for n in 1 2; do rm -rf "$(git rev-parse --show-toplevel)/dist"; cd ../other; done
     rm -rf "§{OUT:-dist}"
     out=dist; rm -rf "§{out:+src}"
     test -d x && out=dist; rm -rf "§{out:-src}"
@@ -260,7 +271,8 @@ describe.skipIf(process.platform === "win32")("in a repository with uncommitted 
       const path = folder.replace("~", box.home);
       await user(`mkdir -p ${path} && echo data > ${path}/entry`);
     }
-    for (const folder of caches) expect.soft(await actionOf(`rm -rf ${folder}`), folder).toBe("allow");
+    for (const folder of [...caches, "~/.cache/pip/*"])
+      expect.soft(await actionOf(`rm -rf ${folder}`), folder).toBe("allow");
     expect(await actionOf("mv src ~/.cache/pip && rm -rf ~/.cache/pip")).toBe("block");
     for (const folder of [...others, "~/.cache", "~/.gradle"]) {
       expect.soft(await actionOf(`rm -rf ${folder}`), folder).toBe("block");
@@ -268,12 +280,13 @@ describe.skipIf(process.platform === "win32")("in a repository with uncommitted 
   });
 
   test("a folder that the line has removed matters only to what is named from it", async () => {
-    const { actionOf, box } = await project({ local: "certain" });
+    const { actionOf, box, folder } = await project({ local: "certain" });
     const copy = box.path("copy");
     const line = `rm -rf ${copy} && git clone . ${copy} && cd ${copy} && npm test`;
     expect(await actionOf(`${line}; rm -rf ${copy}`)).toBe("allow");
     expect(await actionOf(`rm -rf ${copy}; cd ${copy}; rm -rf *`)).toBe("block");
     expect(await actionOf(`rm -rf ${copy}; cd ${copy}; rm -rf "$PWD"/*`)).toBe("block");
+    expect(await actionOf(`rm -rf dist; cd dist; mv src ${folder}/.next; rm -rf ${folder}/.next`)).toBe("block");
   });
 
   test("a file tool gets the verdict of the command", async () => {

@@ -19,7 +19,7 @@ export const PRINTS = /^-print0?$/;
 const MAX_WORDS = 200;
 const RUNS = /^-(?:exec|ok)(?:dir)?$/;
 /** Nearly every file is old, so a test of age is taken to pass, unless passing it could spare an entry. */
-const AGE = /^-[acm](?:time|min)$|^-[ac]?newer/;
+const AGE = /^-[acm](?:time|min)$/;
 const SIZE = /^([+-]?)(\d+)([bcwkMG]?)$/;
 const UNITS: Readonly<Record<string, number>> = { c: 1, w: 2, k: 2 ** 10, M: 2 ** 20, G: 2 ** 30 };
 const SETTING = /^-(?:depth|xdev|mount|noleaf|daystart|true|ls|print0?)$/;

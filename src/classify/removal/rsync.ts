@@ -15,7 +15,8 @@ export interface Mirroring {
 const FILTERS = listOf("-f --filter --include --include-from --exclude-from --files-from");
 const VALUED =
   listOf(`-e -B -M -T --rsh --rsync-path --exclude --chmod --chown --link-dest --log-file --bwlimit --timeout
-  --port --password-file --max-delete --backup-dir`).concat(FILTERS);
+  --port --password-file --max-delete --backup-dir --max-size --min-size --temp-dir --partial-dir --compare-dest
+  --copy-dest --suffix --info --out-format --modify-window`).concat(FILTERS);
 const ONLY_SHOWS = listOf("-n --dry-run --list-only");
 const BACKS_UP = listOf("-b --backup --backup-dir");
 const DELETES = /^--del(?:$|ete)/;

@@ -33,15 +33,16 @@ export function readScript({ argument, script, guessed }: CommandUse, removals: 
   let isUnsure: boolean | undefined;
   let isTrackingStale = false;
   let hasUnseenFiles = false;
+  let hasOtherTop = false;
   const gone = new GoneFolders();
   for (const command of script.commands) {
     const reading = read(command);
     if (reading) {
-      isUnsure ??=
-        guessed || !script.understood || CHANGES_MEANING.test(script.source) || script.commands.some(asksForOtherTop);
+      isUnsure ??= guessed || !script.understood || CHANGES_MEANING.test(script.source);
+      const mayMeanOtherTop = hasOtherTop && (moves.length > 0 || reading.targets.some(namesTop));
       // After `git add .`, a reset takes the files that are untracked now.
       const isStale = isTrackingStale && reading.operation.kind !== "delete";
-      const isPartial = reading.isPartial || isUnsure || isStale || command.argsAreGuess;
+      const isPartial = reading.isPartial || isUnsure || mayMeanOtherTop || isStale || command.argsAreGuess;
       const isDiskOutdated = hasUnseenFiles || (gone.includes(command.folder) && needsFolder(reading, script));
       const id = `${removals.length} ${command.text}`;
       removals.push({
@@ -61,6 +62,8 @@ export function readScript({ argument, script, guessed }: CommandUse, removals: 
     if (reading?.operation.kind !== "revert") isTrackingStale ||= changesTracking(command);
     const move = readMove(command);
     if (move) moves.push(move);
+    hasUnseenFiles ||= move !== undefined && gone.includes(command.folder);
+    hasOtherTop ||= asksForOtherTop(command);
     const taken = reading?.operation.kind === "delete" ? reading.targets.filter(({ filter }) => !filter) : [];
     gone.add(move?.kind === "move" ? move.sources : taken);
     const made = foldersMadeBy(command).map((written) => ({ written, folder: command.folder }));
@@ -75,4 +78,8 @@ function needsFolder({ operation, targets }: Reading, { source }: ShellScript): 
 /** `$(git rev-parse --show-toplevel)` is taken for the top of the repository in which the script starts. */
 function asksForOtherTop({ program, args, folder, folderIsGuess }: ShellCommand): boolean {
   return program === "git" && args.includes("--show-toplevel") && (folder !== undefined || folderIsGuess === true);
+}
+
+function namesTop({ written, folder }: Operand): boolean {
+  return `${folder} ${written}`.includes("--show-toplevel");
 }

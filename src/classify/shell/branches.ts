@@ -1,7 +1,8 @@
+import { posix } from "node:path";
 import { type AndOr, forEachChild, type SyntaxNode } from "unbash";
 import { doubtExports } from "./environment.js";
 import type { Runner } from "./expand.js";
-import { concatenate, type Data, type Scope, UNKNOWN } from "./scope.js";
+import { concatenate, type Data, type Scope, spend, UNKNOWN } from "./scope.js";
 import type { ShellCommand } from "./types.js";
 
 /** What follows one of these and `&&` is as good as certain to run. */
@@ -20,6 +21,22 @@ export function inBranch(scope: Scope, read: () => Data): Data {
   for (const name of assigned.splice(start)) variables.set(name, { ...variables.get(name), isGuess: true });
   if (scope.shell.folder !== folder) scope.shell.folderIsGuess = true;
   doubtExports(exported, scope.shell);
+  return output;
+}
+
+/** A loop is read once. If it changes the folder or a variable, its commands are a guess at what later rounds do. */
+export function inLoop(scope: Scope, read: () => Data): Data {
+  const { state, shell } = scope;
+  const [start, folder] = [state.commands.length, shell.folder];
+  const before = spend(scope, state.variables.size) ? [...state.variables] : [];
+  const output = read();
+  const hasMoved = posix.join(shell.folder ?? "", ".") !== posix.join(folder ?? "", ".");
+  const hasChanged = before.some(([name, { text }]) => text !== undefined && state.variables.get(name)?.text !== text);
+  for (const command of hasMoved || hasChanged ? state.commands.slice(start) : []) {
+    if (hasMoved && !command.folder?.startsWith("/")) Object.assign(command, { folderIsGuess: true });
+    if (hasChanged && command.written.some((word) => word.includes("$")))
+      Object.assign(command, { argsAreGuess: true });
+  }
   return output;
 }
 

@@ -8,6 +8,8 @@ export interface Runner {
   walk(node: SyntaxNode, scope: Scope): Data;
 }
 
+type ParameterExpansion = Extract<WordPart, { type: "ParameterExpansion" }>;
+
 const PLAIN = /^[\w./=:@%+,~*-]*$/;
 const VARIABLE = /\$(?:(\w+)|\{(\w+)\})/g;
 
@@ -81,15 +83,18 @@ function expandPart(part: WordPart, scope: Scope, runner: Runner): Data {
         return variable(part.parameter, scope);
       }
       const { download, files } = runner.walk(part, scope);
-      const value = part.type === "ParameterExpansion" && keepsValue(part) ? variable(part.parameter, scope) : UNKNOWN;
-      return value.text && !value.isGuess ? value : { download, files };
+      return (part.type === "ParameterExpansion" && valueIfSet(part, scope)) || { download, files };
     }
   }
 }
 
-/** True for `${OUT:?}` and `${OUT:-dist}`, which are the variable's value if it has one. */
-function keepsValue({ operation, prefix, index }: Extract<WordPart, { type: "ParameterExpansion" }>): boolean {
-  return operation?.type === "Default" && !operation.operator.endsWith("+") && !prefix && !index;
+/** `${OUT:?}` and `${OUT:-dist}` are the variable's value, if it surely has one. */
+function valueIfSet({ parameter, operation, prefix, index }: ParameterExpansion, scope: Scope): Data | undefined {
+  if (operation?.type !== "Default" || operation.operator.endsWith("+") || prefix || index) return undefined;
+  const value = variable(parameter, scope);
+  // What is unresolved in it may come to nothing. With `?` the script then ends, but a default takes its place.
+  const isSure = value.text && !value.isGuess && (operation.operator === ":?" || !/[$`]/.test(value.text));
+  return isSure ? value : undefined;
 }
 
 function variable(name: string, scope: Scope): Data {

@@ -7,8 +7,11 @@ import type { FileName, ShellCommand } from "./types.js";
 
 /** All of a shell's variables, which are followed as a file is. */
 export const ENVIRONMENT: FileName = { written: "the shell's environment", folder: undefined };
+export const PRINTS_ENVIRONMENT = /^(?:(?:env|printenv)(?: -0)?|set|export(?: -p)?|declare -[px])$/;
 
-const PRINTS_ENVIRONMENT = /^(?:(?:env|printenv)(?: -0)?|set|export(?: -p)?|declare -[px])$/;
+/** A filter that keeps only the variables' names, or only those of some name. */
+const LEAVES_OUT_KEYS = /^cut -d ?= -f ?1$|^(?:[ef]?grep|rg)(?: -\w+){0,4} [^\w -]{0,3}\w\w/;
+const MAY_PICK_KEYS = / -\w*v|key|token|secret|pass|auth|cred|aws|url/i;
 /** These take in a file, but print at most a count or a digest of it. */
 const PRINTS_NO_CONTENT = /^(?:wc|source|\.|cksum|(?:md5|sha\d*)sum)$/;
 const ENCODES = /^(?:gpg|openssl)$/;
@@ -19,6 +22,7 @@ const SETTINGS_OPTION = /^(?:-K|--config|-H|--header|-i|--input-file)$/;
 export function followFiles(command: ShellCommand, words: readonly Word[], scope: Scope): Files | undefined {
   const { program, args, text } = command;
   if (PRINTS_ENVIRONMENT.test(text)) return ENVIRONMENT;
+  if (scope.stdin.files === ENVIRONMENT && LEAVES_OUT_KEYS.test(text) && !MAY_PICK_KEYS.test(text)) return undefined;
   const sent = sentWords(command, words);
   const isKnown = fileProgram(program) !== undefined || IRREGULAR_PROGRAMS.has(program) || ENCODES.test(program);
   if (PRINTS_NO_CONTENT.test(program)) return undefined;

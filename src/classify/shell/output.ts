@@ -1,5 +1,4 @@
 import { isDownload, savedFiles } from "./downloads.js";
-import { inFolder } from "./folder.js";
 import { findOption, parseOptions } from "./options.js";
 import {
   concatenate,
@@ -59,7 +58,7 @@ function readFiles(words: readonly Word[], scope: Scope): Data {
   );
 }
 
-function printedText({ program, args, folder }: ShellCommand, input: string | undefined): string | undefined {
+function printedText({ program, args }: ShellCommand, input: string | undefined): string | undefined {
   switch (program) {
     case "echo":
     case "write-output": {
@@ -74,7 +73,7 @@ function printedText({ program, args, folder }: ShellCommand, input: string | un
     case "which":
       return args[0];
     case "realpath":
-      return args.length === 1 ? inFolder(args[0] as string, folder) : undefined;
+      return args.length === 1 ? args[0] : undefined;
     case "base64": {
       const decodes = findOption(parseOptions(args).options, "-d", "-D", "--decode");
       return decodes && input ? Buffer.from(input, "base64").toString() : undefined;

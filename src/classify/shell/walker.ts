@@ -1,5 +1,5 @@
 import { type Assignment, type Command, forEachChild, type Pipeline, type Redirection, type SyntaxNode } from "unbash";
-import { inBranch, setVariable, walkBranches, walkList } from "./branches.js";
+import { inBranch, inLoop, setVariable, walkBranches, walkList } from "./branches.js";
 import { reassignExported } from "./environment.js";
 import { expandArgument, expandHereDoc, expandWord, type Runner } from "./expand.js";
 import { invoke } from "./invoke.js";
@@ -50,11 +50,12 @@ export class Walker implements Runner {
         return walkList(node, scope, this);
       case "If":
       case "Elif":
-      case "While":
       case "Case":
+        return walkBranches(node, scope, this);
+      case "While":
       case "Select":
       case "ArithmeticFor":
-        return walkBranches(node, scope, this);
+        return inLoop(scope, () => walkBranches(node, scope, this));
       case "Command":
         return this.#runCommand(node, scope);
       case "Pipeline":
@@ -79,7 +80,7 @@ export class Walker implements Runner {
       case "For": {
         const choices = node.wordlist?.flatMap((word) => expandArgument(word, scope, this)).map(({ text }) => text);
         scope.state.variables.set(node.name.value, { choices });
-        return inBranch(scope, () => this.walk(node.body, scope));
+        return inLoop(scope, () => inBranch(scope, () => this.walk(node.body, scope)));
       }
       case "Word":
         expandWord(node, scope, this);

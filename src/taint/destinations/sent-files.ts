@@ -1,7 +1,7 @@
 import { codeOf, urlsInCode } from "../../classify/programs/code.js";
-import { ENVIRONMENT } from "../../classify/shell/flow.js";
+import { ENVIRONMENT, PRINTS_ENVIRONMENT } from "../../classify/shell/flow.js";
 import { namedBy } from "../../classify/shell/paths.js";
-import type { ShellCommand } from "../../classify/shell/types.js";
+import type { ShellCommand, ShellScript } from "../../classify/shell/types.js";
 import type { PathUse } from "../../classify/types.js";
 import { type CallContext, toolWords } from "../call-context.js";
 import { mayDropValues } from "./filters.js";
@@ -26,9 +26,7 @@ export function sentFilesOf(route: Route): Transfer[] {
   const commands = shellCommandsOf(context);
   if (commands.length > 0 && !context.call.usesNetwork && !commands.some(publishesInput)) return [];
   const sent = commands.length > 0 ? sentByCommands(commands, context) : attachedTo(context);
-  const dumps = context.call.commands.filter(
-    ({ guessed, script }) => !guessed && script.sentFiles.includes(ENVIRONMENT),
-  );
+  const dumps = context.call.commands.filter(({ guessed, script }) => !guessed && sendsEnvironment(script));
   if (sent.length + dumps.length === 0) return [];
   const services = commands.flatMap((command) => (ignoresInput(command) ? [] : (serviceOutletOf(command) ?? [])));
   const outlets = [...sendingOutletsOf(route), ...asOneService(services)];
@@ -38,6 +36,12 @@ export function sentFilesOf(route: Route): Transfer[] {
     ...transfersOf(sent, outlets, rules.isSensitiveFile),
     ...dumps.map(({ argument }) => ({ argument, file: ENVIRONMENT.written, isSensitive: true, outlets })),
   ];
+}
+
+function sendsEnvironment({ sentFiles, commands }: ShellScript): boolean {
+  const takesIt = ({ pipedFrom, text }: ShellCommand): boolean =>
+    PRINTS_ENVIRONMENT.test(pipedFrom?.text ?? "") || /[(`](?:env|printenv)[)`]/.test(text);
+  return sentFiles.includes(ENVIRONMENT) || commands.some((command) => showsInput(command) && takesIt(command));
 }
 
 function sentByCommands(commands: readonly ShellCommand[], context: CallContext): PathUse[] {

@@ -45,6 +45,8 @@ const REDUCES = /^(?:perl|wc|[ef]?grep|rg|kubeseal)$/;
 const MAX_STAGES = 32;
 const ECHOES = /^(?:echo|printf)$/;
 const WHOLE_VARIABLE = /\$(?:(\w+)|\{(\w+)\})/g;
+/** A loop that makes a template echoes only some lines whole, such as the comments. */
+const PICKS_LINES = /\b(?:case|if) |\[\[? /;
 const ARCHIVES = /^(?:tar|zip)$/;
 /** Inline code that does this may well leave a file's values out. */
 const TAKES_APART =
@@ -108,7 +110,6 @@ export function printedTransfers(
   const into = (outlets: readonly Outlet[]): Transfer[] =>
     transfersOf(files, outlets, isSensitive).map((one) => ({ ...one, filters, isPart: filters.some(mayDropValues) }));
   let last = commands[from] as ShellCommand;
-  let isConsumed = false;
   const substitution = new RegExp(`(?:\\$\\(|\`) ?(?:\\S{0,64}/)?${last.program.replace(/\W/g, ".")}\\b`);
   for (let at = from; at < Math.min(commands.length, from + MAX_STAGES); at++) {
     const command = commands[at] as ShellCommand;
@@ -116,15 +117,13 @@ export function printedTransfers(
     if (at > from && pipedFrom !== last && !substitution.test(text)) continue;
     if (writesGitMessage(command)) return into([commitBy(command, context)]);
     if (REDUCES.test(program) && at > from && !printsInput(command)) return [];
-    isConsumed = at > from && !printsInput(command) && !ECHOES.test(program);
-    if (isConsumed) continue;
+    if (at > from && !printsInput(command) && !ECHOES.test(program)) continue;
     last = command;
     // What `sed` reads with `r` does not pass through its script.
     if (filesInScript(command).length === 0) filters.push({ program, args });
     const written = filesWrittenBy(withRedirects(commands, at), context);
     if (written.length > 0) return into(written);
   }
-  if (isConsumed) return [];
   return into(
     getOrMake(GROUP_FILES, context, () =>
       shellCommandsOf(context)
@@ -190,13 +189,14 @@ function copiesByCommand(
 
 /** In `while read key value; do echo "$value"; done < file`, the last variable has the rest of each line, with its value. */
 function filesEchoedBy(commands: readonly ShellCommand[], at: number, context: CallContext): PathUse[] {
-  const { program, args } = commands[at] as ShellCommand;
-  if (!ECHOES.test(program)) return [];
-  const echoed = args.flatMap((arg) =>
-    Array.from(arg.matchAll(WHOLE_VARIABLE), ([, plain, braced]) => plain ?? braced),
-  );
+  const [command, next] = [commands[at] as ShellCommand, commands[at + 1]];
+  if (!ECHOES.test(command.program) || (next?.pipedFrom === command && next.program !== "tee")) return [];
+  const echoed = command.written
+    .filter((word) => !/\$\(|`/.test(word))
+    .flatMap((word) => Array.from(word.matchAll(WHOLE_VARIABLE), ([, plain, braced]) => plain ?? braced));
   const earlier = commands.slice(Math.max(0, at - MAX_STAGES), at);
   const reading = earlier.findLastIndex((one) => one.program === "read" && echoed.includes(one.args.at(-1)));
+  if (reading < 0 || context.call.commands.some(({ script }) => PICKS_LINES.test(script.source))) return [];
   const [loop, feeder] = [earlier[reading - 1], earlier[reading]?.pipedFrom];
   if (feeder) return feeder.program === "cat" ? filesPrintedBy(feeder, context) : [];
   return loop?.servesGroup ? usesOf(inputFilesOf(loop), loop, context) : [];
