@@ -1,12 +1,10 @@
 import { randomUUID } from "node:crypto";
-import { closeSync, constants, openSync, statSync, writeSync } from "node:fs";
-import { dirname } from "node:path";
+import { closeSync, constants, statSync, writeSync } from "node:fs";
 import { attempt } from "../util/errors.js";
-import { makePrivateFolder } from "../util/files.js";
 import type { Head } from "./chain.js";
 import { type Ending, readEnding } from "./ending.js";
 import { describeFile, type OpenFile, readBytes } from "./log-file.js";
-import { realLogPath, unlessMissing } from "./paths.js";
+import { openPrivately, realLogPath } from "./paths.js";
 import { type Attempt, prepareRotation, rotate, settleRotation } from "./rotation.js";
 import { type Proposal, removeSlotsBefore, Slot, slotNumber } from "./slot.js";
 
@@ -31,7 +29,7 @@ export class LogEnd {
   constructor(path: string) {
     const log = realLogPath(path);
     this.#path = path;
-    this.file = describeFile(log, openForWriting(log));
+    this.file = describeFile(log, openPrivately(log, constants.O_RDWR | constants.O_CREAT));
     this.size = this.file.size;
     try {
       this.ending = readEnding(this.file);
@@ -141,12 +139,4 @@ function bytesAt(file: OpenFile, offset: number, length: number): Buffer | undef
 function writeAll(fd: number, bytes: Buffer, offset: number): void {
   // A full disk first takes part of the bytes, and names the cause only when it is offered the rest.
   for (let done = 0; done < bytes.length; ) done += writeSync(fd, bytes, done, bytes.length - done, offset + done);
-}
-
-function openForWriting(log: string): number {
-  const open = (): number => openSync(log, constants.O_RDWR | constants.O_CREAT, 0o600);
-  const fd = unlessMissing(open);
-  if (fd !== undefined) return fd;
-  makePrivateFolder(dirname(log));
-  return open();
 }

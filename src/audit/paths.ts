@@ -1,6 +1,7 @@
-import { lstatSync, readdirSync, readlinkSync, realpathSync, statSync } from "node:fs";
+import { lstatSync, openSync, readdirSync, readlinkSync, realpathSync, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { attempt, errorCode } from "../util/errors.js";
+import { makePrivateFolder } from "../util/files.js";
 
 /** Every file and folder that belongs to the log, by the name given and by the one that a link leads to. */
 export function logPaths(path: string): string[] {
@@ -42,4 +43,13 @@ export function unlessMissing<T>(work: () => T): T | undefined {
     if (errorCode(error) === "ENOENT") return undefined;
     throw error;
   }
+}
+
+/** Opens a file that only its owner may read, and makes its folder if that is missing. */
+export function openPrivately(path: string, flags: string | number): number {
+  const open = (): number => openSync(path, flags, 0o600);
+  const fd = unlessMissing(open);
+  if (fd !== undefined) return fd;
+  makePrivateFolder(dirname(path));
+  return open();
 }

@@ -1,9 +1,9 @@
-import { closeSync, fstatSync, openSync, readSync, writeSync } from "node:fs";
+import { closeSync, fstatSync, readSync, writeSync } from "node:fs";
 import { join } from "node:path";
 import { attempt } from "../util/errors.js";
-import { makePrivateFolder, tryRemove } from "../util/files.js";
+import { tryRemove } from "../util/files.js";
 import type { Ending } from "./ending.js";
-import { namesIn, pendingFolder, unlessMissing } from "./paths.js";
+import { namesIn, openPrivately, pendingFolder } from "./paths.js";
 
 /** Making and removing a file costs more than all the rest of a write, so one serves this many records. */
 const RECORDS_PER_SLOT = 64;
@@ -29,13 +29,8 @@ export class Slot {
   #length = 0;
 
   constructor(log: string, number: number) {
-    const open = (): number => openSync(join(pendingFolder(log), String(number)), "a+", 0o600);
-    const makeAndOpen = (): number => {
-      makePrivateFolder(pendingFolder(log));
-      return open();
-    };
     this.number = number;
-    this.#fd = unlessMissing(open) ?? makeAndOpen();
+    this.#fd = openPrivately(join(pendingFolder(log), String(number)), "a+");
   }
 
   /** Gives the proposals for this ending that came before this one and still stand, or undefined if no other writer has come. */

@@ -5,7 +5,7 @@ import { stagedFiles } from "../evidence/staged.js";
 import { type Circumstances, Survey } from "../evidence/survey.js";
 import type { CallContext } from "../taint/call-context.js";
 import { variablesFilter } from "../taint/destinations/filters.js";
-import { variablesIn } from "../taint/destinations/sourced.js";
+import { variablesIn } from "../taint/destinations/variables.js";
 import { encodingOf } from "../util/encoding.js";
 import { clearancesFor } from "./clearances.js";
 import { type Cargo, heldIn, leaksInCargo, stagedCargo } from "./file-leaks.js";

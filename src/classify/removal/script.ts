@@ -1,5 +1,6 @@
+import { rememberingLast } from "../../util/lazy.js";
 import { readsAsCommand } from "../shell/prose.js";
-import type { ShellCommand, ShellScript } from "../shell/types.js";
+import type { ShellCommand } from "../shell/types.js";
 import type { CommandUse } from "../types.js";
 import { readCodeRemoval } from "./code.js";
 import { changesTracking, readGitDiscard } from "./git.js";
@@ -16,6 +17,8 @@ const MAX_FOLDERS_MADE = 50;
 const MOUNTS = /^(?:mount|sshfs|bindfs|s3fs|gcsfuse)$/;
 /** These change what a wildcard matches, where `cd` leads, or which repository git works on. */
 const CHANGES_MEANING = /\b(?:shopt|setopt|GLOBIGNORE|CDPATH|GIT_DIR|GIT_WORK_TREE|GIT_INDEX_FILE)\b/;
+/** Through `$PWD`, a path that looks absolute depends on where the shell is. */
+const namesOwnFolder = rememberingLast((source) => /pwd/i.test(source));
 
 /** Adds what a script removes and moves, in the order in which it would. */
 export function readScript({ argument, script, guessed }: CommandUse, removals: Removal[], moves: Move[]): void {
@@ -43,7 +46,8 @@ export function readScript({ argument, script, guessed }: CommandUse, removals: 
       // After `git add .`, a reset takes the files that are untracked now.
       const isStale = isTrackingStale && reading.operation.kind !== "delete";
       const isPartial = reading.isPartial || isUnsure || mayMeanOtherTop || isStale || command.argsAreGuess;
-      const isDiskOutdated = hasUnseenFiles || (gone.includes(command.folder) && needsFolder(reading, script));
+      const isDiskOutdated =
+        hasUnseenFiles || (gone.includes(command.folder) && (namesOwnFolder(script.source) || isRelative(reading)));
       const id = `${removals.length} ${command.text}`;
       removals.push({
         ...reading,
@@ -71,8 +75,8 @@ export function readScript({ argument, script, guessed }: CommandUse, removals: 
   }
 }
 
-function needsFolder({ operation, targets }: Reading, { source }: ShellScript): boolean {
-  return operation.kind !== "delete" || /pwd/i.test(source) || targets.some(({ written }) => !written.startsWith("/"));
+function isRelative({ operation, targets }: Reading): boolean {
+  return operation.kind !== "delete" || targets.some(({ written }) => !written.startsWith("/"));
 }
 
 /** `$(git rev-parse --show-toplevel)` is taken for the top of the repository in which the script starts. */

@@ -67,6 +67,10 @@ export function ignoresInput({ program }: ShellCommand): boolean {
   return program === "git" || networkProgram(program)?.subcommands?.has("install") === true;
 }
 
+export function printsWords({ program }: ShellCommand): boolean {
+  return program === "echo" || program === "printf";
+}
+
 /** The redirection of `{ a; b; } > file` or of a loop stands before the commands that it serves, as `exec > file` does. */
 export function redirectsGroup({ program, args }: ShellCommand): boolean {
   return program === "" || (program === "exec" && args.length === 0);

@@ -5,13 +5,20 @@ import type { CallContext } from "../call-context.js";
 import { type Flow, flowOf, printsText } from "./flow.js";
 import { holdersOf, IN_ENVIRONMENT } from "./holders.js";
 import type { Occurrence, Outlet } from "./outlet.js";
-import { fileOutletsFor, filesWrittenBy, serviceOutletOf, usesLocally, writesGitMessage } from "./programs.js";
+import {
+  fileOutletsFor,
+  filesWrittenBy,
+  printsWords,
+  serviceOutletOf,
+  usesLocally,
+  writesGitMessage,
+} from "./programs.js";
 import { signsInWord } from "./sign-in.js";
 import { commitBy, repositoryFolderOf } from "./staging.js";
 import { printsSecret, storesSecret } from "./stores.js";
 
 const WRITES_IN_CODE = /write|append|dump|put_contents|["'][wa]b?["']/i;
-const SIGN_IN_OPTION = /^--(?:(?:access-|auth-)?token|api-key|auth)(?:=|$)/;
+const TOKEN_OPTION = /^--(?:(?:access-|auth-)?token|api-key|auth)(?:=|$)/;
 /** What they start is a command of its own. */
 const LAUNCHER = /^(?:npx|bunx|pnpx|sudo)$/;
 const CONTAINER_NAME = /^[a-z][\w-]*$/;
@@ -52,8 +59,7 @@ export function shellOutletsOf(context: CallContext, { value, argument }: Occurr
  */
 function hostsOutOfReach(commands: readonly ShellCommand[], reached: readonly ShellCommand[]): Set<string> {
   const [spared, others] = [new Set<string>(), new Set<string>()];
-  const isOnlyStored =
-    reached.some(storesSecret) && reached.every((one) => storesSecret(one) || /^(?:echo|printf)$/.test(one.program));
+  const isOnlyStored = reached.some(storesSecret) && reached.every((one) => storesSecret(one) || printsWords(one));
   for (const command of commands) {
     const { program, via, text } = command;
     const isInContainer =
@@ -85,7 +91,7 @@ function outletsOfFlow({ reached, holders }: Flow, value: string, context: CallC
     ];
     if (files.length > 0 || (LAUNCHER.test(program) && !holders.has(command))) return files;
     const signsIn = args.every(
-      (word, at) => !word.includes(value) || SIGN_IN_OPTION.test(word) || SIGN_IN_OPTION.test(args[at - 1] ?? ""),
+      (word, at) => !word.includes(value) || TOKEN_OPTION.test(word) || TOKEN_OPTION.test(args[at - 1] ?? ""),
     );
     return [{ kind: "unknown", name: program, signsIn: signsIn && text.includes(value) }];
   });

@@ -18,10 +18,10 @@ import {
   withRedirects,
 } from "./transfers.js";
 import { resolveFor, usesOf } from "./uses.js";
+import { referencesIn, variablesIn } from "./variables.js";
 
 /** A quoted heredoc, an escape, or text between double or single quotes. */
 const QUOTED = /<<-? ?(['"])(\w+)\1[\s\S]*?(?:\n\t*\2\b|$)|\\.|"(?:[^"\\]|\\.)*"?|'[^']*'?/g;
-const REFERENCE = /\$(?:([A-Za-z_]\w*)|\{([A-Za-z_]\w*)\})/g;
 /** `export $(grep -v '^#' .env | xargs)`. */
 const EXPORTS_OUTPUT = /^(?:\$\(|`)/;
 /** These print a template with the variables filled in. */
@@ -34,7 +34,7 @@ export function sourcedVariablesOf(context: CallContext, isSensitive: (path: str
   return context.call.commands.flatMap(({ guessed, script }) => {
     const commands = guessed ? [] : script.commands;
     const loaded = [...new Set(commands.flatMap((one) => usesOf(filesLoadedBy(one), one, context)))];
-    const expanded = (loaded.length > 0 ? referencesIn(script) : []).flatMap(([reference, variable]) => {
+    const expanded = (loaded.length > 0 ? expandedIn(script) : []).flatMap(([reference, variable]) => {
       const { reached } = flowOf({ ...holdersOf(reference, script), isAssigned: false }, script);
       const outlets = reached.flatMap((command) => outletsOf(command, reference, context));
       const part = { filters: [variablesFilter([variable])], isPart: true };
@@ -53,10 +53,6 @@ export function sourcedVariablesOf(context: CallContext, isSensitive: (path: str
     });
     return [...expanded, ...printed];
   });
-}
-
-export function variablesIn(text: string): string[] {
-  return Array.from(text.matchAll(REFERENCE), ([, bare, braced = ""]) => bare ?? braced);
 }
 
 /** The variables that a command prints, or the file that names them. Neither is set if it prints them all. */
@@ -84,10 +80,9 @@ function filesLoadedBy(command: ShellCommand): string[] {
 }
 
 /** Each spelling of a variable that the shell expands, with its name. */
-function referencesIn({ source }: ShellScript): [string, string][] {
+function expandedIn({ source }: ShellScript): [string, string][] {
   const expanded = source.replace(QUOTED, (text) => (text.startsWith('"') ? text : " "));
-  const references = Array.from(expanded.matchAll(REFERENCE), ([text, bare, braced = ""]) => [text, bare ?? braced]);
-  return [...new Map(references as [string, string][])].slice(0, MAX_VARIABLES);
+  return [...new Map(referencesIn(expanded))].slice(0, MAX_VARIABLES);
 }
 
 function outletsOf(command: ShellCommand, reference: string, context: CallContext): Outlet[] {

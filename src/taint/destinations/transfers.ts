@@ -10,17 +10,25 @@ import { filesInScript, namedBy, namedFor } from "../../classify/shell/paths.js"
 import type { ShellCommand } from "../../classify/shell/types.js";
 import { wrapperProgram } from "../../classify/shell/wrapper-table.js";
 import type { PathUse } from "../../classify/types.js";
-import { getOrMake } from "../../util/lazy.js";
+import { getOrMake, rememberingLast } from "../../util/lazy.js";
 import type { CallContext } from "../call-context.js";
 import { filesMeantBy } from "../files/named-files.js";
 import { isServed } from "./everyday.js";
 import { type Filter, mayDropValues, printsInput } from "./filters.js";
 import type { Outlet } from "./outlet.js";
-import { fileOutletsFor, filesWrittenBy, redirectsGroup, shellCommandsOf, writesGitMessage } from "./programs.js";
+import {
+  fileOutletsFor,
+  filesWrittenBy,
+  printsWords,
+  redirectsGroup,
+  shellCommandsOf,
+  writesGitMessage,
+} from "./programs.js";
 import { commitBy } from "./staging.js";
 import { printsSecret } from "./stores.js";
 import { fileOutletOf } from "./tool-outlets.js";
 import { usesOf } from "./uses.js";
+import { variablesIn } from "./variables.js";
 
 /** A file whose content a call takes somewhere without showing it. */
 export interface Transfer {
@@ -43,10 +51,8 @@ type IsSensitive = (path: string) => boolean;
 /** These print little or nothing of what they are given. */
 const REDUCES = /^(?:perl|wc|[ef]?grep|rg|kubeseal)$/;
 const MAX_STAGES = 32;
-const ECHOES = /^(?:echo|printf)$/;
-const WHOLE_VARIABLE = /\$(?:(\w+)|\{(\w+)\})/g;
 /** A loop that makes a template echoes only some lines whole, such as the comments. */
-const PICKS_LINES = /\b(?:case|if) |\[\[? /;
+const picksLines = rememberingLast((source) => /\b(?:case|if) |\[\[? /.test(source));
 const ARCHIVES = /^(?:tar|zip)$/;
 /** Inline code that does this may well leave a file's values out. */
 const TAKES_APART =
@@ -117,7 +123,7 @@ export function printedTransfers(
     if (at > from && pipedFrom !== last && !substitution.test(text)) continue;
     if (writesGitMessage(command)) return into([commitBy(command, context)]);
     if (REDUCES.test(program) && at > from && !printsInput(command)) return [];
-    if (at > from && !printsInput(command) && !ECHOES.test(program)) continue;
+    if (at > from && !printsInput(command) && !printsWords(command)) continue;
     last = command;
     // What `sed` reads with `r` does not pass through its script.
     if (filesInScript(command).length === 0) filters.push({ program, args });
@@ -190,13 +196,11 @@ function copiesByCommand(
 /** In `while read key value; do echo "$value"; done < file`, the last variable has the rest of each line, with its value. */
 function filesEchoedBy(commands: readonly ShellCommand[], at: number, context: CallContext): PathUse[] {
   const [command, next] = [commands[at] as ShellCommand, commands[at + 1]];
-  if (!ECHOES.test(command.program) || (next?.pipedFrom === command && next.program !== "tee")) return [];
-  const echoed = command.written
-    .filter((word) => !/\$\(|`/.test(word))
-    .flatMap((word) => Array.from(word.matchAll(WHOLE_VARIABLE), ([, plain, braced]) => plain ?? braced));
+  if (!printsWords(command) || (next?.pipedFrom === command && next.program !== "tee")) return [];
+  const echoed = command.written.filter((word) => !/\$\(|`/.test(word)).flatMap(variablesIn);
   const earlier = commands.slice(Math.max(0, at - MAX_STAGES), at);
-  const reading = earlier.findLastIndex((one) => one.program === "read" && echoed.includes(one.args.at(-1)));
-  if (reading < 0 || context.call.commands.some(({ script }) => PICKS_LINES.test(script.source))) return [];
+  const reading = earlier.findLastIndex((one) => one.program === "read" && echoed.includes(one.args.at(-1) ?? ""));
+  if (reading < 0 || context.call.commands.some(({ script }) => picksLines(script.source))) return [];
   const [loop, feeder] = [earlier[reading - 1], earlier[reading]?.pipedFrom];
   if (feeder) return feeder.program === "cat" ? filesPrintedBy(feeder, context) : [];
   return loop?.servesGroup ? usesOf(inputFilesOf(loop), loop, context) : [];
