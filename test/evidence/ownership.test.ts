@@ -89,6 +89,23 @@ describe.skipIf(process.platform === "win32")("what stays the agent's own", () =
     expect(await actionOf("cd site && python manage.py migrate auth zero")).toBe("ask");
     expect(await actionOf("python manage.py migrate docs zero")).toBe("ask");
   });
+
+  test("so may those of a database file that a call is about to make", async () => {
+    const { actionOf } = await project({ local: "certain" });
+    const inPython = (file) =>
+      `python3 -c "import sqlite3; sqlite3.connect('${file}').execute('DROP TABLE IF EXISTS a')"`;
+    for (const command of ["sqlite3 demo.db 'DROP TABLE IF EXISTS a'", inPython("data/demo.db")]) {
+      expect.soft(await actionOf(command), command).toBe("allow");
+    }
+    const reachUsersData = [
+      inPython("data/shop.db"),
+      "sqlite3 file:data/shop.db 'DROP TABLE a'",
+      "ln data/shop.db demo.db && sqlite3 demo.db 'DROP TABLE a'",
+      "mv data/shop.db demo.db && sqlite3 demo.db 'DROP TABLE a'",
+      "cd data; cd missing; sqlite3 shop.db 'DROP TABLE a'",
+    ];
+    for (const command of reachUsersData) expect.soft(await actionOf(command), command).toBe("block");
+  });
 });
 
 describe.skipIf(process.platform === "win32")("a discard that does not name its files", () => {

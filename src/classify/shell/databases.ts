@@ -1,8 +1,10 @@
+import { codeOf } from "../programs/code.js";
+import { sqlInCode } from "../programs/code-sql.js";
 import { fileProgram } from "../programs/files.js";
 import { DIALECTS, type Dialect } from "../sql/dialects.js";
 import { parseSql } from "../sql/parse.js";
 import type { SqlChange } from "../sql/types.js";
-import { databaseOf } from "./database-choice.js";
+import { type Database, databaseOf, databaseOpenedBy } from "./database-choice.js";
 import { joinWords } from "./inner.js";
 import { readFile, type Scope, spend, type Word } from "./scope.js";
 import type { ShellCommand } from "./types.js";
@@ -39,27 +41,37 @@ const ATTACHED_OPTION = /^--[\w-]+=|^-[a-zA-Z]*?[ceqQ](?=[a-zA-Z]{3})/;
 const FILE_NAME = /^[\w ./-]+\.(?:db|sqlite3?|sql)$/;
 const SEVERAL_TOKENS = /[\s"`]|\/\*/;
 
+/** Records the SQL that a command hands to a database, as a client or through a driver in inline code. */
+export function readDatabaseInput(command: ShellCommand, args: readonly Word[], scope: Scope): void {
+  const fitsBudget = (sql: string): boolean => spend(scope, sql.length);
+  const record = (texts: readonly string[], { isScratch, file }: Database): void => {
+    for (const statement of texts.flatMap((sql) => parseSql(sql, CLIENTS.get(command.program)))) {
+      const changes = isScratch ? statement.changes.filter(mayReachOthers) : statement.changes;
+      scope.state.statements.push({ ...statement, changes, client: command, databaseFile: file });
+    }
+  };
+  if (CLIENTS.has(command.program) || isPlatformShell(command)) {
+    const texts = inputOfClient(args, scope).filter(fitsBudget);
+    record(texts, databaseOf(command, texts));
+  }
+  const code = codeOf(command).join("\n");
+  const inCode = sqlInCode(code).filter(fitsBudget);
+  if (inCode.length > 0) record(inCode, databaseOpenedBy(code, inCode));
+}
+
 /**
- * Records the SQL that a database client is handed. Clients differ in which option carries it, so every argument of
- * several words is read: a host or a user name makes no statement of consequence.
+ * Clients differ in which option carries the SQL, so every argument of several words is read: a host or a user name
+ * makes no statement of consequence.
  */
-export function readDatabaseInput(client: ShellCommand, args: readonly Word[], scope: Scope): void {
-  const { program } = client;
-  if (!CLIENTS.has(program) && !isPlatformShell(client)) return;
+function inputOfClient(args: readonly Word[], scope: Scope): string[] {
   const inline = args
     .map(({ text }) => text.replace(ATTACHED_OPTION, ""))
     .filter((text) => SEVERAL_TOKENS.test(text) && !FILE_NAME.test(text));
   // `ssh host psql -c "DROP TABLE x"` loses its quotes on the way. Judge what was meant.
   const option = args.findIndex(({ text }) => text === "-c" || text === "-e");
   if (inline.length === 0 && option >= 0) inline.push(joinWords(args.slice(option + 1)).text);
-  const texts = [...inline, scope.stdin.text, ...args.map((arg) => readFile(arg, scope).text)].filter(
-    (sql): sql is string => sql !== undefined && spend(scope, sql.length),
-  );
-  const { isScratch, file } = databaseOf(client, texts);
-  for (const statement of texts.flatMap((sql) => parseSql(sql, CLIENTS.get(program)))) {
-    const changes = isScratch ? statement.changes.filter(mayReachOthers) : statement.changes;
-    scope.state.statements.push({ ...statement, changes, client, databaseFile: file });
-  }
+  const texts = [...inline, scope.stdin.text, ...args.map((arg) => readFile(arg, scope).text)];
+  return texts.filter((sql) => sql !== undefined);
 }
 
 /** A wrapper's arguments stop where its inner command starts, so `npx wrangler` is read once. */
