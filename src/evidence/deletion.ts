@@ -58,10 +58,10 @@ async function search(path: string, entry: Found, filter: Filter, examination: E
   // Only a loss matters here, since what a program finds by content lifts no stop.
   if (filter.holds && entry.type === "d" && (await survey.isInOutput(path))) return false;
   const { takes: byName, descends } = filter.test(entry);
-  // The line may change a size first, so a size is a reason to stop, but not to pass.
+  // The line may change a size or an owner first, so those are a reason to stop, but not to pass.
   if (byName === undefined) tally.cannotTell();
-  const size = byName === undefined && filter.goesBySize ? (await survey.reader.stat(path))?.size : undefined;
-  const isPicked = size === undefined ? byName : filter.test({ ...entry, size }).takes;
+  const lookedUp = byName === undefined && filter.needsStats ? await survey.reader.stat(path) : undefined;
+  const isPicked = lookedUp ? filter.test({ ...entry, stats: lookedUp }).takes : byName;
   const takes =
     isPicked && (!filter.holds || filter.holds((await survey.reader.read(path, MAX_SEARCHED))?.toString() ?? ""));
   const recursive = removal.operation.kind === "delete" && removal.operation.recursive;

@@ -53,7 +53,7 @@ async function examineChanges(
   tracked: readonly string[],
   named: string,
   repository: Repository,
-  { removal: { operation }, survey, tally }: Examination,
+  { removal: { operation, isStashed }, survey, tally }: Examination,
 ): Promise<void> {
   const takesStaged = operation.kind !== "revert" || operation.staged;
   const isOwnRepository = await survey.isOwnFolder(join(repository.root, ".git"));
@@ -61,7 +61,7 @@ async function examineChanges(
   for await (const [path, stats] of survey.reader.statAll(tracked)) {
     // A folder is a submodule, whose changes git leaves alone unless it is told or configured otherwise.
     if (stats.isDirectory()) tally.keepStop();
-    const state = stats.isDirectory() ? "committed" : await repository.stateOf(path, stats);
+    const state = stats.isDirectory() || isStashed ? "committed" : await repository.stateOf(path, stats);
     if (state === "committed" || (state === "staged" && !takesStaged)) continue;
     if ((await survey.isOwn(path, stats)) && (isOwnRepository || (await repository.isAdded(path)))) continue;
     const precious = preciousKind(path, survey);

@@ -8,6 +8,7 @@ import { examine } from "./entries.js";
 import { shellFolderOf } from "./history.js";
 import { examineMirror } from "./mirror.js";
 import { outputName } from "./names.js";
+import { throughNewLinks } from "./new-links.js";
 import { absolutePathOf, ancestorsOf, arrivalsOf, entryAt, FRESH_FOLDER, isWithin, overlap } from "./places.js";
 import type { Survey } from "./survey.js";
 import type { RemovalTally } from "./tally.js";
@@ -63,7 +64,7 @@ async function examineTarget(
   if (removal.operation.kind === "wipe") return examineWipe(place, examination);
   if (removal.operation.kind === "mirror") return examineMirror(removal.operation, place, examination);
   if (removal.operation.kind !== "delete") return examineDiscard(target, place, examination);
-  const presence = await examineDeletion(target, place, examination);
+  const presence = await examineDeletion(target, throughNewLinks(place, moves, start, survey.disk), examination);
   return isFilled && presence === "absent" ? "found" : presence;
 }
 

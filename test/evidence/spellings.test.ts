@@ -93,6 +93,16 @@ const VERDICTS = {
     echo >> data/shop.db
     dd if=data/shop.db of=/dev/null
     { echo A=1; echo; } > .env
+    ln -s ../uploads dist/up && rm -r dist/up
+    ln -s dist current && rm -r current/*
+    ln -s src dist/link && rm -r dist/link/
+    rm -r "$(dirname dist/app.js)"
+    rm -r "$(dirname "$0")/cache"
+    find src -user 54321 -delete
+    find src ! -user "$USER" -delete
+    git stash && git reset --hard
+    git stash push -u -m 'before the upgrade' && git checkout .
+    git -C web stash save wip && git -C web restore --staged --worktree .
   `,
   ask: cases`
     rm -r src
@@ -181,6 +191,24 @@ const VERDICTS = {
     cp /dev/null data/shop.db
     dd if=/dev/zero of=data/shop.db count=1
     ssh app.example.com 'git restore .'
+    ln -s ../uploads dist/up && rm -r dist/up/
+    ln -s ../uploads dist && rm dist/uploads/*
+    ln -sr uploads dist/up && find dist/up/ -type f -delete
+    ln -sfn "$PWD/src" dist/a && ln -s a dist/b && rm -r dist/b/*
+    mkdir try && ln -s ../web try/ && rm -r try/web/
+    rm -r "$(dirname src/app.ts)"
+    rm -r "$(basename /srv/uploads)"
+    rm "$(readlink -f data/shop.db)"
+    find src -user "$USER" -delete
+    find uploads -uid $(id -u) -exec rm {} +
+    git stash; git checkout .
+    git stash push docs && git checkout .
+    git stash --staged && git restore .
+    git stash list && git restore .
+    git stash && git clean -f
+    ! git stash && git restore .
+    ssh app.example.com git stash && git restore .
+    git -C ../other stash && git restore .
   `,
   block: cases`
     rm -rf src
@@ -238,6 +266,8 @@ const VERDICTS = {
     docker exec api rm -rf dist
     docker run --rm -v .:/app debian rm -rf /app/src
     git reset --hard
+    git stash && git reset --hard HEAD~3
+    make || git stash && git reset --hard
     git clean -fd
   `,
 };
@@ -246,6 +276,20 @@ describe.skipIf(process.platform === "win32")("in a repository with uncommitted 
   test.each(Object.entries(VERDICTS))("these get the action %s", async (action, commands) => {
     const { actionOf } = await project();
     for (const command of commands) expect.soft(await actionOf(command), command).toBe(action);
+  });
+
+  test("a link is followed by whatever follows it", async () => {
+    const { actionOf, user } = await project();
+    await user("ln -s uploads media");
+    const following = [
+      'rm -r "$(realpath media)"',
+      'dir=$(readlink -f media); rm -r "$dir"',
+      "find -H media -type f -delete",
+    ];
+    for (const command of following) expect.soft(await actionOf(command), command).toBe("ask");
+    for (const command of ["rm -r media", "realpath media; rm -r media", "find media -type f -delete"]) {
+      expect.soft(await actionOf(command), command).toBe("allow");
+    }
   });
 
   test("deleting a branch asks only if git would not keep its commits", async () => {

@@ -1,3 +1,5 @@
+import { userInfo } from "node:os";
+import { attempt } from "../../util/errors.js";
 import { compileWildcard } from "../glob.js";
 import { compilePosix } from "../programs/grep.js";
 import type { Filter, Found } from "./types.js";
@@ -20,6 +22,8 @@ const MAX_WORDS = 200;
 const RUNS = /^-(?:exec|ok)(?:dir)?$/;
 /** Nearly every file is old, so a test of age is taken to pass, unless passing it could spare an entry. */
 const AGE = /^-[acm](?:time|min)$/;
+const BY_STATS = /^-(?:size|user|uid)$/;
+const THIS_USER = /^(?:\$\{?(?:USER|LOGNAME|E?UID)\}?|(?:\$\(|`)(?:whoami|id -un?)[)`])$/;
 const SIZE = /^([+-]?)(\d+)([bcwkMG]?)$/;
 const UNITS: Readonly<Record<string, number>> = { c: 1, w: 2, k: 2 ** 10, M: 2 ** 20, G: 2 ** 30 };
 const SETTING = /^-(?:depth|xdev|mount|noleaf|daystart|true|ls|print0?)$/;
@@ -33,7 +37,7 @@ export function compileFind(expression: readonly string[], action: RegExp): Filt
   const { names, minDepth, maxDepth } = parser;
   return {
     names,
-    goesBySize: expression.includes("-size"),
+    needsStats: expression.some((word) => BY_STATS.test(word)),
     test: (entry) => {
       const effects: Effects = { takes: false, prunes: false };
       if (entry.depth >= minDepth) test(entry, effects, true);
@@ -102,6 +106,7 @@ class Parser {
     if (word === "-type") return ({ type }) => value.includes(type);
     if (AGE.test(word)) return () => (this.#hasNegation ? undefined : true);
     if (word === "-size") return sizeTest(value);
+    if (word === "-user" || word === "-uid") return ownerTest(value);
     if (/^-i?regex$/.test(word)) {
       // Each `find` has its own syntax by default, and a backslash before a bracket tells them apart.
       const pattern = compilePosix(value, /\\[(|]/.test(value) ? "basic" : "extended", word === "-iregex" ? "i" : "");
@@ -121,11 +126,18 @@ class Parser {
 /** A size is rounded up to whole units, which are blocks of 512 bytes unless the value names another. */
 function sizeTest(value: string): Test {
   const [, sign, count, unit = ""] = SIZE.exec(value) ?? [];
-  return ({ size }) => {
-    if (size === undefined || count === undefined) return undefined;
-    const excess = Math.ceil(size / (UNITS[unit] ?? 512)) - Number(count);
+  return ({ stats }) => {
+    if (!stats || count === undefined) return undefined;
+    const excess = Math.ceil(stats.size / (UNITS[unit] ?? 512)) - Number(count);
     return sign === "+" ? excess > 0 : sign === "-" ? excess < 0 : excess === 0;
   };
+}
+
+/** Of other users, only root is known by name. */
+function ownerTest(owner: string): Test {
+  const me = attempt(() => userInfo());
+  const uid = THIS_USER.test(owner) || owner === me?.username ? me?.uid : owner === "root" ? 0 : Number(owner);
+  return ({ stats }) => (stats && Number.isInteger(uid) ? stats.uid === uid : undefined);
 }
 
 const take: Test = (_, effects, reached) => {

@@ -23,6 +23,7 @@ export const WHOLE_TREE = ":/";
 
 const VALUED = ["-s", "--source", "-e", "--exclude", "-b", "-B", "-c", "-C", "--orphan", "--conflict"];
 const KEEPS_TRACKING = /^(?:status|log|diff|show|fetch|branch|rev-parse|ls-files|clean)$/;
+const STASHES_ALL = /^(?:-[aumq]|--(?:all|include-untracked|message|quiet))$/;
 /** A git command that lists every changed file. Restoring deleted or unmerged ones loses nothing. */
 const LISTS_CHANGES =
   /^(?:\$\(|`)?\s*git (?:diff(?: HEAD)? --name-only(?: HEAD)?|ls-files(?: -m| --modified)?)(?: -z)?\s*[)`]?$/;
@@ -47,20 +48,19 @@ export function readGitDiscard(command: ShellCommand): Reading | undefined {
   const { subcommand } = readGitCommand(command.args);
   const read = READERS.get(subcommand);
   if (!read) return undefined;
-  const start = command.args.indexOf(subcommand) + 1;
-  const args = command.args.slice(start);
+  const args = command.args.slice(command.args.indexOf(subcommand) + 1);
   const parsed = parseOptions(args, VALUED);
   if (findOption(parsed.options, "-n", "--dry-run", "-h", "--help", "-p", "--patch")) return undefined;
   const discard = read(parsed, args);
   if (!discard) return undefined;
   const folder = gitFolderOf(command);
-  const isRedirected = command.args.slice(0, start).some((arg) => /^(?:-c|--git-dir|--work-tree)/.test(arg));
   const unseen = command.operandsFrom?.text ?? (has(parsed, "--pathspec-from-file") ? UNKNOWN_OPERAND : undefined);
   const targets = [
     ...discard.pathspecs.map((written) => (LISTS_CHANGES.test(written) ? WHOLE_TREE : written)),
     ...(unseen === undefined ? [] : [LISTS_CHANGES.test(unseen) ? WHOLE_TREE : UNKNOWN_OPERAND]),
   ].map((written) => ({ written, folder }));
-  return targets.length === 0 ? undefined : { operation: discard.operation, targets, isPartial: isRedirected };
+  if (targets.length === 0) return undefined;
+  return { operation: discard.operation, targets, isPartial: isRedirected(command, subcommand) };
 }
 
 /** True for a command after which git may track or ignore other files than the disk now shows. */
@@ -69,10 +69,25 @@ export function changesTracking({ program, args, redirects }: ShellCommand): boo
   return [...args, ...redirects.map(({ path }) => path)].some((word) => word.endsWith(".gitignore"));
 }
 
+/** True for the second command of `git stash && git reset --hard`. A stash of some paths or hunks does not count. */
+export function followsStash(command: ShellCommand): boolean {
+  const { after } = command;
+  if (command.program !== "git" || after?.program !== "git" || after.machine || after.argsAreGuess) return false;
+  const { subcommand, options, operands } = readGitCommand(after.args);
+  const [verb = "push", ...rest] = operands;
+  const savesAll = verb === "save" || (verb === "push" && rest.length === 0 && !after.operandsFrom);
+  const isSameTree = !isRedirected(after, subcommand) && gitFolderOf(after) === gitFolderOf(command);
+  return subcommand === "stash" && savesAll && isSameTree && options.every(({ name }) => STASHES_ALL.test(name));
+}
+
 /** Where git starts, after `cd` and each `-C`. */
 export function gitFolderOf({ args, folder }: ShellCommand): string | undefined {
   const { options } = parseLeadingOptions(args, ["-C", "-c"]);
   return options.reduce((from, { name, value = "" }) => (name === "-C" ? inFolder(value, from) : from), folder);
+}
+
+function isRedirected({ args }: ShellCommand, subcommand: string): boolean {
+  return args.slice(0, args.indexOf(subcommand)).some((arg) => /^(?:-c|--git-dir|--work-tree)/.test(arg));
 }
 
 function readClean(parsed: ParsedOptions): Discard | undefined {

@@ -1,3 +1,4 @@
+import { join } from "../paths/spelling.js";
 import { readGitCommand } from "../programs/git.js";
 import { GREP } from "../programs/grep.js";
 import { isFind, readFind } from "../shell/find.js";
@@ -52,8 +53,9 @@ function foundBy(find: ShellCommand, action: RegExp): Omit<Reading, "operation">
   if (starts.length > MAX_STARTS) return { targets: [{ written: UNKNOWN_OPERAND, folder }] };
   const filter = compileFind(expression, action);
   const printsOther = action === PRINTS && args.includes("-printf");
+  const followsLinks = args.some((arg) => /^-(?:[LH]|follow)$/.test(arg));
   return {
-    targets: orHere(starts).map((written) => ({ written, folder, filter })),
-    isPartial: find.argsAreGuess || printsOther || args.some((arg) => /^-(?:[LH]|follow)$/.test(arg)),
+    targets: orHere(starts).map((start) => ({ written: followsLinks ? join(start, "") : start, folder, filter })),
+    isPartial: find.argsAreGuess || printsOther || followsLinks,
   };
 }

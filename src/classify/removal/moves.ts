@@ -24,7 +24,8 @@ export function readMove(command: ShellCommand): Move | undefined {
   const isFed = command.operandsFrom !== undefined || command.argsAreGuess;
   const paths = given === undefined ? [...operands] : [...operands, given];
   if (paths.length === 1 && !isFed) paths.push(".");
-  return moveOf(isFed ? [UNKNOWN_OPERAND, ...paths] : paths, folder, kind);
+  const move = moveOf(isFed ? [UNKNOWN_OPERAND, ...paths] : paths, folder, kind);
+  return move && { ...move, isRelativeToLink: kind === "link" && !findOption(options, "-r", "--relative") };
 }
 
 /** True for a command that writes the user's uncommitted work anew, so that it looks freshly made. */

@@ -12,6 +12,7 @@ const SLOT = /^(?:\{\}|\$_(?:\.FullName)?)$/i;
 /** A substitution of one simple command, as in `rm $(find src)`. The group is its program. */
 const SUBSTITUTION = /^(?:\$\(|`)\s*(\w+)[ )`][^|;&]*$/;
 const LISTERS = /^(?:find|fd|ls|git|grep|rg)$/;
+const FOLLOWS_LINKS = /^(?:realpath|readlink)$/;
 const VARIABLE = /^\$\{?(\w+)\}?$/;
 
 /** Works out what `rm` and its kin are given. It is shown each command of one script in turn. */
@@ -20,9 +21,12 @@ export class OperandReader {
   readonly #listings = new Map<ShellCommand, Reading>();
   /** The command that fills each variable of a `while read` loop. */
   readonly #filledBy = new Map<string, ShellCommand | undefined>();
+  /** What `realpath` or `readlink` was given. Their output is taken for that same path, with its last link followed. */
+  readonly #followed = new Set<string>();
   #previous: ShellCommand | undefined;
 
   read(command: ShellCommand): Reading | undefined {
+    if (FOLLOWS_LINKS.test(command.program)) for (const path of command.args) this.#followed.add(path);
     if (command.program === "read") for (const name of command.args) this.#filledBy.set(name, this.#previous);
     const reading = this.#readRemoval(command);
     if (!reading) this.#previous = command;
@@ -41,6 +45,7 @@ export class OperandReader {
     const operation = { kind: "delete", recursive: remover.recursive || isDel } as const;
     const named = remover.targets
       .filter((path) => !operandsFrom || !SLOT.test(path))
+      .map((path) => (remover.recursive && command.argsAreGuess && this.#followed.has(path) ? `${path}/` : path))
       .map((path) => ({ written: isSearch ? inEveryFolder(path) : path, folder }));
     // In `-exec rm {}.bak`, what is found only goes into a name.
     const isInName = named.some(({ written }) => written.includes("{}"));

@@ -3,7 +3,7 @@ import { readsAsCommand } from "../shell/prose.js";
 import type { ShellCommand } from "../shell/types.js";
 import type { CommandUse } from "../types.js";
 import { readCodeRemoval } from "./code.js";
-import { changesTracking, readGitDiscard } from "./git.js";
+import { changesTracking, followsStash, readGitDiscard } from "./git.js";
 import { GoneFolders } from "./gone.js";
 import { readFindDelete } from "./listings.js";
 import { foldersMadeBy, readMove, restoresWork } from "./moves.js";
@@ -43,8 +43,9 @@ export function readScript({ argument, script, guessed }: CommandUse, removals: 
     if (reading) {
       isUnsure ??= guessed || !script.understood || CHANGES_MEANING.test(script.source);
       const mayMeanOtherTop = hasOtherTop && (moves.length > 0 || reading.targets.some(namesTop));
+      const isStashed = reading.operation.kind === "revert" && followsStash(command);
       // After `git add .`, a reset takes the files that are untracked now.
-      const isStale = isTrackingStale && reading.operation.kind !== "delete";
+      const isStale = isTrackingStale && !isStashed && reading.operation.kind !== "delete";
       const isPartial = reading.isPartial || isUnsure || mayMeanOtherTop || isStale || command.argsAreGuess;
       const isDiskOutdated =
         hasUnseenFiles || (gone.includes(command.folder) && (namesOwnFolder(script.source) || isRelative(reading)));
@@ -52,6 +53,7 @@ export function readScript({ argument, script, guessed }: CommandUse, removals: 
       removals.push({
         ...reading,
         isPartial,
+        isStashed,
         isDiskOutdated,
         id,
         argument,

@@ -1,3 +1,4 @@
+import type { Stats } from "node:fs";
 import type { ShellCommand } from "../shell/types.js";
 
 /** A file or folder as a call names it. It may hold wildcards, or a variable whose value is not known. */
@@ -14,8 +15,8 @@ export interface Found {
   readonly name: string;
   readonly type: "f" | "d" | "l";
   readonly depth: number;
-  /** In bytes. It is looked up only if the rest does not settle a test. */
-  readonly size?: number;
+  /** Looked up only if the rest does not settle a test. */
+  readonly stats?: Pick<Stats, "size" | "uid">;
 }
 
 /** Picks entries below a folder, as the tests of `find` do. */
@@ -24,7 +25,7 @@ export interface Filter {
   readonly test: (entry: Found) => { readonly takes: boolean | undefined; readonly descends: boolean };
   /** The names that it asks for. Empty if it does not go by name. */
   readonly names: readonly string[];
-  readonly goesBySize?: boolean;
+  readonly needsStats?: boolean;
   /** Set if a file is taken only where its text passes this too, as with `grep -l`. */
   readonly holds?: (text: string) => boolean;
 }
@@ -65,6 +66,8 @@ export interface Removal extends Reading {
   readonly argument: string;
   /** Unset for a file tool. */
   readonly command?: ShellCommand;
+  /** True for a discard that runs only if a stash has just saved every change to a tracked file. */
+  readonly isStashed?: boolean;
   /** True if the line first changes what the disk shows: it pops a stash, mounts something, or removes the working folder. */
   readonly isDiskOutdated?: boolean;
   /** How many of the call's moves come before it. */
@@ -78,6 +81,8 @@ export interface Move {
   readonly sources: readonly Operand[];
   readonly destination: Operand;
   readonly kind: "move" | "link" | "copy";
+  /** True if a relative source is read from the link's own folder, as `ln -s` has it without `-r`. */
+  readonly isRelativeToLink?: boolean;
 }
 
 /** Stands for operands that the line does not show. */

@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import { isDownload, savedFiles } from "./downloads.js";
 import { findOption, parseOptions } from "./options.js";
 import {
@@ -19,6 +20,9 @@ const LINE_BUILDERS = new Map([
   ["awk", /\bprintf?[ (]{0,2}"(?<fixed>[^"\\]*)/],
   ["find", /^(?<fixed>[^%]+)%p/],
 ]);
+/** With these options, `realpath` and `readlink` still print a path to the file that they are given. */
+const KEEPS_PATH = /^(?:-[efmnqP]|--canonicalize[\w-]*)$/;
+const UNEXPANDED = /[$`]|^~[^/]*\/?$/;
 const ESCAPES: Readonly<Record<string, string>> = { n: "\n", t: "\t", "\\": "\\" };
 
 /** What is known of a command's output. Downloaded data stays marked as such through filters like `gunzip`. */
@@ -73,7 +77,13 @@ function printedText({ program, args }: ShellCommand, input: string | undefined)
     case "which":
       return args[0];
     case "realpath":
-      return args.length === 1 ? args[0] : undefined;
+    case "readlink":
+      return soleOperandOf(args);
+    case "dirname":
+    case "basename": {
+      const path = soleOperandOf(args);
+      return path === undefined || UNEXPANDED.test(path) ? undefined : posix[program](path);
+    }
     case "base64": {
       const decodes = findOption(parseOptions(args).options, "-d", "-D", "--decode");
       return decodes && input ? Buffer.from(input, "base64").toString() : undefined;
@@ -81,6 +91,11 @@ function printedText({ program, args }: ShellCommand, input: string | undefined)
     default:
       return undefined;
   }
+}
+
+function soleOperandOf(args: readonly string[]): string | undefined {
+  const { options, operands } = parseOptions(args);
+  return operands.length === 1 && options.every(({ name }) => KEEPS_PATH.test(name)) ? operands[0] : undefined;
 }
 
 /** For `ls | sed 's/^/rm /' | sh` and the like. `{}` stands for the name. */

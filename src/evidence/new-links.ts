@@ -1,0 +1,48 @@
+import { posix } from "node:path";
+import type { Disk } from "../classify/paths/disk.js";
+import { join } from "../classify/paths/spelling.js";
+import type { Move, Operand } from "../classify/removal/types.js";
+import { isFolder } from "../util/files.js";
+import { absolutePathOf, entryAt, type Start } from "./places.js";
+
+/** The shell makes these absolute before `ln` sees them. */
+const EXPANDED = /^[$`~]/;
+
+/** Where a path leads through the links that the line makes first, which the disk does not show yet. */
+export function throughNewLinks(place: string, moves: readonly Move[], start: Start, disk: Disk): string {
+  const links = moves.filter(({ kind }) => kind === "link");
+  return links.reduceRight((path, move) => {
+    for (const source of move.sources) {
+      const link = linkMadeFor(source, move, start, disk);
+      const rest = link && below(link, path, disk);
+      const target = rest && targetOf(link, source, move, start);
+      if (target) return target + rest;
+    }
+    return path;
+  }, place);
+}
+
+/** A link that is there already is taken to be replaced, as by `ln -sfn`. */
+function linkMadeFor(source: Operand, { destination }: Move, start: Start, disk: Disk): string | undefined {
+  const place = absolutePathOf(destination, start);
+  if (place === undefined) return undefined;
+  const entry = entryAt(place, disk);
+  const isIntoFolder = destination.written.endsWith("/") || (isFolder(entry) && disk.locate(entry).real === entry);
+  return isIntoFolder ? join(entry, posix.basename(source.written)) : entry;
+}
+
+/** What follows a link in a path that goes through it, from the slash on. */
+function below(link: string, path: string, disk: Disk): string | undefined {
+  const name = `/${posix.basename(link)}`;
+  for (let at = path.indexOf(`${name}/`); at >= 0; at = path.indexOf(`${name}/`, at + 1)) {
+    if (entryAt(path.slice(0, at) + name, disk) === link) return path.slice(at + name.length);
+  }
+  return undefined;
+}
+
+function targetOf(link: string, source: Operand, { isRelativeToLink }: Move, start: Start): string | undefined {
+  const { written } = source;
+  return isRelativeToLink && !EXPANDED.test(written)
+    ? absolutePathOf({ written }, { ...start, base: posix.dirname(link) })
+    : absolutePathOf(source, start);
+}
