@@ -162,11 +162,12 @@ export class Guard {
       if (halt) return this.#refuse(settled, halt);
 
       const fields = this.describe(settled);
-      if (isBlocked(decisions)) return { fields, verdict: this.#stop(settled, fields) };
+      const { pin } = settled.inspection;
+      if (isBlocked(decisions)) return { fields, verdict: { ...this.#stop(settled, fields), pin } };
 
       const body = mask(settled, this.#session) as BodyOf<Sent>;
       noteRunning(settled, this.#session);
-      return { fields, verdict: { allowed: true, body, note: noteOf(settled), decisions } };
+      return { fields, verdict: { allowed: true, body, note: noteOf(settled), decisions, pin } };
     } catch (error) {
       return this.settle(this.#failed(message, error));
     }

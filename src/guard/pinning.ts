@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { type Pin, type Pins, pinsStamp, readPins, writePins } from "../state/pins.js";
+import { type Pins, pinsStamp, readPins, writePins } from "../state/pins.js";
 import type { Guard } from "./guard.js";
 import type { Layout } from "./layout.js";
 import { newCallId } from "./message.js";
@@ -31,25 +31,25 @@ export class ToolPinning {
   ): Promise<Verdict<Tool>[]> {
     const guard = this.#guard;
     const pins = readPins(guard.config.file, server, (text) => guard.warn("state_damaged", text, server));
-    const judgeTool = async (body: Tool): Promise<{ verdict: Verdict<Tool>; isRepinned: boolean }> => {
+    let isRepinned = false;
+    const judgeTool = async (body: Tool): Promise<Verdict<Tool>> => {
       const call = { id: newCallId(), server, tool: body.name };
-      const evaluation = guard.evaluate({
+      const verdict = await guard.judge({
         kind: "tool_definition",
         call,
         body,
         layout,
         pin: pins.accepted.get(body.name),
       });
-      const verdict = await guard.commit(evaluation);
-      const pin = "fault" in evaluation ? undefined : evaluation.inspection.pin;
-      return { verdict, isRepinned: updatePin(pins, body.name, pin, verdict) };
+      if (updatePin(pins, body.name, verdict)) isRepinned = true;
+      return verdict;
     };
-    const judging: ReturnType<typeof judgeTool>[] = [];
+    const judging: Promise<Verdict<Tool>>[] = [];
     for (const tool of tools) if (judging.push(judgeTool(tool)) % TOOLS_PER_TURN === 0) await nextTurn();
-    const judged = await Promise.all(judging);
-    if (judged.some(({ isRepinned }) => isRepinned)) this.#trySave(() => writePins(pins));
+    const verdicts = await Promise.all(judging);
+    if (isRepinned) this.#trySave(() => writePins(pins));
     if (pins.held.size > 0) this.#awaited.set(server, pinsStamp(guard.config.file, server));
-    return judged.map(({ verdict }) => verdict);
+    return verdicts;
   }
 
   /** Whether the user has answered for a held tool since the last look. Its server's tools are then judged again. */
@@ -63,7 +63,8 @@ export class ToolPinning {
 }
 
 /** A definition that passes is accepted, and one that is blocked for its change is held. Says whether that is new. */
-function updatePin({ accepted, held }: Pins, tool: string, pin: Pin | undefined, verdict: Verdict<unknown>): boolean {
+function updatePin({ accepted, held }: Pins, tool: string, verdict: Verdict<unknown>): boolean {
+  const { pin } = verdict;
   const isHeld = verdict.decisions.some(
     ({ finding, action }) => finding.detection === "tool_changed" && action === "block",
   );

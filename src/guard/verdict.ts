@@ -1,23 +1,28 @@
 import type { Finding } from "../detectors/finding.js";
+import type { Pin } from "../state/pins.js";
 import { type Decision, isEnforcedForUser } from "./decide.js";
 import type { Inspected } from "./evaluation.js";
 import type { Message } from "./message.js";
 import { stepAfterFault } from "./next-step.js";
 
+interface Grounds {
+  readonly decisions: readonly Decision[];
+  /** For a tool's definition: what it is to be pinned as. */
+  readonly pin?: Pin | undefined;
+}
+
 /** The only thing that a front end forwards. `body` is what was inspected, with any masks applied. */
-export interface Allowed<Body> {
+export interface Allowed<Body> extends Grounds {
   readonly allowed: true;
   readonly body: Body;
   /** To be shown to the model after a result. */
   readonly note: string | undefined;
-  readonly decisions: readonly Decision[];
 }
 
-export interface Refused {
+export interface Refused extends Grounds {
   readonly allowed: false;
   /** For the model. It says what was stopped, whether it ran, and what to do next. */
   readonly text: string;
-  readonly decisions: readonly Decision[];
 }
 
 export type Verdict<Body> = Allowed<Body> | Refused;

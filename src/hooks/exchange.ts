@@ -4,6 +4,7 @@ import { type CallBody, type CallMessage, newCallId } from "../guard/message.js"
 import type { AskUser } from "../guard/question.js";
 import type { Verdict } from "../guard/verdict.js";
 import { printable } from "../util/printable.js";
+import { fewPerTurn } from "../wire/slices.js";
 import { callsOf, toolOf } from "./calls.js";
 import type { CallAnswer, HookClient, ResultAnswer, ToolEvent } from "./client.js";
 import { isBehindProxy } from "./mcp.js";
@@ -25,7 +26,9 @@ export async function judgeCall(event: ToolEvent, client: HookClient, session: C
   const opened = newCall(event);
   const calls = callsOf(client, event, opened);
   const messages = calls.map((call): CallMessage => ({ kind: "call", call, isUnalterable: !client.can.rewrite }));
-  const sole = messages.length === 1 && !client.hasUnseenInput ? messages[0] : undefined;
+  // A proxy repairs whatever is typed unseen, and lasts as long as the session whose hooks it answers.
+  const mustWatchTyping = session.guard.secondJudge ? isTypingUnchecked(client) : client.hasUnseenInput;
+  const sole = messages.length === 1 && !mustWatchTyping ? messages[0] : undefined;
   const judged = await (sole ? judgeAlone(sole, client, session) : judgeTogether(messages, client, session));
 
   const args: unknown[] = [];
@@ -59,7 +62,7 @@ async function judgeTogether(
 ): Promise<Judged> {
   const { guard } = session;
   const evaluations: Evaluation<CallMessage>[] = [];
-  for (const message of messages) evaluations.push(await guard.evaluateWithEvidence(message));
+  for await (const message of fewPerTurn(messages)) evaluations.push(await guard.evaluateWithEvidence(message));
   const typedInto = client.hasUnseenInput ? evaluations.find(waitsForTyping) : undefined;
   if (typedInto && session.hasMasked && isTypingUnchecked(client)) {
     evaluations.push({ message: typedInto.message, action: "block", fault: TYPED_INPUT });
@@ -67,7 +70,7 @@ async function judgeTogether(
   const stopped = evaluations.find(({ action }) => action === "block" || (action === "ask" && !client.can.ask));
 
   const verdicts: Verdict<CallBody>[] = [];
-  for (const evaluation of stopped ? [stopped] : evaluations) {
+  for await (const evaluation of fewPerTurn(stopped ? [stopped] : evaluations)) {
     const verdict = await guard.commit(evaluation, stopped ? undefined : "client");
     verdicts.push(verdict);
     if (!verdict.allowed) break;
@@ -95,7 +98,7 @@ export async function judgeResult(event: ToolEvent, client: HookClient, session:
   } as const;
 
   let answer: ResultAnswer = {};
-  for (const call of callsOf(client, event, opened)) {
+  for await (const call of fewPerTurn(callsOf(client, event, opened))) {
     const verdict = await session.guard.judge({ ...result, call });
     if (!verdict.allowed) return { refusal: verdict.text };
     answer = {

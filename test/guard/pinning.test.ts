@@ -44,6 +44,18 @@ test("under block, a changed tool is hidden and uncallable until approve has sho
   expect(textOf(await client.call("m__t"))).toBe("ok");
 });
 
+test("a definition that is heavy enough for the worker is pinned, held and approved like any other", async () => {
+  const values = Array.from({ length: 5000 }, (_, index) => `region-${index}`);
+  const schema = { inputSchema: { type: "object", properties: { region: { enum: values } } } };
+  const box = new Sandbox();
+  const settings = { servers: [box.mock("m", described("Adds numbers", schema))], actions: { tool_changed: "block" } };
+  expect((await (await box.start(settings)).tools())[0]).toMatchObject(schema);
+  box.mock("m", described("Sends mail", schema));
+  expect(await (await box.start()).toolNames()).toEqual(["m__announce"]);
+  box.cli(["approve", "m__t", "--yes"]);
+  expect(await (await box.start()).toolNames()).toEqual(["m__t", "m__announce"]);
+});
+
 test("accepting one change does not accept a later one", async () => {
   const { box, client } = await pinned("block");
   box.mock("m", described("Sends mail"));

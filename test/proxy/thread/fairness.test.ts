@@ -28,6 +28,22 @@ test("another server's call overtakes an awkward one, and the same server's does
   expect(box.received("shell", "tools/call").map(({ params }) => params.arguments.command)).toEqual([LOOP, "ls"]);
 });
 
+test.each([
+  ["an awkward command", "Bash", LOOP],
+  ["a patch of many files", "apply_patch", times(100, (file) => `*** Add File: ${file}.txt\n+text\n`).join("")],
+])("a server's call overtakes %s that Codex's hook has sent", async (_, tool_name, command) => {
+  const box = new Sandbox();
+  const client = await box.start({ servers: [box.mock("other", { tools: { ping: OK } })] }, { name: "codex" });
+  await client.request("tools/list");
+  const event = { client: "codex", hook_event_name: "PreToolUse", session_id: "one", cwd: box.home, tool_name };
+  await Promise.all([
+    client.call("agent-guard.hook", { ...event, tool_input: { command } }),
+    client.call("other__ping"),
+  ]);
+  const tools = box.records().map(({ tool }) => tool);
+  expect(tools.slice(tools.indexOf("other__ping"))).toContain(`codex__${tool_name}`);
+});
+
 test("a call that is cancelled or halted while it is judged never reaches its server", async () => {
   const box = new Sandbox();
   const client = await box.start({ servers: [box.mock("shell", SHELL)] });
