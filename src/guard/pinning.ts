@@ -30,6 +30,8 @@ export class ToolPinning {
     layout: Layout,
   ): Promise<Verdict<Tool>[]> {
     const guard = this.#guard;
+    const currentStamp = (): string => pinsStamp(guard.config.file, server);
+    const stamp = currentStamp();
     const pins = readPins(guard.config.file, server, (text) => guard.warn("state_damaged", text, server));
     let isRepinned = false;
     const judgeTool = async (body: Tool): Promise<Verdict<Tool>> => {
@@ -45,10 +47,17 @@ export class ToolPinning {
       return verdict;
     };
     const judging: Promise<Verdict<Tool>>[] = [];
-    for (const tool of tools) if (judging.push(judgeTool(tool)) % TOOLS_PER_TURN === 0) await nextTurn();
+    for (const tool of tools) {
+      // Tools that queued up behind a heavy one would all be judged in one turn.
+      const heavy = guard.lanes.from(server);
+      if (heavy) await heavy;
+      if (judging.push(judgeTool(tool)) % TOOLS_PER_TURN === 0) await nextTurn();
+    }
     const verdicts = await Promise.all(judging);
-    if (isRepinned) this.#trySave(() => writePins(pins));
-    if (pins.held.size > 0) this.#awaited.set(server, pinsStamp(guard.config.file, server));
+    // What `approve` has written meanwhile stands, and the old stamp has the next poll act on it.
+    const isOutdated = currentStamp() !== stamp;
+    if (isRepinned && !isOutdated) this.#trySave(() => writePins(pins));
+    if (pins.held.size > 0) this.#awaited.set(server, isOutdated ? stamp : currentStamp());
     return verdicts;
   }
 

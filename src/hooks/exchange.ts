@@ -27,7 +27,8 @@ export async function judgeCall(event: ToolEvent, client: HookClient, session: C
   const calls = callsOf(client, event, opened);
   const messages = calls.map((call): CallMessage => ({ kind: "call", call, isUnalterable: !client.can.rewrite }));
   // A proxy repairs whatever is typed unseen, and lasts as long as the session whose hooks it answers.
-  const mustWatchTyping = session.guard.secondJudge ? isTypingUnchecked(client) : client.hasUnseenInput;
+  const isInProxy = session.guard.secondJudge !== undefined;
+  const mustWatchTyping = isInProxy ? isTypingUnchecked(client) : client.hasUnseenInput;
   const sole = messages.length === 1 && !mustWatchTyping ? messages[0] : undefined;
   const judged = await (sole ? judgeAlone(sole, client, session) : judgeTogether(messages, client, session));
 

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { parentPort } from "node:worker_threads";
 import { CallCounts } from "../../guard/call-counts.js";
 import type { CallContext } from "../../guard/classify.js";
+import type { Decision } from "../../guard/decide.js";
 import type { Evaluation } from "../../guard/evaluation.js";
 import { Guard, type Settlement } from "../../guard/guard.js";
 import { bodyOf, type Message } from "../../guard/message.js";
@@ -17,8 +18,6 @@ import { type Parcel, pack, unpack } from "./parcel.js";
 
 /** Some ten seconds, for which other large messages wait. Plain text of the largest size takes a third of it. */
 const MAX_EFFORT = 10_000_000;
-/** A front end only asks which kinds of finding there were. */
-const MAX_DECISIONS = 1000;
 
 /** The far side of a `JudgeThread`. It is sent one job at a time. */
 export function serveJobs(): void {
@@ -115,7 +114,9 @@ class MirroredJudge {
 }
 
 function packed({ verdict, ...rest }: Settlement<unknown>, message: Message): Settlement<Parcel | undefined> {
-  const decisions = verdict.decisions.slice(0, MAX_DECISIONS).map((decision) => {
+  // A front end only asks which kinds of finding there were.
+  const kindOf = ({ action, finding }: Decision): string => `${action} ${finding.detection} ${!finding.placeholder}`;
+  const decisions = [...new Map(verdict.decisions.map((each) => [kindOf(each), each])).values()].map((decision) => {
     // A span holds its whole text, which a clone would repeat.
     const { span: _span, destination: _destination, ...finding } = decision.finding;
     return { ...decision, finding };
