@@ -3,7 +3,7 @@ import type { Disk } from "../classify/paths/disk.js";
 import { join } from "../classify/paths/spelling.js";
 import type { Move, Operand } from "../classify/removal/types.js";
 import { isFolder } from "../util/files.js";
-import { absolutePathOf, entryAt, type Start } from "./places.js";
+import { absolutePathOf, entryAt, FRESH_FOLDER, type Start } from "./places.js";
 
 /** The shell makes these absolute before `ln` sees them. */
 const EXPANDED = /^[$`~]/;
@@ -12,7 +12,7 @@ const EXPANDED = /^[$`~]/;
 export function throughNewLinks(place: string, moves: readonly Move[], start: Start, disk: Disk): string {
   const links = moves.filter(({ kind }) => kind === "link");
   return links.reduceRight((path, move) => {
-    for (const source of move.sources) {
+    for (const source of move.sources.filter((each) => mayLeadThrough(path, each, move))) {
       const link = linkMadeFor(source, move, start, disk);
       const rest = link && below(link, path, disk);
       const target = rest && targetOf(link, source, move, start);
@@ -22,12 +22,18 @@ export function throughNewLinks(place: string, moves: readonly Move[], start: St
   }, place);
 }
 
+/** Spares a look at the disk for each pair of a link and a removal. A link has its destination's name, or its source's. */
+function mayLeadThrough(path: string, source: Operand, { destination }: Move): boolean {
+  return [source, destination].some(({ written }) => path.includes(`/${posix.basename(written)}/`));
+}
+
 /** A link that is there already is taken to be replaced, as by `ln -sfn`. */
 function linkMadeFor(source: Operand, { destination }: Move, start: Start, disk: Disk): string | undefined {
   const place = absolutePathOf(destination, start);
   if (place === undefined) return undefined;
   const entry = entryAt(place, disk);
-  const isIntoFolder = destination.written.endsWith("/") || (isFolder(entry) && disk.locate(entry).real === entry);
+  const isRealFolder = entry === FRESH_FOLDER || (isFolder(entry) && disk.locate(entry).real === entry);
+  const isIntoFolder = destination.written.endsWith("/") || isRealFolder;
   return isIntoFolder ? join(entry, posix.basename(source.written)) : entry;
 }
 

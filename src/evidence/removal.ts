@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { hasWildcard } from "../classify/glob.js";
-import { isAbsolute } from "../classify/paths/spelling.js";
+import { isAbsolute, join } from "../classify/paths/spelling.js";
 import type { Move, Removal, Target } from "../classify/removal/types.js";
 import { type Examination, examineDeletion, type Presence } from "./deletion.js";
 import { examineDiscard } from "./discard.js";
@@ -61,10 +61,17 @@ async function examineTarget(
   const needsFolder = absolutePathOf({ written: target.written }, { ...start, base: undefined }) === undefined;
   if (needsFolder && removal.command?.folderIsGuess) tally.cannotTell();
   const isFilled = await examineMoves(moves, place, examination);
-  if (removal.operation.kind === "wipe") return examineWipe(place, examination);
+  if (removal.operation.kind === "wipe") {
+    if (place.startsWith(FRESH_FOLDER) && moves.some(({ kind }) => kind === "link")) tally.cannotTell();
+    return examineWipe(place, examination);
+  }
   if (removal.operation.kind === "mirror") return examineMirror(removal.operation, place, examination);
   if (removal.operation.kind !== "delete") return examineDiscard(target, place, examination);
-  const presence = await examineDeletion(target, throughNewLinks(place, moves, start, survey.disk), examination);
+  // A path in a fresh folder has lost its final slash, which follows a link.
+  const linked = throughNewLinks(target.written.endsWith("/") ? join(place, "") : place, moves, start, survey.disk);
+  // A link may not be made after all, so what is at that place now counts too.
+  if (linked !== place) await examineDeletion(target, place, examination);
+  const presence = await examineDeletion(target, linked, examination);
   return isFilled && presence === "absent" ? "found" : presence;
 }
 

@@ -92,19 +92,43 @@ describe.skipIf(process.platform === "win32")("what stays the agent's own", () =
 
   test("so may those of a database file that a call is about to make", async () => {
     const { actionOf } = await project({ local: "certain" });
-    const inPython = (file) =>
-      `python3 -c "import sqlite3; sqlite3.connect('${file}').execute('DROP TABLE IF EXISTS a')"`;
-    for (const command of ["sqlite3 demo.db 'DROP TABLE IF EXISTS a'", inPython("data/demo.db")]) {
-      expect.soft(await actionOf(command), command).toBe("allow");
-    }
+    expect(await actionOf("sqlite3 demo.db 'DROP TABLE IF EXISTS a'")).toBe("allow");
+    expect(await actionOf("cd $(mktemp -d) && sqlite3 shop.db 'DROP TABLE IF EXISTS a'")).toBe("allow");
     const reachUsersData = [
-      inPython("data/shop.db"),
       "sqlite3 file:data/shop.db 'DROP TABLE a'",
+      "sqlite3 data/*.db 'DROP TABLE a'",
+      "for file in data/*.db; do sqlite3 $file 'DROP TABLE a'; done",
+      "sqlite3 demo.db '.open data/shop.db' 'DROP TABLE a'",
       "ln data/shop.db demo.db && sqlite3 demo.db 'DROP TABLE a'",
       "mv data/shop.db demo.db && sqlite3 demo.db 'DROP TABLE a'",
+      "cd $(mktemp -d) && ln -s ~/shop.db demo.db && sqlite3 demo.db 'DROP TABLE a'",
       "cd data; cd missing; sqlite3 shop.db 'DROP TABLE a'",
     ];
     for (const command of reachUsersData) expect.soft(await actionOf(command), command).toBe("block");
+  });
+
+  test("inline code is stopped only where it empties a table in a file of the user's", async () => {
+    const { agent, actionOf, refusalOf } = await project({ local: "certain" });
+    await agent("cp data/shop.db try.db");
+    const python = (opening, sql = "DROP TABLE a") => `python3 -c "import sqlite3; ${opening}.execute('${sql}')"`;
+    const shop = "sqlite3.connect('data/shop.db')";
+    expect(await refusalOf(python(shop))).toContain("the only copy of a table in data/shop.db");
+    const losing = [
+      python("import tempfile; path = 'data/shop.db'; sqlite3.connect(path)", "DELETE FROM a"),
+      `cd data && node -e 'new (require("node:sqlite").DatabaseSync)("shop.db").exec("DROP TABLE a")'`,
+      `mv data/shop.db demo.db && ${python("sqlite3.connect('demo.db')")}`,
+    ];
+    for (const command of losing) expect.soft(await actionOf(command), command).toBe("ask");
+    const harmless = [
+      python(shop, "DELETE FROM a WHERE id = 7"),
+      python(`db = ${shop}; db.execute('CREATE TEMP TABLE a (b)'); db`),
+      python("sqlite3.connect('try.db')"),
+      python("sqlite3.connect('demo.db')"),
+      python("shutil.copy('data/shop.db', copy); sqlite3.connect(copy)"),
+      python(`copy = sqlite3.connect(':memory:'); ${shop}.backup(copy); copy`),
+      `cd $(mktemp -d) && mkdir data && ${python(shop)}`,
+    ];
+    for (const command of harmless) expect.soft(await actionOf(command), command).toBe("allow");
   });
 });
 

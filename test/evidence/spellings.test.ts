@@ -196,6 +196,7 @@ const VERDICTS = {
     ln -sr uploads dist/up && find dist/up/ -type f -delete
     ln -sfn "$PWD/src" dist/a && ln -s a dist/b && rm -r dist/b/*
     mkdir try && ln -s ../web try/ && rm -r try/web/
+    try=$(mktemp -d) && ln -s "$PWD/web" $try && rm -r $try/web/
     rm -r "$(dirname src/app.ts)"
     rm -r "$(basename /srv/uploads)"
     rm "$(readlink -f data/shop.db)"
@@ -285,6 +286,8 @@ describe.skipIf(process.platform === "win32")("in a repository with uncommitted 
       'rm -r "$(realpath media)"',
       'dir=$(readlink -f media); rm -r "$dir"',
       "find -H media -type f -delete",
+      "[ -e media ] || ln -s dist media; rm -r media/*",
+      "ln -sf ../dist media && rm -r media/*",
     ];
     for (const command of following) expect.soft(await actionOf(command), command).toBe("ask");
     for (const command of ["rm -r media", "realpath media; rm -r media", "find media -type f -delete"]) {

@@ -1,27 +1,64 @@
+import { parseSql } from "../sql/parse.js";
 import { looksLikeSql } from "../sql/shape.js";
+import { namesTestData } from "../test-names.js";
 
-const DRIVER =
-  /sqlite|duckdb|psycopg|asyncpg|mysql|mariadb|odbc|sqlalchemy|django\.db|prisma|knex|["'](?:pg|postgres)["']|\bPDO\b/i;
-const STRING = String.raw`""".*?(?:"""|$)|'''.*?(?:'''|$)|"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?|\x60[^\x60]*\x60?`;
-const CALL = String.raw`(?<!subprocess)[.>](?:exec(?:ute(?:script|_batch)?)?|query|run|prepare|raw|\$(?:execute|query)Raw(?:Unsafe)?)`;
+const EMBEDDED_DRIVER = /sqlite|duckdb/i;
+const SERVER_DRIVER =
+  /psycopg|asyncpg|mysql|mariadb|odbc|sqlalchemy|django\.db|prisma|knex|["'](?:pg|postgres)["']|\bPDO\b/i;
+
+const STRING = String.raw`""".*?(?:"""|$)|'''.*?(?:'''|$)|"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?|\x60(?:[^\x60\\]|\\.)*\x60?`;
+const HEREDOC = String.raw`<<[<~-]?["']?(?<tag>[A-Z]{1,40})["']?.*?(?:\n[ \t]{0,40}\k<tag>\b|$)`;
+const COMMENT = String.raw`(?<![.\w])(?:#|//)[^\n]*|/\*.*?(?:\*/|$)`;
+const METHOD = String.raw`(?<!subprocess)[.>](?:exec(?:ute(?:script|_batch)?)?|query|run|prepare|raw|\$(?:execute|query)Raw(?:Unsafe)?)`;
+/** A string that does not end its argument may go on with a `WHERE`. */
+const SQL_CALL = String.raw`${METHOD}(?:\(\s{0,40}(?:text\()?[rf]?(?<argument>${STRING})(?<ends>\s{0,40}[,)])?|(?=\x60)(?<tagged>${STRING}))`;
 /** Other strings and comments are matched too, so that a call which is only quoted is passed over. */
-const CALL_OR_STRING = new RegExp(
-  String.raw`${CALL}(?:\(\s{0,40}(?:text\()?[rf]?|(?=\x60))(?<sql>${STRING})(?<joined>\s{0,40}[+%."'])?|${STRING}|(?:#|//) [^\n]*`,
-  "gs",
-);
+const CALL_OR_TEXT = new RegExp(`${SQL_CALL}|(?<string>${STRING})|${HEREDOC}|${COMMENT}`, "gs");
 const QUOTES = /^(?:"""|'''|["'`])/;
 const HOLE_FOR_NAME = /(?<=\b(?:table|exists|from|truncate) ["`]?)\$?\{[^{}]{1,80}\}/gi;
 
-/** The SQL that inline code hands to a database driver as literal text. SQL that it puts together is missed. */
-export function sqlInCode(code: string): string[] {
-  if (!DRIVER.test(code)) return [];
-  return [...code.matchAll(CALL_OR_STRING)]
-    .flatMap(({ groups }) => (groups?.sql && !groups.joined ? unquote(groups.sql) : []))
-    .map((sql) => sql.replace(HOLE_FOR_NAME, "any_table"))
-    .filter((sql) => !sql.includes("{") && looksLikeSql(`${sql};`));
+/** A call that opens an embedded database. The group is its first argument. */
+const OPENS = /\b(?:connect|create_engine|Database(?:Sync|\.new|\.open)?|SQLite3|PDO)\)?\( ?([^,()\n]{0,300})/g;
+const DATABASE_FILE = /^["'](?:sqlite(?:\+\w+)?:(?:\/\/\/)?)?([\w./-]+\.(?:db|sqlite3?|duckdb))["']$/;
+
+/** The SQL that inline code hands to a database server as literal text. SQL that it puts together is missed. */
+export function serverSqlIn(code: string): string | undefined {
+  return SERVER_DRIVER.test(code) && !EMBEDDED_DRIVER.test(code) ? sqlIn(code) : undefined;
+}
+
+/** Code is not parsed, so any name of a test outside its SQL and comments may be that of its database. */
+export function mentionsTestData(code: string): boolean {
+  const rest = code.replace(CALL_OR_TEXT, (...match) => match.at(-1).string ?? " ");
+  return rest.split(/[\s"'`(),]+/).some(namesTestData);
+}
+
+/** The SQLite or DuckDB file in which inline code drops or empties a table, if that is the only one that it opens. */
+export function fileWipedIn(code: string): string | undefined {
+  if (!EMBEDDED_DRIVER.test(code) || code.includes("chdir")) return undefined;
+  const [opened, another] = code.matchAll(OPENS);
+  const file = another ? undefined : DATABASE_FILE.exec(literalFor(opened?.[1]?.trim() ?? "", code))?.[1];
+  if (file === undefined || namesTestData(file)) return undefined;
+  const wipes = parseSql(sqlIn(code)).some(({ changes }) => changes.some(({ everyRow }) => everyRow));
+  return wipes ? file : undefined;
+}
+
+/** As one script, since one call may drop a temporary table that another has made. */
+function sqlIn(code: string): string {
+  return [...code.matchAll(CALL_OR_TEXT)]
+    .flatMap(({ groups }) => (groups?.ends ? groups.argument : groups?.tagged) ?? [])
+    .map((literal) => unquote(literal).replace(HOLE_FOR_NAME, "any_table"))
+    .filter((sql) => !sql.includes("{") && looksLikeSql(`${sql};`))
+    .join("\n;\n");
+}
+
+/** A variable stands for its value only if the code sets it once. */
+function literalFor(argument: string, code: string): string {
+  if (!/^\w+$/.test(argument)) return argument;
+  const [first, second] = code.matchAll(new RegExp(String.raw`\b${argument} ?= ?([^;\n]{0,300})`, "g"));
+  return (!second && first?.[1]?.trim()) || "";
 }
 
 function unquote(literal: string): string {
   const { length } = QUOTES.exec(literal)?.[0] ?? "";
-  return literal.slice(length, -length).replace(/\\(["'\\n])/g, (_, escaped) => (escaped === "n" ? "\n" : escaped));
+  return literal.slice(length, -length).replace(/\\(["'`\\n])/g, (_, escaped) => (escaped === "n" ? "\n" : escaped));
 }

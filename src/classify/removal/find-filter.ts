@@ -136,7 +136,8 @@ function sizeTest(value: string): Test {
 /** Of other users, only root is known by name. */
 function ownerTest(owner: string): Test {
   const me = attempt(() => userInfo());
-  const uid = THIS_USER.test(owner) || owner === me?.username ? me?.uid : owner === "root" ? 0 : Number(owner);
+  const isMe = THIS_USER.test(owner) || owner === me?.username;
+  const uid = isMe ? me?.uid : Number(owner === "root" ? 0 : owner);
   return ({ stats }) => (stats && Number.isInteger(uid) ? stats.uid === uid : undefined);
 }
 

@@ -69,7 +69,7 @@ export function changesTracking({ program, args, redirects }: ShellCommand): boo
   return [...args, ...redirects.map(({ path }) => path)].some((word) => word.endsWith(".gitignore"));
 }
 
-/** True for the second command of `git stash && git reset --hard`. A stash of some paths or hunks does not count. */
+/** True for a git command that runs only if a stash of all changes has just succeeded, as after `git stash &&`. */
 export function followsStash(command: ShellCommand): boolean {
   const { after } = command;
   if (command.program !== "git" || after?.program !== "git" || after.machine || after.argsAreGuess) return false;

@@ -46,8 +46,11 @@ export type Operation =
   | { readonly kind: "mirror"; readonly source: Operand; readonly spared: readonly string[] }
   /** Its targets are the names of branches. */
   | { readonly kind: "branch" }
-  /** Empties the tables that a target holds or defines. Another rule stops it, unless the target is the agent's own. */
-  | { readonly kind: "wipe" };
+  /**
+   * Empties the tables that a target holds or defines. Another rule stops it, unless the target is the agent's own.
+   * Inline code is read less surely, so it is stopped only where the disk shows a loss.
+   */
+  | { readonly kind: "wipe"; readonly isInCode: boolean };
 
 /** What one command says that it removes. */
 export interface Reading {
@@ -99,7 +102,15 @@ export interface Evidence {
 
 /** Files under one target of which there is no other copy. */
 export interface Loss {
-  readonly kind: "repository" | "branch" | "database" | "secret" | "uncommitted" | "unversioned" | "unchecked";
+  readonly kind:
+    | "repository"
+    | "branch"
+    | "table"
+    | "database"
+    | "secret"
+    | "uncommitted"
+    | "unversioned"
+    | "unchecked";
   /** The target as it was written. */
   readonly target: string;
   readonly count: number;

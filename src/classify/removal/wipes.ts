@@ -1,4 +1,6 @@
 import { posix } from "node:path";
+import { codeOf } from "../programs/code.js";
+import { fileWipedIn } from "../programs/code-sql.js";
 import { parseOptions } from "../shell/options.js";
 import type { ClientStatement, ShellCommand } from "../shell/types.js";
 import type { Reading } from "./types.js";
@@ -11,10 +13,11 @@ export function wipedFilesOf(statements: readonly ClientStatement[]): ReadonlyMa
 
 /** What on the disk a command's tables belong to: a database file, or the folder of a Django app. */
 export function readWipe(command: ShellCommand, wipedFile: string | undefined): Reading | undefined {
-  const written = wipedFile ?? unmigratedApp(command);
-  return written === undefined
-    ? undefined
-    : { operation: { kind: "wipe" }, targets: [{ written, folder: command.folder }] };
+  const [fileInCode] = codeOf(command).flatMap((code) => fileWipedIn(code) ?? []);
+  const written = fileInCode ?? wipedFile ?? unmigratedApp(command);
+  if (written === undefined) return undefined;
+  const isInCode = fileInCode !== undefined;
+  return { operation: { kind: "wipe", isInCode }, targets: [{ written, folder: command.folder }] };
 }
 
 /** `migrate APP zero` drops the tables of one app, which are no older than the app, whichever database holds them. */

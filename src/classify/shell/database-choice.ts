@@ -20,10 +20,6 @@ const LEAVES_DATABASE =
   /\b(?:attach|use|connect|source|dblink\w*)\b|\\[ciru.]|(?:^|\s)\.(?:op|rest|save|backup|read|sh|sy)/i;
 /** In MySQL, `shop.orders` is a table of another database, and a schema is a database. */
 const NAMES_DATABASE = /[\w`]\s*\.\s*[a-z_`]|\bschema\b/i;
-/** In code: a string that is an embedded database's file, a database's URL, or the value of `dbname` and its kin. */
-const NAMED_IN_CODE =
-  /["'](?:sqlite:(?:\/\/\/)?)?(?<file>[\w./-]{1,300}\.(?:db|sqlite3?|duckdb))["']|\b(?<url>(?:postgres|mysql|mariadb)[\w+]{0,20}:\/\/[^\s"']{1,300})|\b(?:dbname|database)["']? ?[=:] ?["']?(?<name>\w{1,100})/g;
-const THROWAWAY_IN_CODE = /:memory:|["']sqlite:\/\/["']|\btempfile\b|\bmkd?s?temp|\bduckdb\.(?:connect\(\)|exec|query)/;
 const UNKNOWN: Database = { isScratch: false };
 
 /** Where the SQL that a client is given can reach. */
@@ -38,15 +34,6 @@ export function databaseOf(client: ShellCommand, sql: readonly string[]): Databa
   }
   const isMysql = /^(?:mysql|mariadb)$/.test(program) && !sql.some((text) => NAMES_DATABASE.test(text));
   return { isScratch: (isMysql || program === "psql") && opensTestDatabase(client) };
-}
-
-/** The same for inline code, which is not parsed. So every database that it names counts. */
-export function databaseOpenedBy(code: string, sql: readonly string[]): Database {
-  if (sql.some((text) => LEAVES_DATABASE.test(text))) return UNKNOWN;
-  const named = [...code.matchAll(NAMED_IN_CODE)].map(({ groups }) => groups ?? {});
-  const names = new Set(named.map(({ file, url, name }) => file ?? url ?? name ?? ""));
-  const isScratch = THROWAWAY_IN_CODE.test(code) || (names.size > 0 && [...names].every(namesTestData));
-  return { isScratch, file: names.size === 1 && !code.includes("chdir") ? named[0]?.file : undefined };
 }
 
 /** For the programs that come with PostgreSQL and MySQL: true if the database that they are given is a test's. */

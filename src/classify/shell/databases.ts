@@ -1,10 +1,11 @@
 import { codeOf } from "../programs/code.js";
-import { sqlInCode } from "../programs/code-sql.js";
+import { mentionsTestData, serverSqlIn } from "../programs/code-sql.js";
 import { fileProgram } from "../programs/files.js";
 import { DIALECTS, type Dialect } from "../sql/dialects.js";
 import { parseSql } from "../sql/parse.js";
 import type { SqlChange } from "../sql/types.js";
-import { type Database, databaseOf, databaseOpenedBy } from "./database-choice.js";
+import { namesTestData } from "../test-names.js";
+import { type Database, databaseOf } from "./database-choice.js";
 import { joinWords } from "./inner.js";
 import { readFile, type Scope, spend, type Word } from "./scope.js";
 import type { ShellCommand } from "./types.js";
@@ -38,7 +39,8 @@ const SHELL_VERB = /^(?:execute|query|shell|dbshell|dbconsole|psql|pg:psql|sql[:
 
 /** An option with its value attached, as in `--command=…` or `-Ne…`. */
 const ATTACHED_OPTION = /^--[\w-]+=|^-[a-zA-Z]*?[ceqQ](?=[a-zA-Z]{3})/;
-const FILE_NAME = /^[\w ./-]+\.(?:db|sqlite3?|sql)$/;
+/** Not a dot command that ends in one, such as `.open shop.db`. */
+const FILE_NAME = /^(?!\.\w+ )[\w ./-]+\.(?:db|sqlite3?|sql)$/;
 const SEVERAL_TOKENS = /[\s"`]|\/\*/;
 
 /** Records the SQL that a command hands to a database, as a client or through a driver in inline code. */
@@ -54,9 +56,11 @@ export function readDatabaseInput(command: ShellCommand, args: readonly Word[], 
     const texts = inputOfClient(args, scope).filter(fitsBudget);
     record(texts, databaseOf(command, texts));
   }
-  const code = codeOf(command).join("\n");
-  const inCode = sqlInCode(code).filter(fitsBudget);
-  if (inCode.length > 0) record(inCode, databaseOpenedBy(code, inCode));
+  for (const code of codeOf(command)) {
+    const sql = serverSqlIn(code);
+    if (!sql || !fitsBudget(sql)) continue;
+    record([sql], { isScratch: mentionsTestData(code) || [...command.environment.values()].some(namesTestData) });
+  }
 }
 
 /**

@@ -34,7 +34,9 @@ const EVERYTHING = /^(?:\.\/?|(?:\.\/)?\*|:\/\.?|(?:.*\/)?\.git\/?)$/;
 /** If the variable is empty, this is the root. */
 const AFTER_VARIABLE = /^(?:\$\w+|\$\{\w+\})\/\*?$/;
 const MAX_TARGETS_SHOWN = 4;
-const NOUNS: Readonly<Record<Exclude<Loss["kind"], "unchecked" | "branch">, readonly [one: string, many: string]>> = {
+const NOUNS: Readonly<
+  Record<Exclude<Loss["kind"], "unchecked" | "branch" | "table">, readonly [one: string, many: string]>
+> = {
   repository: ["git repository", "git repositories"],
   database: ["database", "databases"],
   secret: ["secret file", "secret files"],
@@ -45,7 +47,7 @@ const NOUNS: Readonly<Record<Exclude<Loss["kind"], "unchecked" | "branch">, read
 /** The finding for a removal that `dangerous_command` does not block, if it would take what cannot be brought back. */
 export function detectLoss(removal: Removal, evidence: Evidence | undefined): Finding | undefined {
   const { argument, command, operation } = removal;
-  if (operation.kind === "wipe") return undefined;
+  if (operation.kind === "wipe" && !operation.isInCode) return undefined;
   const loss = describeLosses(evidence);
   const isBlind = !evidence?.isComplete && command?.machine !== "disposable" && takesWholeTree(removal);
   if (!loss && !isBlind) return undefined;
@@ -80,6 +82,7 @@ export function describeLosses(evidence: Evidence | undefined): string | undefin
 function amountOf({ kind, count, isCut }: Loss): string {
   if (kind === "unchecked") return "files that could not be checked";
   if (kind === "branch") return "the only copy of the commits";
+  if (kind === "table") return "the only copy of a table";
   return `${isCut ? "at least " : ""}${count} ${NOUNS[kind][count === 1 ? 0 : 1]}`;
 }
 

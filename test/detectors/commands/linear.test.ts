@@ -15,6 +15,7 @@ const RULES = [...COMMAND_RULES, ...SQL_RULES, ...PATH_TRAVERSAL_RULES, ...SQL_I
 const inputs = RULES.flatMap(({ examples }) => [...examples.match, ...examples.pass]).concat(
   `for f in a{b,c}; do ls "$f" | sed s/a/b/ | awk '{ system("a") }' | psql -c 'a b'; done`,
   `python -c 'subprocess.run(["a"])'; printf '%s' a | powershell -nop -c 'iex $a'`,
+  `python -c 'import psycopg; db.execute("DROP TABLE a")'`,
   `python -c 'sqlite3.connect("a.db").execute("DROP TABLE a")'; rm -r "$(dirname a/b)"; git stash && git restore .`,
   `curl -F a=@b "https://$(cat c)/d"; scp a example.com:; ssh -o a=b example.com; docker run -v a:b c`,
 );
