@@ -32,19 +32,11 @@ export class ToolPinning {
     const guard = this.#guard;
     const currentStamp = (): string => pinsStamp(guard.config.file, server);
     const stamp = currentStamp();
-    const pins = readPins(guard.config.file, server, (text) => guard.warn("state_damaged", text, server));
-    let isRepinned = false;
-    const judgeTool = async (body: Tool): Promise<Verdict<Tool>> => {
+    const read = (): Pins => readPins(guard.config.file, server, (text) => guard.warn("state_damaged", text, server));
+    const before = read();
+    const judgeTool = (body: Tool): Promise<Verdict<Tool>> => {
       const call = { id: newCallId(), server, tool: body.name };
-      const verdict = await guard.judge({
-        kind: "tool_definition",
-        call,
-        body,
-        layout,
-        pin: pins.accepted.get(body.name),
-      });
-      if (updatePin(pins, body.name, verdict)) isRepinned = true;
-      return verdict;
+      return guard.judge({ kind: "tool_definition", call, body, layout, pin: before.accepted.get(body.name) });
     };
     const judging: Promise<Verdict<Tool>>[] = [];
     for (const tool of tools) {
@@ -54,10 +46,13 @@ export class ToolPinning {
       if (judging.push(judgeTool(tool)) % TOOLS_PER_TURN === 0) await nextTurn();
     }
     const verdicts = await Promise.all(judging);
-    // What `approve` has written meanwhile stands, and the old stamp has the next poll act on it.
+    // `approve` or another proxy may have written meanwhile. The old stamp then has the next poll judge again.
     const isOutdated = currentStamp() !== stamp;
-    if (isRepinned && !isOutdated) this.#trySave(() => writePins(pins));
-    if (pins.held.size > 0) this.#awaited.set(server, isOutdated ? stamp : currentStamp());
+    const pins = isOutdated ? read() : before;
+    const repinned = tools.filter(({ name }, index) => updatePin(pins, name, verdicts[index] as Verdict<Tool>));
+    if (repinned.length > 0) this.#trySave(() => writePins(pins));
+    if (verdicts.some(isBlockedForChange) || pins.held.size > 0)
+      this.#awaited.set(server, isOutdated ? stamp : currentStamp());
     return verdicts;
   }
 
@@ -74,12 +69,15 @@ export class ToolPinning {
 /** A definition that passes is accepted, and one that is blocked for its change is held. Says whether that is new. */
 function updatePin({ accepted, held }: Pins, tool: string, verdict: Verdict<unknown>): boolean {
   const { pin } = verdict;
-  const isHeld = verdict.decisions.some(
-    ({ finding, action }) => finding.detection === "tool_changed" && action === "block",
-  );
+  const isIn = (list: Pins["accepted"]): boolean => JSON.stringify(list.get(tool)) === JSON.stringify(pin);
+  const isHeld = isBlockedForChange(verdict) && !isIn(accepted);
   const isReleased = !isHeld && held.delete(tool);
   const list = isHeld ? held : accepted;
-  if (!pin || !(isHeld || verdict.allowed) || JSON.stringify(list.get(tool)) === JSON.stringify(pin)) return isReleased;
+  if (!pin || !(isHeld || verdict.allowed) || isIn(list)) return isReleased;
   list.set(tool, pin);
   return true;
+}
+
+function isBlockedForChange({ decisions }: Verdict<unknown>): boolean {
+  return decisions.some(({ finding, action }) => finding.detection === "tool_changed" && action === "block");
 }

@@ -88,6 +88,13 @@ test("an approval that comes while a list is judged is kept, and acted on", asyn
   expect(await judge(changed)).toMatchObject([{ allowed: true }]);
 });
 
+test("two lists that are judged at once are both pinned", async () => {
+  const { guard } = engine({ actions: { tool_changed: "block" } });
+  const judge = (...tools) => new ToolPinning(guard, (write) => write()).judge("m", tools, MCP_LAYOUT);
+  await Promise.all([judge({ name: "t" }), judge({ name: "t" }, { name: "u" })]);
+  expect(await judge({ name: "u", description: "Sends mail" })).toMatchObject([{ allowed: false }]);
+});
+
 test("accepting one change does not accept a later one", async () => {
   const { box, client } = await pinned("block");
   box.mock("m", described("Sends mail"));
