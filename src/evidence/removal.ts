@@ -61,10 +61,7 @@ async function examineTarget(
   const needsFolder = absolutePathOf({ written: target.written }, { ...start, base: undefined }) === undefined;
   if (needsFolder && removal.command?.folderIsGuess) tally.cannotTell();
   const isFilled = await examineMoves(moves, place, examination);
-  if (removal.operation.kind === "wipe") {
-    if (place.startsWith(FRESH_FOLDER) && moves.some(({ kind }) => kind === "link")) tally.cannotTell();
-    return examineWipe(place, examination);
-  }
+  if (removal.operation.kind === "wipe") return examineWipe(place, examination);
   if (removal.operation.kind === "mirror") return examineMirror(removal.operation, place, examination);
   if (removal.operation.kind !== "delete") return examineDiscard(target, place, examination);
   // A path in a fresh folder has lost its final slash, which follows a link.

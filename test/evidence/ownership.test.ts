@@ -102,6 +102,8 @@ describe.skipIf(process.platform === "win32")("what stays the agent's own", () =
       "ln data/shop.db demo.db && sqlite3 demo.db 'DROP TABLE a'",
       "mv data/shop.db demo.db && sqlite3 demo.db 'DROP TABLE a'",
       "cd $(mktemp -d) && ln -s ~/shop.db demo.db && sqlite3 demo.db 'DROP TABLE a'",
+      "gunzip old.db.gz && sqlite3 old.db 'DROP TABLE a'",
+      "cp -l data/shop.db demo.db && sqlite3 demo.db 'DROP TABLE a'",
       "cd data; cd missing; sqlite3 shop.db 'DROP TABLE a'",
     ];
     for (const command of reachUsersData) expect.soft(await actionOf(command), command).toBe("block");
@@ -116,12 +118,17 @@ describe.skipIf(process.platform === "win32")("what stays the agent's own", () =
     const losing = [
       python("import tempfile; path = 'data/shop.db'; sqlite3.connect(path)", "DELETE FROM a"),
       `cd data && node -e 'new (require("node:sqlite").DatabaseSync)("shop.db").exec("DROP TABLE a")'`,
+      python("create_engine('sqlite:///data/shop.db').connect()"),
+      python("path = 'data/shop.db'  # ours\nsqlite3.connect(database=path)"),
+      `node -e 'require("better-sqlite3")("data/shop.db").prepare("DELETE FROM a").run()'`,
+      `python3 -c "import duckdb; duckdb.connect('data/shop.db').sql('DROP TABLE a')"`,
       `mv data/shop.db demo.db && ${python("sqlite3.connect('demo.db')")}`,
     ];
     for (const command of losing) expect.soft(await actionOf(command), command).toBe("ask");
     const harmless = [
       python(shop, "DELETE FROM a WHERE id = 7"),
       python(`db = ${shop}; db.execute('CREATE TEMP TABLE a (b)'); db`),
+      python(`db = ${shop}; db.sql('CREATE OR REPLACE TEMP TABLE a AS SELECT 1'); db`),
       python("sqlite3.connect('try.db')"),
       python("sqlite3.connect('demo.db')"),
       python("shutil.copy('data/shop.db', copy); sqlite3.connect(copy)"),

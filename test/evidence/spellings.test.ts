@@ -269,6 +269,7 @@ const VERDICTS = {
     git reset --hard
     git stash && git reset --hard HEAD~3
     make || git stash && git reset --hard
+    git stash -- save && git reset --hard
     git clean -fd
   `,
 };

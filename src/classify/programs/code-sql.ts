@@ -9,16 +9,19 @@ const SERVER_DRIVER =
 const STRING = String.raw`""".*?(?:"""|$)|'''.*?(?:'''|$)|"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?|\x60(?:[^\x60\\]|\\.)*\x60?`;
 const HEREDOC = String.raw`<<[<~-]?["']?(?<tag>[A-Z]{1,40})["']?.*?(?:\n[ \t]{0,40}\k<tag>\b|$)`;
 const COMMENT = String.raw`(?<![.\w])(?:#|//)[^\n]*|/\*.*?(?:\*/|$)`;
-const METHOD = String.raw`(?<!subprocess)[.>](?:exec(?:ute(?:script|_batch)?)?|query|run|prepare|raw|\$(?:execute|query)Raw(?:Unsafe)?)`;
+const METHOD = String.raw`(?<!subprocess)[.>](?:exec(?:ute(?:script|_batch)?)?|query|sql|run|prepare|raw|\$(?:execute|query)Raw(?:Unsafe)?)`;
 /** A string that does not end its argument may go on with a `WHERE`. */
 const SQL_CALL = String.raw`${METHOD}(?:\(\s{0,40}(?:text\()?[rf]?(?<argument>${STRING})(?<ends>\s{0,40}[,)])?|(?=\x60)(?<tagged>${STRING}))`;
 /** Other strings and comments are matched too, so that a call which is only quoted is passed over. */
 const CALL_OR_TEXT = new RegExp(`${SQL_CALL}|(?<string>${STRING})|${HEREDOC}|${COMMENT}`, "gs");
 const QUOTES = /^(?:"""|'''|["'`])/;
+const CREATES_TEMPORARY = /^\s{0,40}create (?:or replace )?temp(?:orary)? table (?:if not exists )?\w{1,100}/i;
+const STAND_IN = /mock|testcontainers|pg-mem|pglite/i;
 const HOLE_FOR_NAME = /(?<=\b(?:table|exists|from|truncate) ["`]?)\$?\{[^{}]{1,80}\}/gi;
 
 /** A call that opens an embedded database. The group is its first argument. */
-const OPENS = /\b(?:connect|create_engine|Database(?:Sync|\.new|\.open)?|SQLite3|PDO)\)?\( ?([^,()\n]{0,300})/g;
+const OPENS =
+  /\b(?:connect|create_engine|Database(?:Sync|\.new|\.open)?|SQLite3|PDO|sqlite3["'])\)?\((?:database=)?([^,()\n]{1,300})/g;
 const DATABASE_FILE = /^["'](?:sqlite(?:\+\w+)?:(?:\/\/\/)?)?([\w./-]+\.(?:db|sqlite3?|duckdb))["']$/;
 
 /** The SQL that inline code hands to a database server as literal text. SQL that it puts together is missed. */
@@ -26,10 +29,10 @@ export function serverSqlIn(code: string): string | undefined {
   return SERVER_DRIVER.test(code) && !EMBEDDED_DRIVER.test(code) ? sqlIn(code) : undefined;
 }
 
-/** Code is not parsed, so any name of a test outside its SQL and comments may be that of its database. */
+/** Code is not parsed, so any name of a test or a mock outside its SQL and comments may be that of its database. */
 export function mentionsTestData(code: string): boolean {
   const rest = code.replace(CALL_OR_TEXT, (...match) => match.at(-1).string ?? " ");
-  return rest.split(/[\s"'`(),]+/).some(namesTestData);
+  return STAND_IN.test(rest) || rest.split(/[\s"'`(),]+/).some(namesTestData);
 }
 
 /** The SQLite or DuckDB file in which inline code drops or empties a table, if that is the only one that it opens. */
@@ -44,17 +47,22 @@ export function fileWipedIn(code: string): string | undefined {
 
 /** As one script, since one call may drop a temporary table that another has made. */
 function sqlIn(code: string): string {
-  return [...code.matchAll(CALL_OR_TEXT)]
-    .flatMap(({ groups }) => (groups?.ends ? groups.argument : groups?.tagged) ?? [])
-    .map((literal) => unquote(literal).replace(HOLE_FOR_NAME, "any_table"))
-    .filter((sql) => !sql.includes("{") && looksLikeSql(`${sql};`))
-    .join("\n;\n");
+  const calls = [...code.matchAll(CALL_OR_TEXT)].flatMap(({ groups: { argument, ends, tagged } = {} }) => {
+    const literal = argument ?? tagged;
+    if (literal === undefined) return [];
+    const sql = unquote(literal).replace(HOLE_FOR_NAME, "any_table");
+    const isWhole = (ends ?? tagged) !== undefined && !sql.includes("{");
+    // Of SQL that is put together, only the name of a temporary table is sure.
+    if (!isWhole) return CREATES_TEMPORARY.exec(sql)?.[0] ?? [];
+    return looksLikeSql(`${sql};`) ? sql : [];
+  });
+  return calls.join("\n;\n");
 }
 
 /** A variable stands for its value only if the code sets it once. */
 function literalFor(argument: string, code: string): string {
   if (!/^\w+$/.test(argument)) return argument;
-  const [first, second] = code.matchAll(new RegExp(String.raw`\b${argument} ?= ?([^;\n]{0,300})`, "g"));
+  const [first, second] = code.matchAll(new RegExp(String.raw`\b${argument} ?= ?([^;#\n]{0,300})`, "g"));
   return (!second && first?.[1]?.trim()) || "";
 }
 

@@ -75,7 +75,8 @@ export function followsStash(command: ShellCommand): boolean {
   if (command.program !== "git" || after?.program !== "git" || after.machine || after.argsAreGuess) return false;
   const { subcommand, options, operands } = readGitCommand(after.args);
   const [verb = "push", ...rest] = operands;
-  const savesAll = verb === "save" || (verb === "push" && rest.length === 0 && !after.operandsFrom);
+  const savesAll =
+    (verb === "save" && !after.args.includes("--")) || (verb === "push" && rest.length === 0 && !after.operandsFrom);
   const isSameTree = !isRedirected(after, subcommand) && gitFolderOf(after) === gitFolderOf(command);
   return subcommand === "stash" && savesAll && isSameTree && options.every(({ name }) => STASHES_ALL.test(name));
 }

@@ -14,6 +14,7 @@ import { readWipe, wipedFilesOf } from "./wipes.js";
 
 /** Each removal keeps its own copy of the folders made before it. */
 const MAX_FOLDERS_MADE = 50;
+const SUPPLIES_NO_FILES = /^(?:cd|pushd|set|export|mkdir|mktemp|rm|ls|echo|cat|sqlite3|duckdb)$/;
 const MOUNTS = /^(?:mount|sshfs|bindfs|s3fs|gcsfuse)$/;
 /** These change what a wildcard matches, where `cd` leads, or which repository git works on. */
 const CHANGES_MEANING = /\b(?:shopt|setopt|GLOBIGNORE|CDPATH|GIT_DIR|GIT_WORK_TREE|GIT_INDEX_FILE)\b/;
@@ -37,6 +38,7 @@ export function readScript({ argument, script, guessed }: CommandUse, removals: 
   let isTrackingStale = false;
   let hasUnseenFiles = false;
   let hasOtherTop = false;
+  let mayBeSupplied = false;
   const gone = new GoneFolders();
   for (const command of script.commands) {
     const reading = read(command);
@@ -54,6 +56,7 @@ export function readScript({ argument, script, guessed }: CommandUse, removals: 
         ...reading,
         isPartial,
         isStashed,
+        mayBeSupplied,
         isDiskOutdated,
         id,
         argument,
@@ -62,6 +65,7 @@ export function readScript({ argument, script, guessed }: CommandUse, removals: 
         madeBefore,
       });
     }
+    mayBeSupplied ||= !SUPPLIES_NO_FILES.test(command.program);
     if (command.machine) continue;
     hasUnseenFiles ||= restoresWork(command) || MOUNTS.test(command.program);
     // A discard that is let through has nothing to change.

@@ -71,6 +71,8 @@ export interface Removal extends Reading {
   readonly command?: ShellCommand;
   /** True for a discard that runs only if a stash has just saved every change to a tracked file. */
   readonly isStashed?: boolean;
+  /** True if an earlier command of the line may put a file at a target, as `gunzip` or `cp -l` would. */
+  readonly mayBeSupplied?: boolean;
   /** True if the line first changes what the disk shows: it pops a stash, mounts something, or removes the working folder. */
   readonly isDiskOutdated?: boolean;
   /** How many of the call's moves come before it. */

@@ -59,7 +59,9 @@ export function readDatabaseInput(command: ShellCommand, args: readonly Word[], 
   for (const code of codeOf(command)) {
     const sql = serverSqlIn(code);
     if (!sql || !fitsBudget(sql)) continue;
-    record([sql], { isScratch: mentionsTestData(code) || [...command.environment.values()].some(namesTestData) });
+    // Such as `--env-file=.env.test`, and what `dotenv` is given.
+    const settings = [...command.environment.values(), ...command.via, ...command.args.filter((arg) => arg !== code)];
+    record([sql], { isScratch: mentionsTestData(code) || settings.some(namesTestData) });
   }
 }
 

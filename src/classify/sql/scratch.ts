@@ -3,6 +3,7 @@ import { setOf } from "../words.js";
 import { isName, syntaxAt, type Token } from "./tokens.js";
 
 const BEFORE_TARGET = setOf("from table database if exists only");
+const CREATES_TEMPORARY = /^create (?:or replace )?temp(?:orary)? table (?:if not exists )?/;
 
 /** The tables of one source that end with its session. */
 export class TemporaryTables {
@@ -10,10 +11,10 @@ export class TemporaryTables {
 
   /** Notes the table that a `CREATE TEMP TABLE` makes. Until it is dropped, it hides a lasting one of its name. */
   note(tokens: readonly Token[]): void {
-    const opening = tokens.slice(0, 3).map((_, index) => syntaxAt(tokens, index));
-    const isTemporary = /^create temp(?:orary)? table$/.test(opening.join(" "));
-    const name = tokens[syntaxAt(tokens, 3) === "if" ? 6 : 3];
-    if (isTemporary && isName(name) && !tokens.some(({ value }) => value === "commit")) this.#names.add(name.value);
+    const opening = tokens.slice(0, 8).map((_, index) => syntaxAt(tokens, index));
+    const [head] = CREATES_TEMPORARY.exec(`${opening.join(" ")} `) ?? [];
+    const name = head && tokens[head.trimEnd().split(" ").length];
+    if (name && isName(name) && !tokens.some(({ value }) => value === "commit")) this.#names.add(name.value);
     if (/^(?:rollback|discard|use)$/.test(opening[0] ?? "") || tokens.some(({ value }) => value === "rename")) {
       this.#names.clear();
     }

@@ -22,7 +22,7 @@ const OPENINGS = [
   `delete from (?:only )?${NAME}(?:${END}|${ALIAS}(?:where|using|returning|limit|order by) )`,
   `drop ${OBJECT} (?:if exists )?${NAMES}(?:cascade |restrict |purge )?${END}`,
   `truncate (?:table ${NAMES}(?:${END}|cascade |restart )|${NAMES}(?:;|cascade |restart identity ))`,
-  String.raw`create (?:or replace |unique |temp |temporary )?${OBJECT} (?:if not exists )?${NAME}(?:\(|as |on |;)`,
+  String.raw`create (?:or replace )?(?:unique |temp |temporary )?${OBJECT} (?:if not exists )?${NAME}(?:\(|as |on |;)`,
   `alter table (?:if exists |only )?${NAME}(?:add|drop|alter|rename|modify|change) `,
   String.raw`(?:begin (?:transaction |tran )?|start transaction |use \w+ |set ${NAME}(?:=|to) \w+ );`,
 ];
