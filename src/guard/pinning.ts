@@ -1,5 +1,5 @@
-import { setImmediate as nextTurn } from "node:timers/promises";
 import { type Pins, pinsStamp, readPins, writePins } from "../state/pins.js";
+import { fewPerTurn } from "../util/turns.js";
 import type { Guard } from "./guard.js";
 import type { Layout } from "./layout.js";
 import { newCallId } from "./message.js";
@@ -39,11 +39,11 @@ export class ToolPinning {
       return guard.judge({ kind: "tool_definition", call, body, layout, pin: before.accepted.get(body.name) });
     };
     const judging: Promise<Verdict<Tool>>[] = [];
-    for (const tool of tools) {
+    for await (const tool of fewPerTurn(tools, TOOLS_PER_TURN)) {
       // Tools that queued up behind a heavy one would all be judged in one turn.
       const heavy = guard.lanes.from(server);
       if (heavy) await heavy;
-      if (judging.push(judgeTool(tool)) % TOOLS_PER_TURN === 0) await nextTurn();
+      judging.push(judgeTool(tool));
     }
     const verdicts = await Promise.all(judging);
     // `approve` or another proxy may have written meanwhile. The old stamp then has the next poll judge again.
@@ -51,8 +51,8 @@ export class ToolPinning {
     const pins = isOutdated ? read() : before;
     const repinned = tools.filter(({ name }, index) => updatePin(pins, name, verdicts[index] as Verdict<Tool>));
     if (repinned.length > 0) this.#trySave(() => writePins(pins));
-    if (verdicts.some(isBlockedForChange) || pins.held.size > 0)
-      this.#awaited.set(server, isOutdated ? stamp : currentStamp());
+    const awaitsApproval = pins.held.size > 0 || verdicts.some(isBlockedForChange);
+    if (awaitsApproval) this.#awaited.set(server, isOutdated ? stamp : currentStamp());
     return verdicts;
   }
 

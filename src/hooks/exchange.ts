@@ -4,7 +4,7 @@ import { type CallBody, type CallMessage, newCallId } from "../guard/message.js"
 import type { AskUser } from "../guard/question.js";
 import type { Verdict } from "../guard/verdict.js";
 import { printable } from "../util/printable.js";
-import { fewPerTurn } from "../wire/slices.js";
+import { fewPerTurn } from "../util/turns.js";
 import { callsOf, toolOf } from "./calls.js";
 import type { CallAnswer, HookClient, ResultAnswer, ToolEvent } from "./client.js";
 import { isBehindProxy } from "./mcp.js";
@@ -12,6 +12,9 @@ import { noteOn, refusalOf } from "./notes.js";
 import { HOOK_LAYOUT } from "./output.js";
 import type { ClientSession, OpenCall } from "./session.js";
 import { isTypingUnchecked, TYPED_INPUT, waitsForTyping } from "./typed-input.js";
+
+/** A patch is one call for each of its files. */
+const FILES_PER_TURN = 8;
 
 /** How the calls of one event were judged. The verdicts end at the first refusal. */
 interface Judged {
@@ -63,7 +66,8 @@ async function judgeTogether(
 ): Promise<Judged> {
   const { guard } = session;
   const evaluations: Evaluation<CallMessage>[] = [];
-  for await (const message of fewPerTurn(messages)) evaluations.push(await guard.evaluateWithEvidence(message));
+  for await (const message of fewPerTurn(messages, FILES_PER_TURN))
+    evaluations.push(await guard.evaluateWithEvidence(message));
   const typedInto = client.hasUnseenInput ? evaluations.find(waitsForTyping) : undefined;
   if (typedInto && session.hasMasked && isTypingUnchecked(client)) {
     evaluations.push({ message: typedInto.message, action: "block", fault: TYPED_INPUT });
@@ -71,7 +75,7 @@ async function judgeTogether(
   const stopped = evaluations.find(({ action }) => action === "block" || (action === "ask" && !client.can.ask));
 
   const verdicts: Verdict<CallBody>[] = [];
-  for await (const evaluation of fewPerTurn(stopped ? [stopped] : evaluations)) {
+  for await (const evaluation of fewPerTurn(stopped ? [stopped] : evaluations, FILES_PER_TURN)) {
     const verdict = await guard.commit(evaluation, stopped ? undefined : "client");
     verdicts.push(verdict);
     if (!verdict.allowed) break;
@@ -99,7 +103,7 @@ export async function judgeResult(event: ToolEvent, client: HookClient, session:
   } as const;
 
   let answer: ResultAnswer = {};
-  for await (const call of fewPerTurn(callsOf(client, event, opened))) {
+  for await (const call of fewPerTurn(callsOf(client, event, opened), FILES_PER_TURN)) {
     const verdict = await session.guard.judge({ ...result, call });
     if (!verdict.allowed) return { refusal: verdict.text };
     answer = {

@@ -1,4 +1,6 @@
+import { wipesData } from "../sql/changes.js";
 import { parseSql } from "../sql/parse.js";
+import { CREATE_TEMPORARY } from "../sql/scratch.js";
 import { looksLikeSql } from "../sql/shape.js";
 import { namesTestData } from "../test-names.js";
 
@@ -15,7 +17,7 @@ const SQL_CALL = String.raw`${METHOD}(?:\(\s{0,40}(?:text\()?[rf]?(?<argument>${
 /** Other strings and comments are matched too, so that a call which is only quoted is passed over. */
 const CALL_OR_TEXT = new RegExp(`${SQL_CALL}|(?<string>${STRING})|${HEREDOC}|${COMMENT}`, "gs");
 const QUOTES = /^(?:"""|'''|["'`])/;
-const CREATES_TEMPORARY = /^\s{0,40}create (?:or replace )?temp(?:orary)? table (?:if not exists )?\w{1,100}/i;
+const CREATES_TEMPORARY = new RegExp(String.raw`^\s{0,40}${CREATE_TEMPORARY}\w{1,100}`, "i");
 const STAND_IN = /mock|testcontainers|pg-mem|pglite/i;
 const HOLE_FOR_NAME = /(?<=\b(?:table|exists|from|truncate) ["`]?)\$?\{[^{}]{1,80}\}/gi;
 
@@ -41,8 +43,7 @@ export function fileWipedIn(code: string): string | undefined {
   const [opened, another] = code.matchAll(OPENS);
   const file = another ? undefined : DATABASE_FILE.exec(literalFor(opened?.[1]?.trim() ?? "", code))?.[1];
   if (file === undefined || namesTestData(file)) return undefined;
-  const wipes = parseSql(sqlIn(code)).some(({ changes }) => changes.some(({ everyRow }) => everyRow));
-  return wipes ? file : undefined;
+  return parseSql(sqlIn(code)).some(wipesData) ? file : undefined;
 }
 
 /** As one script, since one call may drop a temporary table that another has made. */

@@ -3,12 +3,12 @@ import { codeOf } from "../programs/code.js";
 import { fileWipedIn } from "../programs/code-sql.js";
 import { parseOptions } from "../shell/options.js";
 import type { ClientStatement, ShellCommand } from "../shell/types.js";
+import { wipesData } from "../sql/changes.js";
 import type { Reading } from "./types.js";
 
 /** The database file in which each client of a script would destroy something. */
 export function wipedFilesOf(statements: readonly ClientStatement[]): ReadonlyMap<ShellCommand, string | undefined> {
-  const wipes = statements.filter(({ changes }) => changes.some(({ everyRow }) => everyRow));
-  return new Map(wipes.map(({ client, databaseFile }) => [client, databaseFile]));
+  return new Map(statements.filter(wipesData).map(({ client, databaseFile }) => [client, databaseFile]));
 }
 
 /** What on the disk a command's tables belong to: a database file, or the folder of a Django app. */

@@ -4,7 +4,7 @@ import { isAlwaysTrue, isTooDeep } from "./conditions.js";
 import type { Dialect } from "./dialects.js";
 import type { TemporaryTables } from "./scratch.js";
 import { isOperand, nestingAt, syntaxAt, type Token } from "./tokens.js";
-import type { SqlChange } from "./types.js";
+import type { SqlChange, SqlStatement } from "./types.js";
 
 type Action = SqlChange["action"];
 
@@ -115,4 +115,9 @@ function indexAtTop(tokens: readonly Token[], matches: (syntax: string, index: n
     if (depth < 0 || (depth === 0 && matches(syntaxAt(tokens, index), index))) return index;
   }
   return -1;
+}
+
+/** True if some part of a statement spares no row. */
+export function wipesData({ changes }: SqlStatement): boolean {
+  return changes.some(({ everyRow }) => everyRow);
 }

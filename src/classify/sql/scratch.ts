@@ -3,7 +3,9 @@ import { setOf } from "../words.js";
 import { isName, syntaxAt, type Token } from "./tokens.js";
 
 const BEFORE_TARGET = setOf("from table database if exists only");
-const CREATES_TEMPORARY = /^create (?:or replace )?temp(?:orary)? table (?:if not exists )?/;
+/** All that stands before a temporary table's name. */
+export const CREATE_TEMPORARY = "create (?:or replace )?temp(?:orary)? table (?:if not exists )?";
+const CREATES_TEMPORARY = new RegExp(`^${CREATE_TEMPORARY}`);
 
 /** The tables of one source that end with its session. */
 export class TemporaryTables {
@@ -13,8 +15,8 @@ export class TemporaryTables {
   note(tokens: readonly Token[]): void {
     const opening = tokens.slice(0, 8).map((_, index) => syntaxAt(tokens, index));
     const [head] = CREATES_TEMPORARY.exec(`${opening.join(" ")} `) ?? [];
-    const name = head && tokens[head.trimEnd().split(" ").length];
-    if (name && isName(name) && !tokens.some(({ value }) => value === "commit")) this.#names.add(name.value);
+    const name = head ? tokens[head.trimEnd().split(" ").length] : undefined;
+    if (isName(name) && !tokens.some(({ value }) => value === "commit")) this.#names.add(name.value);
     if (/^(?:rollback|discard|use)$/.test(opening[0] ?? "") || tokens.some(({ value }) => value === "rename")) {
       this.#names.clear();
     }

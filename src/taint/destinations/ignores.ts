@@ -1,6 +1,7 @@
 import { namedBy } from "../../classify/shell/paths.js";
 import type { ShellCommand, ShellScript } from "../../classify/shell/types.js";
 import type { Staging } from "../../evidence/staged.js";
+import { printsWords } from "./programs.js";
 
 /** What a script has done to `.gitignore` so far. The disk still shows the file as it was. */
 type Ignores = Pick<Staging, "ignored" | "dropsIgnores">;
@@ -18,7 +19,7 @@ export function ignoresAfter(command: ShellCommand, { source }: ShellScript, bef
   const redirect = redirects.find(({ writes, path }) => writes && IGNORE_FILE.test(path));
   if (!redirect) return dropsLines(command) ? { ignored: [], dropsIgnores: true } : before;
 
-  const printed = /^(?:echo|printf)$/.test(program) ? args.join("\n") : "";
+  const printed = printsWords(command) ? args.join("\n") : "";
   const text = program === "cat" && args.length === 0 ? (HEREDOC.exec(source)?.[2] ?? "") : printed;
   const added = text.split(/\\n|\n/).flatMap((line) => (/^[^-%#]/.test(line) ? line.trim() : []));
   if (!redirect.keepsContent) return { ignored: added, dropsIgnores: true };
