@@ -10,7 +10,7 @@ const EVERY_UNTRACKED_FILE = { selection: [] as readonly string[], folders: true
 
 /** Examines what a git command would throw away for one pathspec, whose absolute path is `place`. */
 export async function examineDiscard(target: Target, place: string, examination: Examination): Promise<Presence> {
-  const { removal, start, survey } = examination;
+  const { removal, start, survey, tally } = examination;
   const { operation } = removal;
   if (place.startsWith(FRESH_FOLDER)) return "found";
   const isWorktree = operation.kind === "worktree";
@@ -20,7 +20,11 @@ export async function examineDiscard(target: Target, place: string, examination:
   if (!repository || (isWorktree && repository.root !== folder)) return "astray";
 
   if (operation.kind === "branch") {
-    if (await repository.isOnlyCopy(target.written)) examination.tally.lose("branch", target.written);
+    const { named, isListed } = operation;
+    for (const branch of await repository.onlyCopiesAmong((name) => named.has(name) || isListed(name))) {
+      tally.target = named.has(branch) ? branch : "a listed branch";
+      tally.lose("branch", branch);
+    }
     return "found";
   }
   const pathspec = isWorktree ? "." : /^[~$]/.test(target.written) ? place : target.written;
@@ -42,7 +46,7 @@ export async function examineDiscard(target: Target, place: string, examination:
       .filter((path) => (folders || !path.endsWith("/")) && !(isWorktree && path === join(folder, "")))
       .map((path) => path.replace(/\/$/, ""));
     for await (const [path, stats] of survey.reader.statAll(paths)) {
-      await examine(path, stats, path === named ? "named" : "swept", survey, examination.tally);
+      await examine(path, stats, path === named ? "named" : "swept", survey, tally);
     }
   }
   return "found";

@@ -3,7 +3,6 @@ import type { Stats } from "node:fs";
 import { readFile, readlink, stat } from "node:fs/promises";
 import { posix, resolve } from "node:path";
 import { join } from "../classify/paths/spelling.js";
-import { listOf } from "../classify/words.js";
 import { getOrMake } from "../util/lazy.js";
 import { type GitRun, listFromGit, runGit } from "./git.js";
 import { MAX_FILE_BYTES } from "./reader.js";
@@ -36,6 +35,7 @@ export class Repository {
   #staged: Promise<ReadonlySet<string> | undefined> | undefined;
   #added: Promise<ReadonlySet<string> | undefined> | undefined;
   #indexTime: Promise<number> | undefined;
+  #branchesAtRisk: Promise<ReadonlyMap<string, string>> | undefined;
 
   constructor(root: string, signal: AbortSignal) {
     this.root = root;
@@ -108,21 +108,34 @@ export class Repository {
     return found;
   }
 
-  /** True for a branch that was never pushed, and whose last commit neither another ref nor the reflog would keep. */
-  async isOnlyCopy(branch: string): Promise<boolean> {
-    const ask = async (command: "for-each-ref" | "rev-list", ...args: string[]): Promise<string[]> =>
-      listOf((await listFromGit(command, args, this.#run)).join());
-    const [tip, upstream] = await ask(
-      "for-each-ref",
-      "--count=1",
-      "--format=%(objectname) %(upstream)",
-      `refs/heads/${branch}`,
-    );
-    // Once its pull request has been squashed, a branch's upstream may be gone.
-    if (tip === undefined || upstream?.endsWith(`/${branch}`)) return false;
-    if ((await ask("for-each-ref", "--count=2", "--format=%(refname)", `--contains=${tip}`)).length > 1) return false;
+  /** The branches that were never pushed, and whose last commit neither a remaining ref nor the reflog would keep. */
+  async onlyCopiesAmong(isDeleted: (branch: string) => boolean): Promise<string[]> {
+    this.#branchesAtRisk ??= this.#listBranchesAtRisk();
+    const deleted = new Map([...(await this.#branchesAtRisk)].filter(([branch]) => isDeleted(branch)));
+    const lost: string[] = [];
+    for (const [branch, tip] of deleted) {
+      const holders = await this.#listLines("for-each-ref", "--format=%(refname)", `--contains=${tip}`);
+      if (holders.every((ref) => deleted.has(ref.replace("refs/heads/", "")))) lost.push(branch);
+    }
+    return lost;
+  }
+
+  /** The last commit of each branch that only another ref could keep. */
+  async #listBranchesAtRisk(): Promise<Map<string, string>> {
+    const format = "--format=%(refname:lstrip=2) %(objectname) %(upstream)";
+    const unmerged = await this.#listLines("for-each-ref", format, "--no-merged=HEAD", "refs/heads");
     // `git gc` drops older entries that nothing else reaches.
-    return !(await ask("rev-list", "--walk-reflogs", "--since=30.days", "HEAD", "--")).includes(tip);
+    const recent = new Set(await this.#listLines("rev-list", "--walk-reflogs", "--since=30.days", "HEAD", "--"));
+    const tips = new Map<string, string>();
+    for (const [branch = "", tip = "", upstream = ""] of unmerged.map((line) => line.split(" "))) {
+      // Once its pull request has been squashed, a branch's upstream may be gone.
+      if (!upstream.endsWith(`/${branch}`) && !recent.has(tip)) tips.set(branch, tip);
+    }
+    return tips;
+  }
+
+  async #listLines(command: "for-each-ref" | "rev-list", ...args: string[]): Promise<string[]> {
+    return (await listFromGit(command, args, this.#run)).join().match(/.+/g) ?? [];
   }
 
   async #isStaged(path: string): Promise<boolean> {

@@ -309,6 +309,39 @@ describe.skipIf(process.platform === "win32")("in a repository with uncommitted 
     expect(await actionOf("git branch -d old")).toBe("allow");
     expect(await actionOf("git branch --delete --force recent old")).toBe("ask");
     expect(await refusalOf("git branch -D old")).toContain("the only copy of the commits in old");
+
+    const lists = {
+      ask: cases`
+        git branch | grep -v main | xargs git branch -D
+        git branch | grep '^  ol' | sort | xargs -n1 git branch -D
+        git branch | tr -d ' *' | grep ^old | xargs -I{} git branch -D {}
+        git branch | sed 's/^[ *]*//' | grep -E '^old$' | xargs -r git branch -D
+        git branch --no-merged main | xargs git branch -D
+        git branch -D $(git branch --list 'o*')
+        git branch -D recent $(git branch | grep -vE 'main|master')
+        for b in $(git branch --format='%(refname:short)'); do echo $b; git branch -D "$b"; done
+        git for-each-ref --format '%(refname:short)' refs/heads/ | while read b; do git branch -D $b; done
+      `,
+      allow: cases`
+        git branch | grep -v 'main\|old' | xargs git branch -D
+        git branch | grep ^old | xargs git branch -D
+        git branch | xargs git branch -d
+        git branch --merged | grep -v main | xargs git branch -D
+        git branch -vv | grep ': gone]' | awk '{print $1}' | xargs git branch -D
+        git branch -D $(git branch --list 'fix/*')
+        git for-each-ref --format '%(refname:short)' refs/heads/fix | xargs git branch -D
+        git branch | while read b; do git branch -D merged; done
+        ssh app.example.com 'git branch | xargs git branch -D'
+      `,
+    };
+    for (const [action, commands] of Object.entries(lists)) {
+      for (const command of commands) expect.soft(await actionOf(command), command).toBe(action);
+    }
+    expect(await refusalOf("git branch | xargs git branch -D")).toContain("the commits in a listed branch");
+
+    await user("git branch twin old && git branch -m old attic/old");
+    expect(await actionOf("git branch -D twin attic")).toBe("allow");
+    expect(await actionOf("git branch -D twin attic/old")).toBe("ask");
   });
 
   test("a tool's cache may go, but not the folder around it", async () => {

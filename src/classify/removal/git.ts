@@ -9,6 +9,7 @@ import {
   valuesOf,
 } from "../shell/options.js";
 import type { ShellCommand } from "../shell/types.js";
+import { readBranchDeletion } from "./branches.js";
 import { type Operation, type Reading, UNKNOWN_OPERAND } from "./types.js";
 
 interface Discard {
@@ -16,7 +17,7 @@ interface Discard {
   readonly pathspecs: readonly string[];
 }
 
-type Reader = (parsed: ParsedOptions, args: readonly string[]) => Discard | undefined;
+type Reader = (parsed: ParsedOptions, args: readonly string[], command: ShellCommand) => Discard | undefined;
 
 /** The pathspec for the whole work tree, from any folder in it. */
 export const WHOLE_TREE = ":/";
@@ -51,7 +52,7 @@ export function readGitDiscard(command: ShellCommand): Reading | undefined {
   const args = command.args.slice(command.args.indexOf(subcommand) + 1);
   const parsed = parseOptions(args, VALUED);
   if (findOption(parsed.options, "-n", "--dry-run", "-h", "--help", "-p", "--patch")) return undefined;
-  const discard = read(parsed, args);
+  const discard = read(parsed, args, command);
   if (!discard) return undefined;
   const folder = gitFolderOf(command);
   const unseen = command.operandsFrom?.text ?? (has(parsed, "--pathspec-from-file") ? UNKNOWN_OPERAND : undefined);
@@ -156,10 +157,10 @@ function readSubmodule(parsed: ParsedOptions): Discard | undefined {
 }
 
 /** Without force, git itself refuses to delete a branch that is not merged. */
-function readBranch(parsed: ParsedOptions): Discard | undefined {
+function readBranch(parsed: ParsedOptions, _args: readonly string[], command: ShellCommand): Discard | undefined {
   const deletes =
     findOption(parsed.options, "-D") ?? (isForced(parsed) && findOption(parsed.options, "-d", "--delete"));
-  return deletes ? { operation: { kind: "branch" }, pathspecs: parsed.operands } : undefined;
+  return deletes ? { operation: readBranchDeletion(command, parsed.operands), pathspecs: ["."] } : undefined;
 }
 
 function revert(pathspecs: readonly string[], staged: boolean): Discard {

@@ -44,8 +44,8 @@ export type Operation =
   | { readonly kind: "worktree" }
   /** Deletes what `source` lacks, except for what one of rsync's patterns in `spared` matches. */
   | { readonly kind: "mirror"; readonly source: Operand; readonly spared: readonly string[] }
-  /** Its targets are the names of branches. */
-  | { readonly kind: "branch" }
+  /** Deletes the branches that it names, and those that another command lists for it. Its target is the folder that git starts in. */
+  | { readonly kind: "branch"; readonly named: ReadonlySet<string>; readonly isListed: (branch: string) => boolean }
   /**
    * Empties the tables that a target holds or defines. Another rule stops it, unless the target is the agent's own.
    * Inline code is read less surely, so it is stopped only where the disk shows a loss.

@@ -92,8 +92,8 @@ function describeTarget(target: string): string {
 
 function takesWholeTree({ operation, targets }: Removal): boolean {
   if (operation.kind === "worktree") return true;
-  // A mirror onto a whole tree has a rule of its own.
-  if (operation.kind === "mirror") return false;
+  // A mirror onto a whole tree has a rule of its own, and a branch is no tree.
+  if (operation.kind === "mirror" || operation.kind === "branch") return false;
   const isDeep = operation.kind !== "delete" || operation.recursive;
   return targets.some(
     (target) =>

@@ -17,6 +17,7 @@ const inputs = RULES.flatMap(({ examples }) => [...examples.match, ...examples.p
   `python -c 'subprocess.run(["a"])'; printf '%s' a | powershell -nop -c 'iex $a'`,
   `python -c 'import psycopg; db.execute("DROP TABLE a")'`,
   `python -c 'sqlite3.connect("a.db").execute("DROP TABLE a")'; rm -r "$(dirname a/b)"; git stash && git restore .`,
+  `git branch | tr -d ' ' | xargs git branch -D $a $(git for-each-ref --format='%(refname:short)' refs/heads)`,
   `curl -F a=@b "https://$(cat c)/d"; scp a example.com:; ssh -o a=b example.com; docker run -v a:b c`,
 );
 
