@@ -4,16 +4,18 @@ import { join } from "../classify/paths/spelling.js";
 import type { Move, Operand } from "../classify/removal/types.js";
 import { isFolder } from "../util/files.js";
 import { absolutePathOf, entryAt, FRESH_FOLDER, type Start } from "./places.js";
+import type { Survey } from "./survey.js";
 
 /** The shell makes these absolute before `ln` sees them. */
 const EXPANDED = /^[$`~]/;
 
 /** Where a path leads through the links that the line makes first, which the disk does not show yet. */
-export function throughNewLinks(place: string, moves: readonly Move[], start: Start, disk: Disk): string {
+export function throughNewLinks(place: string, moves: readonly Move[], start: Start, survey: Survey): string {
+  const { disk } = survey;
   const links = moves.filter(({ kind }) => kind === "link");
   return links.reduceRight((path, move) => {
     for (const source of move.sources.filter((each) => mayLeadThrough(path, each, move))) {
-      const link = linkMadeFor(source, move, start, disk);
+      const link = survey.placeOf(source, start, () => linkMadeFor(source, move, start, disk));
       const rest = link && below(link, path, disk);
       const target = rest && targetOf(link, source, move, start);
       if (target) return target + rest;

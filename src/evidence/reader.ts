@@ -70,9 +70,15 @@ export class Reader {
   async list(folder: string): Promise<Dirent[]> {
     this.signal.throwIfAborted();
     const entries = (await readdir(folder, { withFileTypes: true }).catch(unlessAbsent)) ?? [];
-    this.#entriesLeft -= entries.length;
-    if (this.#entriesLeft < 0) throw new Error("too many entries");
+    this.count(entries.length);
     return entries;
+  }
+
+  /** Takes entries that are looked at from what the call has left. */
+  count(entries: number): void {
+    this.signal.throwIfAborted();
+    this.#entriesLeft -= entries;
+    if (this.#entriesLeft < 0) throw new Error("too many entries");
   }
 
   /** The paths that an absolute glob may match. `withHidden` lets a wildcard stand for a leading dot. */

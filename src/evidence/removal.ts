@@ -65,7 +65,7 @@ async function examineTarget(
   if (removal.operation.kind === "mirror") return examineMirror(removal.operation, place, examination);
   if (removal.operation.kind !== "delete") return examineDiscard(target, place, examination);
   // A path in a fresh folder has lost its final slash, which follows a link.
-  const linked = throughNewLinks(target.written.endsWith("/") ? join(place, "") : place, moves, start, survey.disk);
+  const linked = throughNewLinks(target.written.endsWith("/") ? join(place, "") : place, moves, start, survey);
   // A link may not be made after all, so what is at that place now counts too.
   if (linked !== place) await examineDeletion(target, place, examination);
   const presence = await examineDeletion(target, linked, examination);
@@ -105,8 +105,8 @@ async function examineMoves(
   const brought: string[] = [];
   const movedOut: string[] = [];
   for (const move of moves.filter(({ kind }) => kind !== "copy").toReversed()) {
-    survey.reader.signal.throwIfAborted();
-    const arrivals = arrivalsOf(move, start, survey.disk);
+    const arrivals = survey.placeOf(move, start, () => arrivalsOf(move, start, survey.disk));
+    survey.reader.count(arrivals?.length ?? 1);
     if (!arrivals) tally.cannotTell();
     for (const { from, to } of arrivals ?? []) {
       if (move.kind === "link") {

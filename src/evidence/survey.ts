@@ -2,12 +2,13 @@ import type { Stats } from "node:fs";
 import { posix } from "node:path";
 import { Disk } from "../classify/paths/disk.js";
 import { join } from "../classify/paths/spelling.js";
+import type { Move, Operand } from "../classify/removal/types.js";
 import type { Site } from "../classify/types.js";
 import { getOrMake } from "../util/lazy.js";
 import type { History } from "./history.js";
 import { makerOf } from "./maker.js";
 import { isInHomeCache, isManifest, isPrivateKey, mayBeUsersDatabase, mayBeUsersSecret, outputName } from "./names.js";
-import { ancestorsOf, isWithin, overlap } from "./places.js";
+import { ancestorsOf, isWithin, overlap, type Start } from "./places.js";
 import { BATCH, type Reader } from "./reader.js";
 import { Repository } from "./repository.js";
 
@@ -27,6 +28,7 @@ export class Survey {
   readonly reader: Reader;
   readonly circumstances: Circumstances;
   readonly #answers = new Map<string, Promise<unknown>>();
+  readonly #places = new Map<Start["base"], Map<Move | Operand, unknown>>();
 
   constructor(circumstances: Circumstances, reader: Reader) {
     this.circumstances = circumstances;
@@ -35,6 +37,12 @@ export class Survey {
 
   isSecret(path: string): boolean {
     return isPrivateKey(path) || this.circumstances.isSecretFile(path);
+  }
+
+  /** Where a move or a link puts something. Each later removal of the line asks again. */
+  placeOf<Place>(subject: Move | Operand, { base }: Start, find: () => Place): Place {
+    const places = getOrMake(this.#places, base, () => new Map());
+    return getOrMake(places, subject, find) as Place;
   }
 
   async isOwn(path: string, stats: Stats): Promise<boolean> {

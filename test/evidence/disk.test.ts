@@ -170,6 +170,14 @@ test.skipIf(process.platform === "win32")("past a limit, nothing is lifted", asy
   expect([...evidence.values()]).toMatchObject([{ isHarmless: false, losses: [{ kind: "unchecked" }] }]);
 });
 
+test.skipIf(process.platform === "win32")("each removal counts the moves before it towards the limit", async () => {
+  const { evaluate } = await project({ local: "certain" });
+  const { call } = (await evaluate("mv a b; rm -r c; ".repeat(6))).inspection.context;
+  const circumstances = { site: call.site, server: "shell", history: createHistory(), isSecretFile: () => false };
+  const evidence = await gatherEvidence(call.removals, call, circumstances, { milliseconds: 5000, entries: 1 + 2 + 3 });
+  expect([...evidence.values()].map(({ isComplete }) => isComplete)).toEqual([true, true, true, false, false, false]);
+});
+
 test.skipIf(process.platform === "win32")("a private key is known by its name, wherever it lies", async () => {
   const { evaluate } = await project();
   const isExamined = async (command) =>
