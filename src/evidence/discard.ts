@@ -4,7 +4,7 @@ import type { Examination, Presence } from "./deletion.js";
 import { examine, preciousKind } from "./entries.js";
 import { isGenerated } from "./names.js";
 import { entryAt, FRESH_FOLDER, folderOf } from "./places.js";
-import type { Repository } from "./repository.js";
+import { hasContent, type Repository } from "./repository.js";
 
 const EVERY_UNTRACKED_FILE = { selection: [] as readonly string[], folders: true };
 
@@ -32,6 +32,13 @@ export async function examineDiscard(target: Target, place: string, examination:
   if (operation.kind !== "clean") {
     const tracked = await repository.list(folder, [], pathspec);
     await examineChanges(tracked, named, repository, examination);
+  }
+  if (operation.kind === "revert" && operation.source !== undefined && !removal.isStashed) {
+    const brought = await repository.listBroughtBy(operation.source, folder, pathspec);
+    for await (const [path, stats] of survey.reader.statAll([...brought.keys()])) {
+      if (await hasContent(path, stats, brought.get(path) as string)) continue;
+      await examine(path, stats, path === named ? "named" : "swept", survey, tally);
+    }
   }
   if (operation.kind === "clean" || isWorktree) {
     const { selection, folders } = operation.kind === "clean" ? operation : EVERY_UNTRACKED_FILE;

@@ -24,7 +24,7 @@ interface Index {
 
 /** What `ls-files --stage --debug` prints between null bytes: the last entry's file status, then the next entry. */
 const RECORD = /^(?: {2}ctime.*\n {2}mtime: (\d+):(\d+)\n.*\n.*\n {2}size: (\d+).*\n)?(?:\d+ (\w+) \d\t([\s\S]*))?$/;
-const STAGED_NAMES = ["--cached", "--name-only", "-z", "--no-renames", "--no-ext-diff", "--ignore-submodules"];
+const AGAINST_INDEX = ["--cached", "-z", "--no-renames", "--no-ext-diff", "--ignore-submodules"];
 const MAX_HASHED_BYTES = 8 * 1024 * 1024;
 
 /** What git knows of one work tree. Files are compared with the index here, since git would run filters to do it. */
@@ -60,6 +60,20 @@ export class Repository {
   async list(folder: string, options: readonly string[], ...pathspecs: string[]): Promise<string[]> {
     const args = ["-z", "--full-name", ...options, "--", ...pathspecs];
     return (await listFromGit("ls-files", args, { ...this.#run, folder })).map((name) => join(this.root, name));
+  }
+
+  /** The files that a commit has and the index lacks, with their blobs. A forced checkout writes them over whatever is there. */
+  async listBroughtBy(revision: string, folder: string, pathspec: string): Promise<Map<string, string>> {
+    const compare = (commit: string): Promise<string[]> => {
+      const args = [...AGAINST_INDEX, "--diff-filter=D", "--end-of-options", commit, "--", pathspec];
+      return listFromGit("diff-index", args, { ...this.#run, folder });
+    };
+    // Git takes a branch that is not here from the remote. The word may also be a path.
+    const pieces = await compare(revision)
+      .catch(() => compare(`origin/${revision}`))
+      .catch(() => []);
+    const changes = pieces.join("\0").matchAll(/:\d+ \d+ (\w+) \w+ D\0([^\0]+)/g);
+    return new Map([...changes].map(([, id = "", name = ""]) => [join(this.root, name), id]));
   }
 
   async stateOf(path: string, stats: Stats): Promise<FileState> {
@@ -146,7 +160,7 @@ export class Repository {
 
   /** Undefined if there is no commit to compare the index with. */
   #listStaged(...filter: string[]): Promise<ReadonlySet<string> | undefined> {
-    return listFromGit("diff-index", [...STAGED_NAMES, ...filter, "HEAD", "--"], this.#run).then(
+    return listFromGit("diff-index", [...AGAINST_INDEX, "--name-only", ...filter, "HEAD", "--"], this.#run).then(
       (names) => new Set(names),
       () => undefined,
     );
@@ -159,13 +173,7 @@ export class Repository {
     const indexTime = await this.#indexTime;
     // As in git, the date vouches only for a file that is older than the index itself.
     const isSame = stats.size === size && Math.abs(stats.mtimeMs - mtimeMs) < 0.001;
-    if (isSame && stats.mtimeMs < indexTime) return true;
-    if (stats.isSymbolicLink()) return isBlob(await readlink(path, "buffer"), id);
-    if (!stats.isFile() || stats.size > MAX_HASHED_BYTES) return false;
-    const content = await readFile(path);
-    return (
-      isBlob(content, id) || isBlob(Buffer.from(content.toString("latin1").replaceAll("\r\n", "\n"), "latin1"), id)
-    );
+    return (isSame && stats.mtimeMs < indexTime) || hasContent(path, stats, id);
   }
 
   #readIndex(): Promise<Index> {
@@ -194,6 +202,14 @@ async function readIndex(run: GitRun): Promise<Index> {
     }
   }
   return { entries, folders };
+}
+
+/** True if a file holds what git's blob does, perhaps with Windows' line ends. */
+export async function hasContent(path: string, stats: Stats, id: string): Promise<boolean> {
+  if (stats.isSymbolicLink()) return isBlob(await readlink(path, "buffer"), id);
+  if (!stats.isFile() || stats.size > MAX_HASHED_BYTES) return false;
+  const content = await readFile(path);
+  return isBlob(content, id) || isBlob(Buffer.from(content.toString("latin1").replaceAll("\r\n", "\n"), "latin1"), id);
 }
 
 function isBlob(content: Buffer, id: string): boolean {

@@ -2,6 +2,8 @@ import { describe, expect, test } from "vitest";
 import { cases } from "../detectors/commands/support.js";
 import { project } from "./project.js";
 
+const GIT = "git -c user.name=Test -c user.email=test@example.com -c commit.gpgsign=false";
+
 const VERDICTS = {
   allow: cases`
     rm -rf node_modules && npm ci
@@ -55,6 +57,7 @@ const VERDICTS = {
     git restore src/app.ts
     git checkout -- docs
     git checkout main
+    git checkout -f src/app.ts
     git checkout -b fix
     git restore --staged .
     git clean -fdn
@@ -202,6 +205,8 @@ const VERDICTS = {
     rm "$(readlink -f data/shop.db)"
     find src -user "$USER" -delete
     find uploads -uid $(id -u) -exec rm {} +
+    git checkout -f v1.2
+    git checkout --force release/2.0
     git stash; git checkout .
     git stash push docs && git checkout .
     git stash --staged && git restore .
@@ -298,9 +303,8 @@ describe.skipIf(process.platform === "win32")("in a repository with uncommitted 
 
   test("deleting a branch asks only if git would not keep its commits", async () => {
     const { actionOf, refusalOf, user } = await project();
-    const git = "git -c user.name=Test -c user.email=test@example.com -c commit.gpgsign=false";
     const branch = (name, date = "2020-01-01T00:00:00") =>
-      `(export GIT_COMMITTER_DATE='${date}'; ${git} checkout -qb ${name} && ${git} commit -q --allow-empty -m ${name} && ${git} checkout -q -)`;
+      `(export GIT_COMMITTER_DATE='${date}'; git checkout -qb ${name} && ${GIT} commit -q --allow-empty -m ${name} && git checkout -q -)`;
     await user(["old", "tagged", "squashed"].map((name) => branch(name)).join(" && "));
     await user(`${branch("recent", new Date().toISOString())} && git branch merged && git tag kept tagged`);
     await user("git remote add origin ../origin && git config branch.squashed.remote origin");
@@ -342,6 +346,45 @@ describe.skipIf(process.platform === "win32")("in a repository with uncommitted 
     await user("git branch twin old && git branch -m old attic/old");
     expect(await actionOf("git branch -D twin attic")).toBe("allow");
     expect(await actionOf("git branch -D twin attic/old")).toBe("ask");
+  });
+
+  test("a forced checkout asks if it would write over a file that git does not track", async () => {
+    const { actionOf, refusalOf, user } = await project();
+    await user(`git add -A && ${GIT} commit -qm Work && git checkout -qb guide && echo theirs > docs/guide.md`);
+    await user(`git add -A && ${GIT} commit -qm Guide && git checkout -q -`);
+    await user("git update-ref refs/remotes/origin/remote-guide guide");
+    const overwriting = cases`
+      git checkout -f guide
+      git checkout -f -
+      git checkout -f remote-guide
+      git checkout -fB work guide
+      git switch --discard-changes guide
+      git checkout guide -- docs
+      git checkout guide .
+      git restore --source guide .
+      git -C web checkout --force guide
+    `;
+    const expectAll = async (commands, action) => {
+      for (const command of commands) expect.soft(await actionOf(command), command).toBe(action);
+    };
+    await expectAll(overwriting, "allow");
+    await user("echo theirs > docs/guide.md && echo mine > docs/other.md");
+    await expectAll(overwriting, "allow");
+    await user("echo mine > docs/guide.md");
+    await expectAll(overwriting, "ask");
+    expect(await refusalOf("git checkout -f guide")).toContain("1 uncommitted file in the work tree");
+    await expectAll(
+      cases`
+        git checkout guide
+        git checkout -f HEAD
+        git checkout -f missing
+        git checkout guide -- web
+        git checkout guide -- docs/guide.md
+        git checkout docs web
+        git stash -u && git checkout -f guide
+      `,
+      "allow",
+    );
   });
 
   test("a tool's cache may go, but not the folder around it", async () => {

@@ -23,6 +23,8 @@ type Reader = (parsed: ParsedOptions, args: readonly string[], command: ShellCom
 export const WHOLE_TREE = ":/";
 
 const VALUED = ["-s", "--source", "-e", "--exclude", "-b", "-B", "-c", "-C", "--orphan", "--conflict"];
+/** A tag such as `v1.2` has a dot too. */
+const FILE_NAME = /\.[a-z]\w*$/i;
 const KEEPS_TRACKING = /^(?:status|log|diff|show|fetch|branch|rev-parse|ls-files|clean)$/;
 const STASHES_ALL = /^(?:-[aumq]|--(?:all|include-untracked|message|quiet))$/;
 /** A git command that lists every changed file. Restoring deleted or unmerged ones loses nothing. */
@@ -105,21 +107,23 @@ function readClean(parsed: ParsedOptions): Discard | undefined {
 function readRestore({ options, operands }: ParsedOptions): Discard | undefined {
   const staged = findOption(options, "-S", "--staged") !== undefined;
   if (staged && !findOption(options, "-W", "--worktree")) return undefined;
-  return revert(operands, staged);
+  return revert(operands, staged, findOption(options, "-s", "--source")?.value);
 }
 
 function readCheckout(parsed: ParsedOptions, args: readonly string[]): Discard | undefined {
   const { options, operands } = parsed;
   const paths = args.includes("--") ? args.slice(args.indexOf("--") + 1) : undefined;
-  if (paths?.length) return revert(paths, operands.length > paths.length);
-  if (operands.length > 1) return revert(operands, true);
-  if (isForced(parsed) && !/\.\w+$/.test(operands[0] ?? "")) return revert([WHOLE_TREE], true);
+  const [first] = operands;
+  if (paths?.length) return operands.length > paths.length ? revert(paths, true, first) : revert(paths, false);
+  if (operands.length > 1) return revert(operands, true, first);
+  if (isForced(parsed) && !FILE_NAME.test(first ?? "")) return revert([WHOLE_TREE], true, first);
   // A lone word is a branch or a path. As a pathspec, the name of a branch matches nothing.
   return findOption(options, "-b", "-B", "--orphan") ? undefined : revert(operands, false);
 }
 
 function readSwitch(parsed: ParsedOptions): Discard | undefined {
-  return isForced(parsed) || has(parsed, "--discard-changes") ? revert([WHOLE_TREE], true) : undefined;
+  const discards = isForced(parsed) || has(parsed, "--discard-changes");
+  return discards ? revert([WHOLE_TREE], true, parsed.operands[0]) : undefined;
 }
 
 function readReset(parsed: ParsedOptions): Discard | undefined {
@@ -129,7 +133,9 @@ function readReset(parsed: ParsedOptions): Discard | undefined {
 }
 
 function readReadTree(parsed: ParsedOptions): Discard | undefined {
-  return has(parsed, "--reset") && findOption(parsed.options, "-u") ? revert([WHOLE_TREE], true) : undefined;
+  return has(parsed, "--reset") && findOption(parsed.options, "-u")
+    ? revert([WHOLE_TREE], true, parsed.operands[0])
+    : undefined;
 }
 
 function readCheckoutIndex(parsed: ParsedOptions): Discard | undefined {
@@ -163,8 +169,8 @@ function readBranch(parsed: ParsedOptions, _args: readonly string[], command: Sh
   return deletes ? { operation: readBranchDeletion(command, parsed.operands), pathspecs: ["."] } : undefined;
 }
 
-function revert(pathspecs: readonly string[], staged: boolean): Discard {
-  return { operation: { kind: "revert", staged }, pathspecs };
+function revert(pathspecs: readonly string[], staged: boolean, source?: string): Discard {
+  return { operation: { kind: "revert", staged, source: source === "-" ? "@{-1}" : source }, pathspecs };
 }
 
 function isForced(parsed: ParsedOptions): boolean {

@@ -39,8 +39,16 @@ export type Operation =
   | { readonly kind: "delete"; readonly recursive: boolean }
   /** `selection` holds the options with which `git ls-files --others` lists the same files. */
   | { readonly kind: "clean"; readonly selection: readonly string[]; readonly folders: boolean }
-  /** `staged` is true if changes in the index go too, and `dropsCommits` if the branch is moved as well. */
-  | { readonly kind: "revert"; readonly staged: boolean; readonly dropsCommits?: boolean }
+  /**
+   * `staged` is true if changes in the index go too, and `dropsCommits` if the branch is moved as well.
+   * `source` is the commit whose files are written, if the command names one.
+   */
+  | {
+      readonly kind: "revert";
+      readonly staged: boolean;
+      readonly dropsCommits?: boolean;
+      readonly source?: string | undefined;
+    }
   | { readonly kind: "worktree" }
   /** Deletes what `source` lacks, except for what one of rsync's patterns in `spared` matches. */
   | { readonly kind: "mirror"; readonly source: Operand; readonly spared: readonly string[] }
