@@ -1,4 +1,4 @@
-import { type Pins, pinsStamp, readPins, writePins } from "../state/pins.js";
+import { type Pin, type Pins, pinsStamp, readPins, writePins } from "../state/pins.js";
 import { fewPerTurn } from "../util/turns.js";
 import type { Guard } from "./guard.js";
 import type { Layout } from "./layout.js";
@@ -49,7 +49,10 @@ export class ToolPinning {
     // `approve` or another proxy may have written meanwhile. The old stamp then has the next poll judge again.
     const isOutdated = currentStamp() !== stamp;
     const pins = isOutdated ? read() : before;
-    const repinned = tools.filter(({ name }, index) => updatePin(pins, name, verdicts[index] as Verdict<Tool>));
+    const isStillValid = (tool: string): boolean => isSame(before.accepted.get(tool), pins.accepted.get(tool));
+    const repinned = tools.filter(
+      ({ name }, index) => isStillValid(name) && updatePin(pins, name, verdicts[index] as Verdict<Tool>),
+    );
     if (repinned.length > 0) this.#trySave(() => writePins(pins));
     const awaitsApproval = pins.held.size > 0 || verdicts.some(isBlockedForChange);
     if (awaitsApproval) this.#awaited.set(server, isOutdated ? stamp : currentStamp());
@@ -69,13 +72,17 @@ export class ToolPinning {
 /** A definition that passes is accepted, and one that is blocked for its change is held. Says whether that is new. */
 function updatePin({ accepted, held }: Pins, tool: string, verdict: Verdict<unknown>): boolean {
   const { pin } = verdict;
-  const isIn = (list: Pins["accepted"]): boolean => JSON.stringify(list.get(tool)) === JSON.stringify(pin);
+  const isIn = (list: Pins["accepted"]): boolean => isSame(list.get(tool), pin);
   const isHeld = isBlockedForChange(verdict) && !isIn(accepted);
   const isReleased = !isHeld && held.delete(tool);
   const list = isHeld ? held : accepted;
   if (!pin || !(isHeld || verdict.allowed) || isIn(list)) return isReleased;
   list.set(tool, pin);
   return true;
+}
+
+function isSame(one: Pin | undefined, other: Pin | undefined): boolean {
+  return one === other || JSON.stringify(one) === JSON.stringify(other);
 }
 
 function isBlockedForChange({ decisions }: Verdict<unknown>): boolean {

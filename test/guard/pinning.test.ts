@@ -88,6 +88,19 @@ test("an approval that comes while a list is judged is kept, and acted on", asyn
   expect(await judge(changed)).toMatchObject([{ allowed: true }]);
 });
 
+test("an approval is kept while another proxy still judges the version before", async () => {
+  const { guard } = engine({ actions: { tool_changed: "block" } });
+  const judge = (tool) => new ToolPinning(guard, (write) => write()).judge("m", [tool], MCP_LAYOUT);
+  const [first, second] = ["Adds numbers", "Sends mail"].map((description) => ({ name: "t", description }));
+  await judge(first);
+  await judge(second);
+  const judging = judge(first);
+  const pins = readPins(guard.config.file, "m", console.error);
+  writePins({ ...pins, accepted: pins.held, held: new Map() });
+  await judging;
+  expect(await judge(second)).toMatchObject([{ allowed: true }]);
+});
+
 test("two lists that are judged at once are both pinned", async () => {
   const { guard } = engine({ actions: { tool_changed: "block" } });
   const judge = (...tools) => new ToolPinning(guard, (write) => write()).judge("m", tools, MCP_LAYOUT);
