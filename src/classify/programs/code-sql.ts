@@ -18,36 +18,46 @@ const SQL_CALL = String.raw`${METHOD}(?:\(\s{0,40}(?:text\()?[rf]?(?<argument>${
 const CALL_OR_TEXT = new RegExp(`${SQL_CALL}|(?<string>${STRING})|${HEREDOC}|${COMMENT}`, "gs");
 const QUOTES = /^(?:"""|'''|["'`])/;
 const CREATES_TEMPORARY = new RegExp(String.raw`^\s{0,40}${CREATE_TEMPORARY}\w{1,100}`, "i");
-const STAND_IN = /mock|testcontainers|pg-mem|pglite/i;
+const STAND_IN = /(?<![a-z])mock|Mock|testcontainers|pg-mem|pglite|PGlite/;
 const HOLE_FOR_NAME = /(?<=\b(?:table|exists|from|truncate) ["`]?)\$?\{[^{}]{1,80}\}/gi;
 
+const FILE = String.raw`[\w./-]{1,300}\.(?:db|sqlite3?|duckdb)`;
+/** A driver's class may have any name, as in `const D = require("better-sqlite3")`. */
+const OPENER = String.raw`connect|create_engine|Database(?:Sync|\.new|\.open)?|SQLite3|PDO|sqlite3["']|new \w{1,40}(?=\(["']${FILE})`;
 /** A call that opens an embedded database. The group is its first argument. */
-const OPENS =
-  /\b(?:connect|create_engine|Database(?:Sync|\.new|\.open)?|SQLite3|PDO|sqlite3["'])\)?\((?:database=)?([^,()\n]{1,300})/g;
-const DATABASE_FILE = /^["'](?:sqlite(?:\+\w+)?:(?:\/\/\/)?)?([\w./-]+\.(?:db|sqlite3?|duckdb))["']$/;
+const OPENS = new RegExp(
+  String.raw`\b(?:${OPENER})\)?\(\s{0,40}(?:database=)?(?:str\()?(?:(?:pathlib\.)?Path\()?([^,()\s][^,()\n]{0,300})`,
+  "g",
+);
+const DATABASE_FILE = new RegExp(String.raw`^r?["'](?:sqlite(?:\+\w+)?:(?:///)?)?(?:\$PWD/)?(${FILE})["']$`);
+/** A server's database as a literal: in a URL, in a connection string, or as an argument. */
+const DATABASE_NAME =
+  /\b(?:postgres|mysql|mariadb)[\w+]{0,20}:\/\/[^\s"'/]{0,200}\/(\w{1,100})["'?]|\bdbname=(\w{1,100})[ ;"']|\b(?:dbname|database|db)["']? ?[=:] ?["'](\w{1,100})["']/g;
 
 /** The SQL that inline code hands to a database server as literal text. SQL that it puts together is missed. */
 export function serverSqlIn(code: string): string | undefined {
   return SERVER_DRIVER.test(code) && !EMBEDDED_DRIVER.test(code) ? sqlIn(code) : undefined;
 }
 
-/** Code is not parsed, so any name of a test or a mock outside its SQL and comments may be that of its database. */
-export function mentionsTestData(code: string): boolean {
-  const rest = code.replace(CALL_OR_TEXT, (...match) => match.at(-1).string ?? " ");
-  return STAND_IN.test(rest) || rest.split(/[\s"'`(),]+/).some(namesTestData);
+/** Code is not parsed. So unless it names its database, any name of a test in it, or among its `settings`, may be that one. */
+export function usesTestDatabase(code: string, settings: readonly string[]): boolean {
+  const rest = withoutSqlAndComments(code);
+  if (STAND_IN.test(rest)) return true;
+  const named = [...rest.matchAll(DATABASE_NAME)].map(([, inUrl, inString, given]) => inUrl ?? inString ?? given ?? "");
+  return (named.length > 0 ? named : [...rest.split(/[\s"'`(),]+/), ...settings]).some(namesTestData);
 }
 
 /** The SQLite or DuckDB file in which inline code drops or empties a table, if that is the only one that it opens. */
 export function fileWipedIn(code: string): string | undefined {
   if (!EMBEDDED_DRIVER.test(code) || code.includes("chdir")) return undefined;
-  const [opened, another] = code.matchAll(OPENS);
-  const file = another ? undefined : DATABASE_FILE.exec(literalFor(opened?.[1]?.trim() ?? "", code))?.[1];
+  const [opened = "", another] = new Set([...code.matchAll(OPENS)].map(([, argument = ""]) => argument.trim()));
+  const file = another ? undefined : DATABASE_FILE.exec(literalFor(opened, code))?.[1];
   if (file === undefined || namesTestData(file)) return undefined;
   return parseSql(sqlIn(code)).some(wipesData) ? file : undefined;
 }
 
 /** As one script, since one call may drop a temporary table that another has made. */
-function sqlIn(code: string): string {
+export function sqlIn(code: string): string {
   const calls = [...code.matchAll(CALL_OR_TEXT)].flatMap(({ groups: { argument, ends, tagged } = {} }) => {
     const literal = argument ?? tagged;
     if (literal === undefined) return [];
@@ -58,6 +68,13 @@ function sqlIn(code: string): string {
     return looksLikeSql(`${sql};`) ? sql : [];
   });
   return calls.join("\n;\n");
+}
+
+function withoutSqlAndComments(code: string): string {
+  return code.replace(CALL_OR_TEXT, (...match) => {
+    const groups: { string?: string } = match.at(-1);
+    return groups.string ?? " ";
+  });
 }
 
 /** A variable stands for its value only if the code sets it once. */

@@ -1,3 +1,4 @@
+import { usesTestDatabase } from "../programs/code-sql.js";
 import { namesTestData } from "../test-names.js";
 import { listOf } from "../words.js";
 import { findOption, parseOptions } from "./options.js";
@@ -34,6 +35,13 @@ export function databaseOf(client: ShellCommand, sql: readonly string[]): Databa
   }
   const isMysql = /^(?:mysql|mariadb)$/.test(program) && !sql.some((text) => NAMES_DATABASE.test(text));
   return { isScratch: (isMysql || program === "psql") && opensTestDatabase(client) };
+}
+
+/** The same for the SQL that a command's inline code hands to a driver. */
+export function databaseOfCode({ args, environment, via }: ShellCommand, code: string, sql: string): Database {
+  // Such as `--env-file=.env.test`, and what `dotenv` is given.
+  const settings = [...environment.values(), ...via, ...args.filter((arg) => arg !== code)];
+  return { isScratch: !LEAVES_DATABASE.test(sql) && usesTestDatabase(code, settings) };
 }
 
 /** For the programs that come with PostgreSQL and MySQL: true if the database that they are given is a test's. */

@@ -1,11 +1,10 @@
 import { codeOf } from "../programs/code.js";
-import { mentionsTestData, serverSqlIn } from "../programs/code-sql.js";
+import { fileWipedIn, serverSqlIn, sqlIn } from "../programs/code-sql.js";
 import { fileProgram } from "../programs/files.js";
 import { DIALECTS, type Dialect } from "../sql/dialects.js";
 import { parseSql } from "../sql/parse.js";
 import type { SqlChange } from "../sql/types.js";
-import { namesTestData } from "../test-names.js";
-import { type Database, databaseOf } from "./database-choice.js";
+import { type Database, databaseOf, databaseOfCode } from "./database-choice.js";
 import { joinWords } from "./inner.js";
 import { readFile, type Scope, spend, type Word } from "./scope.js";
 import type { ShellCommand } from "./types.js";
@@ -57,11 +56,9 @@ export function readDatabaseInput(command: ShellCommand, args: readonly Word[], 
     record(texts, databaseOf(command, texts));
   }
   for (const code of codeOf(command)) {
-    const sql = serverSqlIn(code);
-    if (!sql || !fitsBudget(sql)) continue;
-    // Such as `--env-file=.env.test`, and what `dotenv` is given.
-    const settings = [...command.environment.values(), ...command.via, ...command.args.filter((arg) => arg !== code)];
-    record([sql], { isScratch: mentionsTestData(code) || settings.some(namesTestData) });
+    // The disk speaks for a file on this machine.
+    const sql = command.machine === "other" && fileWipedIn(code) ? sqlIn(code) : serverSqlIn(code);
+    if (sql && fitsBudget(sql)) record([sql], databaseOfCode(command, code, sql));
   }
 }
 
