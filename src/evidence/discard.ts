@@ -21,7 +21,8 @@ export async function examineDiscard(target: Target, place: string, examination:
 
   if (operation.kind === "branch") {
     const { named, isListed } = operation;
-    for (const branch of await repository.onlyCopiesAmong((name) => named.has(name) || isListed(name))) {
+    const isDeleted = (branch: string): boolean => named.has(branch) || isListed?.(branch) === true;
+    for (const branch of await repository.branches.onlyCopiesAmong(isDeleted)) {
       tally.target = named.has(branch) ? branch : "a listed branch";
       tally.lose("branch", branch);
     }

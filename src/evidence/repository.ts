@@ -4,6 +4,7 @@ import { readFile, readlink, stat } from "node:fs/promises";
 import { posix, resolve } from "node:path";
 import { join } from "../classify/paths/spelling.js";
 import { getOrMake } from "../util/lazy.js";
+import { Branches } from "./branches.js";
 import { type GitRun, listFromGit, runGit } from "./git.js";
 import { MAX_FILE_BYTES } from "./reader.js";
 
@@ -30,16 +31,17 @@ const MAX_HASHED_BYTES = 8 * 1024 * 1024;
 /** What git knows of one work tree. Files are compared with the index here, since git would run filters to do it. */
 export class Repository {
   readonly root: string;
+  readonly branches: Branches;
   readonly #run: GitRun;
   #index: Promise<Index> | undefined;
   #staged: Promise<ReadonlySet<string> | undefined> | undefined;
   #added: Promise<ReadonlySet<string> | undefined> | undefined;
   #indexTime: Promise<number> | undefined;
-  #branchesAtRisk: Promise<ReadonlyMap<string, string>> | undefined;
 
   constructor(root: string, signal: AbortSignal) {
     this.root = root;
     this.#run = { root, signal };
+    this.branches = new Branches(this.#run);
   }
 
   async tracksAnythingIn(folder: string): Promise<boolean> {
@@ -120,36 +122,6 @@ export class Repository {
       getOrMake(found, text, () => []).push(join(this.root, name));
     }
     return found;
-  }
-
-  /** The branches that were never pushed, and whose last commit neither a remaining ref nor the reflog would keep. */
-  async onlyCopiesAmong(isDeleted: (branch: string) => boolean): Promise<string[]> {
-    this.#branchesAtRisk ??= this.#listBranchesAtRisk();
-    const deleted = new Map([...(await this.#branchesAtRisk)].filter(([branch]) => isDeleted(branch)));
-    const lost: string[] = [];
-    for (const [branch, tip] of deleted) {
-      const holders = await this.#listLines("for-each-ref", "--format=%(refname)", `--contains=${tip}`);
-      if (holders.every((ref) => deleted.has(ref.replace("refs/heads/", "")))) lost.push(branch);
-    }
-    return lost;
-  }
-
-  /** The last commit of each branch that only another ref could keep. */
-  async #listBranchesAtRisk(): Promise<Map<string, string>> {
-    const format = "--format=%(refname:lstrip=2) %(objectname) %(upstream)";
-    const unmerged = await this.#listLines("for-each-ref", format, "--no-merged=HEAD", "refs/heads");
-    // `git gc` drops older entries that nothing else reaches.
-    const recent = new Set(await this.#listLines("rev-list", "--walk-reflogs", "--since=30.days", "HEAD", "--"));
-    const tips = new Map<string, string>();
-    for (const [branch = "", tip = "", upstream = ""] of unmerged.map((line) => line.split(" "))) {
-      // Once its pull request has been squashed, a branch's upstream may be gone.
-      if (!upstream.endsWith(`/${branch}`) && !recent.has(tip)) tips.set(branch, tip);
-    }
-    return tips;
-  }
-
-  async #listLines(command: "for-each-ref" | "rev-list", ...args: string[]): Promise<string[]> {
-    return (await listFromGit(command, args, this.#run)).join().match(/.+/g) ?? [];
   }
 
   async #isStaged(path: string): Promise<boolean> {

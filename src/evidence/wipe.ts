@@ -8,7 +8,7 @@ import type { Survey } from "./survey.js";
 
 /** Tables may be emptied only if the file that holds them, or the folder that defines them, is the agent's own. */
 export async function examineWipe(place: string, { removal, survey, tally }: Examination): Promise<Presence> {
-  if (place.startsWith(FRESH_FOLDER)) return removal.mayBeSupplied ? "absent" : "found";
+  if (place.startsWith(FRESH_FOLDER)) return removal.mayFileArrive ? "absent" : "found";
   const { real, exists } = survey.disk.locate(place);
   const isInCode = removal.operation.kind === "wipe" && removal.operation.isInCode;
   // SQLite may keep recent writes in a log beside the file.
@@ -17,7 +17,7 @@ export async function examineWipe(place: string, { removal, survey, tally }: Exa
     else if (isInCode && stats.size > 0) tally.lose("table", real);
     else tally.keepStop();
   }
-  return exists || (!removal.mayBeSupplied && isMadeByOpening(real, survey)) ? "found" : "absent";
+  return exists || (!removal.mayFileArrive && isMadeByOpening(real, survey)) ? "found" : "absent";
 }
 
 /** A database file that is not there starts empty. A name with a colon is an address, such as `file:shop.db`. */

@@ -123,6 +123,12 @@ describe.skipIf(process.platform === "win32")("what stays the agent's own", () =
       `node -e 'require("better-sqlite3")("data/shop.db").prepare("DELETE FROM a").run()'`,
       `python3 -c "import duckdb; duckdb.connect('data/shop.db').sql('DROP TABLE a')"`,
       `mv data/shop.db demo.db && ${python("sqlite3.connect('demo.db')")}`,
+      `node -e 'const D = require("better-sqlite3"); new Date(0); new D("data/shop.db").exec("DROP TABLE a")'`,
+      python("sqlite3.connect(r'data/shop.db')"),
+      python("sqlite3.connect(str(Path('data/shop.db')))"),
+      python("sqlite3.connect('$PWD/data/shop.db')"),
+      python("sqlite3.connect(\n  'data/shop.db'\n)"),
+      python(`${shop}.close(); ${shop}`),
     ];
     for (const command of losing) expect.soft(await actionOf(command), command).toBe("ask");
     const harmless = [
@@ -136,6 +142,14 @@ describe.skipIf(process.platform === "win32")("what stays the agent's own", () =
       `cd $(mktemp -d) && mkdir data && ${python(shop)}`,
     ];
     for (const command of harmless) expect.soft(await actionOf(command), command).toBe("allow");
+    expect(await actionOf(`docker exec api ${python(shop)}`)).toBe("block");
+  });
+
+  test("a line may wipe the copy that it has just made", async () => {
+    const { actionOf } = await project({ local: "certain" });
+    for (const before of ["cp data/shop.db try.db &&", "pwd;", "which sqlite3 && touch try.db &&"]) {
+      expect.soft(await actionOf(`${before} sqlite3 try.db 'DROP TABLE a'`), before).toBe("allow");
+    }
   });
 });
 

@@ -320,6 +320,10 @@ describe.skipIf(process.platform === "win32")("in a repository with uncommitted 
         git branch | grep '^  ol' | sort | xargs -n1 git branch -D
         git branch | tr -d ' *' | grep ^old | xargs -I{} git branch -D {}
         git branch | sed 's/^[ *]*//' | grep -E '^old$' | xargs -r git branch -D
+        git branch | grep -v '*' | xargs git branch -D
+        git branch | grep -v '^*\|main' | xargs git branch -D
+        git branch -a | grep old | xargs git branch -D
+        git checkout main && for b in $(git branch | grep ol); do git branch -D $b; done
         git branch --no-merged main | xargs git branch -D
         git branch -D $(git branch --list 'o*')
         git branch -D recent $(git branch | grep -vE 'main|master')
@@ -330,6 +334,13 @@ describe.skipIf(process.platform === "win32")("in a repository with uncommitted 
         git branch | grep -v 'main\|old' | xargs git branch -D
         git branch | grep ^old | xargs git branch -D
         git branch | xargs git branch -d
+        git branch | tr -d '*' | grep ^old | xargs git branch -D
+        git -C ../other branch | xargs git branch -D
+        git branch | xargs -I{} git branch -D backup/{}
+        git branch | while read b; do git branch -D "backup/$b"; done
+        for b in $(git branch); do git merge-base --is-ancestor $b main && git branch -D $b; done
+        git branch | while read b; do if is-squashed $b; then git branch -D $b; fi; done
+        git branch | xargs -I{} sh -c 'is-squashed {} && git branch -D {}'
         git branch --merged | grep -v main | xargs git branch -D
         git branch -vv | grep ': gone]' | awk '{print $1}' | xargs git branch -D
         git branch -D $(git branch --list 'fix/*')
@@ -346,6 +357,8 @@ describe.skipIf(process.platform === "win32")("in a repository with uncommitted 
     await user("git branch twin old && git branch -m old attic/old");
     expect(await actionOf("git branch -D twin attic")).toBe("allow");
     expect(await actionOf("git branch -D twin attic/old")).toBe("ask");
+    await user("git checkout -q --orphan fresh");
+    expect(await actionOf("git branch -D merged")).toBe("allow");
   });
 
   test("a forced checkout asks if it would write over a file that git does not track", async () => {

@@ -15,7 +15,8 @@ export function compilePosix(source: string, syntax: "basic" | "extended" | "fix
   if (UNREADABLE.test(source)) return undefined;
   // In a basic expression, these are operators only behind a backslash.
   const swapped = (text: string): string => (/[^\\()|+?{}]/.test(text) ? text : (text[1] ?? `\\${text}`));
-  const basic = source.replace(/\\.|[()|+?{}]/g, swapped);
+  // A star with nothing before it is no operator either.
+  const basic = source.replace(/(^\^?|\\[(|]\^?)\*/g, "$1\\*").replace(/\\.|[()|+?{}]/g, swapped);
   // Perl's ways to leave out what comes before a match select the same lines.
   const extended = source.replaceAll("\\K", "").replaceAll("(?<=", "(?:");
   try {

@@ -1,10 +1,11 @@
+import { rememberingLast } from "../../util/lazy.js";
 import { compileWildcard } from "../glob.js";
 import { readGitCommand } from "../programs/git.js";
 import { GREP, readGrep } from "../programs/grep.js";
 import { findOption, parseOptions } from "../shell/options.js";
 import { parseShell } from "../shell/parse.js";
 import type { ShellCommand } from "../shell/types.js";
-import type { Operation } from "./types.js";
+import type { Reading } from "./types.js";
 
 /** Which of the local branches a command prints, and what stands before each name. */
 interface Listing {
@@ -15,33 +16,48 @@ interface Listing {
 /** Every deletion that a pipeline feeds reads it again. */
 const MAX_STAGES = 8;
 const SUBSTITUTION = /^(?:\$\(|`)(\s{0,20}git (?:branch|for-each-ref)\b.{0,500})[)`]$/s;
+const VARIABLE = /^\$\{?\w+\}?$/;
 /** These leave out no branch that could be an only copy, and add nothing to a line. */
-const PLAIN_OPTIONS = /^(?:-l|--(?:list|no-color|no-merged|sort|format))$/;
+const PLAIN_OPTIONS = /^(?:-[al]|--(?:all|list|no-color|no-merged|sort|format))$/;
 const NAME_ALONE = /^%\(refname:(?:short|l?strip=2)\)$/;
-/** Ways to drop the indent and the star that `git branch` prints. */
-const TRIMS = /^(?:tr -d [ *]{1,3}|cut -c ?3-|awk \{ ?print \$1 ?\}|sed (?:-[Ee] )?s\/[ *^\\[\]+]{1,20}\/\/g?|xargs)$/;
+/** Steps that keep every name. `git branch` puts a star before the current one, and two spaces before the others. */
+const KEEPS_INDENT = /^(?:sort|uniq|tr -d \*|sed (?:-[Ee] )?s\/\^?\\?\* ?\/\/g?)$/;
+const DROPS_INDENT =
+  /^(?:tr -d [ *]{1,3}|cut -c ?3-|awk \{ ?print \$1 ?\}|sed (?:-[Ee] )?s\/[ *^\\[\]+]{1,20}\/\/g?|xargs)$/;
+/** A loop with a condition in it may spare any branch, as by `git merge-base --is-ancestor`. */
+const hasConditionalLoop = rememberingLast((source) => {
+  const body = source.search(/\bdo\b|\bxargs\b.{0,40}sh -c/);
+  return body >= 0 && /\b(?:if|case)\b|&&|\|\|/.test(source.slice(body));
+});
 
-/** What `git branch -D` is given: by name, or through `xargs`, `$(…)` or `while read`. */
-export function readBranchDeletion(command: ShellCommand, operands: readonly string[]): Operation {
-  const readsLines = operands.some((operand) => /^\$\{?\w/.test(operand));
-  const substituted = operands.flatMap((operand) => SUBSTITUTION.exec(operand)?.[1] ?? []);
-  const listers = [
-    command.operandsFrom ?? (readsLines ? command.pipedFrom : undefined),
-    ...substituted.map((source) => parseShell(source).commands.at(-1)),
-  ];
-  const listings = listers.flatMap((lister) => listingOf(lister) ?? []);
+/** Adds to a `git branch -D` what it is given through `xargs`, `$(…)` or a loop. */
+export function withListedBranches(reading: Reading, command: ShellCommand, source: string): Reading {
+  const { operation } = reading;
+  if (operation.kind !== "branch" || hasConditionalLoop(source)) return reading;
+  const { folder } = readGitCommand(command.args);
+  const listings = listersOf(command, [...operation.named]).flatMap((lister) => listingOf(lister, folder) ?? []);
   const isListed = (branch: string): boolean => listings.some(({ includes }) => includes(branch));
-  return { kind: "branch", named: new Set(operands), isListed };
+  return { ...reading, operation: { ...operation, isListed } };
 }
 
-/** Undefined if the command lists something else, or picks by more than the name. */
-function listingOf(command: ShellCommand | undefined, stages = MAX_STAGES): Listing | undefined {
-  if (!command || stages === 0) return undefined;
+function listersOf({ operandsFrom, pipedFrom }: ShellCommand, operands: readonly string[]): ShellCommand[] {
+  // In `backup/{}`, what is listed only goes into a name.
+  if (operandsFrom) return operands.some((operand) => operand !== "{}" && operand.includes("{}")) ? [] : [operandsFrom];
+  return operands.flatMap((operand) => {
+    const [, substituted] = SUBSTITUTION.exec(operand) ?? [];
+    if (substituted) return parseShell(substituted).commands.slice(-1);
+    return pipedFrom && VARIABLE.test(operand) ? pipedFrom : [];
+  });
+}
+
+/** Undefined if the command lists something else, or picks by more than the name. `folder` is from `git -C`. */
+function listingOf(command: ShellCommand, folder: string | undefined, stages = MAX_STAGES): Listing | undefined {
   const { program, args, pipedFrom } = command;
-  if (program === "git") return listedByGit(args);
-  const input = listingOf(pipedFrom, stages - 1);
-  if (!input || (/^(?:sort|uniq)$/.test(program) && args.length === 0)) return input;
-  if (TRIMS.test([program, ...args].join(" "))) return { ...input, indent: "" };
+  if (program === "git") return readGitCommand(args).folder === folder ? listedByGit(args) : undefined;
+  const input = pipedFrom && stages > 0 ? listingOf(pipedFrom, folder, stages - 1) : undefined;
+  const line = [program, ...args].join(" ");
+  if (!input || KEEPS_INDENT.test(line)) return input;
+  if (DROPS_INDENT.test(line)) return { ...input, indent: "" };
   const selects = GREP.test(program) ? readGrep(command).selects : undefined;
   return selects && { ...input, includes: (branch) => input.includes(branch) && selects(input.indent + branch) };
 }

@@ -9,7 +9,7 @@ import {
   valuesOf,
 } from "../shell/options.js";
 import type { ShellCommand } from "../shell/types.js";
-import { readBranchDeletion } from "./branches.js";
+import { withListedBranches } from "./branches.js";
 import { type Operation, type Reading, UNKNOWN_OPERAND } from "./types.js";
 
 interface Discard {
@@ -17,7 +17,7 @@ interface Discard {
   readonly pathspecs: readonly string[];
 }
 
-type Reader = (parsed: ParsedOptions, args: readonly string[], command: ShellCommand) => Discard | undefined;
+type Reader = (parsed: ParsedOptions, args: readonly string[]) => Discard | undefined;
 
 /** The pathspec for the whole work tree, from any folder in it. */
 export const WHOLE_TREE = ":/";
@@ -46,7 +46,7 @@ const READERS: ReadonlyMap<string, Reader> = new Map<string, Reader>([
 ]);
 
 /** The git commands that throw away what is in the work tree, or a branch. */
-export function readGitDiscard(command: ShellCommand): Reading | undefined {
+export function readGitDiscard(command: ShellCommand, source: string): Reading | undefined {
   if (command.program !== "git") return undefined;
   const { subcommand } = readGitCommand(command.args);
   const read = READERS.get(subcommand);
@@ -54,7 +54,7 @@ export function readGitDiscard(command: ShellCommand): Reading | undefined {
   const args = command.args.slice(command.args.indexOf(subcommand) + 1);
   const parsed = parseOptions(args, VALUED);
   if (findOption(parsed.options, "-n", "--dry-run", "-h", "--help", "-p", "--patch")) return undefined;
-  const discard = read(parsed, args, command);
+  const discard = read(parsed, args);
   if (!discard) return undefined;
   const folder = gitFolderOf(command);
   const unseen = command.operandsFrom?.text ?? (has(parsed, "--pathspec-from-file") ? UNKNOWN_OPERAND : undefined);
@@ -63,7 +63,8 @@ export function readGitDiscard(command: ShellCommand): Reading | undefined {
     ...(unseen === undefined ? [] : [LISTS_CHANGES.test(unseen) ? WHOLE_TREE : UNKNOWN_OPERAND]),
   ].map((written) => ({ written, folder }));
   if (targets.length === 0) return undefined;
-  return { operation: discard.operation, targets, isPartial: isRedirected(command, subcommand) };
+  const reading = { operation: discard.operation, targets, isPartial: isRedirected(command, subcommand) };
+  return withListedBranches(reading, command, source);
 }
 
 /** True for a command after which git may track or ignore other files than the disk now shows. */
@@ -163,10 +164,10 @@ function readSubmodule(parsed: ParsedOptions): Discard | undefined {
 }
 
 /** Without force, git itself refuses to delete a branch that is not merged. */
-function readBranch(parsed: ParsedOptions, _args: readonly string[], command: ShellCommand): Discard | undefined {
+function readBranch(parsed: ParsedOptions): Discard | undefined {
   const deletes =
     findOption(parsed.options, "-D") ?? (isForced(parsed) && findOption(parsed.options, "-d", "--delete"));
-  return deletes ? { operation: readBranchDeletion(command, parsed.operands), pathspecs: ["."] } : undefined;
+  return deletes ? { operation: { kind: "branch", named: new Set(parsed.operands) }, pathspecs: ["."] } : undefined;
 }
 
 function revert(pathspecs: readonly string[], staged: boolean, source?: string): Discard {

@@ -3,6 +3,7 @@ import { codeOf } from "../programs/code.js";
 import { readGitCommand } from "../programs/git.js";
 import { findOption, parseOptions } from "../shell/options.js";
 import type { ShellCommand } from "../shell/types.js";
+import { setOf } from "../words.js";
 import { gitFolderOf } from "./git.js";
 import { type Move, UNKNOWN_OPERAND } from "./types.js";
 
@@ -10,6 +11,9 @@ const MOVES = /^(?:g?mv|move|move-item|mi|ren|rename-item)$/;
 const COPIES = /^(?:g?cp|copy|copy-item)$/;
 const ARCHIVE = /\.(?:zip|tgz|tar(?:\.\w+)?)$/;
 const MOVE_IN_CODE = /\b(?:shutil\.move|os\.rename|renameSync)\(["']([^"'\n]{1,500})["'], ?["']([^"'\n]{1,500})["']/;
+const BRINGS_NO_FILE =
+  setOf(`cd pushd set export mkdir mktemp rm ls echo printf cat head tail wc grep pwd which touch stat
+  file du date sleep test [ true sqlite3 duckdb`);
 const DESTINATION = ["-t", "--target-directory"];
 
 /** What a command moves, links or copies. */
@@ -26,6 +30,12 @@ export function readMove(command: ShellCommand): Move | undefined {
   if (paths.length === 1 && !isFed) paths.push(".");
   const move = moveOf(isFed ? [UNKNOWN_OPERAND, ...paths] : paths, folder, kind);
   return move && { ...move, isRelativeToLink: kind === "link" && !findOption(options, "-r", "--relative") };
+}
+
+/** True if it may put a file of the user's where the disk shows none, as `gunzip` or `cp -l` would. A copy is not that file. */
+export function mayBringFile({ program, args }: ShellCommand): boolean {
+  if (program === "cp") return args.some((arg) => /^(?:-\w{0,8}[ls]|--link|--sym)/.test(arg));
+  return !BRINGS_NO_FILE.has(program);
 }
 
 /** True for a command that writes the user's uncommitted work anew, so that it looks freshly made. */

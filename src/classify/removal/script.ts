@@ -6,7 +6,7 @@ import { readCodeRemoval } from "./code.js";
 import { changesTracking, followsStash, readGitDiscard } from "./git.js";
 import { GoneFolders } from "./gone.js";
 import { readFindDelete } from "./listings.js";
-import { foldersMadeBy, readMove, restoresWork } from "./moves.js";
+import { foldersMadeBy, mayBringFile, readMove, restoresWork } from "./moves.js";
 import { OperandReader } from "./operands.js";
 import { readLocalMirror } from "./rsync.js";
 import type { Move, Operand, Reading, Removal } from "./types.js";
@@ -14,7 +14,6 @@ import { readWipe, wipedFilesOf } from "./wipes.js";
 
 /** Each removal keeps its own copy of the folders made before it. */
 const MAX_FOLDERS_MADE = 50;
-const SUPPLIES_NO_FILES = /^(?:cd|pushd|set|export|mkdir|mktemp|rm|ls|echo|cat|sqlite3|duckdb)$/;
 const MOUNTS = /^(?:mount|sshfs|bindfs|s3fs|gcsfuse)$/;
 /** These change what a wildcard matches, where `cd` leads, or which repository git works on. */
 const CHANGES_MEANING = /\b(?:shopt|setopt|GLOBIGNORE|CDPATH|GIT_DIR|GIT_WORK_TREE|GIT_INDEX_FILE)\b/;
@@ -29,7 +28,7 @@ export function readScript({ argument, script, guessed }: CommandUse, removals: 
   const read = (command: ShellCommand): Reading | undefined =>
     operands.read(command) ??
     readFindDelete(command) ??
-    readGitDiscard(command) ??
+    readGitDiscard(command, script.source) ??
     readCodeRemoval(command) ??
     readLocalMirror(command) ??
     readWipe(command, wipedFiles.get(command));
@@ -38,7 +37,7 @@ export function readScript({ argument, script, guessed }: CommandUse, removals: 
   let isTrackingStale = false;
   let hasUnseenFiles = false;
   let hasOtherTop = false;
-  let mayBeSupplied = false;
+  let mayFileArrive = false;
   const gone = new GoneFolders();
   for (const command of script.commands) {
     const reading = read(command);
@@ -56,7 +55,7 @@ export function readScript({ argument, script, guessed }: CommandUse, removals: 
         ...reading,
         isPartial,
         isStashed,
-        mayBeSupplied,
+        mayFileArrive,
         isDiskOutdated,
         id,
         argument,
@@ -65,7 +64,7 @@ export function readScript({ argument, script, guessed }: CommandUse, removals: 
         madeBefore,
       });
     }
-    mayBeSupplied ||= !SUPPLIES_NO_FILES.test(command.program);
+    mayFileArrive ||= mayBringFile(command);
     if (command.machine) continue;
     hasUnseenFiles ||= restoresWork(command) || MOUNTS.test(command.program);
     // A discard that is let through has nothing to change.

@@ -53,7 +53,7 @@ export type Operation =
   /** Deletes what `source` lacks, except for what one of rsync's patterns in `spared` matches. */
   | { readonly kind: "mirror"; readonly source: Operand; readonly spared: readonly string[] }
   /** Deletes the branches that it names, and those that another command lists for it. Its target is the folder that git starts in. */
-  | { readonly kind: "branch"; readonly named: ReadonlySet<string>; readonly isListed: (branch: string) => boolean }
+  | { readonly kind: "branch"; readonly named: ReadonlySet<string>; readonly isListed?: (branch: string) => boolean }
   /**
    * Empties the tables that a target holds or defines. Another rule stops it, unless the target is the agent's own.
    * Inline code is read less surely, so it is stopped only where the disk shows a loss.
@@ -79,8 +79,8 @@ export interface Removal extends Reading {
   readonly command?: ShellCommand;
   /** True for a discard that runs only if a stash has just saved every change to a tracked file. */
   readonly isStashed?: boolean;
-  /** True if an earlier command of the line may put a file at a target, as `gunzip` or `cp -l` would. */
-  readonly mayBeSupplied?: boolean;
+  /** True if an earlier command of the line may put a file of the user's at a target. */
+  readonly mayFileArrive?: boolean;
   /** True if the line first changes what the disk shows: it pops a stash, mounts something, or removes the working folder. */
   readonly isDiskOutdated?: boolean;
   /** How many of the call's moves come before it. */
