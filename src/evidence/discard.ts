@@ -1,10 +1,11 @@
 import { join } from "../classify/paths/spelling.js";
-import type { Target } from "../classify/removal/types.js";
+import type { Operation, Target } from "../classify/removal/types.js";
 import type { Examination, Presence } from "./deletion.js";
 import { examine, preciousKind } from "./entries.js";
 import { isGenerated } from "./names.js";
 import { entryAt, FRESH_FOLDER, folderOf } from "./places.js";
 import { hasContent, type Repository } from "./repository.js";
+import type { RemovalTally } from "./tally.js";
 
 const EVERY_UNTRACKED_FILE = { selection: [] as readonly string[], folders: true };
 
@@ -20,12 +21,7 @@ export async function examineDiscard(target: Target, place: string, examination:
   if (!repository || (isWorktree && repository.root !== folder)) return "astray";
 
   if (operation.kind === "branch") {
-    const { named, isListed } = operation;
-    const isDeleted = (branch: string): boolean => named.has(branch) || isListed?.(branch) === true;
-    for (const branch of await repository.branches.onlyCopiesAmong(isDeleted)) {
-      tally.target = named.has(branch) ? branch : "a listed branch";
-      tally.lose("branch", branch);
-    }
+    await examineBranches(operation, repository, tally);
     return "found";
   }
   const pathspec = isWorktree ? "." : /^[~$]/.test(target.written) ? place : target.written;
@@ -34,12 +30,9 @@ export async function examineDiscard(target: Target, place: string, examination:
     const tracked = await repository.list(folder, [], pathspec);
     await examineChanges(tracked, named, repository, examination);
   }
-  if (operation.kind === "revert" && operation.source !== undefined && !removal.isStashed) {
-    const brought = await repository.listBroughtBy(operation.source, folder, pathspec);
-    for await (const [path, stats] of survey.reader.statAll([...brought.keys()])) {
-      if (await hasContent(path, stats, brought.get(path) as string)) continue;
-      await examine(path, stats, path === named ? "named" : "swept", survey, tally);
-    }
+  if (operation.kind === "revert" && operation.revision !== undefined && !removal.isStashed) {
+    const brought = await repository.listBroughtBy(operation.revision, folder, pathspec);
+    await examineOverwritten(brought, named, examination);
   }
   if (operation.kind === "clean" || isWorktree) {
     const { selection, folders } = operation.kind === "clean" ? operation : EVERY_UNTRACKED_FILE;
@@ -58,6 +51,29 @@ export async function examineDiscard(target: Target, place: string, examination:
     }
   }
   return "found";
+}
+
+async function examineBranches(
+  { named, isListed }: Extract<Operation, { kind: "branch" }>,
+  { branches }: Repository,
+  tally: RemovalTally,
+): Promise<void> {
+  for (const branch of await branches.onlyCopiesAmong((name) => named.has(name) || isListed?.(name) === true)) {
+    tally.target = named.has(branch) ? branch : "a listed branch";
+    tally.lose("branch", branch);
+  }
+}
+
+/** Examines what lies where a checkout writes its `blobs`, unless it holds the same. */
+async function examineOverwritten(
+  blobs: ReadonlyMap<string, string>,
+  named: string,
+  { survey, tally }: Examination,
+): Promise<void> {
+  for await (const [path, stats] of survey.reader.statAll([...blobs.keys()])) {
+    if (await hasContent(path, stats, blobs.get(path) as string)) continue;
+    await examine(path, stats, path === named ? "named" : "swept", survey, tally);
+  }
 }
 
 /** A change to a tracked file is never the agent's own for sure: the file may have held the user's changes before. */

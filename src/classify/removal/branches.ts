@@ -5,7 +5,7 @@ import { GREP, readGrep } from "../programs/grep.js";
 import { findOption, parseOptions } from "../shell/options.js";
 import { parseShell } from "../shell/parse.js";
 import type { ShellCommand } from "../shell/types.js";
-import type { Reading } from "./types.js";
+import { LONE_VARIABLE, type Reading } from "./types.js";
 
 /** Which of the local branches a command prints, and what stands before each name. */
 interface Listing {
@@ -16,7 +16,6 @@ interface Listing {
 /** Every deletion that a pipeline feeds reads it again. */
 const MAX_STAGES = 8;
 const SUBSTITUTION = /^(?:\$\(|`)(\s{0,20}git (?:branch|for-each-ref)\b.{0,500})[)`]$/s;
-const VARIABLE = /^\$\{?\w+\}?$/;
 /** These leave out no branch that could be an only copy, and add nothing to a line. */
 const PLAIN_OPTIONS = /^(?:-[al]|--(?:all|list|no-color|no-merged|sort|format))$/;
 const NAME_ALONE = /^%\(refname:(?:short|l?strip=2)\)$/;
@@ -46,7 +45,7 @@ function listersOf({ operandsFrom, pipedFrom }: ShellCommand, operands: readonly
   return operands.flatMap((operand) => {
     const [, substituted] = SUBSTITUTION.exec(operand) ?? [];
     if (substituted) return parseShell(substituted).commands.slice(-1);
-    return pipedFrom && VARIABLE.test(operand) ? pipedFrom : [];
+    return pipedFrom && LONE_VARIABLE.test(operand) ? pipedFrom : [];
   });
 }
 

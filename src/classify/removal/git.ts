@@ -170,8 +170,8 @@ function readBranch(parsed: ParsedOptions): Discard | undefined {
   return deletes ? { operation: { kind: "branch", named: new Set(parsed.operands) }, pathspecs: ["."] } : undefined;
 }
 
-function revert(pathspecs: readonly string[], staged: boolean, source?: string): Discard {
-  return { operation: { kind: "revert", staged, source: source === "-" ? "@{-1}" : source }, pathspecs };
+function revert(pathspecs: readonly string[], staged: boolean, revision?: string): Discard {
+  return { operation: { kind: "revert", staged, revision: revision === "-" ? "@{-1}" : revision }, pathspecs };
 }
 
 function isForced(parsed: ParsedOptions): boolean {

@@ -5,7 +5,7 @@ import { readEmptier } from "./emptying.js";
 import { readListing } from "./listings.js";
 import { readRemover } from "./removers.js";
 import { allBut, narrowed } from "./searches.js";
-import { type Found, type Reading, type Target, UNKNOWN_OPERAND } from "./types.js";
+import { type Found, LONE_VARIABLE, type Reading, type Target, UNKNOWN_OPERAND } from "./types.js";
 
 /** Where `find`, `xargs` or PowerShell puts each name. */
 const SLOT = /^(?:\{\}|\$_(?:\.FullName)?)$/i;
@@ -13,7 +13,6 @@ const SLOT = /^(?:\{\}|\$_(?:\.FullName)?)$/i;
 const SUBSTITUTION = /^(?:\$\(|`)\s*(\w+)[ )`][^|;&]*$/;
 const LISTERS = /^(?:find|fd|ls|git|grep|rg)$/;
 const FOLLOWS_LINKS = /^(?:realpath|readlink)$/;
-const VARIABLE = /^\$\{?(\w+)\}?$/;
 
 /** Works out what `rm` and its kin are given. It is shown each command of one script in turn. */
 export class OperandReader {
@@ -68,7 +67,7 @@ export class OperandReader {
 
   #listerOf(operand: string): ShellCommand | undefined {
     const program = SUBSTITUTION.exec(operand)?.[1];
-    const lister = program ? this.#previous : this.#filledBy.get(VARIABLE.exec(operand)?.[1] ?? "");
+    const lister = program ? this.#previous : this.#filledBy.get(LONE_VARIABLE.exec(operand)?.[1] ?? "");
     if (!lister || !LISTERS.test(lister.program) || lister.args.includes("rev-parse")) return undefined;
     return (program ?? lister.program) === lister.program ? lister : undefined;
   }

@@ -41,13 +41,13 @@ export type Operation =
   | { readonly kind: "clean"; readonly selection: readonly string[]; readonly folders: boolean }
   /**
    * `staged` is true if changes in the index go too, and `dropsCommits` if the branch is moved as well.
-   * `source` is the commit whose files are written, if the command names one.
+   * `revision` is the commit whose files are written, if the command names one.
    */
   | {
       readonly kind: "revert";
       readonly staged: boolean;
       readonly dropsCommits?: boolean;
-      readonly source?: string | undefined;
+      readonly revision?: string | undefined;
     }
   | { readonly kind: "worktree" }
   /** Deletes what `source` lacks, except for what one of rsync's patterns in `spared` matches. */
@@ -100,6 +100,9 @@ export interface Move {
 
 /** Stands for operands that the line does not show. */
 export const UNKNOWN_OPERAND = "$@";
+
+/** An operand that is one variable and nothing else. The group is its name. */
+export const LONE_VARIABLE = /^\$\{?(\w+)\}?$/;
 
 /** What the disk says of a removal. */
 export interface Evidence {
