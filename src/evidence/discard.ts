@@ -3,7 +3,7 @@ import type { Operation, Target } from "../classify/removal/types.js";
 import type { Examination, Presence } from "./deletion.js";
 import { examine, preciousKind } from "./entries.js";
 import { isGenerated } from "./names.js";
-import { entryAt, FRESH_FOLDER, folderOf } from "./places.js";
+import { entryAt, FRESH_FOLDER, folderOf, isWithin } from "./places.js";
 import { hasContent, type Repository } from "./repository.js";
 import type { RemovalTally } from "./tally.js";
 
@@ -12,7 +12,7 @@ const EVERY_UNTRACKED_FILE = { selection: [] as readonly string[], folders: true
 /** Examines what a git command would throw away for one pathspec, whose absolute path is `place`. */
 export async function examineDiscard(target: Target, place: string, examination: Examination): Promise<Presence> {
   const { removal, start, survey, tally } = examination;
-  const { operation } = removal;
+  const { operation, saved } = removal;
   if (place.startsWith(FRESH_FOLDER)) return "found";
   const isWorktree = operation.kind === "worktree";
   const written = isWorktree ? place : folderOf(target.folder, start);
@@ -26,13 +26,15 @@ export async function examineDiscard(target: Target, place: string, examination:
   }
   const pathspec = isWorktree ? "." : /^[~$]/.test(target.written) ? place : target.written;
   const named = entryAt(place, survey.disk);
+  const isSaved = (path: string): boolean => saved !== undefined && (saved.isWholeTree || isWithin(path, folder));
   if (operation.kind !== "clean") {
     const tracked = await repository.list(folder, [], pathspec);
-    await examineChanges(tracked, named, repository, examination);
+    await examineChanges(tracked, named, isSaved, repository, examination);
   }
-  if (operation.kind === "revert" && operation.revision !== undefined && !removal.isStashed) {
+  if (operation.kind === "revert" && operation.revision !== undefined) {
     const brought = await repository.listBroughtBy(operation.revision, folder, pathspec);
-    await examineOverwritten(brought, named, examination);
+    const unsaved = [...brought].filter(([path]) => !(saved?.withUntracked && isSaved(path)));
+    await examineOverwritten(new Map(unsaved), named, examination);
   }
   if (operation.kind === "clean" || isWorktree) {
     const { selection, folders } = operation.kind === "clean" ? operation : EVERY_UNTRACKED_FILE;
@@ -80,8 +82,9 @@ async function examineOverwritten(
 async function examineChanges(
   tracked: readonly string[],
   named: string,
+  isSaved: (path: string) => boolean,
   repository: Repository,
-  { removal: { operation, isStashed }, survey, tally }: Examination,
+  { removal: { operation }, survey, tally }: Examination,
 ): Promise<void> {
   const takesStaged = operation.kind !== "revert" || operation.staged;
   const isOwnRepository = await survey.isOwnFolder(join(repository.root, ".git"));
@@ -89,7 +92,7 @@ async function examineChanges(
   for await (const [path, stats] of survey.reader.statAll(tracked)) {
     // A folder is a submodule, whose changes git leaves alone unless it is told or configured otherwise.
     if (stats.isDirectory()) tally.keepStop();
-    const state = stats.isDirectory() || isStashed ? "committed" : await repository.stateOf(path, stats);
+    const state = stats.isDirectory() || isSaved(path) ? "committed" : await repository.stateOf(path, stats);
     if (state === "committed" || (state === "staged" && !takesStaged)) continue;
     if ((await survey.isOwn(path, stats)) && (isOwnRepository || (await repository.isAdded(path)))) continue;
     const precious = preciousKind(path, survey);

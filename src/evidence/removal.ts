@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { hasWildcard } from "../classify/glob.js";
-import { isAbsolute, join } from "../classify/paths/spelling.js";
+import { isAbsolute, join, normalise } from "../classify/paths/spelling.js";
 import type { Move, Removal, Target } from "../classify/removal/types.js";
 import { type Examination, examineDeletion, type Presence } from "./deletion.js";
 import { examineDiscard } from "./discard.js";
@@ -9,7 +9,16 @@ import { shellFolderOf } from "./history.js";
 import { examineMirror } from "./mirror.js";
 import { outputName } from "./names.js";
 import { throughNewLinks } from "./new-links.js";
-import { absolutePathOf, ancestorsOf, arrivalsOf, entryAt, FRESH_FOLDER, isWithin, overlap } from "./places.js";
+import {
+  absolutePathOf,
+  ancestorsOf,
+  arrivalsOf,
+  entryAt,
+  FRESH_FOLDER,
+  folderOf,
+  isWithin,
+  overlap,
+} from "./places.js";
 import type { Survey } from "./survey.js";
 import type { RemovalTally } from "./tally.js";
 import { examineWipe } from "./wipe.js";
@@ -36,7 +45,7 @@ export async function examineRemoval(
         tally.cannotTell();
         continue;
       }
-      const presence = await examineTarget(target, place, moves, { removal, start, survey, tally });
+      const presence = await examineFromStart(target, place, moves, { removal, start, survey, tally });
       const isInFolder = !isAbsolute(target.written) && !place.startsWith(FRESH_FOLDER);
       if (presence === "found" && isInFolder) found.push(entryAt(place, survey.disk));
       presences.push(presence);
@@ -48,6 +57,29 @@ export async function examineRemoval(
   if (absent.length === 0) return;
   const isTrulyAbsent = site.local === "certain" || (await showsFolder(found, absent, survey));
   if (!isTrulyAbsent || removal.operation.kind === "wipe") tally.keepStop();
+}
+
+/** After `cd missing;` the shell is not where the line seems to take it, and removes what it finds there. */
+async function examineFromStart(
+  target: Target,
+  place: string,
+  moves: readonly Move[],
+  examination: Examination,
+): Promise<Presence> {
+  const presence = await examineTarget(target, place, moves, examination);
+  const failed = examination.removal.uncheckedCds?.find((cd) => isMissing(cd.target, examination));
+  if (!failed) return presence;
+  const astray = { ...target, folder: failed.from };
+  const instead = target.folder === failed.target ? absolutePathOf(astray, examination.start) : undefined;
+  if (instead !== undefined) await examineTarget(astray, instead, moves, examination);
+  return "astray";
+}
+
+function isMissing(folder: string, { removal, start, survey }: Examination): boolean {
+  const path = folderOf(folder, start);
+  if (!path || path.startsWith(FRESH_FOLDER) || hasWildcard(path) || survey.disk.locate(path).exists) return false;
+  const made = removal.madeBefore.flatMap((operand) => absolutePathOf(operand, start) ?? []);
+  return !made.some((each) => overlap(normalise(each), path));
 }
 
 async function examineTarget(

@@ -106,6 +106,27 @@ const VERDICTS = {
     git stash && git reset --hard
     git stash push -u -m 'before the upgrade' && git checkout .
     git -C web stash save wip && git -C web restore --staged --worktree .
+    git commit -am wip && git reset --hard
+    git add -A && git commit -m wip && git checkout .
+    git add . && git commit -qm wip && git reset --hard
+    root=$(pwd); cd web && npm run build && rm -rf "$root/dist"
+    root=$PWD; for d in dist .next; do rm -rf $root/$d; done
+    bash -c "cd $PWD/dist && rm -rf *"
+    bash -c 'cd dist && rm -rf $PWD/*'
+    cd web; rm -rf $(pwd)/../dist
+    pushd web; make; popd; rm -rf dist
+    dirs=(dist .next); rm -rf "§{dirs[@]}"
+    clean() { rm -rf dist; }; clean
+    cleanup() { rm -rf "$work"; }; work=$(mktemp -d); trap cleanup EXIT
+    main() { local work; work=$(mktemp -d); rm -rf "$work"; }; main "$@"
+    work=$(mktemp -d); trap 'rm -rf $work' EXIT; cd $work; rm -rf kit
+    (work=$(mktemp -d); trap 'rm -rf $work' EXIT; make)
+    cd missing && rm -r src || true
+    cd missing || exit 1; rm -r src
+    set -euo pipefail; cd missing; rm -r src
+    if cd missing; then rm -r src; fi
+    npx create-vite kit; cd kit; rm -r src
+    git clone https://example.com/kit.git; cd kit; rm -rf src
   `,
   ask: cases`
     rm -r src
@@ -215,6 +236,27 @@ const VERDICTS = {
     ! git stash && git restore .
     ssh app.example.com git stash && git restore .
     git -C ../other stash && git restore .
+    git commit -am wip; git checkout .
+    git commit -am wip --dry-run && git checkout .
+    git add docs && git commit -m wip && git checkout .
+    root=$PWD; cd /; git -C $root checkout .
+    root=$PWD; cd /; find $root/src -type f -delete
+    root=$PWD; cd /; rm $root/.env
+    cd dist; rm -r "$OLDPWD"/src
+    rm -r "$(cd src && pwd)"
+    dir=$(realpath src); cd dist; rm -r "$dir"
+    f=src/app.ts; rm -r "§{f%/*}"
+    f=src/a/b.ts; rm -r "§{f%%/*}"
+    f=/srv/uploads; rm -r "§{f##*/}"
+    f=src.tgz; rm -r "§{f%.tgz}"
+    f=old-src; rm -r "§{f#old-}"
+    dirs=(dist); dirs+=(src); rm -r "§{dirs[@]}"
+    dirs=(src web); for d in "§{dirs[@]}"; do rm -r "$d"; done
+    drop() { rm -r "$1"; }; drop src
+    drop() { for d in "$@"; do rm -r "$d"; done; }; drop docs src
+    cd missing; rm -r src
+    cd missing && make; sudo rm -r src
+    cd missing; rm .env
   `,
   block: cases`
     rm -rf src
@@ -276,6 +318,32 @@ const VERDICTS = {
     make || git stash && git reset --hard
     git stash -- save && git reset --hard
     git clean -fd
+    git commit -m wip && git reset --hard
+    git commit -am wip && git reset --hard HEAD~1
+    cd docs && git add . && git commit -m wip && git reset --hard
+    save() { if make; then git stash; fi; }; save && git reset --hard
+    root=$(pwd); cd $(mktemp -d); rm -rf "$root/src"
+    root=$PWD; cd dist; rm -rf "$root"/*
+    dirs=("$PWD/src"); cd dist; rm -rf "§{dirs[@]}"
+    bash -c "cd dist && rm -rf $PWD/*"
+    cd dist; cd "$PWD/.."; rm -rf src
+    make && pushd dist && make && popd; rm -rf dist
+    cd missing; cd ../dist; rm -rf *
+    work=$(mktemp -d); trap 'rm -rf "$work"' EXIT; work=src
+    work=$(mktemp -d); trap 'rm -rf "$work"' EXIT; mv src $work
+    work=$(mktemp -d); cleanup() { rm -rf "$work"; }; work=src; cleanup
+    pick() { out=src; }; out=dist; pick; rm -rf $out
+    up() { cd ..; }; cd dist; up; rm -rf *
+    clean() { rm -rf *; }; cd dist; clean; cd ..; clean
+    clean() { rm -rf dist; }
+    climb() { rm -rf dist; cd ..; climb; }; climb
+    drop() { rm -rf "$1"; }; drop dist
+    out=dist; clean() { local out; rm -rf ./$out; }; clean
+    out=dist; mapfile out < list; rm -rf $out
+    test -d x && out=dist; for d in ./$out; do rm -rf $d; done
+    dirs=(src web); rm -rf "§{dirs[@]}/tmp"
+    dirs=("old src"); rm -rf §{dirs[@]}
+    declare -A dirs=([a]=src); rm -rf "§{dirs[@]}"
   `,
 };
 
@@ -384,7 +452,7 @@ describe.skipIf(process.platform === "win32")("in a repository with uncommitted 
     await user("echo theirs > docs/guide.md && echo mine > docs/other.md");
     await expectAll(overwriting, "allow");
     await user("echo mine > docs/guide.md");
-    await expectAll(overwriting, "ask");
+    await expectAll([...overwriting, "git stash && git checkout -f guide"], "ask");
     expect(await refusalOf("git checkout -f guide")).toContain("1 uncommitted file in the work tree");
     await expectAll(
       cases`

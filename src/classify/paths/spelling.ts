@@ -13,7 +13,7 @@ const DRIVE_RELATIVE = /^([a-z]):(?=[^/])/i;
 const HOME =
   /^(?:~|\$HOME|\$\{HOME(?::?[-=?][^}]*)?\}|%USERPROFILE%|%HOMEDRIVE%%HOMEPATH%|\$env:(?:USERPROFILE|HOME))(?=[\\/]|$)/i;
 const OTHER_HOME = /^~([a-z_][\w.-]*)(?=[\\/]|$)/i;
-const OWN_FOLDER = /^(?:\$PWD|\$\{PWD\}|\$\(pwd\)|`pwd`|~\+)(?=[\\/]|$)/;
+export const OWN_FOLDER = /^(?:\$PWD|\$\{PWD\}|\$\(pwd\)|`pwd`|~\+)(?=[\\/]|$)/;
 const HOME_FOLDERS: ReadonlyArray<readonly [RegExp, string]> = [
   [/^\$(?:XDG_CONFIG_HOME|\{XDG_CONFIG_HOME\})(?=\/|$)/, ".config"],
   [/^(?:%APPDATA%|\$env:APPDATA)(?=[\\/]|$)/i, "AppData/Roaming"],

@@ -2,7 +2,7 @@ import { getOrMake } from "../../util/lazy.js";
 import { findOption, type ParsedOptions, parseLeadingOptions, parseOptions } from "../shell/options.js";
 import { listOf } from "../words.js";
 
-interface GitCommand extends ParsedOptions {
+export interface GitCommand extends ParsedOptions {
   readonly subcommand: string;
   /** From `git -C`. */
   readonly folder: string | undefined;

@@ -26,7 +26,6 @@ const VALUED = ["-s", "--source", "-e", "--exclude", "-b", "-B", "-c", "-C", "--
 /** A tag such as `v1.2` has a dot too. */
 const FILE_NAME = /\.[a-z]\w*$/i;
 const KEEPS_TRACKING = /^(?:status|log|diff|show|fetch|branch|rev-parse|ls-files|clean)$/;
-const STASHES_ALL = /^(?:-[aumq]|--(?:all|include-untracked|message|quiet))$/;
 /** A git command that lists every changed file. Restoring deleted or unmerged ones loses nothing. */
 const LISTS_CHANGES =
   /^(?:\$\(|`)?\s*git (?:diff(?: HEAD)? --name-only(?: HEAD)?|ls-files(?: -m| --modified)?)(?: -z)?\s*[)`]?$/;
@@ -73,25 +72,13 @@ export function changesTracking({ program, args, redirects }: ShellCommand): boo
   return [...args, ...redirects.map(({ path }) => path)].some((word) => word.endsWith(".gitignore"));
 }
 
-/** True for a git command that runs only if a stash of all changes has just succeeded, as after `git stash &&`. */
-export function followsStash(command: ShellCommand): boolean {
-  const { after } = command;
-  if (command.program !== "git" || after?.program !== "git" || after.machine || after.argsAreGuess) return false;
-  const { subcommand, options, operands } = readGitCommand(after.args);
-  const [verb = "push", ...rest] = operands;
-  const savesAll =
-    (verb === "save" && !after.args.includes("--")) || (verb === "push" && rest.length === 0 && !after.operandsFrom);
-  const isSameTree = !isRedirected(after, subcommand) && gitFolderOf(after) === gitFolderOf(command);
-  return subcommand === "stash" && savesAll && isSameTree && options.every(({ name }) => STASHES_ALL.test(name));
-}
-
 /** Where git starts, after `cd` and each `-C`. */
 export function gitFolderOf({ args, folder }: ShellCommand): string | undefined {
   const { options } = parseLeadingOptions(args, ["-C", "-c"]);
   return options.reduce((from, { name, value = "" }) => (name === "-C" ? inFolder(value, from) : from), folder);
 }
 
-function isRedirected({ args }: ShellCommand, subcommand: string): boolean {
+export function isRedirected({ args }: ShellCommand, subcommand: string): boolean {
   return args.slice(0, args.indexOf(subcommand)).some((arg) => /^(?:-c|--git-dir|--work-tree)/.test(arg));
 }
 

@@ -12,8 +12,8 @@ const COPIES = /^(?:g?cp|copy|copy-item)$/;
 const ARCHIVE = /\.(?:zip|tgz|tar(?:\.\w+)?)$/;
 const MOVE_IN_CODE = /\b(?:shutil\.move|os\.rename|renameSync)\(["']([^"'\n]{1,500})["'], ?["']([^"'\n]{1,500})["']/;
 const BRINGS_NO_FILE =
-  setOf(`cd pushd set export mkdir mktemp rm ls echo printf cat head tail wc grep pwd which touch stat
-  file du date sleep test [ true sqlite3 duckdb`);
+  setOf(`cd pushd popd set export mkdir mktemp rm ls echo printf cat head tail wc grep pwd which touch stat
+  file du date sleep test [ true false local trap sqlite3 duckdb`);
 const DESTINATION = ["-t", "--target-directory"];
 
 /** What a command moves, links or copies. */

@@ -1,5 +1,6 @@
 import { getOrMake } from "../../util/lazy.js";
 import { GREP, readGrep } from "../programs/grep.js";
+import { fullPathOf } from "../shell/folder.js";
 import type { ShellCommand } from "../shell/types.js";
 import { readEmptier } from "./emptying.js";
 import { readListing } from "./listings.js";
@@ -25,7 +26,7 @@ export class OperandReader {
   #previous: ShellCommand | undefined;
 
   read(command: ShellCommand): Reading | undefined {
-    if (FOLLOWS_LINKS.test(command.program)) for (const path of command.args) this.#followed.add(path);
+    if (FOLLOWS_LINKS.test(command.program)) for (const path of command.args) this.#followed.add(fullPathOf(path));
     if (command.program === "read") for (const name of command.args) this.#filledBy.set(name, this.#previous);
     const reading = this.#readRemoval(command);
     if (!reading) this.#previous = command;

@@ -1,19 +1,21 @@
 import { rememberingLast } from "../../util/lazy.js";
+import { changesFolder } from "../shell/folder.js";
 import { readsAsCommand } from "../shell/prose.js";
-import type { ShellCommand } from "../shell/types.js";
+import type { ShellCommand, UncheckedCd } from "../shell/types.js";
 import type { CommandUse } from "../types.js";
 import { readCodeRemoval } from "./code.js";
-import { changesTracking, followsStash, readGitDiscard } from "./git.js";
+import { changesTracking, readGitDiscard } from "./git.js";
 import { GoneFolders } from "./gone.js";
 import { readFindDelete } from "./listings.js";
 import { foldersMadeBy, mayBringFile, readMove, restoresWork } from "./moves.js";
 import { OperandReader } from "./operands.js";
 import { readLocalMirror } from "./rsync.js";
+import { savedBefore } from "./saved.js";
 import type { Move, Operand, Reading, Removal } from "./types.js";
 import { readWipe, wipedFilesOf } from "./wipes.js";
 
-/** Each removal keeps its own copy of the folders made before it. */
-const MAX_FOLDERS_MADE = 50;
+/** Each removal keeps its own copy of the folders made and entered before it. */
+const MAX_FOLDERS = 50;
 const MOUNTS = /^(?:mount|sshfs|bindfs|s3fs|gcsfuse)$/;
 /** These change what a wildcard matches, where `cd` leads, or which repository git works on. */
 const CHANGES_MEANING = /\b(?:shopt|setopt|GLOBIGNORE|CDPATH|GIT_DIR|GIT_WORK_TREE|GIT_INDEX_FILE)\b/;
@@ -33,29 +35,36 @@ export function readScript({ argument, script, guessed }: CommandUse, removals: 
     readLocalMirror(command) ??
     readWipe(command, wipedFiles.get(command));
   let madeBefore: readonly Operand[] = [];
+  let uncheckedCds: readonly UncheckedCd[] = [];
   let isUnsure: boolean | undefined;
   let isTrackingStale = false;
   let hasUnseenFiles = false;
   let hasOtherTop = false;
   let mayFileArrive = false;
+  let mayFolderArrive = false;
   const gone = new GoneFolders();
   for (const command of script.commands) {
+    const { uncheckedCd } = command;
+    // In `unzip kit; cd kit`, the folder is missing only for now.
+    if (uncheckedCd && !mayFolderArrive && !uncheckedCds.includes(uncheckedCd))
+      uncheckedCds = [...uncheckedCds, uncheckedCd].slice(0, MAX_FOLDERS);
     const reading = read(command);
     if (reading) {
       isUnsure ??= guessed || !script.understood || CHANGES_MEANING.test(script.source);
       const mayMeanOtherTop = hasOtherTop && (moves.length > 0 || reading.targets.some(namesTop));
-      const isStashed = reading.operation.kind === "revert" && followsStash(command);
+      const saved = reading.operation.kind === "revert" ? savedBefore(command) : undefined;
       // After `git add .`, a reset takes the files that are untracked now.
-      const isStale = isTrackingStale && !isStashed && reading.operation.kind !== "delete";
+      const isStale = isTrackingStale && !saved && reading.operation.kind !== "delete";
       const isPartial = reading.isPartial || isUnsure || mayMeanOtherTop || isStale || command.argsAreGuess;
-      const isDiskOutdated =
-        hasUnseenFiles || (gone.includes(command.folder) && (namesOwnFolder(script.source) || isRelative(reading)));
+      const needsFolder = namesOwnFolder(script.source) || isRelative(reading);
+      const isDiskOutdated = hasUnseenFiles || (needsFolder && gone.includes(command.folder));
       const id = `${removals.length} ${command.text}`;
       removals.push({
         ...reading,
         isPartial,
-        isStashed,
+        saved,
         mayFileArrive,
+        uncheckedCds: needsFolder ? uncheckedCds : [],
         isDiskOutdated,
         id,
         argument,
@@ -64,6 +73,7 @@ export function readScript({ argument, script, guessed }: CommandUse, removals: 
         madeBefore,
       });
     }
+    if (changesFolder(command.program)) mayFolderArrive = mayFileArrive;
     mayFileArrive ||= mayBringFile(command);
     if (command.machine) continue;
     hasUnseenFiles ||= restoresWork(command) || MOUNTS.test(command.program);
@@ -76,7 +86,7 @@ export function readScript({ argument, script, guessed }: CommandUse, removals: 
     const taken = reading?.operation.kind === "delete" ? reading.targets.filter(({ filter }) => !filter) : [];
     gone.add(move?.kind === "move" ? move.sources : taken);
     const made = foldersMadeBy(command).map((written) => ({ written, folder: command.folder }));
-    if (made.length > 0) madeBefore = [...madeBefore, ...made].slice(0, MAX_FOLDERS_MADE);
+    if (made.length > 0) madeBefore = [...madeBefore, ...made].slice(0, MAX_FOLDERS);
   }
 }
 

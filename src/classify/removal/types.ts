@@ -1,5 +1,5 @@
 import type { Stats } from "node:fs";
-import type { ShellCommand } from "../shell/types.js";
+import type { ShellCommand, UncheckedCd } from "../shell/types.js";
 
 /** A file or folder as a call names it. It may hold wildcards, or a variable whose value is not known. */
 export interface Operand {
@@ -77,16 +77,25 @@ export interface Removal extends Reading {
   readonly argument: string;
   /** Unset for a file tool. */
   readonly command?: ShellCommand;
-  /** True for a discard that runs only if a stash has just saved every change to a tracked file. */
-  readonly isStashed?: boolean;
+  /** Set for a discard of tracked files that runs only if a stash or a commit has just succeeded. */
+  readonly saved?: Saved | undefined;
   /** True if an earlier command of the line may put a file of the user's at a target. */
   readonly mayFileArrive?: boolean;
+  /** Each `cd` before it that fails unless the disk shows its folder, and does not end the line if it does. */
+  readonly uncheckedCds?: readonly UncheckedCd[];
   /** True if the line first changes what the disk shows: it pops a stash, mounts something, or removes the working folder. */
   readonly isDiskOutdated?: boolean;
   /** How many of the call's moves come before it. */
   readonly movesBefore: number;
   /** The folders that the script makes before it. */
   readonly madeBefore: readonly Operand[];
+}
+
+/** The changes that a stash or a commit has saved. */
+export interface Saved {
+  /** Otherwise only those below the folder in which git starts. */
+  readonly isWholeTree: boolean;
+  readonly withUntracked: boolean;
 }
 
 /** A move, a link or a copy: each puts what was there before at its destination. */

@@ -1,5 +1,6 @@
 import { parse } from "unbash";
 import { exert } from "../../util/effort.js";
+import { withDeferred } from "./deferred.js";
 import { type Data, type Scope, spend, UNKNOWN } from "./scope.js";
 import { MAX_OPEN_NODES, Walker } from "./walker.js";
 
@@ -15,7 +16,7 @@ export function readBash(source: string, scope: Scope): { output: Data; doubtful
   const worstCase = (source.length * Math.min(openers, MAX_OPEN_NODES)) / 100;
   exert(source.length / 10 + Math.min(worstCase, MAX_GUESSED_EFFORT));
   const walker = new Walker();
-  const output = walker.walk(parse(source), scope);
+  const output = withDeferred(scope, () => walker.walk(parse(source), scope));
   return walker.inDoubt ? { output, doubtful: walker.withoutHereDocs(source) } : { output };
 }
 

@@ -3,23 +3,18 @@ import { type AndOr, forEachChild, type SyntaxNode } from "unbash";
 import { doubtExports } from "./environment.js";
 import type { Runner } from "./expand.js";
 import { concatenate, type Data, type Scope, spend, UNKNOWN } from "./scope.js";
-import type { ShellCommand } from "./types.js";
+import type { ShellCommand, UncheckedCd } from "./types.js";
 
 /** What follows one of these and `&&` is as good as certain to run. */
 const RARELY_FAILS = /^(?:cd|mkdir)$/;
 
-export function setVariable(name: string, value: Data, { state, interpreter }: Scope): void {
-  state.variables.set(name, { ...value, setIn: interpreter });
-  state.assigned.push(name);
-}
-
 /** Reads code that may not run, or whose variables do not last. Afterwards, what it has changed is a guess. */
 export function inBranch(scope: Scope, read: () => Data): Data {
   const { variables, assigned } = scope.state;
-  const [{ folder, exported }, start] = [scope.shell, assigned.length];
+  const [{ previous, exported }, start] = [scope.shell, assigned.length];
   const output = read();
   for (const name of assigned.splice(start)) variables.set(name, { ...variables.get(name), isGuess: true });
-  if (scope.shell.folder !== folder) scope.shell.folderIsGuess = true;
+  if (scope.shell.previous !== previous) Object.assign(scope.shell, { folderIsGuess: true, uncheckedCd: undefined });
   doubtExports(exported, scope.shell);
   return output;
 }
@@ -33,7 +28,8 @@ export function inLoop(scope: Scope, read: () => Data): Data {
   const hasMoved = posix.join(shell.folder ?? "", ".") !== posix.join(folder ?? "", ".");
   const hasChanged = before.some(([name, { text }]) => text !== undefined && state.variables.get(name)?.text !== text);
   for (const command of hasMoved || hasChanged ? state.commands.slice(start) : []) {
-    if (hasMoved && !command.folder?.startsWith("/")) Object.assign(command, { folderIsGuess: true });
+    const hasOwnFolder = command.folder?.startsWith("/") && !(folder && command.folder.startsWith(folder));
+    if (hasMoved && !hasOwnFolder) Object.assign(command, { folderIsGuess: true });
     if (hasChanged && command.written.some((word) => word.includes("$")))
       Object.assign(command, { argsAreGuess: true });
   }
@@ -60,16 +56,25 @@ export function walkList({ commands, operators }: AndOr, scope: Scope, runner: R
   const certain = mayFail < 0 ? firstOr : Math.min(mayFail + 1, firstOr);
   let output = UNKNOWN;
   let after: ShellCommand | undefined;
+  const { shell } = scope;
+  const earlier = shell.uncheckedCd;
+  let checked: UncheckedCd | undefined;
   const run = (part: readonly SyntaxNode[]): Data => {
     for (const command of part) {
       const isPlain = command.type === "Command" && !hasOr;
       output = concatenate(output, runner.walk(command, { ...scope, after: isPlain ? after : undefined }));
       after = isPlain ? scope.state.commands.at(-1) : undefined;
+      // The rest of the list runs only if its `cd` succeeds.
+      if (!shell.uncheckedCd || shell.uncheckedCd === earlier) continue;
+      checked ??= shell.uncheckedCd;
+      shell.uncheckedCd = undefined;
     }
     return output;
   };
   run(commands.slice(0, certain));
   inBranch(scope, () => run(commands.slice(certain, firstOr)));
   for (const command of commands.slice(firstOr)) inBranch(scope, () => run([command]));
+  // What follows the list runs anyway, unless `||` has dealt with the failure.
+  if (checked && !hasOr) shell.uncheckedCd = checked;
   return output;
 }

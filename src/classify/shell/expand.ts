@@ -1,6 +1,9 @@
 import type { Word as BashWord, HereDocBody, SyntaxNode, WordPart } from "unbash";
 import { BRACE_LIST, expandBraceLists } from "../braces.js";
-import { type Data, joinFiles, literal, type Scope, spend, UNKNOWN, type Word, withinBudget } from "./scope.js";
+import { OWN_FOLDER } from "../paths/spelling.js";
+import { pinned } from "./folder.js";
+import { isInDoubt, lookUp, operatedValue, resolve, variable } from "./parameters.js";
+import { type Data, joinFiles, literal, type Scope, spend, UNKNOWN, type Word } from "./scope.js";
 import { hasWindowsPath } from "./windows.js";
 
 /** Runs the commands inside a word. */
@@ -8,10 +11,10 @@ export interface Runner {
   walk(node: SyntaxNode, scope: Scope): Data;
 }
 
-type ParameterExpansion = Extract<WordPart, { type: "ParameterExpansion" }>;
-
 const PLAIN = /^[\w./=:@%+,~*-]*$/;
-const VARIABLE = /\$(?:(\w+)|\{(\w+)\})/g;
+const VARIABLE = /\$(?:(\w+|@)|\{(\w+|@)(?:\[[@*]\])?\})/g;
+const SUBSTITUTION = /\$\(|`/;
+const HOLDS_CD = /\b(?:cd|pushd)\s/;
 
 /** The words that one argument becomes, as far as the script itself tells. */
 export function expandArgument(source: BashWord, scope: Scope, runner: Runner): Word[] {
@@ -22,11 +25,11 @@ export function expandArgument(source: BashWord, scope: Scope, runner: Runner): 
     const texts = expandBraceLists(word.text, BRACE_LIST, (characters) => spend(scope, characters));
     return word.resolved ? asFields(word, texts) : texts.map(literal);
   }
+  const isQuoted = parts.some(({ type }) => type.endsWith("Quoted"));
   // An unresolved substitution keeps its source text, whose spaces separate nothing.
-  if (word.resolved && !/\$\(|`/.test(word.text) && parts.every(({ type }) => !type.endsWith("Quoted"))) {
-    return asFields(word, word.text.match(/\S+/g) ?? [word.written]);
-  }
-  return expandLoopVariable(word, scope);
+  const splits = word.resolved && !isQuoted && !SUBSTITUTION.test(word.text);
+  const fields = splits ? asFields(word, word.text.match(/\S+/g) ?? [word.written]) : [word];
+  return fields.flatMap((field) => expandList(field, isQuoted, scope));
 }
 
 /** The same where the shell splits nothing, as in an assignment or a redirection. */
@@ -51,8 +54,11 @@ function expandParts(parts: readonly WordPart[], scope: Scope, runner: Runner): 
   let files: Data["files"];
   let resolved = false;
   let isGuess = false;
+  // In `sh -c "cd dist; rm $PWD/a"`, the outer shell puts in its folder before the inner one moves.
+  const isCode = parts.some((part) => part.type === "Literal" && HOLDS_CD.test(part.value));
   for (const part of parts) {
-    const data = expandPart(part, scope, runner);
+    const expanded = expandPart(part, scope, runner);
+    const data = isCode && part.type !== "Literal" ? withFolderPinned(expanded, part, scope) : expanded;
     text += data.text ?? part.text;
     download ??= data.download;
     if (data.files) files = joinFiles([files, data.files]);
@@ -60,6 +66,12 @@ function expandParts(parts: readonly WordPart[], scope: Scope, runner: Runner): 
     isGuess ||= data.isGuess === true;
   }
   return { text, download, files, resolved, isGuess };
+}
+
+function withFolderPinned(data: Data, part: WordPart, { shell }: Scope): Data {
+  const text = data.text ?? part.text;
+  if (!part.type.endsWith("Expansion") || !OWN_FOLDER.test(text)) return data;
+  return { text: pinned(text, shell.folder), resolved: true, isGuess: data.isGuess || shell.folderIsGuess };
 }
 
 function expandPart(part: WordPart, scope: Scope, runner: Runner): Data {
@@ -75,6 +87,8 @@ function expandPart(part: WordPart, scope: Scope, runner: Runner): Data {
       return variable(part.text.slice(1), scope);
     case "CommandExpansion": {
       const { text, download, files } = runner.walk(part, scope);
+      // `$(pwd)` is as sure as `$PWD`.
+      if (OWN_FOLDER.test(part.text)) return UNKNOWN;
       const printed = part.script?.commands.length === 0 ? "" : text?.trimEnd();
       return resolve({ text: printed, download, files, isGuess: true }, scope);
     }
@@ -83,44 +97,30 @@ function expandPart(part: WordPart, scope: Scope, runner: Runner): Data {
         return variable(part.parameter, scope);
       }
       const { download, files } = runner.walk(part, scope);
-      return (part.type === "ParameterExpansion" && valueIfSet(part, scope)) || { download, files };
+      const value = part.type === "ParameterExpansion" && operatedValue(part, scope);
+      return value || { download, files };
     }
   }
 }
 
-/** `${OUT:?}` and `${OUT:-dist}` are the variable's value, if it surely has one. */
-function valueIfSet({ parameter, operation, prefix, index }: ParameterExpansion, scope: Scope): Data | undefined {
-  if (operation?.type !== "Default" || operation.operator.endsWith("+") || prefix || index) return undefined;
-  const value = variable(parameter, scope);
-  // What is unresolved in it may come to nothing. With `?` the script then ends, but a default takes its place.
-  const isSure = value.text && !value.isGuess && (operation.operator === ":?" || !/[$`]/.test(value.text));
-  return isSure ? value : undefined;
-}
-
-function variable(name: string, scope: Scope): Data {
-  return resolve(scope.state.variables.get(name) ?? (name === "IFS" ? { text: " " } : UNKNOWN), scope);
-}
-
-function resolve(value: Data, scope: Scope): Data {
-  const { text, download, files } = withinBudget(value, scope);
-  const isGuess = value.isGuess || (value.setIn !== undefined && value.setIn !== scope.interpreter);
-  return { text, download, files, resolved: text !== undefined, isGuess: text !== undefined && isGuess };
-}
-
-/** In `for f in a b; do cat "$f"; done`, the command is read once, as `cat a b`. */
-function expandLoopVariable(word: Word, scope: Scope): Word[] {
+/**
+ * In `for f in a b; do cat "$f"; done`, the command is read once, as `cat a b`. So it is with `"${files[@]}"`, except
+ * that the text around an array goes only with its first and its last item.
+ */
+function expandList(word: Word, isQuoted: boolean, scope: Scope): Word[] {
   if (!word.text.includes("$") || /\s/.test(word.text)) return [word];
-  for (const match of word.text.matchAll(VARIABLE)) {
-    const choices = scope.state.variables.get(match[1] ?? match[2] ?? "")?.choices ?? [];
-    if (choices.length === 0) continue;
-    const [before, after] = [word.text.slice(0, match.index), word.text.slice(match.index + match[0].length)];
-    const fitsBudget = choices.every((choice) => spend(scope, word.text.length + choice.length));
-    return fitsBudget
-      ? asFields(
-          word,
-          choices.map((choice) => before + choice + after),
-        )
-      : [word];
+  for (const { 0: written, 1: bare, 2: braced, index } of word.text.matchAll(VARIABLE)) {
+    const list = lookUp(bare ?? braced ?? "", scope);
+    if (!list?.choices?.length) continue;
+    const { choices } = list;
+    if (!choices.every((choice) => spend(scope, word.text.length + choice.length))) break;
+    const [before, after] = [word.text.slice(0, index), word.text.slice(index + written.length)];
+    const isWhole = /[@*]/.test(written);
+    const texts = choices.map(
+      (choice, at) => (isWhole && at > 0 ? "" : before) + choice + (isWhole && at < choices.length - 1 ? "" : after),
+    );
+    const isSplit = !isQuoted && choices.some((choice) => /\s/.test(choice) && !SUBSTITUTION.test(choice));
+    return asFields({ ...word, isGuess: word.isGuess || isSplit || isInDoubt(list, scope) }, texts);
   }
   return [word];
 }

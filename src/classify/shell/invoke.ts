@@ -1,5 +1,6 @@
 import { exert } from "../../util/effort.js";
 import { readDatabaseInput } from "./databases.js";
+import { defer } from "./deferred.js";
 import { EMPTY_ENVIRONMENT, followExports, withAssignments } from "./environment.js";
 import { followFiles } from "./flow.js";
 import { followFolder, type ShellProcess } from "./folder.js";
@@ -8,12 +9,12 @@ import { findCode } from "./interpreters.js";
 import { outputOf } from "./output.js";
 import { concatenate, type Data, type Scope, type Syntax, spend, UNKNOWN, type Word } from "./scope.js";
 import type { ShellCommand } from "./types.js";
+import { followVariables } from "./variables.js";
 import { unwrap } from "./wrappers.js";
 
 /** `${RM:-rm}`. */
 const DEFAULT_VALUE = /^\$\{\w+:?[-=]([\w.-]+)\}$/;
 const RESETS_ENVIRONMENT = /^(?:sudo|doas|pkexec|run0|su|runuser)$/;
-const RUNS_IN_THIS_SHELL = /^(?:source|\.|eval)$/;
 const SUBSTITUTION = /^\s*[$`(]/;
 
 /** Records one command and whatever it runs in turn, and gives what is known of its output. */
@@ -35,6 +36,7 @@ export function invoke(words: readonly Word[], scope: Scope, syntax: Syntax = "b
     servesGroup: scope.servesGroup,
     folder: scope.shell.folder,
     folderIsGuess: scope.shell.folderIsGuess,
+    uncheckedCd: scope.shell.uncheckedCd,
     argsAreGuess: scope.isGuess || words.some((word) => word.isGuess),
     machine: scope.shell.machine,
     via: scope.via,
@@ -49,13 +51,14 @@ export function invoke(words: readonly Word[], scope: Scope, syntax: Syntax = "b
   // Each command's subject repeats these words, so they are charged to the budget once for each command.
   if (!spend(scope, lengthOf(command.via) + lengthOf(command.runsDownload?.written ?? []))) return UNKNOWN;
   scope.state.commands.push(command);
-  followFolder(command, scope.shell);
-  followExports(command, scope.shell);
   followVariables(command, scope);
+  followExports(command, scope.shell);
+  followFolder(command, scope.shell);
   readDatabaseInput(command, args, scope);
   const files = followFiles(command, args, scope);
   if (inner.length === 0) return outputOf(command, words, files, scope);
-  return inner.reduce((output, each) => concatenate(output, runInner(each, command, scope)), UNKNOWN);
+  const run = (): Data => inner.reduce((output, each) => concatenate(output, runInner(each, command, scope)), UNKNOWN);
+  return program === "trap" ? defer(scope, run) : run();
 }
 
 function runInner(inner: Inner, wrapper: ShellCommand, outer: Scope): Data {
@@ -74,6 +77,7 @@ function runInner(inner: Inner, wrapper: ShellCommand, outer: Scope): Data {
     ),
     stdin: code === outer.stdin || inner.operandsFrom ? UNKNOWN : outer.stdin,
     redirects: [],
+    parameters: inner.sharesShell ? outer.parameters : [],
     after: undefined,
     via: isShown ? [...outer.via, ...(feeder ? [...feeder.written, "|"] : []), ...wrapper.written] : outer.via,
     operandsFrom: inner.operandsFrom === "wrapper" ? wrapper : (feeder ?? outer.operandsFrom),
@@ -83,22 +87,13 @@ function runInner(inner: Inner, wrapper: ShellCommand, outer: Scope): Data {
   return source === undefined || !syntax ? UNKNOWN : scope.state.readScript(source, scope, syntax);
 }
 
-/** Code that is sourced or evaluated may set any variable. A virtualenv's sets only its own. */
-function followVariables({ program, args }: ShellCommand, scope: Scope): void {
-  const { variables } = scope.state;
-  if (program === "unset") for (const name of args) variables.delete(name);
-  if (program === "printf" && args[0] === "-v") variables.delete(args[1] ?? "");
-  if (!RUNS_IN_THIS_SHELL.test(program) || !spend(scope, variables.size)) return;
-  if (!/\bactivate$/.test(args[0] ?? ""))
-    for (const [name, value] of variables) variables.set(name, { ...value, isGuess: true });
-}
-
 function childShell(inner: Inner, wrapper: ShellCommand): ShellProcess {
-  const { program, args, environment, folder, folderIsGuess, machine } = wrapper;
+  const { program, args, environment, folder, folderIsGuess, uncheckedCd, machine } = wrapper;
   const inherits = !inner.machine && !RESETS_ENVIRONMENT.test(program);
   return {
     folder,
     folderIsGuess: folderIsGuess || inner.folderIsGuess,
+    uncheckedCd,
     machine: inner.machine ?? machine,
     exported: withAssignments(inherits ? environment : EMPTY_ENVIRONMENT, args),
   };

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { isDownload, savedFiles } from "./downloads.js";
+import { fullPathOf, pinned } from "./folder.js";
 import { findOption, parseOptions } from "./options.js";
 import {
   concatenate,
@@ -62,7 +63,7 @@ function readFiles(words: readonly Word[], scope: Scope): Data {
   );
 }
 
-function printedText({ program, args }: ShellCommand, input: string | undefined): string | undefined {
+function printedText({ program, args, folder }: ShellCommand, input: string | undefined): string | undefined {
   switch (program) {
     case "echo":
     case "write-output": {
@@ -76,13 +77,19 @@ function printedText({ program, args }: ShellCommand, input: string | undefined)
       return input;
     case "which":
       return args[0];
+    case "pwd":
+      return pinned("$PWD", folder);
     case "realpath":
-    case "readlink":
-      return soleOperandOf(args);
+    case "readlink": {
+      const path = soleOperandOf(args);
+      return path && fullPathOf(path);
+    }
     case "dirname":
     case "basename": {
       const path = soleOperandOf(args);
-      return path === undefined || UNEXPANDED.test(path) ? undefined : posix[program](path);
+      return path === undefined || UNEXPANDED.test(path.replace(/^\$PWD\/(?=\w)/, ""))
+        ? undefined
+        : posix[program](path);
     }
     case "base64": {
       const decodes = findOption(parseOptions(args).options, "-d", "-D", "--decode");

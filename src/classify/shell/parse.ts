@@ -1,4 +1,5 @@
 import { readBash } from "./bash.js";
+import { withDeferred } from "./deferred.js";
 import { listFiles } from "./flow.js";
 import { invoke } from "./invoke.js";
 import { readLoosely } from "./loose.js";
@@ -27,6 +28,9 @@ function read(source: string, start: (scope: Scope) => void): ShellScript {
       sent: [],
       variables: new Map(),
       assigned: [],
+      unpinned: new Set(),
+      functions: new Map(),
+      deferred: [],
       files: new Map(),
       readScript,
       understood: true,
@@ -43,9 +47,10 @@ function read(source: string, start: (scope: Scope) => void): ShellScript {
     via: [],
     operandsFrom: undefined,
     functionName: undefined,
+    parameters: [],
     forked: false,
   };
-  start(scope);
+  withDeferred(scope, () => start(scope));
   const { commands, statements, sent, understood, exceedsLimits } = scope.state;
   const sentFiles = listFiles(sent);
   const finalFolder = scope.shell.folder;

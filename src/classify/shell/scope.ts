@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { exert } from "../../util/effort.js";
 import { inFolder, type ShellProcess } from "./folder.js";
+import type { ShellFunction } from "./functions.js";
 import type { ClientStatement, FileName, Redirect, ShellCommand } from "./types.js";
 
 /** How deeply substitutions, subshells, wrappers and inner scripts may nest. */
@@ -29,7 +30,7 @@ export interface Data {
   readonly isGuess?: boolean;
   /** For a variable: the shell that set it. Another sees it only if it was exported. */
   readonly setIn?: object;
-  /** For the variable of a `for` loop: the values that it takes. */
+  /** For an array, or the variable of a `for` loop: its values. */
   readonly choices?: readonly string[];
 }
 
@@ -49,9 +50,14 @@ export interface ScriptState {
   readonly statements: ClientStatement[];
   /** The files whose content has gone to another machine. */
   readonly sent: Files[];
-  readonly variables: Map<string, Data>;
+  variables: Map<string, Data>;
   /** The variables set in the branches that are being read. */
   readonly assigned: string[];
+  /** The variables that have been set to a path from `$PWD` since the last `cd`. */
+  unpinned: Set<string>;
+  readonly functions: Map<string, ShellFunction>;
+  /** Reads the traps and functions that wait for the end of the script. */
+  readonly deferred: (() => void)[];
   /** Files that the script writes, by their path from where it starts. */
   readonly files: Map<string, Data>;
   readonly readScript: (source: string, scope: Scope, syntax: Syntax) => Data;
@@ -81,6 +87,8 @@ export interface Scope {
   readonly via: readonly string[];
   readonly operandsFrom: ShellCommand | undefined;
   readonly functionName: string | undefined;
+  /** The arguments of the function that is running, as far as they are known. */
+  readonly parameters: Word[];
   readonly forked: boolean;
 }
 

@@ -23,6 +23,8 @@ export interface ShellCommand {
   readonly folder?: string;
   /** True if it may well run in another folder, as after `make && cd dist;` or in a function. */
   readonly folderIsGuess?: boolean;
+  /** Set if it runs even though the last `cd` fails. */
+  readonly uncheckedCd?: UncheckedCd | undefined;
   /** True if its arguments may well be others, as where a variable is set in only one branch. */
   readonly argsAreGuess?: boolean;
   /** Set if it does not run on the shell's own machine. */
@@ -43,6 +45,12 @@ export interface ShellCommand {
   readonly code?: string;
   /** True for a function's call to itself in a new process. */
   readonly forksItself: boolean;
+}
+
+/** If there is no folder at `target`, the shell stays at `from`. */
+export interface UncheckedCd {
+  readonly target: string;
+  readonly from: string | undefined;
 }
 
 /** `disposable` is a new container that shares no files with anything. */

@@ -1,7 +1,16 @@
-import { type Assignment, type Command, forEachChild, type Pipeline, type Redirection, type SyntaxNode } from "unbash";
-import { inBranch, inLoop, setVariable, walkBranches, walkList } from "./branches.js";
+import {
+  type Assignment,
+  type Word as BashWord,
+  type Command,
+  forEachChild,
+  type Pipeline,
+  type Redirection,
+  type SyntaxNode,
+} from "unbash";
+import { inBranch, inLoop, walkBranches, walkList } from "./branches.js";
 import { reassignExported } from "./environment.js";
 import { expandArgument, expandHereDoc, expandWord, type Runner } from "./expand.js";
+import { ShellFunction } from "./functions.js";
 import { invoke } from "./invoke.js";
 import {
   concatenate,
@@ -18,6 +27,7 @@ import {
   writeFile,
 } from "./scope.js";
 import type { Redirect } from "./types.js";
+import { appended, choicesOf, setVariable } from "./variables.js";
 import { hasWindowsPath, isWindowsCommand } from "./windows.js";
 
 /** Keeps the walk inside the call stack, also where the parser itself sets no limit, as in `$((1+1+…))`. */
@@ -65,11 +75,8 @@ export class Walker implements Runner {
           invoke([], { ...inner, servesGroup: true });
           return this.walk(node.command, { ...inner, redirects: scope.redirects });
         });
-      case "Function": {
-        const inner = { ...subshell(scope), functionName: node.name.value, forked: false };
-        inner.shell.folderIsGuess = true;
-        return inBranch(scope, () => this.walk(node.body, inner));
-      }
+      case "Function":
+        return new ShellFunction(node, this).define(scope);
       case "Subshell":
         return inBranch(scope, () => this.#walkChildren(node, subshell(scope)));
       case "CommandExpansion":
@@ -77,11 +84,9 @@ export class Walker implements Runner {
         return spend(scope, node.end - node.pos)
           ? inBranch(scope, () => this.#walkChildren(node, subshell(scope)))
           : this.#giveUp(scope, true);
-      case "For": {
-        const choices = node.wordlist?.flatMap((word) => expandArgument(word, scope, this)).map(({ text }) => text);
-        scope.state.variables.set(node.name.value, { choices });
+      case "For":
+        setVariable(node.name.value, this.#choicesOf(node.wordlist ?? [], scope), scope);
         return inLoop(scope, () => inBranch(scope, () => this.walk(node.body, scope)));
-      }
       case "Word":
         expandWord(node, scope, this);
         return UNKNOWN;
@@ -120,7 +125,16 @@ export class Walker implements Runner {
     return output;
   }
 
+  #choicesOf(words: readonly BashWord[], scope: Scope): Data {
+    return choicesOf(words.flatMap((word) => expandArgument(word, scope, this)));
+  }
+
   #assign(node: Assignment, scope: Scope): Word {
+    if (node.value.type === "ArrayValue" && !node.value.elements.some(hasSubscript)) {
+      const items = this.#choicesOf(node.value.elements, scope);
+      setVariable(node.name, node.append ? appended(node.name, items, scope) : items, scope);
+      return literal(node.text);
+    }
     if (node.value.type !== "Word" || node.index || node.append) {
       this.#walkChildren(node, scope);
       setVariable(node.name, { ...scope.state.variables.get(node.name), isGuess: true }, scope);
@@ -162,7 +176,12 @@ export class Walker implements Runner {
       return UNKNOWN;
     }
     this.inDoubt ||= node.args.some(({ text }) => hasWindowsPath(text));
-    return this.#redirect(node.redirects, scope, (inner) => invoke(words, { ...inner, assignments }));
+    return this.#redirect(node.redirects, scope, (inner) => {
+      const printed = scope.state.functions.get(words[0]?.text ?? "")?.call(words.slice(1), inner);
+      // A function's call stands after its body, since what follows `&&` can count only on the call as a whole.
+      const output = invoke(words, { ...inner, assignments });
+      return printed ?? output;
+    });
   }
 
   #redirect(redirections: readonly Redirection[], scope: Scope, run: (scope: Scope) => Data): Data {
@@ -194,4 +213,9 @@ export class Walker implements Runner {
     for (const reader of readers) this.walk(reader, { ...scope, stdin: output });
     return output;
   }
+}
+
+/** As in `([name]=value)`. */
+function hasSubscript({ text }: BashWord): boolean {
+  return text.startsWith("[");
 }

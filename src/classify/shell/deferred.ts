@@ -1,0 +1,33 @@
+import { type Data, type Scope, spend, UNKNOWN } from "./scope.js";
+
+/**
+ * Puts off code that runs later than it stands, such as a trap, until the end of the script. It may run at any time
+ * before that, so a variable that changes meanwhile is a guess.
+ */
+export function defer(scope: Scope, read: () => void): Data {
+  const { state } = scope;
+  const before = new Map(spend(scope, state.variables.size) ? state.variables : []);
+  state.deferred.push(() => {
+    const { variables, unpinned } = state;
+    if (!spend(scope, variables.size)) return;
+    state.variables = new Map([...variables].map(([name, value]) => [name, throughout(before.get(name), value)]));
+    state.unpinned = new Set(unpinned);
+    read();
+    Object.assign(state, { variables, unpinned });
+  });
+  return UNKNOWN;
+}
+
+/** Reads a script, then what it has put off. The latest comes first, since a trap may call an earlier function. */
+export function withDeferred<Result>({ state }: Scope, read: () => Result): Result {
+  const start = state.deferred.length;
+  const result = read();
+  while (state.deferred.length > start) state.deferred.pop()?.();
+  return result;
+}
+
+/** The end of a branch or a subshell puts a value in doubt, but not for code that was put off inside it. */
+function throughout(first: Data | undefined, last: Data): Data {
+  const isSame = first && first.text === last.text && first.choices === last.choices;
+  return { ...last, isGuess: !isSame || first.isGuess };
+}
