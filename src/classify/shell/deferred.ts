@@ -1,15 +1,18 @@
 import { type Data, type Scope, spend, UNKNOWN } from "./scope.js";
 
+/** Copying a variable takes as long as reading this many characters. */
+const COPY_COST = 20;
+
 /**
- * Puts off code that runs later than it stands, such as a trap, until the end of the script. It may run at any time
- * before that, so a variable that changes meanwhile is a guess.
+ * Puts off reading a trap until the end of the script. It may run at any time before that, so a variable that changes
+ * meanwhile is a guess.
  */
-export function defer(scope: Scope, read: () => void): Data {
+export function deferTrap(scope: Scope, read: () => void): Data {
   const { state } = scope;
-  const before = new Map(spend(scope, state.variables.size) ? state.variables : []);
+  const before = new Map(spend(scope, COPY_COST * state.variables.size) ? state.variables : []);
   state.deferred.push(() => {
     const { variables, unpinned } = state;
-    if (!spend(scope, variables.size)) return;
+    if (!spend(scope, COPY_COST * variables.size)) return;
     state.variables = new Map([...variables].map(([name, value]) => [name, throughout(before.get(name), value)]));
     state.unpinned = new Set(unpinned);
     read();

@@ -1,6 +1,5 @@
 import type { Function as FunctionNode } from "unbash";
 import { inBranch } from "./branches.js";
-import { defer } from "./deferred.js";
 import type { Runner } from "./expand.js";
 import { type Data, type Scope, spend, subshell, UNKNOWN, type Word } from "./scope.js";
 
@@ -20,12 +19,13 @@ export class ShellFunction {
   /** Unless its calls show all that it does, it is also read by itself: a shell that stays open may call it later. */
   define(scope: Scope): Data {
     scope.state.functions.set(this.#node.name.value, this);
-    return defer(scope, () => {
+    scope.state.deferred.push(() => {
       if (this.#isCalled && !this.#isRecursive) return;
       const inner = subshell(scope);
       inner.shell.folderIsGuess = true;
       this.call([], inner);
     });
+    return UNKNOWN;
   }
 
   call(parameters: readonly Word[], scope: Scope): Data {

@@ -1,6 +1,6 @@
 import { exert } from "../../util/effort.js";
 import { readDatabaseInput } from "./databases.js";
-import { defer } from "./deferred.js";
+import { deferTrap } from "./deferred.js";
 import { EMPTY_ENVIRONMENT, followExports, withAssignments } from "./environment.js";
 import { followFiles } from "./flow.js";
 import { followFolder, type ShellProcess } from "./folder.js";
@@ -58,7 +58,7 @@ export function invoke(words: readonly Word[], scope: Scope, syntax: Syntax = "b
   const files = followFiles(command, args, scope);
   if (inner.length === 0) return outputOf(command, words, files, scope);
   const run = (): Data => inner.reduce((output, each) => concatenate(output, runInner(each, command, scope)), UNKNOWN);
-  return program === "trap" ? defer(scope, run) : run();
+  return program === "trap" ? deferTrap(scope, run) : run();
 }
 
 function runInner(inner: Inner, wrapper: ShellCommand, outer: Scope): Data {

@@ -1,6 +1,6 @@
 import type { WordPart } from "unbash";
 import { pinned } from "./folder.js";
-import { type Data, type Scope, UNKNOWN, withinBudget } from "./scope.js";
+import { type Data, type Scope, spend, UNKNOWN, withinBudget } from "./scope.js";
 import { choicesOf } from "./variables.js";
 
 type ParameterExpansion = Extract<WordPart, { type: "ParameterExpansion" }>;
@@ -14,7 +14,9 @@ export function variable(name: string, scope: Scope): Data {
 }
 
 /** A function's arguments are a guess, since a shell that stays open can call it again with others. */
-export function lookUp(name: string, { state, parameters, shell }: Scope): Data | undefined {
+export function lookUp(name: string, scope: Scope): Data | undefined {
+  const { state, parameters, shell } = scope;
+  if (name === "@" && !spend(scope, parameters.length)) return undefined;
   if (name === "OLDPWD" && shell.previous) return { text: pinned("$PWD", shell.previous.folder), isGuess: true };
   const parameter = name === "@" ? choicesOf(parameters) : parameters[Number(name) - 1];
   return parameter ? { ...parameter, isGuess: true } : state.variables.get(name);

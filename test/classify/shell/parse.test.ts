@@ -61,3 +61,22 @@ test("an argument list is not split or expanded, unless it starts a shell", () =
   expect(parseArgv(["echo", "a; b", "$(c)"]).commands).toMatchObject([{ args: ["a; b", "$(c)"] }]);
   expect(parseArgv(["sh", "-c", "a; b"]).commands.map(({ program }) => program)).toEqual(["sh", "a", "b"]);
 });
+
+test("a function is read at each call, and a trap at the end", () => {
+  const printed = (source) => lines(source).flatMap(([program, ...args]) => (program === "echo" ? args : []));
+  expect(printed("say() { echo $1$n; }; n=1; say a; n=2; say b")).toEqual(["a1", "b2"]);
+  expect(printed("n=1; trap 'echo $n' EXIT; echo first; n=2")).toEqual(["first", "2"]);
+  expect(printed("unused() { echo $1; }")).toEqual(["$1"]);
+});
+
+test("functions, arrays and traps cannot multiply the work past the budget", () => {
+  const repeated = (count, line) => Array.from({ length: count }, (_, at) => line(at)).join("\n");
+  const scripts = [
+    `${repeated(60, (at) => `f${at}() { f${at + 1}; f${at + 1}; }`)}\nf0`,
+    `f() { ${repeated(2000, () => 'a="$@"')}; }; f ${"a ".repeat(2000)}`,
+    repeated(5000, () => "a+=(x)"),
+    repeated(1000, (at) => `v${at}=a; trap : EXIT`),
+  ];
+  for (const script of scripts) expect(parseShell(script).exceedsLimits).toBe(true);
+  expect(parseShell(`log() { echo "$@"; }\n${repeated(2000, (at) => `log step ${at}`)}`).understood).toBe(true);
+});
