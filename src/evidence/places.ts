@@ -4,7 +4,7 @@ import { hasWildcard } from "../classify/glob.js";
 import { Disk } from "../classify/paths/disk.js";
 import { expandGlob } from "../classify/paths/expand.js";
 import { expandHome, isAbsolute, join, MAX_PATH_LENGTH, normalise } from "../classify/paths/spelling.js";
-import type { Move, Operand } from "../classify/removal/types.js";
+import { MKTEMP, type Move, type Operand } from "../classify/removal/types.js";
 import { unpinned } from "../classify/shell/folder.js";
 import type { Site } from "../classify/types.js";
 import { attempt } from "../util/errors.js";
@@ -13,7 +13,6 @@ import { isFolder } from "../util/files.js";
 /** Stands for whatever `mktemp` makes in the same command. No real path holds a null byte. */
 export const FRESH_FOLDER = "/\0mktemp";
 
-const MKTEMP = /^(?:\$\(mktemp(?: [^()|;&]*)?\)|`mktemp(?: [^`|;&]*)?`)(?=\/|$)/;
 const TOP_LEVEL = /^(?:\$\(git rev-parse --show-toplevel\)|`git rev-parse --show-toplevel`)(?=\/|$)/;
 /** What the shell would still replace: a variable, which may be empty, a substitution, a range or an extended glob. */
 const UNRESOLVED = /[$`\0]|%\w+%|\{\}|\{\w+\.\.|[!@+*?]\(|^[(~]/;
@@ -47,6 +46,11 @@ export function absolutePathOf(operand: Operand, start: Start): string | undefin
   const from = folderOf(folder, start);
   if (from?.startsWith(FRESH_FOLDER)) return inFreshFolder(join(from.slice(FRESH_FOLDER.length), path));
   return from && join(from, path);
+}
+
+/** True for an operand that is read from the folder that the shell is in. */
+export function needsFolder({ written }: Operand, start: Start): boolean {
+  return absolutePathOf({ written }, { ...start, base: undefined }) === undefined;
 }
 
 /** Where the `cd` commands of a line lead. */

@@ -1,10 +1,12 @@
 import { posix } from "node:path";
 import { hasWildcard } from "../classify/glob.js";
-import { isAbsolute, join, normalise } from "../classify/paths/spelling.js";
-import type { Move, Removal, Target } from "../classify/removal/types.js";
+import { isAbsolute, join } from "../classify/paths/spelling.js";
+import { MKTEMP, type Move, type Removal, type Target } from "../classify/removal/types.js";
+import { unpinned } from "../classify/shell/folder.js";
 import { type Examination, examineDeletion, type Presence } from "./deletion.js";
 import { examineDiscard } from "./discard.js";
 import { examine } from "./entries.js";
+import { failedCdOf, mayMissFreshFolder } from "./failed-cd.js";
 import { shellFolderOf } from "./history.js";
 import { examineMirror } from "./mirror.js";
 import { outputName } from "./names.js";
@@ -15,8 +17,8 @@ import {
   arrivalsOf,
   entryAt,
   FRESH_FOLDER,
-  folderOf,
   isWithin,
+  needsFolder,
   overlap,
 } from "./places.js";
 import type { Survey } from "./survey.js";
@@ -36,7 +38,7 @@ export async function examineRemoval(
   const absent: Target[] = [];
   const found: string[] = [];
   for (const target of removal.targets) {
-    tally.target = target.written;
+    tally.target = unpinned({ folder: undefined, ...target }).written;
     const presences: Presence[] = [];
     for (const base of basesFor(target, removal, survey)) {
       const start = { home: site.home, base };
@@ -67,19 +69,12 @@ async function examineFromStart(
   examination: Examination,
 ): Promise<Presence> {
   const presence = await examineTarget(target, place, moves, examination);
-  const failed = examination.removal.uncheckedCds?.find((cd) => isMissing(cd.target, examination));
-  if (!failed) return presence;
+  const failed = failedCdOf(examination);
+  if (!failed) return mayMissFreshFolder(target, examination) ? "astray" : presence;
   const astray = { ...target, folder: failed.from };
   const instead = target.folder === failed.target ? absolutePathOf(astray, examination.start) : undefined;
   if (instead !== undefined) await examineTarget(astray, instead, moves, examination);
   return "astray";
-}
-
-function isMissing(folder: string, { removal, start, survey }: Examination): boolean {
-  const path = folderOf(folder, start);
-  if (!path || path.startsWith(FRESH_FOLDER) || hasWildcard(path) || survey.disk.locate(path).exists) return false;
-  const made = removal.madeBefore.flatMap((operand) => absolutePathOf(operand, start) ?? []);
-  return !made.some((each) => overlap(normalise(each), path));
 }
 
 async function examineTarget(
@@ -90,8 +85,7 @@ async function examineTarget(
 ): Promise<Presence> {
   const { removal, start, survey, tally } = examination;
   survey.reader.signal.throwIfAborted();
-  const needsFolder = absolutePathOf({ written: target.written }, { ...start, base: undefined }) === undefined;
-  if (needsFolder && removal.command?.folderIsGuess) tally.cannotTell();
+  if (needsFolder(target, start) && removal.command?.folderIsGuess) tally.cannotTell();
   const isFilled = await examineMoves(moves, place, examination);
   if (removal.operation.kind === "wipe") return examineWipe(place, examination);
   if (removal.operation.kind === "mirror") return examineMirror(removal.operation, place, examination);
@@ -139,7 +133,9 @@ async function examineMoves(
   for (const move of moves.filter(({ kind }) => kind !== "copy").toReversed()) {
     const arrivals = survey.placeOf(move, start, () => arrivalsOf(move, start, survey.disk));
     survey.reader.count(arrivals?.length ?? 1);
-    if (!arrivals) tally.cannotTell();
+    // What leaves a new folder adds nothing to one.
+    const isOutward = place.startsWith(FRESH_FOLDER) && move.sources.every(({ written }) => MKTEMP.test(written));
+    if (!arrivals && !isOutward) tally.cannotTell();
     for (const { from, to } of arrivals ?? []) {
       if (move.kind === "link") {
         if (taken.some((path) => overlap(path, to)) && (place !== literal || isWithin(`${taken[0]}`, to)))

@@ -4,14 +4,14 @@ import { readsAsCommand } from "../shell/prose.js";
 import type { ShellCommand, UncheckedCd } from "../shell/types.js";
 import type { CommandUse } from "../types.js";
 import { readCodeRemoval } from "./code.js";
-import { changesTracking, readGitDiscard } from "./git.js";
+import { changesTracking, gitFolderOf, readGitDiscard } from "./git.js";
 import { GoneFolders } from "./gone.js";
 import { readFindDelete } from "./listings.js";
 import { foldersMadeBy, mayBringFile, readMove, restoresWork } from "./moves.js";
 import { OperandReader } from "./operands.js";
 import { readLocalMirror } from "./rsync.js";
 import { savedBefore } from "./saved.js";
-import type { Move, Operand, Reading, Removal } from "./types.js";
+import { type MadeFolder, MKTEMP, type Move, type Operand, type Reading, type Removal } from "./types.js";
 import { readWipe, wipedFilesOf } from "./wipes.js";
 
 /** Each removal keeps its own copy of the folders made and entered before it. */
@@ -34,11 +34,12 @@ export function readScript({ argument, script, guessed }: CommandUse, removals: 
     readCodeRemoval(command) ??
     readLocalMirror(command) ??
     readWipe(command, wipedFiles.get(command));
-  let madeBefore: readonly Operand[] = [];
+  let madeBefore: readonly MadeFolder[] = [];
   let uncheckedCds: readonly UncheckedCd[] = [];
   let isUnsure: boolean | undefined;
   let isTrackingStale = false;
   let hasUnseenFiles = false;
+  let hasRestoredWork = false;
   let hasOtherTop = false;
   let mayFileArrive = false;
   let mayFolderArrive = false;
@@ -57,7 +58,9 @@ export function readScript({ argument, script, guessed }: CommandUse, removals: 
       const isStale = isTrackingStale && !saved && reading.operation.kind !== "delete";
       const isPartial = reading.isPartial || isUnsure || mayMeanOtherTop || isStale || command.argsAreGuess;
       const needsFolder = namesOwnFolder(script.source) || isRelative(reading);
-      const isDiskOutdated = hasUnseenFiles || (needsFolder && gone.includes(command.folder));
+      const mayTakeRestored =
+        hasRestoredWork && (moves.length > 0 || !reading.targets.every(({ written }) => MKTEMP.test(written)));
+      const isDiskOutdated = hasUnseenFiles || mayTakeRestored || (needsFolder && gone.includes(command.folder));
       const id = `${removals.length} ${command.text}`;
       removals.push({
         ...reading,
@@ -76,7 +79,9 @@ export function readScript({ argument, script, guessed }: CommandUse, removals: 
     if (changesFolder(command.program)) mayFolderArrive = mayFileArrive;
     mayFileArrive ||= mayBringFile(command);
     if (command.machine) continue;
-    hasUnseenFiles ||= restoresWork(command) || MOUNTS.test(command.program);
+    hasRestoredWork ||= restoresWork(command);
+    // Only from another folder could git bring work into one that `mktemp` has made.
+    hasUnseenFiles ||= MOUNTS.test(command.program) || (restoresWork(command) && gitFolderOf(command) !== undefined);
     // A discard that is let through has nothing to change.
     if (reading?.operation.kind !== "revert") isTrackingStale ||= changesTracking(command);
     const move = readMove(command);
@@ -85,7 +90,11 @@ export function readScript({ argument, script, guessed }: CommandUse, removals: 
     hasOtherTop ||= asksForOtherTop(command);
     const taken = reading?.operation.kind === "delete" ? reading.targets.filter(({ filter }) => !filter) : [];
     gone.add(move?.kind === "move" ? move.sources : taken);
-    const made = foldersMadeBy(command).map((written) => ({ written, folder: command.folder }));
+    const made = foldersMadeBy(command).map((written) => ({
+      written,
+      folder: command.folder,
+      isEmpty: command.program === "mkdir",
+    }));
     if (made.length > 0) madeBefore = [...madeBefore, ...made].slice(0, MAX_FOLDERS);
   }
 }

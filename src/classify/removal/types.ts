@@ -88,7 +88,12 @@ export interface Removal extends Reading {
   /** How many of the call's moves come before it. */
   readonly movesBefore: number;
   /** The folders that the script makes before it. */
-  readonly madeBefore: readonly Operand[];
+  readonly madeBefore: readonly MadeFolder[];
+}
+
+export interface MadeFolder extends Operand {
+  /** Unlike a clone or a copy. */
+  readonly isEmpty: boolean;
 }
 
 /** The changes that a stash or a commit has saved. */
@@ -109,6 +114,9 @@ export interface Move {
 
 /** Stands for operands that the line does not show. */
 export const UNKNOWN_OPERAND = "$@";
+
+/** The start of an operand that `mktemp` makes in the same line. */
+export const MKTEMP = /^(?:\$\(mktemp(?: [^()|;&]*)?\)|`mktemp(?: [^`|;&]*)?`)(?=\/|$)/;
 
 /** An operand that is one variable and nothing else. The group is its name. */
 export const LONE_VARIABLE = /^\$\{?(\w+)\}?$/;

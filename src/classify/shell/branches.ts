@@ -7,15 +7,19 @@ import type { ShellCommand, UncheckedCd } from "./types.js";
 
 /** What follows one of these and `&&` is as good as certain to run. */
 const RARELY_FAILS = /^(?:cd|mkdir)$/;
+const LEAVES = /^(?:exit|return|continue|break|exec)$/;
 
 /** Reads code that may not run, or whose variables do not last. Afterwards, what it has changed is a guess. */
-export function inBranch(scope: Scope, read: () => Data): Data {
-  const { variables, assigned } = scope.state;
-  const [{ previous, exported }, start] = [scope.shell, assigned.length];
+export function inBranch(scope: Scope, read: () => Data, provesCertain?: () => boolean): Data {
+  const { shell, state } = scope;
+  const { variables, assigned } = state;
+  const [{ previous, pushed, exported }, start] = [shell, assigned.length];
   const output = read();
+  if (provesCertain?.()) return output;
   for (const name of assigned.splice(start)) variables.set(name, { ...variables.get(name), isGuess: true });
-  if (scope.shell.previous !== previous) Object.assign(scope.shell, { folderIsGuess: true, uncheckedCd: undefined });
-  doubtExports(exported, scope.shell);
+  if (shell.previous !== previous) Object.assign(shell, { folderIsGuess: true, uncheckedCd: undefined });
+  if (shell.pushed !== pushed) shell.pushed = undefined;
+  doubtExports(exported, shell);
   return output;
 }
 
@@ -26,7 +30,10 @@ export function inLoop(scope: Scope, read: () => Data): Data {
   const before = spend(scope, state.variables.size) ? [...state.variables] : [];
   const output = read();
   const hasMoved = posix.join(shell.folder ?? "", ".") !== posix.join(folder ?? "", ".");
-  const hasChanged = before.some(([name, { text }]) => text !== undefined && state.variables.get(name)?.text !== text);
+  const known = ({ text, choices }: Data = UNKNOWN): unknown => text ?? choices;
+  const hasChanged = before.some(
+    ([name, value]) => known(value) !== undefined && known(state.variables.get(name)) !== known(value),
+  );
   for (const command of hasMoved || hasChanged ? state.commands.slice(start) : []) {
     const hasOwnFolder = command.folder?.startsWith("/") && !(folder && command.folder.startsWith(folder));
     if (hasMoved && !hasOwnFolder) Object.assign(command, { folderIsGuess: true });
@@ -57,7 +64,7 @@ export function walkList({ commands, operators }: AndOr, scope: Scope, runner: R
   let output = UNKNOWN;
   let after: ShellCommand | undefined;
   const { shell } = scope;
-  const earlier = shell.uncheckedCd;
+  const { uncheckedCd: earlier, exitsOnError } = shell;
   let checked: UncheckedCd | undefined;
   const run = (part: readonly SyntaxNode[]): Data => {
     for (const command of part) {
@@ -71,10 +78,15 @@ export function walkList({ commands, operators }: AndOr, scope: Scope, runner: R
     }
     return output;
   };
+  // Inside a list, `set -e` has no effect.
+  shell.exitsOnError = false;
   run(commands.slice(0, certain));
   inBranch(scope, () => run(commands.slice(certain, firstOr)));
+  const fallbackStart = scope.state.commands.length;
   for (const command of commands.slice(firstOr)) inBranch(scope, () => run([command]));
-  // What follows the list runs anyway, unless `||` has dealt with the failure.
-  if (checked && !hasOr) shell.uncheckedCd = checked;
+  // What follows the list runs anyway, unless a failure leaves it, as with `|| exit`.
+  const leaves = scope.state.commands.slice(fallbackStart).some(({ program }) => LEAVES.test(program));
+  if (checked && !leaves) shell.uncheckedCd = checked;
+  shell.exitsOnError ||= exitsOnError;
   return output;
 }

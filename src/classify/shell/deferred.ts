@@ -7,15 +7,19 @@ const COPY_COST = 20;
  * Puts off reading a trap until the end of the script. It may run at any time before that, so a variable that changes
  * meanwhile is a guess.
  */
-export function deferTrap(scope: Scope, read: () => void): Data {
+export function deferTrap(scope: Scope, read: (scope: Scope) => Data): Data {
+  // A trap may set itself again.
+  if (scope.isInTrap) return read(scope);
   const { state } = scope;
   const before = new Map(spend(scope, COPY_COST * state.variables.size) ? state.variables : []);
+  const locals = [...(scope.shadowed?.keys() ?? [])].map((name) => [name, before.get(name) ?? UNKNOWN] as const);
   state.deferred.push(() => {
     const { variables, unpinned } = state;
     if (!spend(scope, COPY_COST * variables.size)) return;
-    state.variables = new Map([...variables].map(([name, value]) => [name, throughout(before.get(name), value)]));
+    const lasting = [...variables].map(([name, value]) => [name, throughout(before.get(name), value)] as const);
+    state.variables = new Map([...lasting, ...locals]);
     state.unpinned = new Set(unpinned);
-    read();
+    read({ ...scope, isInTrap: true });
     Object.assign(state, { variables, unpinned });
   });
   return UNKNOWN;
@@ -29,8 +33,7 @@ export function withDeferred<Result>({ state }: Scope, read: () => Result): Resu
   return result;
 }
 
-/** The end of a branch or a subshell puts a value in doubt, but not for code that was put off inside it. */
+/** The end of a branch or a subshell puts a value in doubt, but not for a trap that was set inside it. */
 function throughout(first: Data | undefined, last: Data): Data {
-  const isSame = first && first.text === last.text && first.choices === last.choices;
-  return { ...last, isGuess: !isSame || first.isGuess };
+  return { ...last, isGuess: !first || first.version !== last.version || first.isGuess };
 }

@@ -1,15 +1,22 @@
-import type { Function as FunctionNode } from "unbash";
+import type { Command, Function as FunctionNode } from "unbash";
 import { inBranch } from "./branches.js";
 import type { Runner } from "./expand.js";
+import { isInDoubt } from "./parameters.js";
 import { type Data, type Scope, spend, subshell, UNKNOWN, type Word } from "./scope.js";
+import { pinnedValue, setVariable } from "./variables.js";
+
+/** Charged beyond the body's length, since a few short functions can call one another many thousand times. */
+const CALL_COST = 256;
+const DECLARES = /^(?:local|declare|typeset)$/;
 
 /** A function that the script defines. It is read at each call, with the folder and the variables of that moment. */
 export class ShellFunction {
+  /** Set if it may run where we do not follow it: in a call of itself, or through a command that is given its name. */
+  mayRunUnseen = false;
   readonly #node: FunctionNode;
   readonly #runner: Runner;
   #isCalled = false;
   #isRunning = false;
-  #isRecursive = false;
 
   constructor(node: FunctionNode, runner: Runner) {
     this.#node = node;
@@ -18,35 +25,60 @@ export class ShellFunction {
 
   /** Unless its calls show all that it does, it is also read by itself: a shell that stays open may call it later. */
   define(scope: Scope): Data {
-    scope.state.functions.set(this.#node.name.value, this);
+    // A definition lasts as a variable does, and is in doubt after a branch.
+    setVariable(`${this.#node.name.value}()`, { definition: this }, scope);
     scope.state.deferred.push(() => {
-      if (this.#isCalled && !this.#isRecursive) return;
+      if (this.#isCalled && !this.mayRunUnseen) return;
       const inner = subshell(scope);
       inner.shell.folderIsGuess = true;
-      this.call([], inner);
+      this.call([], inner, true);
     });
     return UNKNOWN;
   }
 
-  call(parameters: readonly Word[], scope: Scope): Data {
+  call(parameters: readonly Word[], scope: Scope, mayBeSkipped: boolean): Data {
     const { name, body, pos, end } = this.#node;
-    if (this.#isRunning) {
-      this.#isRecursive = scope.shell.folderIsGuess = true;
-      return UNKNOWN;
-    }
-    if (!spend(scope, end - pos)) return UNKNOWN;
+    this.mayRunUnseen ||= this.#isRunning;
+    if (this.#isRunning || !spend(scope, CALL_COST + end - pos)) return UNKNOWN;
+    const { state } = scope;
+    const shadowed = new Map<string, Data>();
     const inner: Scope = {
       ...scope,
       parameters: [...parameters],
+      shadowed,
       functionName: name.value,
       forked: false,
       redirects: [],
       after: undefined,
     };
+    const start = state.commands.length;
+    const runsToEnd = (): boolean =>
+      !mayBeSkipped && !state.commands.slice(start).some(({ program }) => program === "return");
     this.#isCalled = this.#isRunning = true;
-    // It may return at any point.
-    const output = inBranch(scope, () => this.#runner.walk(body, inner));
+    const output = inBranch(scope, () => this.#runner.walk(body, inner), runsToEnd);
     this.#isRunning = false;
+    for (const [local, outer] of shadowed) state.variables.set(local, outer);
     return output;
+  }
+}
+
+/** Reads the function that a command calls, if it calls one. */
+export function callFunction([name, ...args]: readonly Word[], scope: Scope): Data | undefined {
+  const find = (word: Word | undefined): Data | undefined => scope.state.variables.get(`${word?.text}()`);
+  for (const arg of name?.text === "trap" ? [] : args) {
+    const passed = find(arg)?.definition;
+    if (passed) passed.mayRunUnseen = true;
+  }
+  const found = find(name);
+  return found?.definition?.call(args, scope, isInDoubt(found, scope));
+}
+
+/** Keeps the values that `local` is about to hide, for when the function returns. */
+export function shadowLocals({ name, args }: Command, { shadowed, state, shell }: Scope): void {
+  if (!shadowed || !DECLARES.test(name?.text ?? "") || args.some(({ text }) => /^-\w*g/.test(text))) return;
+  for (const arg of args) {
+    const local = arg.type === "Assignment" ? arg.name : arg.text;
+    const outer = state.variables.get(local) ?? UNKNOWN;
+    if (!shadowed.has(local)) shadowed.set(local, state.unpinned.has(local) ? pinnedValue(outer, shell) : outer);
   }
 }

@@ -57,8 +57,9 @@ export function invoke(words: readonly Word[], scope: Scope, syntax: Syntax = "b
   readDatabaseInput(command, args, scope);
   const files = followFiles(command, args, scope);
   if (inner.length === 0) return outputOf(command, words, files, scope);
-  const run = (): Data => inner.reduce((output, each) => concatenate(output, runInner(each, command, scope)), UNKNOWN);
-  return program === "trap" ? deferTrap(scope, run) : run();
+  const run = (outer: Scope): Data =>
+    inner.reduce((output, each) => concatenate(output, runInner(each, command, outer)), UNKNOWN);
+  return program === "trap" ? deferTrap(scope, run) : run(scope);
 }
 
 function runInner(inner: Inner, wrapper: ShellCommand, outer: Scope): Data {

@@ -49,9 +49,9 @@ export function operatedValue(
   return undefined;
 }
 
-/** `${OUT:?}` and `${OUT:-dist}` are the variable's value, if it surely has one. */
+/** `${OUT:?}` and `${OUT:-dist}` are the variable's value, if it has one. */
 function ifSet(value: Data, operator: string): Data | undefined {
-  if (operator.endsWith("+") || !value.text || value.isGuess) return undefined;
+  if (operator.endsWith("+") || !value.text) return undefined;
   // What is unresolved in it may come to nothing. With `?` the script then ends, but a default takes its place.
   return operator === ":?" || !/[$`]/.test(value.text) ? value : undefined;
 }

@@ -29,7 +29,6 @@ function read(source: string, start: (scope: Scope) => void): ShellScript {
       variables: new Map(),
       assigned: [],
       unpinned: new Set(),
-      functions: new Map(),
       deferred: [],
       files: new Map(),
       readScript,

@@ -30,6 +30,9 @@ export interface Data {
   readonly isGuess?: boolean;
   /** For a variable: the shell that set it. Another sees it only if it was exported. */
   readonly setIn?: object;
+  /** For a variable: differs from one value to the next. */
+  readonly version?: symbol;
+  readonly definition?: ShellFunction;
   /** For an array, or the variable of a `for` loop: its values. */
   readonly choices?: readonly string[];
 }
@@ -50,12 +53,12 @@ export interface ScriptState {
   readonly statements: ClientStatement[];
   /** The files whose content has gone to another machine. */
   readonly sent: Files[];
+  /** Functions are here too, as `name()`. */
   variables: Map<string, Data>;
   /** The variables set in the branches that are being read. */
   readonly assigned: string[];
   /** The variables that have been set to a path from `$PWD` since the last `cd`. */
   unpinned: Set<string>;
-  readonly functions: Map<string, ShellFunction>;
   /** Reads the traps and functions that wait for the end of the script. */
   readonly deferred: (() => void)[];
   /** Files that the script writes, by their path from where it starts. */
@@ -89,6 +92,9 @@ export interface Scope {
   readonly functionName: string | undefined;
   /** The arguments of the function that is running, as far as they are known. */
   readonly parameters: Word[];
+  /** What the local variables of that function hide. */
+  readonly shadowed?: Map<string, Data>;
+  readonly isInTrap?: boolean;
   readonly forked: boolean;
 }
 

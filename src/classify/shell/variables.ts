@@ -1,16 +1,23 @@
-import { OWN_FOLDER } from "../paths/spelling.js";
-import { changesFolder, pinned } from "./folder.js";
+import { changesFolder, type Place, pinned } from "./folder.js";
 import { type Data, type Scope, spend, type Word } from "./scope.js";
 import type { ShellCommand } from "./types.js";
 
 const RUNS_IN_THIS_SHELL = /^(?:source|\.|eval)$/;
 /** After these, the value of a variable that they name is not known. */
 const OVERWRITES = /^(?:unset|local|mapfile|readarray|getopts)$/;
+const MAY_NAME_OWN_FOLDER = /pwd|~\+/i;
 
 export function setVariable(name: string, value: Data, { state, interpreter }: Scope): void {
-  state.variables.set(name, { ...value, setIn: interpreter });
+  const earlier = state.variables.get(name);
+  const isSame = value.text !== undefined && value.text === earlier?.text && !value.isGuess;
+  state.variables.set(name, { ...value, setIn: interpreter, version: isSame ? earlier.version : Symbol() });
   state.assigned.push(name);
-  if ((value.choices ?? [value.text ?? ""]).some((text) => OWN_FOLDER.test(text))) state.unpinned.add(name);
+  if ((value.choices ?? [value.text ?? ""]).some((text) => MAY_NAME_OWN_FOLDER.test(text))) state.unpinned.add(name);
+}
+
+/** For a variable that has changed in a way that we do not follow. */
+export function doubtVariable(name: string, { state: { variables } }: Scope): void {
+  variables.set(name, { ...variables.get(name), isGuess: true, version: Symbol() });
 }
 
 /** The value of an array, or of a loop's variable. */
@@ -26,11 +33,15 @@ export function appended(name: string, { choices = [] }: Data, scope: Scope): Da
 
 /** Notes what a command does to the variables of its shell. */
 export function followVariables({ program, args }: ShellCommand, scope: Scope): void {
-  const { variables } = scope.state;
-  if (changesFolder(program)) pinVariables(scope);
-  if (OVERWRITES.test(program)) for (const name of args) variables.delete(name);
+  const { variables, unpinned } = scope.state;
+  if (changesFolder(program)) {
+    for (const name of unpinned) variables.set(name, pinnedValue(variables.get(name) ?? {}, scope.shell));
+    unpinned.clear();
+  }
+  if (OVERWRITES.test(program)) for (const name of args) variables.delete(args[0] === "-f" ? `${name}()` : name);
   if (program === "printf" && args[0] === "-v") variables.delete(args[1] ?? "");
-  if (program === "shift" || (program === "set" && args.includes("--"))) scope.parameters.length = 0;
+  if (program === "shift") scope.parameters.splice(0, Number(args[0] ?? 1) || Infinity);
+  if (program === "set" && args.includes("--")) scope.parameters.length = 0;
   // Code that is sourced or evaluated may set any variable. A virtualenv's sets only its own.
   if (!RUNS_IN_THIS_SHELL.test(program) || !spend(scope, variables.size)) return;
   if (!/\bactivate$/.test(args[0] ?? ""))
@@ -38,15 +49,12 @@ export function followVariables({ program, args }: ShellCommand, scope: Scope): 
 }
 
 /** After `root=$PWD; cd dist`, the variable still names the folder that the shell has left. */
-function pinVariables({ state: { variables, unpinned }, shell: { folder, folderIsGuess } }: Scope): void {
-  for (const name of unpinned) {
-    const { text, choices, isGuess, ...rest } = variables.get(name) ?? {};
-    variables.set(name, {
-      ...rest,
-      text: text && pinned(text, folder),
-      choices: choices?.map((choice) => pinned(choice, folder)),
-      isGuess: isGuess || folderIsGuess,
-    });
-  }
-  unpinned.clear();
+export function pinnedValue(value: Data, { folder, folderIsGuess }: Place): Data {
+  const pin = (text: string): string => text.replace(/\S+/g, (word) => pinned(word, folder));
+  const choices = value.choices?.map(pin);
+  const text = value.text && pin(value.text);
+  if (text === value.text && String(choices) === String(value.choices)) return value;
+  // Later in a text, it may be code that is expanded only when it runs.
+  const mayBeCode = value.text !== undefined && text !== pinned(value.text, folder);
+  return { ...value, text, choices, isGuess: value.isGuess || folderIsGuess || mayBeCode };
 }

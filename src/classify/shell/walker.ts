@@ -10,7 +10,7 @@ import {
 import { inBranch, inLoop, walkBranches, walkList } from "./branches.js";
 import { reassignExported } from "./environment.js";
 import { expandArgument, expandHereDoc, expandWord, type Runner } from "./expand.js";
-import { ShellFunction } from "./functions.js";
+import { callFunction, ShellFunction, shadowLocals } from "./functions.js";
 import { invoke } from "./invoke.js";
 import {
   concatenate,
@@ -27,7 +27,7 @@ import {
   writeFile,
 } from "./scope.js";
 import type { Redirect } from "./types.js";
-import { appended, choicesOf, setVariable } from "./variables.js";
+import { appended, choicesOf, doubtVariable, setVariable } from "./variables.js";
 import { hasWindowsPath, isWindowsCommand } from "./windows.js";
 
 /** Keeps the walk inside the call stack, also where the parser itself sets no limit, as in `$((1+1+…))`. */
@@ -137,7 +137,7 @@ export class Walker implements Runner {
     }
     if (node.value.type !== "Word" || node.index || node.append) {
       this.#walkChildren(node, scope);
-      setVariable(node.name, { ...scope.state.variables.get(node.name), isGuess: true }, scope);
+      doubtVariable(node.name, scope);
       return literal(node.text);
     }
     const value = expandWord(node.value, scope, this);
@@ -154,6 +154,7 @@ export class Walker implements Runner {
   }
 
   #runCommand(node: Command, scope: Scope): Data {
+    shadowLocals(node, scope);
     const words = node.name ? expandArgument(node.name, scope, this) : [];
     for (const arg of node.args) {
       if (arg.type === "Assignment") words.push(this.#assign(arg, scope));
@@ -177,10 +178,10 @@ export class Walker implements Runner {
     }
     this.inDoubt ||= node.args.some(({ text }) => hasWindowsPath(text));
     return this.#redirect(node.redirects, scope, (inner) => {
-      const printed = scope.state.functions.get(words[0]?.text ?? "")?.call(words.slice(1), inner);
+      const printed = callFunction(words, inner);
       // A function's call stands after its body, since what follows `&&` can count only on the call as a whole.
       const output = invoke(words, { ...inner, assignments });
-      return printed ?? output;
+      return printed && !output.download ? concatenate(output, printed) : output;
     });
   }
 
