@@ -5,7 +5,7 @@ import { Disk } from "../classify/paths/disk.js";
 import { expandGlob } from "../classify/paths/expand.js";
 import { expandHome, isAbsolute, join, MAX_PATH_LENGTH, normalise } from "../classify/paths/spelling.js";
 import { MKTEMP, type Move, type Operand } from "../classify/removal/types.js";
-import { unpinned } from "../classify/shell/folder.js";
+import { unrooted } from "../classify/shell/folder.js";
 import type { Site } from "../classify/types.js";
 import { attempt } from "../util/errors.js";
 import { isFolder } from "../util/files.js";
@@ -37,7 +37,7 @@ export function startsOf({ home, bases }: Site): Start[] {
 
 /** The absolute path or glob that an operand names. Undefined if the line does not tell. */
 export function absolutePathOf(operand: Operand, start: Start): string | undefined {
-  const { written, folder } = unpinned({ folder: undefined, ...operand });
+  const { written, folder } = unrooted(operand.written, operand.folder);
   const named = written.replace(MKTEMP, "/mktemp").replace(TOP_LEVEL, (text) => workTreeOf(start.base) ?? text);
   const path = expandHome(named, start.home);
   if (path === "" || path.length > MAX_PATH_LENGTH || UNRESOLVED.test(path)) return undefined;

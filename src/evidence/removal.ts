@@ -2,7 +2,9 @@ import { posix } from "node:path";
 import { hasWildcard } from "../classify/glob.js";
 import { isAbsolute, join } from "../classify/paths/spelling.js";
 import { MKTEMP, type Move, type Removal, type Target } from "../classify/removal/types.js";
-import { unpinned } from "../classify/shell/folder.js";
+import { unrooted } from "../classify/shell/folder.js";
+import type { UncheckedCd } from "../classify/shell/types.js";
+import { getOrMake } from "../util/lazy.js";
 import { type Examination, examineDeletion, type Presence } from "./deletion.js";
 import { examineDiscard } from "./discard.js";
 import { examine } from "./entries.js";
@@ -37,8 +39,9 @@ export async function examineRemoval(
   if (removal.isDiskOutdated) tally.cannotTell();
   const absent: Target[] = [];
   const found: string[] = [];
+  const failedCds = new Map<string | undefined, UncheckedCd | undefined>();
   for (const target of removal.targets) {
-    tally.target = unpinned({ folder: undefined, ...target }).written;
+    tally.target = unrooted(target.written, target.folder).written;
     const presences: Presence[] = [];
     for (const base of basesFor(target, removal, survey)) {
       const start = { home: site.home, base };
@@ -47,7 +50,9 @@ export async function examineRemoval(
         tally.cannotTell();
         continue;
       }
-      const presence = await examineFromStart(target, place, moves, { removal, start, survey, tally });
+      const examination = { removal, start, survey, tally };
+      const failed = getOrMake(failedCds, base, () => failedCdOf(examination));
+      const presence = await examineFromStart(target, place, moves, failed, examination);
       const isInFolder = !isAbsolute(target.written) && !place.startsWith(FRESH_FOLDER);
       if (presence === "found" && isInFolder) found.push(entryAt(place, survey.disk));
       presences.push(presence);
@@ -66,10 +71,10 @@ async function examineFromStart(
   target: Target,
   place: string,
   moves: readonly Move[],
+  failed: UncheckedCd | undefined,
   examination: Examination,
 ): Promise<Presence> {
   const presence = await examineTarget(target, place, moves, examination);
-  const failed = failedCdOf(examination);
   if (!failed) return mayMissFreshFolder(target, examination) ? "astray" : presence;
   const astray = { ...target, folder: failed.from };
   const instead = target.folder === failed.target ? absolutePathOf(astray, examination.start) : undefined;
@@ -85,7 +90,7 @@ async function examineTarget(
 ): Promise<Presence> {
   const { removal, start, survey, tally } = examination;
   survey.reader.signal.throwIfAborted();
-  if (needsFolder(target, start) && removal.command?.folderIsGuess) tally.cannotTell();
+  if (removal.command?.folderIsGuess && needsFolder(target, start)) tally.cannotTell();
   const isFilled = await examineMoves(moves, place, examination);
   if (removal.operation.kind === "wipe") return examineWipe(place, examination);
   if (removal.operation.kind === "mirror") return examineMirror(removal.operation, place, examination);

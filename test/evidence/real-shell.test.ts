@@ -27,15 +27,16 @@ const simple = fc.oneof(
 );
 const list = joined(simple, oneOf("; ", "; ", " && ", " || "), fc.oneof(simple, simple, removal));
 const frame = oneOf(
-  ...[
-    "step() { @; }",
-    "step() { local a=dist; @; }",
-    "step() { false || return; @; }",
-    "trap '@' EXIT",
-    "(@)",
-    "if false; then @; fi",
-  ],
-  ...["for n in 1 2; do @; done", "for b in dist; do @; done", "bash -c '@'", 'bash -c "@"'],
+  "step() { @; }",
+  "step() { local a=dist; @; }",
+  "step() { false || return; @; }",
+  "trap '@' EXIT",
+  "(@)",
+  "if false; then @; fi",
+  "for n in 1 2; do @; done",
+  "for b in dist; do @; done",
+  "bash -c '@'",
+  'bash -c "@"',
 );
 const compound = fc
   .tuple(

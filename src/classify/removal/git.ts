@@ -1,5 +1,5 @@
 import { readGitCommand } from "../programs/git.js";
-import { inFolder, pinned } from "../shell/folder.js";
+import { inFolder, rooted } from "../shell/folder.js";
 import {
   abbreviates,
   findOption,
@@ -60,7 +60,7 @@ export function readGitDiscard(command: ShellCommand, source: string): Reading |
   const targets = [
     ...discard.pathspecs.map((written) => (LISTS_CHANGES.test(written) ? WHOLE_TREE : written)),
     ...(unseen === undefined ? [] : [LISTS_CHANGES.test(unseen) ? WHOLE_TREE : UNKNOWN_OPERAND]),
-  ].map((written) => ({ written: folder === command.folder ? written : pinned(written, command.folder), folder }));
+  ].map((written) => ({ written: folder === command.folder ? written : rooted(written, command.folder), folder }));
   if (targets.length === 0) return undefined;
   const reading = { operation: discard.operation, targets, isPartial: isRedirected(command, subcommand) };
   return withListedBranches(reading, command, source);

@@ -57,17 +57,17 @@ export function readScript({ argument, script, guessed }: CommandUse, removals: 
       // After `git add .`, a reset takes the files that are untracked now.
       const isStale = isTrackingStale && !saved && reading.operation.kind !== "delete";
       const isPartial = reading.isPartial || isUnsure || mayMeanOtherTop || isStale || command.argsAreGuess;
-      const needsFolder = namesOwnFolder(script.source) || isRelative(reading);
+      const dependsOnFolder = namesOwnFolder(script.source) || isRelative(reading);
       const mayTakeRestored =
         hasRestoredWork && (moves.length > 0 || !reading.targets.every(({ written }) => MKTEMP.test(written)));
-      const isDiskOutdated = hasUnseenFiles || mayTakeRestored || (needsFolder && gone.includes(command.folder));
+      const isDiskOutdated = hasUnseenFiles || mayTakeRestored || (dependsOnFolder && gone.includes(command.folder));
       const id = `${removals.length} ${command.text}`;
       removals.push({
         ...reading,
         isPartial,
         saved,
         mayFileArrive,
-        uncheckedCds: needsFolder ? uncheckedCds : [],
+        uncheckedCds: dependsOnFolder ? uncheckedCds : [],
         isDiskOutdated,
         id,
         argument,
@@ -79,9 +79,10 @@ export function readScript({ argument, script, guessed }: CommandUse, removals: 
     if (changesFolder(command.program)) mayFolderArrive = mayFileArrive;
     mayFileArrive ||= mayBringFile(command);
     if (command.machine) continue;
-    hasRestoredWork ||= restoresWork(command);
+    const restores = restoresWork(command);
+    hasRestoredWork ||= restores;
     // Only from another folder could git bring work into one that `mktemp` has made.
-    hasUnseenFiles ||= MOUNTS.test(command.program) || (restoresWork(command) && gitFolderOf(command) !== undefined);
+    hasUnseenFiles ||= MOUNTS.test(command.program) || (restores && gitFolderOf(command) !== undefined);
     // A discard that is let through has nothing to change.
     if (reading?.operation.kind !== "revert") isTrackingStale ||= changesTracking(command);
     const move = readMove(command);

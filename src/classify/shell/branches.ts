@@ -10,17 +10,22 @@ const RARELY_FAILS = /^(?:cd|mkdir)$/;
 const LEAVES = /^(?:exit|return|continue|break|exec)$/;
 
 /** Reads code that may not run, or whose variables do not last. Afterwards, what it has changed is a guess. */
-export function inBranch(scope: Scope, read: () => Data, provesCertain?: () => boolean): Data {
-  const { shell, state } = scope;
-  const { variables, assigned } = state;
-  const [{ previous, pushed, exported }, start] = [shell, assigned.length];
+export function inBranch(scope: Scope, read: () => Data): Data {
+  const doubtChanges = beginBranch(scope);
   const output = read();
-  if (provesCertain?.()) return output;
-  for (const name of assigned.splice(start)) variables.set(name, { ...variables.get(name), isGuess: true });
-  if (shell.previous !== previous) Object.assign(shell, { folderIsGuess: true, uncheckedCd: undefined });
-  if (shell.pushed !== pushed) shell.pushed = undefined;
-  doubtExports(exported, shell);
+  doubtChanges();
   return output;
+}
+
+/** Gives a function that makes a guess of all that has changed since. */
+export function beginBranch({ shell, state: { variables, assigned } }: Scope): () => void {
+  const [{ previous, pushed, exported }, start] = [shell, assigned.length];
+  return () => {
+    for (const name of assigned.splice(start)) variables.set(name, { ...variables.get(name), isGuess: true });
+    if (shell.previous !== previous) Object.assign(shell, { folderIsGuess: true, uncheckedCd: undefined });
+    if (shell.pushed !== pushed) shell.pushed = undefined;
+    doubtExports(exported, shell);
+  };
 }
 
 /** A loop is read once. If it changes the folder or a variable, its commands are a guess at what later rounds do. */

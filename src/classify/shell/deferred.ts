@@ -14,13 +14,13 @@ export function deferTrap(scope: Scope, read: (scope: Scope) => Data): Data {
   const before = new Map(spend(scope, COPY_COST * state.variables.size) ? state.variables : []);
   const locals = [...(scope.shadowed?.keys() ?? [])].map((name) => [name, before.get(name) ?? UNKNOWN] as const);
   state.deferred.push(() => {
-    const { variables, unpinned } = state;
+    const { variables, holdOwnFolder } = state;
     if (!spend(scope, COPY_COST * variables.size)) return;
     const lasting = [...variables].map(([name, value]) => [name, throughout(before.get(name), value)] as const);
     state.variables = new Map([...lasting, ...locals]);
-    state.unpinned = new Set(unpinned);
+    state.holdOwnFolder = new Set(holdOwnFolder);
     read({ ...scope, isInTrap: true });
-    Object.assign(state, { variables, unpinned });
+    Object.assign(state, { variables, holdOwnFolder });
   });
   return UNKNOWN;
 }

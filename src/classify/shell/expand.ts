@@ -1,7 +1,7 @@
 import type { Word as BashWord, HereDocBody, SyntaxNode, WordPart } from "unbash";
 import { BRACE_LIST, expandBraceLists } from "../braces.js";
 import { OWN_FOLDER } from "../paths/spelling.js";
-import { pinned } from "./folder.js";
+import { rooted } from "./folder.js";
 import { isInDoubt, lookUp, operatedValue, resolve, variable } from "./parameters.js";
 import { type Data, joinFiles, literal, type Scope, spend, UNKNOWN, type Word } from "./scope.js";
 import { hasWindowsPath } from "./windows.js";
@@ -58,7 +58,7 @@ function expandParts(parts: readonly WordPart[], scope: Scope, runner: Runner): 
   const isCode = parts.some((part) => part.type === "Literal" && HOLDS_CD.test(part.value));
   for (const part of parts) {
     const expanded = expandPart(part, scope, runner);
-    const data = isCode && part.type !== "Literal" ? withFolderPinned(expanded, part, scope) : expanded;
+    const data = isCode && part.type !== "Literal" ? withFolderRooted(expanded, part, scope) : expanded;
     text += data.text ?? part.text;
     download ??= data.download;
     if (data.files) files = joinFiles([files, data.files]);
@@ -68,10 +68,10 @@ function expandParts(parts: readonly WordPart[], scope: Scope, runner: Runner): 
   return { text, download, files, resolved, isGuess };
 }
 
-function withFolderPinned(data: Data, part: WordPart, { shell }: Scope): Data {
+function withFolderRooted(data: Data, part: WordPart, { shell }: Scope): Data {
   const text = data.text ?? part.text;
   if (!part.type.endsWith("Expansion") || !OWN_FOLDER.test(text)) return data;
-  return { text: pinned(text, shell.folder), resolved: true, isGuess: data.isGuess || shell.folderIsGuess };
+  return { text: rooted(text, shell.folder), resolved: true, isGuess: data.isGuess || shell.folderIsGuess };
 }
 
 function expandPart(part: WordPart, scope: Scope, runner: Runner): Data {

@@ -4,18 +4,18 @@ import type { Environment } from "./environment.js";
 import type { FileName, Machine, ShellCommand, UncheckedCd } from "./types.js";
 
 /** Where `cd` has moved a shell to, as a path from where the script starts. */
-export interface Place {
+export interface WorkingFolder {
   folder?: string;
   folderIsGuess?: boolean;
 }
 
 /** What the commands of one shell process share. */
-export interface ShellProcess extends Place {
+export interface ShellProcess extends WorkingFolder {
   exported?: Environment;
   /** Where it was before its last move. Each move makes a new one. */
-  previous?: Place;
+  previous?: WorkingFolder;
   /** The top of the stack that `pushd` keeps. */
-  pushed?: Place & { readonly below: ShellProcess["pushed"] };
+  pushed?: WorkingFolder & { readonly below: ShellProcess["pushed"] };
   uncheckedCd?: UncheckedCd | undefined;
   /** True after `set -e`. */
   exitsOnError?: boolean;
@@ -52,7 +52,7 @@ export function followFolder(command: ShellCommand, shell: ShellProcess): void {
   shell.folderIsGuess = next.folderIsGuess;
 }
 
-function entered({ args, argsAreGuess }: ShellCommand, shell: ShellProcess): Place {
+function entered({ args, argsAreGuess }: ShellCommand, shell: ShellProcess): WorkingFolder {
   const operands = args.filter((arg) => arg === "-" || !arg.startsWith("-"));
   const target = operands.at(-1)?.replace(OWN_FOLDER, ".") ?? "~";
   // If the last `cd` failed, this leads to a folder from before the script.
@@ -65,7 +65,7 @@ function entered({ args, argsAreGuess }: ShellCommand, shell: ShellProcess): Pla
 }
 
 /** A shell whose folder is in doubt may have skipped a `pushd`. */
-function popped({ args }: ShellCommand, { pushed, folderIsGuess }: ShellProcess): Place {
+function popped({ args }: ShellCommand, { pushed, folderIsGuess }: ShellProcess): WorkingFolder {
   const isSure = pushed && args.length === 0 && !pushed.folderIsGuess && !folderIsGuess;
   return { folder: pushed?.folder, folderIsGuess: !isSure };
 }
@@ -88,12 +88,12 @@ export function fullPathOf(path: string): string {
 }
 
 /** Spells a path that begins with `$PWD` so that it names the same file after a `cd`. */
-export function pinned(path: string, folder = "."): string {
+export function rooted(path: string, folder = "."): string {
   const fixed = ABSOLUTE.test(folder) ? folder : `${START}/${folder}`.replace(/\/\.$/, "");
   return path.replace(OWN_FOLDER, () => fixed);
 }
 
-/** Makes a `pinned` path an ordinary one, which is read from where the script starts. */
-export function unpinned(name: FileName): FileName {
-  return name.written.startsWith(START) ? { written: inFolder(name.written, undefined), folder: undefined } : name;
+/** Makes a `rooted` path an ordinary one, which is read from where the script starts. */
+export function unrooted(written: string, folder: string | undefined): FileName {
+  return written.startsWith(START) ? { written: inFolder(written, undefined), folder: undefined } : { written, folder };
 }

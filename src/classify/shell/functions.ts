@@ -1,9 +1,9 @@
 import type { Command, Function as FunctionNode } from "unbash";
-import { inBranch } from "./branches.js";
+import { beginBranch } from "./branches.js";
 import type { Runner } from "./expand.js";
 import { isInDoubt } from "./parameters.js";
 import { type Data, type Scope, spend, subshell, UNKNOWN, type Word } from "./scope.js";
-import { pinnedValue, setVariable } from "./variables.js";
+import { rootedValue, setVariable } from "./variables.js";
 
 /** Charged beyond the body's length, since a few short functions can call one another many thousand times. */
 const CALL_COST = 256;
@@ -52,11 +52,11 @@ export class ShellFunction {
       after: undefined,
     };
     const start = state.commands.length;
-    const runsToEnd = (): boolean =>
-      !mayBeSkipped && !state.commands.slice(start).some(({ program }) => program === "return");
+    const doubtChanges = beginBranch(scope);
     this.#isCalled = this.#isRunning = true;
-    const output = inBranch(scope, () => this.#runner.walk(body, inner), runsToEnd);
+    const output = this.#runner.walk(body, inner);
     this.#isRunning = false;
+    if (mayBeSkipped || state.commands.slice(start).some(({ program }) => program === "return")) doubtChanges();
     for (const [local, outer] of shadowed) state.variables.set(local, outer);
     return output;
   }
@@ -79,6 +79,6 @@ export function shadowLocals({ name, args }: Command, { shadowed, state, shell }
   for (const arg of args) {
     const local = arg.type === "Assignment" ? arg.name : arg.text;
     const outer = state.variables.get(local) ?? UNKNOWN;
-    if (!shadowed.has(local)) shadowed.set(local, state.unpinned.has(local) ? pinnedValue(outer, shell) : outer);
+    if (!shadowed.has(local)) shadowed.set(local, state.holdOwnFolder.has(local) ? rootedValue(outer, shell) : outer);
   }
 }

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { isDownload, savedFiles } from "./downloads.js";
-import { fullPathOf, pinned } from "./folder.js";
+import { fullPathOf, rooted } from "./folder.js";
 import { findOption, parseOptions } from "./options.js";
 import {
   concatenate,
@@ -78,7 +78,7 @@ function printedText({ program, args, folder }: ShellCommand, input: string | un
     case "which":
       return args[0];
     case "pwd":
-      return pinned("$PWD", folder);
+      return rooted("$PWD", folder);
     case "realpath":
     case "readlink": {
       const path = soleOperandOf(args);

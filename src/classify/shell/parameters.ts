@@ -1,5 +1,5 @@
 import type { WordPart } from "unbash";
-import { pinned } from "./folder.js";
+import { rooted } from "./folder.js";
 import { type Data, type Scope, spend, UNKNOWN, withinBudget } from "./scope.js";
 import { choicesOf } from "./variables.js";
 
@@ -17,7 +17,7 @@ export function variable(name: string, scope: Scope): Data {
 export function lookUp(name: string, scope: Scope): Data | undefined {
   const { state, parameters, shell } = scope;
   if (name === "@" && !spend(scope, parameters.length)) return undefined;
-  if (name === "OLDPWD" && shell.previous) return { text: pinned("$PWD", shell.previous.folder), isGuess: true };
+  if (name === "OLDPWD" && shell.previous) return { text: rooted("$PWD", shell.previous.folder), isGuess: true };
   const parameter = name === "@" ? choicesOf(parameters) : parameters[Number(name) - 1];
   return parameter ? { ...parameter, isGuess: true } : state.variables.get(name);
 }

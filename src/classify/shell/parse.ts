@@ -28,7 +28,7 @@ function read(source: string, start: (scope: Scope) => void): ShellScript {
       sent: [],
       variables: new Map(),
       assigned: [],
-      unpinned: new Set(),
+      holdOwnFolder: new Set(),
       deferred: [],
       files: new Map(),
       readScript,

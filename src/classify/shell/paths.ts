@@ -8,7 +8,7 @@ import { IRREGULAR_PROGRAMS, looksLikePath, soughtNames } from "../programs/irre
 import { unlistedPaths } from "../programs/unlisted.js";
 import type { PathAccess } from "../types.js";
 import { isNetworkUrl, parseScpAddress } from "../url.js";
-import { unpinned } from "./folder.js";
+import { unrooted } from "./folder.js";
 import { type Option, parseOptions } from "./options.js";
 import type { FileName, ShellCommand, ShellScript } from "./types.js";
 
@@ -42,7 +42,7 @@ export function pathsInScript({ commands, sentFiles }: ShellScript): ShellPath[]
       const name = `${folder}\0${written}`;
       const isSent = access !== "write" && sent.has(name);
       found.set(`${access} ${effect} ${tentative} ${name}`, {
-        ...unpinned({ written, folder }),
+        ...unrooted(written, folder),
         access,
         effect,
         tentative,

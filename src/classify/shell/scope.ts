@@ -58,7 +58,7 @@ export interface ScriptState {
   /** The variables set in the branches that are being read. */
   readonly assigned: string[];
   /** The variables that have been set to a path from `$PWD` since the last `cd`. */
-  unpinned: Set<string>;
+  holdOwnFolder: Set<string>;
   /** Reads the traps and functions that wait for the end of the script. */
   readonly deferred: (() => void)[];
   /** Files that the script writes, by their path from where it starts. */

@@ -21,7 +21,7 @@ export interface ShellCommand {
   readonly servesGroup?: boolean;
   /** Where earlier `cd` commands of the same script lead, as written. */
   readonly folder?: string;
-  /** True if it may well run in another folder, as after `make && cd dist;` or in a function. */
+  /** True if it may well run in another folder, as after `make && cd dist;` or in a trap. */
   readonly folderIsGuess?: boolean;
   /** Set if it runs even though the last `cd` fails. */
   readonly uncheckedCd?: UncheckedCd | undefined;

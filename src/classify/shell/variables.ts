@@ -1,4 +1,4 @@
-import { changesFolder, type Place, pinned } from "./folder.js";
+import { changesFolder, rooted, type WorkingFolder } from "./folder.js";
 import { type Data, type Scope, spend, type Word } from "./scope.js";
 import type { ShellCommand } from "./types.js";
 
@@ -12,7 +12,8 @@ export function setVariable(name: string, value: Data, { state, interpreter }: S
   const isSame = value.text !== undefined && value.text === earlier?.text && !value.isGuess;
   state.variables.set(name, { ...value, setIn: interpreter, version: isSame ? earlier.version : Symbol() });
   state.assigned.push(name);
-  if ((value.choices ?? [value.text ?? ""]).some((text) => MAY_NAME_OWN_FOLDER.test(text))) state.unpinned.add(name);
+  if ((value.choices ?? [value.text ?? ""]).some((text) => MAY_NAME_OWN_FOLDER.test(text)))
+    state.holdOwnFolder.add(name);
 }
 
 /** For a variable that has changed in a way that we do not follow. */
@@ -33,10 +34,10 @@ export function appended(name: string, { choices = [] }: Data, scope: Scope): Da
 
 /** Notes what a command does to the variables of its shell. */
 export function followVariables({ program, args }: ShellCommand, scope: Scope): void {
-  const { variables, unpinned } = scope.state;
+  const { variables, holdOwnFolder } = scope.state;
   if (changesFolder(program)) {
-    for (const name of unpinned) variables.set(name, pinnedValue(variables.get(name) ?? {}, scope.shell));
-    unpinned.clear();
+    for (const name of holdOwnFolder) variables.set(name, rootedValue(variables.get(name) ?? {}, scope.shell));
+    holdOwnFolder.clear();
   }
   if (OVERWRITES.test(program)) for (const name of args) variables.delete(args[0] === "-f" ? `${name}()` : name);
   if (program === "printf" && args[0] === "-v") variables.delete(args[1] ?? "");
@@ -49,12 +50,12 @@ export function followVariables({ program, args }: ShellCommand, scope: Scope): 
 }
 
 /** After `root=$PWD; cd dist`, the variable still names the folder that the shell has left. */
-export function pinnedValue(value: Data, { folder, folderIsGuess }: Place): Data {
-  const pin = (text: string): string => text.replace(/\S+/g, (word) => pinned(word, folder));
-  const choices = value.choices?.map(pin);
-  const text = value.text && pin(value.text);
+export function rootedValue(value: Data, { folder, folderIsGuess }: WorkingFolder): Data {
+  const root = (text: string): string => text.replace(/\S+/g, (word) => rooted(word, folder));
+  const choices = value.choices?.map(root);
+  const text = value.text && root(value.text);
   if (text === value.text && String(choices) === String(value.choices)) return value;
   // Later in a text, it may be code that is expanded only when it runs.
-  const mayBeCode = value.text !== undefined && text !== pinned(value.text, folder);
+  const mayBeCode = value.text !== undefined && text !== rooted(value.text, folder);
   return { ...value, text, choices, isGuess: value.isGuess || folderIsGuess || mayBeCode };
 }
