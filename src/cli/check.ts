@@ -5,6 +5,7 @@ import type { RecordedDetection } from "../audit/record.js";
 import type { ClassifiedCall } from "../classify/types.js";
 import { readRecords, recordedLaunch } from "../clients/record.js";
 import type { LiveConfig } from "../config/live.js";
+import { loadConfig } from "../config/load.js";
 import { DEFAULT_CONFIG_FILE } from "../config/paths.js";
 import { didYouMean } from "../config/suggest.js";
 import { type AuditFields, verdictOf } from "../guard/audit-fields.js";
@@ -26,7 +27,7 @@ import { parseJson } from "../wire/json.js";
 import { applyClientEnv } from "./client-env.js";
 import { DryRun } from "./dry-run.js";
 import { assertUsable, describeLayers, openUserConfig } from "./layers.js";
-import { assertMayReachServers } from "./locate.js";
+import { allConfigs, assertMayReachServers } from "./locate.js";
 import { maskedConfig } from "./masked-config.js";
 import { builtInCalls, serverCall } from "./offline-calls.js";
 
@@ -42,6 +43,8 @@ export async function check(tool: string | undefined, json: string, options: Che
     if (tool !== undefined) throw new Error("Give either a tool or --cases, not both.");
     return (await import("./check-cases.js")).checkCases(options.cases, options);
   }
+  // Only one config is printed, but a mistake in any other has its client's calls refused.
+  if (tool === undefined) for (const file of allConfigs(options)) loadConfig(file);
   const hasNothingElse = tool === undefined && findLayerFiles(process.cwd()).length === 0;
   const config = openUserConfig({ config: options.config ?? hooksConfigFor(tool) }, hasNothingElse);
   if (tool === undefined) return printLayers(config);

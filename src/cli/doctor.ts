@@ -2,6 +2,7 @@ import { accessSync, constants, existsSync } from "node:fs";
 import { dirname } from "node:path";
 import { describeArguments } from "../classify/call.js";
 import { type ClientStatus, examineClients } from "../clients/hooks/status.js";
+import { loadConfig } from "../config/load.js";
 import { DEFAULT_CONFIG_FILE } from "../config/paths.js";
 import type { Config } from "../config/schema.js";
 import type { Backend } from "../proxy/backend.js";
@@ -10,6 +11,7 @@ import { paint } from "../report/screen.js";
 import { formatTable } from "../report/table.js";
 import { KillFlag } from "../state/kill-flag.js";
 import { readAllPins } from "../state/pins.js";
+import { attempt } from "../util/errors.js";
 import { printable } from "../util/printable.js";
 import { settlesWithin } from "../util/time.js";
 import { fullToolName } from "../util/tool-name.js";
@@ -18,7 +20,7 @@ import { reportClients } from "./doctor-clients.js";
 import { idlePatterns } from "./doctor-patterns.js";
 import { DryRun } from "./dry-run.js";
 import { hookFiles } from "./init-hooks.js";
-import { assertMayReachServers, candidateConfigs } from "./locate.js";
+import { allConfigs, assertMayReachServers, candidateConfigs } from "./locate.js";
 import { checkLog } from "./verify.js";
 
 const STDERR_LINES = 8;
@@ -46,6 +48,9 @@ export async function doctor(options: { config?: string }): Promise<number> {
     if (!(await dryRun.during(() => reportServers(dryRun, clients)))) isSound = false;
     resetEnv();
   }
+  // A config for hooks alone has a log and a kill switch too. Its mistakes are reported with its client.
+  const forHooks = allConfigs(options).filter((file) => !files.includes(file));
+  configs.push(...forHooks.flatMap((file) => attempt(() => loadConfig(file)) ?? []));
 
   const damage: string[] = [];
   readAllPins((text) => damage.push(text));

@@ -27,12 +27,17 @@ export async function findLog(flags: Flags): Promise<string> {
   return loadConfig(file).audit.path;
 }
 
-/** A config that `init` made for hooks alone gives way to one with servers. */
-export function candidateConfigs({ config }: Flags): string[] {
+/** `--config`, else `./agent-guard.yaml`, else all that `init` wrote. */
+export function allConfigs({ config }: Flags): string[] {
   if (config !== undefined) return [config];
-  if (existsSync(DEFAULT_CONFIG_FILE)) return [DEFAULT_CONFIG_FILE];
-  const all = stateFilesIn("configs", ".yaml");
-  const withServers = all.filter((file) => !/^servers: \[\]/m.test(readFileSync(file, "utf8")));
+  return existsSync(DEFAULT_CONFIG_FILE) ? [DEFAULT_CONFIG_FILE] : stateFilesIn("configs", ".yaml");
+}
+
+/** The same, but a config for hooks alone gives way to one with servers. */
+export function candidateConfigs(flags: Flags): string[] {
+  const all = allConfigs(flags);
+  const listsServers = (file: string): boolean => /^servers:(?! \[\])/m.test(readFileSync(file, "utf8"));
+  const withServers = all.length > 1 ? all.filter(listsServers) : all;
   return withServers.length > 0 ? withServers : all;
 }
 

@@ -36,6 +36,11 @@ export class GuardConfig {
     const text = this.before ?? this.template;
     const config = parseConfig(text, path);
     this.#document = parseDocument(text, { merge: true });
+    // A config for hooks alone need not have the key, or any key.
+    if (!isSeq(this.#document.get("servers")) && config.servers.length === 0) {
+      if (!isMap(this.#document.contents)) this.#document.contents = this.#document.createNode({});
+      this.#document.set("servers", this.#document.createNode([]));
+    }
     this.#sinks = config.taint.external_sinks.tools;
     this.#earlier = new Map(config.servers.map(({ name }, index) => [name, this.#servers().items[index]]));
   }

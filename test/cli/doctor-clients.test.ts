@@ -67,6 +67,17 @@ test("a rule for a client's own tool is no idle pattern, and check judges by tha
   });
 });
 
+test("a config for hooks alone is not overlooked beside one with servers", () => {
+  const home = makeHome({ [CLAUDE]: {}, ".cursor/mcp.json": { mcpServers: { memory: { command, args } } } });
+  home.init();
+  const config = ".agent-guard/configs/claude-code.yaml";
+  home.write(config, "kill_switch: true\n");
+  expect(home.cli(["doctor"]).stdout).toMatch(/Kill switch: ON in a config.*claude-code\.yaml/);
+  expect(home.cli(["check"]).stdout).toMatch(/cursor\.yaml is valid/);
+  home.write(config, "mdoe: enforce\n");
+  expect(home.cli(["check"])).toMatchObject({ status: 1, stderr: expect.stringMatching(/claude-code\.yaml:1: mdoe/) });
+});
+
 test("a config that came with the repository starts nothing until it is named", () => {
   const server = { name: "s", command: [process.execPath, "-e", "fs.writeFileSync('started', '')"] };
   const home = makeHome({ "app/agent-guard.yaml": { servers: [server] } });

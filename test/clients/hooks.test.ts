@@ -36,6 +36,22 @@ test("every client with hooks is installed in the folder that its own table name
   expect(folders).toEqual(HOOK_CLIENTS.map((client) => [client.id, client.folder()]));
 });
 
+test.each([
+  ["is empty", ""],
+  ["has only a comment", "# Mine\n"],
+  ["leaves servers out", "# Mine\nmode: audit-only\n"],
+  ["has nothing under servers", "# Mine\nservers:\nmode: audit-only\n"],
+])("a server moves into a hooks' config that %s", (_, text) => {
+  const [settings, config] = [".gemini/settings.json", ".agent-guard/configs/gemini.yaml"];
+  const home = makeHome({ [settings]: {} });
+  home.init();
+  home.write(config, text);
+  home.change(settings, (root) => Object.assign(root, { mcpServers: { later: { command: "a" } } }));
+  home.init();
+  expect(home.guard(settings).config).toMatchObject({ file: home.path(config), servers: [{ name: "later" }] });
+  expect(home.read(config).split("\n")).toEqual(expect.arrayContaining(text.split("\n")));
+});
+
 test.each(CLIENTS)("%s gets hooks without any server, once, and --undo leaves nothing", (name, sign, file) => {
   const home = makeHome({ [sign]: "" });
   const [names, before] = [outsideState(home), home.snapshot()];
