@@ -1,9 +1,6 @@
-import { withEntryNotice } from "../clients/hooks/entry-notice.js";
 import type { HookRecipe } from "../clients/hooks/hook-file.js";
 import { hookClient } from "../hooks/table.js";
 
 /** src/hooks says what to install, and src/clients installs it. */
 export const hookFiles: HookRecipe = (client, launch) =>
-  hookClient(client)
-    .files({ ...launch, platform: process.platform })
-    .map((file) => (client === "claude-code" ? withEntryNotice(file, launch) : file));
+  hookClient(client).files({ ...launch, platform: process.platform });

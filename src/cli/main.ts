@@ -2,10 +2,8 @@ import { Command } from "commander";
 import { errorCode } from "../util/errors.js";
 import { printable } from "../util/printable.js";
 import { VERSION } from "../version.js";
-import { addHookCommand } from "./hook-command.js";
 import { addInitCommand } from "./init-command.js";
 import { addLogCommands } from "./log-commands.js";
-import { addLoginCommand } from "./login-command.js";
 import { addProxyCommands } from "./proxy-commands.js";
 
 const program = new Command("agent-guard")
@@ -15,8 +13,6 @@ const program = new Command("agent-guard")
 
 addInitCommand(program);
 addProxyCommands(program);
-addHookCommand(program);
-addLoginCommand(program);
 addLogCommands(program);
 // What the proxy runs on its worker thread.
 program

@@ -2,9 +2,11 @@ import { type Command, Option } from "commander";
 import { addCommand, CONFIG_HELP, exitWith, wholeNumber } from "./declare.js";
 
 const RUN_ID_HELP = "recorded as parent_run_id (default: AGENT_GUARD_RUN_ID)";
+const LOGIN_NOTE =
+  "Opens the browser named by BROWSER, or the system's. A proxy that is running picks the login up by itself.";
 const LOG_HELP = "the audit log (default: audit.path of the config)";
 
-/** Declares the commands that run, question and halt the proxy. Each is loaded only when it runs. */
+/** Declares the commands that run, question and halt the guard. Each is loaded only when it runs. */
 export function addProxyCommands(program: Command): void {
   const add = addCommand.bind(undefined, program);
 
@@ -72,4 +74,20 @@ export function addProxyCommands(program: Command): void {
   add("resume", "undo kill", "")
     .option("--config <file>", "release the proxies that use this config")
     .action(async (options) => (await import("./kill.js")).resume(options));
+
+  // Only its help. The command reads its own arguments, so that a mistake in them refuses the call too.
+  add(
+    "hook",
+    "judge one event of a client's hooks, read from stdin; the client launches this",
+    "claude-code < event.json",
+  )
+    .argument("<client>", "claude-code, codex, gemini-cli, copilot-cli, opencode, cursor, vscode, windsurf or cline")
+    .option("--config <file>", "the config, as an absolute path (default: the one that init wrote, else the defaults)");
+
+  add("login", "sign in to a remote server", "tracker", "tracker --scope issues:write")
+    .argument("<server>", "the server's name in the config")
+    .option("--config <file>", CONFIG_HELP)
+    .option("--scope <scopes>", "ask for these scopes as well")
+    .addHelpText("after", `\n${LOGIN_NOTE}`)
+    .action(async (server, options) => (await import("./login.js")).login(server, options));
 }

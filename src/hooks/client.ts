@@ -23,9 +23,7 @@ export interface HookClient {
   fail?(text: string): HookReply;
   /** Tells the user and the model, as a session starts, that the guard does not work. */
   warnAtStart?(text: string): HookReply;
-  /** The user's folder that holds its hooks. */
-  folder(): string;
-  /** What `init` installs there. */
+  /** What `init` installs in its folder of hooks. */
   files(launch: Launch): HookFile[];
 }
 

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { HOOK_SITES } from "../clients/hooks/table.js";
+import { expandPattern } from "../clients/locations.js";
 import { attempt } from "../util/errors.js";
 import type { JsonObject } from "../util/json-value.js";
 import type { HookClient } from "./client.js";
@@ -50,6 +51,8 @@ function borrowerOf({ cursor_version, timestamp, hook_event_name, session_id }: 
 
 function hasOwnHooks(client: HookClient): boolean {
   const files = client.files({ node: "", script: "", platform: process.platform });
-  const textOf = (name: string): string => attempt(() => readFileSync(join(client.folder(), name), "utf8")) ?? "";
+  const folder = HOOK_SITES.find(({ id }) => id === client.id)?.folder;
+  const textOf = (name: string): string =>
+    attempt(() => readFileSync(expandPattern(`${folder}/${name}`) ?? "", "utf8")) ?? "";
   return files.every(({ name }) => textOf(name).includes(` hook ${client.id}`));
 }

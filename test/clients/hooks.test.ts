@@ -5,7 +5,6 @@ import { describe, expect, test } from "vitest";
 import { json } from "../../src/clients/formats/json.js";
 import { withHooks, withoutHooks } from "../../src/clients/hooks/edit.js";
 import { HOOK_SITES } from "../../src/clients/hooks/table.js";
-import { expandPattern } from "../../src/clients/locations.js";
 import { HOOK_CLIENTS } from "../../src/hooks/table.js";
 import { APP_DATA, IS_WINDOWS, makeHome } from "./home.js";
 
@@ -31,9 +30,8 @@ const outsideState = (home) =>
     .filter((name) => !name.startsWith(".agent-guard"))
     .sort();
 
-test("every client with hooks is installed in the folder that its own table names", () => {
-  const folders = HOOK_SITES.map(({ id, folder }) => [id, expandPattern(folder)]);
-  expect(folders).toEqual(HOOK_CLIENTS.map((client) => [client.id, client.folder()]));
+test("every client with hooks has a place to install them", () => {
+  expect(HOOK_SITES.map(({ id }) => id)).toEqual(HOOK_CLIENTS.map(({ id }) => id));
 });
 
 test.each([

@@ -1,5 +1,3 @@
-import { homedir } from "node:os";
-import { join } from "node:path";
 import { fieldsOf, isObject } from "../../util/json-value.js";
 import type { HookClient, ToolEvent } from "../client.js";
 import { commandLine } from "../command-line.js";
@@ -7,6 +5,10 @@ import { decoded } from "../fields.js";
 import { withheld } from "../output.js";
 import { conversation, edit, fetchUrl, grep, list, read, shell, WEB_SEARCH, write } from "../tools.js";
 import { answerCall, proxyHandler, readEvent, specific, warnAtStart } from "./claude-format.js";
+
+const STRICT_NOTICE =
+  "Agent Guard: --strict-mcp-config leaves out the entry that answers its hooks, so every call is refused unless " +
+  "--mcp-config lists that entry. To mend this, the user should run: agent-guard init --standalone-hooks";
 
 export const CLAUDE_CODE: HookClient = {
   id: "claude-code",
@@ -53,8 +55,6 @@ export const CLAUDE_CODE: HookClient = {
 
   warnAtStart,
 
-  folder: () => process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude"),
-
   files(launch) {
     const { server, platform } = launch;
     const shell = platform === "win32" ? { shell: "powershell" } : {};
@@ -64,16 +64,26 @@ export const CLAUDE_CODE: HookClient = {
         hooks: [server ? proxyHandler(server, this.id, ["mcp_server", ...fields]) : { ...command, onFailure: "block" }],
       },
     ];
+    // A proxy that does not start cannot say why.
+    const atStart = [commandLine(this, launch, warnAtStart), ...(platform === "win32" ? [] : [strictNoticeLine()])];
     const hooks = {
       PreToolUse: on(),
       PostToolUse: on("tool_response", "duration_ms"),
       PostToolUseFailure: on("error", "duration_ms"),
-      // A proxy that does not start cannot say why.
-      ...(server && { SessionStart: [{ hooks: [{ ...command, command: commandLine(this, launch, warnAtStart) }] }] }),
+      ...(server && { SessionStart: atStart.map((line) => ({ hooks: [{ ...command, command: line }] })) }),
     };
     return [{ name: "settings.json", json: { hooks } }];
   },
 };
+
+/**
+ * Claude Code cannot fall back from an `mcp_tool` hook to a command, and the words of its refusal are its own. So a
+ * run that leaves the entry out is told how to mend that as it starts.
+ */
+function strictNoticeLine(): string {
+  const answer = JSON.stringify(warnAtStart(STRICT_NOTICE).json);
+  return `case $(ps -ww -o args= -p $PPID 2>&1) in *--strict-mcp-config*) echo '${answer}';; esac`;
+}
 
 /** Over MCP every result comes as a string, also one that is really an object or a list of content blocks. */
 function outputOf({ output, mcp }: ToolEvent): unknown {

@@ -1,5 +1,3 @@
-import { homedir } from "node:os";
-import { join } from "node:path";
 import { fieldsOf, isObject } from "../../util/json-value.js";
 import type { HookClient, HookReply } from "../client.js";
 import { commandLine } from "../command-line.js";
@@ -63,8 +61,6 @@ export const CLINE: HookClient = {
     refusal ? cancel(refusal) : { json: { cancel: false, contextModification: note } },
 
   fail: cancel,
-
-  folder: () => join(process.env.CLINE_DIR || join(homedir(), ".cline"), "hooks"),
 
   files(launch) {
     const isWindows = launch.platform === "win32";

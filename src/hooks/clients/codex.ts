@@ -1,5 +1,3 @@
-import { homedir } from "node:os";
-import { join } from "node:path";
 import type { HookClient } from "../client.js";
 import { commandLine, quotePosix } from "../command-line.js";
 import { joinParagraphs, textOf } from "../output.js";
@@ -40,8 +38,6 @@ export const CODEX: HookClient = {
   },
 
   warnAtStart,
-
-  folder: () => process.env.CODEX_HOME || join(homedir(), ".codex"),
 
   files(launch) {
     const { server, platform } = launch;

@@ -85,8 +85,6 @@ export const COPILOT_CLI: HookClient = {
     },
   }),
 
-  folder: () => join(copilotHome(), "hooks"),
-
   files(launch) {
     const handlers = [
       { type: "command", [launch.platform === "win32" ? "powershell" : "bash"]: commandLine(this, launch) },

@@ -1,5 +1,3 @@
-import { homedir } from "node:os";
-import { join } from "node:path";
 import { fieldsOf, type JsonObject } from "../../util/json-value.js";
 import type { HookClient, McpTool } from "../client.js";
 import { commandLine } from "../command-line.js";
@@ -66,8 +64,6 @@ export const CURSOR: HookClient = {
       additional_context: refusal ?? note,
     },
   }),
-
-  folder: () => join(homedir(), ".cursor"),
 
   files(launch) {
     const handlers = [{ command: commandLine(this, launch), failClosed: true }];

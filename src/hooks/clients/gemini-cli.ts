@@ -1,5 +1,3 @@
-import { homedir } from "node:os";
-import { join } from "node:path";
 import { fieldsOf, isObject } from "../../util/json-value.js";
 import type { HookClient } from "../client.js";
 import { commandLine } from "../command-line.js";
@@ -59,8 +57,6 @@ export const GEMINI_CLI: HookClient = {
     if (reason) return { json: { decision: "deny", reason } };
     return note ? specific("AfterTool", { additionalContext: note }) : {};
   },
-
-  folder: () => join(process.env.GEMINI_CLI_HOME || homedir(), ".gemini"),
 
   files(launch) {
     const groups = [{ hooks: [{ type: "command", name: "agent-guard", command: commandLine(this, launch) }] }];

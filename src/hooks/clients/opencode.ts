@@ -1,4 +1,3 @@
-import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { fieldsOf } from "../../util/json-value.js";
@@ -57,8 +56,6 @@ export const OPENCODE: HookClient = {
   },
 
   fail: (error) => ({ json: { error } }),
-
-  folder: () => join(process.env.XDG_CONFIG_HOME || join(homedir(), ".config"), "opencode", "plugins"),
 
   files: (launch) => [{ name: "agent-guard.js", text: pluginFor(launch) }],
 };

@@ -1,5 +1,3 @@
-import { homedir } from "node:os";
-import { join } from "node:path";
 import { fieldsOf } from "../../util/json-value.js";
 import type { HookClient } from "../client.js";
 import { commandLine } from "../command-line.js";
@@ -62,8 +60,6 @@ export const VSCODE: HookClient = {
     if (refusal) return { json: { decision: "block", reason: refusal } };
     return note ? specific("PostToolUse", { additionalContext: note }) : {};
   },
-
-  folder: () => join(homedir(), ".copilot", "hooks"),
 
   files(launch) {
     const handlers = [{ type: "command", command: commandLine(this, launch) }];

@@ -1,5 +1,3 @@
-import { homedir } from "node:os";
-import { join } from "node:path";
 import { fieldsOf } from "../../util/json-value.js";
 import type { HookClient } from "../client.js";
 import { commandLine } from "../command-line.js";
@@ -33,8 +31,6 @@ export const WINDSURF: HookClient = {
   answerCall: ({ refusal }) => (refusal ? { stderr: refusal, status: 2 } : {}),
 
   answerResult: ({ refusal }) => (refusal ? { stderr: refusal, status: 2 } : {}),
-
-  folder: () => join(homedir(), ".codeium", "windsurf"),
 
   files(launch) {
     const handlers = [{ [launch.platform === "win32" ? "powershell" : "command"]: commandLine(this, launch) }];
