@@ -83,6 +83,18 @@ it("records that the output of a failed command reached Claude Code's model unma
   expect(box.records("result")).toMatchObject([{ detections: [{ type: "secret_in_output", action: "warn" }] }]);
 });
 
+it.each([
+  ["cursor", ".cursor/hooks.json", { cursor_version: "2.0", hook_event_name: "preToolUse", tool_name: "Shell" }],
+  ["vscode", ".copilot/hooks/agent-guard-vscode.json", { timestamp: "2027-01-01", tool_name: "run_in_terminal" }],
+])("judges an event of %s under Claude Code's hook, unless it has hooks of its own", (client, file, fields) => {
+  const box = new HookBox();
+  const event = { hook_event_name: "PreToolUse", tool_input: { command: "ls" }, ...fields };
+  box.hook("claude-code", event);
+  box.write(file, `{ "command": "agent-guard hook ${client}" }`);
+  box.hook("claude-code", event);
+  expect(box.records().map(({ tool }) => tool)).toEqual([`${client}__${fields.tool_name}`]);
+});
+
 it("judges Copilot CLI's events under Claude Code's hook, unless it has hooks of its own", () => {
   const box = new HookBox();
   box.env.COPILOT_CLI = "1";
