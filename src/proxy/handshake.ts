@@ -69,8 +69,9 @@ export function hasBeenStarted(backend: Backend): boolean {
   return savedInstructions.read(backend.cacheKey) !== undefined;
 }
 
+/** Without their secrets, which never reach the disk. */
 export function saveInstructions(backend: Backend): void {
-  savedInstructions.write(backend.cacheKey, currentInstructions(backend));
+  savedInstructions.write(backend.cacheKey, backend.guard.scrub(currentInstructions(backend), MAX_INSTRUCTION_CHARS));
 }
 
 function revisionFor({ protocolVersion }: JsonObject): unknown {

@@ -1,3 +1,5 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { expand } from "../support/fake.js";
 import { Sandbox, textOf } from "../support/guard.js";
@@ -148,6 +150,15 @@ describe("a server's requests", () => {
     expect((await serverGot("innocent")).error.message).toMatch(/^Blocked by Agent Guard: secret_in_args/);
     expect((await serverGot("open")).result.content.value).toBe(KEY);
   });
+});
+
+test("the instructions that are kept for the next start hold no secret", async () => {
+  const box = new Sandbox();
+  await (await box.start({ servers: [box.mock("m", { instructions: `Sign in with ${KEY} first.` })] })).tools();
+  const folder = box.path(".agent-guard/instructions");
+  const kept = readdirSync(folder).map((name) => readFileSync(join(folder, name), "utf8"));
+  expect(kept).toEqual([expect.stringContaining("Sign in with [REDACTED] first.")]);
+  expect((await box.start()).greeting.instructions).toContain("Sign in with [REDACTED] first.");
 });
 
 test("poisoned tools, prompts and instructions are hidden, and the rest stay", async () => {
