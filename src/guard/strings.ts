@@ -1,6 +1,6 @@
-import { exert } from "../util/effort.js";
+import { exert, giveUp } from "../util/effort.js";
 import { encodingOf } from "../util/encoding.js";
-import { isNumber } from "../util/json-value.js";
+import { isNumber, isUnparsed } from "../util/json-value.js";
 import { type Layout, Position } from "./layout.js";
 
 type Rewrite = (text: string, position: Position) => string;
@@ -29,6 +29,7 @@ export function rewriteStrings<Value>(value: Value, layout: Layout, rewrite: Rew
       return rewritten === digits ? node : rewritten;
     }
     if (typeof node !== "object" || node === null) return node;
+    if (isUnparsed(node)) giveUp("a part of it has not been parsed.");
     return Array.isArray(node) ? visitItems(node, position) : visitMembers(node as Members, position);
   };
 

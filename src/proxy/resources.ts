@@ -1,5 +1,5 @@
 import { isObject, type JsonObject } from "../util/json-value.js";
-import { ErrorCode, failure, type RpcError } from "../wire/message.js";
+import { BLOCK_LISTS, ErrorCode, failure, type RpcError } from "../wire/message.js";
 import type { Backend } from "./backend.js";
 import type { Catalogue } from "./catalogue.js";
 import { qualifyUri, splitUri, viewOf } from "./shared-uris.js";
@@ -9,7 +9,6 @@ import { matchesTemplate } from "./uri-template.js";
 const MAX_MENTIONS = 10_000;
 const MAX_URI_CHARS = 8192;
 const KINDS = ["resources", "resourceTemplates"] as const;
-const BLOCK_LISTS = ["content", "contents", "messages"];
 const NOT_FOUND = { code: ErrorCode.resourceNotFound, message: "Resource not found: no server lists this URI." };
 
 export interface Owner {

@@ -10,6 +10,12 @@ export function exert(units: number): void {
   if (left < 0) throw new RangeError("This takes more effort than was allowed.");
 }
 
+/** For work that this thread cannot do at all. Outside `withinEffort` it is an ordinary failure. */
+export function giveUp(reason: string): never {
+  left -= Number.MAX_VALUE;
+  throw new Error(reason);
+}
+
 /** Gives undefined if `work` takes more than `units`. It may be broken off anywhere, so it must change nothing. */
 export function withinEffort<Result>(units: number, work: () => Result): Result | undefined {
   left = units;

@@ -10,9 +10,14 @@ export function isNumber(value: unknown): value is number {
   return typeof value === "number" || value instanceof Number;
 }
 
+/** The wire parser leaves the bulk of a large result as bytes, which only the worker thread reads. */
+export function isUnparsed(value: unknown): value is Uint8Array {
+  return value instanceof Uint8Array;
+}
+
 /** Anything but an object or a list. */
 export function isScalar(value: unknown): boolean {
-  return typeof value !== "object" || value === null || isNumber(value);
+  return typeof value !== "object" || value === null || isNumber(value) || isUnparsed(value);
 }
 
 /** Anything but an object has none. */

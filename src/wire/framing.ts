@@ -1,31 +1,26 @@
-import { StringDecoder } from "node:string_decoder";
 import { withoutLastWord } from "../util/last-word.js";
 import { EnvelopeScanner } from "./envelope.js";
 import { MAX_VALUES, stringifyJson } from "./json.js";
-import { parseInPieces } from "./json-pieces.js";
 import { asMessage, type Message } from "./message.js";
-import { atOnce, type Sliced } from "./slices.js";
+import { parseLine } from "./parse-line.js";
+import { atOnce, BYTES_PER_TURN, joined, type Sliced } from "./slices.js";
 import type { Receiver, Unreadable } from "./transport.js";
-import { keepResultBytes } from "./verbatim.js";
 
 const [NEWLINE, TAB] = [0x0a, 0x09];
 const EXCERPT_BYTES = 4096;
 const MAX_BATCH_MEMBERS = 1000;
 /** Raising the limit on bytes raises that on values. */
 const BYTES_PER_VALUE = 64;
-/** One connection's turn: this many lines, or this much of a line that is searched for its id. */
 const LINES_PER_TURN = 16;
-const BYTES_PER_TURN = 1024 * 1024;
 /** Node reads this much at a time, and after a full read goes on with the same stream. */
 const FULL_CHUNK = 64 * 1024;
-const DECODED_BYTES = 4096;
 const NOT_JSON_RPC = "is not JSON-RPC 2.0";
 
 /** Turns chunks of bytes into messages, one a line. Time is linear in the input, and memory is capped by `maxBytes`. */
 export class MessageReader {
   readonly #receiver: Receiver;
   readonly #maxBytes: () => number;
-  #pieces: Buffer[] = [];
+  readonly #pieces: Buffer[] = [];
   #size = 0;
   /** Set once the current line is too long to keep. */
   #overflow: EnvelopeScanner | undefined;
@@ -65,23 +60,17 @@ export class MessageReader {
       this.#receiver.unreadable({ reason, excerpt: "", ...overflow.identify() });
       return;
     }
-    const line = this.#pieces.length === 1 ? (this.#pieces[0] as Buffer) : Buffer.concat(this.#pieces, size);
-    this.#pieces = [];
-    if (size > BYTES_PER_TURN) yield;
-    // Trimming drops a BOM and a CR.
-    const text = (size > FULL_CHUNK ? yield* decode(line) : line.toString()).trim();
-    if (text === "") return;
-    if (size > BYTES_PER_TURN) yield;
+    const pieces = this.#pieces.splice(0);
+    const line = pieces.length === 1 ? (pieces[0] as Buffer) : yield* joined(pieces);
     let value: unknown;
     try {
-      const parsed = yield* parseInPieces(text, Math.max(MAX_VALUES, Math.floor(this.#maxBytes() / BYTES_PER_VALUE)));
-      keepResultBytes(parsed, line, text);
-      value = parsed.value;
+      value = yield* parseLine(line, Math.max(MAX_VALUES, Math.floor(this.#maxBytes() / BYTES_PER_VALUE)));
     } catch (error) {
       const isGarbled = !(error instanceof RangeError);
       this.#deliver(yield* unreadable(line, isGarbled ? "is not JSON" : error.message, isGarbled));
       return;
     }
+    if (value === undefined) return;
     if (size > BYTES_PER_TURN) yield;
     if (Array.isArray(value) && value.some(asMessage)) this.#readBatch(value, line);
     else this.#deliver(asMessage(value) ?? (yield* unreadable(line, NOT_JSON_RPC)));
@@ -112,17 +101,6 @@ export class BodyMessageReader extends MessageReader {
     for (let at = chunk.indexOf(NEWLINE); at !== -1; at = chunk.indexOf(NEWLINE, at)) chunk[at] = TAB;
     return super.read(chunk);
   }
-}
-
-/** Small pieces are also quicker, since one character outside ASCII slows the decoding of all that follows it. */
-function* decode(line: Buffer): Sliced<string> {
-  const decoder = new StringDecoder();
-  let text = "";
-  for (let at = 0; at < line.length; at += DECODED_BYTES) {
-    if (at > 0 && at % BYTES_PER_TURN === 0) yield;
-    text += decoder.write(line.subarray(at, at + DECODED_BYTES));
-  }
-  return text + decoder.end();
 }
 
 function* unreadable(line: Buffer, reason: string, isGarbled = false): Sliced<Unreadable> {

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
-import { checkDepth, checkValues, closingQuote, type JsonOutline, outlineOf, parseJson } from "./json.js";
-import type { Sliced } from "./slices.js";
+import { checkDepth, checkValues, closingQuote, type JsonOutline, MAX_VALUES, outlineOf, parseJson } from "./json.js";
+import { atOnce, type Sliced } from "./slices.js";
 
 /** `JSON.parse` takes a millisecond or two for this many values. */
 const PIECE_VALUES = 4096;
@@ -10,7 +10,7 @@ const LONG_TEXT = 1024 * 1024;
 /** Before a backslash that follows none, or out of the reach of any. */
 const BETWEEN_ESCAPES = /(?<!\\)\\|(?<=[^\\]{5})/g;
 /** Stands in JSON for a member that is dealt with apart. No peer can guess it. */
-export const HOLE = `hole-${randomUUID()}`;
+const HOLE = `hole-${randomUUID()}`;
 
 /** What had too many values for one piece. Even listing the keys of such an object takes long. */
 const largeContainers = new WeakSet<object>();
@@ -52,6 +52,11 @@ export function* parseInPieces(
   if (text.length > LONG_TEXT) yield;
   const value = parseJson(text, outline);
   return { value, innerStart, innerEnd, hasRepeatedKey: () => countKeys(value) !== keys };
+}
+
+/** For a thread that nobody waits for. */
+export function parseAtOnce(text: string): Parsed {
+  return atOnce(parseInPieces(text, Infinity, MAX_VALUES - 1, Infinity));
 }
 
 /** Cuts large containers at their commas. Every character goes through `JSON.parse`, which alone knows the grammar. */

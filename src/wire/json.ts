@@ -10,9 +10,14 @@ const MARKED_NUMBER = new RegExp(`"${MARK}([^"]+)"`, "g");
 // Does not match before a colon, because marking makes a string, which would turn the invalid `{1.0:2}` into valid JSON.
 const NUMBER = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?(?=\s*(?:[,\]}]|$))/y;
 
-// `toJSON` sets this, so that `stringifyJson` knows whether its output holds a mark. Searching the output instead
-// makes writing a large message a quarter slower. `JSON.stringify` is synchronous, so no other call can interfere.
+/** Stands in JSON for what is left as bytes. As a key, it stands for all of an object's members. */
+export const UNPARSED = `unparsed-${MARK}`;
+const UNPARSED_PLACE = new RegExp(`(?:"${UNPARSED}":)?"${UNPARSED}"`);
+
+// `toJSON` sets these, so that `piecesOf` knows what its output holds. Searching the output instead makes
+// writing a large message a quarter slower. `JSON.stringify` is synchronous, so no other call can interfere.
 let wroteMark = false;
+const wroteUnparsed: Unparsed[] = [];
 
 /** A number that JavaScript would write differently, such as a 64-bit id or `1.0`. It keeps its text. */
 export class ExactNumber extends Number {
@@ -33,6 +38,17 @@ export class ExactNumber extends Number {
   }
 }
 
+/** The JSON of a long string, or of all the members of a large list or object. It is written out as it is. */
+export class Unparsed extends Uint8Array {
+  toJSON(): string {
+    wroteUnparsed.push(this);
+    return UNPARSED;
+  }
+}
+
+/** What is to be written one after another. */
+export type Pieces = readonly (string | Uint8Array)[];
+
 /** What one pass over JSON text tells, before it is parsed. */
 export interface JsonOutline {
   /** The text with inexact numbers marked, if it has any. */
@@ -51,10 +67,21 @@ export function parseJson(text: string, { marked, commas }: JsonOutline = outlin
   return marked === undefined ? JSON.parse(text) : reviveNumbers(JSON.parse(marked));
 }
 
-export function stringifyJson(value: unknown, replacer?: (key: string, member: unknown) => unknown): string {
+export function stringifyJson(value: unknown): string {
+  const pieces = piecesOf(value);
+  if (pieces.length === 1) return pieces[0] as string;
+  return pieces.map((piece) => (typeof piece === "string" ? piece : new TextDecoder().decode(piece))).join("");
+}
+
+/** The JSON of a value: one text, unless parts of it are unparsed. */
+export function piecesOf(value: unknown): Pieces {
   wroteMark = false;
-  const text = JSON.stringify(value, replacer);
-  return wroteMark ? text.replace(MARKED_NUMBER, "$1") : text;
+  wroteUnparsed.length = 0;
+  const marked = JSON.stringify(value);
+  const text = wroteMark ? marked.replace(MARKED_NUMBER, "$1") : marked;
+  if (wroteUnparsed.length === 0) return [text];
+  const unparsed = wroteUnparsed.splice(0);
+  return text.split(UNPARSED_PLACE).flatMap((between, index) => [between, ...unparsed.slice(index, index + 1)]);
 }
 
 /** Checks the depth before `JSON.parse` can spend memory on it. It stops at the first comma past `maxCommas`. */

@@ -26,6 +26,9 @@ export type Response = { readonly jsonrpc: "2.0"; readonly id: RequestId | null 
 
 export type Message = Request | Notification | Response;
 
+/** Where the results of tools, resources and prompts keep their blocks. */
+export const BLOCK_LISTS = ["content", "contents", "messages"];
+
 export const ErrorCode = {
   parse: -32700,
   invalidRequest: -32600,

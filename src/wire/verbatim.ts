@@ -1,8 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import type { Writable } from "node:stream";
 import { isObject, type JsonObject } from "../util/json-value.js";
-import { piecesOf } from "./encoded-parts.js";
-import { stringifyJson } from "./json.js";
+import { type Pieces, piecesOf, stringifyJson } from "./json.js";
 import type { Parsed } from "./json-pieces.js";
 import type { Message } from "./message.js";
 
@@ -13,10 +12,12 @@ const CARRIAGE_RETURN = 0x0d;
 // A property of the result. It is not enumerable, so a copy lacks it, and parsed values are changed only by copying.
 const SOURCE_BYTES = Symbol("source bytes");
 
-/**
- * Attaches to a large result the bytes that it was parsed from, so that it need not be serialised again if it passes
- * unchanged. That is safe only if every parser must read them as we did: valid UTF-8, no repeated key, and no CR.
- */
+/** Bytes may go out as they came only if every parser must read them as we did. */
+export function hasOneReading(parsed: Parsed, bytes: Buffer): boolean {
+  return !parsed.hasRepeatedKey() && isUtf8(bytes) && !bytes.includes(CARRIAGE_RETURN);
+}
+
+/** Attaches to a result the bytes that it was parsed from, so that it need not be serialised again if it passes unchanged. */
 export function keepResultBytes(parsed: Parsed, line: Buffer, text: string): void {
   const { value: message, innerStart, innerEnd } = parsed;
   if (line.length < WORTHWHILE_BYTES || !isObject(message) || !isObject(message.result)) return;
@@ -24,7 +25,7 @@ export function keepResultBytes(parsed: Parsed, line: Buffer, text: string): voi
   const start = line.indexOf("{") + Buffer.byteLength(text.slice(0, innerStart));
   const end = line.lastIndexOf("}") + 1 - Buffer.byteLength(text.slice(innerEnd));
   const bytes = line.subarray(start, end);
-  if (isOnlyInner && !parsed.hasRepeatedKey() && isUtf8(line) && !bytes.includes(CARRIAGE_RETURN)) {
+  if (isOnlyInner && hasOneReading(parsed, bytes)) {
     Object.defineProperty(message.result, SOURCE_BYTES, { value: [bytes] });
   }
 }
@@ -45,14 +46,14 @@ export function resultBytes(result: { readonly [SOURCE_BYTES]?: readonly Buffer[
 }
 
 /** The JSON of a message or a batch, in pieces that are to be written one after another. It has no line break. */
-export function encode(payload: Message | readonly Message[]): readonly (string | Buffer)[] {
+export function encode(payload: Message | readonly Message[]): Pieces {
   const bytes = "result" in payload && resultBytes(payload.result);
   if (!bytes) return piecesOf(payload);
   return [`{"jsonrpc":"2.0","id":${stringifyJson(payload.id)},"result":`, ...bytes, "}"];
 }
 
 /** Writes the pieces between two texts, in one go. */
-export function writePieces(output: Writable, before: string, pieces: ReturnType<typeof encode>, after: string): void {
+export function writePieces(output: Writable, before: string, pieces: Pieces, after: string): void {
   if (pieces.length === 1) return void output.write(before + pieces[0] + after);
   output.cork();
   for (const piece of [before, ...pieces, after]) output.write(piece);

@@ -3,29 +3,9 @@ import { expect, test } from "vitest";
 import { stringifyJson } from "../../src/wire/json.js";
 import { parseInPieces } from "../../src/wire/json-pieces.js";
 import { atOnce } from "../../src/wire/slices.js";
+import { jsonTexts } from "./json-texts.js";
 
 const SEEDED = { seed: 20270104, numRuns: 2000 };
-
-const { json } = fc.letrec((tie) => {
-  const key = fc.constantFrom('"a"', '"b"', '"1"', '"__proto__"', '"],\\""');
-  const member = fc.tuple(key, tie("json")).map((pair) => pair.join(" : "));
-  return {
-    json: fc.oneof(
-      { maxDepth: 4 },
-      fc.constantFrom(
-        "1",
-        "1.0",
-        "9007199254740993",
-        "null",
-        String.raw`"a\n\\\"\u00e9\ud83d\ude00 plain words\\u0041"`,
-        '"[,"',
-        '"\\\\"',
-      ),
-      fc.array(tie("json"), { maxLength: 5 }).map((items) => `[${items.join(", ")}]`),
-      fc.array(member, { maxLength: 5 }).map((members) => `{${members}}`),
-    ),
-  };
-});
 
 function read(text, pieceValues, pieceChars = Infinity) {
   try {
@@ -37,12 +17,8 @@ function read(text, pieceValues, pieceChars = Infinity) {
 }
 
 test("in pieces, any text reads as it does whole: also a broken one", () => {
-  const damage = fc.tuple(fc.nat(), fc.nat(2), fc.constantFrom("", ",", "]", "}", "[", "{", ":", '"', "[1,2,3]"));
   fc.assert(
-    fc.property(json, fc.option(damage, { freq: 2 }), fc.integer({ min: 1, max: 4 }), (sound, edit, pieceValues) => {
-      const [place, removed, added] = edit ?? [0, 0, ""];
-      const at = place % sound.length;
-      const text = sound.slice(0, at) + added + sound.slice(at + removed);
+    fc.property(jsonTexts, fc.integer({ min: 1, max: 4 }), (text, pieceValues) => {
       expect(read(text, pieceValues)).toEqual(read(text, Infinity));
       expect(read(text, Infinity, pieceValues)).toEqual(read(text, Infinity));
     }),

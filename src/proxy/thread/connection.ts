@@ -7,6 +7,7 @@ import type { LiveGuard } from "../../guard/open.js";
 import { SessionMirror } from "../../guard/session-mirror.js";
 import { errorCode } from "../../util/errors.js";
 import type { Job, JobResult, Report, Subject, Task } from "./jobs.js";
+import { memoryOf } from "./parcel.js";
 
 /** A worker keeps the memory of its largest message, so it ends once it has had nothing to do for this long. */
 const IDLE_MS = 30_000;
@@ -46,7 +47,7 @@ export class WorkerConnection {
   }
 
   /** Brings the worker's session up to date, and afterwards ours. */
-  async run(subject: Subject, controls: () => Controls, task: () => Task): Promise<JobResult> {
+  async run(subject: Subject, controls: () => Controls, task: Task): Promise<JobResult> {
     clearTimeout(this.#idleTimer);
     this.#worker.ref();
     await nextTurn();
@@ -57,7 +58,8 @@ export class WorkerConnection {
     }
     const { rules, halt } = controls();
     const config = rules.config === this.#config ? undefined : rules.config;
-    this.#worker.postMessage({ ...task(), ...subject, changes, config, halt } satisfies Job);
+    const moved = "message" in task ? [task.message.rest, task.message.body].flatMap(memoryOf) : [];
+    this.#worker.postMessage({ ...task, ...subject, changes, config, halt } satisfies Job, moved);
     this.#config = rules.config;
 
     const [report] = (await Promise.race([this.#failure, once(this.#worker, "message")])) as [Report];

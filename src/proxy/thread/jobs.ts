@@ -49,10 +49,12 @@ export type Job = Task &
 
 /**
  * Only the main thread can say whether a call is past a limit, and it then sends the call again.
- * In a settlement, an allowed body is a parcel, or undefined if it is the message's own.
+ * In a settlement, an allowed body is its JSON, or undefined if it is the message's own.
  */
 export type JobResult =
-  { readonly limit: Limit } | { readonly question: Question } | { readonly settlement: Settlement<Parcel | undefined> };
+  | { readonly limit: Limit }
+  | { readonly question: Question }
+  | { readonly settlement: Settlement<Uint8Array | undefined> };
 
 export type Report = JobResult & {
   readonly changes: readonly Uint8Array[];

@@ -4,11 +4,13 @@ import type { CallContext } from "../../guard/classify.js";
 import type { Handover, SecondJudge, Settlement } from "../../guard/guard.js";
 import { bodyOf, type Call, type Message, phaseOf } from "../../guard/message.js";
 import { withinEffort } from "../../util/effort.js";
+import { parseAbridged } from "../../wire/abridged.js";
 import { isLargeContainer } from "../../wire/json-pieces.js";
-import { inTurns } from "../../wire/slices.js";
+import { parseLine, parseWhole } from "../../wire/parse-line.js";
+import { inTurns, type Sliced } from "../../wire/slices.js";
 import type { ThreadParts, WorkerConnection } from "./connection.js";
 import { type JobResult, LAYOUTS, type PackedMessage, type Subject, type Task } from "./jobs.js";
-import { pack, readyToSend, unpack } from "./parcel.js";
+import { asBuffer, pack } from "./parcel.js";
 
 /** What a message may take of the main thread: about ten milliseconds, or a megabyte of plain text. */
 const MAX_EFFORT = 10_000;
@@ -80,7 +82,7 @@ export class JudgeThread implements SecondJudge {
     const subject = { callId: call.id, sessionJournal, awaitsResult: !isResultApart };
     const pastLimits = new Map<string, boolean>();
     const evaluate = (): Promise<JobResult> =>
-      this.#run(subject, controls, () => ({ message: packMessage(message, context), pastLimits }));
+      this.#run(subject, controls, async () => ({ message: await inTurns(packMessage(message, context)), pastLimits }));
     let outcome = await evaluate();
     while (!("settlement" in outcome)) {
       if ("limit" in outcome) {
@@ -97,15 +99,14 @@ export class JudgeThread implements SecondJudge {
     }
     const { verdict } = outcome.settlement;
     if (!verdict.allowed) return outcome.settlement;
-    const body = verdict.body ? await inTurns(unpack(verdict.body)) : bodyOf(message);
-    // A result goes out as the bytes that came in, unless it is masked or gets a note. Hooks write their own answers.
-    const isRewritten = message.kind === "call" || verdict.body !== undefined || verdict.note !== undefined;
-    const toSend = isRewritten && !isResultApart ? await inTurns(readyToSend(body)) : body;
-    return { ...outcome.settlement, verdict: { ...verdict, body: toSend } };
+    const body = verdict.body
+      ? await inTurns(readBody(asBuffer(verdict.body), message, isResultApart))
+      : bodyOf(message);
+    return { ...outcome.settlement, verdict: { ...verdict, body } };
   }
 
   /** One job at a time, so that a worker which runs out of memory fails only the message that caused it. */
-  #run(subject: Subject, controls: Handover["controls"], task: () => Task): Promise<JobResult> {
+  #run(subject: Subject, controls: Handover["controls"], task: () => Promise<Task> | Task): Promise<JobResult> {
     const outcome = this.#queue.then(async () => {
       // The attempt on this thread has used up its turn.
       await nextTurn();
@@ -114,7 +115,7 @@ export class JudgeThread implements SecondJudge {
         const { program = join(dirname(import.meta.url), "agent-guard.js") } = this.#options;
         this.#connection = new WorkerConnection(program, this.#parts);
       }
-      return this.#connection.run(subject, controls, task);
+      return this.#connection.run(subject, controls, await task());
     });
     // After a failure, nobody knows how much of the session the worker has.
     this.#queue = outcome.then(
@@ -125,7 +126,13 @@ export class JudgeThread implements SecondJudge {
   }
 }
 
-function packMessage(message: Message, context: CallContext | undefined): PackedMessage {
+function* packMessage(message: Message, context: CallContext | undefined): Sliced<PackedMessage> {
   const { body, layout, ...rest } = { body: undefined, layout: undefined, ...message };
-  return { rest: pack(rest), body: pack(body), layout: LAYOUTS.indexOf(layout), context };
+  return { rest: yield* pack(rest), body: yield* pack(body), layout: LAYOUTS.indexOf(layout), context };
+}
+
+/** The proxy only passes a call or a result on, so their bulk stays bytes. A hook writes an answer of its own. */
+function* readBody(json: Buffer, { kind }: Message, isForHook = false): Sliced<unknown> {
+  if (kind === "result" && !isForHook) return yield* parseLine(json);
+  return (kind === "call" && !isForHook ? yield* parseAbridged(json) : undefined) ?? (yield* parseWhole(json));
 }

@@ -1,43 +1,49 @@
-import { isNumber, isObject } from "../../util/json-value.js";
-import { withPartsEncoded } from "../../wire/encoded-parts.js";
-import { stringifyJson } from "../../wire/json.js";
-import { isLargeContainer, parseInPieces } from "../../wire/json-pieces.js";
-import type { Sliced } from "../../wire/slices.js";
-import { resultBytes } from "../../wire/verbatim.js";
+import { attempt } from "../../util/errors.js";
+import { isObject, isScalar } from "../../util/json-value.js";
+import { piecesOf } from "../../wire/json.js";
+import { isLargeContainer, parseAtOnce } from "../../wire/json-pieces.js";
+import { joined, type Sliced } from "../../wire/slices.js";
+import { hasOneReading, resultBytes } from "../../wire/verbatim.js";
 
 /** Cloning is the quickest way for a few long strings, and the slowest for many values. */
 const MAX_CLONED_VALUES = 2000;
 
-/** A JSON value on its way to another thread. */
-export type Parcel =
-  { readonly value: unknown } | { readonly json: string } | { readonly resultBytes: readonly Uint8Array[] };
+/** A JSON value on its way to the worker. */
+export type Parcel = { readonly value: unknown } | { readonly json: Uint8Array };
 
-export function pack(value: unknown): Parcel {
+export function* pack(value: unknown): Sliced<Parcel> {
   if (suitsCloning(value)) return { value };
   const bytes = isObject(value) && isObject(value.result) && resultBytes(value.result);
-  return bytes ? { resultBytes: bytes } : { json: stringifyJson(value) };
+  const pieces = bytes ? ['{"result":', ...bytes, "}"] : piecesOf(value);
+  return { json: yield* joined(pieces.map((piece) => (typeof piece === "string" ? Buffer.from(piece) : piece))) };
 }
 
-export function* unpack(parcel: Parcel): Sliced<unknown> {
-  if ("value" in parcel) return parcel.value;
-  if ("json" in parcel) return (yield* parseInPieces(parcel.json)).value;
-  return { result: (yield* parseInPieces(Buffer.concat(parcel.resultBytes).toString())).value };
+/** Nobody has checked the parts that the main thread left unparsed. */
+export function unpack(parcel: Parcel): { value: unknown; isAmbiguous?: boolean } {
+  if ("value" in parcel) return parcel;
+  const json = asBuffer(parcel.json);
+  const parsed = attempt(() => parseAtOnce(json.toString()));
+  // The parser's own error would quote the text.
+  if (!parsed) throw new Error("it is not JSON.");
+  return { value: parsed.value, isAmbiguous: !hasOneReading(parsed, json) };
 }
 
-/** Takes a reply, or the params of a request. */
-export function* readyToSend(body: unknown): Sliced<unknown> {
-  if (!isObject(body)) return body;
-  return isObject(body.result)
-    ? { ...body, result: yield* withPartsEncoded(body.result) }
-    : yield* withPartsEncoded(body);
+/** What can move to the worker instead of being copied. */
+export function memoryOf(parcel: Parcel): ArrayBuffer[] {
+  return "json" in parcel ? [parcel.json.buffer as ArrayBuffer] : [];
 }
 
-/** A clone of an exact number would lose its digits. */
+/** A buffer comes from another thread without its methods. */
+export function asBuffer({ buffer, byteOffset, length }: Uint8Array): Buffer {
+  return Buffer.from(buffer, byteOffset, length);
+}
+
+/** A clone would lose the class of an exact number, or of an unparsed part. */
 function suitsCloning(root: unknown): boolean {
   const values = [root];
   for (const value of values) {
     if (typeof value !== "object" || value === null) continue;
-    if (isNumber(value) || isLargeContainer(value)) return false;
+    if (isScalar(value) || isLargeContainer(value)) return false;
     const members = Array.isArray(value) ? value : Object.values(value);
     if (values.length + members.length > MAX_CLONED_VALUES) return false;
     values.push(...members);

@@ -12,9 +12,9 @@ import { SessionLog } from "../../guard/session-log.js";
 import { SessionMirror } from "../../guard/session-mirror.js";
 import type { Cause } from "../../guard/verdict.js";
 import { withinEffort } from "../../util/effort.js";
-import { atOnce } from "../../wire/slices.js";
+import { stringifyJson } from "../../wire/json.js";
 import { type Job, LAYOUTS, type Limit, type PackedMessage, type Report } from "./jobs.js";
-import { type Parcel, pack, unpack } from "./parcel.js";
+import { unpack } from "./parcel.js";
 
 /** Some ten seconds, for which other large messages wait. Plain text of the largest size takes a third of it. */
 const MAX_EFFORT = 10_000_000;
@@ -22,7 +22,11 @@ const MAX_EFFORT = 10_000_000;
 /** The far side of a `JudgeThread`. It is sent one job at a time. */
 export function serveJobs(): void {
   const judge = new MirroredJudge();
-  parentPort?.on("message", async (job: Job) => parentPort?.postMessage(await judge.run(job)));
+  parentPort?.on("message", async (job: Job) => {
+    const report = await judge.run(job);
+    const json = "settlement" in report && report.settlement.verdict.allowed && report.settlement.verdict.body;
+    parentPort?.postMessage(report, json ? [json.buffer as ArrayBuffer] : []);
+  });
 }
 
 /** Answers with what the main thread has said, and notes the first limit of which it has said nothing. */
@@ -54,6 +58,8 @@ class MirroredJudge {
   /** Both by call id. */
   readonly #asking = new Map<string, Evaluation>();
   readonly #running = new Map<string, CallContext | undefined>();
+  /** The main thread's bytes of these must not go out, since another parser may read them differently. */
+  readonly #ambiguous = new WeakSet<Message>();
 
   constructor() {
     this.#session.maskedFiles.writesNotes = false;
@@ -75,11 +81,12 @@ class MirroredJudge {
     this.#mirror.markKnown();
     const { message } = evaluation;
     const settlement = this.#guard.settle(evaluation, "answer" in job ? job.answer : undefined);
-    if (message.kind === "call" && settlement.verdict.allowed && job.awaitsResult) {
-      this.#running.set(callId, this.#guard.classifier.known(message.call));
-    }
+    const isForwarded = message.kind === "call" && settlement.verdict.allowed && job.awaitsResult;
+    if (isForwarded) this.#running.set(callId, this.#guard.classifier.known(message.call));
+    // A call is always written anew, which is better done here.
+    const mayGoAsItCame = !isForwarded && !this.#ambiguous.has(message);
     return {
-      settlement: packed(settlement, message),
+      settlement: packed(settlement, (body) => mayGoAsItCame && isDeepStrictEqual(body, bodyOf(message))),
       changes: [...this.#mirror.changes()],
       problems: this.#problems.splice(0),
       isHolding: this.#asking.size + this.#running.size > 0,
@@ -94,11 +101,9 @@ class MirroredJudge {
   }
 
   #evaluate({ rest, body, layout, context }: PackedMessage): Promise<Evaluation> | Evaluation {
-    const message = {
-      ...(atOnce(unpack(rest)) as object),
-      body: atOnce(unpack(body)),
-      layout: LAYOUTS[layout],
-    } as Message;
+    const { value, isAmbiguous } = unpack(body);
+    const message = { ...(unpack(rest).value as object), body: value, layout: LAYOUTS[layout] } as Message;
+    if (isAmbiguous) this.#ambiguous.add(message);
     const { call } = message;
     // The disk may have changed since the call was classified.
     const known = this.#running.get(call.id) ?? context;
@@ -113,7 +118,10 @@ class MirroredJudge {
   }
 }
 
-function packed({ verdict, ...rest }: Settlement<unknown>, message: Message): Settlement<Parcel | undefined> {
+function packed(
+  { verdict, ...rest }: Settlement<unknown>,
+  isAsItCame: (body: unknown) => boolean,
+): Settlement<Uint8Array | undefined> {
   // A front end only asks which kinds of finding there were.
   const kindOf = ({ action, finding }: Decision): string => `${action} ${finding.detection} ${!finding.placeholder}`;
   const decisions = [...new Map(verdict.decisions.map((each) => [kindOf(each), each])).values()].map((decision) => {
@@ -122,6 +130,6 @@ function packed({ verdict, ...rest }: Settlement<unknown>, message: Message): Se
     return { ...decision, finding };
   });
   if (!verdict.allowed) return { ...rest, verdict: { ...verdict, decisions } };
-  const body = isDeepStrictEqual(verdict.body, bodyOf(message)) ? undefined : pack(verdict.body);
+  const body = isAsItCame(verdict.body) ? undefined : new TextEncoder().encode(stringifyJson(verdict.body));
   return { ...rest, verdict: { ...verdict, decisions, body } };
 }

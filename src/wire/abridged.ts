@@ -1,0 +1,124 @@
+import { isScalar } from "../util/json-value.js";
+import { checkDepth, checkValues, UNPARSED, Unparsed } from "./json.js";
+import { parseInPieces } from "./json-pieces.js";
+import { BYTES_PER_TURN, type Sliced } from "./slices.js";
+
+const [QUOTE, BACKSLASH, COMMA, COLON, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from('"\\,:[]{}');
+
+/** Longer than any name or URI that the proxy reads. */
+const LONG_STRING_BYTES = 16 * 1024;
+/** Not counting the bulk inside it. */
+const LARGE_CONTAINER_BYTES = 256 * 1024;
+/** A message and its result, or a call and its arguments, always show their members. */
+const SHOWN_LEVELS = 2;
+
+/** A string with its quotes, or what stands between a container's brackets. */
+interface Bulk {
+  readonly start: number;
+  readonly end: number;
+  /** With all the bulk before it. */
+  readonly total: number;
+  readonly isObject: boolean;
+}
+
+/**
+ * Parses JSON but for its bulk, which is neither decoded nor checked. A long string becomes an `Unparsed`, and a large
+ * list or object holds one in place of its members. So a copy with further members is still written out rightly.
+ * Gives undefined if there is no bulk.
+ */
+export function* parseAbridged(
+  json: Buffer,
+  maxValues = Infinity,
+  finder = new BulkFinder(LONG_STRING_BYTES, LARGE_CONTAINER_BYTES),
+): Sliced<unknown> {
+  for (let at = 0; at < json.length; ) {
+    at = finder.read(json, at, Math.min(at + BYTES_PER_TURN, json.length));
+    checkValues(finder.commas, maxValues);
+    if (at < json.length) yield;
+  }
+  const { found } = finder;
+  if (found.length === 0) return undefined;
+  const frame = found.map(({ start, isObject }, index) => {
+    const before = json.toString("utf8", found[index - 1]?.end, start);
+    return `${before}${isObject ? `"${UNPARSED}":` : ""}"${UNPARSED}${index}"`;
+  });
+  const { value } = yield* parseInPieces((frame.join("") + json.toString("utf8", found.at(-1)?.end)).trim());
+  const parts = found.map(
+    ({ start, end }) => new Unparsed(json.buffer as ArrayBuffer, json.byteOffset + start, end - start),
+  );
+  return withParts(value, parts);
+}
+
+/** Follows only quotes and brackets. The rest of the grammar is left to whoever parses the bytes. */
+export class BulkFinder {
+  readonly found: Bulk[] = [];
+  commas = 0;
+  readonly #longString: number;
+  readonly #largeContainer: number;
+  /** For each open container: where its members start, and how much bulk and how many commas came before. */
+  readonly #open: (readonly [start: number, found: number, commas: number])[] = [];
+  #stringStart = -1;
+  #isInString = false;
+
+  constructor(longString: number, largeContainer: number) {
+    this.#longString = longString;
+    this.#largeContainer = largeContainer;
+  }
+
+  /** Gives the position to go on from, which is past `end` if an escape lies across it. */
+  read(json: Buffer, from: number, end: number): number {
+    let at = from;
+    for (; at < end; at++) {
+      if (this.#isInString) {
+        at = endOfString(json, at, end);
+        if (at >= end) return at;
+        this.#isInString = false;
+        if (at - this.#stringStart > this.#longString) this.#add(this.#stringStart, at + 1, false);
+        continue;
+      }
+      const byte = json[at];
+      if (byte === QUOTE) {
+        this.#isInString = true;
+        this.#stringStart = at;
+      } else if (byte === COMMA) this.commas++;
+      else if (byte === OPEN_LIST || byte === OPEN_OBJECT) {
+        checkDepth(this.#open.push([at + 1, this.found.length, this.commas]));
+      } else if (byte === CLOSE_LIST || byte === CLOSE_OBJECT) this.#close(at, byte === CLOSE_OBJECT);
+      // A key is never bulk.
+      else if (byte === COLON && this.found.at(-1)?.start === this.#stringStart) this.found.pop();
+    }
+    return at;
+  }
+
+  #close(end: number, isObject: boolean): void {
+    const [start, foundBefore, commasBefore] = this.#open.pop() ?? [end, 0, this.commas];
+    // Without a comma it may be all blanks, and no member could be added after it.
+    if (end - start <= this.#largeContainer || this.#open.length < SHOWN_LEVELS || this.commas === commasBefore) return;
+    const bulkInside = this.#totalOf(this.found.length) - this.#totalOf(foundBefore);
+    if (end - start - bulkInside <= this.#largeContainer) return;
+    this.found.length = foundBefore;
+    this.#add(start, end, isObject);
+  }
+
+  #add(start: number, end: number, isObject: boolean): void {
+    this.found.push({ start, end, isObject, total: this.#totalOf(this.found.length) + end - start });
+  }
+
+  #totalOf(count: number): number {
+    return this.found[count - 1]?.total ?? 0;
+  }
+}
+
+function endOfString(json: Buffer, from: number, end: number): number {
+  let at = from;
+  while (at < end && json[at] !== QUOTE) at += json[at] === BACKSLASH ? 2 : 1;
+  return at;
+}
+
+function withParts(value: unknown, parts: readonly Unparsed[]): unknown {
+  if (typeof value === "string" && value.startsWith(UNPARSED)) return parts[Number(value.slice(UNPARSED.length))];
+  if (isScalar(value)) return value;
+  const members = value as Record<string, unknown>;
+  for (const key of Object.keys(members)) members[key] = withParts(members[key], parts);
+  return members;
+}

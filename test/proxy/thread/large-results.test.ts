@@ -1,0 +1,42 @@
+import { expect, test } from "vitest";
+import { expand } from "../../support/fake.js";
+import { Sandbox, textOf } from "../../support/guard.js";
+
+const KEY = expand("ghp_{alnum:36}");
+const FILLER = JSON.stringify(Array.from({ length: 120_000 }, (_, id) => ({ id, a: "b" })));
+
+/** What the client gets for a result whose rows end in this JSON, which the main thread never parses. */
+async function resultEndingIn(json) {
+  const box = new Sandbox();
+  const rows = `${FILLER.slice(0, -1)},${json}]`;
+  const raw = `{"jsonrpc":"2.0","id":$ID,"result":{"content":[],"structuredContent":{"rows":${rows}}}}`;
+  const client = await box.start({ servers: [box.mock("s", { tools: { read: { raw }, ping: { text: "ok" } } })] });
+  const result = await client.call("s__read");
+  const line = client.lines.at(-1);
+  expect(textOf(await client.call("s__ping"))).toBe("ok");
+  return { result, line };
+}
+
+test("a clean one keeps its bytes", async () => {
+  const json = String.raw`{ "n": 9007199254740993, "t": "\u00e9" }`;
+  expect((await resultEndingIn(json)).line.slice(-200)).toContain(json);
+}, 60_000);
+
+test("a secret in it is masked, the note is added, and numbers keep their digits", async () => {
+  const { result, line } = await resultEndingIn(`{"n":9007199254740993,"t":"${KEY}"}`);
+  expect(result.structuredContent.rows).toHaveLength(120_001);
+  expect(result.structuredContent.agent_guard_note).toContain("Agent Guard");
+  expect(line.slice(-2000)).toContain('{"n":9007199254740993,"t":"[REDACTED:');
+}, 60_000);
+
+test("a repeated key hides nothing", async () => {
+  const { result, line } = await resultEndingIn(`{"t":"${KEY}","t":"plain"}`);
+  expect(result.structuredContent.rows.at(-1)).toEqual({ t: "plain" });
+  expect(line.includes(KEY)).toBe(false);
+}, 60_000);
+
+test("one that is not JSON is withheld alone, and is not quoted", async () => {
+  const { result } = await resultEndingIn(`{"t":${KEY}}`);
+  expect(textOf(result)).toContain("it is not JSON");
+  expect(textOf(result)).not.toContain("ghp_");
+}, 60_000);
