@@ -6,7 +6,13 @@ import { MIN_LENGTH } from "./lookup/forms.js";
 import { printsOf } from "./lookup/value-index.js";
 import { isSameOrigin, MAX_ORIGINS } from "./origin.js";
 import { touch } from "./recent.js";
-import { type CredentialJournal, type Fingerprints, linesFor, openCredentialJournal } from "./saved-credentials.js";
+import {
+  type CredentialJournal,
+  type Fingerprints,
+  linesFor,
+  openCredentialJournal,
+  type SavedCredentials,
+} from "./saved-credentials.js";
 import { type Source, type StoredValue, TaintStore } from "./store.js";
 import { summaryOf } from "./summary.js";
 
@@ -49,6 +55,8 @@ export class TaintMemory {
   sessionJournal: CredentialJournal | undefined;
   /** Set in a process that judges one message, which seldom holds any of a week's values. */
   loadsOnDemand = false;
+  /** Writes lines for the user's other guards. The worker thread leaves that to the main one. */
+  save = (lines: readonly SavedCredentials[]): void => void this.#journal?.append(lines);
   readonly #fingerprinter: Fingerprinter;
   readonly #journal: CredentialJournal | undefined;
 
@@ -125,7 +133,7 @@ export class TaintMemory {
       this.store.put(isUnsaved ? { ...stored, savedUntil } : stored, true);
     }
     this.store.evict(limits.maxEntries);
-    if (unsaved.length > 0) this.#journal?.append(linesFor(unsaved, { read, expires: savedUntil }, scrub));
+    if (unsaved.length > 0) this.save(linesFor(unsaved, { read, expires: savedUntil }, scrub));
   }
 
   #saveForSession(pieces: readonly TaintedValue[], scrub: (label: string) => string): void {

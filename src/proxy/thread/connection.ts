@@ -4,6 +4,7 @@ import { Worker } from "node:worker_threads";
 import type { Config } from "../../config/schema.js";
 import type { Controls } from "../../guard/controls.js";
 import type { LiveGuard } from "../../guard/open.js";
+import type { Ruleset } from "../../guard/ruleset.js";
 import { SessionMirror } from "../../guard/session-mirror.js";
 import { errorCode } from "../../util/errors.js";
 import type { Job, JobResult, Report, Subject, Task } from "./jobs.js";
@@ -13,6 +14,7 @@ import { memoryOf } from "./parcel.js";
 const IDLE_MS = 30_000;
 /** A quarter of the default. */
 const NURSERY_MB = 12;
+const LINES_PER_TURN = 10;
 
 export type ThreadParts = Pick<LiveGuard, "guard" | "controls" | "session">;
 
@@ -67,10 +69,21 @@ export class WorkerConnection {
       this.#mirror.take(change, rules);
       await nextTurn();
     }
+    await this.#save(report.unsaved, rules);
     for (const summary of report.problems) this.#parts.guard.log.warn({ event: "state_damaged", summary });
     this.#worker.unref();
     if (!report.isHolding) this.#idleTimer = setTimeout(() => this.end(), IDLE_MS).unref();
     return report;
+  }
+
+  /** A few at a time, since the next call would otherwise wait while all of them are read back. */
+  async #save(lines: readonly string[], { taint }: Ruleset): Promise<void> {
+    const { memory } = this.#parts.session;
+    for (let at = 0; at < lines.length; at += LINES_PER_TURN) {
+      memory.save(lines.slice(at, at + LINES_PER_TURN).map((line) => JSON.parse(line)));
+      memory.refresh(taint);
+      await nextTurn();
+    }
   }
 
   end(): void {

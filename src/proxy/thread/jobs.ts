@@ -58,6 +58,8 @@ export type JobResult =
 
 export type Report = JobResult & {
   readonly changes: readonly Uint8Array[];
+  /** The JSON of each line that the journal of credentials is to get. */
+  readonly unsaved: readonly string[];
   /** With the state folder. */
   readonly problems: readonly string[];
   /** Whether the worker holds something for a later job: an open question, or a call that awaits its result. */

@@ -11,6 +11,7 @@ import { createSession } from "../../guard/session.js";
 import { SessionLog } from "../../guard/session-log.js";
 import { SessionMirror } from "../../guard/session-mirror.js";
 import type { Cause } from "../../guard/verdict.js";
+import type { SavedCredentials } from "../../taint/saved-credentials.js";
 import { withinEffort } from "../../util/effort.js";
 import { stringifyJson } from "../../wire/json.js";
 import { type Job, LAYOUTS, type Limit, type PackedMessage, type Report } from "./jobs.js";
@@ -44,6 +45,7 @@ class ReportedCounts extends CallCounts {
 /** An ordinary guard, on a copy of the session. It writes no record. */
 class MirroredJudge {
   readonly #problems: string[] = [];
+  readonly #unsaved: SavedCredentials[] = [];
   readonly #onProblem = (summary: string): void => void this.#problems.push(summary);
   readonly #counts = new ReportedCounts();
   readonly #session = { ...createSession(this.#onProblem), counts: this.#counts };
@@ -63,6 +65,7 @@ class MirroredJudge {
 
   constructor() {
     this.#session.maskedFiles.writesNotes = false;
+    this.#session.memory.save = (lines) => void this.#unsaved.push(...lines);
   }
 
   async run(job: Job): Promise<Report> {
@@ -72,10 +75,10 @@ class MirroredJudge {
     if ("message" in job) this.#counts.pastLimits = job.pastLimits;
     const evaluation = "message" in job ? await this.#evaluate(job.message) : (this.#asking.get(callId) as Evaluation);
     const limit = this.#counts.wanted;
-    if (limit) return { limit, changes: [], problems: [], isHolding: true };
+    if (limit) return { limit, changes: [], unsaved: [], problems: [], isHolding: true };
     if ("message" in job && evaluation.action === "ask") {
       this.#asking.set(callId, evaluation);
-      return { question: evaluation.question, changes: [], problems: [], isHolding: true };
+      return { question: evaluation.question, changes: [], unsaved: [], problems: [], isHolding: true };
     }
     this.#asking.delete(callId);
     this.#mirror.markKnown();
@@ -88,6 +91,7 @@ class MirroredJudge {
     return {
       settlement: packed(settlement, (body) => mayGoAsItCame && isDeepStrictEqual(body, bodyOf(message))),
       changes: [...this.#mirror.changes()],
+      unsaved: this.#unsaved.splice(0).map((line) => JSON.stringify(line)),
       problems: this.#problems.splice(0),
       isHolding: this.#asking.size + this.#running.size > 0,
     };

@@ -48,7 +48,7 @@ export class ValueIndex<Item> {
       const lengths = this.#lengthsByAnchor.get(anchor);
       if (!lengths) this.#lengthsByAnchor.set(anchor, [length]);
       else if (!lengths.includes(length)) lengths.push(length);
-      this.#formsById.set(id, [...(this.#formsById.get(id) ?? []), { encoding, item }]);
+      this.#formsById.set(id, (this.#formsById.get(id) ?? []).concat({ encoding, item }));
       this.#windows.add(windowFor(length));
       this.#longestForm = Math.max(this.#longestForm, length);
       include(this.#filter, anchor);

@@ -40,3 +40,15 @@ test("one that is not JSON is withheld alone, and is not quoted", async () => {
   expect(textOf(result)).toContain("it is not JSON");
   expect(textOf(result)).not.toContain("ghp_");
 }, 60_000);
+
+test("its credentials are known to the user's next guard", async () => {
+  const box = new Sandbox();
+  const passwords = Array.from({ length: 450 }, () => expand("Plum-{alnum:12}-5518"));
+  const text = passwords.map((password, index) => `DB${index}_PASSWORD=${password}\n`).join("") + "word\n".repeat(5e5);
+  const servers = [box.mock("s", { tools: { read: { text } } }), box.mock("chat", { tools: { post_message: {} } })];
+  await (await box.start({ servers })).call("s__read");
+  const next = await box.start();
+  for (const text of [passwords[0], passwords.at(-1)]) {
+    expect(textOf(await next.call("chat__post_message", { text }))).toMatch(/^Blocked by Agent Guard/);
+  }
+}, 60_000);
