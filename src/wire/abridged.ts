@@ -65,13 +65,14 @@ export class BulkFinder {
     this.#largeContainer = largeContainer;
   }
 
-  /** Gives the position to go on from, which is past `end` if an escape lies across it. */
+  /** Gives the position to go on from, which may be past `end` inside a string. */
   read(json: Buffer, from: number, end: number): number {
     let at = from;
     for (; at < end; at++) {
       if (this.#isInString) {
-        at = endOfString(json, at, end);
-        if (at >= end) return at;
+        at = json.indexOf(QUOTE as number, at);
+        if (at === -1) return json.length;
+        if (isEscaped(json, at)) continue;
         this.#isInString = false;
         if (at - this.#stringStart > this.#longString) this.#add(this.#stringStart, at + 1, false);
         continue;
@@ -109,10 +110,10 @@ export class BulkFinder {
   }
 }
 
-function endOfString(json: Buffer, from: number, end: number): number {
-  let at = from;
-  while (at < end && json[at] !== QUOTE) at += json[at] === BACKSLASH ? 2 : 1;
-  return at;
+function isEscaped(json: Buffer, at: number): boolean {
+  let backslashes = 0;
+  while (json[at - backslashes - 1] === BACKSLASH) backslashes++;
+  return backslashes % 2 === 1;
 }
 
 function withParts(value: unknown, parts: readonly Unparsed[]): unknown {

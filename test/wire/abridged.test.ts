@@ -31,7 +31,7 @@ test("what is written of an abridged text reads as the text does", () => {
   );
 });
 
-test("an escape may lie across two turns", () => {
+test("a string may lie across two turns", () => {
   const json = Buffer.from(String.raw`[[["a\"b\\", "\\\"]"]]]`);
   for (let cut = 1; cut < json.length; cut++) {
     const finder = new BulkFinder(2, Infinity);
