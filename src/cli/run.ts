@@ -7,7 +7,7 @@ import { GuardProxy } from "../proxy/proxy.js";
 import { settlesWithin } from "../util/time.js";
 import { StreamTransport } from "../wire/streams.js";
 import { findLog } from "./locate.js";
-import { keepHeapSmall, runIdOf, untilSignalled } from "./long-running.js";
+import { runIdOf, tuneForTraffic, untilSignalled } from "./long-running.js";
 import { say, sayAs } from "./stderr.js";
 
 /** With the servers' own grace, these keep a stop under three seconds. */
@@ -36,7 +36,7 @@ export async function run(options: RunOptions): Promise<number> {
   });
   guarding.controls.onChange(proxy.obey);
 
-  keepHeapSmall();
+  tuneForTraffic();
   const { graceMs, exitCode } = await untilTheEnd();
   await proxy.stop(graceMs);
   await settlesWithin(

@@ -7,7 +7,7 @@ import { takeToken } from "../serve/token.js";
 import { errorCode } from "../util/errors.js";
 import { isLoopback } from "../util/loopback.js";
 import { findConfig, findLog } from "./locate.js";
-import { keepHeapSmall, runIdOf, untilSignalled } from "./long-running.js";
+import { runIdOf, tuneForTraffic, untilSignalled } from "./long-running.js";
 import { say, sayAs } from "./stderr.js";
 
 interface ServeOptions {
@@ -45,7 +45,7 @@ export async function serve(options: ServeOptions): Promise<number> {
       const hostname = family === "IPv6" ? `[${address}]` : address;
       say(`serving at http://${hostname}:${port}/mcp, to clients with the token in ${token.place}`);
       if (!isLoopback(hostname)) say("this is plain HTTP, and reachable from other machines: put TLS in front of it");
-      keepHeapSmall();
+      tuneForTraffic();
       return ended;
     },
     (error: Error) => {
