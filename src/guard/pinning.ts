@@ -5,9 +5,6 @@ import type { Layout } from "./layout.js";
 import { newCallId } from "./message.js";
 import type { Verdict } from "./verdict.js";
 
-/** A long list must not keep other servers' calls waiting. */
-const TOOLS_PER_TURN = 32;
-
 /** Runs a write to the state folder and reports its failure, or skips it in a dry run. */
 export type TrySave = (write: () => void) => void;
 
@@ -39,7 +36,7 @@ export class ToolPinning {
       return guard.judge({ kind: "tool_definition", call, body, layout, pin: before.accepted.get(body.name) });
     };
     const judging: Promise<Verdict<Tool>>[] = [];
-    for await (const tool of fewPerTurn(tools, TOOLS_PER_TURN)) {
+    for await (const tool of fewPerTurn(tools)) {
       // Tools that queued up behind a heavy one would all be judged in one turn.
       const heavy = guard.lanes.from(server);
       if (heavy) await heavy;

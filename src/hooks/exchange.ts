@@ -13,9 +13,6 @@ import { HOOK_LAYOUT } from "./output.js";
 import type { ClientSession, OpenCall } from "./session.js";
 import { isTypingUnchecked, TYPED_INPUT, waitsForTyping } from "./typed-input.js";
 
-/** A patch is one call for each of its files. */
-const FILES_PER_TURN = 8;
-
 /** How the calls of one event were judged. The verdicts end at the first refusal. */
 interface Judged {
   readonly verdicts: readonly Verdict<CallBody>[];
@@ -58,7 +55,7 @@ async function judgeAlone(message: CallMessage, client: HookClient, { guard }: C
   return { verdicts: [verdict], lines };
 }
 
-/** All of a patch's files pass, or none. */
+/** A patch is one call for each of its files. All of them pass, or none. */
 async function judgeTogether(
   messages: readonly CallMessage[],
   client: HookClient,
@@ -66,8 +63,7 @@ async function judgeTogether(
 ): Promise<Judged> {
   const { guard } = session;
   const evaluations: Evaluation<CallMessage>[] = [];
-  for await (const message of fewPerTurn(messages, FILES_PER_TURN))
-    evaluations.push(await guard.evaluateWithEvidence(message));
+  for await (const message of fewPerTurn(messages)) evaluations.push(await guard.evaluateWithEvidence(message));
   const typedInto = client.hasUnseenInput ? evaluations.find(waitsForTyping) : undefined;
   if (typedInto && session.hasMasked && isTypingUnchecked(client)) {
     evaluations.push({ message: typedInto.message, action: "block", fault: TYPED_INPUT });
@@ -75,7 +71,7 @@ async function judgeTogether(
   const stopped = evaluations.find(({ action }) => action === "block" || (action === "ask" && !client.can.ask));
 
   const verdicts: Verdict<CallBody>[] = [];
-  for await (const evaluation of fewPerTurn(stopped ? [stopped] : evaluations, FILES_PER_TURN)) {
+  for await (const evaluation of fewPerTurn(stopped ? [stopped] : evaluations)) {
     const verdict = await guard.commit(evaluation, stopped ? undefined : "client");
     verdicts.push(verdict);
     if (!verdict.allowed) break;
@@ -103,7 +99,7 @@ export async function judgeResult(event: ToolEvent, client: HookClient, session:
   } as const;
 
   let answer: ResultAnswer = {};
-  for await (const call of fewPerTurn(callsOf(client, event, opened), FILES_PER_TURN)) {
+  for await (const call of fewPerTurn(callsOf(client, event, opened))) {
     const verdict = await session.guard.judge({ ...result, call });
     if (!verdict.allowed) return { refusal: verdict.text };
     answer = {

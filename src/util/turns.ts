@@ -1,9 +1,15 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 
-/** For a long list of small jobs: other calls have their turn after every `count` of them. */
-export async function* fewPerTurn<Item>(items: readonly Item[], count: number): AsyncGenerator<Item> {
-  for (const [index, item] of items.entries()) {
-    if (index > 0 && index % count === 0) await nextTurn();
+const TURN_MS = 5;
+
+/** For a list of jobs: other calls have their turn whenever these have taken a few milliseconds. */
+export async function* fewPerTurn<Item>(items: readonly Item[]): AsyncGenerator<Item> {
+  let turnEnd = performance.now() + TURN_MS;
+  for (const item of items) {
+    if (performance.now() > turnEnd) {
+      await nextTurn();
+      turnEnd = performance.now() + TURN_MS;
+    }
     yield item;
   }
 }

@@ -30,7 +30,7 @@ test("another server's call overtakes an awkward one, and the same server's does
 
 test.each([
   ["an awkward command", "Bash", LOOP],
-  ["a patch of many files", "apply_patch", times(100, (file) => `*** Add File: ${file}.txt\n+text\n`).join("")],
+  ["a patch of many files", "apply_patch", times(1000, (file) => `*** Add File: ${file}.txt\n+text\n`).join("")],
 ])("a server's call overtakes %s that Codex's hook has sent", async (_, tool_name, command) => {
   const box = new Sandbox();
   const client = await box.start({ servers: [box.mock("other", { tools: { ping: OK } })] }, { name: "codex" });
