@@ -1,5 +1,6 @@
 import { type ChildProcessByStdio, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
+import { readFileSync } from "node:fs";
 import type { Readable, Writable } from "node:stream";
 
 type Reply = ReturnType<typeof JSON.parse>;
@@ -36,6 +37,12 @@ export class Connection {
 
   get residentMegabytes(): number {
     return Number(execFileSync("ps", ["-o", "rss=", "-p", String(this.#child.pid)])) / 1024;
+  }
+
+  /** The most that it has held so far. Only Linux tells. */
+  get peakMegabytes(): number {
+    if (process.platform !== "linux") return Number.NaN;
+    return Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${this.#child.pid}/status`, "utf8"))?.[1]) / 1024;
   }
 
   /** Shakes hands and lists the tools. */
