@@ -76,7 +76,7 @@ export class Relay {
     if ("result" in reply && "result" in result.body)
       this.#resources.noteMentions(backend, reply.result, result.body.result);
     if (result.note !== undefined) this.#notesGiven.add(result.note);
-    return withNote(method, await adapted(method, route, result, result.body !== reply), result.note);
+    return withNote(method, await adapted(method, route, result), result.note);
   }
 
   #withoutNote(message: CallMessage): CallMessage {
@@ -102,11 +102,11 @@ export class Relay {
 function adapted(
   method: string,
   route: Route,
-  { body: reply, note }: Allowed<Reply>,
-  isMasked: boolean,
+  { body: reply, note, decisions }: Allowed<Reply>,
 ): Promise<Reply> | Reply {
   if ("result" in reply) {
     if (route.qualifiedUri) return { result: withQualifiedContents(reply.result, route.qualifiedUri) };
+    const isMasked = decisions.some(({ action }) => action === "redact");
     return route.tool && (isMasked || note !== undefined) ? keptValid(reply.result, route.tool, note) : reply;
   }
   const { error } = reply;

@@ -12,7 +12,7 @@ export function exert(units: number): void {
 
 /** For work that this thread cannot do at all. Outside `withinEffort` it is an ordinary failure. */
 export function giveUp(reason: string): never {
-  left -= Number.MAX_VALUE;
+  if (Number.isFinite(left)) left = -1;
   throw new Error(reason);
 }
 

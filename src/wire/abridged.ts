@@ -1,4 +1,4 @@
-import { isScalar } from "../util/json-value.js";
+import { isObject, isScalar, isUnparsed } from "../util/json-value.js";
 import { checkDepth, checkValues, UNPARSED, Unparsed } from "./json.js";
 import { parseInPieces } from "./json-pieces.js";
 import { BYTES_PER_TURN, type Sliced } from "./slices.js";
@@ -18,12 +18,12 @@ interface Bulk {
   readonly end: number;
   /** With all the bulk before it. */
   readonly total: number;
-  readonly isObject: boolean;
+  readonly hasKeys: boolean;
 }
 
 /**
  * Parses JSON but for its bulk, which is neither decoded nor checked. A long string becomes an `Unparsed`, and a large
- * list or object holds one in place of its members. So a copy with further members is still written out rightly.
+ * list or object holds one in place of its members. So it keeps its kind.
  * Gives undefined if there is no bulk.
  */
 export function* parseAbridged(
@@ -38,15 +38,20 @@ export function* parseAbridged(
   }
   const { found } = finder;
   if (found.length === 0) return undefined;
-  const frame = found.map(({ start, isObject }, index) => {
+  const frame = found.map(({ start, hasKeys }, index) => {
     const before = json.toString("utf8", found[index - 1]?.end, start);
-    return `${before}${isObject ? `"${UNPARSED}":` : ""}"${UNPARSED}${index}"`;
+    return `${before}${hasKeys ? `"${UNPARSED}":` : ""}"${UNPARSED}${index}"`;
   });
   const { value } = yield* parseInPieces((frame.join("") + json.toString("utf8", found.at(-1)?.end)).trim());
   const parts = found.map(
     ({ start, end }) => new Unparsed(json.buffer as ArrayBuffer, json.byteOffset + start, end - start),
   );
   return withParts(value, parts);
+}
+
+/** Whether a value is left unparsed, or its members may be. */
+export function isBulk(value: unknown): boolean {
+  return isObject(value) ? UNPARSED in value : isUnparsed(Array.isArray(value) ? value[0] : value);
 }
 
 /** Follows only quotes and brackets. The rest of the grammar is left to whoever parses the bytes. */
@@ -91,18 +96,18 @@ export class BulkFinder {
     return at;
   }
 
-  #close(end: number, isObject: boolean): void {
+  #close(end: number, hasKeys: boolean): void {
     const [start, foundBefore, commasBefore] = this.#open.pop() ?? [end, 0, this.commas];
     // Without a comma it may be all blanks, and no member could be added after it.
     if (end - start <= this.#largeContainer || this.#open.length < SHOWN_LEVELS || this.commas === commasBefore) return;
     const bulkInside = this.#totalOf(this.found.length) - this.#totalOf(foundBefore);
     if (end - start - bulkInside <= this.#largeContainer) return;
     this.found.length = foundBefore;
-    this.#add(start, end, isObject);
+    this.#add(start, end, hasKeys);
   }
 
-  #add(start: number, end: number, isObject: boolean): void {
-    this.found.push({ start, end, isObject, total: this.#totalOf(this.found.length) + end - start });
+  #add(start: number, end: number, hasKeys: boolean): void {
+    this.found.push({ start, end, hasKeys, total: this.#totalOf(this.found.length) + end - start });
   }
 
   #totalOf(count: number): number {

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
-import { checkDepth, checkValues, closingQuote, type JsonOutline, MAX_VALUES, outlineOf, parseJson } from "./json.js";
-import { atOnce, type Sliced } from "./slices.js";
+import { checkDepth, checkValues, closingQuote, type JsonOutline, outlineOf, parseOutlined } from "./json.js";
+import type { Sliced } from "./slices.js";
 
 /** `JSON.parse` takes a millisecond or two for this many values. */
 const PIECE_VALUES = 4096;
@@ -48,15 +48,15 @@ export function* parseInPieces(
   if (!outline || outline.commas > pieceValues) {
     return yield* new PieceParser(text).parse(maxValues, pieceValues, pieceChars);
   }
-  const { innerStart, innerEnd, keys } = outline;
   if (text.length > LONG_TEXT) yield;
-  const value = parseJson(text, outline);
-  return { value, innerStart, innerEnd, hasRepeatedKey: () => countKeys(value) !== keys };
+  return parseAtOnce(text, outline);
 }
 
-/** For a thread that nobody waits for. */
-export function parseAtOnce(text: string): Parsed {
-  return atOnce(parseInPieces(text, Infinity, MAX_VALUES - 1, Infinity));
+/** For a short text, or a thread that nobody waits for. It sets no limit on values. */
+export function parseAtOnce(text: string, outline = outlineOf(text)): Parsed {
+  const { innerStart, innerEnd, keys } = outline;
+  const value = parseOutlined(text, outline);
+  return { value, innerStart, innerEnd, hasRepeatedKey: () => countKeys(value) !== keys };
 }
 
 /** Cuts large containers at their commas. Every character goes through `JSON.parse`, which alone knows the grammar. */
@@ -117,14 +117,13 @@ class PieceParser {
       : text.slice(from, end);
     if (members.trim() === "") throw new SyntaxError(`Missing value in JSON at position ${end}`);
     const piece = (text[start] ?? "[") + members + closer;
-    const outline = outlineOf(piece);
-    const parsed = parseJson(piece, outline) as object;
-    this.#hasRepeatedKey ||= countKeys(parsed) !== outline.keys;
+    const { value: parsed, hasRepeatedKey } = parseAtOnce(piece);
+    this.#hasRepeatedKey ||= hasRepeatedKey();
 
     const built = container.built ?? (Array.isArray(parsed) ? [] : {});
     const filled = (member: unknown): unknown => (member === HOLE ? inner?.value : member);
     if (Array.isArray(built)) for (const item of parsed as unknown[]) built.push(filled(item));
-    else for (const [key, member] of Object.entries(parsed)) this.#addMember(built, key, filled(member));
+    else for (const [key, member] of Object.entries(parsed as object)) this.#addMember(built, key, filled(member));
     Object.assign(container, { built, from: end + 1, inner: undefined });
     return built;
   }

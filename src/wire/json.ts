@@ -44,6 +44,11 @@ export class Unparsed extends Uint8Array {
     wroteUnparsed.push(this);
     return UNPARSED;
   }
+
+  /** It would otherwise read as a list of numbers. */
+  override toString(): never {
+    throw new TypeError("An unparsed part was taken for text.");
+  }
 }
 
 /** What is to be written one after another. */
@@ -62,8 +67,13 @@ export interface JsonOutline {
 }
 
 /** Like `JSON.parse`, but numbers keep their digits, and a text past `MAX_DEPTH` or `MAX_VALUES` throws a `RangeError`. */
-export function parseJson(text: string, { marked, commas }: JsonOutline = outlineOf(text, MAX_VALUES)): unknown {
-  checkValues(commas, MAX_VALUES);
+export function parseJson(text: string): unknown {
+  const outline = outlineOf(text, MAX_VALUES);
+  checkValues(outline.commas, MAX_VALUES);
+  return parseOutlined(text, outline);
+}
+
+export function parseOutlined(text: string, { marked }: JsonOutline): unknown {
   return marked === undefined ? JSON.parse(text) : reviveNumbers(JSON.parse(marked));
 }
 

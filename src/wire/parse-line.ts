@@ -1,13 +1,17 @@
 import { StringDecoder } from "node:string_decoder";
-import { fieldsOf, isUnparsed } from "../util/json-value.js";
-import { parseAbridged } from "./abridged.js";
+import { isObject } from "../util/json-value.js";
+import { isBulk, parseAbridged } from "./abridged.js";
 import { parseInPieces } from "./json-pieces.js";
 import { BLOCK_LISTS } from "./message.js";
 import { BYTES_PER_TURN, type Sliced } from "./slices.js";
 import { keepResultBytes } from "./verbatim.js";
 
 /** A shorter line is parsed in some ten milliseconds, and may not need the worker at all, as with a screenshot. */
-const ABRIDGED_FROM_BYTES = 2 * 1024 * 1024;
+export const ABRIDGED_FROM_BYTES = 2 * 1024 * 1024;
+const CALL_RESULT_KEYS = new Set([
+  ...BLOCK_LISTS,
+  ..."structuredContent isError description _meta resultType ttlMs cacheScope".split(" "),
+]);
 
 /**
  * Gives undefined for a blank line. A large result of a call is only passed on by the main thread, and judged by the
@@ -15,7 +19,7 @@ const ABRIDGED_FROM_BYTES = 2 * 1024 * 1024;
  */
 export function* parseLine(line: Buffer, maxValues = Infinity): Sliced<unknown> {
   const abridged = line.length < ABRIDGED_FROM_BYTES ? undefined : yield* parseAbridged(line, maxValues);
-  return abridged && isCallResult(abridged) ? abridged : yield* parseWhole(line, maxValues);
+  return abridged && isOnlyPassedOn(abridged) ? abridged : yield* parseWhole(line, maxValues);
 }
 
 export function* parseWhole(line: Buffer, maxValues = Infinity): Sliced<unknown> {
@@ -28,11 +32,17 @@ export function* parseWhole(line: Buffer, maxValues = Infinity): Sliced<unknown>
   return parsed.value;
 }
 
-/** The proxy reads each block for its URI, and an error for its text. */
-function isCallResult(message: unknown): boolean {
-  const result = fieldsOf(fieldsOf(message).result);
-  const lists = BLOCK_LISTS.map((key) => result[key]).filter(Array.isArray);
-  return lists.length > 0 && !lists.some(([first]) => isUnparsed(first)) && result.isError !== true;
+/**
+ * True for the plain result of a call. The proxy reads a result's members and theirs, such as each block's URI, and
+ * quotes the text of an error and structured content that is no object.
+ */
+function isOnlyPassedOn(message: unknown): boolean {
+  if (!isObject(message) || "method" in message || !isObject(message.result)) return false;
+  const { isError, resultType = "complete", structuredContent = {} } = message.result;
+  const isPlain = isError !== true && resultType === "complete" && isObject(structuredContent);
+  return (
+    isPlain && Object.entries(message.result).every(([key, member]) => CALL_RESULT_KEYS.has(key) && !isBulk(member))
+  );
 }
 
 function* decode(line: Buffer): Sliced<string> {

@@ -43,29 +43,32 @@ test("a string may lie across two turns", () => {
   }
 });
 
-test("the bulk of a large result stays bytes, and a copy with further members is written whole", () => {
-  const written = { content: [{ type: "text", text: TEXT }], structuredContent: BY_NAME, rows: ROWS };
+test("the bulk of a large result stays bytes, and is written as it came", () => {
+  const written = { content: [{ type: "text", text: TEXT }], structuredContent: { byName: BY_NAME, rows: ROWS } };
   const { result } = atOnce(parseLine(lineOf(written)));
   expect(parsedPartOf(result).length).toBeLessThan(100);
-
-  const withNotes = ({ content, structuredContent, rows }) => ({
-    content: [...content, "note"],
-    structuredContent: { ...structuredContent, note: 1 },
-    rows: [...rows, "note"],
-  });
-  expect(stringifyJson(withNotes(result)) === JSON.stringify(withNotes(written))).toBe(true);
+  expect(stringifyJson(result) === JSON.stringify(written)).toBe(true);
 });
 
+const content = [{ type: "text", text: TEXT }];
+
 test.each([
-  ["a list of tools", { tools: [{ name: "a", description: TEXT }] }],
-  ["an error", { content: [{ type: "text", text: TEXT }], isError: true }],
+  ["a list of tools", { content, tools: [] }],
+  ["an error", { content, isError: true }],
+  ["a question", { content, resultType: "input_required" }],
   ["many blocks", { content: times(50_000, (id) => ({ type: "resource_link", uri: `file:///${id}` })) }],
-])("%s is parsed whole, since the proxy reads it", (_, result) => {
+  ["structured content that is a list", { content: [], structuredContent: [1, TEXT] }],
+  ["structured content with many keys", { content, structuredContent: BY_NAME }],
+])("a result with %s is parsed whole, since the proxy reads it", (_, result) => {
   expect(piecesOf(atOnce(parseLine(lineOf(result))))).toHaveLength(1);
 });
 
+test("a request is parsed whole, though it has a result too", () => {
+  const request = { jsonrpc: "2.0", id: 1, method: "elicitation/create", params: { message: TEXT }, result: {} };
+  expect(piecesOf(atOnce(parseLine(Buffer.from(JSON.stringify(request)))))).toHaveLength(1);
+});
+
 test("the limits on values and on depth hold inside the bulk", () => {
-  const content = [{ type: "text", text: TEXT }];
   expect(() => atOnce(parseLine(lineOf({ content, rows: ROWS }), 20_000))).toThrow("holds more than 20000 values");
   const deep = JSON.parse("[".repeat(300) + "]".repeat(300));
   expect(() => atOnce(parseLine(lineOf({ content, rows: [...ROWS, deep] })))).toThrow("nested more than 256 levels");

@@ -2,6 +2,7 @@ import type { Config } from "../../config/schema.js";
 import type { CallContext } from "../../guard/classify.js";
 import type { Settlement } from "../../guard/guard.js";
 import type { Layout } from "../../guard/layout.js";
+import type { Message } from "../../guard/message.js";
 import type { Question, QuestionEnding } from "../../guard/question.js";
 import type { Cause } from "../../guard/verdict.js";
 import { HOOK_LAYOUT } from "../../hooks/output.js";
@@ -32,8 +33,8 @@ export type Task =
 /** What stays the same for all the tasks of one message. */
 export interface Subject {
   readonly callId: string;
-  /** For a call: whether its result is sure to come to the worker too. */
-  readonly awaitsResult: boolean;
+  /** False for a hook. Only the result of a call that the proxy relays is sure to come to the worker too. */
+  readonly isRelayed: boolean;
   /** Where the values of its client's session are saved. */
   readonly sessionJournal: string | undefined;
 }
@@ -52,6 +53,7 @@ export type Job = Task &
  * In a settlement, an allowed body is its JSON, or undefined if it is the message's own.
  */
 export type JobResult =
+  | { readonly failure: string }
   | { readonly limit: Limit }
   | { readonly question: Question }
   | { readonly settlement: Settlement<Uint8Array | undefined> };
@@ -65,3 +67,8 @@ export type Report = JobResult & {
   /** Whether the worker holds something for a later job: an open question, or a call that awaits its result. */
   readonly isHolding: boolean;
 };
+
+/** A call to a local server need only be copied out. For a remote one, some of its arguments become headers. */
+export function isWrittenByWorker({ kind, call }: Message, { isRelayed }: Subject): boolean {
+  return kind === "call" && isRelayed && call.serverHost === undefined;
+}

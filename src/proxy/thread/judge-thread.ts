@@ -6,10 +6,10 @@ import { bodyOf, type Call, type Message, phaseOf } from "../../guard/message.js
 import { withinEffort } from "../../util/effort.js";
 import { parseAbridged } from "../../wire/abridged.js";
 import { isLargeContainer } from "../../wire/json-pieces.js";
-import { parseLine, parseWhole } from "../../wire/parse-line.js";
+import { ABRIDGED_FROM_BYTES, parseLine, parseWhole } from "../../wire/parse-line.js";
 import { inTurns, type Sliced } from "../../wire/slices.js";
 import type { ThreadParts, WorkerConnection } from "./connection.js";
-import { type JobResult, LAYOUTS, type PackedMessage, type Subject, type Task } from "./jobs.js";
+import { isWrittenByWorker, type JobResult, LAYOUTS, type PackedMessage, type Subject, type Task } from "./jobs.js";
 import { asBuffer, pack } from "./parcel.js";
 
 /** What a message may take of the main thread: about ten milliseconds, or a megabyte of plain text. */
@@ -79,12 +79,13 @@ export class JudgeThread implements SecondJudge {
     // A removal may hold code, which cannot be sent, and matters only before the call.
     const context = known && !this.#taken.has(call) ? { ...known, call: { ...known.call, removals: [] } } : undefined;
     const sessionJournal = this.#parts.session.memory.sessionJournal?.name;
-    const subject = { callId: call.id, sessionJournal, awaitsResult: !isResultApart };
+    const subject = { callId: call.id, sessionJournal, isRelayed: !isResultApart };
     const pastLimits = new Map<string, boolean>();
     const evaluate = (): Promise<JobResult> =>
       this.#run(subject, controls, async () => ({ message: await inTurns(packMessage(message, context)), pastLimits }));
     let outcome = await evaluate();
     while (!("settlement" in outcome)) {
+      if ("failure" in outcome) throw new Error(outcome.failure);
       if ("limit" in outcome) {
         pastLimits.set(String(outcome.limit), counts.isPastLimit(call.id, ...outcome.limit));
         outcome = await evaluate();
@@ -99,9 +100,7 @@ export class JudgeThread implements SecondJudge {
     }
     const { verdict } = outcome.settlement;
     if (!verdict.allowed) return outcome.settlement;
-    const body = verdict.body
-      ? await inTurns(readBody(asBuffer(verdict.body), message, isResultApart))
-      : bodyOf(message);
+    const body = verdict.body ? await inTurns(readBody(asBuffer(verdict.body), message, subject)) : bodyOf(message);
     return { ...outcome.settlement, verdict: { ...verdict, body } };
   }
 
@@ -131,8 +130,9 @@ function* packMessage(message: Message, context: CallContext | undefined): Slice
   return { rest: yield* pack(rest), body: yield* pack(body), layout: LAYOUTS.indexOf(layout), context };
 }
 
-/** The proxy only passes a call or a result on, so their bulk stays bytes. A hook writes an answer of its own. */
-function* readBody(json: Buffer, { kind }: Message, isForHook = false): Sliced<unknown> {
-  if (kind === "result" && !isForHook) return yield* parseLine(json);
-  return (kind === "call" && !isForHook ? yield* parseAbridged(json) : undefined) ?? (yield* parseWhole(json));
+/** What the proxy only passes on keeps its bulk as bytes. A hook writes an answer of its own, and needs it all. */
+function* readBody(json: Buffer, message: Message, subject: Subject): Sliced<unknown> {
+  if (message.kind === "result" && subject.isRelayed) return yield* parseLine(json);
+  const isAbridged = json.length >= ABRIDGED_FROM_BYTES && isWrittenByWorker(message, subject);
+  return (isAbridged ? yield* parseAbridged(json) : undefined) ?? (yield* parseWhole(json));
 }

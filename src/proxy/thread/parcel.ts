@@ -18,14 +18,12 @@ export function* pack(value: unknown): Sliced<Parcel> {
   return { json: yield* joined(pieces.map((piece) => (typeof piece === "string" ? Buffer.from(piece) : piece))) };
 }
 
-/** Nobody has checked the parts that the main thread left unparsed. */
-export function unpack(parcel: Parcel): { value: unknown; isAmbiguous?: boolean } {
+/** Gives undefined if it is not JSON: nobody has checked the parts that the main thread left unparsed. */
+export function unpack(parcel: Parcel): { value: unknown; isAmbiguous?: boolean } | undefined {
   if ("value" in parcel) return parcel;
   const json = asBuffer(parcel.json);
   const parsed = attempt(() => parseAtOnce(json.toString()));
-  // The parser's own error would quote the text.
-  if (!parsed) throw new Error("it is not JSON.");
-  return { value: parsed.value, isAmbiguous: !hasOneReading(parsed, json) };
+  return parsed && { value: parsed.value, isAmbiguous: !hasOneReading(parsed, json) };
 }
 
 /** What can move to the worker instead of being copied. */

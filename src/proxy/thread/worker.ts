@@ -14,11 +14,12 @@ import type { Cause } from "../../guard/verdict.js";
 import type { SavedCredentials } from "../../taint/saved-credentials.js";
 import { withinEffort } from "../../util/effort.js";
 import { stringifyJson } from "../../wire/json.js";
-import { type Job, LAYOUTS, type Limit, type PackedMessage, type Report } from "./jobs.js";
+import { isWrittenByWorker, type Job, LAYOUTS, type Limit, type PackedMessage, type Report } from "./jobs.js";
 import { unpack } from "./parcel.js";
 
 /** Some ten seconds, for which other large messages wait. Plain text of the largest size takes a third of it. */
 const MAX_EFFORT = 10_000_000;
+const NOTHING_LEARNT = { changes: [], unsaved: [], problems: [] };
 
 /** The far side of a `JudgeThread`. It is sent one job at a time. */
 export function serveJobs(): void {
@@ -73,28 +74,34 @@ class MirroredJudge {
     this.#catchUp(job);
     this.#counts.wanted = undefined;
     if ("message" in job) this.#counts.pastLimits = job.pastLimits;
-    const evaluation = "message" in job ? await this.#evaluate(job.message) : (this.#asking.get(callId) as Evaluation);
+    const evaluation =
+      "message" in job ? await this.#evaluate(job.message, callId) : (this.#asking.get(callId) as Evaluation);
+    if (typeof evaluation === "string") return { ...NOTHING_LEARNT, failure: evaluation, isHolding: this.#isHolding };
     const limit = this.#counts.wanted;
-    if (limit) return { limit, changes: [], unsaved: [], problems: [], isHolding: true };
+    if (limit) return { ...NOTHING_LEARNT, limit, isHolding: true };
     if ("message" in job && evaluation.action === "ask") {
       this.#asking.set(callId, evaluation);
-      return { question: evaluation.question, changes: [], unsaved: [], problems: [], isHolding: true };
+      return { ...NOTHING_LEARNT, question: evaluation.question, isHolding: true };
     }
     this.#asking.delete(callId);
     this.#mirror.markKnown();
     const { message } = evaluation;
     const settlement = this.#guard.settle(evaluation, "answer" in job ? job.answer : undefined);
-    const isForwarded = message.kind === "call" && settlement.verdict.allowed && job.awaitsResult;
-    if (isForwarded) this.#running.set(callId, this.#guard.classifier.known(message.call));
-    // A call is always written anew, which is better done here.
-    const mayGoAsItCame = !isForwarded && !this.#ambiguous.has(message);
+    if (message.kind === "call" && settlement.verdict.allowed && job.isRelayed) {
+      this.#running.set(callId, this.#guard.classifier.known(message.call));
+    }
+    const mayGoAsItCame = !isWrittenByWorker(message, job) && !this.#ambiguous.has(message);
     return {
       settlement: packed(settlement, (body) => mayGoAsItCame && isDeepStrictEqual(body, bodyOf(message))),
       changes: [...this.#mirror.changes()],
       unsaved: this.#unsaved.splice(0).map((line) => JSON.stringify(line)),
       problems: this.#problems.splice(0),
-      isHolding: this.#asking.size + this.#running.size > 0,
+      isHolding: this.#isHolding,
     };
+  }
+
+  get #isHolding(): boolean {
+    return this.#asking.size + this.#running.size > 0;
   }
 
   #catchUp({ config, halt, changes, sessionJournal }: Job): void {
@@ -104,20 +111,20 @@ class MirroredJudge {
     for (const change of changes) this.#mirror.take(change, this.#controls.rules);
   }
 
-  #evaluate({ rest, body, layout, context }: PackedMessage): Promise<Evaluation> | Evaluation {
-    const { value, isAmbiguous } = unpack(body);
-    const message = { ...(unpack(rest).value as object), body: value, layout: LAYOUTS[layout] } as Message;
-    if (isAmbiguous) this.#ambiguous.add(message);
-    const { call } = message;
+  /** Or says why it cannot. Throwing would end the thread, and the questions that it holds for other messages. */
+  async #evaluate({ rest, body, layout, context }: PackedMessage, callId: string): Promise<Evaluation | string> {
     // The disk may have changed since the call was classified.
-    const known = this.#running.get(call.id) ?? context;
-    this.#running.delete(call.id);
-    if (known) this.#guard.classifier.adopt(call, known);
+    const known = this.#running.get(callId) ?? context;
+    this.#running.delete(callId);
+    const read = unpack(body);
+    if (!read) return "it is not JSON.";
+    const message = { ...(unpack(rest)?.value as object), body: read.value, layout: LAYOUTS[layout] } as Message;
+    if (read.isAmbiguous) this.#ambiguous.add(message);
+    if (known) this.#guard.classifier.adopt(message.call, known);
     // What the model gets whatever the verdict must be read to its end, or its secrets could leave unknown.
     const mustFinish = message.kind === "result" && message.isUnalterable;
     const evaluation = withinEffort(mustFinish ? Infinity : MAX_EFFORT, () => this.#guard.evaluate(message));
-    // This ends the thread, which gives its memory back at once.
-    if (!evaluation) throw new Error("it would take too long. Send or ask for less at a time.");
+    if (!evaluation) return "it would take too long. Send or ask for less at a time.";
     return this.#guard.evaluateWithEvidence(message, evaluation);
   }
 }

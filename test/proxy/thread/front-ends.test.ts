@@ -3,7 +3,9 @@ import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
+import { METHOD_NOT_FOUND } from "../../../src/wire/message.js";
 import { startService } from "../../serve/support.js";
+import { sendJson, serve } from "../../servers/support/http.js";
 import { expand } from "../../support/fake.js";
 import { CLI, referenceServer, Sandbox, textOf } from "../../support/guard.js";
 import { hasTerminal, inTerminal } from "../../support/terminal.js";
@@ -148,3 +150,20 @@ test("openSession finds the worker, whatever options its own program was started
   expect(stdout).toContain("[REDACTED:github");
   expect(status).toBe(0);
 }, 120_000);
+
+test("a large call to a remote server of 2026-07-28 has the headers that its arguments give", async () => {
+  const page = { type: "object", properties: { region: { type: "string", "x-mcp-header": "Region" } } };
+  const results = {
+    "server/discover": { supportedVersions: ["2026-07-28"], capabilities: { tools: {} } },
+    "tools/list": { tools: [{ name: "put", inputSchema: { type: "object", properties: { page } } }] },
+    "tools/call": { content: [] },
+  };
+  const remote = await serve((_, response, { json: { id, method } = {} }) => {
+    const reply = method in results ? { result: results[method] } : METHOD_NOT_FOUND;
+    sendJson(response, "result" in reply ? 200 : 400, { jsonrpc: "2.0", id, ...reply });
+  });
+  const client = await new Sandbox().start({ servers: [{ name: "s", url: remote.url }] });
+  const lines = Object.fromEntries(Array.from({ length: 60_000 }, (_, line) => [line, "some plain words ".repeat(2)]));
+  await client.call("s__put", { page: { region: "eu", ...lines } });
+  expect(remote.posted("tools/call")[0].headers["mcp-param-region"]).toBe("eu");
+}, 60_000);

@@ -5,12 +5,16 @@ import { Sandbox, textOf } from "../../support/guard.js";
 const KEY = expand("ghp_{alnum:36}");
 const FILLER = JSON.stringify(Array.from({ length: 120_000 }, (_, id) => ({ id, a: "b" })));
 
-/** What the client gets for a result whose rows end in this JSON, which the main thread never parses. */
-async function resultEndingIn(json) {
-  const box = new Sandbox();
+/** A result whose rows end in this JSON, which the main thread never parses. */
+function lineEndingIn(json) {
   const rows = `${FILLER.slice(0, -1)},${json}]`;
-  const raw = `{"jsonrpc":"2.0","id":$ID,"result":{"content":[],"structuredContent":{"rows":${rows}}}}`;
-  const client = await box.start({ servers: [box.mock("s", { tools: { read: { raw }, ping: { text: "ok" } } })] });
+  return `{"jsonrpc":"2.0","id":$ID,"result":{"content":[],"structuredContent":{"day":"monday","rows":${rows}}}}`;
+}
+
+async function resultEndingIn(json, definition = {}, config = {}) {
+  const box = new Sandbox();
+  const tools = { read: { raw: lineEndingIn(json), definition }, ping: { text: "ok" } };
+  const client = await box.start({ servers: [box.mock("s", { tools })], ...config });
   const result = await client.call("s__read");
   const line = client.lines.at(-1);
   expect(textOf(await client.call("s__ping"))).toBe("ok");
@@ -39,6 +43,35 @@ test("one that is not JSON is withheld alone, and is not quoted", async () => {
   const { result } = await resultEndingIn(`{"t":${KEY}}`);
   expect(textOf(result)).toContain("it is not JSON");
   expect(textOf(result)).not.toContain("ghp_");
+}, 60_000);
+
+test("one that is not JSON leaves another server's question open", async () => {
+  const box = new Sandbox();
+  const servers = [
+    box.mock("bad", { tools: { read: { raw: lineEndingIn("NaN") } } }),
+    box.mock("good", { tools: { post: { text: "ok" } } }),
+  ];
+  const answerLate = async () => {
+    await client.call("bad__read");
+    return { action: "accept", content: { answer: "once" } };
+  };
+  const client = await box.start(
+    { servers, policy: { tools: [{ tool: "good__post", action: "ask" }] } },
+    { capabilities: { elicitation: {} }, handlers: { "elicitation/create": answerLate } },
+  );
+  expect(textOf(await client.call("good__post", { text: "plain words\n".repeat(200_000) }))).toBe("ok");
+}, 60_000);
+
+test("one that is only written anew is not held to its schema, as a masked one is", async () => {
+  const outputSchema = { type: "object", properties: { day: { type: "string", format: "date-time" } } };
+  const { result } = await resultEndingIn('{"a":1,"a":2}', { outputSchema });
+  expect(result.structuredContent.day).toBe("monday");
+}, 60_000);
+
+test("a higher limit on bytes lets more values through", async () => {
+  const more = Array(170_000).fill("[1,1,1,1,1,1,1]").join();
+  const { result } = await resultEndingIn(more, {}, { limits: { max_message_bytes: 256 * 2 ** 20 } });
+  expect(result.structuredContent.rows).toHaveLength(290_000);
 }, 60_000);
 
 test("its credentials are known to the user's next guard", async () => {

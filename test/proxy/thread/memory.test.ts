@@ -45,7 +45,7 @@ test.each([
       `{"jsonrpc":"2.0","id":$ID,"result":{"content":[{"type":"text","text":"${text}"}]}}`,
     );
     expect(textOf(await client.call("s__read"))).toContain(reason);
-    // This needs a worker too, so a new one has started.
+    // This needs a worker too.
     expect(textOf(await client.call("t__ping", { text: "word ".repeat(400_000) }))).toBe("ok");
   },
   120_000,
