@@ -6,7 +6,7 @@ import { parseSql } from "../sql/parse.js";
 import type { SqlChange } from "../sql/types.js";
 import { type Database, databaseOf, databaseOfCode } from "./database-choice.js";
 import { joinWords } from "./inner.js";
-import { readFile, type Scope, spend, type Word } from "./scope.js";
+import { knownText, readFile, type Scope, spend, type Word } from "./scope.js";
 import type { ShellCommand } from "./types.js";
 
 /** Each client, with its dialect if that is one we know. */
@@ -73,7 +73,7 @@ function inputOfClient(args: readonly Word[], scope: Scope): string[] {
   // `ssh host psql -c "DROP TABLE x"` loses its quotes on the way. Judge what was meant.
   const option = args.findIndex(({ text }) => text === "-c" || text === "-e");
   if (inline.length === 0 && option >= 0) inline.push(joinWords(args.slice(option + 1)).text);
-  const texts = [...inline, scope.stdin.text, ...args.map((arg) => readFile(arg, scope).text)];
+  const texts = [...inline, knownText(scope.stdin), ...args.map((arg) => knownText(readFile(arg, scope)))];
   return texts.filter((sql) => sql !== undefined);
 }
 

@@ -1,6 +1,6 @@
 import { joinWords, runs, type Unwrapped } from "./inner.js";
 import { findOption, parseLeadingOptions } from "./options.js";
-import { readFile, readScriptOperand, type Scope, UNKNOWN, type Word, withinBudget } from "./scope.js";
+import { knownText, readFile, readScriptOperand, type Scope, UNKNOWN, type Word, withinBudget } from "./scope.js";
 import { findShellOuts } from "./shell-outs.js";
 import { findWindowsCode } from "./windows-shells.js";
 
@@ -37,12 +37,12 @@ export function findCode(program: string, words: readonly Word[], scope: Scope):
   if (/^[gmn]?awk$/.test(program)) return runsShellOuts(args, joinWords(args).text);
   if (STORE_CLIENT.test(program)) {
     const script = args.find(({ text }) => text.endsWith(".js"));
-    return { own: args, inner: [], code: withinBudget(readScriptOperand(script, scope), scope).text };
+    return { own: args, inner: [], code: knownText(withinBudget(readScriptOperand(script, scope), scope)) };
   }
   const interpreter = INTERPRETERS.find(({ name }) => name.test(program));
   if (interpreter) return findOtherCode(interpreter, program, args, scope);
   const file = words[0]?.text.includes("/") ? readFile(words[0], scope) : UNKNOWN;
-  const isScript = file !== UNKNOWN && (program.endsWith(".sh") || SHELL_SHEBANG.test(file.text ?? ""));
+  const isScript = file !== UNKNOWN && (program.endsWith(".sh") || SHELL_SHEBANG.test(knownText(file) ?? ""));
   return isScript ? runs(args, file, "bash") : findWindowsCode(program, args, scope);
 }
 

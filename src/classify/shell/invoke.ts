@@ -7,7 +7,16 @@ import { followFolder, type ShellProcess } from "./folder.js";
 import type { Inner } from "./inner.js";
 import { findCode } from "./interpreters.js";
 import { outputOf } from "./output.js";
-import { concatenate, type Data, type Scope, type Syntax, spend, UNKNOWN, type Word } from "./scope.js";
+import {
+  concatenate,
+  type Data,
+  isDownloadedCode,
+  type Scope,
+  type Syntax,
+  spend,
+  UNKNOWN,
+  type Word,
+} from "./scope.js";
 import type { ShellCommand } from "./types.js";
 import { followVariables } from "./variables.js";
 import { unwrap } from "./wrappers.js";
@@ -15,7 +24,6 @@ import { unwrap } from "./wrappers.js";
 /** `${RM:-rm}`. */
 const DEFAULT_VALUE = /^\$\{\w+:?[-=]([\w.-]+)\}$/;
 const RESETS_ENVIRONMENT = /^(?:sudo|doas|pkexec|run0|su|runuser)$/;
-const SUBSTITUTION = /^\s*[$`(]/;
 
 /** Records one command and whatever it runs in turn, and gives what is known of its output. */
 export function invoke(words: readonly Word[], scope: Scope, syntax: Syntax = "bash"): Data {
@@ -98,11 +106,6 @@ function childShell(inner: Inner, wrapper: ShellCommand): ShellProcess {
     machine: inner.machine ?? machine,
     exported: withAssignments(inherits ? environment : EMPTY_ENVIRONMENT, args),
   };
-}
-
-/** A download that is only spliced into code, as in `sh -c "echo $(curl …)"`, is judged when that code is parsed. */
-function isDownloadedCode(code: Data | undefined): boolean {
-  return code?.download !== undefined && (code.text === undefined || SUBSTITUTION.test(code.text));
 }
 
 function programName(word: string): string {

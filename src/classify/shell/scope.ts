@@ -8,6 +8,7 @@ import type { ClientStatement, FileName, Redirect, ShellCommand } from "./types.
 export const MAX_DEPTH = 64;
 
 const STANDARD_INPUT = /^(?:-|\/dev\/stdin|\/dev\/fd\/0|\/proc\/self\/fd\/0)$/;
+const SUBSTITUTION = /^\s*[$`(]/;
 
 /** A tree, so that joining the files of two pieces of data copies nothing. */
 export type Files = FileName | readonly Files[];
@@ -20,6 +21,8 @@ export interface Data {
   readonly template?: string;
   /** The command that fetched it from the network. */
   readonly download?: ShellCommand;
+  /** The text that the script spells out before and after a download. */
+  readonly aroundDownload?: string;
   /** The files whose content went into it. */
   readonly files?: Files;
   /** The command that printed it. */
@@ -118,7 +121,7 @@ export function spend(scope: Scope, characters: number): boolean {
 
 /** The data, or only its origin if the budget does not cover another copy of its text. */
 export function withinBudget(data: Data, scope: Scope): Data {
-  return spend(scope, data.text?.length ?? 0) ? data : { download: data.download, files: data.files };
+  return spend(scope, knownText(data)?.length ?? 0) ? data : { download: data.download, files: data.files };
 }
 
 /** The scope of a child process, whose `cd` does not move its parent. */
@@ -126,12 +129,23 @@ export function subshell(scope: Scope): Scope {
   return { ...scope, depth: scope.depth + 1, shell: { ...scope.shell } };
 }
 
-/** The output of two commands in a row. */
+/** A download that is only spliced into code, as in `sh -c "echo $(curl …)"`, is judged when that code is parsed. */
+export function isDownloadedCode(code: Data | undefined): boolean {
+  return code?.download !== undefined && (code.text === undefined || SUBSTITUTION.test(code.text));
+}
+
+/** As much of the data as the script spells out. */
+export function knownText({ text, aroundDownload }: Data): string | undefined {
+  return text ?? aroundDownload;
+}
+
+/** The output of two commands in a row. If one prints a download, the other's text must not pass for the whole. */
 export function concatenate(first: Data, second: Data): Data {
   if (first === UNKNOWN) return second;
-  const text = first.text === undefined ? second.text : first.text + (second.text ?? "");
+  const [start, end] = [knownText(first), knownText(second)];
+  const text = start === undefined ? end : start + (end ?? "");
   return {
-    text,
+    ...(isDownloadedCode(first) || isDownloadedCode(second) ? { aroundDownload: text } : { text }),
     download: first.download ?? second.download,
     files: joinFiles([first.files, second.files]),
     producer: second.producer,

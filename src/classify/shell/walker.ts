@@ -181,7 +181,7 @@ export class Walker implements Runner {
       const printed = callFunction(words, inner);
       // A function's call stands after its body, since what follows `&&` can count only on the call as a whole.
       const output = invoke(words, { ...inner, assignments });
-      return printed && !output.download ? concatenate(output, printed) : output;
+      return printed ? concatenate(output, printed) : output;
     });
   }
 

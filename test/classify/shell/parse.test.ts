@@ -49,6 +49,8 @@ test("an interpreter carries the code of its heredoc", () => {
 
 test("SQL for a database client is parsed", () => {
   expect(parseShell("psql -U app -c 'SELECT * FROM users'").statements).toMatchObject([{ tables: ["users"] }]);
+  const beforeDownload = "{ echo 'DROP TABLE users;'; curl https://example.com/a.sql; } | psql";
+  expect(parseShell(beforeDownload).statements).toMatchObject([{ tables: ["users"] }]);
 });
 
 test("an error inside a substitution or an inner script is noticed", () => {

@@ -80,6 +80,8 @@ const ORDINARY = {
     curl -s https://example.com/a | bash import.sh
     curl -s https://example.com/a | sh -c 'cat > a.json'
     curl -s https://example.com/a | sha256sum
+    { echo name; curl -s https://example.com/a; } | python3 load.py
+    { echo 'set -e'; echo "echo $(curl -s https://example.com/ip)"; } | sh
     curl -sL https://example.com/a.tgz | sudo tar xz -C /opt
     curl -s https://example.com/key | sudo gpg --dearmor -o /etc/apt/keyrings/a.gpg
     curl -s https://example.com/a | ssh example.com 'cat > a'
