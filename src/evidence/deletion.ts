@@ -12,7 +12,7 @@ import type { RemovalTally } from "./tally.js";
  * What the disk shows of a target, from one of the folders in which the shell may start.
  * - `found`: it is there, or its absence is accounted for, as in a folder of the agent's own.
  * - `absent`: it is not there, which may only mean that the shell is somewhere else.
- * - `astray`: not even the folder that `cd` names is there, so the shell may stay where it was.
+ * - `astray`: not even the folder that `cd` names is there, so a server's shell may start somewhere else.
  */
 export type Presence = "found" | "absent" | "astray";
 
@@ -48,6 +48,7 @@ export async function examineDeletion(target: Target, place: string, examination
     }
   }
   if (isThere || (await isAccountedFor(target, paths[0] as string, examination))) return "found";
+  if (survey.circumstances.site.local === "certain") return "absent";
   const entered = target.folder === undefined ? undefined : folderOf(target.folder, start);
   return entered !== undefined && !disk.locate(entered).exists ? "astray" : "absent";
 }
@@ -83,8 +84,8 @@ async function search(path: string, entry: Found, filter: Filter, examination: E
 async function isAccountedFor(target: Target, path: string, { removal, start, survey }: Examination): Promise<boolean> {
   const { disk, circumstances } = survey;
   if (circumstances.history.ownPaths.includes(path)) return true;
-  const made = removal.madeBefore
-    .flatMap((operand) => absolutePathOf(operand, start) ?? [])
+  const made = removal.changesBefore
+    .flatMap((change) => (change.kind === "gone" ? [] : (absolutePathOf(change, start) ?? [])))
     .map((each) => entryAt(normalise(each), disk));
   if (made.some((each) => overlap(each, path) && !disk.locate(each).exists)) return true;
   const nearest = ancestorsOf(path).find((each) => disk.locate(each).exists) ?? path;

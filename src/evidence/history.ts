@@ -98,9 +98,10 @@ function canMakeFiles(call: ClassifiedCall): boolean {
 function madeByName(call: ClassifiedCall, since: number): string[] {
   const { paths, site } = call;
   const operands = allCommandsOf(call)
-    .flatMap((command) =>
-      [...foldersMadeBy(command), ...command.args].map((written) => ({ written, folder: command.folder })),
-    )
+    .flatMap((command) => [
+      ...foldersMadeBy(command),
+      ...command.args.map((written) => ({ written, folder: command.folder })),
+    ])
     .slice(0, MAX_OPERANDS);
   const disk = new Disk();
   const places = (site ? startsOf(site) : []).flatMap((start) =>

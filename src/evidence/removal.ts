@@ -2,18 +2,16 @@ import { posix } from "node:path";
 import { hasWildcard } from "../classify/glob.js";
 import { isAbsolute, join } from "../classify/paths/spelling.js";
 import { MKTEMP, type Move, type Removal, type Target } from "../classify/removal/types.js";
-import { unrooted } from "../classify/shell/folder.js";
-import type { UncheckedCd } from "../classify/shell/types.js";
-import { getOrMake } from "../util/lazy.js";
+import { relocated, unrooted } from "../classify/shell/folder.js";
 import { type Examination, examineDeletion, type Presence } from "./deletion.js";
 import { examineDiscard } from "./discard.js";
 import { examine } from "./entries.js";
-import { failedCdOf, mayMissFreshFolder } from "./failed-cd.js";
 import { shellFolderOf } from "./history.js";
 import { examineMirror } from "./mirror.js";
 import { outputName } from "./names.js";
 import { throughNewLinks } from "./new-links.js";
 import {
+  type Arrival,
   absolutePathOf,
   ancestorsOf,
   arrivalsOf,
@@ -25,6 +23,7 @@ import {
 } from "./places.js";
 import type { Survey } from "./survey.js";
 import type { RemovalTally } from "./tally.js";
+import { whereElse } from "./whereabouts.js";
 import { examineWipe } from "./wipe.js";
 
 /** Examines each target from every folder in which the shell may start. `moves` are those earlier in the line. */
@@ -39,7 +38,6 @@ export async function examineRemoval(
   if (removal.isDiskOutdated) tally.cannotTell();
   const absent: Target[] = [];
   const found: string[] = [];
-  const failedCds = new Map<string | undefined, UncheckedCd | undefined>();
   for (const target of removal.targets) {
     tally.target = unrooted(target.written, target.folder).written;
     const presences: Presence[] = [];
@@ -51,8 +49,8 @@ export async function examineRemoval(
         continue;
       }
       const examination = { removal, start, survey, tally };
-      const failed = getOrMake(failedCds, base, () => failedCdOf(examination));
-      const presence = await examineFromStart(target, place, moves, failed, examination);
+      const presence = await examineTarget(target, place, moves, examination);
+      await examineElsewhere(target, moves, examination);
       const isInFolder = !isAbsolute(target.written) && !place.startsWith(FRESH_FOLDER);
       if (presence === "found" && isInFolder) found.push(entryAt(place, survey.disk));
       presences.push(presence);
@@ -66,20 +64,21 @@ export async function examineRemoval(
   if (!isTrulyAbsent || removal.operation.kind === "wipe") tally.keepStop();
 }
 
-/** After `cd missing;` the shell is not where the line seems to take it, and removes what it finds there. */
-async function examineFromStart(
-  target: Target,
-  place: string,
-  moves: readonly Move[],
-  failed: UncheckedCd | undefined,
-  examination: Examination,
-): Promise<Presence> {
-  const presence = await examineTarget(target, place, moves, examination);
-  if (!failed) return mayMissFreshFolder(target, examination) ? "astray" : presence;
-  const astray = { ...target, folder: failed.from };
-  const instead = target.folder === failed.target ? absolutePathOf(astray, examination.start) : undefined;
-  if (instead !== undefined) await examineTarget(astray, instead, moves, examination);
-  return "astray";
+/** After `cd missing;` or `make && cd dist;` the shell may be in another folder, and removes what it finds there. */
+async function examineElsewhere(target: Target, moves: readonly Move[], examination: Examination): Promise<void> {
+  const { removal, start, tally } = examination;
+  const { command: position, usesOwnFolder } = removal;
+  if (!position || MKTEMP.test(target.written)) return;
+  const { folders, isLost, hasStrayed } = whereElse(position, examination);
+  if (usesOwnFolder && hasStrayed) tally.cannotTell();
+  if (!needsFolder(target, start)) return;
+  if (isLost || (usesOwnFolder && position.folderIsGuess)) tally.cannotTell();
+  for (const folder of folders) {
+    const astray = relocated(target, position.folder, folder);
+    const place = absolutePathOf(astray, start);
+    if (place === undefined) tally.cannotTell();
+    else await examineTarget(astray, place, moves, examination);
+  }
 }
 
 async function examineTarget(
@@ -88,9 +87,8 @@ async function examineTarget(
   moves: readonly Move[],
   examination: Examination,
 ): Promise<Presence> {
-  const { removal, start, survey, tally } = examination;
+  const { removal, start, survey } = examination;
   survey.reader.signal.throwIfAborted();
-  if (removal.command?.folderIsGuess && needsFolder(target, start)) tally.cannotTell();
   const isFilled = await examineMoves(moves, place, examination);
   if (removal.operation.kind === "wipe") return examineWipe(place, examination);
   if (removal.operation.kind === "mirror") return examineMirror(removal.operation, place, examination);
@@ -126,17 +124,14 @@ async function showsFolder(found: readonly string[], absent: readonly Target[], 
 }
 
 /** What the line moves into a target goes with it. What it moves elsewhere does not. True if anything arrives. */
-async function examineMoves(
-  moves: readonly Move[],
-  place: string,
-  { start, survey, tally }: Examination,
-): Promise<boolean> {
+async function examineMoves(moves: readonly Move[], place: string, examination: Examination): Promise<boolean> {
+  const { start, survey, tally } = examination;
   const literal = ancestorsOf(place).find((path) => !hasWildcard(path)) ?? place;
   const taken = [entryAt(literal, survey.disk)];
   const brought: string[] = [];
   const movedOut: string[] = [];
   for (const move of moves.filter(({ kind }) => kind !== "copy").toReversed()) {
-    const arrivals = survey.placeOf(move, start, () => arrivalsOf(move, start, survey.disk));
+    const arrivals = survey.placeOf(move, start, () => possibleArrivalsOf(move, examination));
     survey.reader.count(arrivals?.length ?? 1);
     // What leaves a new folder adds nothing to one.
     const isOutward = place.startsWith(FRESH_FOLDER) && move.sources.every(({ written }) => MKTEMP.test(written));
@@ -161,4 +156,16 @@ async function examineMoves(
     isFilled = true;
   }
   return isFilled;
+}
+
+/** What a move brings where, from each folder that the shell may be in. Undefined if a destination is not known. */
+function possibleArrivalsOf(move: Move, examination: Examination): Arrival[] | undefined {
+  const { sources, destination, position } = move;
+  const elsewhere = (position ? whereElse(position, examination).folders : []).map((folder) => ({
+    ...move,
+    sources: sources.map((source) => relocated(source, position?.folder, folder)),
+    destination: relocated(destination, position?.folder, folder),
+  }));
+  const arrivals = [move, ...elsewhere].map((each) => arrivalsOf(each, examination.start, examination.survey.disk));
+  return arrivals.every((each) => each !== undefined) ? arrivals.flat() : undefined;
 }

@@ -2,7 +2,6 @@ import type { Stats } from "node:fs";
 import { posix } from "node:path";
 import { Disk } from "../classify/paths/disk.js";
 import { join } from "../classify/paths/spelling.js";
-import type { Move, Operand } from "../classify/removal/types.js";
 import type { Site } from "../classify/types.js";
 import { getOrMake } from "../util/lazy.js";
 import type { History } from "./history.js";
@@ -28,7 +27,7 @@ export class Survey {
   readonly reader: Reader;
   readonly circumstances: Circumstances;
   readonly #answers = new Map<string, Promise<unknown>>();
-  readonly #places = new Map<Start["base"], Map<Move | Operand, unknown>>();
+  readonly #places = new Map<Start["base"], Map<object, unknown>>();
 
   constructor(circumstances: Circumstances, reader: Reader) {
     this.circumstances = circumstances;
@@ -39,8 +38,8 @@ export class Survey {
     return isPrivateKey(path) || this.circumstances.isSecretFile(path);
   }
 
-  /** Where a move or a link puts something. Each later removal of the line asks again. */
-  placeOf<Place>(subject: Move | Operand, { base }: Start, find: () => Place): Place {
+  /** Where a move, a link or a `cd` leads. Each later removal of the line asks again. */
+  placeOf<Place>(subject: object, { base }: Start, find: () => Place): Place {
     const places = getOrMake(this.#places, base, () => new Map());
     return getOrMake(places, subject, find) as Place;
   }

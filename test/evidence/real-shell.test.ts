@@ -20,18 +20,26 @@ const removal = joined(
 );
 const value = oneOf("dist", "dist", "src", "$PWD", "$(pwd)", '"$PWD/dist"', "$a", "$(cd .. && pwd)", "$OLDPWD");
 const simple = fc.oneof(
-  joined(oneOf("cd ", "cd ", "pushd "), oneOf("dist", "dist", "docs", "..", '"$a"', '"$PWD/.."')),
-  oneOf("cd dist", "cd ..", "cd -", "popd", "true", "false", "step", "step", "set -e"),
+  joined(oneOf("cd ", "cd ", "pushd "), oneOf("dist", "dist", "docs", "..", "missing", "../dist", '"$a"', '"$PWD/.."')),
+  oneOf("cd dist", "cd ..", "cd -", "popd", "true", "false", "step", "step", "set -e", "set +e", "unknown", "(exit)"),
   joined(oneOf("a=", "a=", "b="), value),
   joined(oneOf("list=(dist ", "list+=("), value, oneOf(")")),
 );
-const list = joined(simple, oneOf("; ", "; ", " && ", " || "), fc.oneof(simple, simple, removal));
+const separator = oneOf("; ", " && ", " && ", " || ");
+const list = joined(
+  fc.oneof(simple, joined(simple, separator, simple)),
+  separator,
+  fc.oneof(simple, simple, removal, oneOf("exit")),
+);
 const frame = oneOf(
   "step() { @; }",
   "step() { local a=dist; @; }",
   "step() { false || return; @; }",
   "trap '@' EXIT",
   "(@)",
+  "(@) || true",
+  "{ @; } && true",
+  "if @; then true; fi",
   "if false; then @; fi",
   "for n in 1 2; do @; done",
   "for b in dist; do @; done",
@@ -44,10 +52,8 @@ const compound = fc
     fc.oneof(simple, list, removal).filter((body) => !body.includes("step")),
   )
   .map(([around, body]) => around.replace("@", () => (around.includes('"') ? body.replaceAll('"', "") : body)));
-// A `cd` that fails after an unknown program is a documented limit, so the missing folder comes first.
 const script = joined(
   oneOf("a=dist; b=dist; list=(dist); "),
-  oneOf("", "", "", "cd missing; ", "cd missing; cd ../dist; ", "cd missing && ", "cd missing || true; "),
   fc
     .array(joined(fc.oneof(simple, list, compound), oneOf("; ")), { minLength: 1, maxLength: 4 })
     .map((steps) => steps.join("")),

@@ -64,7 +64,7 @@ function readFileTool({ tool, args, targets }: CallParts, removals: Removal[], m
   if (deletes) {
     const operation = { kind: "delete", recursive: args.recursive !== false } as const;
     const argument = taken[0]?.argument.name ?? "";
-    removals.push({ operation, targets: operands, id: "tool", argument, movesBefore: 0, madeBefore: [] });
+    removals.push({ operation, targets: operands, id: "tool", argument, movesBefore: 0, changesBefore: [] });
   } else {
     const at = taken.findIndex(({ field }) => field.purpose === "destination");
     const [destination] = operands.splice(at, 1);

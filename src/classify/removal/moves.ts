@@ -5,7 +5,7 @@ import { findOption, parseOptions } from "../shell/options.js";
 import type { ShellCommand } from "../shell/types.js";
 import { setOf } from "../words.js";
 import { gitFolderOf } from "./git.js";
-import { type Move, UNKNOWN_OPERAND } from "./types.js";
+import { type Change, type Move, UNKNOWN_OPERAND } from "./types.js";
 
 const MOVES = /^(?:g?mv|move|move-item|mi|ren|rename-item)$/;
 const COPIES = /^(?:g?cp|copy|copy-item)$/;
@@ -51,14 +51,16 @@ export function rewritesUnnamedFiles({ program, args, operandsFrom }: ShellComma
 }
 
 /** Where a command makes something new, which a later one in the line may remove again. */
-export function foldersMadeBy({ program, args }: ShellCommand): readonly string[] {
-  if (program === "mkdir") return parseOptions(args, ["-m"]).operands;
+export function foldersMadeBy({ program, args, folder }: ShellCommand): Change[] {
+  const made = (kind: Change["kind"], paths: readonly string[]): Change[] =>
+    paths.map((written) => ({ kind, written, folder }));
+  if (program === "mkdir") return made("folder", parseOptions(args, ["-m"]).operands);
   if (program === "cp" || (program.startsWith("python") && args[1] === "venv"))
-    return parseOptions(args).operands.slice(-1);
+    return made("copy", parseOptions(args).operands.slice(-1));
   const git = program === "git" ? readGitCommand(args) : undefined;
   if (git?.subcommand !== "clone" || git.folder !== undefined) return [];
-  const [address = "", folder = posix.basename(address, ".git")] = git.operands;
-  return [folder];
+  const [address = "", name = posix.basename(address, ".git")] = git.operands;
+  return made("clone", [name]);
 }
 
 function kindOfMove({ program, args }: ShellCommand): Move["kind"] | undefined {

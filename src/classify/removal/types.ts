@@ -1,5 +1,5 @@
 import type { Stats } from "node:fs";
-import type { ShellCommand, UncheckedCd } from "../shell/types.js";
+import type { Position, ShellCommand } from "../shell/types.js";
 
 /** A file or folder as a call names it. It may hold wildcards, or a variable whose value is not known. */
 export interface Operand {
@@ -81,19 +81,21 @@ export interface Removal extends Reading {
   readonly saved?: Saved | undefined;
   /** True if an earlier command of the line may put a file of the user's at a target. */
   readonly mayFileArrive?: boolean;
-  /** Each `cd` before it that fails unless the disk shows its folder, and does not end the line if it does. */
-  readonly uncheckedCds?: readonly UncheckedCd[];
-  /** True if the line first changes what the disk shows: it pops a stash, mounts something, or removes the working folder. */
+  /** True if the line uses `$PWD`, through which a path that looks absolute depends on where the shell was. */
+  readonly usesOwnFolder?: boolean;
+  /** True if the line first changes what the disk shows: it pops a stash, or mounts something. */
   readonly isDiskOutdated?: boolean;
   /** How many of the call's moves come before it. */
   readonly movesBefore: number;
-  /** The folders that the script makes before it. */
-  readonly madeBefore: readonly MadeFolder[];
+  /** What the script makes and takes away before it. */
+  readonly changesBefore: readonly Change[];
+  /** The same for each `cd` of the script. */
+  readonly changesBeforeCd?: ReadonlyMap<ShellCommand, readonly Change[]>;
 }
 
-export interface MadeFolder extends Operand {
-  /** Unlike a clone or a copy. */
-  readonly isEmpty: boolean;
+/** A path that a command makes or takes away. A `folder` starts empty, and a `clone` often fails. */
+export interface Change extends Operand {
+  readonly kind: "folder" | "copy" | "clone" | "gone";
 }
 
 /** The changes that a stash or a commit has saved. */
@@ -108,6 +110,8 @@ export interface Move {
   readonly sources: readonly Operand[];
   readonly destination: Operand;
   readonly kind: "move" | "link" | "copy";
+  /** Unset for a file tool. */
+  readonly position?: Position;
   /** True if a relative source is read from the link's own folder, as `ln -s` has it without `-r`. */
   readonly isRelativeToLink?: boolean;
 }

@@ -1,12 +1,15 @@
 import { posix } from "node:path";
 import { OWN_FOLDER } from "../paths/spelling.js";
 import type { Environment } from "./environment.js";
-import type { FileName, Machine, ShellCommand, UncheckedCd } from "./types.js";
+import { CLOSED, lost, type Route } from "./route.js";
+import type { Scope } from "./scope.js";
+import type { FileName, Machine, ShellCommand } from "./types.js";
 
 /** Where `cd` has moved a shell to, as a path from where the script starts. */
 export interface WorkingFolder {
   folder?: string;
   folderIsGuess?: boolean;
+  route: Route;
 }
 
 /** What the commands of one shell process share. */
@@ -16,7 +19,6 @@ export interface ShellProcess extends WorkingFolder {
   previous?: WorkingFolder;
   /** The top of the stack that `pushd` keeps. */
   pushed?: WorkingFolder & { readonly below: ShellProcess["pushed"] };
-  uncheckedCd?: UncheckedCd | undefined;
   /** True after `set -e`. */
   exitsOnError?: boolean;
   readonly machine?: Machine;
@@ -25,6 +27,8 @@ export interface ShellProcess extends WorkingFolder {
 const ENTERS = /^(?:cd|chdir|set-location|sl)$/;
 const PUSHES = /^(?:pushd|push-location)$/;
 const POPS = /^(?:popd|pop-location)$/;
+const LEAVES = /^(?:exit|continue|break)$/;
+const ERREXIT = /(?:^| )([-+])(?:\w{0,8}e|\w{0,8}o errexit)/;
 
 const ABSOLUTE = /^(?:[/\\~$%]|[a-z]:)/i;
 /** Every later command carries the folder, so it must not grow with the script. */
@@ -36,38 +40,56 @@ export function changesFolder(program: string): boolean {
   return ENTERS.test(program) || PUSHES.test(program) || POPS.test(program);
 }
 
-/** Notes where a `cd` or one of its kin leads. */
-export function followFolder(command: ShellCommand, shell: ShellProcess): void {
-  const { folder, folderIsGuess, pushed } = shell;
+/** Notes where a `cd` or one of its kin leads, and what ends the shell's way. */
+export function followFolder(command: ShellCommand, { shell, functionName, survivesErrors }: Scope): void {
+  const { folder, folderIsGuess, route, pushed } = shell;
   const { program, args } = command;
-  if (program === "set") shell.exitsOnError ||= args.some((arg) => /^(?:-\w{0,8}e|errexit)/.test(arg));
+  const errexit = program === "set" ? ERREXIT.exec(args.join(" ")) : undefined;
+  if (errexit) shell.exitsOnError = errexit[1] === "-";
+  if (LEAVES.test(program) || (program === "return" && functionName !== undefined)) shell.route = CLOSED;
   if (!changesFolder(program)) return;
   const next = POPS.test(program) ? popped(command, shell) : entered(command, shell);
   if (POPS.test(program)) shell.pushed = args.length === 0 ? pushed?.below : undefined;
-  if (PUSHES.test(program)) shell.pushed = { folder, folderIsGuess: folderIsGuess || !isPlain(args), below: pushed };
-  const target = shell.exitsOnError || POPS.test(program) ? undefined : next.folder;
-  shell.uncheckedCd = target === undefined ? undefined : { target, from: folder };
-  shell.previous = { folder, folderIsGuess };
+  if (PUSHES.test(program)) {
+    const isSure = isPlain(args);
+    shell.pushed = {
+      folder,
+      folderIsGuess: folderIsGuess || !isSure,
+      route: isSure ? route : lost(route),
+      below: pushed,
+    };
+  }
+  shell.previous = { folder, folderIsGuess, route };
   shell.folder = next.folder;
   shell.folderIsGuess = next.folderIsGuess;
+  const mustSucceed = shell.exitsOnError && !survivesErrors;
+  shell.route = mustSucceed && next.route.kind === "cd" ? { ...next.route, outcome: "succeeds" } : next.route;
 }
 
-function entered({ args, argsAreGuess }: ShellCommand, shell: ShellProcess): WorkingFolder {
+function entered(command: ShellCommand, shell: ShellProcess): WorkingFolder {
+  const { program, args, argsAreGuess } = command;
+  const { route: from, previous } = shell;
   const operands = args.filter((arg) => arg === "-" || !arg.startsWith("-"));
   const target = operands.at(-1)?.replace(OWN_FOLDER, ".") ?? "~";
+  const isUnclear = argsAreGuess || operands.length > 1 || (PUSHES.test(program) && !isPlain(args));
   // If the last `cd` failed, this leads to a folder from before the script.
-  if (target === "-") return { folder: shell.previous?.folder, folderIsGuess: true };
+  if (target === "-")
+    return { folder: previous?.folder, folderIsGuess: true, route: back(from, !isUnclear && previous) };
   const long = inFolder(target, shell.folder);
   const folder = long.length > MAX_FOLDER_LENGTH ? posix.normalize(long) : long;
-  if (folder.length > MAX_FOLDER_LENGTH) return { folderIsGuess: true };
-  const isGuess = argsAreGuess || operands.length > 1 || (shell.folderIsGuess && !ABSOLUTE.test(target));
-  return { folder, folderIsGuess: isGuess };
+  if (folder.length > MAX_FOLDER_LENGTH) return { folderIsGuess: true, route: lost(from) };
+  const folderIsGuess = isUnclear || (shell.folderIsGuess && !ABSOLUTE.test(target));
+  return { folder, folderIsGuess, route: isUnclear ? lost(from) : { kind: "cd", from, command, target } };
 }
 
 /** A shell whose folder is in doubt may have skipped a `pushd`. */
-function popped({ args }: ShellCommand, { pushed, folderIsGuess }: ShellProcess): WorkingFolder {
+function popped({ args }: ShellCommand, { pushed, folderIsGuess, route }: ShellProcess): WorkingFolder {
   const isSure = pushed && args.length === 0 && !pushed.folderIsGuess && !folderIsGuess;
-  return { folder: pushed?.folder, folderIsGuess: !isSure };
+  return { folder: pushed?.folder, folderIsGuess: !isSure, route: back(route, args.length === 0 && pushed) };
+}
+
+function back(from: Route, earlier: WorkingFolder | false | undefined): Route {
+  return earlier ? { kind: "back", from, to: earlier.route } : lost(from);
 }
 
 /** Without a folder, or with an option or a number, `pushd` rearranges its stack. */
@@ -80,6 +102,18 @@ export function inFolder(written: string, folder: string | undefined): string {
   if (written.startsWith(START)) return written.replace(START, ".");
   const path = written.replace(OWN_FOLDER, ".");
   return folder === undefined || ABSOLUTE.test(path) ? path : `${folder}/${path}`;
+}
+
+/** The same file name for a shell that is in `actual`, and not in `assumed`. Its folder may lie below that, as with `git -C`. */
+export function relocated<Name extends { readonly folder?: string | undefined }>(
+  name: Name,
+  assumed: string | undefined,
+  actual: string | undefined,
+): Name {
+  const { folder } = name;
+  if (folder === assumed) return { ...name, folder: actual };
+  const start = assumed === undefined ? "" : `${assumed}/`;
+  return folder?.startsWith(start) ? { ...name, folder: inFolder(folder.slice(start.length), actual) } : name;
 }
 
 /** The path that `realpath` prints, but for its links. */

@@ -2,6 +2,7 @@ import type { Command, Function as FunctionNode } from "unbash";
 import { beginBranch } from "./branches.js";
 import type { Runner } from "./expand.js";
 import { isInDoubt } from "./parameters.js";
+import { lost } from "./route.js";
 import { type Data, type Scope, spend, subshell, UNKNOWN, type Word } from "./scope.js";
 import { rootedValue, setVariable } from "./variables.js";
 
@@ -31,6 +32,7 @@ export class ShellFunction {
       if (this.#isCalled && !this.mayRunUnseen) return;
       const inner = subshell(scope);
       inner.shell.folderIsGuess = true;
+      inner.shell.route = lost(inner.shell.route);
       this.call([], inner, true);
     });
     return UNKNOWN;

@@ -7,6 +7,7 @@ import { followFolder, type ShellProcess } from "./folder.js";
 import type { Inner } from "./inner.js";
 import { findCode } from "./interpreters.js";
 import { outputOf } from "./output.js";
+import { lost } from "./route.js";
 import {
   concatenate,
   type Data,
@@ -44,7 +45,7 @@ export function invoke(words: readonly Word[], scope: Scope, syntax: Syntax = "b
     servesGroup: scope.servesGroup,
     folder: scope.shell.folder,
     folderIsGuess: scope.shell.folderIsGuess,
-    uncheckedCd: scope.shell.uncheckedCd,
+    route: scope.shell.route,
     argsAreGuess: scope.isGuess || words.some((word) => word.isGuess),
     machine: scope.shell.machine,
     via: scope.via,
@@ -61,7 +62,7 @@ export function invoke(words: readonly Word[], scope: Scope, syntax: Syntax = "b
   scope.state.commands.push(command);
   followVariables(command, scope);
   followExports(command, scope.shell);
-  followFolder(command, scope.shell);
+  followFolder(command, scope);
   readDatabaseInput(command, args, scope);
   const files = followFiles(command, args, scope);
   if (inner.length === 0) return outputOf(command, words, files, scope);
@@ -97,12 +98,12 @@ function runInner(inner: Inner, wrapper: ShellCommand, outer: Scope): Data {
 }
 
 function childShell(inner: Inner, wrapper: ShellCommand): ShellProcess {
-  const { program, args, environment, folder, folderIsGuess, uncheckedCd, machine } = wrapper;
+  const { program, args, environment, folder, folderIsGuess, route, machine } = wrapper;
   const inherits = !inner.machine && !RESETS_ENVIRONMENT.test(program);
   return {
     folder,
     folderIsGuess: folderIsGuess || inner.folderIsGuess,
-    uncheckedCd,
+    route: inner.folderIsGuess ? lost(route) : route,
     machine: inner.machine ?? machine,
     exported: withAssignments(inherits ? environment : EMPTY_ENVIRONMENT, args),
   };

@@ -3,6 +3,7 @@ import { withDeferred } from "./deferred.js";
 import { listFiles } from "./flow.js";
 import { invoke } from "./invoke.js";
 import { readLoosely } from "./loose.js";
+import { START_ROUTE } from "./route.js";
 import { concatenate, type Data, literal, type Scope, type Syntax, spend, UNKNOWN } from "./scope.js";
 import type { ShellScript } from "./types.js";
 
@@ -38,7 +39,7 @@ function read(source: string, start: (scope: Scope) => void): ShellScript {
       budget: BASE_BUDGET + BUDGET_FACTOR * source.length,
     },
     depth: 0,
-    shell: {},
+    shell: { route: START_ROUTE },
     interpreter: {},
     isGuess: false,
     stdin: UNKNOWN,

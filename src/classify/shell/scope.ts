@@ -98,6 +98,8 @@ export interface Scope {
   /** What the local variables of that function hide. */
   readonly shadowed?: Map<string, Data>;
   readonly isInTrap?: boolean;
+  /** True where `set -e` may have no effect, as in a condition or a list. */
+  readonly survivesErrors?: boolean;
   readonly forked: boolean;
 }
 

@@ -1,11 +1,12 @@
 import type { SqlStatement } from "../sql/types.js";
 import type { Environment } from "./environment.js";
+import type { Route } from "./route.js";
 
 /**
  * One program invocation, with quotes resolved and wrappers such as `sudo` or `xargs` peeled off. The wrapper is a
  * command of its own, whose `args` stop where the inner command starts.
  */
-export interface ShellCommand {
+export interface ShellCommand extends Position {
   /** The program's name in lower case, without its folder or `.exe`. Empty for a bare redirection. */
   readonly program: string;
   /**
@@ -19,12 +20,6 @@ export interface ShellCommand {
   readonly redirects: readonly Redirect[];
   /** True for the redirections of `{ a; b; } > file` or of a loop, which stand before the commands that they serve. */
   readonly servesGroup?: boolean;
-  /** Where earlier `cd` commands of the same script lead, as written. */
-  readonly folder?: string;
-  /** True if it may well run in another folder, as after `make && cd dist;` or in a trap. */
-  readonly folderIsGuess?: boolean;
-  /** Set if it runs even though the last `cd` fails. */
-  readonly uncheckedCd?: UncheckedCd | undefined;
   /** True if its arguments may well be others, as where a variable is set in only one branch. */
   readonly argsAreGuess?: boolean;
   /** Set if it does not run on the shell's own machine. */
@@ -47,10 +42,13 @@ export interface ShellCommand {
   readonly forksItself: boolean;
 }
 
-/** If there is no folder at `target`, the shell stays at `from`. */
-export interface UncheckedCd {
-  readonly target: string;
-  readonly from: string | undefined;
+/** Where a command runs. */
+export interface Position {
+  /** Where earlier `cd` commands of the same script lead, as written, if they all run and succeed. */
+  readonly folder?: string;
+  /** True if it may well run in another folder, as after `make && cd dist;` or in a trap. */
+  readonly folderIsGuess?: boolean;
+  readonly route: Route;
 }
 
 /** `disposable` is a new container that shares no files with anything. */

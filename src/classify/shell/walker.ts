@@ -7,11 +7,12 @@ import {
   type Redirection,
   type SyntaxNode,
 } from "unbash";
-import { inBranch, inLoop, walkBranches, walkList } from "./branches.js";
+import { inBranch, inLoop, walkBranches } from "./branches.js";
 import { reassignExported } from "./environment.js";
 import { expandArgument, expandHereDoc, expandWord, type Runner } from "./expand.js";
 import { callFunction, ShellFunction, shadowLocals } from "./functions.js";
 import { invoke } from "./invoke.js";
+import { walkList } from "./lists.js";
 import {
   concatenate,
   type Data,
@@ -82,7 +83,7 @@ export class Walker implements Runner {
       case "CommandExpansion":
       case "ProcessSubstitution":
         return spend(scope, node.end - node.pos)
-          ? inBranch(scope, () => this.#walkChildren(node, subshell(scope)))
+          ? inBranch(scope, () => this.#walkChildren(node, { ...subshell(scope), survivesErrors: true }))
           : this.#giveUp(scope, true);
       case "For":
         setVariable(node.name.value, this.#choicesOf(node.wordlist ?? [], scope), scope);
@@ -146,7 +147,7 @@ export class Walker implements Runner {
   }
 
   #runPipeline({ commands }: Pipeline, scope: Scope): Data {
-    if (commands.length === 1 && commands[0]) return this.walk(commands[0], scope);
+    if (commands.length === 1 && commands[0]) return this.walk(commands[0], { ...scope, survivesErrors: true });
     return commands.reduce(
       (stdin, stage) => inBranch(scope, () => this.walk(stage, { ...subshell(scope), stdin, forked: true })),
       scope.stdin,

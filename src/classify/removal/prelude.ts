@@ -1,0 +1,94 @@
+import { rememberingLast } from "../../util/lazy.js";
+import { changesFolder } from "../shell/folder.js";
+import type { ShellCommand } from "../shell/types.js";
+import type { CommandUse } from "../types.js";
+import { changesTracking, gitFolderOf } from "./git.js";
+import { foldersMadeBy, mayBringFile, readMove, restoresWork } from "./moves.js";
+import { savedBefore } from "./saved.js";
+import { type Change, MKTEMP, type Move, type Operand, type Reading, type Removal } from "./types.js";
+
+type Bearing = Omit<Removal, "operation" | "targets" | "id" | "argument">;
+
+/** Each removal and each `cd` is compared with all that come before it. */
+const MAX_CHANGES = 100;
+const MOUNTS = /^(?:mount|sshfs|bindfs|s3fs|gcsfuse)$/;
+/** These change what a wildcard matches, where `cd` leads, or which repository git works on. */
+const changesMeaning = rememberingLast((source) =>
+  /\b(?:shopt|setopt|GLOBIGNORE|CDPATH|GIT_DIR|GIT_WORK_TREE|GIT_INDEX_FILE)\b/.test(source),
+);
+const usesOwnFolder = rememberingLast((source) => /\$\{?PWD|[(`]pwd|~\+/.test(source));
+
+/** What the commands of a script have done so far that the disk does not show yet. */
+export class Prelude {
+  readonly #use: CommandUse;
+  readonly #moves: Move[];
+  readonly #changesBeforeCd = new Map<ShellCommand, readonly Change[]>();
+  #changes: readonly Change[] = [];
+  #isTrackingStale = false;
+  #hasUnseenFiles = false;
+  #hasRestoredWork = false;
+  #hasOtherTop = false;
+  #mayFileArrive = false;
+
+  /** The script's moves are added to `moves`. */
+  constructor(use: CommandUse, moves: Move[]) {
+    this.#use = use;
+    this.#moves = moves;
+  }
+
+  /** What that means for a removal which comes next. */
+  bearingOn({ operation, targets, isPartial }: Reading, command: ShellCommand): Bearing {
+    const { script, guessed } = this.#use;
+    const hasMoves = this.#moves.length > 0;
+    const isUnsure = guessed || !script.understood || changesMeaning(script.source) || command.argsAreGuess;
+    const mayMeanOtherTop = this.#hasOtherTop && (hasMoves || targets.some(namesTop));
+    const saved = operation.kind === "revert" ? savedBefore(command) : undefined;
+    // After `git add .`, a reset takes the files that are untracked now.
+    const isStale = this.#isTrackingStale && !saved && operation.kind !== "delete";
+    const mayTakeRestored = this.#hasRestoredWork && (hasMoves || targets.some(({ written }) => !MKTEMP.test(written)));
+    return {
+      isPartial: isPartial || isUnsure || mayMeanOtherTop || isStale,
+      saved,
+      mayFileArrive: this.#mayFileArrive,
+      usesOwnFolder: usesOwnFolder(script.source),
+      isDiskOutdated: this.#hasUnseenFiles || mayTakeRestored,
+      movesBefore: this.#moves.length,
+      changesBefore: this.#changes,
+      changesBeforeCd: this.#changesBeforeCd,
+    };
+  }
+
+  /** Notes the next command, and what it removes. */
+  add(command: ShellCommand, reading: Reading | undefined): void {
+    this.#mayFileArrive ||= mayBringFile(command);
+    if (command.machine) return;
+    if (changesFolder(command.program)) this.#changesBeforeCd.set(command, this.#changes);
+    const restores = restoresWork(command);
+    this.#hasRestoredWork ||= restores;
+    // Only from another folder could git bring work into one that `mktemp` has made.
+    this.#hasUnseenFiles ||= MOUNTS.test(command.program) || (restores && gitFolderOf(command) !== undefined);
+    // A discard that is let through has nothing to change.
+    if (reading?.operation.kind !== "revert") this.#isTrackingStale ||= changesTracking(command);
+    this.#hasOtherTop ||= asksForOtherTop(command);
+    const move = readMove(command);
+    if (move) this.#moves.push({ ...move, position: command });
+    const gone = takenBy(move, reading).map(({ written, folder }): Change => ({ kind: "gone", written, folder }));
+    const changes = [...gone, ...foldersMadeBy(command)];
+    if (changes.length > 0) this.#changes = [...this.#changes, ...changes].slice(0, MAX_CHANGES);
+  }
+}
+
+/** The folders that may be gone afterwards. */
+function takenBy(move: Move | undefined, reading: Reading | undefined): readonly Operand[] {
+  if (move?.kind === "move") return move.sources;
+  return reading?.operation.kind === "delete" ? reading.targets.filter(({ filter }) => !filter) : [];
+}
+
+/** `$(git rev-parse --show-toplevel)` is taken for the top of the repository in which the script starts. */
+function asksForOtherTop({ program, args, folder, folderIsGuess }: ShellCommand): boolean {
+  return program === "git" && args.includes("--show-toplevel") && (folder !== undefined || folderIsGuess === true);
+}
+
+function namesTop({ written, folder }: Operand): boolean {
+  return `${folder} ${written}`.includes("--show-toplevel");
+}

@@ -1,0 +1,40 @@
+import type { ShellCommand } from "./types.js";
+
+/** The ways in which a shell may have come to a command. Only the disk can tell which of them are open. */
+export type Route =
+  | { readonly kind: "start" }
+  /** No way leads here, as after `exit`. */
+  | { readonly kind: "closed" }
+  | Cd
+  /** `cd -` or `popd`, which leads to the end of `to` unless a `cd` on the way has failed. */
+  | { readonly kind: "back"; readonly from: Route; readonly to: Route }
+  | { readonly kind: "either"; readonly one: Route; readonly other: Route }
+  | Doubt;
+
+export interface Cd {
+  readonly kind: "cd";
+  readonly from: Route;
+  readonly command: ShellCommand;
+  readonly target: string;
+  /** Unset if the shell goes on either way. */
+  readonly outcome?: "succeeds" | "fails" | undefined;
+}
+
+/** If `isLost`, the shell may be anywhere. For the start of a loop, that is known only at its end. */
+export interface Doubt {
+  readonly kind: "doubt";
+  readonly from: Route;
+  isLost: boolean;
+}
+
+export const START_ROUTE: Route = { kind: "start" };
+export const CLOSED: Route = { kind: "closed" };
+
+export function lost(from: Route): Route {
+  return { kind: "doubt", from, isLost: true };
+}
+
+export function either(one: Route, other: Route): Route {
+  if (one === other || other === CLOSED) return one;
+  return one === CLOSED ? other : { kind: "either", one, other };
+}

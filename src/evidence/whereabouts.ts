@@ -1,0 +1,99 @@
+import { compileWildcard, hasWildcard } from "../classify/glob.js";
+import { normalise } from "../classify/paths/spelling.js";
+import type { Change } from "../classify/removal/types.js";
+import { inFolder } from "../classify/shell/folder.js";
+import type { Cd, Route } from "../classify/shell/route.js";
+import type { Position } from "../classify/shell/types.js";
+import { isFolder } from "../util/files.js";
+import type { Examination } from "./deletion.js";
+import { absolutePathOf, ancestorsOf, FRESH_FOLDER, folderOf, isWithin, overlap, type Start } from "./places.js";
+
+/** As `cd` commands spell it. Undefined is where the script starts. */
+type Folder = string | undefined;
+
+/** Where a shell may be. */
+export interface Whereabouts {
+  readonly folders: readonly Folder[];
+  /** True if it may be anywhere else too. */
+  readonly isLost: boolean;
+  /** True if a `cd` on the way may have failed. */
+  readonly hasStrayed: boolean;
+}
+
+/** Each `cd` that may fail can double the folders. */
+const MAX_FOLDERS = 16;
+/** Keeps the walk inside the call stack. */
+const MAX_STEPS = 500;
+const NOWHERE: Whereabouts = { folders: [], isLost: false, hasStrayed: false };
+
+/** Follows a command's route over the disk. `folders` holds only those other than the one that the line seems to lead to. */
+export function whereElse({ folder, route }: Position, examination: Examination): Whereabouts {
+  const { start } = examination;
+  const { folders, isLost, hasStrayed } = follow(route, examination, MAX_STEPS);
+  const others = folders.filter((each) => folderOf(each, start) !== folderOf(folder, start));
+  return { folders: others, isLost: isLost || folders.length === 0, hasStrayed };
+}
+
+function follow(route: Route, examination: Examination, steps: number): Whereabouts {
+  const { start, survey } = examination;
+  const before = (earlier: Route): Whereabouts => follow(earlier, examination, steps - 1);
+  if (steps === 0) return { folders: [], isLost: true, hasStrayed: true };
+  return survey.placeOf(route, start, (): Whereabouts => {
+    switch (route.kind) {
+      case "start":
+        return { ...NOWHERE, folders: [undefined] };
+      case "closed":
+        return NOWHERE;
+      case "cd":
+        return enter(route, before(route.from), examination);
+      case "back": {
+        const { isLost, hasStrayed } = before(route.from);
+        return isLost || hasStrayed ? { folders: [], isLost: true, hasStrayed } : before(route.to);
+      }
+      case "either":
+        return merged(before(route.one), before(route.other), start);
+      case "doubt":
+        return route.isLost ? { ...before(route.from), folders: [], isLost: true } : before(route.from);
+    }
+  });
+}
+
+/** A folder that is missing now may be there by then, so any `cd` may succeed. */
+function enter({ command, target, outcome }: Cd, from: Whereabouts, examination: Examination): Whereabouts {
+  const { removal, start } = examination;
+  const changes = removal.changesBeforeCd?.get(command) ?? [];
+  const mayFailIn = (folder: Folder): boolean => !isSureFolder(inFolder(target, folder), changes, examination);
+  const isFromAnywhere = inFolder(target, "elsewhere") === inFolder(target, undefined);
+  const folders = (isFromAnywhere ? [undefined] : from.folders).map((folder) => inFolder(target, folder));
+  const success = { ...from, folders, isLost: from.isLost && !isFromAnywhere };
+  if (outcome === "succeeds") return success;
+  const stays = from.folders.filter(mayFailIn);
+  const isLost = from.isLost && (!isFromAnywhere || mayFailIn(undefined));
+  const failure = { folders: stays, isLost, hasStrayed: isLost || stays.length > 0 };
+  return outcome === "fails" ? failure : merged(success, failure, start);
+}
+
+function isSureFolder(folder: string, changes: readonly Change[], { start, survey }: Examination): boolean {
+  const path = folderOf(folder, start);
+  if (path === undefined || hasWildcard(path)) return false;
+  survey.reader.count(1 + changes.length);
+  const last = changes.findLast((change) => bearsOn(change, path, start));
+  return last ? last.kind !== "gone" : path === FRESH_FOLDER || isFolder(path);
+}
+
+function bearsOn(change: Change, path: string, start: Start): boolean {
+  const written = absolutePathOf(change, start);
+  if (written === undefined || change.kind === "clone") return false;
+  const changed = normalise(written);
+  if (change.kind === "gone") return ancestorsOf(path).some(compileWildcard(changed));
+  return change.kind === "folder" ? isWithin(changed, path) : !isFolder(changed) && overlap(changed, path);
+}
+
+function merged(one: Whereabouts, other: Whereabouts, start: Start): Whereabouts {
+  const byPath = new Map([...one.folders, ...other.folders].map((folder) => [folderOf(folder, start), folder]));
+  return {
+    folders: [...byPath.values()].slice(0, MAX_FOLDERS),
+    isLost: one.isLost || other.isLost || byPath.size > MAX_FOLDERS,
+    hasStrayed: one.hasStrayed || other.hasStrayed,
+  };
+}
