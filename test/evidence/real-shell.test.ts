@@ -16,12 +16,28 @@ const joined = (...parts) => fc.tuple(...parts).map((texts) => texts.join(""));
 // Each of these is harmless from some folder, or with some value, and not from another.
 const removal = joined(
   oneOf("rm -rf "),
-  oneOf("src", "*", '"$a"', '"$a"/src', '"$a"/*', "$b", `"$\{list[@]}"`, '"$PWD"/src'),
+  oneOf("src", "*", '"$a"', '"$a"/src', '"$a"/*', "$b", '"$1"', `"$\{list[@]}"`, '"$PWD"/src'),
 );
 const value = oneOf("dist", "dist", "src", "$PWD", "$(pwd)", '"$PWD/dist"', "$a", "$(cd .. && pwd)", "$OLDPWD");
 const simple = fc.oneof(
   joined(oneOf("cd ", "cd ", "pushd "), oneOf("dist", "dist", "docs", "..", "missing", "../dist", '"$a"', '"$PWD/.."')),
-  oneOf("cd dist", "cd ..", "cd -", "popd", "true", "false", "step", "step", "set -e", "set +e", "unknown", "(exit)"),
+  oneOf(
+    "cd dist",
+    "cd ..",
+    "cd -",
+    "popd",
+    "true",
+    "false",
+    "step",
+    "step dist",
+    "step src dist",
+    'step "$a"',
+    "shift",
+    "set -e",
+    "set +e",
+    "unknown",
+    "(exit)",
+  ),
   joined(oneOf("a=", "a=", "b="), value),
   joined(oneOf("list=(dist ", "list+=("), value, oneOf(")")),
 );

@@ -135,7 +135,6 @@ const VERDICTS = {
     show() { local out=$1; ls $out; }; out=dist; show src; rm -rf $out
     build() { pushd web; npm run build; popd; }; build; rm -rf dist
     retry() { "$@" || { sleep 1; retry "$@"; }; }; retry npm test; rm -rf dist
-    work=$(mktemp -d); trap 'rm -rf $work' EXIT; source .envrc; make
     cd $(mktemp -d); npx create-vite kit; cd kit; rm -rf src
     again() { trap again INT; }; trap again INT; npm test
     npx create-vite kit && cd kit && rm -r src
@@ -149,6 +148,14 @@ const VERDICTS = {
     unzip kit.zip; cd kit; make; cd ..; rm -rf dist
     rm -rf dist; mkdir dist; cd dist; rm -rf *
     if test -f stop; then exit 1; fi; rm -rf dist
+    work=$(mktemp -d); trap 'rm -rf $work' EXIT; (source .envrc; make)
+    work=$(mktemp -d); trap "rm -rf $work" EXIT; source .envrc; make
+    source .envrc; work=$(mktemp -d); trap 'rm -rf $work' EXIT; . ~/.nvm/nvm.sh; make
+    drop() { rm -rf "$1"; }; drop dist; drop .next
+    drop() { rm -rf "$@"; }; drop dist .next
+    drop() { local dir=$1; shift; rm -rf "$dir"; "$@"; }; drop dist make
+    drop() { cd web; rm -rf "$1"; }; drop "$PWD/dist"
+    drop() { rm -rf "$1"; }; work=$(mktemp -d); drop "$work"
   `,
   ask: cases`
     rm -r src
@@ -368,7 +375,6 @@ const VERDICTS = {
     clean() { rm -rf *; }; cd dist; clean; cd ..; clean
     clean() { rm -rf dist; }
     climb() { rm -rf dist; cd ..; climb; }; climb
-    drop() { rm -rf "$1"; }; drop dist
     out=dist; clean() { local out; rm -rf ./$out; }; clean
     out=dist; mapfile out < list; rm -rf $out
     test -d x && out=dist; for d in ./$out; do rm -rf $d; done
@@ -404,6 +410,19 @@ const VERDICTS = {
     (set -e; git clone https://example.com/kit.git; cd kit; rm -rf src) || echo failed
     cd dist; for n in 1 2; do rm -rf *; cd missing; cd ..; done
     make; cd dist/missing; root=$PWD; cd /; rm -rf "$root"/*
+    work=$(mktemp -d); trap 'rm -rf $work' EXIT; source .envrc; make
+    work=$(mktemp -d); trap 'rm -rf $work' EXIT; eval "$(cat settings)"
+    check() { local work=$(mktemp -d); trap 'rm -rf "$work"' RETURN; . ./settings; }; check
+    check() { local work=$(mktemp -d); trap 'rm -rf "$work"' RETURN; work=src; }; check
+    out=dist; for n in 1 2; do rm -rf $out; source settings; done
+    out=dist; source scripts/activate; rm -rf $out
+    drop() { rm -rf "$1"; }; drop dist; drop src
+    drop() { rm -rf "$1"; }; for d in dist src; do drop $d; done
+    drop() { rm -rf "$2"; }; drop $FLAGS dist src
+    drop() { while test $# -gt 0; do rm -rf "$1"; shift; done; }; drop dist src
+    drop() { test -n "$SKIP" && shift; rm -rf "$1"; }; drop src dist
+    drop() { set src; rm -rf "$1"; }; drop dist
+    drop() { cd dist; rm -rf "$1"/*; }; drop "$PWD"
   `,
 };
 

@@ -32,8 +32,8 @@ export function beginBranch({ shell, state: { variables, assigned } }: Scope): (
 
 /** A loop is read once. If it changes the folder or a variable, its commands are a guess at what later rounds do. */
 export function inLoop(scope: Scope, read: () => Data): Data {
-  const { state, shell } = scope;
-  const [start, { folder, previous, route }] = [state.commands.length, shell];
+  const { state, shell, parameters } = scope;
+  const [start, [first], { folder, previous, route, lastSourced }] = [state.commands.length, parameters, shell];
   const round: Doubt = { kind: "doubt", from: route, isLost: false };
   shell.route = round;
   const before = spend(scope, state.variables.size) ? [...state.variables] : [];
@@ -42,9 +42,10 @@ export function inLoop(scope: Scope, read: () => Data): Data {
   if (!round.isLost) shell.route = route;
   const hasMoved = posix.join(shell.folder ?? "", ".") !== posix.join(folder ?? "", ".");
   const known = ({ text, choices }: Data = UNKNOWN): unknown => text ?? choices;
-  const hasChanged = before.some(
-    ([name, value]) => known(value) !== undefined && known(state.variables.get(name)) !== known(value),
-  );
+  const hasChanged =
+    shell.lastSourced !== lastSourced ||
+    parameters[0] !== first ||
+    before.some(([name, value]) => known(value) !== undefined && known(state.variables.get(name)) !== known(value));
   for (const command of hasMoved || hasChanged ? state.commands.slice(start) : []) {
     const hasOwnFolder = command.folder?.startsWith("/") && !(folder && command.folder.startsWith(folder));
     if (hasMoved && !hasOwnFolder) Object.assign(command, { folderIsGuess: true });

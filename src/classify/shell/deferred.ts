@@ -10,14 +10,17 @@ const COPY_COST = 20;
 export function deferTrap(scope: Scope, read: (scope: Scope) => Data): Data {
   // A trap may set itself again.
   if (scope.isInTrap) return read(scope);
-  const { state } = scope;
+  const { state, shell, shadowed } = scope;
+  const { lastSourced } = shell;
   const before = new Map(spend(scope, COPY_COST * state.variables.size) ? state.variables : []);
-  const locals = [...(scope.shadowed?.keys() ?? [])].map((name) => [name, before.get(name) ?? UNKNOWN] as const);
   state.deferred.push(() => {
     const { variables, holdOwnFolder } = state;
     if (!spend(scope, COPY_COST * variables.size)) return;
-    const lasting = [...variables].map(([name, value]) => [name, throughout(before.get(name), value)] as const);
-    state.variables = new Map([...lasting, ...locals]);
+    const first = (name: string): Data | undefined =>
+      shell.lastSourced === lastSourced ? before.get(name) : undefined;
+    state.variables = new Map(
+      [...variables, ...(shadowed ?? [])].map(([name, last]) => [name, throughout(first(name), last)]),
+    );
     state.holdOwnFolder = new Set(holdOwnFolder);
     read({ ...scope, isInTrap: true });
     Object.assign(state, { variables, holdOwnFolder });

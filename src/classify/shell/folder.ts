@@ -19,6 +19,8 @@ export interface ShellProcess extends WorkingFolder {
   previous?: WorkingFolder;
   /** The top of the stack that `pushd` keeps. */
   pushed?: WorkingFolder & { readonly below: ShellProcess["pushed"] };
+  /** Stands for the last code that it has sourced or evaluated. */
+  lastSourced?: symbol;
   /** True after `set -e`. */
   exitsOnError?: boolean;
   readonly machine?: Machine;

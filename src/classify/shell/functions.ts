@@ -9,6 +9,8 @@ import { rootedValue, setVariable } from "./variables.js";
 /** Charged beyond the body's length, since a few short functions can call one another many thousand times. */
 const CALL_COST = 256;
 const DECLARES = /^(?:local|declare|typeset)$/;
+/** What the shell may turn into more words than one, or none. */
+const MAY_SPLIT = /[$`*?[]/;
 
 /** A function that the script defines. It is read at each call, with the folder and the variables of that moment. */
 export class ShellFunction {
@@ -46,7 +48,7 @@ export class ShellFunction {
     const shadowed = new Map<string, Data>();
     const inner: Scope = {
       ...scope,
-      parameters: [...parameters],
+      parameters: asParameters(parameters, scope),
       shadowed,
       functionName: name.value,
       forked: false,
@@ -59,9 +61,22 @@ export class ShellFunction {
     const output = this.#runner.walk(body, inner);
     this.#isRunning = false;
     if (mayBeSkipped || state.commands.slice(start).some(({ program }) => program === "return")) doubtChanges();
-    for (const [local, outer] of shadowed) state.variables.set(local, outer);
+    for (const [local, outer] of shadowed) {
+      shadowed.set(local, state.variables.get(local) ?? UNKNOWN);
+      state.variables.set(local, outer);
+    }
     return output;
   }
+}
+
+/** A word's number is sure only if each before it is one word. A loop's variable stands for all its values in a row. */
+function asParameters(words: readonly Word[], { shell }: Scope): Word[] {
+  const hasList = words.some(({ written, text }) => written === "" && text !== "");
+  const lastSure = words.findIndex(({ text }) => MAY_SPLIT.test(text));
+  return words.map((word, at) => {
+    const { text = word.text, isGuess } = rootedValue(word, shell);
+    return { ...word, text, isGuess: isGuess || hasList || (lastSure >= 0 && at > lastSure) };
+  });
 }
 
 /** Reads the function that a command calls, if it calls one. */

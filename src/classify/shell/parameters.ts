@@ -13,13 +13,12 @@ export function variable(name: string, scope: Scope): Data {
   return resolve(lookUp(name, scope) ?? (name === "IFS" ? { text: " " } : UNKNOWN), scope);
 }
 
-/** A function's arguments are a guess, since a shell that stays open can call it again with others. */
 export function lookUp(name: string, scope: Scope): Data | undefined {
   const { state, parameters, shell } = scope;
   if (name === "@" && !spend(scope, parameters.length)) return undefined;
   if (name === "OLDPWD" && shell.previous) return { text: rooted("$PWD", shell.previous.folder), isGuess: true };
   const parameter = name === "@" ? choicesOf(parameters) : parameters[Number(name) - 1];
-  return parameter ? { ...parameter, isGuess: true } : state.variables.get(name);
+  return parameter ?? state.variables.get(name);
 }
 
 export function resolve(value: Data, scope: Scope): Data {

@@ -95,7 +95,7 @@ export interface Scope {
   readonly functionName: string | undefined;
   /** The arguments of the function that is running, as far as they are known. */
   readonly parameters: Word[];
-  /** What the local variables of that function hide. */
+  /** What the local variables of that function hide; once it has returned, their own last values. */
   readonly shadowed?: Map<string, Data>;
   readonly isInTrap?: boolean;
   /** True where `set -e` may have no effect, as in a condition or a list. */

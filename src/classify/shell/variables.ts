@@ -5,6 +5,9 @@ import type { ShellCommand } from "./types.js";
 const RUNS_IN_THIS_SHELL = /^(?:source|\.|eval)$/;
 /** After these, the value of a variable that they name is not known. */
 const OVERWRITES = /^(?:unset|local|mapfile|readarray|getopts)$/;
+/** The scripts that set up a well-known tool, and set only its variables. */
+const SETS_UP_TOOL =
+  /(?:^|\/)(?:(?:bin|Scripts)\/activate|nvm\.sh|conda\.sh|sdkman-init\.sh|\.cargo\/env|etc\/os-release)$/;
 const MAY_NAME_OWN_FOLDER = /pwd|~\+/i;
 
 export function setVariable(name: string, value: Data, { state, interpreter }: Scope): void {
@@ -41,12 +44,24 @@ export function followVariables({ program, args }: ShellCommand, scope: Scope): 
   }
   if (OVERWRITES.test(program)) for (const name of args) variables.delete(args[0] === "-f" ? `${name}()` : name);
   if (program === "printf" && args[0] === "-v") variables.delete(args[1] ?? "");
-  if (program === "shift") scope.parameters.splice(0, Number(args[0] ?? 1) || Infinity);
-  if (program === "set" && args.includes("--")) scope.parameters.length = 0;
-  // Code that is sourced or evaluated may set any variable. A virtualenv's sets only its own.
-  if (!RUNS_IN_THIS_SHELL.test(program) || !spend(scope, variables.size)) return;
-  if (!/\bactivate$/.test(args[0] ?? ""))
-    for (const [name, value] of variables) variables.set(name, { ...value, isGuess: true });
+  if (program === "shift") shiftParameters(Number(args[0] ?? 1) || Infinity, scope);
+  if (program === "set" && (args.includes("--") || /^[^-+]/.test(args[0] ?? ""))) shiftParameters(Infinity, scope);
+  if (!runsUnseenCode({ program, args }) || !spend(scope, variables.size)) return;
+  for (const [name, value] of variables) variables.set(name, { ...value, isGuess: true });
+  shiftParameters(0, scope);
+  scope.shell.lastSourced = Symbol();
+}
+
+/** Code that is sourced or evaluated may set any variable. */
+export function runsUnseenCode({ program, args }: Pick<ShellCommand, "program" | "args">): boolean {
+  return RUNS_IN_THIS_SHELL.test(program) && !SETS_UP_TOOL.test(args[0] ?? "");
+}
+
+/** Those that are left are a guess, since the `shift` may stand in a branch or a subshell. */
+function shiftParameters(count: number, scope: Scope): void {
+  const { parameters } = scope;
+  const left = parameters.splice(0).slice(count);
+  if (spend(scope, left.length)) for (const word of left) parameters.push({ ...word, isGuess: true });
 }
 
 /** After `root=$PWD; cd dist`, the variable still names the folder that the shell has left. */
