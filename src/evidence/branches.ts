@@ -9,6 +9,8 @@ interface Ref {
 /** The branches of one repository, and what would keep their commits. */
 export class Branches {
   readonly #run: GitRun;
+  /** By the earlier removals of the call. */
+  readonly #gone = new Set<Ref>();
   #refs: Promise<readonly Ref[]> | undefined;
 
   constructor(run: GitRun) {
@@ -21,7 +23,8 @@ export class Branches {
     const refs = await this.#refs;
     const deleted = new Set(refs.filter(({ branchAtRisk }) => branchAtRisk !== undefined && isDeleted(branchAtRisk)));
     if (deleted.size === 0) return [];
-    const input = refs.map((ref) => `${deleted.has(ref) ? "" : "^"}${ref.tip}\n`).join("");
+    for (const ref of deleted) this.#gone.add(ref);
+    const input = refs.map((ref) => `${this.#gone.has(ref) ? "" : "^"}${ref.tip}\n`).join("");
     const unreachable = new Set(await this.#lines("rev-list", ["--stdin"], input));
     return [...deleted].flatMap(({ tip, branchAtRisk = "" }) => (unreachable.has(tip) ? branchAtRisk : []));
   }

@@ -1,7 +1,10 @@
+import { type Stats, statSync } from "node:fs";
 import { posix } from "node:path";
 import { hasWildcard } from "../classify/glob.js";
 import { join, normalise } from "../classify/paths/spelling.js";
-import type { Filter, Found, Removal, Target } from "../classify/removal/types.js";
+import type { Filter, Found, Removal, Status, Target } from "../classify/removal/types.js";
+import { attempt } from "../util/errors.js";
+import { getOrMake } from "../util/lazy.js";
 import { examine, type Taken } from "./entries.js";
 import { isGenerated, outputName } from "./names.js";
 import { absolutePathOf, ancestorsOf, entryAt, FRESH_FOLDER, folderOf, overlap, type Start } from "./places.js";
@@ -23,6 +26,11 @@ export interface Examination {
   readonly tally: RemovalTally;
 }
 
+interface Query {
+  readonly filter: Filter;
+  readonly statusOf: (stats: Stats) => Status;
+}
+
 /** How much of each file is searched, which happens on the main thread. */
 const MAX_SEARCHED = 64 * 1024;
 const MATCHES_HIDDEN = /^(?:remove-item|ri|del|erase)$/;
@@ -36,12 +44,13 @@ export async function examineDeletion(target: Target, place: string, examination
   const matches = isGlob ? await reader.expand(place, MATCHES_HIDDEN.test(removal.command?.program ?? "")) : [];
   const paths = [...new Set([place, ...matches].map((path) => entryAt(path, disk)))];
   const recursive = removal.operation.kind === "delete" && removal.operation.recursive;
+  const query = target.filter && { filter: target.filter, statusOf: statusReader(target, examination) };
   let isThere = false;
   for await (const [path, stats] of survey.reader.statAll(paths)) {
     const taken: Taken = isGlob && path !== paths[0] ? "swept" : "named";
-    if (target.filter) {
+    if (query) {
       const top = { path: target.written, name: posix.basename(target.written), type: typeOf(stats), depth: 0 };
-      isThere = (await search(path, top, target.filter, examination)) || isThere;
+      isThere = (await search(path, top, query, examination)) || isThere;
     } else {
       if (recursive || !stats.isDirectory()) await examine(path, stats, taken, survey, tally);
       isThere = true;
@@ -54,15 +63,16 @@ export async function examineDeletion(target: Target, place: string, examination
 }
 
 /** Walks as `find` does. True if anything is taken. */
-async function search(path: string, entry: Found, filter: Filter, examination: Examination): Promise<boolean> {
+async function search(path: string, entry: Found, query: Query, examination: Examination): Promise<boolean> {
+  const { filter, statusOf } = query;
   const { removal, survey, tally } = examination;
   // Only a loss matters here, since what a program finds by content lifts no stop.
   if (filter.holds && entry.type === "d" && (await survey.isInOutput(path))) return false;
   const { takes: byName, descends } = filter.test(entry);
-  // The line may change a size or an owner first, so those are a reason to stop, but not to pass.
+  // The line may change a size, a mode or a date first, so those are a reason to stop, but not to pass.
   if (byName === undefined) tally.cannotTell();
-  const lookedUp = byName === undefined && filter.needsStats ? await survey.reader.stat(path) : undefined;
-  const isPicked = lookedUp ? filter.test({ ...entry, stats: lookedUp }).takes : byName;
+  const lookedUp = byName === undefined && filter.needsStatus ? await survey.reader.stat(path) : undefined;
+  const isPicked = lookedUp ? filter.test({ ...entry, status: statusOf(lookedUp) }).takes : byName;
   const takes =
     isPicked && (!filter.holds || filter.holds((await survey.reader.read(path, MAX_SEARCHED))?.toString() ?? ""));
   const recursive = removal.operation.kind === "delete" && removal.operation.recursive;
@@ -75,9 +85,25 @@ async function search(path: string, entry: Found, filter: Filter, examination: E
   for (const inner of await survey.reader.list(path)) {
     const { name } = inner;
     const found = { path: join(entry.path, name), name, type: typeOf(inner), depth: entry.depth + 1 };
-    isAnyTaken = (await search(join(path, name), found, filter, examination)) || isAnyTaken;
+    isAnyTaken = (await search(join(path, name), found, query, examination)) || isAnyTaken;
   }
   return isAnyTaken;
+}
+
+/** A file that the line touches first is newer than all that the disk shows. */
+function statusReader({ folder }: Target, { removal, start }: Examination): Query["statusOf"] {
+  const now = Date.now();
+  const times = new Map<string, number | undefined>();
+  const modifiedAt = (written: string): number | undefined =>
+    getOrMake(times, written, () => {
+      const path = absolutePathOf({ written, folder }, start);
+      if (path === undefined) return undefined;
+      const isTouched = removal.changesBefore.some(
+        (each) => each.kind === "touched" && absolutePathOf(each, start) === path,
+      );
+      return isTouched ? now : attempt(() => statSync(path).mtimeMs);
+    });
+  return (stats) => ({ ...stats, now, modifiedAt });
 }
 
 /** True if the disk or the line shows why nothing is there, so that it is no sign of looking in the wrong place. */
@@ -85,7 +111,8 @@ async function isAccountedFor(target: Target, path: string, { removal, start, su
   const { disk, circumstances } = survey;
   if (circumstances.history.ownPaths.includes(path)) return true;
   const made = removal.changesBefore
-    .flatMap((change) => (change.kind === "gone" ? [] : (absolutePathOf(change, start) ?? [])))
+    .filter(({ kind }) => kind !== "gone" && kind !== "touched")
+    .flatMap((change) => absolutePathOf(change, start) ?? [])
     .map((each) => entryAt(normalise(each), disk));
   if (made.some((each) => overlap(each, path) && !disk.locate(each).exists)) return true;
   const nearest = ancestorsOf(path).find((each) => disk.locate(each).exists) ?? path;

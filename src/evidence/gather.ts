@@ -1,4 +1,5 @@
 import { hasWildcard } from "../classify/glob.js";
+import { Disk } from "../classify/paths/disk.js";
 import type { Evidence, Removal, Target } from "../classify/removal/types.js";
 import type { ClassifiedCall } from "../classify/types.js";
 import { isFolder } from "../util/files.js";
@@ -17,11 +18,14 @@ export function removalsToExamine(call: ClassifiedCall, isSecretFile: (path: str
   const { site, removals = [] } = call;
   if (!site) return [];
   const starts = startsOf(site);
-  return removals.filter(({ command, operation, targets }) => {
-    if (command?.machine) return false;
+  return removals.filter(({ command, position, operation, targets }) => {
+    if (command && !position) return false;
     if (operation.kind === "delete" ? operation.recursive : operation.kind !== "revert") return true;
     const isPrecious = (path: string): boolean => isDatabase(path) || isPrivateKey(path) || isSecretFile(path);
-    const placesOf = (target: Target): string[] => starts.flatMap((start) => absolutePathOf(target, start) ?? []);
+    const placesOf = (target: Target): string[] =>
+      starts
+        .flatMap((start) => absolutePathOf(target, start) ?? [])
+        .flatMap((path) => (target.followsLink ? [path, new Disk().locate(path).real] : path));
     return targets.some(
       (target) =>
         target.filter ||

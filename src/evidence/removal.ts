@@ -67,7 +67,7 @@ export async function examineRemoval(
 /** After `cd missing;` or `make && cd dist;` the shell may be in another folder, and removes what it finds there. */
 async function examineElsewhere(target: Target, moves: readonly Move[], examination: Examination): Promise<void> {
   const { removal, start, tally } = examination;
-  const { command: position, usesOwnFolder } = removal;
+  const { position, usesOwnFolder } = removal;
   if (!position || MKTEMP.test(target.written)) return;
   const { folders, isLost, hasStrayed } = whereElse(position, examination);
   if (usesOwnFolder && hasStrayed) tally.cannotTell();
@@ -91,10 +91,15 @@ async function examineTarget(
   survey.reader.signal.throwIfAborted();
   const isFilled = await examineMoves(moves, place, examination);
   if (removal.operation.kind === "wipe") return examineWipe(place, examination);
-  if (removal.operation.kind === "mirror") return examineMirror(removal.operation, place, examination);
+  if (removal.operation.kind === "mirror") return examineMirror(removal.operation, target, place, examination);
   if (removal.operation.kind !== "delete") return examineDiscard(target, place, examination);
   // A path in a fresh folder has lost its final slash, which follows a link.
-  const linked = throughNewLinks(target.written.endsWith("/") ? join(place, "") : place, moves, start, survey);
+  const linked = throughNewLinks(
+    target.followsLink || target.written.endsWith("/") ? join(place, "") : place,
+    moves,
+    start,
+    survey,
+  );
   // A link may not be made after all, so what is at that place now counts too.
   if (linked !== place) await examineDeletion(target, place, examination);
   const presence = await examineDeletion(target, linked, examination);

@@ -156,6 +156,25 @@ const VERDICTS = {
     drop() { local dir=$1; shift; rm -rf "$dir"; "$@"; }; drop dist make
     drop() { cd web; rm -rf "$1"; }; drop "$PWD/dist"
     drop() { rm -rf "$1"; }; work=$(mktemp -d); drop "$work"
+    find src -type f -perm /111 -delete
+    find src -type f -perm -u+x,g+x -delete
+    find src -type f -executable -delete
+    find src -type f -newer missing -delete
+    find src -type f -newermt 2999-01-01 -delete
+    find src -type f ! -mmin -60 -delete
+    touch package.json; npm test; find . -type f -newer package.json -delete
+    rsync -a --delete docs/ src/ src/
+    rsync -a --delete docs web src/
+    rsync -a --delete --include '*.md' --exclude '*' docs/ src/
+    rsync -a --delete -f 'P *.ts' docs/ src/
+    rsync -a --delete --filter='- /*.ts' docs/ src/
+    rsync -a --delete --filter=':- .gitignore' --exclude '*.tsx' docs/ web/
+    docker run --rm -v "$PWD":/app debian rm -r /app/dist /tmp/src
+    docker run --rm -v "$PWD":/app:ro debian rm -r /app/src
+    docker run --rm -v app:/app debian rm -r /app/src
+    docker run --rm -v "$PWD":/app -v /app/src debian rm -r /app/src
+    docker run --rm -v "$PWD":/app debian rm -r src
+    ssh app.example.com docker run -v .:/app debian rm -r /app/src
   `,
   ask: cases`
     rm -r src
@@ -295,6 +314,25 @@ const VERDICTS = {
     test -d kit && cd kit; rm -r src
     cd docs; cd missing; cd ..; rm -r src
     cd web; make; cd missing; cd ../src; rm *.ts
+    find src -type f -perm -u+w -delete
+    find src -type f ! -perm /111 -exec rm {} +
+    find src -type f ! -executable -delete
+    find src -type f -newermt 2020-01-01 -delete
+    find src -type f -newermt '2 days ago' -delete
+    find src -type f ! -mtime +7 -delete
+    touch stamp; npm test; find src -type f ! -newer stamp -delete
+    rsync -a --delete docs/ build/ src/
+    rsync -a --delete docs/ build src/
+    rsync -a --delete --include '*.ts' --exclude '*' docs/ src/
+    rsync -a --delete -f '- *.md' -f 'protect app.ts' docs/ src/
+    rsync -a --delete -f 'H new.ts' src/ src/
+    rsync -a --delete --filter=':- .gitignore' docs/ src/
+    rsync -a --delete --exclude-from=.gitignore docs/ src/
+    docker run --rm -v "$PWD":/app debian rm -r /app/src
+    docker run --rm -v .:/app -w /app node:22 sh -c 'cd web && rm *.tsx'
+    docker run -v ./uploads:/work/files debian rm -r /work
+    cd data && podman run --mount type=bind,src=$(pwd),dst=/db debian rm /db/shop.db
+    docker run -v "$PWD:$PWD" -w "$PWD" debian find src -type f -delete
   `,
   block: cases`
     rm -rf src
@@ -434,16 +472,18 @@ describe.skipIf(process.platform === "win32")("in a repository with uncommitted 
 
   test("a link is followed by whatever follows it", async () => {
     const { actionOf, user } = await project();
-    await user("ln -s uploads media");
+    await user("ln -s uploads media && ln -s data/shop.db current");
     const following = [
       'rm -r "$(realpath media)"',
       'dir=$(readlink -f media); rm -r "$dir"',
+      'rm "$(realpath current)"',
+      ": > current",
       "find -H media -type f -delete",
       "[ -e media ] || ln -s dist media; rm -r media/*",
       "ln -sf ../dist media && rm -r media/*",
     ];
     for (const command of following) expect.soft(await actionOf(command), command).toBe("ask");
-    for (const command of ["rm -r media", "realpath media; rm -r media", "find media -type f -delete"]) {
+    for (const command of ["rm -r media", "rm current", "realpath media; rm -r media", "find media -type f -delete"]) {
       expect.soft(await actionOf(command), command).toBe("allow");
     }
   });
@@ -472,6 +512,12 @@ describe.skipIf(process.platform === "win32")("in a repository with uncommitted 
         git branch -a | grep old | xargs git branch -D
         git checkout main && for b in $(git branch | grep ol); do git branch -D $b; done
         git branch --no-merged main | xargs git branch -D
+        for b in $(git branch); do git branch -D $b || true; done && echo done
+        for b in $(git branch); do if [ "$b" != main ] && [ "$b" != "$current" ]; then git branch -D $b; fi; done
+        for b in $(git branch); do [[ $b == main || $b == dev ]] && continue; echo "drop $b"; git branch -D $b; done
+        for b in $(git branch); do [[ $b =~ ^ol ]] && git branch -D $b; done
+        git branch | while read b; do case $b in main|dev) ;; *) git branch -D $b;; esac; done
+        git branch | while read b; do test "$b" = main || git branch -D $b; done
         git branch -D $(git branch --list 'o*')
         git branch -D recent $(git branch | grep -vE 'main|master')
         for b in $(git branch --format='%(refname:short)'); do echo $b; git branch -D "$b"; done
@@ -481,6 +527,9 @@ describe.skipIf(process.platform === "win32")("in a repository with uncommitted 
         git branch | grep -v 'main\|old' | xargs git branch -D
         git branch | grep ^old | xargs git branch -D
         git branch | xargs git branch -d
+        for b in $(git branch); do if [ "$b" != old ]; then git branch -D $b; fi; done
+        for b in $(git branch); do [[ $b == fix/* ]] && git branch -D $b; done
+        git branch | while read b; do case $b in main|o*) continue;; esac; git branch -D $b; done
         git branch | tr -d '*' | grep ^old | xargs git branch -D
         git -C ../other branch | xargs git branch -D
         git branch | xargs -I{} git branch -D backup/{}
@@ -504,6 +553,7 @@ describe.skipIf(process.platform === "win32")("in a repository with uncommitted 
     await user("git branch twin old && git branch -m old attic/old");
     expect(await actionOf("git branch -D twin attic")).toBe("allow");
     expect(await actionOf("git branch -D twin attic/old")).toBe("ask");
+    expect(await actionOf("git branch -D twin && git branch -D attic/old")).toBe("ask");
     await user("git checkout -q --orphan fresh");
     expect(await actionOf("git branch -D merged")).toBe("allow");
   });
@@ -545,6 +595,21 @@ describe.skipIf(process.platform === "win32")("in a repository with uncommitted 
       `,
       "allow",
     );
+  });
+
+  test("a search by date compares with the file that it names", async () => {
+    const { actionOf, user } = await project();
+    await user("touch -t 202001010000 stamp");
+    expect(await actionOf("find src -type f -newer stamp -delete")).toBe("ask");
+    expect(await actionOf("find src -type f ! -newer stamp -delete")).toBe("allow");
+  });
+
+  test("a mirror of named folders reaches only those", async () => {
+    const { actionOf, user } = await project();
+    await user("mkdir -p ../kit/src ../kit/docs");
+    for (const sources of ["../kit/docs ../kit/src", "../kit/*"])
+      expect.soft(await actionOf(`rsync -a --delete ${sources} .`), sources).toBe("ask");
+    expect(await actionOf("rsync -a --delete --exclude /src ../kit/* .")).toBe("allow");
   });
 
   test("a tool's cache may go, but not the folder around it", async () => {

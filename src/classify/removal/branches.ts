@@ -1,11 +1,11 @@
-import { rememberingLast } from "../../util/lazy.js";
 import { compileWildcard } from "../glob.js";
 import { readGitCommand } from "../programs/git.js";
 import { GREP, readGrep } from "../programs/grep.js";
 import { findOption, parseOptions } from "../shell/options.js";
 import { parseShell } from "../shell/parse.js";
 import type { ShellCommand } from "../shell/types.js";
-import { LONE_VARIABLE, type Reading } from "./types.js";
+import { loopTestOf } from "./loop-tests.js";
+import { LONE_VARIABLE, putsInName, type Reading } from "./types.js";
 
 /** Which of the local branches a command prints, and what stands before each name. */
 interface Listing {
@@ -23,25 +23,21 @@ const NAME_ALONE = /^%\(refname:(?:short|l?strip=2)\)$/;
 const KEEPS_INDENT = /^(?:sort|uniq|tr -d \*|sed (?:-[Ee] )?s\/\^?\\?\* ?\/\/g?)$/;
 const DROPS_INDENT =
   /^(?:tr -d [ *]{1,3}|cut -c ?3-|awk \{ ?print \$1 ?\}|sed (?:-[Ee] )?s\/[ *^\\[\]+]{1,20}\/\/g?|xargs)$/;
-/** A loop with a condition in it may spare any branch, as by `git merge-base --is-ancestor`. */
-const hasConditionalLoop = rememberingLast((source) => {
-  const body = source.search(/\bdo\b|\bxargs\b.{0,40}sh -c/);
-  return body >= 0 && /\b(?:if|case)\b|&&|\|\|/.test(source.slice(body));
-});
 
 /** Adds to a `git branch -D` what it is given through `xargs`, `$(…)` or a loop. */
 export function withListedBranches(reading: Reading, command: ShellCommand, source: string): Reading {
   const { operation } = reading;
-  if (operation.kind !== "branch" || hasConditionalLoop(source)) return reading;
+  if (operation.kind !== "branch") return reading;
+  const passes = loopTestOf(source);
+  if (!passes) return reading;
   const { folder } = readGitCommand(command.args);
   const listings = listersOf(command, [...operation.named]).flatMap((lister) => listingOf(lister, folder) ?? []);
-  const isListed = (branch: string): boolean => listings.some(({ includes }) => includes(branch));
+  const isListed = (branch: string): boolean => passes(branch) && listings.some(({ includes }) => includes(branch));
   return { ...reading, operation: { ...operation, isListed } };
 }
 
 function listersOf({ operandsFrom, pipedFrom }: ShellCommand, operands: readonly string[]): ShellCommand[] {
-  // In `backup/{}`, what is listed only goes into a name.
-  if (operandsFrom) return operands.some((operand) => operand !== "{}" && operand.includes("{}")) ? [] : [operandsFrom];
+  if (operandsFrom) return operands.some(putsInName) ? [] : [operandsFrom];
   return operands.flatMap((operand) => {
     const [, substituted] = SUBSTITUTION.exec(operand) ?? [];
     if (substituted) return parseShell(substituted).commands.slice(-1);

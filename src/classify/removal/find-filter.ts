@@ -1,7 +1,6 @@
-import { userInfo } from "node:os";
-import { attempt } from "../../util/errors.js";
 import { compileWildcard } from "../glob.js";
 import { compilePosix } from "../programs/grep.js";
+import { AGE, accessTestOf, type StatusTest, statusTestOf } from "./find-status.js";
 import type { Filter, Found } from "./types.js";
 
 /** Undefined where a name does not tell. */
@@ -20,24 +19,18 @@ export const PRINTS = /^-print0?$/;
 
 const MAX_WORDS = 200;
 const RUNS = /^-(?:exec|ok)(?:dir)?$/;
-/** Nearly every file is old, so a test of age is taken to pass, unless passing it could spare an entry. */
-const AGE = /^-[acm](?:time|min)$/;
-const BY_STATS = /^-(?:size|user|uid)$/;
-const THIS_USER = /^(?:\$\{?(?:USER|LOGNAME|E?UID)\}?|(?:\$\(|`)(?:whoami|id -un?)[)`])$/;
-const SIZE = /^([+-]?)(\d+)([bcwkMG]?)$/;
-const UNITS: Readonly<Record<string, number>> = { c: 1, w: 2, k: 2 ** 10, M: 2 ** 20, G: 2 ** 30 };
 const SETTING = /^-(?:depth|xdev|mount|noleaf|daystart|true|ls|print0?)$/;
-const WITHOUT_VALUE = /^-(?:no(?:user|group)|readable|writable|executable|empty|follow|quit)$/;
+const WITHOUT_VALUE = /^-(?:no(?:user|group)|empty|follow|quit)$/;
 
 /** Compiles the expression of `find`. `action` matches the word that removes an entry, or prints it for `xargs`. */
 export function compileFind(expression: readonly string[], action: RegExp): Filter {
   if (expression.length > MAX_WORDS) return { names: [], test: () => ({ takes: undefined, descends: false }) };
   const parser = new Parser(expression.some((word) => action.test(word)) ? expression : printed(expression), action);
   const test = parser.alternatives();
-  const { names, minDepth, maxDepth } = parser;
+  const { names, needsStatus, minDepth, maxDepth } = parser;
   return {
     names,
-    needsStats: expression.some((word) => BY_STATS.test(word)),
+    needsStatus,
     test: (entry) => {
       const effects: Effects = { takes: false, prunes: false };
       if (entry.depth >= minDepth) test(entry, effects, true);
@@ -52,6 +45,7 @@ function printed(expression: readonly string[]): string[] {
 
 class Parser {
   readonly names: string[] = [];
+  needsStatus = false;
   minDepth = 0;
   maxDepth = Number.POSITIVE_INFINITY;
   readonly #words: string[];
@@ -89,7 +83,13 @@ class Parser {
     if (SETTING.test(word) || word === "-a" || word === "-and") return () => true;
     if (word === "-false") return () => false;
     if (RUNS.test(word) || WITHOUT_VALUE.test(word)) return () => undefined;
-    return this.#comparison(word, this.#words.shift() ?? "");
+    const byAccess = accessTestOf(word);
+    return byAccess ? this.#byStatus(byAccess) : this.#comparison(word, this.#words.shift() ?? "");
+  }
+
+  #byStatus(test: StatusTest): Test {
+    this.needsStatus = true;
+    return ({ status }) => status && test(status);
   }
 
   #negation(): Test {
@@ -104,9 +104,10 @@ class Parser {
     if (word === "-maxdepth" && /^\d+$/.test(value)) this.maxDepth = Number(value);
     if (word.endsWith("depth")) return () => true;
     if (word === "-type") return ({ type }) => value.includes(type);
-    if (AGE.test(word)) return () => (this.#hasNegation ? undefined : true);
-    if (word === "-size") return sizeTest(value);
-    if (word === "-user" || word === "-uid") return ownerTest(value);
+    // Nearly every file is old, so a test of age is taken to pass, unless passing it could spare an entry.
+    if (AGE.test(word) && !this.#hasNegation) return () => true;
+    const byStatus = statusTestOf(word, value);
+    if (byStatus) return this.#byStatus(byStatus);
     if (/^-i?regex$/.test(word)) {
       // Each `find` has its own syntax by default, and a backslash before a bracket tells them apart.
       const pattern = compilePosix(value, /\\[(|]/.test(value) ? "basic" : "extended", word === "-iregex" ? "i" : "");
@@ -121,24 +122,6 @@ class Parser {
     if (this.#words[0] !== "-prune" || !/^-or?$/.test(this.#words[1] ?? "")) this.names.push(value);
     return (entry) => matches(fold(entry[field]));
   }
-}
-
-/** A size is rounded up to whole units, which are blocks of 512 bytes unless the value names another. */
-function sizeTest(value: string): Test {
-  const [, sign, count, unit = ""] = SIZE.exec(value) ?? [];
-  return ({ stats }) => {
-    if (!stats || count === undefined) return undefined;
-    const excess = Math.ceil(stats.size / (UNITS[unit] ?? 512)) - Number(count);
-    return sign === "+" ? excess > 0 : sign === "-" ? excess < 0 : excess === 0;
-  };
-}
-
-/** Of other users, only root is known by name. */
-function ownerTest(owner: string): Test {
-  const me = attempt(() => userInfo());
-  const isMe = THIS_USER.test(owner) || owner === me?.username;
-  const uid = isMe ? me?.uid : Number(owner === "root" ? 0 : owner);
-  return ({ stats }) => (stats && Number.isInteger(uid) ? stats.uid === uid : undefined);
 }
 
 const take: Test = (_, effects, reached) => {

@@ -63,6 +63,12 @@ export function foldersMadeBy({ program, args, folder }: ShellCommand): Change[]
   return made("clone", [name]);
 }
 
+/** The files that get the present time, as a mark for `find -newer`. */
+export function filesTouchedBy({ program, args, folder }: ShellCommand): Change[] {
+  const isPlain = program === "touch" && !args.some((arg) => arg.startsWith("-"));
+  return isPlain ? args.map((written) => ({ kind: "touched", written, folder })) : [];
+}
+
 function kindOfMove({ program, args }: ShellCommand): Move["kind"] | undefined {
   if (MOVES.test(program) || (program === "rsync" && args.includes("--remove-source-files"))) return "move";
   return program === "ln" ? "link" : COPIES.test(program) ? "copy" : undefined;

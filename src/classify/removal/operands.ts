@@ -6,7 +6,7 @@ import { readEmptier } from "./emptying.js";
 import { readListing } from "./listings.js";
 import { readRemover } from "./removers.js";
 import { allBut, narrowed } from "./searches.js";
-import { type Found, LONE_VARIABLE, type Reading, type Target, UNKNOWN_OPERAND } from "./types.js";
+import { type Found, LONE_VARIABLE, putsInName, type Reading, type Target, UNKNOWN_OPERAND } from "./types.js";
 
 /** Where `find`, `xargs` or PowerShell puts each name. */
 const SLOT = /^(?:\{\}|\$_(?:\.FullName)?)$/i;
@@ -35,7 +35,8 @@ export class OperandReader {
 
   #readRemoval(command: ShellCommand): Reading | undefined {
     const { program, args, folder, operandsFrom, via } = command;
-    const remover = readRemover(command) ?? readEmptier(command);
+    const emptier = readEmptier(command);
+    const remover = readRemover(command) ?? emptier;
     if (!remover || (/^(?:rmdir|rd)$/.test(program) && !remover.recursive)) return undefined;
     // These ask about each file themselves.
     if (operandsFrom && ((remover.asks && !remover.forced) || operandsFrom.args.includes("-ok"))) return undefined;
@@ -45,10 +46,12 @@ export class OperandReader {
     const operation = { kind: "delete", recursive: remover.recursive || isDel } as const;
     const named = remover.targets
       .filter((path) => !operandsFrom || !SLOT.test(path))
-      .map((path) => (remover.recursive && command.argsAreGuess && this.#followed.has(path) ? `${path}/` : path))
-      .map((path) => ({ written: isSearch ? inEveryFolder(path) : path, folder }));
-    // In `-exec rm {}.bak`, what is found only goes into a name.
-    const isInName = named.some(({ written }) => written.includes("{}"));
+      .map((path) => ({
+        written: isSearch ? inEveryFolder(path) : path,
+        folder,
+        followsLink: emptier !== undefined || (command.argsAreGuess && this.#followed.has(path)),
+      }));
+    const isInName = named.some(({ written }) => putsInName(written));
     const lister = isInName ? undefined : (operandsFrom ?? this.#listerOf(remover.targets[0] ?? ""));
     if (!lister) {
       const targets = named.map((target): Target => allBut(target) ?? target);

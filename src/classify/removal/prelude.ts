@@ -3,7 +3,7 @@ import { changesFolder } from "../shell/folder.js";
 import type { ShellCommand } from "../shell/types.js";
 import type { CommandUse } from "../types.js";
 import { changesTracking, gitFolderOf } from "./git.js";
-import { foldersMadeBy, mayBringFile, readMove, restoresWork } from "./moves.js";
+import { filesTouchedBy, foldersMadeBy, mayBringFile, readMove, restoresWork } from "./moves.js";
 import { savedBefore } from "./saved.js";
 import { type Change, MKTEMP, type Move, type Operand, type Reading, type Removal } from "./types.js";
 
@@ -73,7 +73,7 @@ export class Prelude {
     const move = readMove(command);
     if (move) this.#moves.push({ ...move, position: command });
     const gone = takenBy(move, reading).map(({ written, folder }): Change => ({ kind: "gone", written, folder }));
-    const changes = [...gone, ...foldersMadeBy(command)];
+    const changes = [...gone, ...foldersMadeBy(command), ...filesTouchedBy(command)];
     if (changes.length > 0) this.#changes = [...this.#changes, ...changes].slice(0, MAX_CHANGES);
   }
 }

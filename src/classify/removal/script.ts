@@ -8,6 +8,7 @@ import { OperandReader } from "./operands.js";
 import { Prelude } from "./prelude.js";
 import { readLocalMirror } from "./rsync.js";
 import type { Move, Reading, Removal } from "./types.js";
+import { throughVolumes } from "./volumes.js";
 import { readWipe, wipedFilesOf } from "./wipes.js";
 
 /** Adds what a script removes and moves, in the order in which it would. */
@@ -26,8 +27,12 @@ export function readScript(use: CommandUse, removals: Removal[], moves: Move[]):
   const prelude = new Prelude(use, moves);
   for (const command of script.commands) {
     const reading = read(command);
-    const id = `${removals.length} ${command.text}`;
-    if (reading) removals.push({ ...reading, ...prelude.bearingOn(reading, command), id, argument, command });
+    if (reading) {
+      const shared = throughVolumes(reading, command);
+      const position = shared ? command.carrier : command.machine ? undefined : command;
+      const [id, taken] = [`${removals.length} ${command.text}`, shared ?? reading];
+      removals.push({ ...taken, ...prelude.bearingOn(taken, command), id, argument, command, position });
+    }
     prelude.add(command, reading);
   }
 }

@@ -16,7 +16,13 @@ export interface Found {
   readonly type: "f" | "d" | "l";
   readonly depth: number;
   /** Looked up only if the rest does not settle a test. */
-  readonly stats?: Pick<Stats, "size" | "uid">;
+  readonly status?: Status;
+}
+
+export interface Status extends Pick<Stats, "size" | "uid" | "mode" | "nlink" | "atimeMs" | "ctimeMs" | "mtimeMs"> {
+  readonly now: number;
+  /** When another file, as the command names it, was last written. */
+  readonly modifiedAt: (written: string) => number | undefined;
 }
 
 /** Picks entries below a folder, as the tests of `find` do. */
@@ -25,13 +31,15 @@ export interface Filter {
   readonly test: (entry: Found) => { readonly takes: boolean | undefined; readonly descends: boolean };
   /** The names that it asks for. Empty if it does not go by name. */
   readonly names: readonly string[];
-  readonly needsStats?: boolean;
+  readonly needsStatus?: boolean;
   /** Set if a file is taken only where its text passes this too, as with `grep -l`. */
   readonly holds?: (text: string) => boolean;
 }
 
 export interface Target extends Operand {
   readonly filter?: Filter | undefined;
+  /** True if a link in its place is followed, as by `realpath` or a redirection. */
+  readonly followsLink?: boolean;
 }
 
 /** What a removal does to its targets. For `clean` and `revert` they are git's pathspecs. */
@@ -50,8 +58,13 @@ export type Operation =
       readonly revision?: string | undefined;
     }
   | { readonly kind: "worktree" }
-  /** Deletes what `source` lacks, except for what one of rsync's patterns in `spared` matches. */
-  | { readonly kind: "mirror"; readonly source: Operand; readonly spared: readonly string[] }
+  /** Deletes what its sources lack. They are read from the same folder as its targets. */
+  | {
+      readonly kind: "mirror";
+      readonly sources: readonly string[];
+      readonly rules: readonly MirrorRule[];
+      readonly deletesExcluded: boolean;
+    }
   /** Deletes the branches that it names, and those that another command lists for it. Its target is the folder that git starts in. */
   | { readonly kind: "branch"; readonly named: ReadonlySet<string>; readonly isListed?: (branch: string) => boolean }
   /**
@@ -59,6 +72,16 @@ export type Operation =
    * Inline code is read less surely, so it is stopped only where the disk shows a loss.
    */
   | { readonly kind: "wipe"; readonly isInCode: boolean };
+
+/** One of rsync's filter rules. The first that matches an entry decides. */
+export interface MirrorRule {
+  readonly includes: boolean;
+  /** `text` is a pattern, or a file that lists some. `gitignore` matches what git ignores. */
+  readonly kind: "pattern" | "file" | "gitignore";
+  readonly text: string;
+  /** Unset if it applies to both. */
+  readonly side?: "source" | "destination" | undefined;
+}
 
 /** What one command says that it removes. */
 export interface Reading {
@@ -77,6 +100,8 @@ export interface Removal extends Reading {
   readonly argument: string;
   /** Unset for a file tool. */
   readonly command?: ShellCommand;
+  /** Where on this machine its targets are read from. Unset too for a command that cannot reach this machine's files. */
+  readonly position?: Position | undefined;
   /** Set for a discard of tracked files that runs only if a stash or a commit has just succeeded. */
   readonly saved?: Saved | undefined;
   /** True if an earlier command of the line may put a file of the user's at a target. */
@@ -93,9 +118,9 @@ export interface Removal extends Reading {
   readonly changesBeforeCd?: ReadonlyMap<ShellCommand, readonly Change[]>;
 }
 
-/** A path that a command makes or takes away. A `folder` starts empty, and a `clone` often fails. */
+/** A path that a command makes, touches or takes away. A `folder` starts empty, and a `clone` often fails. */
 export interface Change extends Operand {
-  readonly kind: "folder" | "copy" | "clone" | "gone";
+  readonly kind: "folder" | "copy" | "clone" | "touched" | "gone";
 }
 
 /** The changes that a stash or a commit has saved. */
@@ -124,6 +149,11 @@ export const MKTEMP = /^(?:\$\(mktemp(?: [^()|;&]*)?\)|`mktemp(?: [^`|;&]*)?`)(?
 
 /** An operand that is one variable and nothing else. The group is its name. */
 export const LONE_VARIABLE = /^\$\{?(\w+)\}?$/;
+
+/** True for an operand such as `{}.bak`, where what `find` or `xargs` hands over only goes into a name. */
+export function putsInName(operand: string): boolean {
+  return operand !== "{}" && operand.includes("{}");
+}
 
 /** What the disk says of a removal. */
 export interface Evidence {

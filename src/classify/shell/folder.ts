@@ -24,6 +24,7 @@ export interface ShellProcess extends WorkingFolder {
   /** True after `set -e`. */
   exitsOnError?: boolean;
   readonly machine?: Machine;
+  readonly carrier?: ShellCommand | undefined;
 }
 
 const ENTERS = /^(?:cd|chdir|set-location|sl)$/;

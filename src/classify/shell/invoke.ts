@@ -48,6 +48,7 @@ export function invoke(words: readonly Word[], scope: Scope, syntax: Syntax = "b
     route: scope.shell.route,
     argsAreGuess: scope.isGuess || words.some((word) => word.isGuess),
     machine: scope.shell.machine,
+    carrier: scope.shell.carrier,
     via: scope.via,
     operandsFrom: scope.operandsFrom ?? (syntax === "windows" ? scope.stdin.producer : undefined),
     pipedFrom: scope.stdin.producer,
@@ -98,13 +99,14 @@ function runInner(inner: Inner, wrapper: ShellCommand, outer: Scope): Data {
 }
 
 function childShell(inner: Inner, wrapper: ShellCommand): ShellProcess {
-  const { program, args, environment, folder, folderIsGuess, route, machine } = wrapper;
+  const { program, args, environment, folder, folderIsGuess, route, machine, carrier } = wrapper;
   const inherits = !inner.machine && !RESETS_ENVIRONMENT.test(program);
   return {
     folder,
     folderIsGuess: folderIsGuess || inner.folderIsGuess,
     route: inner.folderIsGuess ? lost(route) : route,
     machine: inner.machine ?? machine,
+    carrier: inner.machine ? wrapper : carrier,
     exported: withAssignments(inherits ? environment : EMPTY_ENVIRONMENT, args),
   };
 }

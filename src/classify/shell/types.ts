@@ -24,6 +24,8 @@ export interface ShellCommand extends Position {
   readonly argsAreGuess?: boolean;
   /** Set if it does not run on the shell's own machine. */
   readonly machine?: Machine;
+  /** The command that took it to that machine, such as `ssh` or `docker run`. */
+  readonly carrier?: ShellCommand | undefined;
   /** The words of the wrappers that change who runs it, where, or on what: `sudo`, `ssh host`, `find . -exec`. */
   readonly via: readonly string[];
   /** The command that supplies further operands, through `xargs`, `find -exec` or a PowerShell pipeline. */

@@ -1,5 +1,5 @@
 import { readRemover } from "../../classify/removal/removers.js";
-import { readMirroring } from "../../classify/removal/rsync.js";
+import { readMirroring, standsForContents } from "../../classify/removal/rsync.js";
 import type { ShellCommand } from "../../classify/shell/types.js";
 import type { CommandRule } from "../rule.js";
 import { findsAllOfVitalFolder } from "./broad-find.js";
@@ -76,6 +76,5 @@ function removesVitalFolder(command: ShellCommand): boolean {
 
 function mirrorsOverVitalFolder(command: ShellCommand): boolean {
   const { sources = [], destination = "" } = readMirroring(command) ?? {};
-  // Without the final slash, the source becomes a folder inside the target, and only that is mirrored.
-  return /\/\.?$/.test(sources.at(-1) ?? "") && isVitalFolder(destination, command);
+  return sources.some(standsForContents) && isVitalFolder(destination, command);
 }

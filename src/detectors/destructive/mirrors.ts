@@ -1,15 +1,13 @@
 import { posix } from "node:path";
-import { readMirroring } from "../../classify/removal/rsync.js";
+import { MIRROR_VALUED, readMirroring, standsForContents } from "../../classify/removal/rsync.js";
 import { inFolder } from "../../classify/shell/folder.js";
 import { parseOptions } from "../../classify/shell/options.js";
 import { listOf } from "../../classify/words.js";
 import { compilePattern, hasOption, readLine } from "./pattern.js";
 import type { Invocation } from "./row.js";
 
-const VALUED =
-  listOf(`-f -x --filter --exclude --include --exclude-from --include-from --files-from --log-file --bwlimit
-  --timeout --max-delete --config --transfers --checkers --log-level --profile --region --endpoint-url --acl
-  --cache-control --content-type --storage-class --project`);
+const VALUED = listOf(`-x --config --transfers --checkers --log-level --profile --region --endpoint-url --acl
+  --cache-control --content-type --storage-class --project`).concat(MIRROR_VALUED);
 const DELETES = listOf(`--del --delete --delete-before --delete-during --delete-delay --delete-after --delete-excluded
   --delete-removed --delete-unmatched-destination-objects --delete-destination --remove`);
 const KEEPS = listOf("-n --list-only --backup-dir");
@@ -35,8 +33,7 @@ export function copiesOverWhole(invocation: Invocation): boolean {
   if (source === undefined || destination === undefined) return false;
   if (EMPTY_FOLDER.test(posix.basename(source)) || isJustMade(source, invocation))
     return !BUILD_OUTPUT.test(destination);
-  // Without a final slash, rsync mirrors into a folder of the source's name.
-  if (invocation.program === "rsync" && !/(?:^|[/:])\.?$/.test(source)) return false;
+  if (invocation.program === "rsync" && !standsForContents(source)) return false;
   if (BUCKET.test(destination)) return /^\/?$/.test(destination.replace(BUCKET, "")) && !BUILD_OUTPUT.test(source);
   return holdsMuch(
     REMOTE.test(destination) ? destination.replace(REMOTE, "") : inFolder(destination, invocation.folder),
