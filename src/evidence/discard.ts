@@ -1,18 +1,37 @@
-import { join } from "../classify/paths/spelling.js";
+import { join, normalise } from "../classify/paths/spelling.js";
 import type { Operation, Target } from "../classify/removal/types.js";
 import type { Examination, Presence } from "./deletion.js";
 import { examine, preciousKind } from "./entries.js";
 import { isGenerated } from "./names.js";
-import { entryAt, FRESH_FOLDER, folderOf, isWithin } from "./places.js";
+import { absolutePathOf, entryAt, FRESH_FOLDER, folderOf, isWithin } from "./places.js";
 import { hasContent, type Repository } from "./repository.js";
+import type { Survey } from "./survey.js";
 import type { RemovalTally } from "./tally.js";
 
+/** The part of a work tree that a command works on. */
+interface Reach {
+  readonly repository: Repository;
+  readonly folder: string;
+  readonly pathspec: string;
+  readonly isSaved: (path: string) => boolean;
+}
+
 const EVERY_UNTRACKED_FILE = { selection: [] as readonly string[], folders: true };
+
+/** The repository that the line makes, where nothing is yet, and in which a git command then works. */
+export function newRepositoryOf({ folder }: Target, { removal, start, survey }: Examination): string | undefined {
+  const path = folderOf(folder, start);
+  const roots = removal.changesBefore
+    .filter(({ kind }) => kind === "repository")
+    .flatMap((change) => absolutePathOf(change, start) ?? []);
+  return roots.map(normalise).find((root) => path && isWithin(path, root) && !survey.disk.locate(root).exists);
+}
 
 /** Examines what a git command would throw away for one pathspec, whose absolute path is `place`. */
 export async function examineDiscard(target: Target, place: string, examination: Examination): Promise<Presence> {
   const { removal, start, survey, tally } = examination;
   const { operation, saved } = removal;
+  if (removal.isTrackingStale) tally.keepStop();
   if (place.startsWith(FRESH_FOLDER)) return "found";
   const isWorktree = operation.kind === "worktree";
   const written = isWorktree ? place : folderOf(target.folder, start);
@@ -37,22 +56,40 @@ export async function examineDiscard(target: Target, place: string, examination:
     await examineOverwritten(new Map(unsaved), named, examination);
   }
   if (operation.kind === "clean" || isWorktree) {
-    const { selection, folders } = operation.kind === "clean" ? operation : EVERY_UNTRACKED_FILE;
-    // Git spares the ignored files in a folder that it cleans, so such a folder is listed file by file.
-    const isByFile = folders && selection.includes("--exclude-standard") && !selection.includes("--ignored");
-    const listed = await repository.list(
-      folder,
-      ["--others", ...selection, ...(isByFile ? [] : ["--directory"])],
-      pathspec,
-    );
-    const paths = listed
-      .filter((path) => (folders || !path.endsWith("/")) && !(isWorktree && path === join(folder, "")))
-      .map((path) => path.replace(/\/$/, ""));
-    for await (const [path, stats] of survey.reader.statAll(paths)) {
+    const listing = operation.kind === "clean" ? operation : EVERY_UNTRACKED_FILE;
+    const paths = await listUntracked(listing, { repository, folder, pathspec, isSaved }, examination);
+    const taken = paths.filter((path) => !(isWorktree && path === folder));
+    for await (const [path, stats] of survey.reader.statAll(taken)) {
       await examine(path, stats, path === named ? "named" : "swept", survey, tally);
     }
   }
   return "found";
+}
+
+/** What `git clean` would find, once a stash or a commit before it has done its work. */
+async function listUntracked(
+  { selection, folders }: typeof EVERY_UNTRACKED_FILE,
+  { repository, folder, pathspec, isSaved }: Reach,
+  { removal: { saved }, survey, tally }: Examination,
+): Promise<string[]> {
+  const sparesIgnored = selection.includes("--exclude-standard") && !selection.includes("--ignored");
+  // Git spares the ignored files in a folder that it cleans, so such a folder is listed file by file.
+  const options = ["--others", ...selection, ...(folders && sparesIgnored ? [] : ["--directory"])];
+  const listed = await repository.list(folder, options, pathspec);
+  const isSettled = !saved || (await keepsIgnoreRules(repository, survey));
+  if (!isSettled) tally.keepStop();
+  const areFilesSaved = saved?.withUntracked && sparesIgnored && isSettled;
+  return listed
+    .filter((path) => (path.endsWith("/") ? folders : !(areFilesSaved && isSaved(path))))
+    .map((path) => path.replace(/\/$/, ""));
+}
+
+/** A stash takes a change to `.gitignore` with it, and leaves what that ignored to be cleaned. */
+async function keepsIgnoreRules(repository: Repository, { reader }: Survey): Promise<boolean> {
+  const files = await repository.list(repository.root, ["--cached", "--others", "--exclude-standard"], "*.gitignore");
+  for await (const [path, stats] of reader.statAll(files))
+    if ((await repository.stateOf(path, stats)) !== "committed") return false;
+  return true;
 }
 
 async function examineBranches(

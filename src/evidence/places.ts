@@ -14,6 +14,8 @@ import { isFolder } from "../util/files.js";
 export const FRESH_FOLDER = "/\0mktemp";
 
 const TOP_LEVEL = /^(?:\$\(git rev-parse --show-toplevel\)|`git rev-parse --show-toplevel`)(?=\/|$)/;
+/** A name must follow, since the shell's value may be empty after all. The group is the default. */
+const TEMP_FOLDER = /^(?:\$TMPDIR|\$\{TMPDIR(?::?-(\/[\w/]*)|:\?)?\})(?=\/\w)/;
 /** What the shell would still replace: a variable, which may be empty, a substitution, a range or an extended glob. */
 const UNRESOLVED = /[$`\0]|%\w+%|\{\}|\{\w+\.\.|[!@+*?]\(|^[(~]/;
 
@@ -28,6 +30,8 @@ export interface Start {
 export interface Arrival {
   readonly from: string | undefined;
   readonly to: string;
+  /** A wildcard for which nothing was found. */
+  readonly unmatched?: string | undefined;
 }
 
 /** Each place in which a server's shell may start. */
@@ -38,7 +42,10 @@ export function startsOf({ home, bases }: Site): Start[] {
 /** The absolute path or glob that an operand names. Undefined if the line does not tell. */
 export function absolutePathOf(operand: Operand, start: Start): string | undefined {
   const { written, folder } = unrooted(operand.written, operand.folder);
-  const named = written.replace(MKTEMP, "/mktemp").replace(TOP_LEVEL, (text) => workTreeOf(start.base) ?? text);
+  const named = written
+    .replace(MKTEMP, "/mktemp")
+    .replace(TOP_LEVEL, (text) => workTreeOf(start.base) ?? text)
+    .replace(TEMP_FOLDER, (text, fallback?: string) => process.env.TMPDIR || (fallback ?? text));
   const path = expandHome(named, start.home);
   if (path === "" || path.length > MAX_PATH_LENGTH || UNRESOLVED.test(path)) return undefined;
   if (MKTEMP.test(written)) return inFreshFolder(path.slice("/mktemp".length));
@@ -75,7 +82,8 @@ export function arrivalsOf({ sources, destination }: Move, start: Start, disk = 
   return sources.flatMap((source): Arrival[] => {
     const path = absolutePathOf(source, start);
     const paths = path && hasWildcard(path) ? expandGlob(normalise(path), disk).map((match) => match.path) : [];
-    if (path === undefined || (hasWildcard(path) && paths.length === 0)) return [{ from: undefined, to }];
+    if (path === undefined || (hasWildcard(path) && paths.length === 0))
+      return [{ from: undefined, to, unmatched: path }];
     return (paths.length > 0 ? paths : [path]).map((each) => {
       const from = entryAt(each, disk);
       return { from, to: isIntoFolder ? join(to, posix.basename(from)) : to };

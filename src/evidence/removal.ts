@@ -1,26 +1,16 @@
 import { posix } from "node:path";
 import { hasWildcard } from "../classify/glob.js";
 import { isAbsolute, join } from "../classify/paths/spelling.js";
-import { MKTEMP, type Move, type Removal, type Target } from "../classify/removal/types.js";
+import { MKTEMP, type Move, namesTemp, type Removal, type Target } from "../classify/removal/types.js";
 import { relocated, unrooted } from "../classify/shell/folder.js";
 import { type Examination, examineDeletion, type Presence } from "./deletion.js";
-import { examineDiscard } from "./discard.js";
-import { examine } from "./entries.js";
+import { examineDiscard, newRepositoryOf } from "./discard.js";
 import { shellFolderOf } from "./history.js";
+import { examineMoves } from "./line-moves.js";
 import { examineMirror } from "./mirror.js";
 import { outputName } from "./names.js";
 import { throughNewLinks } from "./new-links.js";
-import {
-  type Arrival,
-  absolutePathOf,
-  ancestorsOf,
-  arrivalsOf,
-  entryAt,
-  FRESH_FOLDER,
-  isWithin,
-  needsFolder,
-  overlap,
-} from "./places.js";
+import { absolutePathOf, entryAt, FRESH_FOLDER, needsFolder } from "./places.js";
 import type { Survey } from "./survey.js";
 import type { RemovalTally } from "./tally.js";
 import { whereElse } from "./whereabouts.js";
@@ -60,7 +50,9 @@ export async function examineRemoval(
     else tally.cannotTell();
   }
   if (absent.length === 0) return;
-  const isTrulyAbsent = site.local === "certain" || (await showsFolder(found, absent, survey));
+  // The shell's `$TMPDIR` need not be the guard's.
+  const isTrulyAbsent =
+    !absent.some(namesTemp) && (site.local === "certain" || (await showsFolder(found, absent, survey)));
   if (!isTrulyAbsent || removal.operation.kind === "wipe") tally.keepStop();
 }
 
@@ -89,7 +81,10 @@ async function examineTarget(
 ): Promise<Presence> {
   const { removal, start, survey } = examination;
   survey.reader.signal.throwIfAborted();
-  const isFilled = await examineMoves(moves, place, examination);
+  const isDiscard = removal.operation.kind === "revert" || removal.operation.kind === "clean";
+  const made = isDiscard ? newRepositoryOf(target, examination) : undefined;
+  const isFilled = await examineMoves(moves, made ?? place, examination);
+  if (made) return "found";
   if (removal.operation.kind === "wipe") return examineWipe(place, examination);
   if (removal.operation.kind === "mirror") return examineMirror(removal.operation, target, place, examination);
   if (removal.operation.kind !== "delete") return examineDiscard(target, place, examination);
@@ -126,51 +121,4 @@ async function showsFolder(found: readonly string[], absent: readonly Target[], 
     if (stats && (await survey.isOwn(path, stats))) return true;
   }
   return absent.every(({ written }) => written.split("/").some(outputName) || /lock/.test(posix.basename(written)));
-}
-
-/** What the line moves into a target goes with it. What it moves elsewhere does not. True if anything arrives. */
-async function examineMoves(moves: readonly Move[], place: string, examination: Examination): Promise<boolean> {
-  const { start, survey, tally } = examination;
-  const literal = ancestorsOf(place).find((path) => !hasWildcard(path)) ?? place;
-  const taken = [entryAt(literal, survey.disk)];
-  const brought: string[] = [];
-  const movedOut: string[] = [];
-  for (const move of moves.filter(({ kind }) => kind !== "copy").toReversed()) {
-    const arrivals = survey.placeOf(move, start, () => possibleArrivalsOf(move, examination));
-    survey.reader.count(arrivals?.length ?? 1);
-    // What leaves a new folder adds nothing to one.
-    const isOutward = place.startsWith(FRESH_FOLDER) && move.sources.every(({ written }) => MKTEMP.test(written));
-    if (!arrivals && !isOutward) tally.cannotTell();
-    for (const { from, to } of arrivals ?? []) {
-      if (move.kind === "link") {
-        if (taken.some((path) => overlap(path, to)) && (place !== literal || isWithin(`${taken[0]}`, to)))
-          tally.cannotTell();
-      } else if (!taken.some((path) => overlap(path, to))) movedOut.push(...(from ? [from] : []));
-      else if (from === undefined) tally.cannotTell();
-      else {
-        taken.push(from);
-        brought.push(from);
-      }
-    }
-  }
-  tally.movedOut = movedOut;
-  let isFilled = false;
-  const sources = brought.filter((each) => !each.startsWith(FRESH_FOLDER));
-  for await (const [path, stats] of survey.reader.statAll(sources)) {
-    await examine(path, stats, "swept", survey, tally);
-    isFilled = true;
-  }
-  return isFilled;
-}
-
-/** What a move brings where, from each folder that the shell may be in. Undefined if a destination is not known. */
-function possibleArrivalsOf(move: Move, examination: Examination): Arrival[] | undefined {
-  const { sources, destination, position } = move;
-  const elsewhere = (position ? whereElse(position, examination).folders : []).map((folder) => ({
-    ...move,
-    sources: sources.map((source) => relocated(source, position?.folder, folder)),
-    destination: relocated(destination, position?.folder, folder),
-  }));
-  const arrivals = [move, ...elsewhere].map((each) => arrivalsOf(each, examination.start, examination.survey.disk));
-  return arrivals.every((each) => each !== undefined) ? arrivals.flat() : undefined;
 }

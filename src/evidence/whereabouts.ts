@@ -83,7 +83,7 @@ function isSureFolder(folder: string, changes: readonly Change[], { start, surve
 
 function bearsOn(change: Change, path: string, start: Start): boolean {
   const written = absolutePathOf(change, start);
-  if (written === undefined || change.kind === "clone" || change.kind === "touched") return false;
+  if (written === undefined || change.kind === "repository" || change.kind === "touched") return false;
   const changed = normalise(written);
   if (change.kind === "gone") return ancestorsOf(path).some(compileWildcard(changed));
   return change.kind === "folder" ? isWithin(changed, path) : !isFolder(changed) && overlap(changed, path);

@@ -1,7 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { gatherEvidence, removalsToExamine } from "../../src/evidence/gather.js";
 import { createHistory } from "../../src/evidence/history.js";
+import { cases } from "../detectors/commands/support.js";
 import { expand } from "../support/fake.js";
 import { project } from "./project.js";
 
@@ -45,6 +46,41 @@ describe.skipIf(process.platform === "win32")("the agent's own", () => {
     await user("mkdir ../notes && echo mine > ../notes/a.md");
     expect(await actionOf(`rm -rf ${box.path("notes")}`)).toBe("block");
     expect(await actionOf("rm -r ~/notes")).toBe("ask");
+  });
+
+  test("may lie under `$TMPDIR`, whose value is only likely", async () => {
+    const { agent, user, actionOf, box } = await project({ local: "certain" });
+    await user("mkdir -p ../temp/notes && echo mine > ../temp/notes/a.md");
+    await agent("mkdir ../temp/try && echo 1 > ../temp/try/a");
+    onTestFinished(() => vi.unstubAllEnvs());
+    vi.stubEnv("TMPDIR", box.path("temp"));
+    const verdicts = {
+      allow: cases`
+        rm -rf "$TMPDIR/try"
+        dir="§{TMPDIR:-/tmp}/new"; mkdir -p "$dir" && make -C "$dir"; rm -rf "$dir"
+      `,
+      block: cases`
+        rm -rf "$TMPDIR/notes"
+        mkdir -p "$TMPDIR/notes"; rm -rf "$TMPDIR/notes"
+        rm -rf "$TMPDIR/missing"
+        rm -rf "$TMPDIR"/*
+        read TMPDIR; rm -rf "$TMPDIR/try"
+        source .envrc; rm -rf "$TMPDIR/try"
+        sudo sh -c 'rm -rf "$TMPDIR/try"'
+      `,
+    };
+    for (const [action, commands] of Object.entries(verdicts))
+      for (const command of commands) expect.soft(await actionOf(command), command).toBe(action);
+    vi.stubEnv("TMPDIR", "");
+    expect(await actionOf('mkdir "$TMPDIR/new"; rm -rf "$TMPDIR/new"')).toBe("block");
+  });
+
+  test("includes what a wildcard moves into a fresh folder, if it matches nothing yet", async () => {
+    const { actionOf } = await project({ local: "certain" });
+    const line = (steps) => `work=$(mktemp -d); trap 'rm -rf "$work"' EXIT; ${steps} $work`;
+    expect(await actionOf(line("npm pack && mv *.tgz"))).toBe("allow");
+    for (const steps of ["mv src/*.ts", "mv src/new.ts a.tgz; mv *.tgz", "gzip data/shop.db; mv data/*.gz"])
+      expect.soft(await actionOf(line(steps)), steps).toBe("block");
   });
 });
 
@@ -95,6 +131,12 @@ describe.skipIf(process.platform === "win32")("git", () => {
     expect(await actionOf("git status && git reset --hard && git clean -fd")).toBe("allow");
     expect(await actionOf("git add -f .env && git reset --hard")).toBe("block");
     expect(await actionOf("rm .gitignore; git clean -fd")).toBe("block");
+  });
+
+  test("may not clean after a stash that takes an ignore rule with it", async () => {
+    const { user, actionOf } = await project();
+    await user("echo notes.md >> .gitignore && echo mine > notes.md");
+    expect(await actionOf("git stash -u && git clean -fd")).toBe("block");
   });
 
   test("may remove a work tree until it holds work", async () => {

@@ -175,6 +175,15 @@ const VERDICTS = {
     docker run --rm -v "$PWD":/app -v /app/src debian rm -r /app/src
     docker run --rm -v "$PWD":/app debian rm -r src
     ssh app.example.com docker run -v .:/app debian rm -r /app/src
+    git stash -u && git clean -fd
+    git stash push --include-untracked -m wip && git reset --hard && git clean -fd
+    git add -A && git commit -m wip && git clean -fd
+    git clone https://example.com/kit.git && cd kit && git reset --hard v1.2 && git clean -fdx
+    git clone https://example.com/kit.git ../kit; git -C ../kit reset --hard HEAD~3
+    mkdir try && cd try && git init && touch a && git add a && git commit -m a && git reset --hard HEAD
+    cd $(mktemp -d) && git init -q && git commit --allow-empty -m a && git reset --hard HEAD~1
+    work=$(mktemp -d); trap 'rm -rf "$work"' EXIT; make; mv dist/app.js "$OUT"
+    work=$(mktemp -d); trap 'rm -rf "$work"' EXIT; mv report.txt "§{OUT:-reports}/today.txt"
   `,
   ask: cases`
     rm -r src
@@ -280,7 +289,6 @@ const VERDICTS = {
     git stash push docs && git checkout .
     git stash --staged && git restore .
     git stash list && git restore .
-    git stash && git clean -f
     ! git stash && git restore .
     ssh app.example.com git stash && git restore .
     git -C ../other stash && git restore .
@@ -333,6 +341,8 @@ const VERDICTS = {
     docker run -v ./uploads:/work/files debian rm -r /work
     cd data && podman run --mount type=bind,src=$(pwd),dst=/db debian rm /db/shop.db
     docker run -v "$PWD:$PWD" -w "$PWD" debian find src -type f -delete
+    git stash && git clean -f
+    git stash -u; git clean -f
   `,
   block: cases`
     rm -rf src
@@ -461,6 +471,23 @@ const VERDICTS = {
     drop() { test -n "$SKIP" && shift; rm -rf "$1"; }; drop src dist
     drop() { set src; rm -rf "$1"; }; drop dist
     drop() { cd dist; rm -rf "$1"/*; }; drop "$PWD"
+    git stash -u && git clean -fdx
+    git stash && git clean -fd
+    git stash -u && git reset --hard HEAD~1 && git clean -fd
+    echo new.ts >> .gitignore; git stash -u && git clean -fd
+    git clone https://example.com/kit.git; cd kit; git reset --hard
+    git clone https://example.com/kit.git && cd kit; git reset --hard
+    git init && git reset --hard
+    mkdir try && cd try && git reset --hard
+    git init try && mv src try && cd try && git clean -fd
+    git worktree add ../try main && cd ../try && git reset --hard HEAD~3
+    work=$(mktemp -d); read OUT; mv src "$OUT"; rm -rf "$work"
+    work=$(mktemp -d); OUT=$(realpath -s -L $work); mv src "$OUT"; rm -rf "$work"
+    work=$(mktemp -d); cd $work; mv "$HOME/src" "$OUT"; rm -rf "$work"
+    work=$(mktemp -d); ls $work; mv src "$_"; rm -rf "$work"
+    work=$(mktemp -d); mv src "$OUT"; mv "$OUT" $work; rm -rf "$work"
+    work=$(mktemp -d); mv src "$OUT"; mv out $work; rm -rf "$work"
+    mv src "$OUT"; rm -rf dist
   `,
 };
 

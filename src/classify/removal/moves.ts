@@ -14,6 +14,7 @@ const MOVE_IN_CODE = /\b(?:shutil\.move|os\.rename|renameSync)\(["']([^"'\n]{1,5
 const BRINGS_NO_FILE =
   setOf(`cd pushd popd set export mkdir mktemp rm ls echo printf cat head tail wc grep pwd which touch stat
   file du date sleep test [ true false local trap sqlite3 duckdb`);
+const RENAMES = setOf("gzip gunzip pigz bzip2 bunzip2 xz unxz lzma zstd compress rename mmv");
 const DESTINATION = ["-t", "--target-directory"];
 
 /** What a command moves, links or copies. */
@@ -38,6 +39,11 @@ export function mayBringFile({ program, args }: ShellCommand): boolean {
   return !BRINGS_NO_FILE.has(program);
 }
 
+/** True if it may put a file under another name, in a way that `readMove` does not follow. */
+export function renamesFiles({ program }: ShellCommand): boolean {
+  return RENAMES.has(program);
+}
+
 /** True for a command that writes the user's uncommitted work anew, so that it looks freshly made. */
 export function restoresWork({ program, args }: ShellCommand): boolean {
   const git = program === "git" ? readGitCommand(args) : undefined;
@@ -58,9 +64,10 @@ export function foldersMadeBy({ program, args, folder }: ShellCommand): Change[]
   if (program === "cp" || (program.startsWith("python") && args[1] === "venv"))
     return made("copy", parseOptions(args).operands.slice(-1));
   const git = program === "git" ? readGitCommand(args) : undefined;
-  if (git?.subcommand !== "clone" || git.folder !== undefined) return [];
-  const [address = "", name = posix.basename(address, ".git")] = git.operands;
-  return made("clone", [name]);
+  if (!git || git.folder !== undefined) return [];
+  const [first, name = posix.basename(first ?? "", ".git")] = git.operands;
+  if (git.subcommand === "init") return [...made("folder", git.operands), ...made("repository", [first ?? "."])];
+  return git.subcommand === "clone" ? made("repository", [name]) : [];
 }
 
 /** The files that get the present time, as a mark for `find -newer`. */

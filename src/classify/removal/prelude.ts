@@ -1,11 +1,13 @@
 import { rememberingLast } from "../../util/lazy.js";
 import { changesFolder } from "../shell/folder.js";
 import type { ShellCommand } from "../shell/types.js";
+import { runsUnseenCode } from "../shell/variables.js";
 import type { CommandUse } from "../types.js";
 import { changesTracking, gitFolderOf } from "./git.js";
-import { filesTouchedBy, foldersMadeBy, mayBringFile, readMove, restoresWork } from "./moves.js";
+import { isInherited } from "./inherited.js";
+import { filesTouchedBy, foldersMadeBy, mayBringFile, readMove, renamesFiles, restoresWork } from "./moves.js";
 import { savedBefore } from "./saved.js";
-import { type Change, MKTEMP, type Move, type Operand, type Reading, type Removal } from "./types.js";
+import { type Change, MKTEMP, type Move, namesTemp, type Operand, type Reading, type Removal } from "./types.js";
 
 type Bearing = Omit<Removal, "operation" | "targets" | "id" | "argument">;
 
@@ -16,6 +18,7 @@ const MOUNTS = /^(?:mount|sshfs|bindfs|s3fs|gcsfuse)$/;
 const changesMeaning = rememberingLast((source) =>
   /\b(?:shopt|setopt|GLOBIGNORE|CDPATH|GIT_DIR|GIT_WORK_TREE|GIT_INDEX_FILE)\b/.test(source),
 );
+const namesIgnoreFile = rememberingLast((source) => source.includes(".gitignore"));
 const usesOwnFolder = rememberingLast((source) => /\$\{?PWD|[(`]pwd|~\+/.test(source));
 
 /** What the commands of a script have done so far that the disk does not show yet. */
@@ -28,6 +31,8 @@ export class Prelude {
   #hasUnseenFiles = false;
   #hasRestoredWork = false;
   #hasOtherTop = false;
+  #hasRenamed = false;
+  #hasSourced = false;
   #mayFileArrive = false;
 
   /** The script's moves are added to `moves`. */
@@ -42,13 +47,14 @@ export class Prelude {
     const hasMoves = this.#moves.length > 0;
     const isUnsure = guessed || !script.understood || changesMeaning(script.source) || command.argsAreGuess;
     const mayMeanOtherTop = this.#hasOtherTop && (hasMoves || targets.some(namesTop));
-    const saved = operation.kind === "revert" ? savedBefore(command) : undefined;
-    // After `git add .`, a reset takes the files that are untracked now.
-    const isStale = this.#isTrackingStale && !saved && operation.kind !== "delete";
+    const maySave = operation.kind === "revert" || (operation.kind === "clean" && !namesIgnoreFile(script.source));
+    const saved = maySave ? savedBefore(command) : undefined;
+    const mayMeanOtherTemp = targets.some(namesTemp) && (command.via.length > 0 || !this.#inherits("$TMPDIR"));
     const mayTakeRestored = this.#hasRestoredWork && (hasMoves || targets.some(({ written }) => !MKTEMP.test(written)));
     return {
-      isPartial: isPartial || isUnsure || mayMeanOtherTop || isStale,
+      isPartial: isPartial || isUnsure || mayMeanOtherTop || mayMeanOtherTemp,
       saved,
+      isTrackingStale: this.#isTrackingStale && !saved,
       mayFileArrive: this.#mayFileArrive,
       usesOwnFolder: usesOwnFolder(script.source),
       isDiskOutdated: this.#hasUnseenFiles || mayTakeRestored,
@@ -71,10 +77,23 @@ export class Prelude {
     if (reading?.operation.kind !== "revert") this.#isTrackingStale ||= changesTracking(command);
     this.#hasOtherTop ||= asksForOtherTop(command);
     const move = readMove(command);
-    if (move) this.#moves.push({ ...move, position: command });
+    if (move) this.#addMove(move, command);
+    this.#hasRenamed ||= renamesFiles(command);
+    this.#hasSourced ||= runsUnseenCode(command);
     const gone = takenBy(move, reading).map(({ written, folder }): Change => ({ kind: "gone", written, folder }));
     const changes = [...gone, ...foldersMadeBy(command), ...filesTouchedBy(command)];
     if (changes.length > 0) this.#changes = [...this.#changes, ...changes].slice(0, MAX_CHANGES);
+  }
+
+  #addMove(move: Move, position: ShellCommand): void {
+    const { written, folder = "" } = move.destination;
+    // A value from before the line cannot name what `mktemp` makes, except from inside it.
+    const missesFreshFolder = !position.folderIsGuess && this.#inherits(`${folder} ${written}`);
+    this.#moves.push({ ...move, position, missesFreshFolder, isAfterRenaming: this.#hasRenamed });
+  }
+
+  #inherits(path: string): boolean {
+    return !this.#hasSourced && isInherited(path, this.#use.script.source);
   }
 }
 

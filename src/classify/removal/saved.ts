@@ -7,11 +7,16 @@ import type { Saved } from "./types.js";
 /** With any other option, these commands may leave a change out. */
 const STASH_OPTIONS = /^(?:-[aumq]|--(?:all|include-untracked|message|quiet))$/;
 const COMMIT_OPTIONS = /^(?:-[amnqsF]|--(?:all|amend|file|message|no-edit|no-verify|quiet|signoff))$/;
+const RESET_OPTIONS = /^(?:-q|--hard|--quiet)$/;
 const ADD_OPTIONS = /^(?:-[Auv]|--(?:all|update|verbose))$/;
 
 /** What a stash or a commit has just saved, for a git command that runs only if it succeeded, as after `git stash &&`. */
 export function savedBefore(command: ShellCommand): Saved | undefined {
-  return command.program === "git" ? (stashedBefore(command) ?? committedBefore(command)) : undefined;
+  if (command.program !== "git") return undefined;
+  // In `git stash -u && git reset --hard && git clean -fd`, the reset changes nothing.
+  const isAfterReset = gitBefore(command, "reset", RESET_OPTIONS)?.operands.every((revision) => revision === "HEAD");
+  const next = (isAfterReset && command.after) || command;
+  return stashedBefore(next) ?? committedBefore(next);
 }
 
 function stashedBefore(command: ShellCommand): Saved | undefined {

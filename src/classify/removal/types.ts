@@ -102,7 +102,7 @@ export interface Removal extends Reading {
   readonly command?: ShellCommand;
   /** Where on this machine its targets are read from. Unset too for a command that cannot reach this machine's files. */
   readonly position?: Position | undefined;
-  /** Set for a discard of tracked files that runs only if a stash or a commit has just succeeded. */
+  /** Set for a discard that runs only if a stash or a commit has just succeeded. */
   readonly saved?: Saved | undefined;
   /** True if an earlier command of the line may put a file of the user's at a target. */
   readonly mayFileArrive?: boolean;
@@ -110,6 +110,8 @@ export interface Removal extends Reading {
   readonly usesOwnFolder?: boolean;
   /** True if the line first changes what the disk shows: it pops a stash, or mounts something. */
   readonly isDiskOutdated?: boolean;
+  /** True if the line first changes what git tracks or ignores. After `git add .`, a reset takes what is untracked now. */
+  readonly isTrackingStale?: boolean;
   /** How many of the call's moves come before it. */
   readonly movesBefore: number;
   /** What the script makes and takes away before it. */
@@ -118,9 +120,9 @@ export interface Removal extends Reading {
   readonly changesBeforeCd?: ReadonlyMap<ShellCommand, readonly Change[]>;
 }
 
-/** A path that a command makes, touches or takes away. A `folder` starts empty, and a `clone` often fails. */
+/** A path that a command makes, touches or takes away. A `folder` starts empty, and a clone often fails. */
 export interface Change extends Operand {
-  readonly kind: "folder" | "copy" | "clone" | "touched" | "gone";
+  readonly kind: "folder" | "copy" | "repository" | "touched" | "gone";
 }
 
 /** The changes that a stash or a commit has saved. */
@@ -137,6 +139,10 @@ export interface Move {
   readonly kind: "move" | "link" | "copy";
   /** Unset for a file tool. */
   readonly position?: Position;
+  /** True if the destination cannot lie in a folder from `mktemp`, though the line may not tell where it is. */
+  readonly missesFreshFolder?: boolean;
+  /** True if the line may first give a file of the user's another name, as `gzip` does. */
+  readonly isAfterRenaming?: boolean;
   /** True if a relative source is read from the link's own folder, as `ln -s` has it without `-r`. */
   readonly isRelativeToLink?: boolean;
 }
@@ -149,6 +155,10 @@ export const MKTEMP = /^(?:\$\(mktemp(?: [^()|;&]*)?\)|`mktemp(?: [^`|;&]*)?`)(?
 
 /** An operand that is one variable and nothing else. The group is its name. */
 export const LONE_VARIABLE = /^\$\{?(\w+)\}?$/;
+
+export function namesTemp({ written, folder }: Operand): boolean {
+  return `${folder} ${written}`.includes("TMPDIR");
+}
 
 /** True for an operand such as `{}.bak`, where what `find` or `xargs` hands over only goes into a name. */
 export function putsInName(operand: string): boolean {
