@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { compileWildcard, hasWildcard } from "../../classify/glob.js";
+import { OWN_FOLDER } from "../../classify/paths/spelling.js";
 import type { ShellCommand } from "../../classify/shell/types.js";
 import { listOf, setOf } from "../../classify/words.js";
 
@@ -8,7 +9,7 @@ const HOME =
 const WINDOWS_FOLDER = /^(?:%|\$env:)(?:windir|systemroot|programfiles|programdata)%?(?=\/|$)/;
 /** `C:`, and the same drive as WSL, Cygwin and Git Bash show it. */
 const DRIVE = /^(?:[a-z]:|%systemdrive%|\$env:systemdrive|(?:\/mnt|\/cygdrive)\/[a-z]|\/c)(?=\/|$)/;
-const WORKING_FOLDER = /^(?:\$pwd|\$\{pwd\}|\$\(pwd\)|`pwd`|%cd%)(?=\/|$)/;
+const WINDOWS_OWN_FOLDER = /^(?:\$pwd|\$\{pwd\}|%cd%)(?=\/|$)/;
 const EVERYTHING = /^(?:\.?\*+|\*\.\*|)$/;
 
 const SYSTEM_FOLDERS = new Set([
@@ -56,9 +57,10 @@ function resolve(operand: string, { folder }: ShellCommand): string {
 
 function respell(path: string): string {
   return path
+    .replace(OWN_FOLDER, ".")
     .toLowerCase()
     .replaceAll("\\", "/")
-    .replace(WORKING_FOLDER, ".")
+    .replace(WINDOWS_OWN_FOLDER, ".")
     .replace(HOME, "/home/user")
     .replace(WINDOWS_FOLDER, "/windows")
     .replace(DRIVE, "/");
