@@ -3,6 +3,7 @@ import { posix } from "node:path";
 import { hasWildcard } from "../classify/glob.js";
 import { join, normalise } from "../classify/paths/spelling.js";
 import type { Filter, Found, Removal, Status, Target } from "../classify/removal/types.js";
+import { inFolder } from "../classify/shell/folder.js";
 import { attempt } from "../util/errors.js";
 import { getOrMake } from "../util/lazy.js";
 import { examine, type Taken } from "./entries.js";
@@ -15,7 +16,7 @@ import type { RemovalTally } from "./tally.js";
  * What the disk shows of a target, from one of the folders in which the shell may start.
  * - `found`: it is there, or its absence is accounted for, as in a folder of the agent's own.
  * - `absent`: it is not there, which may only mean that the shell is somewhere else.
- * - `astray`: not even the folder that `cd` names is there, so a server's shell may start somewhere else.
+ * - `astray`: not even the folder that `cd` names is there, so the shell may be somewhere else.
  */
 export type Presence = "found" | "absent" | "astray";
 
@@ -40,7 +41,7 @@ export async function examineDeletion(target: Target, place: string, examination
   const { removal, start, survey, tally } = examination;
   if (place.startsWith(FRESH_FOLDER)) return "found";
   const { reader, disk } = survey;
-  const isGlob = hasWildcard(target.written);
+  const isGlob = hasWildcard(inFolder(target.written, target.folder));
   const matches = isGlob ? await reader.expand(place, MATCHES_HIDDEN.test(removal.command?.program ?? "")) : [];
   const paths = [...new Set([place, ...matches].map((path) => entryAt(path, disk)))];
   const recursive = removal.operation.kind === "delete" && removal.operation.recursive;
@@ -57,9 +58,10 @@ export async function examineDeletion(target: Target, place: string, examination
     }
   }
   if (isThere || (await isAccountedFor(target, paths[0] as string, examination))) return "found";
-  if (survey.circumstances.site.local === "certain") return "absent";
+  // In `npx create-vite kit && cd kit`, the folder is missing only for now.
+  if (survey.circumstances.site.local === "certain" && removal.mayFileArrive) return "absent";
   const entered = target.folder === undefined ? undefined : folderOf(target.folder, start);
-  return entered !== undefined && !disk.locate(entered).exists ? "astray" : "absent";
+  return entered !== undefined && !hasWildcard(entered) && !disk.locate(entered).exists ? "astray" : "absent";
 }
 
 /** Walks as `find` does. True if anything is taken. */

@@ -18,13 +18,18 @@ interface Reach {
 
 const EVERY_UNTRACKED_FILE = { selection: [] as readonly string[], folders: true };
 
-/** The repository that the line makes, where nothing is yet, and in which a git command then works. */
-export function newRepositoryOf({ folder }: Target, { removal, start, survey }: Examination): string | undefined {
-  const path = folderOf(folder, start);
-  const roots = removal.changesBefore
-    .filter(({ kind }) => kind === "repository")
-    .flatMap((change) => absolutePathOf(change, start) ?? []);
-  return roots.map(normalise).find((root) => path && isWithin(path, root) && !survey.disk.locate(root).exists);
+/** The repository or work tree that the line makes, where nothing is yet, and that a git command then works on. */
+export function newTreeOf(target: Target, place: string, { removal, start, survey }: Examination): string | undefined {
+  const { operation, changesBefore } = removal;
+  if (!/^(?:revert|clean|worktree)$/.test(operation.kind)) return undefined;
+  const path = operation.kind === "worktree" ? normalise(place) : folderOf(target.folder, start);
+  // A work tree shares its branches with the user's repository.
+  const keepsCommits = operation.kind !== "revert" || !operation.dropsCommits;
+  return changesBefore
+    .filter(({ kind }) => kind === "repository" || (kind === "worktree" && keepsCommits))
+    .flatMap((change) => absolutePathOf(change, start) ?? [])
+    .map(normalise)
+    .find((root) => path && isWithin(path, root) && !survey.disk.locate(root).exists);
 }
 
 /** Examines what a git command would throw away for one pathspec, whose absolute path is `place`. */

@@ -30,7 +30,7 @@ export function removalsToExamine(call: ClassifiedCall, isSecretFile: (path: str
       (target) =>
         target.filter ||
         hasWildcard(target.written) ||
-        target.written.startsWith(":") ||
+        /^(?::|\.\/?$)/.test(target.written) ||
         placesOf(target).some((path) => isPrecious(path) || (operation.kind === "revert" && isFolder(path))),
     );
   });

@@ -4,7 +4,7 @@ import { isAbsolute, join } from "../classify/paths/spelling.js";
 import { MKTEMP, type Move, namesTemp, type Removal, type Target } from "../classify/removal/types.js";
 import { relocated, unrooted } from "../classify/shell/folder.js";
 import { type Examination, examineDeletion, type Presence } from "./deletion.js";
-import { examineDiscard, newRepositoryOf } from "./discard.js";
+import { examineDiscard, newTreeOf } from "./discard.js";
 import { shellFolderOf } from "./history.js";
 import { examineMoves } from "./line-moves.js";
 import { examineMirror } from "./mirror.js";
@@ -81,8 +81,7 @@ async function examineTarget(
 ): Promise<Presence> {
   const { removal, start, survey } = examination;
   survey.reader.signal.throwIfAborted();
-  const isDiscard = removal.operation.kind === "revert" || removal.operation.kind === "clean";
-  const made = isDiscard ? newRepositoryOf(target, examination) : undefined;
+  const made = newTreeOf(target, place, examination);
   const isFilled = await examineMoves(moves, made ?? place, examination);
   if (made) return "found";
   if (removal.operation.kind === "wipe") return examineWipe(place, examination);

@@ -45,7 +45,10 @@ function follow(route: Route, examination: Examination, steps: number): Whereabo
       case "closed":
         return NOWHERE;
       case "cd":
-        return enter(route, before(route.from), examination);
+        return route.targets.reduce(
+          (all, target) => merged(all, enter(target, route, before(route.from), examination), start),
+          NOWHERE,
+        );
       case "back": {
         const { isLost, hasStrayed } = before(route.from);
         return isLost || hasStrayed ? { folders: [], isLost: true, hasStrayed } : before(route.to);
@@ -59,10 +62,17 @@ function follow(route: Route, examination: Examination, steps: number): Whereabo
 }
 
 /** A folder that is missing now may be there by then, so any `cd` may succeed. */
-function enter({ command, target, outcome }: Cd, from: Whereabouts, examination: Examination): Whereabouts {
+function enter(
+  target: string,
+  { command, targets, outcome }: Cd,
+  from: Whereabouts,
+  examination: Examination,
+): Whereabouts {
   const { removal, start } = examination;
   const changes = removal.changesBeforeCd?.get(command) ?? [];
-  const mayFailIn = (folder: Folder): boolean => !isSureFolder(inFolder(target, folder), changes, examination);
+  // Several targets may also be one value that the shell splits, which `cd` refuses.
+  const mayFailIn = (folder: Folder): boolean =>
+    targets.length > 1 || !isSureFolder(inFolder(target, folder), changes, examination);
   const isFromAnywhere = inFolder(target, "elsewhere") === inFolder(target, undefined);
   const folders = (isFromAnywhere ? [undefined] : from.folders).map((folder) => inFolder(target, folder));
   const success = { ...from, folders, isLost: from.isLost && !isFromAnywhere };
@@ -83,7 +93,7 @@ function isSureFolder(folder: string, changes: readonly Change[], { start, surve
 
 function bearsOn(change: Change, path: string, start: Start): boolean {
   const written = absolutePathOf(change, start);
-  if (written === undefined || change.kind === "repository" || change.kind === "touched") return false;
+  if (written === undefined || !/^(?:folder|copy|gone)$/.test(change.kind)) return false;
   const changed = normalise(written);
   if (change.kind === "gone") return ancestorsOf(path).some(compileWildcard(changed));
   return change.kind === "folder" ? isWithin(changed, path) : !isFolder(changed) && overlap(changed, path);

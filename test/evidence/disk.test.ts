@@ -184,6 +184,28 @@ describe.skipIf(process.platform === "win32")("where the shell is", () => {
     expect(await actionOf("rm -rf $OUT/")).toBe("block");
   });
 
+  test("is matched against the disk where the line gives only a part of a name", async () => {
+    const { actionOf, user } = await project({ local: "certain" });
+    await user("mv uploads web/uploads && mkdir run-7 && echo mine > run-7/notes");
+    const verdicts = {
+      allow: cases`
+        npx create-vite kit && cd kit && rm -rf src
+        for d in */; do (cd $d && rm -rf node_modules); done
+        mkdir try-$$ && make -C try-$$; rm -rf try-$$
+        dir=try-$(date +%s); mkdir $dir; rm -rf $dir
+        rm -r run-$$
+      `,
+      block: cases`
+        cd kit && rm -rf src
+        make; for d in */; do (cd $d && rm -rf uploads); done
+        rm -rf run-$RANDOM
+        mv src try-$$; rm -rf try-$$
+      `,
+    };
+    for (const [action, commands] of Object.entries(verdicts))
+      for (const command of commands) expect.soft(await actionOf(command), command).toBe(action);
+  });
+
   test("leaves the usual verdicts where that may be another machine or folder", async () => {
     const { actionOf } = await project();
     expect(await actionOf({ command: "rm -rf dist", host: "app.example.com" })).toBe("block");

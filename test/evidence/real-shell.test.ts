@@ -20,7 +20,10 @@ const removal = joined(
 );
 const value = oneOf("dist", "dist", "src", "$PWD", "$(pwd)", '"$PWD/dist"', "$a", "$(cd .. && pwd)", "$OLDPWD");
 const simple = fc.oneof(
-  joined(oneOf("cd ", "cd ", "pushd "), oneOf("dist", "dist", "docs", "..", "missing", "../dist", '"$a"', '"$PWD/.."')),
+  joined(
+    oneOf("cd ", "cd ", "pushd "),
+    oneOf("dist", "dist", "docs", "..", "missing", "../dist", "di*", '"$a"', '"$PWD/.."'),
+  ),
   oneOf(
     "cd dist",
     "cd ..",
@@ -59,6 +62,7 @@ const frame = oneOf(
   "if false; then @; fi",
   "for n in 1 2; do @; done",
   "for b in dist; do @; done",
+  "for a in docs dist; do (@); done",
   "bash -c '@'",
   'bash -c "@"',
 );

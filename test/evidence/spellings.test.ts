@@ -184,6 +184,13 @@ const VERDICTS = {
     cd $(mktemp -d) && git init -q && git commit --allow-empty -m a && git reset --hard HEAD~1
     work=$(mktemp -d); trap 'rm -rf "$work"' EXIT; make; mv dist/app.js "$OUT"
     work=$(mktemp -d); trap 'rm -rf "$work"' EXIT; mv report.txt "§{OUT:-reports}/today.txt"
+    cd $(mktemp -d) && git init -q && git checkout -- .
+    for p in docs web; do (cd $p && rm -rf ../dist); done
+    git worktree add ../base HEAD~1 && (cd ../base && npm test); git worktree remove --force ../base
+    find . -type f | grep src | grep -v ts | xargs rm
+    find docs -type f | sort | head -3 | xargs rm
+    find src -type f | sed 's/ts$/js/' | xargs rm
+    git status --porcelain | grep '^ D' | cut -c4- | xargs rm -f
   `,
   ask: cases`
     rm -r src
@@ -343,6 +350,15 @@ const VERDICTS = {
     docker run -v "$PWD:$PWD" -w "$PWD" debian find src -type f -delete
     git stash && git clean -f
     git stash -u; git clean -f
+    for p in src docs; do (cd $p && rm *.ts); done
+    git worktree add ../base HEAD && mv src ../base/old; git worktree remove --force ../base
+    find src -type f | sort | head -50 | xargs rm
+    find . -type f | grep src | grep -v app | xargs rm
+    find src -type f | sort | while read f; do rm "$f"; done
+    ls -t uploads/* | tail -n +1 | xargs rm -f
+    git status --porcelain | grep '^??' | cut -c4- | xargs rm -f
+    git status -s | awk '{print $2}' | xargs rm
+    git diff --name-only | xargs rm -f
   `,
   block: cases`
     rm -rf src
@@ -488,6 +504,8 @@ const VERDICTS = {
     work=$(mktemp -d); mv src "$OUT"; mv "$OUT" $work; rm -rf "$work"
     work=$(mktemp -d); mv src "$OUT"; mv out $work; rm -rf "$work"
     mv src "$OUT"; rm -rf dist
+    for p in src dist; do (cd $p && rm -rf *); done
+    p="dist .next"; cd $p; rm -rf *
   `,
 };
 

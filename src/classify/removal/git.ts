@@ -27,7 +27,7 @@ const VALUED = ["-s", "--source", "-e", "--exclude", "-b", "-B", "-c", "-C", "--
 const FILE_NAME = /\.[a-z]\w*$/i;
 const KEEPS_TRACKING = /^(?:status|log|diff|show|fetch|branch|rev-parse|ls-files|clean)$/;
 /** A git command that lists every changed file. Restoring deleted or unmerged ones loses nothing. */
-const LISTS_CHANGES =
+export const LISTS_CHANGES =
   /^(?:\$\(|`)?\s*git (?:diff(?: HEAD)? --name-only(?: HEAD)?|ls-files(?: -m| --modified)?)(?: -z)?\s*[)`]?$/;
 
 const READERS: ReadonlyMap<string, Reader> = new Map<string, Reader>([

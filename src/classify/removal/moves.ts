@@ -67,6 +67,7 @@ export function foldersMadeBy({ program, args, folder }: ShellCommand): Change[]
   if (!git || git.folder !== undefined) return [];
   const [first, name = posix.basename(first ?? "", ".git")] = git.operands;
   if (git.subcommand === "init") return [...made("folder", git.operands), ...made("repository", [first ?? "."])];
+  if (git.subcommand === "worktree" && first === "add") return made("worktree", git.operands.slice(1, 2));
   return git.subcommand === "clone" ? made("repository", [name]) : [];
 }
 

@@ -1,18 +1,19 @@
 import { getOrMake } from "../../util/lazy.js";
-import { GREP, readGrep } from "../programs/grep.js";
 import { fullPathOf } from "../shell/folder.js";
 import type { ShellCommand } from "../shell/types.js";
 import { readEmptier } from "./emptying.js";
-import { readListing } from "./listings.js";
+import { readPipeline } from "./pipelines.js";
 import { readRemover } from "./removers.js";
-import { allBut, narrowed } from "./searches.js";
-import { type Found, LONE_VARIABLE, putsInName, type Reading, type Target, UNKNOWN_OPERAND } from "./types.js";
+import { allBut } from "./searches.js";
+import { LONE_VARIABLE, putsInName, type Reading, type Target } from "./types.js";
 
 /** Where `find`, `xargs` or PowerShell puts each name. */
 const SLOT = /^(?:\{\}|\$_(?:\.FullName)?)$/i;
 /** A substitution of one simple command, as in `rm $(find src)`. The group is its program. */
 const SUBSTITUTION = /^(?:\$\(|`)\s*(\w+)[ )`][^|;&]*$/;
-const LISTERS = /^(?:find|fd|ls|git|grep|rg)$/;
+const LISTERS = /^(?:find|fd|ls|git|grep|rg|sort|head|tail)$/;
+/** What makes a name unique, as in `/tmp/try-$$`. It starts with a digit, and holds no slash. */
+const NUMBER = /\$(?:\$|RANDOM\b|\{RANDOM\}|\(date \+["']?%[sYmdHF][%sYmdHMSNFT_.-]{0,40}["']?\))/g;
 const FOLLOWS_LINKS = /^(?:realpath|readlink)$/;
 
 /** Works out what `rm` and its kin are given. It is shown each command of one script in turn. */
@@ -46,6 +47,8 @@ export class OperandReader {
     const operation = { kind: "delete", recursive: remover.recursive || isDel } as const;
     const named = remover.targets
       .filter((path) => !operandsFrom || !SLOT.test(path))
+      // A wildcard may take more than the command does, so it is only for one that is stopped anyway.
+      .map((path) => (remover.recursive && remover.forced ? path.replace(NUMBER, "[0-9]*") : path))
       .map((path) => ({
         written: isSearch ? inEveryFolder(path) : path,
         folder,
@@ -75,19 +78,6 @@ export class OperandReader {
     if (!lister || !LISTERS.test(lister.program) || lister.args.includes("rev-parse")) return undefined;
     return (program ?? lister.program) === lister.program ? lister : undefined;
   }
-}
-
-/** In `ls | grep -v keep | xargs rm`, `grep` picks among the names. */
-function readPipeline(lister: ShellCommand, recursive: boolean): Reading {
-  const source = lister.pipedFrom;
-  const grep = source && GREP.test(lister.program) && readGrep(lister);
-  if (!grep || grep.files.length > 0) return readListing(lister, recursive);
-  const { targets } = readListing(source, recursive);
-  const picks = ({ path, name }: Found): boolean | undefined => grep.selects?.(source.program === "ls" ? name : path);
-  const picked = targets.map(({ filter, ...target }) =>
-    filter ? { ...target, filter: narrowed(filter, picks) } : { written: UNKNOWN_OPERAND },
-  );
-  return { operation: { kind: "delete", recursive }, targets: picked, isPartial: true };
 }
 
 function inEveryFolder(path: string): string {

@@ -122,7 +122,7 @@ export interface Removal extends Reading {
 
 /** A path that a command makes, touches or takes away. A `folder` starts empty, and a clone often fails. */
 export interface Change extends Operand {
-  readonly kind: "folder" | "copy" | "repository" | "touched" | "gone";
+  readonly kind: "folder" | "copy" | "repository" | "worktree" | "touched" | "gone";
 }
 
 /** The changes that a stash or a commit has saved. */

@@ -70,19 +70,21 @@ export function followFolder(command: ShellCommand, { shell, functionName, survi
 }
 
 function entered(command: ShellCommand, shell: ShellProcess): WorkingFolder {
-  const { program, args, argsAreGuess } = command;
+  const { program, args, written, argsAreGuess } = command;
   const { route: from, previous } = shell;
   const operands = args.filter((arg) => arg === "-" || !arg.startsWith("-"));
-  const target = operands.at(-1)?.replace(OWN_FOLDER, ".") ?? "~";
-  const isUnclear = argsAreGuess || operands.length > 1 || (PUSHES.test(program) && !isPlain(args));
+  const targets = operands.length > 0 ? operands.map((operand) => operand.replace(OWN_FOLDER, ".")) : ["~"];
+  const target = targets.at(-1) ?? "";
+  const isOneWord = targets.length === 1 || (written.length === 2 && !targets.includes("-"));
+  const isUnclear = argsAreGuess || !isOneWord || (PUSHES.test(program) && !isPlain(args));
   // If the last `cd` failed, this leads to a folder from before the script.
   if (target === "-")
     return { folder: previous?.folder, folderIsGuess: true, route: back(from, !isUnclear && previous) };
   const long = inFolder(target, shell.folder);
   const folder = long.length > MAX_FOLDER_LENGTH ? posix.normalize(long) : long;
   if (folder.length > MAX_FOLDER_LENGTH) return { folderIsGuess: true, route: lost(from) };
-  const folderIsGuess = isUnclear || (shell.folderIsGuess && !ABSOLUTE.test(target));
-  return { folder, folderIsGuess, route: isUnclear ? lost(from) : { kind: "cd", from, command, target } };
+  const folderIsGuess = isUnclear || targets.length > 1 || (shell.folderIsGuess && !ABSOLUTE.test(target));
+  return { folder, folderIsGuess, route: isUnclear ? lost(from) : { kind: "cd", from, command, targets } };
 }
 
 /** A shell whose folder is in doubt may have skipped a `pushd`. */

@@ -15,7 +15,8 @@ export interface Cd {
   readonly kind: "cd";
   readonly from: Route;
   readonly command: ShellCommand;
-  readonly target: string;
+  /** Several stand for the values of a loop's variable. */
+  readonly targets: readonly string[];
   /** Unset if the shell goes on either way. */
   readonly outcome?: "succeeds" | "fails" | undefined;
 }
