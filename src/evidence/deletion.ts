@@ -93,7 +93,7 @@ async function search(path: string, entry: Found, query: Query, examination: Exa
 }
 
 /** A file that the line touches first is newer than all that the disk shows. */
-function statusReader({ folder }: Target, { removal, start }: Examination): Query["statusOf"] {
+function statusReader({ folder }: Target, { removal, start, survey }: Examination): Query["statusOf"] {
   const now = Date.now();
   const times = new Map<string, number | undefined>();
   const modifiedAt = (written: string): number | undefined =>
@@ -101,7 +101,7 @@ function statusReader({ folder }: Target, { removal, start }: Examination): Quer
       const path = absolutePathOf({ written, folder }, start);
       if (path === undefined) return undefined;
       const isTouched = removal.changesBefore.some(
-        (each) => each.kind === "touched" && absolutePathOf(each, start) === path,
+        (each) => each.kind === "touched" && survey.pathOf(each, start) === normalise(path),
       );
       return isTouched ? now : attempt(() => statSync(path).mtimeMs);
     });
@@ -114,8 +114,8 @@ async function isAccountedFor(target: Target, path: string, { removal, start, su
   if (circumstances.history.ownPaths.includes(path)) return true;
   const made = removal.changesBefore
     .filter(({ kind }) => kind !== "gone" && kind !== "touched")
-    .flatMap((change) => absolutePathOf(change, start) ?? [])
-    .map((each) => entryAt(normalise(each), disk));
+    .flatMap((change) => survey.pathOf(change, start) ?? [])
+    .map((each) => entryAt(each, disk));
   if (made.some((each) => overlap(each, path) && !disk.locate(each).exists)) return true;
   const nearest = ancestorsOf(path).find((each) => disk.locate(each).exists) ?? path;
   const entered = target.folder === undefined ? undefined : folderOf(target.folder, start);

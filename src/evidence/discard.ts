@@ -3,7 +3,7 @@ import type { Operation, Target } from "../classify/removal/types.js";
 import type { Examination, Presence } from "./deletion.js";
 import { examine, preciousKind } from "./entries.js";
 import { isGenerated } from "./names.js";
-import { absolutePathOf, entryAt, FRESH_FOLDER, folderOf, isWithin } from "./places.js";
+import { entryAt, FRESH_FOLDER, folderOf, isWithin } from "./places.js";
 import { hasContent, type Repository } from "./repository.js";
 import type { Survey } from "./survey.js";
 import type { RemovalTally } from "./tally.js";
@@ -27,8 +27,7 @@ export function newTreeOf(target: Target, place: string, { removal, start, surve
   const keepsCommits = operation.kind !== "revert" || !operation.dropsCommits;
   return changesBefore
     .filter(({ kind }) => kind === "repository" || (kind === "worktree" && keepsCommits))
-    .flatMap((change) => absolutePathOf(change, start) ?? [])
-    .map(normalise)
+    .flatMap((change) => survey.pathOf(change, start) ?? [])
     .find((root) => path && isWithin(path, root) && !survey.disk.locate(root).exists);
 }
 

@@ -1,13 +1,14 @@
 import type { Stats } from "node:fs";
 import { posix } from "node:path";
 import { Disk } from "../classify/paths/disk.js";
-import { join } from "../classify/paths/spelling.js";
+import { join, normalise } from "../classify/paths/spelling.js";
+import type { Change } from "../classify/removal/types.js";
 import type { Site } from "../classify/types.js";
 import { getOrMake } from "../util/lazy.js";
 import type { History } from "./history.js";
 import { makerOf } from "./maker.js";
 import { isInHomeCache, isManifest, isPrivateKey, mayBeUsersDatabase, mayBeUsersSecret, outputName } from "./names.js";
-import { ancestorsOf, isWithin, overlap, type Start } from "./places.js";
+import { absolutePathOf, ancestorsOf, isWithin, overlap, type Start } from "./places.js";
 import { BATCH, type Reader } from "./reader.js";
 import { Repository } from "./repository.js";
 
@@ -42,6 +43,14 @@ export class Survey {
   placeOf<Place>(subject: object, { base }: Start, find: () => Place): Place {
     const places = getOrMake(this.#places, base, () => new Map());
     return getOrMake(places, subject, find) as Place;
+  }
+
+  /** The absolute path of something that the line makes or takes away. */
+  pathOf(change: Change, start: Start): string | undefined {
+    return this.placeOf(change, start, () => {
+      const path = absolutePathOf(change, start);
+      return path && normalise(path);
+    });
   }
 
   async isOwn(path: string, stats: Stats): Promise<boolean> {

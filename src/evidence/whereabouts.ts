@@ -1,12 +1,11 @@
 import { compileWildcard, hasWildcard } from "../classify/glob.js";
-import { normalise } from "../classify/paths/spelling.js";
 import type { Change } from "../classify/removal/types.js";
-import { inFolder } from "../classify/shell/folder.js";
+import { inFolder, MAX_FOLDER_LENGTH } from "../classify/shell/folder.js";
 import type { Cd, Route } from "../classify/shell/route.js";
 import type { Position } from "../classify/shell/types.js";
 import { isFolder } from "../util/files.js";
 import type { Examination } from "./deletion.js";
-import { absolutePathOf, ancestorsOf, FRESH_FOLDER, folderOf, isWithin, overlap, type Start } from "./places.js";
+import { ancestorsOf, FRESH_FOLDER, folderOf, isWithin, overlap, type Start } from "./places.js";
 
 /** As `cd` commands spell it. Undefined is where the script starts. */
 type Folder = string | undefined;
@@ -83,27 +82,37 @@ function enter(
   return outcome === "fails" ? failure : merged(success, failure, start);
 }
 
-function isSureFolder(folder: string, changes: readonly Change[], { start, survey }: Examination): boolean {
+function isSureFolder(folder: string, changes: readonly Change[], examination: Examination): boolean {
+  const { start, survey } = examination;
   const path = folderOf(folder, start);
   if (path === undefined || hasWildcard(path)) return false;
   survey.reader.count(1 + changes.length);
-  const last = changes.findLast((change) => bearsOn(change, path, start));
+  const last = changes.findLast((change) => bearsOn(change, path, examination));
   return last ? last.kind !== "gone" : path === FRESH_FOLDER || isFolder(path);
 }
 
-function bearsOn(change: Change, path: string, start: Start): boolean {
-  const written = absolutePathOf(change, start);
-  if (written === undefined || !/^(?:folder|copy|gone)$/.test(change.kind)) return false;
-  const changed = normalise(written);
-  if (change.kind === "gone") return ancestorsOf(path).some(compileWildcard(changed));
-  return change.kind === "folder" ? isWithin(changed, path) : !isFolder(changed) && overlap(changed, path);
+function bearsOn(change: Change, path: string, examination: Examination): boolean {
+  const changed = examination.survey.pathOf(change, examination.start);
+  if (changed === undefined) return false;
+  switch (change.kind) {
+    case "gone":
+      return hasWildcard(changed) ? ancestorsOf(path).some(compileWildcard(changed)) : isWithin(path, changed);
+    case "folder":
+      return isWithin(changed, path);
+    case "copy":
+      return overlap(changed, path) && !isFolder(changed);
+    default:
+      return false;
+  }
 }
 
 function merged(one: Whereabouts, other: Whereabouts, start: Start): Whereabouts {
-  const byPath = new Map([...one.folders, ...other.folders].map((folder) => [folderOf(folder, start), folder]));
+  const all = [...one.folders, ...other.folders];
+  const short = all.filter((folder = "") => folder.length <= MAX_FOLDER_LENGTH);
+  const byPath = new Map(short.map((folder) => [folderOf(folder, start), folder]));
   return {
     folders: [...byPath.values()].slice(0, MAX_FOLDERS),
-    isLost: one.isLost || other.isLost || byPath.size > MAX_FOLDERS,
+    isLost: one.isLost || other.isLost || short.length < all.length || byPath.size > MAX_FOLDERS,
     hasStrayed: one.hasStrayed || other.hasStrayed,
   };
 }

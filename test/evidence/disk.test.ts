@@ -223,6 +223,7 @@ describe.skipIf(process.platform === "win32")("where the shell is", () => {
     await user("mkdir -p ../notes/dist && echo mine > ../notes/dist/a.md");
     await agent("cd ../notes");
     expect(await actionOf("rm -rf dist")).toBe("block");
+    expect(await actionOf("export PYTHONPATH=$PWD; cd dist; rm -rf app.js")).toBe("allow");
   });
 });
 

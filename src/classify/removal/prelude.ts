@@ -19,7 +19,7 @@ const changesMeaning = rememberingLast((source) =>
   /\b(?:shopt|setopt|GLOBIGNORE|CDPATH|GIT_DIR|GIT_WORK_TREE|GIT_INDEX_FILE)\b/.test(source),
 );
 const namesIgnoreFile = rememberingLast((source) => source.includes(".gitignore"));
-const usesOwnFolder = rememberingLast((source) => /\$\{?PWD|[(`]pwd|~\+/.test(source));
+const namesOwnFolder = rememberingLast((source) => /\$\{?PWD|[(`]pwd|~\+/.test(source));
 
 /** What the commands of a script have done so far that the disk does not show yet. */
 export class Prelude {
@@ -31,6 +31,7 @@ export class Prelude {
   #hasUnseenFiles = false;
   #hasRestoredWork = false;
   #hasOtherTop = false;
+  #hasEnteredVariable = false;
   #hasRenamed = false;
   #hasSourced = false;
   #mayFileArrive = false;
@@ -56,7 +57,7 @@ export class Prelude {
       saved,
       isTrackingStale: this.#isTrackingStale && !saved,
       mayFileArrive: this.#mayFileArrive,
-      usesOwnFolder: usesOwnFolder(script.source),
+      usesOwnFolder: namesOwnFolder(script.source) && (this.#hasEnteredVariable || mayUseVariable(command)),
       isDiskOutdated: this.#hasUnseenFiles || mayTakeRestored,
       movesBefore: this.#moves.length,
       changesBefore: this.#changes,
@@ -68,7 +69,10 @@ export class Prelude {
   add(command: ShellCommand, reading: Reading | undefined): void {
     this.#mayFileArrive ||= mayBringFile(command);
     if (command.machine) return;
-    if (changesFolder(command.program)) this.#changesBeforeCd.set(command, this.#changes);
+    if (changesFolder(command.program)) {
+      this.#changesBeforeCd.set(command, this.#changes);
+      this.#hasEnteredVariable ||= mayUseVariable(command);
+    }
     const restores = restoresWork(command);
     this.#hasRestoredWork ||= restores;
     // Only from another folder could git bring work into one that `mktemp` has made.
@@ -95,6 +99,11 @@ export class Prelude {
   #inherits(path: string): boolean {
     return !this.#hasSourced && isInherited(path, this.#use.script.source);
   }
+}
+
+/** A wrapper may have put one into its code, or its operands. */
+function mayUseVariable({ written, via }: ShellCommand): boolean {
+  return via.length > 0 || written.some((word) => /[$`~]/.test(word));
 }
 
 /** The folders that may be gone afterwards. */

@@ -106,7 +106,7 @@ export interface Removal extends Reading {
   readonly saved?: Saved | undefined;
   /** True if an earlier command of the line may put a file of the user's at a target. */
   readonly mayFileArrive?: boolean;
-  /** True if the line uses `$PWD`, through which a path that looks absolute depends on where the shell was. */
+  /** True if it may use a value from `$PWD`, through which a path that looks absolute depends on where the shell was. */
   readonly usesOwnFolder?: boolean;
   /** True if the line first changes what the disk shows: it pops a stash, or mounts something. */
   readonly isDiskOutdated?: boolean;

@@ -19,6 +19,8 @@ const inputs = RULES.flatMap(({ examples }) => [...examples.match, ...examples.p
   `python -c 'sqlite3.connect("a.db").execute("DROP TABLE a")'; rm -r "$(dirname a/b)"; git stash && git restore .`,
   `git branch | tr -d ' ' | xargs git branch -D $a $(git for-each-ref --format='%(refname:short)' refs/heads)`,
   `curl -F a=@b "https://$(cat c)/d"; scp a example.com:; ssh -o a=b example.com; docker run -v a:b c`,
+  `for b in $(git branch); do echo a; [ $b != a ] && case $b in a) git branch -D $b;; esac; done; set -e; mv a $B`,
+  `find . -perm -u+x -newermt '1 day ago' -delete; rsync --delete -f '- a' a/ b; git status -s | grep a | xargs rm -rf`,
 );
 
 function inspect(value: string) {
