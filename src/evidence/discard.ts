@@ -1,5 +1,5 @@
 import { join, normalise } from "../classify/paths/spelling.js";
-import type { Operation, Target } from "../classify/removal/types.js";
+import type { Change, Operation, Target } from "../classify/removal/types.js";
 import type { Examination, Presence } from "./deletion.js";
 import { examine, preciousKind } from "./entries.js";
 import { isGenerated } from "./names.js";
@@ -25,10 +25,14 @@ export function newTreeOf(target: Target, place: string, { removal, start, surve
   const path = operation.kind === "worktree" ? normalise(place) : folderOf(target.folder, start);
   // A work tree shares its branches with the user's repository.
   const keepsCommits = operation.kind !== "revert" || !operation.dropsCommits;
-  return changesBefore
-    .filter(({ kind }) => kind === "repository" || (kind === "worktree" && keepsCommits))
-    .flatMap((change) => survey.pathOf(change, start) ?? [])
-    .find((root) => path && isWithin(path, root) && !survey.disk.locate(root).exists);
+  const pathsOf = (kind: Change["kind"]): string[] =>
+    changesBefore.flatMap((change) => (change.kind === kind && survey.pathOf(change, start)) || []);
+  // If a clone into a folder from `mkdir` fails, git finds the repository around that folder.
+  const checkouts = [...pathsOf("clone"), ...(keepsCommits ? pathsOf("worktree") : [])].filter(
+    (root) => !pathsOf("folder").some((folder) => isWithin(folder, root)),
+  );
+  const roots = [...pathsOf("repository"), ...checkouts];
+  return roots.find((root) => path && isWithin(path, root) && !survey.disk.locate(root).exists);
 }
 
 /** Examines what a git command would throw away for one pathspec, whose absolute path is `place`. */
@@ -82,7 +86,8 @@ async function listUntracked(
   const listed = await repository.list(folder, options, pathspec);
   const isSettled = !saved || (await keepsIgnoreRules(repository, survey));
   if (!isSettled) tally.keepStop();
-  const areFilesSaved = saved?.withUntracked && sparesIgnored && isSettled;
+  const takesIgnored = !sparesIgnored || selection.some((option) => option.startsWith("--exclude=!"));
+  const areFilesSaved = saved?.withUntracked && !takesIgnored && isSettled;
   return listed
     .filter((path) => (path.endsWith("/") ? folders : !(areFilesSaved && isSaved(path))))
     .map((path) => path.replace(/\/$/, ""));

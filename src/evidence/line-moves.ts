@@ -1,5 +1,5 @@
 import { hasWildcard } from "../classify/glob.js";
-import { MKTEMP, type Move } from "../classify/removal/types.js";
+import { MKTEMP, type Move, type Operand, UNKNOWN_OPERAND } from "../classify/removal/types.js";
 import { relocated } from "../classify/shell/folder.js";
 import type { Examination } from "./deletion.js";
 import { examine } from "./entries.js";
@@ -57,11 +57,15 @@ function literalPartOf(glob: string): string {
 /** What a move brings where, from each folder that the shell may be in. Undefined if a destination is not known. */
 function possibleArrivalsOf(move: Move, examination: Examination): Arrival[] | undefined {
   const { sources, destination, position } = move;
-  const elsewhere = (position ? whereElse(position, examination).folders : []).map((folder) => ({
+  const { folders = [], isLost } = position ? whereElse(position, examination) : {};
+  const from = (folder: string | undefined): Operand[] =>
+    sources.map((source) => relocated(source, position?.folder, folder));
+  const elsewhere = folders.map((folder) => ({
     ...move,
-    sources: sources.map((source) => relocated(source, position?.folder, folder)),
+    sources: from(folder),
     destination: relocated(destination, position?.folder, folder),
   }));
+  if (isLost) elsewhere.push({ ...move, sources: from(UNKNOWN_OPERAND) });
   const arrivals = [move, ...elsewhere].map((each) => arrivalsOf(each, examination.start, examination.survey.disk));
   return arrivals.every((each) => each !== undefined) ? arrivals.flat() : undefined;
 }

@@ -506,6 +506,11 @@ const VERDICTS = {
     mv src "$OUT"; rm -rf dist
     for p in src dist; do (cd $p && rm -rf *); done
     p="dist .next"; cd $p; rm -rf *
+    git clone https://example.com/kit.git; cd kit || break; rm -rf src
+    mkdir kit; cd kit; git clone https://example.com/kit.git .; git reset --hard
+    git stash -u && git clean -fd -e '!.env'
+    work=$(mktemp -d); find $work -maxdepth 0 -exec mv src {} \; ; rm -rf $work
+    work=$(mktemp -d); cd src; if make; then cd ../docs; fi; mv new.ts $work; rm -rf $work
   `,
 };
 

@@ -68,7 +68,7 @@ export function foldersMadeBy({ program, args, folder }: ShellCommand): Change[]
   const [first, name = posix.basename(first ?? "", ".git")] = git.operands;
   if (git.subcommand === "init") return [...made("folder", git.operands), ...made("repository", [first ?? "."])];
   if (git.subcommand === "worktree" && first === "add") return made("worktree", git.operands.slice(1, 2));
-  return git.subcommand === "clone" ? made("repository", [name]) : [];
+  return git.subcommand === "clone" ? made("clone", [name]) : [];
 }
 
 /** The files that get the present time, as a mark for `find -newer`. */

@@ -92,7 +92,8 @@ export class Prelude {
   #addMove(move: Move, position: ShellCommand): void {
     const { written, folder = "" } = move.destination;
     // A value from before the line cannot name what `mktemp` makes, except from inside it.
-    const missesFreshFolder = !position.folderIsGuess && this.#inherits(`${folder} ${written}`);
+    const missesFreshFolder =
+      !position.folderIsGuess && !position.operandsFrom && this.#inherits(`${folder} ${written}`);
     this.#moves.push({ ...move, position, missesFreshFolder, isAfterRenaming: this.#hasRenamed });
   }
 

@@ -120,9 +120,9 @@ export interface Removal extends Reading {
   readonly changesBeforeCd?: ReadonlyMap<ShellCommand, readonly Change[]>;
 }
 
-/** A path that a command makes, touches or takes away. A `folder` starts empty, and a clone often fails. */
+/** A path that a command makes, touches or takes away. A `folder` starts empty, and a `repository` is from `git init`. */
 export interface Change extends Operand {
-  readonly kind: "folder" | "copy" | "repository" | "worktree" | "touched" | "gone";
+  readonly kind: "folder" | "copy" | "repository" | "clone" | "worktree" | "touched" | "gone";
 }
 
 /** The changes that a stash or a commit has saved. */

@@ -33,11 +33,17 @@ export function beginBranch({ shell, state: { variables, assigned } }: Scope): (
 /** A loop is read once. If it changes the folder or a variable, its commands are a guess at what later rounds do. */
 export function inLoop(scope: Scope, read: () => Data): Data {
   const { state, shell, parameters } = scope;
-  const [start, [first], { folder, previous, route, lastSourced }] = [state.commands.length, parameters, shell];
+  const [start, [first], { folder, previous, route, lastSourced, isInLoop }] = [
+    state.commands.length,
+    parameters,
+    shell,
+  ];
   const round: Doubt = { kind: "doubt", from: route, isLost: false };
   shell.route = round;
+  shell.isInLoop = true;
   const before = spend(scope, state.variables.size) ? [...state.variables] : [];
   const output = read();
+  shell.isInLoop = isInLoop;
   round.isLost = shell.previous !== previous;
   if (!round.isLost) shell.route = route;
   const hasMoved = posix.join(shell.folder ?? "", ".") !== posix.join(folder ?? "", ".");

@@ -21,6 +21,7 @@ export interface ShellProcess extends WorkingFolder {
   pushed?: WorkingFolder & { readonly below: ShellProcess["pushed"] };
   /** Stands for the last code that it has sourced or evaluated. */
   lastSourced?: symbol;
+  isInLoop?: boolean | undefined;
   /** True after `set -e`. */
   exitsOnError?: boolean;
   readonly machine?: Machine;
@@ -30,7 +31,7 @@ export interface ShellProcess extends WorkingFolder {
 const ENTERS = /^(?:cd|chdir|set-location|sl)$/;
 const PUSHES = /^(?:pushd|push-location)$/;
 const POPS = /^(?:popd|pop-location)$/;
-const LEAVES = /^(?:exit|continue|break)$/;
+const LEAVES_LOOP = /^(?:continue|break)$/;
 const ERREXIT = /(?:^| )([-+])(?:\w{0,8}e|\w{0,8}o errexit)/;
 
 const ABSOLUTE = /^(?:[/\\~$%]|[a-z]:)/i;
@@ -49,7 +50,8 @@ export function followFolder(command: ShellCommand, { shell, functionName, survi
   const { program, args } = command;
   const errexit = program === "set" ? ERREXIT.exec(args.join(" ")) : undefined;
   if (errexit) shell.exitsOnError = errexit[1] === "-";
-  if (LEAVES.test(program) || (program === "return" && functionName !== undefined)) shell.route = CLOSED;
+  const leaves = program === "return" ? functionName !== undefined : shell.isInLoop && LEAVES_LOOP.test(program);
+  if (leaves || program === "exit") shell.route = CLOSED;
   if (!changesFolder(program)) return;
   const next = POPS.test(program) ? popped(command, shell) : entered(command, shell);
   if (POPS.test(program)) shell.pushed = args.length === 0 ? pushed?.below : undefined;
