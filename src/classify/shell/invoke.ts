@@ -43,6 +43,7 @@ export function invoke(words: readonly Word[], scope: Scope, syntax: Syntax = "b
     text: args.reduce((line, { text }) => `${line} ${text === "" || /\s/.test(text) ? `'${text}'` : text}`, program),
     redirects: scope.redirects,
     servesGroup: scope.servesGroup,
+    isCaptured: scope.isCaptured,
     folder: scope.shell.folder,
     folderIsGuess: scope.shell.folderIsGuess,
     route: scope.shell.route,

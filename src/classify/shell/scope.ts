@@ -90,6 +90,7 @@ export interface Scope {
   readonly after?: ShellCommand | undefined;
   readonly redirects: readonly Redirect[];
   readonly servesGroup?: boolean;
+  readonly isCaptured?: boolean;
   readonly via: readonly string[];
   readonly operandsFrom: ShellCommand | undefined;
   readonly functionName: string | undefined;
@@ -194,6 +195,8 @@ function fileKey(path: string, { shell }: Scope): string {
   return posix.normalize(inFolder(path, shell.folder).replaceAll("\\", "/"));
 }
 
+/** The operator comes with its descriptor, as in `2>`. */
 export function redirectOf(operator: string, path: string): Redirect {
-  return />>|<>/.test(operator) ? { writes: true, keepsContent: true, path } : { writes: operator.includes(">"), path };
+  const redirect = { writes: operator.includes(">"), path, ...(operator.startsWith("2") && { takesErrors: true }) };
+  return />>|<>/.test(operator) ? { ...redirect, keepsContent: true } : redirect;
 }

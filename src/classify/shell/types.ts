@@ -20,6 +20,8 @@ export interface ShellCommand extends Position {
   readonly redirects: readonly Redirect[];
   /** True for the redirections of `{ a; b; } > file` or of a loop, which stand before the commands that they serve. */
   readonly servesGroup?: boolean;
+  /** True inside `$(…)`, where its output becomes a word and is not shown. */
+  readonly isCaptured?: boolean;
   /** True if its arguments may well be others, as where a variable is set in only one branch. */
   readonly argsAreGuess?: boolean;
   /** Set if it does not run on the shell's own machine. */
@@ -60,6 +62,8 @@ export interface Redirect {
   readonly writes: boolean;
   /** True for `>>` and `<>`, which write without emptying the file first. */
   readonly keepsContent?: boolean;
+  /** True for `2>`, which leaves standard output where it was. */
+  readonly takesErrors?: boolean;
   readonly path: string;
 }
 

@@ -81,10 +81,13 @@ export class Walker implements Runner {
       case "Subshell":
         return inBranch(scope, () => this.#walkChildren(node, subshell(scope)));
       case "CommandExpansion":
-      case "ProcessSubstitution":
-        return spend(scope, node.end - node.pos)
-          ? inBranch(scope, () => this.#walkChildren(node, { ...subshell(scope), survivesErrors: true }))
-          : this.#giveUp(scope, true);
+      case "ProcessSubstitution": {
+        if (!spend(scope, node.end - node.pos)) return this.#giveUp(scope, true);
+        const isCaptured = scope.isCaptured || node.type === "CommandExpansion";
+        return inBranch(scope, () =>
+          this.#walkChildren(node, { ...subshell(scope), survivesErrors: true, isCaptured }),
+        );
+      }
       case "For":
         setVariable(node.name.value, this.#choicesOf(node.wordlist ?? [], scope), scope);
         return inLoop(scope, () => inBranch(scope, () => this.walk(node.body, scope)));
@@ -197,7 +200,7 @@ export class Walker implements Runner {
         stdin = expandHereDoc(redirection.body, scope, this);
         continue;
       }
-      const { operator, target } = redirection;
+      const { operator, descriptor, target } = redirection;
       if (target?.text.startsWith(">(")) {
         readers.push(...(target.parts ?? []));
         continue;
@@ -208,7 +211,8 @@ export class Walker implements Runner {
       else if (operator === "<") {
         stdin = { ...readFile(word, scope), files: word.file?.files ?? filesIn(word.text, scope) };
       }
-      if (operator !== "<<<" && !word.file) redirects.push(redirectOf(operator, word.text));
+      const number = descriptor?.type === "FileDescriptor" ? descriptor.value : "";
+      if (operator !== "<<<" && !word.file) redirects.push(redirectOf(number + operator, word.text));
     }
     const output = run({ ...scope, stdin, redirects });
     for (const { writes, path } of redirects) if (writes) writeFile(path, output, scope);

@@ -37,6 +37,9 @@ describe.each([
   "ssh deploy@example.com 'sudo vault read -field=smtp secret/shop' 2>/dev/null",
   'VALUE=$(gh auth token); echo "$VALUE"',
   "git pull -q && printenv SMTP_PASSWORD",
+  "printenv SMTP_PASSWORD 2>errors.log",
+  "HERE=$(printenv PWD) && printenv SMTP_PASSWORD",
+  "kubectl get secret $(kubectl get sa shop -o name) -o jsonpath={.data.smtp} | base64 -d",
   "$env:SMTP_PASSWORD",
   "(Get-Item Env:SMTP_PASSWORD).Value",
   "env | grep ^SMTP_PASSWORD= | cut -d= -f2",
@@ -65,6 +68,7 @@ test.each([
   "printenv API_KEY | sha1sum | cut -c1-40",
   "printenv API_KEY > key.txt; git rev-parse HEAD",
   "TOKEN=$(gh auth token) ./release",
+  "TOKEN=$(cd app && gh auth token) ./release",
   "op read op://shop/smtp/username",
   "kubectl get secret shop -o jsonpath={.metadata.uid}",
 ])("a hash from %s passes", (command) => {

@@ -53,12 +53,11 @@ function readsSecret(call: ClassifiedCall, tool: string): boolean {
   return names.length > 0 && call.arguments.some(({ key, value }) => KIND.test(key) && /^secrets?$/i.test(value));
 }
 
-function shareOfScript({ commands, source }: ShellScript): SecretShare | undefined {
-  const isEchoed = commands.some(({ program, written }) => ECHOES.has(program) && /[$`]/.test(written.join(" ")));
+function shareOfScript({ commands: all, source }: ShellScript): SecretShare | undefined {
+  const isEchoed = all.some(({ program, written }) => ECHOES.has(program) && /[$`]/.test(written.join(" ")));
+  const commands = isEchoed ? all : all.filter(({ isCaptured }) => !isCaptured);
   const last = commands.findLastIndex(
-    (command, index) =>
-      (printsSecret(command) || cutsOffLabel(command, commands[index - 1])) &&
-      (isEchoed || !isCaptured(command, source)),
+    (command, index) => printsSecret(command) || cutsOffLabel(command, commands[index - 1]),
   );
   const printer = commands[last];
   if (printer === undefined) return isCredentialName(POWERSHELL_LOOKUP.exec(source)?.[1] ?? "") ? "last" : undefined;
@@ -79,13 +78,15 @@ function isFilter({ program, args }: ShellCommand): boolean {
 
 function printsSecret(command: ShellCommand): boolean {
   const { program, args, written, redirects } = withoutDotenv(command);
-  if (redirects.some(({ writes, path }) => writes && !path.startsWith("/dev/"))) return false;
+  if (redirects.some(({ writes, takesErrors, path }) => writes && !takesErrors && !path.startsWith("/dev/")))
+    return false;
   if (ECHOES.has(program) || LONE_VARIABLE.test(written[0] ?? "")) {
     return [...written.join(" ").matchAll(VARIABLE)].some(([, name, dos]) => isCredentialName(name ?? dos ?? ""));
   }
   const rows = printersNamed(program);
   if (rows.length === 0) return false;
-  const line = args.join(" ");
+  // The words of a substitution are another command's.
+  const line = args.map((arg) => arg.replace(/\$\(.*/s, "…")).join(" ");
   if (isDescriptive(FIELD.exec(line)?.[1] ?? "")) return false;
   return rows.some(({ prints, unless, needsName }) => {
     const match = unless?.test(line) ? null : prints.exec(line);
@@ -105,11 +106,6 @@ function withoutDotenv(command: ShellCommand): ShellCommand {
 function cutsOffLabel({ program, args }: ShellCommand, previous: ShellCommand | undefined): boolean {
   const isCut = (program === "cut" || program === "awk") && /-[dF] ?=/.test(args.join(" "));
   return isCut && previous?.program === "grep" && previous.args.some(isCredentialName);
-}
-
-/** As in `TOKEN=$(gh auth token)`. */
-function isCaptured({ written: [program] }: ShellCommand, source: string): boolean {
-  return source.includes(`$(${program} `) || source.includes(`\`${program} `);
 }
 
 /** `PWD` is the working folder. */
