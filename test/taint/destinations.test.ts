@@ -380,7 +380,8 @@ describe("a commit", () => {
   test("takes no new key, however it is staged", async () => {
     const { run, use, write, git } = await repository();
     write("README.md", `Use ${PASSWORD}\n`);
-    for (const command of ["git add .", "git add -u", "git add '*.md'", "git commit -am docs", "ls | xargs git add"]) {
+    const commits = ["-am docs", "-S -am docs", "-e -a", "-o README.md -m docs"].map((args) => `git commit ${args}`);
+    for (const command of ["git add .", "git add -u", "git add '*.md'", "ls | xargs git add", ...commits]) {
       expect([command, (await run(command)).outcome]).toEqual([command, "stop"]);
     }
     expect((await run("git add public && git commit -m page")).outcome).toBe("pass");
