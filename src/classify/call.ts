@@ -56,7 +56,7 @@ export function createClassifier(tool: ToolDefinition): Classifier {
     // Its paths and hosts are known from the arguments themselves.
     const gitLine = isGit && gitCommandLine(root.traits.words, root.schemas, args);
     if (gitLine) call.commands.push({ argument: "", script: parseShell(gitLine), guessed: false });
-    const removing = readRemovals({ tool: root.traits, args, targets, commands }, serverContext);
+    const removing = readRemovals({ root, args, targets, commands }, serverContext);
     addRemovedPaths(call, removing.removals ?? [], context, disk);
     return Object.assign(call, removing);
   };

@@ -1,6 +1,7 @@
 import { fieldsOf, isObject } from "../../util/json-value.js";
 import { VERB_KEY } from "../arguments/access.js";
-import type { ToolTraits } from "../arguments/tool.js";
+import type { Field } from "../arguments/field.js";
+import { isSet, keyName } from "../arguments/leaves.js";
 import type { FieldArgument } from "../arguments/walk.js";
 import { within } from "../paths/resolve.js";
 import type { ClassifiedCall, CommandUse, PathContext, Site } from "../types.js";
@@ -10,7 +11,8 @@ import type { Move, Operand, Removal } from "./types.js";
 
 /** A call, as far as it has been classified. */
 export interface CallParts {
-  readonly tool: ToolTraits;
+  /** Stands for the tool's arguments as a whole. */
+  readonly root: Field;
   readonly args: unknown;
   readonly targets: readonly FieldArgument[];
   readonly commands: readonly CommandUse[];
@@ -46,23 +48,25 @@ export function readRemovals(
   };
 }
 
-function enteredBy({ tool, targets, commands }: CallParts): string | undefined {
+function enteredBy({ root: { traits: tool }, targets, commands }: CallParts): string | undefined {
   if (!CHANGES_FOLDER.test(tool.name)) return commands.at(-1)?.script.finalFolder;
   return targets.find(({ argument }) => argument.kind === "path")?.argument.value;
 }
 
-function readFileTool({ tool, args, targets }: CallParts, removals: Removal[], moves: Move[]): void {
+function readFileTool({ root, args, targets }: CallParts, removals: Removal[], moves: Move[]): void {
   const paths = targets.filter(({ argument }) => argument.kind === "path");
   if (paths.length === 0 || !isObject(args)) return;
   const stated = Object.keys(args).filter((key) => VERB_KEY.test(key) && typeof args[key] === "string");
-  const verbs = [tool.name, ...stated.map((key) => wordsOf(args[key] as string).join(" "))];
-  const deletes = verbs.some((verb) => DELETES.test(verb)) && !args.dryRun && !args.dry_run;
+  const verbs = [root.traits.name, ...stated.map((key) => wordsOf(args[key] as string).join(" "))];
+  const declared = (name: string): unknown[] =>
+    Object.keys(args).flatMap((key) => (keyName(key) === name && root.property(key).isDeclared ? [args[key]] : []));
+  const deletes = verbs.some((verb) => DELETES.test(verb)) && !declared("dryrun").some(isSet);
   if (!deletes && !verbs.some((verb) => MOVES.test(verb))) return;
   const others = paths.filter(({ field }) => field.purpose !== "base");
   const taken = others.length > 0 ? others : paths;
   const operands = taken.map(({ argument }): Operand => ({ written: argument.value }));
   if (deletes) {
-    const operation = { kind: "delete", recursive: args.recursive !== false } as const;
+    const operation = { kind: "delete", recursive: !declared("recursive").includes(false) } as const;
     const argument = taken[0]?.argument.name ?? "";
     removals.push({ operation, targets: operands, id: "tool", argument, movesBefore: 0, changesBefore: [] });
   } else {
@@ -72,7 +76,10 @@ function readFileTool({ tool, args, targets }: CallParts, removals: Removal[], m
   }
 }
 
-function siteOf({ tool, args, targets, commands }: CallParts, context: PathContext): Site | undefined {
+function siteOf(
+  { root: { traits: tool }, args, targets, commands }: CallParts,
+  context: PathContext,
+): Site | undefined {
   const { home, local } = context;
   if (!local) return undefined;
   const folders = targets.filter(({ field }) => field.purpose === "base");
