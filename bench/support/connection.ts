@@ -6,7 +6,7 @@ import type { Readable, Writable } from "node:stream";
 type Reply = ReturnType<typeof JSON.parse>;
 
 /** Even decoding a longer reply would delay the small calls beside it. No refusal is as long. */
-const MAX_PARSED_BYTES = 6_000_000;
+const MAX_PARSED_BYTES = 2_000_000;
 const NEWLINE = 0x0a;
 
 /** A client that does as little as it can, so that the time measured is the other side's. */
@@ -91,5 +91,7 @@ export class Connection {
 function replyIn(pieces: readonly Buffer[]): Reply {
   const size = pieces.reduce((sum, { length }) => sum + length, 0);
   if (size <= MAX_PARSED_BYTES) return JSON.parse(Buffer.concat(pieces).toString());
-  return { id: Number(/"id":(\d+)/.exec(Buffer.concat(pieces, 100).toString())?.[1]), result: {} };
+  // The SDK writes the id last.
+  const ends = Buffer.concat([Buffer.concat(pieces, 40), Buffer.concat(pieces.slice(-2)).subarray(-40)]);
+  return { id: Number(/"id":(\d+)/.exec(ends.toString())?.[1]), result: {} };
 }

@@ -45,8 +45,8 @@ export async function measureFairness(scratch: Scratch, text: RealText): Promise
 async function measureBeside([tool, args]: Load, scratch: Scratch): Promise<number[]> {
   const command = [process.execPath, inProject("bench/support/server.mjs")];
   const guard = scratch.guard({ servers: ["busy", "other"].map((name) => ({ name, command })) });
-  // No load is to pay for the credentials of an earlier one.
-  rmSync(join(scratch.folder, ".agent-guard", "credentials"), { recursive: true, force: true });
+  // No load is to pay for what an earlier one has left to remember.
+  rmSync(join(scratch.folder, ".agent-guard"), { recursive: true, force: true });
   const connection = await new Connection(guard.toSpliced(1, 0, "--max-old-space-size=512"), scratch.env).open();
   const smallCall = (): Promise<number> => connection.time("other__post", { text: "ok" });
   await smallCall();
