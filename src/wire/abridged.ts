@@ -1,7 +1,7 @@
 import { isObject, isScalar, isUnparsed } from "../util/json-value.js";
 import { checkDepth, checkValues, UNPARSED, Unparsed } from "./json.js";
 import { parseInPieces } from "./json-pieces.js";
-import { BYTES_PER_TURN, type Sliced } from "./slices.js";
+import type { Sliced } from "./slices.js";
 
 const [QUOTE, BACKSLASH, COMMA, COLON, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from('"\\,:[]{}');
 
@@ -11,6 +11,8 @@ const LONG_STRING_BYTES = 16 * 1024;
 const LARGE_CONTAINER_BYTES = 256 * 1024;
 /** A message and its result, or a call and its arguments, always show their members. */
 const SHOWN_LEVELS = 2;
+/** Some ten milliseconds, if all of them are brackets and the loop is not optimised yet. */
+const FOLLOWED_PER_TURN = 128 * 1024;
 
 /** A string with its quotes, or what stands between a container's brackets. */
 interface Bulk {
@@ -32,7 +34,7 @@ export function* parseAbridged(
   finder = new BulkFinder(LONG_STRING_BYTES, LARGE_CONTAINER_BYTES),
 ): Sliced<unknown> {
   for (let at = 0; at < json.length; ) {
-    at = finder.read(json, at, Math.min(at + BYTES_PER_TURN, json.length));
+    at = finder.read(json, at, Math.min(at + FOLLOWED_PER_TURN, json.length));
     checkValues(finder.commas, maxValues);
     if (at < json.length) yield;
   }
