@@ -31,7 +31,7 @@ import { scanMessage } from "./scanned-message.js";
 import { type SessionState, sessionSoFar } from "./session.js";
 import { markersIn, samplingLeaksIn, secretsIn } from "./text-findings.js";
 
-const UNGUESSABLE_LENGTH = 16;
+const MIN_HASHED_CREDENTIAL_LENGTH = 16;
 
 export interface InspectionInputs {
   readonly rules: Ruleset;
@@ -131,7 +131,7 @@ function inspectServerMessage(message: ServerMessage<unknown>, inputs: Inspectio
 /** If a short password is all that is secret in a result, guesses at it could be tested against the result's hash. */
 function isGuessable(tainted: readonly TaintedValue[]): boolean {
   const credentials = tainted.filter(({ isCredential }) => isCredential);
-  return credentials.length > 0 && credentials.every(({ value }) => value.length < UNGUESSABLE_LENGTH);
+  return credentials.length > 0 && credentials.every(({ value }) => value.length < MIN_HASHED_CREDENTIAL_LENGTH);
 }
 
 function inspectClientReply({ kind, call, body }: ClientReply<unknown>, inputs: InspectionInputs): Inspection {
