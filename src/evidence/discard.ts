@@ -7,6 +7,7 @@ import { entryAt, FRESH_FOLDER, folderOf, isWithin } from "./places.js";
 import { hasContent, type Repository } from "./repository.js";
 import type { Survey } from "./survey.js";
 import type { RemovalTally } from "./tally.js";
+import { bearsOn } from "./whereabouts.js";
 
 /** The part of a work tree that a command works on. */
 interface Reach {
@@ -19,20 +20,30 @@ interface Reach {
 const EVERY_UNTRACKED_FILE = { selection: [] as readonly string[], folders: true };
 
 /** The repository or work tree that the line makes, where nothing is yet, and that a git command then works on. */
-export function newTreeOf(target: Target, place: string, { removal, start, survey }: Examination): string | undefined {
-  const { operation, changesBefore } = removal;
-  if (!/^(?:revert|clean|worktree)$/.test(operation.kind)) return undefined;
+export function newTreeOf(target: Target, place: string, examination: Examination): string | undefined {
+  const { removal, start, survey } = examination;
+  const { operation, changesBefore, isPartial } = removal;
   const path = operation.kind === "worktree" ? normalise(place) : folderOf(target.folder, start);
+  if (!/^(?:revert|clean|worktree)$/.test(operation.kind) || isPartial || !path) return undefined;
   // A work tree shares its branches with the user's repository.
   const keepsCommits = operation.kind !== "revert" || !operation.dropsCommits;
-  const pathsOf = (kind: Change["kind"]): string[] =>
-    changesBefore.flatMap((change) => (change.kind === kind && survey.pathOf(change, start)) || []);
-  // If a clone into a folder from `mkdir` fails, git finds the repository around that folder.
-  const checkouts = [...pathsOf("clone"), ...(keepsCommits ? pathsOf("worktree") : [])].filter(
-    (root) => !pathsOf("folder").some((folder) => isWithin(folder, root)),
-  );
-  const roots = [...pathsOf("repository"), ...checkouts];
-  return roots.find((root) => path && isWithin(path, root) && !survey.disk.locate(root).exists);
+  const rootOf = (change: Change): string | undefined => {
+    const { kind, mayBeSkipped } = change;
+    const isTree = kind === "repository" ? !mayBeSkipped : kind === "clone" || (kind === "worktree" && keepsCommits);
+    const root = isTree ? survey.pathOf(change, start) : undefined;
+    return root && isWithin(path, root) && !survey.disk.locate(root).exists ? root : undefined;
+  };
+  const at = changesBefore.findLastIndex(rootOf);
+  const making = changesBefore[at];
+  const root = making && rootOf(making);
+  if (!root) return undefined;
+  // In a folder without `.git`, as one that is there although the clone has failed, git finds the repository around it.
+  const mayLeaveBareFolder = (change: Change, index: number): boolean => {
+    if (change.kind === "gone") return index > at && bearsOn(change, join(root, ".git"), examination);
+    const makesFolder = making.kind !== "repository" && (change.kind === "folder" || change.kind === "copy");
+    return makesFolder && isWithin(survey.pathOf(change, start) ?? "", root);
+  };
+  return changesBefore.some(mayLeaveBareFolder) ? undefined : root;
 }
 
 /** Examines what a git command would throw away for one pathspec, whose absolute path is `place`. */
@@ -86,8 +97,7 @@ async function listUntracked(
   const listed = await repository.list(folder, options, pathspec);
   const isSettled = !saved || (await keepsIgnoreRules(repository, survey));
   if (!isSettled) tally.keepStop();
-  const takesIgnored = !sparesIgnored || selection.some((option) => option.startsWith("--exclude=!"));
-  const areFilesSaved = saved?.withUntracked && !takesIgnored && isSettled;
+  const areFilesSaved = saved && isSettled;
   return listed
     .filter((path) => (path.endsWith("/") ? folders : !(areFilesSaved && isSaved(path))))
     .map((path) => path.replace(/\/$/, ""));

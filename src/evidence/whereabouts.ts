@@ -49,8 +49,9 @@ function follow(route: Route, examination: Examination, steps: number): Whereabo
           NOWHERE,
         );
       case "back": {
-        const { isLost, hasStrayed } = before(route.from);
-        return isLost || hasStrayed ? { folders: [], isLost: true, hasStrayed } : before(route.to);
+        const here = before(route.from);
+        if (!here.isLost && !here.hasStrayed) return before(route.to);
+        return route.hasNoOtherFolder ? merged(before(route.to), here, start) : { ...here, folders: [], isLost: true };
       }
       case "either":
         return merged(before(route.one), before(route.other), start);
@@ -91,9 +92,10 @@ function isSureFolder(folder: string, changes: readonly Change[], examination: E
   return last ? last.kind !== "gone" : path === FRESH_FOLDER || isFolder(path);
 }
 
-function bearsOn(change: Change, path: string, examination: Examination): boolean {
+/** True if a change may take away the folder at `path`, or is sure to make it. */
+export function bearsOn(change: Change, path: string, examination: Examination): boolean {
   const changed = examination.survey.pathOf(change, examination.start);
-  if (changed === undefined) return false;
+  if (changed === undefined || change.mayBeSkipped) return false;
   switch (change.kind) {
     case "gone":
       return hasWildcard(changed) ? ancestorsOf(path).some(compileWildcard(changed)) : isWithin(path, changed);

@@ -133,6 +133,14 @@ describe.skipIf(process.platform === "win32")("git", () => {
     expect(await actionOf("rm .gitignore; git clean -fd")).toBe("block");
   });
 
+  test("may not clean what git has ceased to track, unless that is saved too", async () => {
+    const { user, actionOf } = await project();
+    await user("git add -A");
+    for (const steps of ["git reset && git stash", "git rm -r --cached src && git commit -am wip"])
+      expect.soft(await actionOf(`${steps} && git clean -fd`), steps).toBe("block");
+    expect(await actionOf("git reset && git stash -u && git clean -fd")).toBe("allow");
+  });
+
   test("may not clean after a stash that takes an ignore rule with it", async () => {
     const { user, actionOf } = await project();
     await user("echo notes.md >> .gitignore && echo mine > notes.md");

@@ -40,6 +40,7 @@ const simple = fc.oneof(
     "set +e",
     "unknown",
     "(exit)",
+    "continue",
   ),
   joined(oneOf("a=", "a=", "b="), value),
   joined(oneOf("list=(dist ", "list+=("), value, oneOf(")")),

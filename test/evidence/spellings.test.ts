@@ -147,6 +147,14 @@ const VERDICTS = {
     pushd web && make && popd; rm -rf dist
     unzip kit.zip; cd kit; make; cd ..; rm -rf dist
     rm -rf dist; mkdir dist; cd dist; rm -rf *
+    rm -rf dist && mkdir dist; cd dist; rm -rf *
+    if [[ ! -d out ]]; then mkdir -p out; fi; cd out; rm -rf *
+    if make; then mkdir out; cd out; rm -rf src; fi
+    unzip kit.zip; pushd kit; make; popd; rm -rf dist
+    root=$PWD; unzip kit.zip; cd kit; make; cd "$root"; rm -rf dist
+    log=$(make) || rm -rf dist
+    out=dist; source activate ml; rm -rf $out
+    git clone https://example.com/kit.git && cd kit && rm -rf dist && git reset --hard v1.2
     if test -f stop; then exit 1; fi; rm -rf dist
     work=$(mktemp -d); trap 'rm -rf $work' EXIT; (source .envrc; make)
     work=$(mktemp -d); trap "rm -rf $work" EXIT; source .envrc; make
@@ -191,6 +199,10 @@ const VERDICTS = {
     find docs -type f | sort | head -3 | xargs rm
     find src -type f | sed 's/ts$/js/' | xargs rm
     git status --porcelain | grep '^ D' | cut -c4- | xargs rm -f
+    git status --porcelain | grep '^?? .*\.bak$' | cut -c4- | xargs rm
+    git status --porcelain | awk '/^\?\? .*\.tmp$/ {print $2}' | xargs rm
+    git status --porcelain | sed -n 's/^ D //p' | xargs rm -f
+    find src -type f | sort | uniq -d | xargs rm
   `,
   ask: cases`
     rm -r src
@@ -358,6 +370,10 @@ const VERDICTS = {
     ls -t uploads/* | tail -n +1 | xargs rm -f
     git status --porcelain | grep '^??' | cut -c4- | xargs rm -f
     git status -s | awk '{print $2}' | xargs rm
+    git status -s | awk '$1 == "??" { print $2 }' | xargs rm
+    git status -s | sed -n 's/^?? //p' | xargs rm
+    rsync -aR --delete docs/./ src/
+    git clone https://example.com/kit.git && cd kit && git --git-dir=../.git --work-tree=.. checkout -f
     git diff --name-only | xargs rm -f
   `,
   block: cases`
@@ -465,6 +481,21 @@ const VERDICTS = {
     cd dist; make; cd missing; cd ..; rm -rf *
     cd src && make && cd ../dist; rm -rf *
     cd dist; cd missing; cd -; rm -rf *
+    cd dist; cd ../.next; OLDPWD=..; cd -; rm -rf src
+    make && mkdir out; cd out; rm -rf src
+    if make; then mkdir out; fi; cd out; rm -rf src
+    make && rm -rf dist && mkdir out; cd out; rm -rf src
+    rm -rf dist; make && mkdir dist; cd dist; rm -rf src
+    touch {a,b,c,d,e,f,g,h,i,j,k}{0,1,2,3,4,5,6,7,8,9}; rm -rf dist; cd dist; rm -rf src
+    rm -rf dist/{a,b,c,d,e,f,g,h,i,j,k}{0,1,2,3,4,5,6,7,8,9} dist; cd dist; rm -rf src
+    find . -name dist -prune -exec rm -rf {} +; cd dist; rm -rf src
+    for n in 1; do (cd missing || continue; rm -rf src); done
+    pushd dist; pushd missing; popd; rm -rf src
+    pushd dist; make && pushd ../docs; cd ~; pushd missing; popd; rm -rf src
+    cd dist; pushd ../docs; dirs -c; popd; rm -rf *
+    save() { root=$PWD; }; make; cd kit; save; cd /; rm -rf "$root"/src
+    drop() { IFS=,; rm -rf $1; }; drop dist,src
+    work=$(mktemp -d); ln -s src code; mv code/*.ts $work; rm -rf $work
     cd -; rm -rf dist
     cd missing || (exit 1); cd ../dist; rm -rf *
     cd missing || return; cd ../dist; rm -rf *
@@ -495,6 +526,14 @@ const VERDICTS = {
     git clone https://example.com/kit.git && cd kit; git reset --hard
     git init && git reset --hard
     mkdir try && cd try && git reset --hard
+    mkdir try; cd try; git rev-parse --git-dir || git init; git reset --hard
+    mkdir try; git init --help try; cd try; git reset --hard
+    git init try && rm -rf try && mkdir try && cd try && git reset --hard
+    git clone https://example.com/kit.git && cd kit && rm -rf .git && git reset --hard
+    git clone https://example.com/kit.git && cd kit && mv .git ../kit.git && git reset --hard
+    git clone https://example.com/kit.git && cd kit && find . -name .git -exec rm -rf {} + && git reset --hard
+    git clone https://example.com/kit.git && cd kit && git config core.worktree ../.. && git clean -fd
+    git clone https://example.com/kit.git || cp -r docs kit; cd kit && git reset --hard
     git init try && mv src try && cd try && git clean -fd
     git worktree add ../try main && cd ../try && git reset --hard HEAD~3
     work=$(mktemp -d); read OUT; mv src "$OUT"; rm -rf "$work"

@@ -14,7 +14,7 @@ const VALUED = setOf(`--message --file --branch --origin --output --grep --autho
 const SHOWS_CHANGES = setOf("log diff show whatchanged");
 /** The subcommands in which a letter takes a value. In others it is a flag, as in `commit -S` or `checkout -m`. */
 const VALUED_IN = new Map([
-  ["-m", setOf("commit commit-tree tag merge stash notes revert cherry-pick subtree update-ref")],
+  ["-m", setOf("commit commit-tree tag merge stash notes revert cherry-pick subtree update-ref remote")],
   ["-F", setOf("commit commit-tree tag merge notes")],
   ["-b", setOf("checkout clone init worktree submodule")],
   ["-o", setOf("clone push fetch pull ls-remote archive format-patch")],

@@ -64,7 +64,7 @@ export function foldersMadeBy({ program, args, folder }: ShellCommand): Change[]
   if (program === "cp" || (program.startsWith("python") && args[1] === "venv"))
     return made("copy", parseOptions(args).operands.slice(-1));
   const git = program === "git" ? readGitCommand(args) : undefined;
-  if (!git || git.folder !== undefined) return [];
+  if (!git || git.folder !== undefined || findOption(git.options, "-h", "--help")) return [];
   const [first, name = posix.basename(first ?? "", ".git")] = git.operands;
   if (git.subcommand === "init") return [...made("folder", git.operands), ...made("repository", [first ?? "."])];
   if (git.subcommand === "worktree" && first === "add") return made("worktree", git.operands.slice(1, 2));

@@ -8,10 +8,16 @@ import { type Found, type Reading, UNKNOWN_OPERAND } from "./types.js";
 
 const MAX_FILTERS = 8;
 /** These print some of their input's lines as they are. Any name may be among them. */
-const PASSES_NAMES = /^(?:sort|uniq|tac|head|tail)$/;
+const PASSES_NAMES = /^(?:sort|tac|head|tail)(?: |$)|^uniq$/;
 /** What takes the two letters of status off a line of `git status --short`. */
 const CUTS_STATUS = /^(?:cut|awk|sed)$/;
-const PICKS_UNTRACKED = /\?\\?\?/;
+/** The filters that hand on every untracked file, with the quotes, blanks and backslashes taken out. */
+const KEEPS_UNTRACKED = [
+  /^[ef]?grep(?:-[EF])?\^?\?\?$/,
+  /^awk(?:\/\^?\?\?\/|\$1==\?\?)?\{print(?:\$2|\$NF|substr\(\$0,4\));?\}$/,
+  /^sed(?:-[nEe]{1,3})?s\/\^?(?:\?\?|\.{2,3})\/\/p?$/,
+  /^cut/,
+];
 
 /** What the last command of a pipeline hands to `rm`. In `ls | grep -v keep | xargs rm`, `grep` picks among the names. */
 export function readPipeline(last: ShellCommand, recursive: boolean): Reading {
@@ -34,11 +40,9 @@ export function readPipeline(last: ShellCommand, recursive: boolean): Reading {
 }
 
 function isFilter(command: ShellCommand): boolean {
-  const { program } = command;
+  const { program, text } = command;
   return (
-    PASSES_NAMES.test(program) ||
-    CUTS_STATUS.test(program) ||
-    (GREP.test(program) && readGrep(command).files.length === 0)
+    PASSES_NAMES.test(text) || CUTS_STATUS.test(program) || (GREP.test(program) && readGrep(command).files.length === 0)
   );
 }
 
@@ -49,8 +53,12 @@ function readGitChanges(lister: ShellCommand, filters: readonly ShellCommand[]):
   const targets = [{ written: WHOLE_TREE, folder: gitFolderOf(lister) }];
   if (subcommand === "diff" && filters.length === 0 && LISTS_CHANGES.test(lister.text))
     return { operation: { kind: "revert", staged: false }, targets, isPartial: true };
-  const picks = filters.filter(({ program, text }) => GREP.test(program) || (program === "awk" && /\/|==/.test(text)));
-  const takesUntracked = picks.every(({ args, text }) => PICKS_UNTRACKED.test(text) && !args.includes("-v"));
+  const takesUntracked = filters.every(keepsUntracked);
   if (subcommand !== "status" || operands.length > 0 || filters.length === 0 || !takesUntracked) return undefined;
   return { operation: { kind: "clean", selection: ["--exclude-standard"], folders: true }, targets, isPartial: true };
+}
+
+function keepsUntracked({ text }: ShellCommand): boolean {
+  const bare = text.replace(/["'\s\\]/g, "");
+  return PASSES_NAMES.test(text) || KEEPS_UNTRACKED.some((filter) => filter.test(bare));
 }

@@ -3,30 +3,46 @@ import { changesFolder } from "../shell/folder.js";
 import type { ShellCommand } from "../shell/types.js";
 import { runsUnseenCode } from "../shell/variables.js";
 import type { CommandUse } from "../types.js";
+import { ChangeList } from "./changes.js";
 import { changesTracking, gitFolderOf } from "./git.js";
 import { isInherited } from "./inherited.js";
-import { filesTouchedBy, foldersMadeBy, mayBringFile, readMove, renamesFiles, restoresWork } from "./moves.js";
+import { mayBringFile, readMove, renamesFiles, restoresWork } from "./moves.js";
 import { savedBefore } from "./saved.js";
-import { type Change, MKTEMP, type Move, namesTemp, type Operand, type Reading, type Removal } from "./types.js";
+import {
+  type Change,
+  MKTEMP,
+  type Move,
+  namesTemp,
+  type Operand,
+  type Operation,
+  type Reading,
+  type Removal,
+  type Saved,
+} from "./types.js";
 
 type Bearing = Omit<Removal, "operation" | "targets" | "id" | "argument">;
 
-/** Each removal and each `cd` is compared with all that come before it. */
-const MAX_CHANGES = 100;
 const MOUNTS = /^(?:mount|sshfs|bindfs|s3fs|gcsfuse)$/;
 /** These change what a wildcard matches, where `cd` leads, or which repository git works on. */
-const changesMeaning = rememberingLast((source) =>
-  /\b(?:shopt|setopt|GLOBIGNORE|CDPATH|GIT_DIR|GIT_WORK_TREE|GIT_INDEX_FILE)\b/.test(source),
-);
+const SETTINGS =
+  /\b(?:shopt|setopt|GLOBIGNORE|CDPATH|OLDPWD(?==)|GIT_DIR|GIT_WORK_TREE|GIT_INDEX_FILE|core\.worktree)\b/;
+/** `IFS=,` as a command of its own, after which a variable splits at more than blanks. */
+const SEPARATORS = /\bIFS=["']?[^\s"'$;]{1,9}["']? ?[;&\n]/;
+/** A function, a loop or a trap may run after a `cd` that is written below it. */
+const MAY_HAVE_MOVED = /\b(?:cd|chdir|pushd|popd|sl|location|function|for|while|until|trap)\b|\( ?\)/i;
+const changesMeaning = rememberingLast((source) => SETTINGS.test(source) || SEPARATORS.test(source));
 const namesIgnoreFile = rememberingLast((source) => source.includes(".gitignore"));
-const namesOwnFolder = rememberingLast((source) => /\$\{?PWD|[(`]pwd|~\+/.test(source));
+/** Before its first `cd`, a script's `$PWD` is sure to be where it starts. */
+const namesOwnFolder = rememberingLast((source) =>
+  /\$\{?PWD|[(`]pwd|~\+/.test(source.slice(Math.max(0, source.search(MAY_HAVE_MOVED)))),
+);
 
 /** What the commands of a script have done so far that the disk does not show yet. */
 export class Prelude {
   readonly #use: CommandUse;
   readonly #moves: Move[];
   readonly #changesBeforeCd = new Map<ShellCommand, readonly Change[]>();
-  #changes: readonly Change[] = [];
+  readonly #changes: ChangeList;
   #isTrackingStale = false;
   #hasUnseenFiles = false;
   #hasRestoredWork = false;
@@ -40,6 +56,7 @@ export class Prelude {
   constructor(use: CommandUse, moves: Move[]) {
     this.#use = use;
     this.#moves = moves;
+    this.#changes = new ChangeList(use.script.source);
   }
 
   /** What that means for a removal which comes next. */
@@ -48,8 +65,7 @@ export class Prelude {
     const hasMoves = this.#moves.length > 0;
     const isUnsure = guessed || !script.understood || changesMeaning(script.source) || command.argsAreGuess;
     const mayMeanOtherTop = this.#hasOtherTop && (hasMoves || targets.some(namesTop));
-    const maySave = operation.kind === "revert" || (operation.kind === "clean" && !namesIgnoreFile(script.source));
-    const saved = maySave ? savedBefore(command) : undefined;
+    const saved = savedFrom(operation, command, script.source);
     const mayMeanOtherTemp = targets.some(namesTemp) && (command.via.length > 0 || !this.#inherits("$TMPDIR"));
     const mayTakeRestored = this.#hasRestoredWork && (hasMoves || targets.some(({ written }) => !MKTEMP.test(written)));
     return {
@@ -60,7 +76,7 @@ export class Prelude {
       usesOwnFolder: namesOwnFolder(script.source) && (this.#hasEnteredVariable || mayUseVariable(command)),
       isDiskOutdated: this.#hasUnseenFiles || mayTakeRestored,
       movesBefore: this.#moves.length,
-      changesBefore: this.#changes,
+      changesBefore: this.#changes.soFar,
       changesBeforeCd: this.#changesBeforeCd,
     };
   }
@@ -68,9 +84,11 @@ export class Prelude {
   /** Notes the next command, and what it removes. */
   add(command: ShellCommand, reading: Reading | undefined): void {
     this.#mayFileArrive ||= mayBringFile(command);
+    const move = command.machine ? undefined : readMove(command);
+    this.#changes.add(command, move, reading);
     if (command.machine) return;
     if (changesFolder(command.program)) {
-      this.#changesBeforeCd.set(command, this.#changes);
+      this.#changesBeforeCd.set(command, this.#changes.soFar);
       this.#hasEnteredVariable ||= mayUseVariable(command);
     }
     const restores = restoresWork(command);
@@ -80,13 +98,9 @@ export class Prelude {
     // A discard that is let through has nothing to change.
     if (reading?.operation.kind !== "revert") this.#isTrackingStale ||= changesTracking(command);
     this.#hasOtherTop ||= asksForOtherTop(command);
-    const move = readMove(command);
     if (move) this.#addMove(move, command);
-    this.#hasRenamed ||= renamesFiles(command);
+    this.#hasRenamed ||= renamesFiles(command) || move?.kind === "link";
     this.#hasSourced ||= runsUnseenCode(command);
-    const gone = takenBy(move, reading).map(({ written, folder }): Change => ({ kind: "gone", written, folder }));
-    const changes = [...gone, ...foldersMadeBy(command), ...filesTouchedBy(command)];
-    if (changes.length > 0) this.#changes = [...this.#changes, ...changes].slice(0, MAX_CHANGES);
   }
 
   #addMove(move: Move, position: ShellCommand): void {
@@ -107,10 +121,14 @@ function mayUseVariable({ written, via }: ShellCommand): boolean {
   return via.length > 0 || written.some((word) => /[$`~]/.test(word));
 }
 
-/** The folders that may be gone afterwards. */
-function takenBy(move: Move | undefined, reading: Reading | undefined): readonly Operand[] {
-  if (move?.kind === "move") return move.sources;
-  return reading?.operation.kind === "delete" ? reading.targets.filter(({ filter }) => !filter) : [];
+/** What is saved of that which a discard takes. A file that git has ceased to track is saved only with the untracked. */
+function savedFrom(operation: Operation, command: ShellCommand, source: string): Saved | undefined {
+  if (operation.kind === "revert") return savedBefore(command);
+  if (operation.kind !== "clean" || namesIgnoreFile(source)) return undefined;
+  const [first, ...more] = operation.selection;
+  const sparesIgnored = first === "--exclude-standard" && more.every((option) => /^--exclude=[^!]/.test(option));
+  const saved = sparesIgnored ? savedBefore(command) : undefined;
+  return saved?.withUntracked ? saved : undefined;
 }
 
 /** `$(git rev-parse --show-toplevel)` is taken for the top of the repository in which the script starts. */

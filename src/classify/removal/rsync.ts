@@ -19,7 +19,9 @@ const VALUED = listOf(`-e -B -M -T --rsh --rsync-path --chmod --chown --link-des
   --modify-window`).concat(MIRROR_VALUED);
 const ONLY_SHOWS = listOf("-n --dry-run --list-only");
 /** It keeps backups, or has rules that are not read. */
-const UNEXAMINED = listOf("-b --backup --backup-dir -C --cvs-exclude -F --files-from -R --relative");
+const UNEXAMINED = listOf("-b --backup --backup-dir -C --cvs-exclude -F --files-from");
+/** With `-R`, any other source keeps its folders at the destination. */
+const KEEPS_NO_FOLDERS = /(?:^|\/)\.\/?$/;
 const DELETES = /^--del(?:$|ete)/;
 const REMOTE = /^[^/]{2,}:/;
 /** Each source is listed in every folder. */
@@ -46,6 +48,8 @@ export function standsForContents(source: string): boolean {
 export function readLocalMirror(command: ShellCommand): Reading | undefined {
   const { sources = [], destination = "", options = [] } = readMirroring(command) ?? {};
   if (sources.length === 0 || sources.length > MAX_SOURCES || findOption(options, ...UNEXAMINED)) return undefined;
+  if (findOption(options, "-R", "--relative") && !sources.every((path) => KEEPS_NO_FOLDERS.test(path)))
+    return undefined;
   const rules = options.flatMap(rulesOf);
   if ([...sources, destination].some((path) => REMOTE.test(path)) || !rules.every((rule) => rule !== undefined))
     return undefined;

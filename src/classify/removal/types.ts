@@ -123,6 +123,8 @@ export interface Removal extends Reading {
 /** A path that a command makes, touches or takes away. A `folder` starts empty, and a `repository` is from `git init`. */
 export interface Change extends Operand {
   readonly kind: "folder" | "copy" | "repository" | "clone" | "worktree" | "touched" | "gone";
+  /** True for what is made in a branch, once that has ended. */
+  readonly mayBeSkipped?: boolean;
 }
 
 /** The changes that a stash or a commit has saved. */
@@ -141,7 +143,7 @@ export interface Move {
   readonly position?: Position;
   /** True if the destination cannot lie in a folder from `mktemp`, though the line may not tell where it is. */
   readonly missesFreshFolder?: boolean;
-  /** True if the line may first give a file of the user's another name, as `gzip` does. */
+  /** True if the line may first give a file of the user's another name, as `gzip` or a link does. */
   readonly isAfterRenaming?: boolean;
   /** True if a relative source is read from the link's own folder, as `ln -s` has it without `-r`. */
   readonly isRelativeToLink?: boolean;

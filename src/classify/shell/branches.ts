@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import { forEachChild, type SyntaxNode } from "unbash";
 import { doubtExports } from "./environment.js";
 import type { Runner } from "./expand.js";
+import { forgetPushed } from "./folder.js";
 import { type Doubt, lost } from "./route.js";
 import { concatenate, type Data, type Scope, spend, UNKNOWN } from "./scope.js";
 
@@ -14,9 +15,12 @@ export function inBranch(scope: Scope, read: () => Data): Data {
 }
 
 /** Gives a function that makes a guess of all that has changed since. */
-export function beginBranch({ shell, state: { variables, assigned } }: Scope): () => void {
-  const [{ previous, pushed, exported, route, exitsOnError }, start] = [shell, assigned.length];
+export function beginBranch({ shell, state }: Scope): () => void {
+  const { variables, assigned, commands, inOpenBranches } = state;
+  const { previous, pushed, exported, route, exitsOnError } = shell;
+  const [start, firstCommand] = [assigned.length, inOpenBranches.length];
   return () => {
+    for (const command of inOpenBranches.splice(firstCommand)) Object.assign(command, { branchEnd: commands.length });
     for (const name of assigned.splice(start)) variables.set(name, { ...variables.get(name), isGuess: true });
     if (shell.previous === previous) shell.route = route;
     else {
@@ -25,7 +29,7 @@ export function beginBranch({ shell, state: { variables, assigned } }: Scope): (
       shell.previous = { ...shell.previous, route: shell.route };
     }
     shell.exitsOnError &&= exitsOnError;
-    if (shell.pushed !== pushed) shell.pushed = undefined;
+    if (shell.pushed !== pushed) forgetPushed(shell);
     doubtExports(exported, shell);
   };
 }

@@ -19,6 +19,8 @@ export interface ShellProcess extends WorkingFolder {
   previous?: WorkingFolder;
   /** The top of the stack that `pushd` keeps. */
   pushed?: WorkingFolder & { readonly below: ShellProcess["pushed"] };
+  /** True if that stack may hold more, as after a `pushd` in a branch. */
+  mayHavePushedMore?: boolean;
   /** Stands for the last code that it has sourced or evaluated. */
   lastSourced?: symbol;
   isInLoop?: boolean | undefined;
@@ -52,9 +54,11 @@ export function followFolder(command: ShellCommand, { shell, functionName, survi
   if (errexit) shell.exitsOnError = errexit[1] === "-";
   const leaves = program === "return" ? functionName !== undefined : shell.isInLoop && LEAVES_LOOP.test(program);
   if (leaves || program === "exit") shell.route = CLOSED;
+  if (program === "dirs" && args.includes("-c")) forgetPushed(shell);
   if (!changesFolder(program)) return;
   const next = POPS.test(program) ? popped(command, shell) : entered(command, shell);
-  if (POPS.test(program)) shell.pushed = args.length === 0 ? pushed?.below : undefined;
+  if (POPS.test(program)) shell.pushed = pushed?.below;
+  if (POPS.test(program) && args.length > 0) forgetPushed(shell);
   if (PUSHES.test(program)) {
     const isSure = isPlain(args);
     shell.pushed = {
@@ -69,6 +73,11 @@ export function followFolder(command: ShellCommand, { shell, functionName, survi
   shell.folderIsGuess = next.folderIsGuess;
   const mustSucceed = shell.exitsOnError && !survivesErrors;
   shell.route = mustSucceed && next.route.kind === "cd" ? { ...next.route, outcome: "succeeds" } : next.route;
+}
+
+export function forgetPushed(shell: ShellProcess): void {
+  shell.pushed = undefined;
+  shell.mayHavePushedMore = true;
 }
 
 function entered(command: ShellCommand, shell: ShellProcess): WorkingFolder {
@@ -90,13 +99,15 @@ function entered(command: ShellCommand, shell: ShellProcess): WorkingFolder {
 }
 
 /** A shell whose folder is in doubt may have skipped a `pushd`. */
-function popped({ args }: ShellCommand, { pushed, folderIsGuess, route }: ShellProcess): WorkingFolder {
+function popped({ args }: ShellCommand, shell: ShellProcess): WorkingFolder {
+  const { pushed, folderIsGuess, route, mayHavePushedMore } = shell;
   const isSure = pushed && args.length === 0 && !pushed.folderIsGuess && !folderIsGuess;
-  return { folder: pushed?.folder, folderIsGuess: !isSure, route: back(route, args.length === 0 && pushed) };
+  const isOnlyOne = isSure && !pushed.below && !mayHavePushedMore;
+  return { folder: pushed?.folder, folderIsGuess: !isSure, route: back(route, args.length === 0 && pushed, isOnlyOne) };
 }
 
-function back(from: Route, earlier: WorkingFolder | false | undefined): Route {
-  return earlier ? { kind: "back", from, to: earlier.route } : lost(from);
+function back(from: Route, earlier: WorkingFolder | false | undefined, hasNoOtherFolder = false): Route {
+  return earlier ? { kind: "back", from, to: earlier.route, hasNoOtherFolder } : lost(from);
 }
 
 /** Without a folder, or with an option or a number, `pushd` rearranges its stack. */

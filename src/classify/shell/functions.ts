@@ -44,7 +44,8 @@ export class ShellFunction {
     const { name, body, pos, end } = this.#node;
     this.mayRunUnseen ||= this.#isRunning;
     if (this.#isRunning || !spend(scope, CALL_COST + end - pos)) return UNKNOWN;
-    const { state } = scope;
+    const { state, shell } = scope;
+    const { isInLoop } = shell;
     const shadowed = new Map<string, Data>();
     const inner: Scope = {
       ...scope,
@@ -58,7 +59,9 @@ export class ShellFunction {
     const start = state.commands.length;
     const doubtChanges = beginBranch(scope);
     this.#isCalled = this.#isRunning = true;
+    shell.isInLoop = false;
     const output = this.#runner.walk(body, inner);
+    shell.isInLoop = isInLoop;
     this.#isRunning = false;
     if (mayBeSkipped || state.commands.slice(start).some(({ program }) => program === "return")) doubtChanges();
     for (const [local, outer] of shadowed) {

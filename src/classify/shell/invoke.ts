@@ -62,6 +62,7 @@ export function invoke(words: readonly Word[], scope: Scope, syntax: Syntax = "b
   // Each command's subject repeats these words, so they are charged to the budget once for each command.
   if (!spend(scope, lengthOf(command.via) + lengthOf(command.runsDownload?.written ?? []))) return UNKNOWN;
   scope.state.commands.push(command);
+  scope.state.inOpenBranches.push(command);
   followVariables(command, scope);
   followExports(command, scope.shell);
   followFolder(command, scope);

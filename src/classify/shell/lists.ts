@@ -34,7 +34,7 @@ export function walkList({ commands, operators }: AndOr, scope: Scope, runner: R
     const printed = runner.walk(command, { ...scope, after: isPlain ? after : undefined, survivesErrors: true });
     output = concatenate(output, printed);
     after = isPlain ? state.commands.at(-1) : undefined;
-    const { success, failure } = outcomesOf(command, scope);
+    const { success, failure } = outcomesOf(command, scope, operators[at] === "||");
     ways = isFallback
       ? { success: either(ways.success, success), failure }
       : { success, failure: either(ways.failure, failure) };
@@ -48,9 +48,9 @@ function mayFail(node: SyntaxNode): boolean {
   return node.type !== "Command" || (node.name !== undefined && !RARELY_FAILS.test(node.name.text));
 }
 
-/** For a command that has just been read. */
-function outcomesOf(node: SyntaxNode, { shell: { route }, state }: Scope): Outcomes {
+/** For a command that has just been read. One that has a fallback is expected to fail now and then. */
+function outcomesOf(node: SyntaxNode, { shell: { route }, state }: Scope, hasFallback: boolean): Outcomes {
   if (node.type === "Command" && node.name && route.kind === "cd" && route.command === state.commands.at(-1))
     return { success: { ...route, outcome: "succeeds" }, failure: { ...route, outcome: "fails" } };
-  return { success: route, failure: mayFail(node) || route.kind === "doubt" ? route : CLOSED };
+  return { success: route, failure: hasFallback || mayFail(node) || route.kind === "doubt" ? route : CLOSED };
 }

@@ -36,6 +36,7 @@ function read(source: string, start: (scope: Scope) => void): ShellScript {
       understood: true,
       exceedsLimits: false,
       openNodes: 0,
+      inOpenBranches: [],
       budget: BASE_BUDGET + BUDGET_FACTOR * source.length,
     },
     depth: 0,

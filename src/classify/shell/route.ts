@@ -6,8 +6,11 @@ export type Route =
   /** No way leads here, as after `exit`. */
   | { readonly kind: "closed" }
   | Cd
-  /** `cd -` or `popd`, which leads to the end of `to` unless a `cd` on the way has failed. */
-  | { readonly kind: "back"; readonly from: Route; readonly to: Route }
+  /**
+   * `cd -` or `popd`, which leads to the end of `to` unless a `cd` on the way has failed. Then it may lead anywhere, but
+   * for a `popd` that `hasNoOtherFolder` on its stack, and so stays.
+   */
+  | { readonly kind: "back"; readonly from: Route; readonly to: Route; readonly hasNoOtherFolder: boolean }
   | { readonly kind: "either"; readonly one: Route; readonly other: Route }
   | Doubt;
 

@@ -60,6 +60,8 @@ export interface ScriptState {
   variables: Map<string, Data>;
   /** The variables set in the branches that are being read. */
   readonly assigned: string[];
+  /** The commands whose innermost branch has not ended yet. */
+  readonly inOpenBranches: ShellCommand[];
   /** The variables that have been set to a path from `$PWD` since the last `cd`. */
   holdOwnFolder: Set<string>;
   /** Reads the traps and functions that wait for the end of the script. */
@@ -127,9 +129,9 @@ export function withinBudget(data: Data, scope: Scope): Data {
   return spend(scope, knownText(data)?.length ?? 0) ? data : { download: data.download, files: data.files };
 }
 
-/** The scope of a child process, whose `cd` does not move its parent. */
+/** The scope of a child process, whose `cd` does not move its parent, and whose `continue` leaves no loop around it. */
 export function subshell(scope: Scope): Scope {
-  return { ...scope, depth: scope.depth + 1, shell: { ...scope.shell } };
+  return { ...scope, depth: scope.depth + 1, shell: { ...scope.shell, isInLoop: false } };
 }
 
 /** A download that is only spliced into code, as in `sh -c "echo $(curl …)"`, is judged when that code is parsed. */

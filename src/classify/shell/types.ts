@@ -22,6 +22,8 @@ export interface ShellCommand extends Position {
   readonly servesGroup?: boolean;
   /** True inside `$(…)`, where its output becomes a word and is not shown. */
   readonly isCaptured?: boolean;
+  /** For a command in a branch, the index of the first command that may run without it. */
+  readonly branchEnd?: number;
   /** True if its arguments may well be others, as where a variable is set in only one branch. */
   readonly argsAreGuess?: boolean;
   /** Set if it does not run on the shell's own machine. */

@@ -7,7 +7,7 @@ const RUNS_IN_THIS_SHELL = /^(?:source|\.|eval)$/;
 const OVERWRITES = /^(?:unset|local|mapfile|readarray|getopts)$/;
 /** The scripts that set up a well-known tool, and set only its variables. */
 const SETS_UP_TOOL =
-  /(?:^|\/)(?:(?:bin|Scripts)\/activate|nvm\.sh|conda\.sh|sdkman-init\.sh|\.cargo\/env|etc\/os-release)$/;
+  /^activate$|(?:^|\/)(?:(?:bin|Scripts)\/activate|nvm\.sh|conda\.sh|sdkman-init\.sh|\.cargo\/env|etc\/os-release)$/;
 const MAY_NAME_OWN_FOLDER = /pwd|~\+/i;
 
 export function setVariable(name: string, value: Data, { state, interpreter }: Scope): void {

@@ -25,6 +25,7 @@ test.each([
   ["rsync -av -e 'ssh -p 22' a/ example.com::b", "example.com"],
   ["git clone --depth 1 git@example.com:a/b.git c", "example.com"],
   ["git -C a push https://example.com/a.git main:main", "example.com"],
+  ["git remote add -m main origin https://example.com/a.git", "example.com"],
   ["git remote add origin https://example.com/a.git", "example.com"],
   ["git push origin main:main", ""],
   ["nc -w 1 example.com 80", "example.com"],
