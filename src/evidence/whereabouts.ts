@@ -1,7 +1,8 @@
+import { posix } from "node:path";
 import { compileWildcard, hasWildcard } from "../classify/glob.js";
 import type { Change } from "../classify/removal/types.js";
 import { inFolder, MAX_FOLDER_LENGTH } from "../classify/shell/folder.js";
-import type { Cd, Route } from "../classify/shell/route.js";
+import type { Cd, FailedMkdir, Route } from "../classify/shell/route.js";
 import type { Position } from "../classify/shell/types.js";
 import { isFolder } from "../util/files.js";
 import type { Examination } from "./deletion.js";
@@ -48,6 +49,8 @@ function follow(route: Route, examination: Examination, steps: number): Whereabo
           (all, target) => merged(all, enter(target, route, before(route.from), examination), start),
           NOWHERE,
         );
+      case "failed mkdir":
+        return whereMkdirFails(route, before(route.from), examination);
       case "back": {
         const here = before(route.from);
         if (!here.isLost && !here.hasStrayed) return before(route.to);
@@ -69,7 +72,7 @@ function enter(
   examination: Examination,
 ): Whereabouts {
   const { removal, start } = examination;
-  const changes = removal.changesBeforeCd?.get(command) ?? [];
+  const changes = removal.changesBeforeStep?.get(command) ?? [];
   // Several targets may also be one value that the shell splits, which `cd` refuses.
   const mayFailIn = (folder: Folder): boolean =>
     targets.length > 1 || !isSureFolder(inFolder(target, folder), changes, examination);
@@ -81,6 +84,19 @@ function enter(
   const isLost = from.isLost && (!isFromAnywhere || mayFailIn(undefined));
   const failure = { folders: stays, isLost, hasStrayed: isLost || stays.length > 0 };
   return outcome === "fails" ? failure : merged(success, failure, start);
+}
+
+function whereMkdirFails({ command, targets }: FailedMkdir, from: Whereabouts, examination: Examination): Whereabouts {
+  const changes = examination.removal.changesBeforeStep?.get(command) ?? [];
+  const failsIn = (folder: Folder): boolean => {
+    const paths = targets.map((target) => posix.normalize(inFolder(target, folder)).replace(/(?<=.)\/$/, ""));
+    const isThere = (path: string): boolean => isSureFolder(path, changes, examination);
+    return paths.some(
+      (path) => isThere(path) || !(paths.includes(posix.dirname(path)) || isThere(posix.dirname(path))),
+    );
+  };
+  const folders = from.folders.filter(failsIn);
+  return from.isLost || folders.length > 0 ? { ...from, folders, hasStrayed: true } : NOWHERE;
 }
 
 function isSureFolder(folder: string, changes: readonly Change[], examination: Examination): boolean {

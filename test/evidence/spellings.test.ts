@@ -188,6 +188,13 @@ const VERDICTS = {
     git add -A && git commit -m wip && git clean -fd
     git clone https://example.com/kit.git && cd kit && git reset --hard v1.2 && git clean -fdx
     git clone https://example.com/kit.git ../kit; git -C ../kit reset --hard HEAD~3
+    mkdir out && cd out; rm -rf src
+    mkdir out out/bin && cd out/bin; rm -rf src
+    mkdir -p dist && cd dist; rm -rf *
+    mkdir dist && cd dist && rm -rf *
+    rm -rf dist; mkdir dist && cd dist; rm -rf *
+    mkdir dist && cd dist || exit; rm -rf *
+    tmp=$(mktemp -d); mkdir "$tmp/out" && cd "$tmp/out"; rm -rf src
     mkdir try && cd try && git init && touch a && git add a && git commit -m a && git reset --hard HEAD
     cd $(mktemp -d) && git init -q && git commit --allow-empty -m a && git reset --hard HEAD~1
     work=$(mktemp -d); trap 'rm -rf "$work"' EXIT; make; mv dist/app.js "$OUT"
@@ -483,6 +490,10 @@ const VERDICTS = {
     cd dist; cd missing; cd -; rm -rf *
     cd dist; cd ../.next; OLDPWD=..; cd -; rm -rf src
     make && mkdir out; cd out; rm -rf src
+    mkdir dist && cd dist; rm -rf *
+    mkdir out dist/ && cd out; rm -rf src
+    mkdir missing/out && cd missing/out; rm -rf src
+    mkdir out; mkdir out && cd out; rm -rf src
     if make; then mkdir out; fi; cd out; rm -rf src
     make && rm -rf dist && mkdir out; cd out; rm -rf src
     rm -rf dist; make && mkdir dist; cd dist; rm -rf src

@@ -41,7 +41,7 @@ const namesOwnFolder = rememberingLast((source) =>
 export class Prelude {
   readonly #use: CommandUse;
   readonly #moves: Move[];
-  readonly #changesBeforeCd = new Map<ShellCommand, readonly Change[]>();
+  readonly #changesBeforeStep = new Map<ShellCommand, readonly Change[]>();
   readonly #changes: ChangeList;
   #isTrackingStale = false;
   #hasUnseenFiles = false;
@@ -77,7 +77,7 @@ export class Prelude {
       isDiskOutdated: this.#hasUnseenFiles || mayTakeRestored,
       movesBefore: this.#moves.length,
       changesBefore: this.#changes.soFar,
-      changesBeforeCd: this.#changesBeforeCd,
+      changesBeforeStep: this.#changesBeforeStep,
     };
   }
 
@@ -85,12 +85,11 @@ export class Prelude {
   add(command: ShellCommand, reading: Reading | undefined): void {
     this.#mayFileArrive ||= mayBringFile(command);
     const move = command.machine ? undefined : readMove(command);
+    const isCd = changesFolder(command.program);
+    if (isCd || command.program === "mkdir") this.#changesBeforeStep.set(command, this.#changes.soFar);
     this.#changes.add(command, move, reading);
     if (command.machine) return;
-    if (changesFolder(command.program)) {
-      this.#changesBeforeCd.set(command, this.#changes.soFar);
-      this.#hasEnteredVariable ||= mayUseVariable(command);
-    }
+    if (isCd) this.#hasEnteredVariable ||= mayUseVariable(command);
     const restores = restoresWork(command);
     this.#hasRestoredWork ||= restores;
     // Only from another folder could git bring work into one that `mktemp` has made.

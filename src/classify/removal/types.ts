@@ -116,8 +116,8 @@ export interface Removal extends Reading {
   readonly movesBefore: number;
   /** What the script makes and takes away before it. */
   readonly changesBefore: readonly Change[];
-  /** The same for each `cd` of the script. */
-  readonly changesBeforeCd?: ReadonlyMap<ShellCommand, readonly Change[]>;
+  /** The same for each `cd` and `mkdir` of the script, which may fail by them. */
+  readonly changesBeforeStep?: ReadonlyMap<ShellCommand, readonly Change[]>;
 }
 
 /** A path that a command makes, touches or takes away. A `folder` starts empty, and a `repository` is from `git init`. */

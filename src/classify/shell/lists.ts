@@ -1,6 +1,7 @@
 import type { AndOr, SyntaxNode } from "unbash";
 import { beginBranch } from "./branches.js";
 import type { Runner } from "./expand.js";
+import { findOption, parseOptions } from "./options.js";
 import { CLOSED, either, type Route } from "./route.js";
 import { concatenate, type Data, type Scope, UNKNOWN } from "./scope.js";
 import type { ShellCommand } from "./types.js";
@@ -50,7 +51,14 @@ function mayFail(node: SyntaxNode): boolean {
 
 /** For a command that has just been read. One that has a fallback is expected to fail now and then. */
 function outcomesOf(node: SyntaxNode, { shell: { route }, state }: Scope, hasFallback: boolean): Outcomes {
-  if (node.type === "Command" && node.name && route.kind === "cd" && route.command === state.commands.at(-1))
+  const command = node.type === "Command" && node.name ? state.commands.at(-1) : undefined;
+  if (route.kind === "cd" && route.command === command)
     return { success: { ...route, outcome: "succeeds" }, failure: { ...route, outcome: "fails" } };
-  return { success: route, failure: hasFallback || mayFail(node) || route.kind === "doubt" ? route : CLOSED };
+  if (hasFallback || mayFail(node) || route.kind === "doubt") return { success: route, failure: route };
+  return { success: route, failure: command?.program === "mkdir" ? failureOfMkdir(command, route) : CLOSED };
+}
+
+function failureOfMkdir(command: ShellCommand, from: Route): Route {
+  const { options, operands: targets } = parseOptions(command.args, ["-m"]);
+  return findOption(options, "-p", "--parents") ? CLOSED : { kind: "failed mkdir", from, command, targets };
 }

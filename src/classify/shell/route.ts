@@ -6,6 +6,7 @@ export type Route =
   /** No way leads here, as after `exit`. */
   | { readonly kind: "closed" }
   | Cd
+  | FailedMkdir
   /**
    * `cd -` or `popd`, which leads to the end of `to` unless a `cd` on the way has failed. Then it may lead anywhere, but
    * for a `popd` that `hasNoOtherFolder` on its stack, and so stays.
@@ -22,6 +23,11 @@ export interface Cd {
   readonly targets: readonly string[];
   /** Unset if the shell goes on either way. */
   readonly outcome?: "succeeds" | "fails" | undefined;
+}
+
+/** Without `-p`, it fails if one of its folders is there already, or lacks its parent. */
+export interface FailedMkdir extends Pick<Cd, "from" | "command" | "targets"> {
+  readonly kind: "failed mkdir";
 }
 
 /** If `isLost`, the shell may be anywhere. For the start of a loop, that is known only at its end. */
