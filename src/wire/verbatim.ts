@@ -12,9 +12,12 @@ const CARRIAGE_RETURN = 0x0d;
 // A property of the result. It is not enumerable, so a copy lacks it, and parsed values are changed only by copying.
 const SOURCE_BYTES = Symbol("source bytes");
 
-/** Bytes may go out as they came only if every parser must read them as we did. */
-export function hasOneReading(parsed: Parsed, bytes: Buffer): boolean {
-  return !parsed.hasRepeatedKey() && isUtf8(bytes) && !bytes.includes(CARRIAGE_RETURN);
+/**
+ * Bytes may go out as they came only if every parser must read them as we did. All of their line must be UTF-8, or
+ * positions in its text would not be those in its bytes.
+ */
+export function hasOneReading(parsed: Parsed, line: Buffer, bytes = line): boolean {
+  return !parsed.hasRepeatedKey() && isUtf8(line) && !bytes.includes(CARRIAGE_RETURN);
 }
 
 /** Attaches to a result the bytes that it was parsed from, so that it need not be serialised again if it passes unchanged. */
@@ -25,7 +28,7 @@ export function keepResultBytes(parsed: Parsed, line: Buffer, text: string): voi
   const start = line.indexOf("{") + Buffer.byteLength(text.slice(0, innerStart));
   const end = line.lastIndexOf("}") + 1 - Buffer.byteLength(text.slice(innerEnd));
   const bytes = line.subarray(start, end);
-  if (isOnlyInner && hasOneReading(parsed, bytes)) {
+  if (isOnlyInner && hasOneReading(parsed, line, bytes)) {
     Object.defineProperty(message.result, SOURCE_BYTES, { value: [bytes] });
   }
 }
