@@ -150,6 +150,14 @@ describe("a large result", () => {
     const line = (inner) => `{"jsonrpc":"2.0","id":1,"result":{${inner},"padding":"${padding}"}}\n`;
     expect(relayed(Buffer.from(line(members), "latin1")).toString("latin1")).toBe(line(expected));
   });
+
+  test.each([
+    ['"note":"\xff",', ""],
+    ["", ',"note":"\xff"'],
+  ])("goes out whole though a byte outside it is not UTF-8", (before, after) => {
+    const line = (start, end) => `{"jsonrpc":"2.0","id":1,${start}"result":{"padding":"${padding}"}${end}}\n`;
+    expect(relayed(Buffer.from(line(before, after), "latin1")).toString()).toBe(line("", ""));
+  });
 });
 
 test("a long line keeps the characters that stand across the pieces in which it is decoded", () => {
