@@ -8,6 +8,8 @@ import { keepResultBytes } from "./verbatim.js";
 
 /** A shorter line is parsed in some ten milliseconds, and may not need the worker at all, as with a screenshot. */
 export const ABRIDGED_FROM_BYTES = 2 * 1024 * 1024;
+const DECODED_AT_ONCE_BYTES = 64 * 1024;
+const DECODED_BYTES = 4096;
 const CALL_RESULT_KEYS = new Set([
   ...BLOCK_LISTS,
   ..."structuredContent isError description _meta resultType ttlMs cacheScope".split(" "),
@@ -24,7 +26,7 @@ export function* parseLine(line: Buffer, maxValues = Infinity): Sliced<unknown> 
 
 export function* parseWhole(line: Buffer, maxValues = Infinity): Sliced<unknown> {
   // Trimming drops a BOM and a CR.
-  const text = (line.length > BYTES_PER_TURN ? yield* decode(line) : line.toString()).trim();
+  const text = (line.length > DECODED_AT_ONCE_BYTES ? yield* decode(line) : line.toString()).trim();
   if (text === "") return undefined;
   if (line.length > BYTES_PER_TURN) yield;
   const parsed = yield* parseInPieces(text, maxValues);
@@ -45,12 +47,13 @@ function isOnlyPassedOn(message: unknown): boolean {
   );
 }
 
+/** Small pieces are also quicker, since one character outside ASCII slows the decoding of all that follows it. */
 function* decode(line: Buffer): Sliced<string> {
   const decoder = new StringDecoder();
   let text = "";
-  for (let at = 0; at < line.length; at += BYTES_PER_TURN) {
-    yield;
-    text += decoder.write(line.subarray(at, at + BYTES_PER_TURN));
+  for (let at = 0; at < line.length; at += DECODED_BYTES) {
+    if (at > 0 && at % BYTES_PER_TURN === 0) yield;
+    text += decoder.write(line.subarray(at, at + DECODED_BYTES));
   }
   return text + decoder.end();
 }
