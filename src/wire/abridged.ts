@@ -1,5 +1,5 @@
-import { isObject, isScalar, isUnparsed } from "../util/json-value.js";
-import { checkDepth, checkValues, UNPARSED, Unparsed } from "./json.js";
+import { isObject, isUnparsed } from "../util/json-value.js";
+import { checkDepth, checkValues, reviveMarked, UNPARSED, Unparsed } from "./json.js";
 import { parseInPieces } from "./json-pieces.js";
 import type { Sliced } from "./slices.js";
 
@@ -48,7 +48,7 @@ export function* parseAbridged(
   const parts = found.map(
     ({ start, end }) => new Unparsed(json.buffer as ArrayBuffer, json.byteOffset + start, end - start),
   );
-  return withParts(value, parts);
+  return reviveMarked(value, UNPARSED, (index) => parts[Number(index)]);
 }
 
 /** Whether a value is left unparsed, or its members may be. */
@@ -62,8 +62,8 @@ export class BulkFinder {
   commas = 0;
   readonly #longString: number;
   readonly #largeContainer: number;
-  /** For each open container: where its members start, and how much bulk and how many commas came before. */
-  readonly #open: (readonly [start: number, found: number, commas: number])[] = [];
+  /** For each open container: where its members start, and how much bulk came before. */
+  readonly #open: (readonly [start: number, found: number])[] = [];
   #stringStart = -1;
   #isInString = false;
 
@@ -90,7 +90,7 @@ export class BulkFinder {
         this.#stringStart = at;
       } else if (byte === COMMA) this.commas++;
       else if (byte === OPEN_LIST || byte === OPEN_OBJECT) {
-        checkDepth(this.#open.push([at + 1, this.found.length, this.commas]));
+        checkDepth(this.#open.push([at + 1, this.found.length]));
       } else if (byte === CLOSE_LIST || byte === CLOSE_OBJECT) this.#close(at, byte === CLOSE_OBJECT);
       // A key is never bulk.
       else if (byte === COLON && this.found.at(-1)?.start === this.#stringStart) this.found.pop();
@@ -99,9 +99,8 @@ export class BulkFinder {
   }
 
   #close(end: number, hasKeys: boolean): void {
-    const [start, foundBefore, commasBefore] = this.#open.pop() ?? [end, 0, this.commas];
-    // Without a comma it may be all blanks, and no member could be added after it.
-    if (end - start <= this.#largeContainer || this.#open.length < SHOWN_LEVELS || this.commas === commasBefore) return;
+    const [start, foundBefore] = this.#open.pop() ?? [end, 0];
+    if (end - start <= this.#largeContainer || this.#open.length < SHOWN_LEVELS) return;
     const bulkInside = this.#totalOf(this.found.length) - this.#totalOf(foundBefore);
     if (end - start - bulkInside <= this.#largeContainer) return;
     this.found.length = foundBefore;
@@ -121,12 +120,4 @@ function isEscaped(json: Buffer, at: number): boolean {
   let backslashes = 0;
   while (json[at - backslashes - 1] === BACKSLASH) backslashes++;
   return backslashes % 2 === 1;
-}
-
-function withParts(value: unknown, parts: readonly Unparsed[]): unknown {
-  if (typeof value === "string" && value.startsWith(UNPARSED)) return parts[Number(value.slice(UNPARSED.length))];
-  if (isScalar(value)) return value;
-  const members = value as Record<string, unknown>;
-  for (const key of Object.keys(members)) members[key] = withParts(members[key], parts);
-  return members;
 }

@@ -74,7 +74,9 @@ export function parseJson(text: string): unknown {
 }
 
 export function parseOutlined(text: string, { marked }: JsonOutline): unknown {
-  return marked === undefined ? JSON.parse(text) : reviveNumbers(JSON.parse(marked));
+  return marked === undefined
+    ? JSON.parse(text)
+    : reviveMarked(JSON.parse(marked), MARK, (digits) => new ExactNumber(digits));
 }
 
 export function stringifyJson(value: unknown): string {
@@ -149,12 +151,12 @@ export function closingQuote(text: string, opening: number): number {
   return text.length;
 }
 
-// Several times faster than a reviver given to JSON.parse.
-function reviveNumbers(value: unknown): unknown {
-  if (typeof value === "string") return value.startsWith(MARK) ? new ExactNumber(value.slice(MARK.length)) : value;
+/** Replaces each string that begins with `mark`. Several times faster than a reviver given to `JSON.parse`. */
+export function reviveMarked(value: unknown, mark: string, revive: (rest: string) => unknown): unknown {
+  if (typeof value === "string") return value.startsWith(mark) ? revive(value.slice(mark.length)) : value;
   if (typeof value !== "object" || value === null) return value;
-  if (Array.isArray(value)) return value.map(reviveNumbers);
+  if (Array.isArray(value)) return value.map((item) => reviveMarked(item, mark, revive));
   const members = value as Record<string, unknown>;
-  for (const key of Object.keys(members)) members[key] = reviveNumbers(members[key]);
+  for (const key of Object.keys(members)) members[key] = reviveMarked(members[key], mark, revive);
   return members;
 }
