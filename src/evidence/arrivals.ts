@@ -1,12 +1,13 @@
 import { lstatSync } from "node:fs";
 import { compileWildcard, hasWildcard } from "../classify/glob.js";
 import { Disk } from "../classify/paths/disk.js";
+import { isWithin } from "../classify/paths/spelling.js";
 import type { Removal } from "../classify/removal/types.js";
 import type { ClassifiedCall, Site } from "../classify/types.js";
 import { attempt } from "../util/errors.js";
 import type { History } from "./history.js";
 import { isOwn } from "./maker.js";
-import { absolutePathOf, arrivalsOf, entryAt, isWithin, overlap, type Start, startsOf } from "./places.js";
+import { absolutePathOf, arrivalsOf, entryAt, overlap, type Start, startsOf } from "./places.js";
 
 const MAX_ARRIVALS = 2000;
 const MAX_COPIES = 200;

@@ -1,9 +1,9 @@
-import { join, normalise } from "../classify/paths/spelling.js";
+import { isWithin, join, normalise } from "../classify/paths/spelling.js";
 import type { Change, Operation, Target } from "../classify/removal/types.js";
 import type { Examination, Presence } from "./deletion.js";
 import { examine, preciousKind } from "./entries.js";
 import { isGenerated } from "./names.js";
-import { entryAt, FRESH_FOLDER, folderOf, isWithin } from "./places.js";
+import { entryAt, FRESH_FOLDER, folderOf } from "./places.js";
 import { hasContent, type Repository } from "./repository.js";
 import type { Survey } from "./survey.js";
 import type { RemovalTally } from "./tally.js";

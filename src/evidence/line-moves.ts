@@ -1,9 +1,10 @@
 import { hasWildcard } from "../classify/glob.js";
+import { isWithin } from "../classify/paths/spelling.js";
 import { MKTEMP, type Move, type Operand, UNKNOWN_OPERAND } from "../classify/removal/types.js";
 import { relocated } from "../classify/shell/folder.js";
 import type { Examination } from "./deletion.js";
 import { examine } from "./entries.js";
-import { type Arrival, ancestorsOf, arrivalsOf, entryAt, FRESH_FOLDER, isWithin, overlap } from "./places.js";
+import { type Arrival, ancestorsOf, arrivalsOf, entryAt, FRESH_FOLDER, overlap } from "./places.js";
 import { whereElse } from "./whereabouts.js";
 
 /** What the line moves into a target goes with it. What it moves elsewhere does not. True if anything arrives. */

@@ -1,9 +1,9 @@
 import { lstatSync, type Stats } from "node:fs";
 import { posix } from "node:path";
+import { isWithin } from "../classify/paths/spelling.js";
 import { attempt } from "../util/errors.js";
 import type { History, Period } from "./history.js";
 import { isDatabase, isLeftover } from "./names.js";
-import { isWithin } from "./places.js";
 
 /** An `unclear` entry is the agent's own only if its folder is. */
 export type Maker = "agent" | "user" | "unclear";

@@ -1,6 +1,5 @@
-import { join } from "../classify/paths/spelling.js";
+import { isWithin, join } from "../classify/paths/spelling.js";
 import { listOf, setOf } from "../classify/words.js";
-import { isWithin } from "./places.js";
 
 /**
  * How far a folder's name shows that a tool made it.

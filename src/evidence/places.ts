@@ -3,7 +3,7 @@ import { posix } from "node:path";
 import { hasWildcard } from "../classify/glob.js";
 import { Disk } from "../classify/paths/disk.js";
 import { expandGlob } from "../classify/paths/expand.js";
-import { expandHome, isAbsolute, join, MAX_PATH_LENGTH, normalise } from "../classify/paths/spelling.js";
+import { expandHome, isAbsolute, isWithin, join, MAX_PATH_LENGTH, normalise } from "../classify/paths/spelling.js";
 import { MKTEMP, type Move, type Operand } from "../classify/removal/types.js";
 import { unrooted } from "../classify/shell/folder.js";
 import type { Site } from "../classify/types.js";
@@ -89,10 +89,6 @@ export function arrivalsOf({ sources, destination }: Move, start: Start, disk = 
       return { from, to: isIntoFolder ? join(to, posix.basename(from)) : to };
     });
   });
-}
-
-export function isWithin(path: string, folder: string): boolean {
-  return path === folder || path.startsWith(join(folder, ""));
 }
 
 export function overlap(one: string, other: string): boolean {

@@ -1,14 +1,14 @@
 import type { Stats } from "node:fs";
 import { posix } from "node:path";
 import { Disk } from "../classify/paths/disk.js";
-import { join, normalise } from "../classify/paths/spelling.js";
+import { isWithin, join, normalise } from "../classify/paths/spelling.js";
 import type { Change } from "../classify/removal/types.js";
 import type { Site } from "../classify/types.js";
 import { getOrMake } from "../util/lazy.js";
 import type { History } from "./history.js";
 import { makerOf } from "./maker.js";
 import { isInHomeCache, isManifest, isPrivateKey, mayBeUsersDatabase, mayBeUsersSecret, outputName } from "./names.js";
-import { absolutePathOf, ancestorsOf, isWithin, overlap, type Start } from "./places.js";
+import { absolutePathOf, ancestorsOf, overlap, type Start } from "./places.js";
 import { BATCH, type Reader } from "./reader.js";
 import { Repository } from "./repository.js";
 

@@ -1,5 +1,5 @@
+import { isWithin } from "../classify/paths/spelling.js";
 import type { Evidence, Loss } from "../classify/removal/types.js";
-import { isWithin } from "./places.js";
 
 /** Past this many, counting on would change nothing that is said or done. */
 const MAX_LOSSES = 500;

@@ -1,12 +1,13 @@
 import { posix } from "node:path";
 import { compileWildcard, hasWildcard } from "../classify/glob.js";
+import { isWithin } from "../classify/paths/spelling.js";
 import type { Change } from "../classify/removal/types.js";
 import { inFolder, MAX_FOLDER_LENGTH } from "../classify/shell/folder.js";
 import type { Cd, FailedMkdir, Route } from "../classify/shell/route.js";
 import type { Position } from "../classify/shell/types.js";
 import { isFolder } from "../util/files.js";
 import type { Examination } from "./deletion.js";
-import { ancestorsOf, FRESH_FOLDER, folderOf, isWithin, overlap, type Start } from "./places.js";
+import { ancestorsOf, FRESH_FOLDER, folderOf, overlap, type Start } from "./places.js";
 
 /** As `cd` commands spell it. Undefined is where the script starts. */
 type Folder = string | undefined;

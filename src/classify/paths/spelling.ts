@@ -77,6 +77,10 @@ export function join(folder: string, name: string): string {
   return folder.endsWith("/") ? folder + name : `${folder}/${name}`;
 }
 
+export function isWithin(path: string, folder: string): boolean {
+  return path === folder || path.startsWith(join(folder, ""));
+}
+
 /** Bounds the length of a folder that is joined to many names. Gives `.` for one too long for any system. */
 export function shortened(folder: string): string {
   const short = folder.length > MAX_PATH_LENGTH ? normalise(folder) : folder;

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { getOrMake } from "../../util/lazy.js";
+import { isWithin } from "../paths/spelling.js";
 import { inFolder, relocated } from "../shell/folder.js";
 import { parseOptions, valuesOf } from "../shell/options.js";
 import type { ShellCommand } from "../shell/types.js";
@@ -65,8 +66,4 @@ function asVolumeOption(mount: string): string {
     (name) => field(name)?.replace(name, "") ?? "",
   );
   return `${source}:${target}:${field(/^(?:ro|readonly)(?:=true|=1)?$/) ? "ro" : ""}`;
-}
-
-function isWithin(path: string, folder: string): boolean {
-  return `${path}/`.startsWith(posix.join(folder, "/"));
 }
